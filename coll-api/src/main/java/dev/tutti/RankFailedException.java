@@ -1,0 +1,17 @@
+package dev.tutti;
+
+/** A call needed a rank that has died, or has left the job. */
+public final class RankFailedException extends TuttiException {
+    private final int rank;
+
+    /** Makes a failure for the rank with that number in the job. */
+    public RankFailedException(int rank, String message) {
+        super(message);
+        this.rank = rank;
+    }
+
+    /** Returns the lost rank's number in {@code job.world()}. */
+    public int rank() {
+        return rank;
+    }
+}

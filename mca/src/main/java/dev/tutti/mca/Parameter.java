@@ -1,0 +1,7 @@
+package dev.tutti.mca;
+
+/** A declared parameter. */
+public interface Parameter<T> {
+    /** Returns the default. */
+    T defaultValue();
+}

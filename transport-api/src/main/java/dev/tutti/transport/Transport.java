@@ -1,0 +1,39 @@
+package dev.tutti.transport;
+
+/** One rank's open transport. */
+public interface Transport extends AutoCloseable {
+    /** Returns what a peer needs in order to reach this rank. It travels over the authenticated rendezvous. */
+    byte[] address();
+
+    /** Returns whether this transport can reach the peer with that {@link #address}. Asked once for each peer. */
+    boolean reaches(int peer, byte[] address);
+
+    /**
+     * Returns the endpoint for a peer that this transport was chosen for. Called once for each such peer before the
+     * first {@link #poll}, so connections and buffers should wait for the first frame.
+     */
+    Endpoint endpoint(int peer, byte[] address);
+
+    /**
+     * Moves buffered bytes on, and delivers what has arrived: at most one frame from each peer, so that a message stays
+     * in the transport until the program has had the chance to ask for it.
+     *
+     * @return whether anything happened
+     */
+    boolean poll();
+
+    /**
+     * Arranges that the {@linkplain TransportContext#sleepSelector selector} wakes when a frame arrives, or when an
+     * endpoint that refused a claim or is not flushed can go on. Other methods may be called before {@link #disarm}.
+     *
+     * @return false if that is so already, and the rank must not sleep
+     */
+    boolean arm();
+
+    /** Ends the sleep that {@link #arm} prepared, whatever that returned. The next poll sees what woke the rank. */
+    void disarm();
+
+    /** Frees everything. Flushed frames still reach peers that live; this may block briefly to see to that. */
+    @Override
+    void close();
+}

@@ -1,0 +1,32 @@
+package dev.tutti.transport;
+
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameters;
+import java.io.IOException;
+import java.util.Map;
+
+/** A way to move bytes between ranks. Each pair of ranks uses the one of highest priority that both can use. */
+public interface TransportComponent extends Component {
+    /** The framework's name, which is also the parameter that lists the transports to use. */
+    String FRAMEWORK = "transport";
+
+    @Override
+    default String framework() {
+        return FRAMEWORK;
+    }
+
+    /** Returns its priority; ties break by name. */
+    int priority(Parameters parameters);
+
+    /** Returns what it can do on this machine, and why not where it cannot, by name, for {@code tutti info}. */
+    default Map<String, String> attributes(Parameters parameters) {
+        return Map.of();
+    }
+
+    /**
+     * Opens the transport for one rank. May block briefly.
+     *
+     * @throws IOException to decline, with the reason; the job goes on if other transports reach every peer
+     */
+    Transport open(TransportContext context) throws IOException;
+}

@@ -1,0 +1,32 @@
+package dev.tutti.transport;
+
+import dev.tutti.mca.Parameters;
+import java.net.InetAddress;
+import java.nio.channels.Selector;
+
+/** What the runtime hands to a transport. Tutti implements it, and may add methods. */
+public interface TransportContext {
+    /** Returns the transport's parameters. */
+    Parameters parameters();
+
+    /** Returns this rank's number in the job. */
+    int rank();
+
+    /** Returns the number of ranks in the job. */
+    int size();
+
+    /** Returns the job's secret, which a peer must prove that it knows before it is believed. */
+    Secret secret();
+
+    /** Returns the address at which this rank reached its job, and so the one to listen on: loopback in a local job. */
+    InetAddress localAddress();
+
+    /**
+     * Returns the selector that the rank sleeps in. A transport registers the channels whose readiness must wake the
+     * rank, or calls {@link Selector#wakeup}; it never selects on it.
+     */
+    Selector sleepSelector();
+
+    /** Returns where frames and lost connections are reported, from within {@link Transport#poll} only. */
+    Receiver receiver();
+}

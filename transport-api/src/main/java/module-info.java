@@ -1,0 +1,9 @@
+import org.jspecify.annotations.NullMarked;
+
+/** What a transport implements. */
+@NullMarked
+module dev.tutti.transport {
+    requires transitive dev.tutti.mca;
+
+    exports dev.tutti.transport;
+}
