@@ -6,6 +6,7 @@ module dev.tutti.mca {
     requires transitive org.jspecify;
     requires transitive typesafe.config;
     requires transitive org.slf4j;
+    requires org.pf4j;
 
     exports dev.tutti.mca;
 

@@ -1,0 +1,12 @@
+package dev.tutti.mca.source;
+
+/** The kinds of source, from weakest to strongest. */
+public enum Level {
+    CONFIG,
+    MCA_FILE,
+    ENVIRONMENT,
+    /** The launcher's flags and system properties, as a rank sees them. */
+    LAUNCHER,
+    PROPERTY,
+    CODE
+}

@@ -1,0 +1,58 @@
+package dev.tutti.mca.source;
+
+import dev.tutti.mca.McaException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.TreeSet;
+
+/** Reads the process's environment variables and system properties. */
+public final class ProcessSettings {
+    private static final String VARIABLE = "TUTTI_MCA_";
+    private static final String PROPERTY = "tutti.";
+
+    private ProcessSettings() {}
+
+    /** Returns what the {@code TUTTI_MCA_} variables set. */
+    public static List<Assignment> ofEnvironment(Map<String, String> environment) {
+        List<Assignment> found = new ArrayList<>();
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            String key = variable.getKey();
+            if (startsWith(key, VARIABLE)) {
+                found.add(Assignment.of(key.substring(VARIABLE.length()), variable.getValue(), Level.ENVIRONMENT, key));
+            }
+        }
+        return unambiguous(found);
+    }
+
+    /** Returns what the {@code tutti.} properties set. */
+    public static List<Assignment> ofProperties(Properties properties) {
+        List<Assignment> found = new ArrayList<>();
+        for (String key : new TreeSet<>(properties.stringPropertyNames())) {
+            if (startsWith(key, PROPERTY)) {
+                String text = properties.getProperty(key, "");
+                found.add(Assignment.of(key.substring(PROPERTY.length()), text, Level.PROPERTY, "-D" + key));
+            }
+        }
+        return unambiguous(found);
+    }
+
+    /** Refuses two spellings of one name with different values, in a source that has no order to decide by. */
+    static List<Assignment> unambiguous(List<Assignment> assignments) {
+        Map<String, Assignment> byName = new LinkedHashMap<>();
+        for (Assignment assignment : assignments) {
+            Assignment other = byName.put(assignment.name(), assignment);
+            if (other != null && !other.text().equals(assignment.text())) {
+                throw new McaException(assignment.describe() + " contradicts " + other.describe()
+                        + ". Both spell the same parameter: remove one.");
+            }
+        }
+        return List.copyOf(byName.values());
+    }
+
+    private static boolean startsWith(String key, String prefix) {
+        return key.regionMatches(true, 0, prefix, 0, prefix.length());
+    }
+}
