@@ -16,5 +16,12 @@
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-transport-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-transport-api</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,83 @@
+package dev.tutti.transport.shm;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's mappings of its peers' mailboxes, and its descriptors of their doorbells. The kernel limits both for each
+ * process, and 512 ranks in one JVM form 261,632 pairs, so a rank keeps only its share and opens the rest anew.
+ */
+final class PeerHandles implements Closeable {
+    /** Half the default of {@code vm.max_map_count}. */
+    private static final int MAPPINGS_PER_PROCESS = 32_768;
+
+    private static final int DOORBELLS_PER_PROCESS = 1024;
+
+    private final @Nullable Mailbox[] mailboxes;
+    private final @Nullable RandomAccessFile[] doorbells;
+    private Arena arena = Arena.ofShared();
+    private int ranksInProcess = 1;
+    private int mapped;
+    private int opened;
+
+    PeerHandles(int size) {
+        mailboxes = new Mailbox[size];
+        doorbells = new RandomAccessFile[size];
+    }
+
+    /** Notes another rank in this process. */
+    void share() {
+        ranksInProcess++;
+    }
+
+    @Nullable
+    Mailbox mapped(int peer) {
+        return mailboxes[peer];
+    }
+
+    /** Maps a peer's mailbox, which may unmap all the others. */
+    Mailbox map(int peer, MailboxFile file) throws IOException {
+        if (mapped >= MAPPINGS_PER_PROCESS / ranksInProcess) {
+            // Closing a shared arena stops every thread, so the mappings go together.
+            Arrays.fill(mailboxes, null);
+            arena.close();
+            arena = Arena.ofShared();
+            mapped = 0;
+        }
+        Mailbox mailbox = file.map(arena);
+        mailboxes[peer] = mailbox;
+        mapped++;
+        return mailbox;
+    }
+
+    void ring(int peer, Descriptor doorbell) throws IOException {
+        RandomAccessFile kept = doorbells[peer];
+        if (kept == null && opened < DOORBELLS_PER_PROCESS / ranksInProcess) {
+            kept = doorbell.open();
+            doorbells[peer] = kept;
+            opened++;
+        }
+        if (kept != null) {
+            kept.write(0);
+        } else {
+            try (RandomAccessFile once = doorbell.open()) {
+                once.write(0);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        Arrays.fill(mailboxes, null);
+        arena.close();
+        for (RandomAccessFile doorbell : doorbells) {
+            if (doorbell != null) {
+                doorbell.close();
+            }
+        }
+    }
+}

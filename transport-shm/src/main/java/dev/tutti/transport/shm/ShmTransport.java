@@ -1,0 +1,225 @@
+package dev.tutti.transport.shm;
+
+import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Endpoint;
+import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Transport;
+import dev.tutti.transport.TransportContext;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's mailbox and doorbell, and its endpoints for the other ranks of the host. */
+final class ShmTransport implements Transport {
+    /** What a rank's rings take together, once every rank of the host sends to it. */
+    private static final long RINGS_PER_RANK = 4 << 20;
+
+    private final TransportContext context;
+    private final Deque<Closeable> resources = new ArrayDeque<>();
+    private final ShmAddress address;
+    private final byte[] encodedAddress;
+    private final Mailbox mailbox;
+    private final Doorbell doorbell;
+    private final PeerHandles handles;
+    private final SingleCopy singleCopy;
+    private final long freeSpace;
+    private final int frameSize;
+    private final int eagerLimit;
+    private final Set<Integer> verifiedProcesses = new HashSet<>();
+    private int reached;
+
+    private final @Nullable ShmEndpoint[] endpoints;
+
+    /** The endpoints that have been used in either direction: a poll looks at no others. */
+    private final ShmEndpoint[] active;
+
+    private int activeCount;
+    private long announcements;
+
+    ShmTransport(TransportContext context) throws IOException {
+        this.context = context;
+        Parameters parameters = context.parameters();
+        int size = context.size();
+        int maxCapacity = (int) Long.highestOneBit(parameters.get(ShmComponent.RING_SIZE));
+        frameSize = Math.toIntExact(parameters.get(ShmComponent.FRAME_SIZE));
+        eagerLimit = Math.toIntExact(parameters.get(ShmComponent.EAGER_LIMIT));
+        endpoints = new ShmEndpoint[size];
+        active = new ShmEndpoint[size];
+        String host = ShmAddress.thisHost();
+        Path directory = directory(parameters);
+        freeSpace = directory.toFile().getUsableSpace();
+        try {
+            MailboxFile.Created created = MailboxFile.create(
+                    directory, Mailbox.ringOffset(0, size, maxCapacity), Mailbox.ringOffset(size, size, maxCapacity));
+            resources.push(created.holder());
+            Arena arena = Arena.ofShared();
+            resources.push(arena::close);
+            mailbox = created.file().map(arena);
+            doorbell = new Doorbell();
+            resources.push(doorbell);
+            handles = new PeerHandles(size);
+            resources.push(handles);
+            singleCopy = new SingleCopy(parameters, context.rank(), arena);
+            resources.push(singleCopy);
+            address = new ShmAddress(
+                    host,
+                    created.file(),
+                    doorbell.locate(),
+                    maxCapacity,
+                    mailbox.memory().address());
+            encodedAddress = address.encode();
+        } catch (IOException | RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    static Path directory(Parameters parameters) throws IOException {
+        Path directory = Path.of(parameters.get(ShmComponent.DIRECTORY));
+        if (!Files.isDirectory(directory) || !Files.isWritable(directory)) {
+            throw new IOException(parameters.describe(ShmComponent.DIRECTORY) + " is no directory to write in");
+        }
+        return directory;
+    }
+
+    @Override
+    public byte[] address() {
+        return encodedAddress.clone();
+    }
+
+    @Override
+    public boolean reaches(int peer, byte[] peerAddress) {
+        try {
+            ShmAddress other = ShmAddress.decode(peerAddress);
+            if (!other.host().equals(address.host())) {
+                return false;
+            }
+            // One token shows that the pid is the peer's process; each mailbox's own is checked when it is mapped.
+            if (!verifiedProcesses.contains(other.pid())) {
+                other.file().verify();
+                verifiedProcesses.add(other.pid());
+            }
+            if (other.pid() == address.pid()) {
+                handles.share();
+            }
+            reached++;
+            return true;
+        } catch (IOException e) {
+            ShmComponent.log(context.parameters(), context.rank(), "cannot reach rank " + peer + ": " + e);
+            return false;
+        }
+    }
+
+    @Override
+    public Endpoint endpoint(int peer, byte[] peerAddress) {
+        ShmAddress other;
+        try {
+            other = ShmAddress.decode(peerAddress);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("shm does not reach rank " + peer, e);
+        }
+        // Rings shrink as the host's ranks grow in number, and to fit in half of a small /dev/shm.
+        long share = Math.min(RINGS_PER_RANK, freeSpace / 2 / (reached + 1)) / Math.max(reached, 1);
+        int capacity = Math.clamp(Long.highestOneBit(share), Ring.MIN_CAPACITY, other.maxCapacity());
+        Ring.Writer ring = new Ring.Writer(Mailbox.ringOffset(rank(), context.size(), other.maxCapacity()), capacity);
+        ShmEndpoint endpoint = new ShmEndpoint(this, peer, other, ring, Math.min(frameSize, Ring.maxPayload(capacity)));
+        endpoints[peer] = endpoint;
+        return endpoint;
+    }
+
+    @Override
+    public boolean poll() {
+        if (mailbox.announcements() != announcements) {
+            findNewRings();
+        }
+        Receiver receiver = context.receiver();
+        boolean happened = false;
+        for (int i = 0; i < activeCount; i++) {
+            happened |= active[i].poll(receiver);
+        }
+        return happened;
+    }
+
+    private void findNewRings() {
+        announcements = mailbox.announcements();
+        int maxCapacity = address.maxCapacity();
+        for (int peer = 0; peer < endpoints.length; peer++) {
+            ShmEndpoint endpoint = endpoints[peer];
+            if (endpoint != null) {
+                endpoint.lookForRing(mailbox, Mailbox.ringOffset(peer, endpoints.length, maxCapacity), maxCapacity);
+            }
+        }
+    }
+
+    @Override
+    public boolean arm() {
+        try {
+            doorbell.watchIn(context.sleepSelector());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        mailbox.setAsleep(true);
+        if (mailbox.announcements() != announcements) {
+            findNewRings();
+        }
+        boolean idle = true;
+        for (int i = 0; i < activeCount; i++) {
+            idle &= active[i].arm();
+        }
+        return idle;
+    }
+
+    @Override
+    public void disarm() {
+        mailbox.setAsleep(false);
+        for (int i = 0; i < activeCount; i++) {
+            active[i].disarm();
+        }
+        try {
+            doorbell.silence();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Does not wait: what this rank has sent lies in its peers' memory. */
+    @Override
+    public void close() {
+        while (!resources.isEmpty()) {
+            try {
+                resources.pop().close();
+            } catch (IOException e) {
+                // Linux frees a descriptor even when closing it fails.
+                ShmComponent.log(context.parameters(), context.rank(), "while closing: " + e);
+            }
+        }
+    }
+
+    void activate(ShmEndpoint endpoint) {
+        active[activeCount++] = endpoint;
+    }
+
+    int rank() {
+        return context.rank();
+    }
+
+    int eagerLimit() {
+        return eagerLimit;
+    }
+
+    PeerHandles handles() {
+        return handles;
+    }
+
+    SingleCopy singleCopy() {
+        return singleCopy;
+    }
+}

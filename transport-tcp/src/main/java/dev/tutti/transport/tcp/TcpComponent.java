@@ -1,0 +1,62 @@
+package dev.tutti.transport.tcp;
+
+import dev.tutti.mca.Parameter;
+import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Transport;
+import dev.tutti.transport.TransportComponent;
+import dev.tutti.transport.TransportContext;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** The transport {@code tcp}: one connection for each pair of ranks that talk, on any operating system. */
+public final class TcpComponent implements TransportComponent {
+    static final Parameter<Integer> PRIORITY =
+            Parameter.integer("priority", 10).help("Each pair of ranks uses the highest transport that both can use.");
+    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 128 << 10)
+            .atLeast(TcpAddress.MIN_PAYLOAD)
+            .atMost(16 << 20)
+            .help("Longer messages are cut into frames of this size; a connection has a buffer of one frame for each"
+                    + " direction. Unless it is set, it shrinks in large jobs, down to 16 KiB.");
+    static final Parameter<Long> EAGER_LIMIT = Parameter.bytes("eager_limit", 256 << 10)
+            .atLeast(0)
+            .atMost(1 << 30)
+            .help("The longest message that is sent before its receiver has asked for it.");
+    static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
+            .local()
+            .help("How long a rank that leaves waits for peers to take its last frames and answer its goodbye.");
+
+    /** For {@link java.util.ServiceLoader}. */
+    public TcpComponent() {}
+
+    @Override
+    public String name() {
+        return "tcp";
+    }
+
+    @Override
+    public String description() {
+        return "TCP connections between any two ranks, made on first use.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(PRIORITY, FRAME_SIZE, EAGER_LIMIT, LINGER);
+    }
+
+    @Override
+    public int priority(Parameters parameters) {
+        return parameters.get(PRIORITY);
+    }
+
+    @Override
+    public Map<String, String> attributes(Parameters parameters) {
+        return Map.of("available", "yes");
+    }
+
+    @Override
+    public Transport open(TransportContext context) throws IOException {
+        return new TcpTransport(context);
+    }
+}

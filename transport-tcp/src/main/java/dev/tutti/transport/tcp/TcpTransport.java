@@ -1,0 +1,204 @@
+package dev.tutti.transport.tcp;
+
+import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Endpoint;
+import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Secret;
+import dev.tutti.transport.Transport;
+import dev.tutti.transport.TransportContext;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.foreign.Arena;
+import java.nio.ByteBuffer;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's listener and connections. */
+final class TcpTransport implements Transport {
+    /** What a rank's buffers take in each direction once it has talked to every rank, unless frames get too short. */
+    private static final long BUFFERS_PER_RANK = 4 << 20;
+
+    private static final long SHORTEST_DEFAULT_FRAME = 16 << 10;
+
+    /** So few connections are simply read, which saves a frame the system call that asks the selector. */
+    private static final int FEW_CONNECTIONS = 2;
+
+    /** How often the selector is asked all the same, for calls and handshakes. */
+    private static final long SELECT_NANOS = 50_000;
+
+    private static final Consumer<SelectionKey> RUN_ACTION = key -> {
+        if (key.isValid()) {
+            ((Runnable) key.attachment()).run();
+        }
+    };
+
+    private final TransportContext context;
+    private final Selector selector;
+    private final Listener listener;
+    private final TcpAddress address;
+    private final int eagerLimit;
+    private final Duration linger;
+    private final Arena buffers = Arena.ofShared();
+    private final @Nullable TcpEndpoint[] endpoints;
+
+    /** The endpoints that have called or been called: a poll looks at no others. */
+    private final List<TcpEndpoint> active = new ArrayList<>();
+
+    private final List<Connection> connections = new ArrayList<>();
+    private long nextSelect = System.nanoTime();
+
+    TcpTransport(TransportContext context) throws IOException {
+        this.context = context;
+        Parameters parameters = context.parameters();
+        eagerLimit = Math.toIntExact(parameters.get(TcpComponent.EAGER_LIMIT));
+        linger = parameters.get(TcpComponent.LINGER);
+        long share = Math.max(SHORTEST_DEFAULT_FRAME, Long.highestOneBit(BUFFERS_PER_RANK / context.size()));
+        long frameSize = parameters.get(TcpComponent.FRAME_SIZE);
+        int maxPayload = (int) (parameters.isSet(TcpComponent.FRAME_SIZE) ? frameSize : Math.min(frameSize, share));
+        endpoints = new TcpEndpoint[context.size()];
+        long id = ByteBuffer.wrap(Secret.challenge()).getLong();
+        selector = Selector.open();
+        try {
+            listener = new Listener(context, selector, id, this::answer);
+        } catch (IOException e) {
+            selector.close();
+            throw e;
+        }
+        address = new TcpAddress(listener.address(), id, maxPayload);
+    }
+
+    @Override
+    public byte[] address() {
+        return address.encode();
+    }
+
+    @Override
+    public boolean reaches(int peer, byte[] peerAddress) {
+        return TcpAddress.decode(peerAddress).isPresent();
+    }
+
+    @Override
+    public Endpoint endpoint(int peer, byte[] peerAddress) {
+        TcpAddress other = TcpAddress.decode(peerAddress)
+                .orElseThrow(() -> new IllegalArgumentException("tcp does not reach rank " + peer));
+        TcpEndpoint endpoint =
+                new TcpEndpoint(this, context, peer, other, Math.min(address.maxPayload(), other.maxPayload()));
+        endpoints[peer] = endpoint;
+        return endpoint;
+    }
+
+    private void answer(Handshake.Callee callee) {
+        TcpEndpoint endpoint = endpoints[callee.caller()];
+        if (endpoint == null) {
+            callee.wire.close();
+        } else {
+            endpoint.answer(callee);
+        }
+    }
+
+    @Override
+    public boolean poll() {
+        int connected = connections.size();
+        boolean few = connected <= FEW_CONNECTIONS;
+        long now = System.nanoTime();
+        if (!few || now - nextSelect >= 0) {
+            nextSelect = now + SELECT_NANOS;
+            try {
+                selector.selectNow(RUN_ACTION);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        Receiver receiver = context.receiver();
+        boolean happened = connections.size() != connected;
+        for (int i = 0; i < active.size(); i++) {
+            happened |= active.get(i).poll(receiver, few);
+        }
+        return happened;
+    }
+
+    @Override
+    public boolean arm() {
+        try {
+            listener.arm(context.sleepSelector());
+            boolean idle = true;
+            for (int i = 0; i < active.size(); i++) {
+                idle &= active.get(i).arm(context.sleepSelector());
+            }
+            return idle;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void disarm() {
+        nextSelect = System.nanoTime();
+    }
+
+    @Override
+    public void close() {
+        if (!selector.isOpen()) {
+            return;
+        }
+        try (buffers;
+                selector) {
+            active.forEach(TcpEndpoint::hangUp);
+            connections.forEach(Connection::sayGoodbye);
+            listener.close();
+            awaitGoodbyes();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } finally {
+            connections.forEach(Connection::close);
+        }
+    }
+
+    private void awaitGoodbyes() throws IOException {
+        long start = System.nanoTime();
+        boolean interrupted = false;
+        try {
+            long millisLeft = TimeUnit.MILLISECONDS.convert(linger);
+            while (!connections.isEmpty() && millisLeft >= 0) {
+                interrupted |= Thread.interrupted();
+                selector.select(RUN_ACTION, Math.max(millisLeft, 1));
+                connections.removeIf(connection -> !connection.isOpen());
+                millisLeft = TimeUnit.MILLISECONDS.convert(linger.minusNanos(System.nanoTime() - start));
+            }
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    Connection connected(Wire wire, int maxPayload) {
+        Connection connection = new Connection(
+                wire, new Frames.Outgoing(buffers, maxPayload), new Frames.Incoming(buffers, maxPayload));
+        connections.add(connection);
+        return connection;
+    }
+
+    void disconnect(Connection connection) {
+        connection.close();
+        connections.remove(connection);
+    }
+
+    void activate(TcpEndpoint endpoint) {
+        active.add(endpoint);
+    }
+
+    Selector selector() {
+        return selector;
+    }
+
+    int eagerLimit() {
+        return eagerLimit;
+    }
+}
