@@ -1,0 +1,352 @@
+package dev.tutti;
+
+import dev.tutti.datatype.Basic;
+import dev.tutti.datatype.Constructors;
+import dev.tutti.datatype.Run;
+import dev.tutti.datatype.TypeMap;
+import java.lang.foreign.MemoryLayout;
+import java.util.Arrays;
+import java.util.StringJoiner;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which primitives make up one element, and where they lie. The constructors and their figures are MPI's, and all
+ * figures are in bytes. A datatype is immutable, and needs no commit and no freeing.
+ */
+public final class Datatype {
+    /** A {@code byte}: a signed integer, or one byte of anything. */
+    public static final Datatype BYTE = new Datatype(Basic.BYTE);
+    /** A {@code boolean}, in one byte. */
+    public static final Datatype BOOLEAN = new Datatype(Basic.BOOLEAN);
+    /** A {@code char}: an unsigned integer of two bytes. */
+    public static final Datatype CHAR = new Datatype(Basic.CHAR);
+    /** A {@code short}. */
+    public static final Datatype SHORT = new Datatype(Basic.SHORT);
+    /** An {@code int}. */
+    public static final Datatype INT = new Datatype(Basic.INT);
+    /** A {@code long}. */
+    public static final Datatype LONG = new Datatype(Basic.LONG);
+    /** A {@code float}. */
+    public static final Datatype FLOAT = new Datatype(Basic.FLOAT);
+    /** A {@code double}. */
+    public static final Datatype DOUBLE = new Datatype(Basic.DOUBLE);
+    /** A complex number: two {@code float}s, the real part first. */
+    public static final Datatype FLOAT_COMPLEX = new Datatype(Basic.FLOAT_COMPLEX, Basic.FLOAT, Basic.FLOAT);
+    /** A complex number: two {@code double}s, the real part first. */
+    public static final Datatype DOUBLE_COMPLEX = new Datatype(Basic.DOUBLE_COMPLEX, Basic.DOUBLE, Basic.DOUBLE);
+    /** A {@code short} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
+    public static final Datatype SHORT_INT = new Datatype(Basic.SHORT_INT, Basic.SHORT, Basic.INT);
+    /** A value and its index for MINLOC and MAXLOC, as two neighbours in an {@code int[]}. */
+    public static final Datatype INT_INT = new Datatype(Basic.INT_INT, Basic.INT, Basic.INT);
+    /** A {@code long} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
+    public static final Datatype LONG_INT = new Datatype(Basic.LONG_INT, Basic.LONG, Basic.INT);
+    /** A {@code float} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
+    public static final Datatype FLOAT_INT = new Datatype(Basic.FLOAT_INT, Basic.FLOAT, Basic.INT);
+    /** A {@code double} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
+    public static final Datatype DOUBLE_INT = new Datatype(Basic.DOUBLE_INT, Basic.DOUBLE, Basic.INT);
+    /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code long[]}. */
+    public static final Datatype LONG_LONG = new Datatype(Basic.LONG_LONG, Basic.LONG, Basic.LONG);
+    /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code float[]}. */
+    public static final Datatype FLOAT_FLOAT = new Datatype(Basic.FLOAT_FLOAT, Basic.FLOAT, Basic.FLOAT);
+    /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code double[]}. */
+    public static final Datatype DOUBLE_DOUBLE = new Datatype(Basic.DOUBLE_DOUBLE, Basic.DOUBLE, Basic.DOUBLE);
+
+    /** In the order of {@link Basic}. */
+    private static final Datatype[] PREDEFINED = {
+        BYTE,
+        BOOLEAN,
+        CHAR,
+        SHORT,
+        INT,
+        LONG,
+        FLOAT,
+        DOUBLE,
+        FLOAT_COMPLEX,
+        DOUBLE_COMPLEX,
+        SHORT_INT,
+        INT_INT,
+        LONG_INT,
+        FLOAT_INT,
+        DOUBLE_INT,
+        LONG_LONG,
+        FLOAT_FLOAT,
+        DOUBLE_DOUBLE
+    };
+
+    private static final int LONGEST_NAME = 200;
+    private static final int LISTED_ENTRIES = 8;
+
+    /** Which index of a multi-dimensional array runs fastest in memory. */
+    public enum Order {
+        /** The last, as in C and Java. */
+        ROW_MAJOR,
+        /** The first, as in Fortran. */
+        COLUMN_MAJOR
+    }
+
+    final TypeMap map;
+    /** The one predefined type that this one is made of, if there is one. */
+    final @Nullable Basic basic;
+    /** {@link Data#holds} for an array of this primitive. */
+    final int holds;
+
+    private final long size;
+    private final String name;
+
+    private Datatype(Basic primitive) {
+        this(TypeMap.primitive(primitive), primitive.name());
+    }
+
+    private Datatype(Basic pair, Basic first, Basic second) {
+        this(TypeMap.pair(pair, first, second), pair.name());
+    }
+
+    private Datatype(TypeMap map, String name) {
+        this.map = map;
+        this.name = name;
+        size = map.size();
+        basic = map.basic();
+        holds = basic == Basic.BYTE ? 0 : map.primitives();
+    }
+
+    /** Returns {@code count} elements, one after another. */
+    public static Datatype contiguous(long count, Datatype type) {
+        return derive(() -> Constructors.contiguous(count, type.map), "contiguous", count, type);
+    }
+
+    /** Returns {@code count} blocks of {@code blockLength} elements, whose starts are {@code stride} elements apart. */
+    public static Datatype vector(long count, long blockLength, long stride, Datatype type) {
+        return derive(
+                () -> Constructors.vector(count, blockLength, stride, type.extent(), type.map),
+                "vector",
+                count,
+                blockLength,
+                stride,
+                type);
+    }
+
+    /** Returns a {@link #vector} whose stride is in bytes. */
+    public static Datatype hvector(long count, long blockLength, long stride, Datatype type) {
+        return derive(
+                () -> Constructors.vector(count, blockLength, stride, 1, type.map),
+                "hvector",
+                count,
+                blockLength,
+                stride,
+                type);
+    }
+
+    /** Returns blocks that each have a length and a displacement of their own, both in elements. */
+    public static Datatype indexed(int[] blockLengths, int[] displacements, Datatype type) {
+        return indexed(widen(blockLengths), widen(displacements), type);
+    }
+
+    /** Returns blocks that each have a length and a displacement of their own, both in elements. */
+    public static Datatype indexed(long[] blockLengths, long[] displacements, Datatype type) {
+        return derive(
+                () -> blocks(blockLengths, displacements, type.extent(), type),
+                "indexed",
+                blockLengths,
+                displacements,
+                type);
+    }
+
+    /** Returns an {@link #indexed(int[], int[], Datatype) indexed} type whose displacements are in bytes. */
+    public static Datatype hindexed(int[] blockLengths, long[] displacements, Datatype type) {
+        long[] lengths = widen(blockLengths);
+        return derive(() -> blocks(lengths, displacements, 1, type), "hindexed", lengths, displacements, type);
+    }
+
+    /** Returns blocks of one length, at displacements in elements. */
+    public static Datatype indexedBlock(long blockLength, int[] displacements, Datatype type) {
+        return indexedBlock(blockLength, widen(displacements), type);
+    }
+
+    /** Returns blocks of one length, at displacements in elements. */
+    public static Datatype indexedBlock(long blockLength, long[] displacements, Datatype type) {
+        long[] lengths = repeat(blockLength, displacements.length);
+        return derive(
+                () -> blocks(lengths, displacements, type.extent(), type),
+                "indexedBlock",
+                blockLength,
+                displacements,
+                type);
+    }
+
+    /** Returns blocks of one length, at displacements in bytes. */
+    public static Datatype hindexedBlock(long blockLength, long[] displacements, Datatype type) {
+        long[] lengths = repeat(blockLength, displacements.length);
+        return derive(() -> blocks(lengths, displacements, 1, type), "hindexedBlock", blockLength, displacements, type);
+    }
+
+    /** Returns blocks that each have a datatype of their own, at displacements in bytes. The extent is padded as in C. */
+    public static Datatype struct(int[] blockLengths, long[] displacements, Datatype... types) {
+        long[] lengths = widen(blockLengths);
+        TypeMap[] maps = Arrays.stream(types).map(type -> type.map).toArray(TypeMap[]::new);
+        return derive(
+                () -> Constructors.blocks(lengths, displacements, 1, maps), "struct", lengths, displacements, types);
+    }
+
+    /** Returns the box of {@code subsizes} from {@code starts} in an array of {@code sizes}, with the array's extent. */
+    public static Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Order order, Datatype type) {
+        return derive(
+                () -> Constructors.subarray(sizes, subsizes, starts, order == Order.ROW_MAJOR, type.map),
+                "subarray",
+                widen(sizes),
+                widen(subsizes),
+                widen(starts),
+                order,
+                type);
+    }
+
+    /** Returns the same primitives with other bounds, so that consecutive elements lie {@code extent} bytes apart. */
+    public static Datatype resized(Datatype type, long lowerBound, long extent) {
+        return derive(() -> type.map.resized(lowerBound, extent), "resized", type, lowerBound, extent);
+    }
+
+    /**
+     * Returns the datatype of a layout of values, structs and sequences. Padding is a gap, and the extent is the
+     * layout's size.
+     *
+     * @throws BadArgumentException if it holds a union, an address, or a value that is not in native byte order
+     */
+    public static Datatype of(MemoryLayout layout) {
+        return derive(() -> Constructors.of(layout), "of", layout);
+    }
+
+    /** Returns the packed bytes of one element: those of its primitives, without gaps. */
+    public long size() {
+        return size;
+    }
+
+    /** Returns where an element begins, from its origin. */
+    public long lowerBound() {
+        return map.lowerBound();
+    }
+
+    /** Returns where an element ends, from its origin. */
+    public long upperBound() {
+        return map.lowerBound() + map.extent();
+    }
+
+    /** Returns the distance from one element to the next. */
+    public long extent() {
+        return map.extent();
+    }
+
+    /** Returns where an element's lowest byte lies, from its origin. */
+    public long trueLowerBound() {
+        return map.trueLowerBound();
+    }
+
+    /** Returns the bytes from an element's lowest byte to its highest, inclusive. */
+    public long trueExtent() {
+        return map.trueExtent();
+    }
+
+    /** Returns the bytes from the lowest byte of {@code count} elements to their highest, inclusive. */
+    public long span(long count) {
+        if (count < 0) {
+            throw new BadArgumentException("count", count + " is negative");
+        }
+        if (count == 0 || size == 0) {
+            return 0;
+        }
+        try {
+            long _ = Math.multiplyExact(count, size);
+            return Math.addExact(trueExtent(), Math.absExact(Math.multiplyExact(count - 1, extent())));
+        } catch (ArithmeticException _) {
+            throw new BadArgumentException("count", count + " x " + this + " is more bytes than a long can count");
+        }
+    }
+
+    /**
+     * Returns the least offset in a segment at which the first of {@code count} elements can have its origin: 0, unless
+     * the true lower bound or the extent is negative.
+     */
+    public long origin(long count) {
+        return span(count) == 0 ? 0 : Math.max(0, -lowest(count));
+    }
+
+    /** Returns the displacement of the lowest byte of that many elements, whose span is known not to overflow. */
+    long lowest(long count) {
+        return trueLowerBound() + Math.min(0, (count - 1) * extent());
+    }
+
+    /** Returns the one predefined type that this one is made of, or else BYTE. */
+    Datatype madeOf() {
+        return basic == null ? BYTE : PREDEFINED[basic.ordinal()];
+    }
+
+    boolean isContiguous(long count) {
+        return map.layout() instanceof Run && (count <= 1 || size == 0 || extent() == size);
+    }
+
+    /** Returns how many elements fit that many bytes from the first one's origin. */
+    long fitting(long bytes) {
+        if (extent() <= 0) {
+            throw new BadArgumentException(
+                    "type", this + " has the extent " + extent() + "; give a count, with as(count, type)");
+        }
+        long end = size == 0 ? extent() : Math.max(1, trueLowerBound() + trueExtent());
+        return bytes < end ? 0 : (bytes - end) / extent() + 1;
+    }
+
+    /** Returns the name or the construction, as in {@code vector(3, 2, 4, INT)}; a long one is cut short. */
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    static long[] widen(int[] values) {
+        long[] wide = new long[values.length];
+        for (int i = 0; i < values.length; i++) {
+            wide[i] = values[i];
+        }
+        return wide;
+    }
+
+    private static long[] repeat(long blockLength, int count) {
+        if (blockLength < 0) {
+            throw new BadArgumentException("blockLength", blockLength + " is negative");
+        }
+        long[] lengths = new long[count];
+        Arrays.fill(lengths, blockLength);
+        return lengths;
+    }
+
+    private static TypeMap blocks(long[] blockLengths, long[] displacements, long unit, Datatype type) {
+        if (blockLengths.length == 0 && displacements.length == 0) {
+            return type.map.repeated(0, 0);
+        }
+        TypeMap[] maps = new TypeMap[blockLengths.length];
+        Arrays.fill(maps, type.map);
+        return Constructors.blocks(blockLengths, displacements, unit, maps);
+    }
+
+    private static Datatype derive(Supplier<TypeMap> map, String constructor, Object... arguments) {
+        StringJoiner call = new StringJoiner(", ", constructor.concat("("), ")");
+        for (Object argument : arguments) {
+            call.add(describe(argument));
+        }
+        String name = call.length() <= LONGEST_NAME
+                ? call.toString()
+                : call.toString().substring(0, LONGEST_NAME) + "...";
+        try {
+            return new Datatype(map.get(), name);
+        } catch (ArithmeticException _) {
+            throw new BadArgumentException("type", name + " is more bytes than a long can count");
+        }
+    }
+
+    private static String describe(Object argument) {
+        if (argument instanceof long[] values) {
+            return values.length <= LISTED_ENTRIES ? Arrays.toString(values) : "[" + values.length + " values]";
+        }
+        if (argument instanceof Datatype[] types) {
+            return types.length <= LISTED_ENTRIES ? Arrays.toString(types) : "[" + types.length + " types]";
+        }
+        return argument.toString();
+    }
+}

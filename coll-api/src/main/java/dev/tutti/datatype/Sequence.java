@@ -1,0 +1,87 @@
+package dev.tutti.datatype;
+
+import dev.tutti.memory.Memory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+
+/** Layouts, none of them empty, at addresses of their own. */
+final class Sequence implements Layout {
+    record Part(long address, Layout layout) {}
+
+    private final Layout[] layouts;
+    private final long[] addresses;
+    /** The packed offset of each part, and then the size. */
+    private final long[] starts;
+
+    Sequence(List<Part> parts) {
+        layouts = new Layout[parts.size()];
+        addresses = new long[parts.size()];
+        starts = new long[parts.size() + 1];
+        for (int i = 0; i < layouts.length; i++) {
+            layouts[i] = parts.get(i).layout;
+            addresses[i] = parts.get(i).address - parts.getFirst().address;
+            starts[i + 1] = starts[i] + layouts[i].size();
+        }
+    }
+
+    @Override
+    public long size() {
+        return starts[layouts.length];
+    }
+
+    @Override
+    public long locate(long from, long length) {
+        int i = find(from);
+        long address = from + length <= starts[i + 1] ? layouts[i].locate(from - starts[i], length) : SPLIT;
+        return address == SPLIT ? SPLIT : addresses[i] + address;
+    }
+
+    @Override
+    public void move(
+            Direction direction,
+            Memory memory,
+            Object base,
+            long address,
+            long from,
+            long length,
+            MemorySegment packed,
+            long offset) {
+        long done = 0;
+        for (int i = find(from); done < length; i++) {
+            long piece = Math.min(length - done, starts[i + 1] - from - done);
+            layouts[i].move(
+                    direction,
+                    memory,
+                    base,
+                    address + addresses[i],
+                    from + done - starts[i],
+                    piece,
+                    packed,
+                    offset + done);
+            done += piece;
+        }
+    }
+
+    @Override
+    public void moveEach(
+            Direction direction,
+            Memory memory,
+            Object base,
+            long address,
+            long stride,
+            int count,
+            MemorySegment packed,
+            long offset,
+            long step) {
+        for (int i = 0; i < layouts.length; i++) {
+            layouts[i].moveEach(
+                    direction, memory, base, address + addresses[i], stride, count, packed, offset + starts[i], step);
+        }
+    }
+
+    private int find(long from) {
+        int found = Arrays.binarySearch(starts, from);
+        return found >= 0 ? found : -found - 2;
+    }
+}

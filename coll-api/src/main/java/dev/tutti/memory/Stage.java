@@ -1,0 +1,63 @@
+package dev.tutti.memory;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A little scratch memory that stays in the first-level cache. Each thread keeps its own and reuses it; a nested use,
+ * such as a user's operator that copies data, gets another.
+ */
+public final class Stage implements AutoCloseable {
+    public static final int BYTES = 8192;
+
+    private static final ThreadLocal<@Nullable Stage> FIRST = new ThreadLocal<>();
+
+    private final @Nullable Object[] arrays = new Object[8];
+    private @Nullable MemorySegment segment;
+    private @Nullable Stage next;
+    private boolean taken;
+
+    private Stage() {}
+
+    /** Returns a stage that is the caller's until it closes it. */
+    public static Stage take() {
+        Stage stage = FIRST.get();
+        if (stage == null) {
+            stage = new Stage();
+            FIRST.set(stage);
+        }
+        while (stage.taken) {
+            if (stage.next == null) {
+                stage.next = new Stage();
+            }
+            stage = stage.next;
+        }
+        stage.taken = true;
+        return stage;
+    }
+
+    /** Returns {@link #BYTES} off the heap. */
+    public MemorySegment segment() {
+        if (segment == null) {
+            segment = Arena.ofAuto().allocate(BYTES, 64);
+        }
+        return segment;
+    }
+
+    /** Returns the array of one of the eight primitives, which is made on first use. */
+    public Object array(int slot, Class<?> primitive, int length) {
+        Object array = arrays[slot];
+        if (array == null) {
+            array = Array.newInstance(primitive, length);
+            arrays[slot] = array;
+        }
+        return array;
+    }
+
+    @Override
+    public void close() {
+        taken = false;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tutti.reduction;
+
+import dev.tutti.memory.OffHeap;
+import java.lang.foreign.MemorySegment;
+
+/** One operator on packed values of one basic type. The target may be the very same range as an operand. */
+public interface Kernel {
+    /** Returns whether {@link #combine} can use this memory as it lies. Off-heap segments always qualify. */
+    default boolean reaches(Object base, long address) {
+        return OffHeap.is(base);
+    }
+
+    /** Sets target to left op right, where left is off the heap and the kernel {@link #reaches} the other two. */
+    void combine(MemorySegment left, long offset, Object right, long address, Object target, long at, long length);
+
+    /** Combines three arrays at one address and returns true, or returns false if they are not of its type. */
+    default boolean combineArrays(Object left, Object right, Object target, long address, long length) {
+        return false;
+    }
+
+    /** Returns the kernel that computes right op left. */
+    default Kernel flipped() {
+        return this;
+    }
+}
