@@ -14,11 +14,14 @@ import java.util.Map;
 public final class TcpComponent implements TransportComponent {
     static final Parameter<Integer> PRIORITY =
             Parameter.integer("priority", 10).help("Each pair of ranks uses the highest transport that both can use.");
-    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 128 << 10)
+
+    /** With its header, the default fits four loopback segments; 256 KiB would pay for a fifth. */
+    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 255 << 10)
             .atLeast(TcpAddress.MIN_PAYLOAD)
             .atMost(16 << 20)
             .help("Longer messages are cut into frames of this size; a connection has a buffer of one frame for each"
                     + " direction. Unless it is set, it shrinks in large jobs, down to 16 KiB.");
+
     static final Parameter<Long> EAGER_LIMIT = Parameter.bytes("eager_limit", 256 << 10)
             .atLeast(0)
             .atMost(1 << 30)
