@@ -1,9 +1,14 @@
 import org.jspecify.annotations.NullMarked;
 
-/** What programs ({@link dev.tutti}) and coll plugins compile against. */
+/** What programs and coll plugins compile against. */
 @NullMarked
 module dev.tutti {
     requires transitive dev.tutti.mca;
 
     exports dev.tutti;
+    exports dev.tutti.coll;
+    exports dev.tutti.spi to
+            dev.tutti.runtime;
+
+    uses dev.tutti.spi.JobProvider;
 }

@@ -1,0 +1,88 @@
+package dev.tutti;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A group of ranks with a message space and a stack of coll modules of its own.
+ *
+ * <p>The methods that make a communicator are collective: every rank calls them, in the same order as its other
+ * collectives. A new communicator inherits its parent's parameters.
+ */
+public interface Communicator extends PointToPoint, Collectives, AutoCloseable {
+    /** Returns this rank's number, from 0. */
+    int rank();
+
+    /** Returns the number of ranks. */
+    int size();
+
+    /** Returns the ranks, by their numbers in the job. */
+    Group group();
+
+    /** Returns the name of the host that a rank runs on. */
+    String host(int rank);
+
+    /** Returns this rank's neighbours, if the communicator is Cartesian or a graph. */
+    Optional<Topology> topology();
+
+    /** Makes a communicator with the same ranks and topology, whose messages never meet this one's. */
+    default Communicator dup() {
+        return dup(Map.of());
+    }
+
+    /** As {@link #dup()}, with some {@code coll} parameters set otherwise, alike on every rank. */
+    Communicator dup(Map<String, String> parameters);
+
+    /** Makes a communicator of the ranks that give the same color, ordered by key and then by their rank here. */
+    default Communicator split(int color, int key) {
+        return split(color, key, Map.of());
+    }
+
+    /** As {@link #split(int, int)}, with some {@code coll} parameters set otherwise, alike within a color. */
+    Communicator split(int color, int key, Map<String, String> parameters);
+
+    /** Makes a communicator of the ranks on this rank's host, in their order here. */
+    Communicator splitByHost();
+
+    /**
+     * Makes a communicator of a group of this one's ranks; a rank outside the group gets none. Members give the same
+     * group, and groups that differ share no rank.
+     */
+    Optional<Communicator> create(Group group);
+
+    /**
+     * Arranges all ranks in a grid, in row-major order.
+     *
+     * @param dimensions the grid's lengths; those given as 0 are {@linkplain Grid#balance balanced}
+     * @param periodic for each dimension, whether its ends are neighbours
+     */
+    CartesianCommunicator cartesian(int[] dimensions, boolean[] periodic);
+
+    /** Arranges the ranks in a graph that each of them knows whole: {@code neighbors[r]} lists those of rank r. */
+    Communicator graph(int[][] neighbors);
+
+    /** Arranges the ranks in a directed graph, of which each gives the ranks that it receives from and sends to. */
+    Communicator distributedGraph(int[] sources, int[] destinations);
+
+    /**
+     * Arranges the ranks in a directed graph, of which each gives any edges, its own or not. A rank's neighbours are in
+     * the order of the ranks that gave the edges, and then of their lists.
+     */
+    Communicator distributedGraph(List<Graph.Edge> edges);
+
+    /**
+     * Joins this communicator's ranks to those of another, with none in common, which make the same call.
+     *
+     * @param localLeader the rank here that speaks for this side
+     * @param bridge a communicator that holds both leaders; only the leaders need it
+     * @param remoteLeader the other side's leader, as a rank of the bridge
+     * @param tag a tag that is not otherwise in use between the leaders on the bridge
+     */
+    Intercommunicator intercommunicator(int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag);
+
+    /** Frees what this rank holds for the communicator, and fails its pending calls. It does not wait for others. */
+    @Override
+    void close();
+}

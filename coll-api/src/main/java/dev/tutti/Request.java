@@ -1,0 +1,77 @@
+package dev.tutti;
+
+import dev.tutti.spi.JobRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * A call that is under way. It goes on whether or not the program waits for it. Until it ends, the program must not
+ * change the memory that it sends, nor touch the memory that it receives into.
+ */
+public interface Request {
+    /** What {@link #awaitAny(List)} returns when no request is left. */
+    int NONE = -1;
+
+    /**
+     * Waits for the call to end, and throws if it failed. Later calls give the same answer. An interrupt fails the
+     * call and leaves the thread's flag set.
+     */
+    Status await();
+
+    /** Returns whether the call has ended, without waiting; throws if it failed. */
+    boolean test();
+
+    /**
+     * Returns a future that completes when the call ends, with no further call from the program. Its dependents run on
+     * a virtual thread and may call Tutti. Cancelling it does not cancel the call.
+     */
+    CompletableFuture<Status> future();
+
+    /**
+     * Withdraws a receive that no message has matched, or a send of which nothing has left. It then ends with
+     * {@link Status#EMPTY}.
+     *
+     * @return false if it is too late, or the call is a collective; the call then goes on
+     */
+    boolean cancel();
+
+    /** As {@link #awaitAll(List)}. */
+    static List<Status> awaitAll(Request... requests) {
+        return awaitAll(List.of(requests));
+    }
+
+    /** Waits for all requests, and returns their statuses in order. Throws as soon as any one has failed. */
+    static List<Status> awaitAll(List<? extends Request> requests) {
+        if (!requests.isEmpty()) {
+            own(requests.getFirst()).allOf(requests);
+        }
+        List<Status> statuses = new ArrayList<>(requests.size());
+        for (Request request : requests) {
+            statuses.add(request.await());
+        }
+        return statuses;
+    }
+
+    /** As {@link #awaitAny(List)}. */
+    static int awaitAny(Request... requests) {
+        return awaitAny(List.of(requests));
+    }
+
+    /**
+     * Waits until one of the requests that have not been awaited yet ends, and throws if that one failed. Its
+     * {@link #await} then gives its status at once.
+     *
+     * @return its index, or {@link #NONE} if all have been awaited
+     */
+    static int awaitAny(List<? extends Request> requests) {
+        return requests.isEmpty() ? NONE : own(requests.getFirst()).firstOf(requests);
+    }
+
+    private static JobRequest own(Request request) {
+        if (request instanceof JobRequest own) {
+            return own;
+        }
+        throw new BadArgumentException("requests", request + " did not come from a communicator.");
+    }
+}

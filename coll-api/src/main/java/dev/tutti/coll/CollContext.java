@@ -1,0 +1,29 @@
+package dev.tutti.coll;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import java.util.function.Consumer;
+
+/** What a module works with, for as long as its communicator lives. */
+public interface CollContext extends CollQuery {
+    /** Returns the modules of lower priority, as one that gives each call to the highest that provides it. */
+    CollModule below();
+
+    /**
+     * Opens a private channel for one task, from {@link CollModule#prepare}. A module's n-th channel talks to its n-th
+     * channel on the other ranks, and to nothing else.
+     */
+    Channel open(Collective call);
+
+    /**
+     * Makes a task of plain blocking code, from {@link CollModule#prepare}. The body runs on the calling thread for a
+     * blocking call, and on a virtual thread otherwise; while it waits in its channel, other tasks go on.
+     */
+    Task blocking(Collective call, Consumer<BlockingChannel> body);
+
+    /**
+     * Splits the communicator, as {@link Communicator#split(int, int)} does, into ones whose stacks leave this component
+     * out. All ranks call it, from the offer's factory. The result is closed with the module.
+     */
+    Communicator subgroup(int color, int key);
+}

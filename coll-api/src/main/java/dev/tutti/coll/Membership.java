@@ -1,0 +1,22 @@
+package dev.tutti.coll;
+
+import dev.tutti.Topology;
+import java.util.Optional;
+
+/** A rank's place in a communicator. */
+public interface Membership {
+    /** Returns this rank's number in its group. */
+    int rank();
+
+    /** Returns the number of ranks in its group. */
+    int size();
+
+    /** Returns the number of ranks in an intercommunicator's other group, else 0. */
+    int remoteSize();
+
+    /** Returns the name of the host that a rank of its group runs on. */
+    String host(int rank);
+
+    /** Returns its neighbours, if the communicator is Cartesian or a graph. */
+    Optional<Topology> topology();
+}

@@ -1,0 +1,13 @@
+package dev.tutti.spi;
+
+import dev.tutti.Request;
+import java.util.List;
+
+/** A request that can wait on behalf of others of its job. Not for programs or plugins. */
+public interface JobRequest extends Request {
+    /** Implements {@link Request#awaitAny(List)} for a list that holds this request. */
+    int firstOf(List<? extends Request> requests);
+
+    /** Waits until all in a list that holds this request have ended, and throws as soon as one has failed. */
+    void allOf(List<? extends Request> requests);
+}
