@@ -28,6 +28,7 @@
     <module>runtime</module>
     <module>bundle</module>
     <module>coll-testkit</module>
+    <module>bom</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>

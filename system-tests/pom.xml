@@ -28,4 +28,33 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Classes named *IT need the distribution archive, so they run in verify. -->
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <version>3.6.1</version>
+        <configuration>
+          <useModulePath>false</useModulePath>
+          <argLine>${test.jvm}</argLine>
+          <properties>
+            <configurationParameters>
+              junit.jupiter.execution.timeout.default = 120 s
+              junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+              jqwik.database =
+            </configurationParameters>
+          </properties>
+        </configuration>
+        <executions>
+          <execution>
+            <goals>
+              <goal>integration-test</goal>
+              <goal>verify</goal>
+            </goals>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

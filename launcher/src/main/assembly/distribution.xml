@@ -1,0 +1,50 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+          xsi:schemaLocation="http://maven.apache.org/ASSEMBLY/2.2.0 https://maven.apache.org/xsd/assembly-2.2.0.xsd">
+  <id>distribution</id>
+  <formats>
+    <format>tar.gz</format>
+  </formats>
+  <baseDirectory>tutti-${project.version}</baseDirectory>
+
+  <files>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+    <file>
+      <source>src/main/distribution/bin/tutti</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>src/main/distribution</directory>
+      <outputDirectory>.</outputDirectory>
+      <excludes>
+        <exclude>bin/**</exclude>
+      </excludes>
+    </fileSet>
+  </fileSets>
+
+  <dependencySets>
+    <!-- What programs compile and run against. -->
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>info.picocli:picocli</exclude>
+        <exclude>org.slf4j:slf4j-simple</exclude>
+      </excludes>
+    </dependencySet>
+    <!-- The launcher's own, kept apart so that they never meet a program's versions. -->
+    <dependencySet>
+      <outputDirectory>lib/launcher</outputDirectory>
+      <includes>
+        <include>dev.tutti:tutti-launcher</include>
+        <include>info.picocli:picocli</include>
+        <include>org.slf4j:slf4j-simple</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>

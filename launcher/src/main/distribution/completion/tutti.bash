@@ -1,0 +1,31 @@
+# shellcheck shell=bash
+# Completion for bash; in zsh, run "autoload -U bashcompinit && bashcompinit" first. Load it with "source".
+
+_tutti() {
+    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates candidate
+    local settings="--mca --mca-file --config --plugins --class-path --help"
+    local launch="-n -J --tag-output"
+    case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
+    1:*) candidates="run info explain bench classpath help --version" ;;
+    *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
+    *:--buffer:*) candidates="heap native" ;;
+    *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
+    *:run:*:-*) candidates="$launch $settings" ;;
+    *:info:*:-*) candidates="--param --json --names $settings" ;;
+    *:explain:*:-*) candidates="-n $settings" ;;
+    *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time $launch $settings" ;;
+    *:bench:*)
+        candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided"
+        ;;
+    *:explain:*)
+        candidates="barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv alltoallw
+            reduce allreduce reduce_scatter reduce_scatter_block scan exscan"
+        ;;
+    esac
+    COMPREPLY=()
+    while read -r candidate; do
+        COMPREPLY+=("$candidate")
+    done < <(compgen -W "$candidates" -- "$word")
+}
+
+complete -o default -F _tutti tutti
