@@ -1,0 +1,20 @@
+package dev.tutti.base.algorithm.allgather;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.coll.Algorithm;
+import java.util.List;
+
+/** The algorithms for allgather and allgatherv. */
+public final class Allgathers {
+    private Allgathers() {}
+
+    /** Returns those for allgather, in the order of Open MPI's numbers. */
+    public static List<Algorithm> all() {
+        return List.of(new LinearAllgather(Kind.ALLGATHER, "linear"));
+    }
+
+    /** Returns those for allgatherv, in the order of Open MPI's numbers. */
+    public static List<Algorithm> varying() {
+        return List.of(new LinearAllgather(Kind.ALLGATHERV, "default"));
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tutti.base.algorithm.reducescatter;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.Tree;
+import dev.tutti.base.pattern.TreeReduction;
+import dev.tutti.coll.Region;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/** A binomial reduce to rank 0, in rank order, and a linear scatter: few rounds, but each carries the whole input. */
+final class ReduceThenScatter extends NamedAlgorithm {
+    ReduceThenScatter(Kind kind, String name) {
+        super(kind, name, "A reduce to rank 0, which sends every rank its block.");
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Region input = shape.input();
+        Tree tree = Tree.binomial(Ring.of(shape), 0);
+        Region result = tree.isRoot() ? schedule.scratch(input.length()) : Region.EMPTY;
+        TreeReduction.throughScratch(schedule, tree, input, result, 0);
+        if (!tree.isRoot()) {
+            schedule.round().receive(shape.output(), 0);
+            return;
+        }
+        Schedule.Messages scatter = schedule.round();
+        for (int peer = 1; peer < shape.size(); peer++) {
+            scatter.send(result.slice(shape.input(0, peer).length(), shape.input(peer).length()), peer);
+        }
+        schedule.copy(result.slice(0, shape.output().length()), shape.output());
+    }
+}

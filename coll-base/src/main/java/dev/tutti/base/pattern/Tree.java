@@ -1,0 +1,88 @@
+package dev.tutti.base.pattern;
+
+import static dev.tutti.Communicator.NULL_RANK;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * One rank's place in a tree over all ranks. The pictures number the ranks from the root.
+ *
+ * @param parent the null rank at the root, so that a schedule drops the message
+ * @param children the one with the largest subtree first
+ */
+public record Tree(int parent, List<Integer> children) {
+    /** The root is everybody's parent. */
+    public static Tree flat(Ring ranks, int root) {
+        return kary(ranks, root, ranks.size());
+    }
+
+    /** On 8 ranks, 0 has the children 4, 2 and 1; 4 has 6 and 5; 2 has 3; 6 has 7. */
+    public static Tree binomial(Ring ranks, int root) {
+        return knomial(ranks, root, 2);
+    }
+
+    /** A rank's parent is its number with the lowest digit in that base cleared; a subtree is a run of ranks. */
+    public static Tree knomial(Ring ranks, int root, int radix) {
+        int me = ranks.distanceFrom(root);
+        long reach = reach(me, ranks.size(), radix);
+        List<Integer> children = new ArrayList<>();
+        for (long step = reach / radix; step > 0; step /= radix) {
+            for (long child = me + step; child < Math.min(me + step * radix, ranks.size()); child += step) {
+                children.add(ranks.ahead(child - me));
+            }
+        }
+        return new Tree(me == 0 ? NULL_RANK : ranks.behind(me % (reach * radix)), children);
+    }
+
+    /** Returns the number of ranks in a rank's subtree of the k-nomial tree: itself and those right after it. */
+    public static int knomialSubtree(Ring ranks, int root, int radix) {
+        int me = ranks.distanceFrom(root);
+        return (int) Math.min(reach(me, ranks.size(), radix), ranks.size() - me);
+    }
+
+    /** On 7 ranks, 0 has the children 1 and 2; 1 has 3 and 4; 2 has 5 and 6. */
+    public static Tree binary(Ring ranks, int root) {
+        return kary(ranks, root, 2);
+    }
+
+    /** A complete tree, filled level by level. */
+    public static Tree kary(Ring ranks, int root, int fanout) {
+        int me = ranks.distanceFrom(root);
+        long first = (long) me * fanout + 1;
+        List<Integer> children = new ArrayList<>();
+        for (long child = first; child < Math.min(first + fanout, ranks.size()); child++) {
+            children.add(ranks.ahead(child - me));
+        }
+        return new Tree(me == 0 ? NULL_RANK : ranks.behind(me - (me - 1) / fanout), children);
+    }
+
+    /** Chains of nearly equal length hang from the root: two on 6 ranks are 0-1-2-3 and 0-4-5. */
+    public static Tree chains(Ring ranks, int root, int fanout) {
+        int me = ranks.distanceFrom(root);
+        int others = ranks.size() - 1;
+        int chains = Math.min(fanout, others);
+        List<Integer> heads = new ArrayList<>();
+        for (int chain = 0; chain < chains; chain++) {
+            heads.add(ranks.ahead(1L + (long) chain * (others / chains) + Math.min(chain, others % chains) - me));
+        }
+        if (me == 0) {
+            return new Tree(NULL_RANK, heads);
+        }
+        boolean last = me == others || heads.contains(ranks.next());
+        return new Tree(heads.contains(ranks.rank()) ? root : ranks.previous(), last ? List.of() : List.of(ranks.next()));
+    }
+
+    public boolean isRoot() {
+        return parent == NULL_RANK;
+    }
+
+    /** The size that a rank's subtree has if the ranks do not run out. */
+    private static long reach(int me, int size, int radix) {
+        long reach = 1;
+        while (reach < size && me % (reach * radix) == 0) {
+            reach *= radix;
+        }
+        return reach;
+    }
+}
