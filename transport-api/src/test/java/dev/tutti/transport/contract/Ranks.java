@@ -65,7 +65,7 @@ public final class Ranks implements AutoCloseable {
     public void run(Thread.Builder threads, Consumer<Rank> program) {
         CompletionService<Rank> results = new ExecutorCompletionService<>(threads::start);
         for (Rank rank : ranks) {
-            var unused = results.submit(() -> program.accept(rank), rank);
+            var _ = results.submit(() -> program.accept(rank), rank);
         }
         try {
             for (int i = 0; i < ranks.size(); i++) {

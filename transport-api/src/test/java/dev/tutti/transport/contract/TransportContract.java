@@ -112,7 +112,7 @@ public abstract class TransportContract {
                 Random random = new Random(rank.number);
                 int peer = 1 - rank.number;
                 for (int round = 0; round < rounds; round++) {
-                    long due = round + rank.number;
+                    int due = round + rank.number;
                     rank.await(() -> rank.received[peer] == due);
                     for (int spins = random.nextInt(100); spins > 0; spins--) {
                         Thread.onSpinWait();
@@ -237,6 +237,7 @@ public abstract class TransportContract {
     }
 
     /** An interrupted thread cannot sleep, and a virtual one would keep its carrier from its peer. */
+    @SuppressWarnings("ThreadPriorityCheck")
     private static boolean yielding(boolean done) {
         Thread.yield();
         return done;

@@ -39,7 +39,7 @@ record Mailbox(MemorySegment memory) {
 
     void announce(int sender, int capacity) {
         LONG.setVolatile(memory, CAPACITIES + (long) sender * Long.BYTES, (long) capacity);
-        long unused = (long) LONG.getAndAdd(memory, ANNOUNCEMENTS, 1L);
+        long _ = (long) LONG.getAndAdd(memory, ANNOUNCEMENTS, 1L);
     }
 
     long announcements() {

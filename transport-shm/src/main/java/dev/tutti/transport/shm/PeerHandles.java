@@ -19,10 +19,15 @@ final class PeerHandles implements Closeable {
 
     private final @Nullable Mailbox[] mailboxes;
     private final @Nullable RandomAccessFile[] doorbells;
-    private Arena arena = Arena.ofShared();
+    private Mappings mappings = new Mappings();
     private int ranksInProcess = 1;
-    private int mapped;
     private int opened;
+
+    /** Closing a shared arena stops every thread, so mappings are given up all together. */
+    private static final class Mappings {
+        final Arena arena = Arena.ofShared();
+        int count;
+    }
 
     PeerHandles(int size) {
         mailboxes = new Mailbox[size];
@@ -41,16 +46,14 @@ final class PeerHandles implements Closeable {
 
     /** Maps a peer's mailbox, which may unmap all the others. */
     Mailbox map(int peer, MailboxFile file) throws IOException {
-        if (mapped >= MAPPINGS_PER_PROCESS / ranksInProcess) {
-            // Closing a shared arena stops every thread, so the mappings go together.
+        if (mappings.count >= MAPPINGS_PER_PROCESS / ranksInProcess) {
             Arrays.fill(mailboxes, null);
-            arena.close();
-            arena = Arena.ofShared();
-            mapped = 0;
+            mappings.arena.close();
+            mappings = new Mappings();
         }
-        Mailbox mailbox = file.map(arena);
+        Mailbox mailbox = file.map(mappings.arena);
         mailboxes[peer] = mailbox;
-        mapped++;
+        mappings.count++;
         return mailbox;
     }
 
@@ -73,7 +76,7 @@ final class PeerHandles implements Closeable {
     @Override
     public void close() throws IOException {
         Arrays.fill(mailboxes, null);
-        arena.close();
+        mappings.arena.close();
         for (RandomAccessFile doorbell : doorbells) {
             if (doorbell != null) {
                 doorbell.close();

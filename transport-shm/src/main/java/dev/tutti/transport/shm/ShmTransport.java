@@ -24,6 +24,7 @@ final class ShmTransport implements Transport {
 
     private final TransportContext context;
     private final Deque<Closeable> resources = new ArrayDeque<>();
+    private final Arena arena = Arena.ofShared();
     private final ShmAddress address;
     private final byte[] encodedAddress;
     private final Mailbox mailbox;
@@ -60,7 +61,6 @@ final class ShmTransport implements Transport {
             MailboxFile.Created created = MailboxFile.create(
                     directory, Mailbox.ringOffset(0, size, maxCapacity), Mailbox.ringOffset(size, size, maxCapacity));
             resources.push(created.holder());
-            Arena arena = Arena.ofShared();
             resources.push(arena::close);
             mailbox = created.file().map(arena);
             doorbell = new Doorbell();

@@ -66,7 +66,7 @@ abstract sealed class Frames {
                 return Endpoint.FULL;
             }
             claimed = length;
-            return tail + HEADER;
+            return (long) tail + HEADER;
         }
 
         void commit(long word0, long word1, long word2) {

@@ -201,10 +201,11 @@ final class TcpEndpoint implements Endpoint {
         }
         if (connection == null) {
             return failure == null || lost;
-        } else if (refused && connection.flushed()) {
-            refused = false;
-            return false;
         }
-        return connection.arm(sleepSelector);
+        boolean canGoOn = refused && connection.flushed();
+        if (canGoOn) {
+            refused = false;
+        }
+        return connection.arm(sleepSelector) && !canGoOn;
     }
 }

@@ -10,13 +10,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's listener and connections. */
@@ -31,12 +29,6 @@ final class TcpTransport implements Transport {
 
     /** How often the selector is asked all the same, for calls and handshakes. */
     private static final long SELECT_NANOS = 50_000;
-
-    private static final Consumer<SelectionKey> RUN_ACTION = key -> {
-        if (key.isValid()) {
-            ((Runnable) key.attachment()).run();
-        }
-    };
 
     private final TransportContext context;
     private final Selector selector;
@@ -110,7 +102,7 @@ final class TcpTransport implements Transport {
         if (!few || now - nextSelect >= 0) {
             nextSelect = now + SELECT_NANOS;
             try {
-                selector.selectNow(RUN_ACTION);
+                selector.selectNow(Wire::runAction);
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
@@ -167,7 +159,7 @@ final class TcpTransport implements Transport {
             long millisLeft = TimeUnit.MILLISECONDS.convert(linger);
             while (!connections.isEmpty() && millisLeft >= 0) {
                 interrupted |= Thread.interrupted();
-                selector.select(RUN_ACTION, Math.max(millisLeft, 1));
+                selector.select(Wire::runAction, Math.max(millisLeft, 1));
                 connections.removeIf(connection -> !connection.isOpen());
                 millisLeft = TimeUnit.MILLISECONDS.convert(linger.minusNanos(System.nanoTime() - start));
             }

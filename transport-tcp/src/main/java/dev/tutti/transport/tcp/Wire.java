@@ -30,6 +30,13 @@ final class Wire {
         key.interestOps(operations).attach(action);
     }
 
+    /** Runs the action of a key that the transport's selector found ready, unless an earlier action has closed it. */
+    static void runAction(SelectionKey ready) {
+        if (ready.isValid()) {
+            ((Runnable) ready.attachment()).run();
+        }
+    }
+
     /** Has the rank woken by what the socket waits for, and by these further operations. */
     void arm(Selector sleepSelector, int further) throws ClosedChannelException {
         channel.register(sleepSelector, key.interestOps() | further);
