@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Checks what components say of themselves. They are other people's code, so each call may throw. */
+/** Checks what components say of themselves. They are other people's code, so each call may throw anything. */
 final class Catalogue {
     private final Map<String, Framework> frameworks;
     private final Map<String, Installed> byPrefix = new TreeMap<>();
@@ -52,7 +52,7 @@ final class Catalogue {
         Component bound;
         try {
             bound = Objects.requireNonNull(each.component().boundTo(all), "it returned null");
-        } catch (RuntimeException | LinkageError | AssertionError e) {
+        } catch (Exception | LinkageError | AssertionError e) {
             throw failed(each.toString(), "boundTo()", e);
         }
         Installed result = identify(new Found(bound, each.version(), each.origin()));
@@ -67,7 +67,7 @@ final class Catalogue {
     static List<Parameter<?>> parameters(Installed each) {
         try {
             return List.copyOf(each.component().parameters());
-        } catch (RuntimeException | LinkageError | AssertionError e) {
+        } catch (Exception | LinkageError | AssertionError e) {
             throw failed(each.toString(), "parameters()", e);
         }
     }
@@ -82,7 +82,7 @@ final class Catalogue {
                     Objects.requireNonNull(component.description(), "description() returned null"),
                     found.version(),
                     found.origin());
-        } catch (RuntimeException | LinkageError | AssertionError e) {
+        } catch (Exception | LinkageError | AssertionError e) {
             throw failed(component.getClass().getName() + " (from " + found.origin() + ")", "describing itself", e);
         }
     }

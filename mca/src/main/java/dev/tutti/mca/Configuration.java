@@ -136,7 +136,8 @@ public final class Configuration {
         for (Map.Entry<String, String> override : new TreeMap<>(overrides).entrySet()) {
             Assignment assignment = Assignment.of(override.getKey(), override.getValue(), Level.CODE, label);
             if (assignment.name().equals(Mca.PLUGIN_PATH)) {
-                throw new McaException(assignment.describe() + ": plugins are already loaded. Set it for the whole job.");
+                throw new McaException(
+                        assignment.describe() + ": plugins are already loaded. Set it for the whole job.");
             }
             assignments.add(assignment);
         }

@@ -148,7 +148,9 @@ public final class Mca implements AutoCloseable {
                 Configuration configuration = resolution.resolve(groups);
                 if (!configuration.ignored().isEmpty()) {
                     LoggerFactory.getLogger(Mca.class)
-                            .warn("Ignoring what Tutti does not have:\n  {}", String.join("\n  ", configuration.ignored()));
+                            .warn(
+                                    "Ignoring what Tutti does not have:\n  {}",
+                                    String.join("\n  ", configuration.ignored()));
                 }
                 return new Mca(configuration, plugins);
             } catch (RuntimeException | Error e) {

@@ -14,8 +14,23 @@ import java.util.Set;
 final class OpenMpiNames {
     private static final int MOST_EDITS_OF_A_MISSPELLING = 2;
     private static final Set<String> COLL_COMPONENTS = Set.of(
-            "accelerator", "acoll", "adapt", "cuda", "fca", "ftagree", "han", "hcoll", "hierarch", "libnbc", "ml",
-            "monitoring", "portals4", "sm", "sync", "ucc", "xhc");
+            "accelerator",
+            "acoll",
+            "adapt",
+            "cuda",
+            "fca",
+            "ftagree",
+            "han",
+            "hcoll",
+            "hierarch",
+            "libnbc",
+            "ml",
+            "monitoring",
+            "portals4",
+            "sm",
+            "sync",
+            "ucc",
+            "xhc");
 
     private final List<String> ignored = new ArrayList<>();
 

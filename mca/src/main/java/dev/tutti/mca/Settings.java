@@ -38,14 +38,18 @@ final class Settings {
             throw fault(owner, parameter, Names.RULE, null);
         }
         if (byName.containsKey(name)) {
-            throw fault(owner, parameter, name + " is already declared by " + get(name).prefix() + ".", null);
+            throw fault(
+                    owner,
+                    parameter,
+                    name + " is already declared by " + get(name).prefix() + ".",
+                    null);
         }
         if (!Assignment.nameOf(name).equals(name)) {
             throw fault(owner, parameter, "that name stands for a framework's list of components.", null);
         }
         try {
             byName.put(name, Setting.declared(name, prefix, parameter));
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Exception | LinkageError | AssertionError e) {
             throw fault(owner, parameter, "its default \"" + parameter.defaultText() + "\" is refused: " + e, e);
         }
     }
@@ -109,11 +113,12 @@ final class Settings {
                 .toList();
         String shown = String.join(", ", names.subList(0, Math.min(names.size(), MOST_NAMES_LISTED)));
         return "The parameters of " + prefix + " are: " + shown
-                + (names.size() > MOST_NAMES_LISTED ? ", and more that `tutti info --param " + prefix + "` lists." : ".");
+                + (names.size() > MOST_NAMES_LISTED
+                        ? ", and more that `tutti info --param " + prefix + "` lists."
+                        : ".");
     }
 
-    private static McaException fault(
-            Object owner, Parameter<?> parameter, String cause, @Nullable Throwable thrown) {
+    private static McaException fault(Object owner, Parameter<?> parameter, String cause, @Nullable Throwable thrown) {
         return new McaException(
                 "The parameter \"" + parameter.name() + "\" of " + owner + " cannot be declared: " + cause, thrown);
     }

@@ -21,19 +21,18 @@ public final class Units {
      */
     public static long parseBytes(String text) {
         Quantity size = Quantity.of(text, "size", SIZE_HINT);
-        long factor =
-                switch (size.unit()) {
-                    case "", "b", "byte", "bytes" -> 1;
-                    case "k", "ki", "kib" -> 1L << 10;
-                    case "m", "mi", "mib" -> 1L << 20;
-                    case "g", "gi", "gib" -> 1L << 30;
-                    case "t", "ti", "tib" -> 1L << 40;
-                    case "kb" -> 1_000L;
-                    case "mb" -> 1_000_000L;
-                    case "gb" -> 1_000_000_000L;
-                    case "tb" -> 1_000_000_000_000L;
-                    default -> throw new IllegalArgumentException("not a size. " + SIZE_HINT);
-                };
+        long factor = switch (size.unit()) {
+            case "", "b", "byte", "bytes" -> 1;
+            case "k", "ki", "kib" -> 1L << 10;
+            case "m", "mi", "mib" -> 1L << 20;
+            case "g", "gi", "gib" -> 1L << 30;
+            case "t", "ti", "tib" -> 1L << 40;
+            case "kb" -> 1_000L;
+            case "mb" -> 1_000_000L;
+            case "gb" -> 1_000_000_000L;
+            case "tb" -> 1_000_000_000_000L;
+            default -> throw new IllegalArgumentException("not a size. " + SIZE_HINT);
+        };
         return size.times(factor, "not a whole number of bytes", "too large: a size must be under 2^63 bytes");
     }
 
@@ -51,17 +50,16 @@ public final class Units {
      */
     public static Duration parseDuration(String text) {
         Quantity time = Quantity.of(text, "duration", DURATION_HINT);
-        long factor =
-                switch (time.unit()) {
-                    case "ns", "nanos", "nanosecond", "nanoseconds" -> 1;
-                    case "us", "µs", "μs", "micros", "microsecond", "microseconds" -> 1_000;
-                    case "ms", "millis", "millisecond", "milliseconds" -> 1_000_000;
-                    case "", "s", "sec", "secs", "second", "seconds" -> SECOND;
-                    case "m", "min", "mins", "minute", "minutes" -> 60 * SECOND;
-                    case "h", "hour", "hours" -> 3_600 * SECOND;
-                    case "d", "day", "days" -> 86_400 * SECOND;
-                    default -> throw new IllegalArgumentException("not a duration. " + DURATION_HINT);
-                };
+        long factor = switch (time.unit()) {
+            case "ns", "nanos", "nanosecond", "nanoseconds" -> 1;
+            case "us", "µs", "μs", "micros", "microsecond", "microseconds" -> 1_000;
+            case "ms", "millis", "millisecond", "milliseconds" -> 1_000_000;
+            case "", "s", "sec", "secs", "second", "seconds" -> SECOND;
+            case "m", "min", "mins", "minute", "minutes" -> 60 * SECOND;
+            case "h", "hour", "hours" -> 3_600 * SECOND;
+            case "d", "day", "days" -> 86_400 * SECOND;
+            default -> throw new IllegalArgumentException("not a duration. " + DURATION_HINT);
+        };
         return Duration.ofNanos(
                 time.times(factor, "finer than a nanosecond", "too long: a duration must be under 292 years"));
     }

@@ -142,7 +142,8 @@ final class LinkCheck {
             }
         } else {
             for (Field field : type.getDeclaredFields()) {
-                if (field.getName().equals(name) && descriptor.equals(field.getType().descriptorString())) {
+                if (field.getName().equals(name)
+                        && descriptor.equals(field.getType().descriptorString())) {
                     return true;
                 }
             }

@@ -130,9 +130,13 @@ public final class Hocon {
                 return;
             }
             if (replacedAValue(object) && !keys.isEmpty()) {
-                throw new McaException(where + " is given a value and also keys beneath it, and HOCON drops the"
-                        + " value. " + (isFramework(keys) ? listHint(path) : "Join the parts of a parameter's own name"
-                        + " with underscores, as in tutti.coll.tuned.allreduce_algorithm_segmentsize."));
+                throw new McaException(
+                        where + " is given a value and also keys beneath it, and HOCON drops the"
+                                + " value. "
+                                + (isFramework(keys)
+                                        ? listHint(path)
+                                        : "Join the parts of a parameter's own name"
+                                                + " with underscores, as in tutti.coll.tuned.allreduce_algorithm_segmentsize."));
             }
             for (String key : new TreeSet<>(object.keySet())) {
                 List<String> deeper = new ArrayList<>(keys);

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** Reads an Open MPI parameter file: {@code name = value} or {@code --mca name value} on each line. */
 public final class McaFile {
     /** A value, quoted or bare, and a comment. A # in the middle of a word, as in a file's name, opens none. */
-    private static final String VALUE = "(?:\"([^\"]*)\"|'([^']*)'|(?![\"'])(.*?))(?:\\s+#.*)?";
+    private static final String VALUE = "(?:(?:\"([^\"]*)\"|'([^']*)')\\s*(?:#.*)?|(?![\"'])(.*?)(?:\\s#.*)?)";
 
     private static final Pattern EQUATION = Pattern.compile("([\\w.-]+)\\s*=(?:\\s*+(?!#)" + VALUE + "|\\s*#.*)");
     private static final Pattern FLAG = Pattern.compile("--?mca\\s+([\\w.-]+)\\s++(?!.*\\s--?mca\\s)" + VALUE);
@@ -19,8 +19,10 @@ public final class McaFile {
 
     /** Returns the file's assignments in order. */
     public static List<Assignment> read(Path file) {
-        List<String> lines =
-                TextFile.read(file, "parameter file").replace("\uFEFF", "").lines().toList();
+        List<String> lines = TextFile.read(file, "parameter file")
+                .replace("\uFEFF", "")
+                .lines()
+                .toList();
         List<Assignment> found = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             String line = lines.get(i).replace('\u00A0', ' ').strip();

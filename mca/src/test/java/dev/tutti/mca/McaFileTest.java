@@ -1,0 +1,90 @@
+package dev.tutti.mca;
+
+import static dev.tutti.mca.Fixtures.allowed;
+import static dev.tutti.mca.Fixtures.refusal;
+import static dev.tutti.mca.Fixtures.resolve;
+import static dev.tutti.mca.Fixtures.setting;
+import static dev.tutti.mca.Fixtures.standard;
+import static dev.tutti.mca.Fixtures.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class McaFileTest {
+    @TempDir
+    Path folder;
+
+    private Mca.Builder reading(String text) {
+        return standard().mcaFile(write(folder.resolve("mca-params.conf"), text));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "coll_tuned_rules=my rules#2",
+                "\uFEFF# comment\r\n\r\n\tCOLL_TUNED_RULES = my rules#2  \r\n",
+                "coll_tuned_rules = my rules#2 # comment",
+                "coll_tuned_rules = \"my rules#2\" # comment",
+                "coll_tuned_rules = 'my rules#2'",
+                "--mca coll_tuned_rules \"my rules#2\"",
+                "coll_tuned_rules = older\ncoll_tuned_rules = my rules#2"
+            })
+    void everySpellingOfAFileGivesTheSameValue(String text) {
+        assertThat(setting(reading(text), "coll_tuned_rules").value()).isEqualTo("my rules#2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"coll_tuned_rules =", "coll_tuned_rules = # none", "coll_tuned_rules = \"\""})
+    void aValueMayBeEmpty(String text) {
+        assertThat(setting(reading("coll_tuned_rules = x\n" + text), "coll_tuned_rules")
+                        .value())
+                .isEmpty();
+    }
+
+    @Test
+    void whatOnlyOpenMpiHasIsListedAndTheRestApplies() {
+        Configuration configuration = resolve(reading("""
+                btl = ^openib
+                pml = ob1
+                fcoll = vulcan
+                coll_sm_priority = 99
+                coll_tuned_init_tree_fanout = 4
+                coll = ^hcoll,shm
+                coll_tuned_priority = 40
+                """));
+        assertThat(allowed(configuration)).containsExactly("basic", "tuned");
+        assertThat(configuration.settings())
+                .filteredOn(Setting::isSet)
+                .map(Setting::value)
+                .containsExactly("^shm", "40");
+        assertThat(configuration.ignored())
+                .hasSize(6)
+                .anyMatch(line -> line.startsWith("hcoll in coll") && line.endsWith("mca-params.conf:6)"));
+    }
+
+    @Test
+    void excludingOnlyOpenMpisComponentsExcludesNothing() {
+        assertThat(allowed(resolve(reading("coll = ^hcoll,ml")))).containsExactly("basic", "shm", "tuned");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            coll_tuned_priorty = 1 | Did you mean "coll_tuned_priority"
+            col = tuned | Did you mean "coll"
+            coll = tund | Did you mean "tuned"
+            coll = han | no coll component "han"
+            coll = tuned,^han | both include and exclude
+            coll_tuned_priority = 101 | from 0 to 100
+            coll_tuned_priority 40 | cannot read the line
+            coll_tuned_rules = "open | close any quotes
+            --mca coll_tuned_rules a --mca pml ob1 | on each line
+            """)
+    void mistakesAreRefusedWithTheirLine(String line, String cause) {
+        refusal(reading("\n" + line)).hasMessageContainingAll("mca-params.conf:2", cause);
+    }
+}
