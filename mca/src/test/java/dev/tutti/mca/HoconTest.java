@@ -105,6 +105,7 @@ class HoconTest {
                 .hasMessageContainingAll("there is no file", "absent.conf");
         Path wide = Files.writeString(folder.resolve("wide.conf"), "tutti.job.timeout = 1", StandardCharsets.UTF_16);
         refusal(standard().configFile(wide)).hasMessageContainingAll("wide.conf", "Save it as UTF-8");
+        refusal(reading("# comment\rtutti.job.timeout = 1\r")).hasMessageContaining("end in CR alone");
         refusal(reading(" ".repeat(2 << 20))).hasMessageContaining("limit of 1MiB");
     }
 

@@ -52,7 +52,11 @@ public final class Hocon {
     /** Reads a file that the user named for Tutti. */
     public List<Assignment> read(Path file) {
         // The library would take bytes that are not UTF-8 for other keys, and a missing file for an I/O error.
-        TextFile.read(file, "configuration file");
+        String text = TextFile.read(file, "configuration file");
+        if (text.contains("\r") && !text.contains("\n")) {
+            throw new McaException("The lines of the configuration file " + file + " end in CR alone, so HOCON would"
+                    + " read them as one. Save it with LF or CRLF line ends.");
+        }
         try {
             Config config = ConfigFactory.parseFile(file.toAbsolutePath().toFile(), parsing);
             if (!config.root().isEmpty() && sections(config).isEmpty()) {
