@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * <p>The methods that make a communicator are collective: every rank calls them, in the same order as its other
  * collectives. A new communicator inherits its parent's parameters.
  */
-public interface Communicator extends PointToPoint, Collectives, AutoCloseable {
+public non-sealed interface Communicator
+        extends PointToPoint, Collectives, ScalarCollectives, ArrayMessaging, AutoCloseable {
     /** Returns this rank's number, from 0. */
     int rank();
 

@@ -1,0 +1,154 @@
+package dev.tutti.value;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Blocks;
+import dev.tutti.Codec;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Intercommunicator;
+import dev.tutti.TuttiException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One collective on values: first the headers move, then the parcels. A rank that fails to make a parcel goes through
+ * both steps with a lost one, and throws only then, so that no other rank is left waiting.
+ */
+public final class Exchange<T> {
+    private final Communicator ranks;
+    private final Codec<T> codec;
+    private @Nullable Throwable failure;
+
+    /** Prepares one call. */
+    public Exchange(Communicator ranks, Codec<T> codec) {
+        if (ranks instanceof Intercommunicator) {
+            throw new TuttiException("An intercommunicator has no collectives on values. Merge it, or use buffers.");
+        }
+        this.ranks = ranks;
+        this.codec = codec;
+    }
+
+    /** Returns the root's value. */
+    public T bcast(@Nullable T value, int root) {
+        if (ranks.rank() != root) {
+            return spread(null, codec instanceof ArrayCodec<T> ? value : null, root)
+                    .unpack(codec, root);
+        }
+        Parcel sent = spread(pack(value), null, root);
+        throwOwnFailure();
+        return value != null ? value : sent.unpack(codec, root);
+    }
+
+    /** Returns this rank's part of the root's. */
+    public T scatter(@Nullable List<? extends T> parts, int root) {
+        Parcel[] sent = ranks.rank() == root ? packAll(parts) : new Parcel[0];
+        long[] header = new long[1];
+        ranks.scatter(Data.of(headers(sent)), Data.of(header), root);
+        Parcel received = Parcel.roomFor(header[0], root, null);
+        ranks.scatterv(ranks.rank() == root ? blocks(sent) : null, received.data(), root);
+        throwOwnFailure();
+        return received.unpack(codec, root);
+    }
+
+    /** Returns all values at the root. */
+    public List<T> gather(T value, int root) {
+        Parcel sent = pack(value);
+        long[] headers = new long[ranks.rank() == root ? ranks.size() : 0];
+        ranks.gather(Data.of(headers(sent)), Data.of(headers), root);
+        Parcel[] received = roomFor(headers);
+        ranks.gatherv(sent.data(), ranks.rank() == root ? blocks(received) : null, root);
+        return unpackAll(received);
+    }
+
+    /** Returns all values. */
+    public List<T> allgather(T value) {
+        Parcel sent = pack(value);
+        Parcel[] received = roomFor(ranks.allgather(sent.header()));
+        ranks.allgatherv(sent.data(), blocks(received));
+        return unpackAll(received);
+    }
+
+    /** Returns each rank's part for this one. */
+    public List<T> alltoall(List<? extends T> parts) {
+        Parcel[] sent = packAll(parts);
+        long[] headers = new long[ranks.size()];
+        ranks.alltoall(Data.of(headers(sent)), Data.of(headers));
+        Parcel[] received = roomFor(headers);
+        ranks.alltoallv(blocks(sent), blocks(received));
+        return unpackAll(received);
+    }
+
+    /** Broadcasts the parcel that the root alone gives. */
+    Parcel spread(@Nullable Parcel given, @Nullable Object spare, int root) {
+        long header = ranks.bcast(given == null ? 0 : given.header(), root);
+        Parcel parcel = given == null ? Parcel.roomFor(header, root, spare) : given;
+        ranks.bcast(parcel.data(), root);
+        return parcel;
+    }
+
+    Parcel pack(@Nullable T value) {
+        return attempt(() -> Parcel.pack(codec, value));
+    }
+
+    /** Runs the user's code, and keeps whatever it throws for {@link #throwOwnFailure}. */
+    Parcel attempt(Supplier<Parcel> making) {
+        try {
+            return making.get();
+        } catch (RuntimeException | Error e) {
+            return lose(e);
+        }
+    }
+
+    Parcel lose(Throwable cause) {
+        failure = failure == null ? cause : failure;
+        return Parcel.lostBy(ranks.rank());
+    }
+
+    void throwOwnFailure() {
+        if (failure instanceof Error error) {
+            throw error;
+        }
+        if (failure != null) {
+            throw failure instanceof TuttiException own ? own : new TuttiException(failure.toString(), failure);
+        }
+    }
+
+    private Parcel[] packAll(@Nullable List<? extends T> parts) {
+        if (parts != null && parts.size() == ranks.size()) {
+            return parts.stream().map(this::pack).toArray(Parcel[]::new);
+        }
+        String found = parts == null ? "is null" : "has " + parts.size() + " entries";
+        Parcel[] lost = new Parcel[ranks.size()];
+        Arrays.fill(
+                lost,
+                lose(new BadArgumentException(
+                        "parts", found + "; give one for each of the " + ranks.size() + " ranks.")));
+        return lost;
+    }
+
+    private List<T> unpackAll(Parcel[] parcels) {
+        throwOwnFailure();
+        List<T> values = new ArrayList<>(parcels.length);
+        for (int sender = 0; sender < parcels.length; sender++) {
+            values.add(parcels[sender].unpack(codec, sender));
+        }
+        return values;
+    }
+
+    private static Parcel[] roomFor(long[] headers) {
+        Parcel[] parcels = new Parcel[headers.length];
+        Arrays.setAll(parcels, sender -> Parcel.roomFor(headers[sender], sender, null));
+        return parcels;
+    }
+
+    private static long[] headers(Parcel... parcels) {
+        return Arrays.stream(parcels).mapToLong(Parcel::header).toArray();
+    }
+
+    private static Blocks blocks(Parcel[] parcels) {
+        return Blocks.of(Arrays.stream(parcels).map(Parcel::data).toArray(Data[]::new));
+    }
+}

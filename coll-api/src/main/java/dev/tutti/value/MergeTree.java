@@ -1,0 +1,103 @@
+package dev.tutti.value;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Codec;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reduction of values, up a binomial tree to rank 0. In round s a rank holds the merged values of the 2^s ranks
+ * from itself on, and takes those of the next 2^s on the right: so the order is that of the ranks.
+ *
+ * <p>The messages go over a duplicate of the communicator, where no receive of the program can take them.
+ */
+public final class MergeTree<T> {
+    private final Communicator ranks;
+    private final Codec<T> codec;
+    private final BinaryOperator<T> merge;
+    private final Exchange<T> exchange;
+
+    /** Prepares one call. */
+    public MergeTree(Communicator ranks, Codec<T> codec, BinaryOperator<T> merge) {
+        this.ranks = ranks;
+        this.codec = codec;
+        this.merge = merge;
+        exchange = new Exchange<>(ranks, codec);
+    }
+
+    /** Returns the result at the root. */
+    public Optional<T> reduce(T value, int root) {
+        if (root < 0 || root >= ranks.size()) {
+            throw new BadArgumentException("root", root + " is not from 0 to " + (ranks.size() - 1) + ".");
+        }
+        Parcel result = mergeAt(root, value);
+        exchange.throwOwnFailure();
+        return result == null ? Optional.empty() : Optional.of(result.unpack(codec, 0));
+    }
+
+    /** Returns the result, decoded from the same bytes on every rank. */
+    public T allreduce(T value) {
+        Parcel result = exchange.spread(mergeAt(0, value), null, 0);
+        exchange.throwOwnFailure();
+        return result.unpack(codec, 0);
+    }
+
+    private @Nullable Parcel mergeAt(int root, T value) {
+        int rank = ranks.rank();
+        try (Communicator tree = ranks.dup()) {
+            Parcel held = mergeChildren(tree, exchange.pack(value));
+            if (rank != 0) {
+                send(tree, held, rank - Integer.lowestOneBit(rank));
+                return rank == root ? receive(tree, 0) : null;
+            }
+            if (root != 0) {
+                send(tree, held, root);
+                return null;
+            }
+            return held;
+        }
+    }
+
+    private Parcel mergeChildren(Communicator tree, Parcel own) {
+        int rank = tree.rank();
+        Parcel held = rank % 2 == 0 ? own.copy() : own; // the merge function may change its arguments
+        for (int step = 1; (rank & step) == 0 && step < tree.size() - rank; step *= 2) {
+            int child = rank + step;
+            Parcel left = held;
+            Parcel right = receive(tree, child);
+            if (!left.isLost()) {
+                held = right.isLost()
+                        ? right
+                        : exchange.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
+            }
+        }
+        return held;
+    }
+
+    private Parcel merged(T left, T right) {
+        T result;
+        try {
+            result = merge.apply(left, right);
+        } catch (RuntimeException e) {
+            throw new TuttiException("The merge function threw " + e, e);
+        }
+        return Parcel.pack(codec, result);
+    }
+
+    private static void send(Communicator tree, Parcel parcel, int destination) {
+        tree.send(Data.of(new long[] {parcel.header()}), destination, 0);
+        tree.send(parcel.data(), destination, 0);
+    }
+
+    private static Parcel receive(Communicator tree, int source) {
+        long[] header = new long[1];
+        tree.recv(Data.of(header), source, 0);
+        Parcel parcel = Parcel.roomFor(header[0], source, null);
+        tree.recv(parcel.data(), source, 0);
+        return parcel;
+    }
+}
