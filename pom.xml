@@ -241,6 +241,8 @@
             </includes>
             <excludes>
               <exclude>**/target/**</exclude>
+              <!-- The formatter cannot parse compact source files. -->
+              <exclude>examples/*.java</exclude>
             </excludes>
             <palantirJavaFormat>
               <version>2.103.0</version>
