@@ -113,6 +113,31 @@ final class CallBuffers {
         };
     }
 
+    static @Nullable Blocks inputBlocks(Collective collective) {
+        return switch (collective.kind()) {
+            case SCATTERV -> ((Scatterv) collective).send();
+            case REDUCE_SCATTER -> ((ReduceScatter) collective).send();
+            case ALLTOALLV -> ((Alltoallv) collective).send();
+            case ALLTOALLW -> ((Alltoallw) collective).send();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) collective).send();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) collective).send();
+            default -> null;
+        };
+    }
+
+    static @Nullable Blocks outputBlocks(Collective collective) {
+        return switch (collective.kind()) {
+            case GATHERV -> ((Gatherv) collective).receive();
+            case ALLGATHERV -> ((Allgatherv) collective).receive();
+            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) collective).receive();
+            case ALLTOALLV -> ((Alltoallv) collective).receive();
+            case ALLTOALLW -> ((Alltoallw) collective).receive();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) collective).receive();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) collective).receive();
+            default -> null;
+        };
+    }
+
     private static Data packed(@Nullable Blocks blocks) {
         return blocks == null ? Data.empty() : blocks.packed();
     }

@@ -28,6 +28,16 @@ public sealed interface Collective {
         return CallBuffers.output(this);
     }
 
+    /** Returns the blocks that make up the {@link #input}, where the call gave it as blocks; else null. */
+    default @Nullable Blocks inputBlocks() {
+        return CallBuffers.inputBlocks(this);
+    }
+
+    /** Returns the blocks that make up the {@link #output}, where the call gave it as blocks; else null. */
+    default @Nullable Blocks outputBlocks() {
+        return CallBuffers.outputBlocks(this);
+    }
+
     /** Describes {@link Barrier}. */
     static Barrier barrier() {
         return new Barrier();

@@ -8,4 +8,9 @@ public final class ConfigurationException extends TuttiException {
     public ConfigurationException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }
+
+    /** Makes one whose message names the setting and the fix. */
+    public ConfigurationException(String message) {
+        super(message);
+    }
 }

@@ -14,4 +14,9 @@ public interface CollComponent extends Component {
 
     /** Says whether and how it would serve a communicator. It must not communicate, and must answer alike on all ranks. */
     Offer query(CollQuery query);
+
+    /** Says what its module would do with a call of a kind that it offered. There is no job, so it cannot communicate. */
+    default Handling explain(CollQuery query, Shape shape) {
+        return Handling.direct();
+    }
 }

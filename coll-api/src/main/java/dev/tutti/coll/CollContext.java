@@ -3,6 +3,7 @@ package dev.tutti.coll;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What a module works with, for as long as its communicator lives. */
 public interface CollContext extends CollQuery {
@@ -26,4 +27,12 @@ public interface CollContext extends CollQuery {
      * out. All ranks call it, from the offer's factory. The result is closed with the module.
      */
     Communicator subgroup(int color, int key);
+
+    /**
+     * Returns a module that runs each call as the schedule of the algorithm chosen for its shape, on a channel of this
+     * context. Schedules are cached, so the choice must rest on the shape alone, and be the same on all ranks.
+     */
+    default CollModule scheduled(Function<Shape, Algorithm> choice) {
+        throw new UnsupportedOperationException("This context cannot run schedules.");
+    }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.coll;
 
+import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Graph;
 import dev.tutti.Intercommunicator;
@@ -45,6 +46,11 @@ public final class Shape {
         requireAtLeast(1, size, "number of ranks");
         BlockSizes blocks = BlockSizes.equal(blockBytes);
         return new Shape(kind, size, blocks, blocks);
+    }
+
+    /** Returns the shape of a call whose arguments have been checked, with the default options. */
+    public static Shape of(Collective call, Membership membership) {
+        return CallShapes.of(call, membership);
     }
 
     /** Returns which collective is called. */

@@ -2,6 +2,7 @@ package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.InputBlocks;
 import dev.tutti.base.pattern.Ring;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeReduction;
@@ -17,18 +18,9 @@ final class ReduceThenScatter extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Region input = shape.input();
         Tree tree = Tree.binomial(Ring.of(shape), 0);
-        Region result = tree.isRoot() ? schedule.scratch(input.length()) : Region.EMPTY;
-        TreeReduction.throughScratch(schedule, tree, input, result, 0);
-        if (!tree.isRoot()) {
-            schedule.round().receive(shape.output(), 0);
-            return;
-        }
-        Schedule.Messages scatter = schedule.round();
-        for (int peer = 1; peer < shape.size(); peer++) {
-            scatter.send(result.slice(shape.input(0, peer).length(), shape.input(peer).length()), peer);
-        }
-        schedule.copy(result.slice(0, shape.output().length()), shape.output());
+        Region result = tree.isRoot() ? schedule.scratch(shape.input().length()) : Region.EMPTY;
+        TreeReduction.throughScratch(schedule, tree, shape.input(), result, 0);
+        new InputBlocks(shape, result).scatterFromFirstRank(schedule);
     }
 }

@@ -1,0 +1,52 @@
+package dev.tutti.base.component;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Offer;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Shape;
+import dev.tutti.mca.Parameter;
+import java.util.EnumSet;
+import java.util.List;
+import dev.tutti.coll.Handling;
+
+/** The fallback for intracommunicators: every collective, by the first and simplest algorithm of the catalogue. */
+public final class BasicComponent implements CollComponent {
+    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 10).atLeast(0).help("Its place in the stack; the highest wins.");
+
+    @Override
+    public String name() {
+        return "basic";
+    }
+
+    @Override
+    public String description() {
+        return "Every collective, by its simplest algorithm.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(PRIORITY);
+    }
+
+    @Override
+    public Offer query(CollQuery query) {
+        if (query.remoteSize() > 0) {
+            return Offer.decline("this is an intercommunicator");
+        }
+        return Offer.of(query.parameters().get(PRIORITY), EnumSet.allOf(Kind.class), context -> ScheduledModule.of(context, BasicComponent::simplest));
+    }
+
+    @Override
+    public Handling explain(CollQuery query, Shape shape) {
+        return Handling.scheduled(simplest(shape), Options.DEFAULT, List.of("It is the only one that basic uses."));
+    }
+
+    private static Algorithm simplest(Shape shape) {
+        return Catalogue.of(shape.kind()).getFirst();
+    }
+}

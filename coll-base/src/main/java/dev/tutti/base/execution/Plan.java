@@ -1,0 +1,38 @@
+package dev.tutti.base.execution;
+
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Step;
+import java.util.List;
+
+/** A schedule in the form that runs fastest. */
+final class Plan {
+    /** Each is a {@link Step.Copy}, a {@link Step.Reduce} or an {@link Exchange}. */
+    final Object[] actions;
+
+    /** The scratch that the algorithm asked for. */
+    final long scratchBytes;
+
+    /** That, and behind it the room for messages that arrive while their target is still being sent. */
+    final long scratchAndStagingBytes;
+
+    Plan(Schedule schedule) {
+        List<Step> steps = schedule.steps();
+        actions = new Object[steps.size()];
+        scratchBytes = schedule.scratchBytes();
+        long end = scratchBytes;
+        for (int index = 0; index < actions.length; index++) {
+            Step step = steps.get(index);
+            if (step instanceof Step.Round round) {
+                actions[index] = new Exchange(List.of(round), Long.MAX_VALUE, 1, scratchBytes);
+            } else if (step instanceof Step.Pipeline loop) {
+                actions[index] = new Exchange(loop.stages(), loop.segmentSize(), loop.rounds(), scratchBytes);
+            } else {
+                actions[index] = step;
+            }
+            if (actions[index] instanceof Exchange exchange) {
+                end = Math.max(end, exchange.stagingEnd);
+            }
+        }
+        scratchAndStagingBytes = end;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.tutti.base.execution;
+
+import static dev.tutti.Communicator.NULL_RANK;
+
+import dev.tutti.Collective;
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Intercommunicator;
+import dev.tutti.Op;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Task;
+import java.util.ArrayDeque;
+import java.util.function.Function;
+
+/** A module that runs schedules. A call like a recent one allocates nothing: its plan and its task are reused. */
+public final class ScheduledModule implements CollModule {
+    private final CollContext context;
+    private final PlanCache plans;
+    private final ArrayDeque<ScheduleTask> spareTasks = new ArrayDeque<>();
+
+    /** Makes a module that asks for a decision only when a call's plan is not in its cache. */
+    public ScheduledModule(CollContext context, Function<Shape, Decision> decide) {
+        this.context = context;
+        plans = new PlanCache(context, decide);
+    }
+
+    /** Makes one that runs its algorithms with the default options, as {@link CollContext#scheduled} does. */
+    public static ScheduledModule of(CollContext context, Function<Shape, Algorithm> choice) {
+        return new ScheduledModule(context, shape -> new Decision(choice.apply(shape), Options.DEFAULT));
+    }
+
+    @Override
+    public Task prepare(Collective call) {
+        Data input = call.input();
+        Data output = call.output();
+        int root = call instanceof Collective.Rooted rooted ? rooted.root() : 0;
+        // A rank that stands aside in an intercommunicator's reduce, or is its root, need not give a send buffer.
+        Op op = root != NULL_RANK && call instanceof Collective.Reduction reduction ? reduction.op() : null;
+        Datatype type = (root == Intercommunicator.ROOT ? output : input).type();
+        Plan plan = plans.find(call, input, output, root, op == null ? 0 : op.unit(type), op == null || op.isCommutative());
+        ScheduleTask task = spareTasks.pollLast();
+        if (task == null) {
+            task = new ScheduleTask(spareTasks);
+        }
+        task.bind(plan, context.open(call), input, output, op, type);
+        return task;
+    }
+}

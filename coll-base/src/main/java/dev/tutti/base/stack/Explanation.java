@@ -1,0 +1,107 @@
+package dev.tutti.base.stack;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.Topology;
+import dev.tutti.coll.Membership;
+import dev.tutti.coll.Shape;
+import dev.tutti.mca.Configuration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import dev.tutti.coll.Handling;
+
+/** What a job would do with one call, worked out without starting it. Its {@code toString()} is the report. */
+public final class Explanation {
+    private final List<String> lines = new ArrayList<>();
+    private final String component;
+    private final Handling handling;
+
+    private Explanation(Selection selection, Shape shape) {
+        lines.add("Stack, highest priority first:");
+        for (Layer layer : selection.layers()) {
+            lines.add("  " + layer + (layer.provides(shape.kind()) ? "" : ": has no " + shape.kind()));
+        }
+        if (!selection.declines().isEmpty()) {
+            lines.add("Declined:");
+            selection.declines().forEach((name, reason) -> lines.add("  " + name + ": " + reason));
+        }
+        for (Layer layer : selection.layers()) {
+            if (layer.provides(shape.kind())) {
+                Handling answer = layer.component().explain(layer.query(), shape);
+                report(layer.name(), answer, shape);
+                if (!answer.handsDown()) {
+                    component = layer.name();
+                    handling = answer;
+                    return;
+                }
+            }
+        }
+        throw new ConfigurationException(selection.nobodyProvides(shape.kind()));
+    }
+
+    /** Explains a call among ranks of one host. */
+    public static Explanation of(Configuration configuration, Shape shape) {
+        return of(configuration, shape, rank -> "localhost");
+    }
+
+    /** Explains a call among ranks on the given hosts; throws {@link ConfigurationException} if no job could run it. */
+    public static Explanation of(Configuration configuration, Shape shape, IntFunction<String> hosts) {
+        Selection selection = Selection.of(configuration, new Imagined(shape, hosts), Set.of());
+        if (selection.problem().isPresent()) {
+            throw new ConfigurationException(selection.problem().get());
+        }
+        return new Explanation(selection, shape);
+    }
+
+    /** Returns the name of the component that carries the call out. */
+    public String component() {
+        return component;
+    }
+
+    /** Returns how it does so. */
+    public Handling handling() {
+        return handling;
+    }
+
+    @Override
+    public String toString() {
+        return String.join("\n", lines);
+    }
+
+    private void report(String name, Handling answer, Shape shape) {
+        lines.add(name + (answer.handsDown() ? " hands the " + shape.kind() + " down." : " takes the " + shape.kind() + "."));
+        answer.algorithm().ifPresent(algorithm -> lines.add("  Algorithm: " + algorithm.name() + ". " + algorithm.description()));
+        answer.notes().forEach(note -> lines.add("  " + note));
+        answer.algorithm().ifPresent(algorithm -> lines.add("  " + Effort.of(algorithm, shape.withOptions(answer.options()))));
+    }
+
+    private record Imagined(Shape shape, IntFunction<String> hosts) implements Membership {
+        @Override
+        public int rank() {
+            return shape.rank();
+        }
+
+        @Override
+        public int size() {
+            return shape.size();
+        }
+
+        @Override
+        public int remoteSize() {
+            return shape.remoteSize();
+        }
+
+        @Override
+        public String host(int rank) {
+            return hosts.apply(rank);
+        }
+
+        @Override
+        public Optional<Topology> topology() {
+            Topology neighbors = shape.topology();
+            return neighbors.sources().isEmpty() && neighbors.destinations().isEmpty() ? Optional.empty() : Optional.of(neighbors);
+        }
+    }
+}

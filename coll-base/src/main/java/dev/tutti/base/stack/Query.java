@@ -1,0 +1,35 @@
+package dev.tutti.base.stack;
+
+import dev.tutti.Topology;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Membership;
+import dev.tutti.mca.Parameters;
+import java.util.Optional;
+
+/** A communicator as one component sees it. */
+record Query(Membership membership, Parameters parameters, int verbosity) implements CollQuery {
+    @Override
+    public int rank() {
+        return membership.rank();
+    }
+
+    @Override
+    public int size() {
+        return membership.size();
+    }
+
+    @Override
+    public int remoteSize() {
+        return membership.remoteSize();
+    }
+
+    @Override
+    public String host(int rank) {
+        return membership.host(rank);
+    }
+
+    @Override
+    public Optional<Topology> topology() {
+        return membership.topology();
+    }
+}

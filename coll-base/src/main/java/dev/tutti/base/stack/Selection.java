@@ -1,0 +1,184 @@
+package dev.tutti.base.stack;
+
+import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
+import dev.tutti.ConfigurationException;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Membership;
+import dev.tutti.coll.Offer;
+import dev.tutti.coll.Task;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Installed;
+import dev.tutti.mca.Parameter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The components' answers for one communicator: first for the ranks to compare, then to build the stack from. */
+public final class Selection {
+    private static final String PREFIX = "coll_base";
+    private static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
+            .atLeast(0)
+            .local()
+            .help("Above 0, log each communicator's stack, and why components and algorithms were passed over.");
+
+    /** The parameters of the group {@code coll_base}. */
+    public static final List<Parameter<?>> PARAMETERS = List.of(VERBOSE);
+
+    private final Configuration configuration;
+    private final Membership membership;
+    private final int verbosity;
+    private final List<Layer> layers = new ArrayList<>();
+    private final Map<String, String> declines = new TreeMap<>();
+    private final List<String> failures = new ArrayList<>();
+
+    private Selection(Configuration configuration, Membership membership) {
+        this.configuration = configuration;
+        this.membership = membership;
+        verbosity = configuration.parameters(PREFIX).get(VERBOSE);
+    }
+
+    /** Asks each allowed component, but for those left out, for an offer. One that fails becomes the {@link #problem}. */
+    public static Selection of(Configuration configuration, Membership membership, Set<String> leftOut) {
+        Selection selection = new Selection(configuration, membership);
+        for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
+            if (!leftOut.contains(component.name())) {
+                selection.ask(component);
+            }
+        }
+        Collections.sort(selection.layers);
+        return selection;
+    }
+
+    /** Returns, by name and in order, what all ranks must agree on: the stack, and the parameters that steer it. */
+    public Map<String, String> summary() {
+        Map<String, String> summary = new LinkedHashMap<>();
+        summary.put("the coll stack", layers.toString());
+        for (Layer layer : layers) {
+            summary.put("what " + layer.name() + " provides", layer.kinds());
+            summary.putAll(configuration.compared(layer.component()));
+        }
+        return summary;
+    }
+
+    /** Returns which components failed when asked, and how. The ranks must then fail together, and build nothing. */
+    public Optional<String> problem() {
+        return failures.isEmpty() ? Optional.empty() : Optional.of(String.join("\n", failures));
+    }
+
+    /** Makes the modules, from the bottom up. All ranks call it, since a module's factory may communicate. */
+    public CollModule build(Contexts contexts) {
+        if (verbosity > 0 && membership.rank() == 0) {
+            log();
+        }
+        CollModule[] byKind = new CollModule[Kind.values().length];
+        Arrays.fill(byKind, new Nobody());
+        List<CollModule> modules = new ArrayList<>();
+        try {
+            for (Layer layer : layers.reversed()) {
+                CollModule below = new Dispatch(byKind, List.of());
+                CollModule module = make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
+                modules.addFirst(module);
+                for (Kind kind : layer.offer().kinds()) {
+                    byKind[kind.ordinal()] = module;
+                }
+            }
+        } catch (RuntimeException | Error failure) {
+            try {
+                new Dispatch(byKind, modules).close();
+            } catch (RuntimeException also) {
+                failure.addSuppressed(also);
+            }
+            throw failure;
+        }
+        return new Dispatch(byKind, modules);
+    }
+
+    /** Returns the offers, the highest first. */
+    List<Layer> layers() {
+        return layers;
+    }
+
+    /** Returns the reason of each component that declined, by its name. */
+    Map<String, String> declines() {
+        return declines;
+    }
+
+    /** Says that no module is left to take a kind of call, and how to get one. */
+    String nobodyProvides(Kind kind) {
+        String fallback = membership.remoteSize() > 0 ? "inter" : "basic";
+        String start = "No coll component carries out " + kind + " on this communicator, whose stack is " + layers + ". ";
+        for (Installed installed : configuration.installed()) {
+            if (installed.framework().equals(CollComponent.FRAMEWORK) && installed.name().equals(fallback)) {
+                return configuration.isAllowed(installed.component())
+                        ? start + "A component that hands calls down needs a priority above that of " + fallback + "."
+                        : start + "Allow " + fallback + " in " + configuration.setting(CollComponent.FRAMEWORK).orElseThrow() + ".";
+            }
+        }
+        return start + "The component " + fallback + " was not found at all. If Tutti was merged into one jar, merge its"
+                + " META-INF/services files too: with Maven's shade plugin, add the ServicesResourceTransformer.";
+    }
+
+    private void ask(CollComponent component) {
+        CollQuery query = new Query(membership, configuration.parameters(component), verbosity);
+        try {
+            Offer offer = component.query(query);
+            if (offer instanceof Offer.Made made) {
+                layers.add(new Layer(component, query, made));
+            } else if (offer instanceof Offer.Declined declined) {
+                declines.put(component.name(), declined.reason());
+            } else {
+                failures.add("Asked for an offer, " + configuration.installed(component) + " returned null. To decline, it must return Offer.decline(reason).");
+            }
+        } catch (Exception | LinkageError | AssertionError failure) {
+            failures.add("Asked for an offer, " + configuration.installed(component) + " threw " + describe(failure)
+                    + ". To run without it, set coll to ^" + component.name() + ".");
+        }
+    }
+
+    private CollModule make(Layer layer, CollContext context) {
+        CollModule module;
+        try {
+            module = layer.offer().factory().apply(context);
+        } catch (TuttiException explained) {
+            throw explained;
+        } catch (RuntimeException | LinkageError failure) {
+            throw new TuttiException("Making its module, " + configuration.installed(layer.component()) + " threw " + describe(failure) + ".", failure);
+        }
+        if (module == null) {
+            throw new TuttiException("Making its module, " + configuration.installed(layer.component()) + " returned null.");
+        }
+        return module;
+    }
+
+    private static String describe(Throwable failure) {
+        StackTraceElement[] trace = failure.getStackTrace();
+        return failure + (trace.length == 0 ? "" : " at " + trace[0]) + (failure.getCause() == null ? "" : ", caused by " + failure.getCause());
+    }
+
+    private void log() {
+        Logger log = LoggerFactory.getLogger(Selection.class);
+        log.info("The coll stack of a communicator of size {}, highest first: {}", membership.size(), layers);
+        declines.forEach((name, reason) -> log.info("{} declined: {}", name, reason));
+    }
+
+    /** What lies below the lowest module. */
+    private final class Nobody implements CollModule {
+        @Override
+        public Task prepare(Collective call) {
+            throw new ConfigurationException(nobodyProvides(call.kind()));
+        }
+    }
+}
