@@ -222,7 +222,7 @@ public final class Data {
      *     another primitive than the datatype's; bytes and segments take any datatype
      */
     public Data as(long count, Datatype type) {
-        return Views.retype(this, 0, count, type);
+        return Views.retype(this, count, type);
     }
 
     /**

@@ -97,8 +97,8 @@ final class Views {
         return new Data(IndirectMemory.INSTANCE, base, null, offset, count, type, true, type.holds, readOnly);
     }
 
-    /** Returns elements of a type whose first origin is {@code shift} bytes from that of the data. */
-    static Data retype(Data data, long shift, long count, Datatype type) {
+    /** Returns elements of a type from the origin of the data. */
+    static Data retype(Data data, long count, Datatype type) {
         if (data.holds != 0 && (type.map.primitives() & ~Byte.toUnsignedInt(data.holds)) != 0) {
             throw new BadArgumentException(
                     "type",
@@ -112,9 +112,9 @@ final class Views {
         long origin = data.start - data.type().map.first();
         long span = type.span(count);
         if (span > 0) {
-            checkWithin(data, origin, shift, count, type, span);
+            checkWithin(data, origin, count, type, span);
         }
-        long start = origin + shift + type.map.first();
+        long start = origin + type.map.first();
         return new Data(
                 data.memory,
                 data.base,
@@ -127,12 +127,12 @@ final class Views {
                 data.isReadOnly());
     }
 
-    private static void checkWithin(Data data, long origin, long shift, long count, Datatype type, long span) {
+    private static void checkWithin(Data data, long origin, long count, Datatype type, long span) {
         long floor = data.window == null ? 0 : data.window.address();
         long size = data.window == null ? data.memory.byteSize(data.base) : data.window.byteSize();
         long lowest;
         try {
-            long first = Math.addExact(Math.addExact(origin - floor, shift), type.trueLowerBound());
+            long first = Math.addExact(origin - floor, type.trueLowerBound());
             lowest = Math.addExact(first, Math.min(0, (count - 1) * type.extent()));
         } catch (ArithmeticException _) {
             throw new BadArgumentException("type", type + " lies further away than a long can count");
@@ -149,7 +149,7 @@ final class Views {
         Datatype old = data.type();
         long span = old.span(data.count());
         long bytes = span == 0 ? 0 : old.lowest(data.count()) + span;
-        Data view = retype(data, 0, type.fitting(bytes), type);
+        Data view = retype(data, type.fitting(bytes), type);
         long covered = Math.max(view.count() * type.extent(), type.trueLowerBound() + type.span(view.count()));
         if (covered < bytes || (view.count() == 0 && bytes > 0)) {
             throw new BadArgumentException(

@@ -47,13 +47,17 @@ public final class Stage implements AutoCloseable {
     }
 
     /** Returns the array of one of the eight primitives, which is made on first use. */
-    public Object array(int slot, Class<?> primitive, int length) {
+    public <A> A array(Class<A> arrayType, int length) {
+        int slot = 0;
+        while (arrays[slot] != null && !arrayType.isInstance(arrays[slot])) {
+            slot++;
+        }
         Object array = arrays[slot];
         if (array == null) {
-            array = Array.newInstance(primitive, length);
+            array = Array.newInstance(arrayType.componentType(), length);
             arrays[slot] = array;
         }
-        return array;
+        return arrayType.cast(array);
     }
 
     @Override
