@@ -117,7 +117,8 @@ final class ExpandTemplates {
     }
 
     private static String narrowed(String type, String from, String expression) {
-        return type.equals(from) ? expression : "(" + type.toLowerCase(Locale.ROOT) + ") (" + expression + ")";
+        String operand = expression.startsWith("Math.") ? expression : "(" + expression + ")";
+        return type.equals(from) ? expression : "(" + type.toLowerCase(Locale.ROOT) + ") " + operand;
     }
 
     private static Map<String, String> words(String type) {

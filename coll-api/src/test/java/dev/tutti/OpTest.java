@@ -119,10 +119,10 @@ class OpTest {
     @Test
     void everyPairTypeIsReducedAcrossStagingBoundaries() throws ReflectiveOperationException {
         for (String name :
-                "SHORT_INT INT_INT LONG_INT FLOAT_INT DOUBLE_INT LONG_LONG FLOAT_FLOAT DOUBLE_DOUBLE".split(" ")) {
+                "SHORT_INT INT_INT LONG_INT FLOAT_INT DOUBLE_INT LONG_LONG FLOAT_FLOAT DOUBLE_DOUBLE".split(" ", -1)) {
             Datatype pair = Construction.parse(name).type();
-            Datatype value = Construction.parse(name.split("_")[0]).type();
-            Datatype index = Construction.parse(name.split("_")[1]).type();
+            Datatype value = Construction.parse(name.split("_", -1)[0]).type();
+            Datatype index = Construction.parse(name.split("_", -1)[1]).type();
             ByteBuffer[] buffers = new ByteBuffer[4];
             Arrays.setAll(buffers, _ -> buffer(pair, 1500));
             for (int i = 0; i < 1500; i++) {
@@ -137,8 +137,8 @@ class OpTest {
                     put(buffers[j], index, row[j][1]);
                 }
             }
-            check(Op.MINLOC, pair, buffers[0].array(), buffers[1].array(), buffers[2].array());
-            check(Op.MAXLOC, pair, buffers[0].array(), buffers[1].array(), buffers[3].array());
+            check(Op.MINLOC, pair, written(buffers[0]), written(buffers[1]), written(buffers[2]));
+            check(Op.MAXLOC, pair, written(buffers[0]), written(buffers[1]), written(buffers[3]));
         }
     }
 
@@ -227,7 +227,7 @@ class OpTest {
             for (int i = 0; i < count; i++) {
                 put(expected, type, model.applyAsLong(put(left, type, integer()), put(right, type, integer())));
             }
-            check(op, type, left.array(), right.array(), expected.array());
+            check(op, type, written(left), written(right), written(expected));
         }
     }
 
@@ -297,11 +297,17 @@ class OpTest {
                 buffer.putDouble(value.applyAsDouble(i));
             }
         }
-        return buffer.array();
+        return written(buffer);
     }
 
     private static ByteBuffer buffer(Datatype type, int count) {
         return ByteBuffer.allocate((int) type.size() * count).order(ByteOrder.nativeOrder());
+    }
+
+    private static byte[] written(ByteBuffer buffer) {
+        byte[] bytes = new byte[buffer.position()];
+        buffer.get(0, bytes);
+        return bytes;
     }
 
     /** Appends an integer, and returns it as the type holds it. */

@@ -1,8 +1,5 @@
 package dev.tutti.memory;
 
-import static java.lang.foreign.ValueLayout.JAVA_BOOLEAN;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-
 import java.lang.foreign.MemorySegment;
 
 /** The bytes of a {@code boolean[]}, which no segment can view: 1 for true, and any byte but 0 reads as true. */
@@ -19,16 +16,15 @@ public final class BooleanMemory extends Memory {
     @Override
     public void read(Object base, long address, MemorySegment packed, long offset, long length) {
         boolean[] array = (boolean[]) base;
-        int first = (int) address;
-        int count = (int) length;
-        if (OffHeap.is(packed)) {
-            MemorySegment target = OffHeap.pin(packed);
-            for (int i = 0; i < count; i++) {
-                target.set(JAVA_BOOLEAN, offset + i, array[first + i]);
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                packed.set(JAVA_BOOLEAN, offset + i, array[first + i]);
+        try (Stage stage = Stage.take()) {
+            byte[] bytes = stage.array(byte[].class, Stage.BYTES);
+            for (long done = 0; done < length; done += Stage.BYTES) {
+                int first = (int) (address + done);
+                int count = (int) Math.min(Stage.BYTES, length - done);
+                for (int i = 0; i < count; i++) {
+                    bytes[i] = array[first + i] ? (byte) 1 : 0;
+                }
+                ByteMemory.INSTANCE.read(bytes, 0, packed, offset + done, count);
             }
         }
     }
@@ -36,16 +32,15 @@ public final class BooleanMemory extends Memory {
     @Override
     public void write(Object base, long address, MemorySegment packed, long offset, long length) {
         boolean[] array = (boolean[]) base;
-        int first = (int) address;
-        int count = (int) length;
-        if (OffHeap.is(packed)) {
-            MemorySegment source = OffHeap.pin(packed);
-            for (int i = 0; i < count; i++) {
-                array[first + i] = source.get(JAVA_BYTE, offset + i) != 0;
-            }
-        } else {
-            for (int i = 0; i < count; i++) {
-                array[first + i] = packed.get(JAVA_BYTE, offset + i) != 0;
+        try (Stage stage = Stage.take()) {
+            byte[] bytes = stage.array(byte[].class, Stage.BYTES);
+            for (long done = 0; done < length; done += Stage.BYTES) {
+                int first = (int) (address + done);
+                int count = (int) Math.min(Stage.BYTES, length - done);
+                ByteMemory.INSTANCE.write(bytes, 0, packed, offset + done, count);
+                for (int i = 0; i < count; i++) {
+                    array[first + i] = bytes[i] != 0;
+                }
             }
         }
     }

@@ -18,22 +18,16 @@ public abstract class Memory {
     /** Returns the kind of an array of primitives. */
     public static Memory ofArray(Object array) {
         // Not a pattern switch, whose first use costs milliseconds of start-up.
-        if (array instanceof byte[]) {
-            return ByteMemory.INSTANCE;
-        } else if (array instanceof double[]) {
-            return DoubleMemory.INSTANCE;
-        } else if (array instanceof long[]) {
-            return LongMemory.INSTANCE;
-        } else if (array instanceof int[]) {
-            return IntMemory.INSTANCE;
-        } else if (array instanceof float[]) {
-            return FloatMemory.INSTANCE;
-        } else if (array instanceof short[]) {
-            return ShortMemory.INSTANCE;
-        } else if (array instanceof char[]) {
-            return CharMemory.INSTANCE;
-        }
-        return BooleanMemory.INSTANCE;
+        return switch (array.getClass().componentType().getName()) {
+            case "byte" -> ByteMemory.INSTANCE;
+            case "char" -> CharMemory.INSTANCE;
+            case "short" -> ShortMemory.INSTANCE;
+            case "int" -> IntMemory.INSTANCE;
+            case "long" -> LongMemory.INSTANCE;
+            case "float" -> FloatMemory.INSTANCE;
+            case "double" -> DoubleMemory.INSTANCE;
+            default -> BooleanMemory.INSTANCE;
+        };
     }
 
     public abstract long byteSize(Object base);
