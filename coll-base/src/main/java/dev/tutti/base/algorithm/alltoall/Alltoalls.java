@@ -10,12 +10,21 @@ public final class Alltoalls {
 
     /** Returns those for alltoall, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearAlltoall(Kind.ALLTOALL, "linear"));
+        return List.of(
+                new LinearAlltoall(Kind.ALLTOALL, "linear"),
+                new PairwiseAlltoall(Kind.ALLTOALL),
+                new BruckAlltoall(),
+                new ThrottledAlltoall(),
+                new TwoRankAlltoall(),
+                new XorAlltoall(Kind.ALLTOALL));
     }
 
     /** Returns those for alltoallv, in the order of Open MPI's numbers. */
     public static List<Algorithm> varying() {
-        return List.of(new LinearAlltoall(Kind.ALLTOALLV, "basic_linear"));
+        return List.of(
+                new LinearAlltoall(Kind.ALLTOALLV, "basic_linear"),
+                new PairwiseAlltoall(Kind.ALLTOALLV),
+                new XorAlltoall(Kind.ALLTOALLV));
     }
 
     /** Returns those for alltoallw. */

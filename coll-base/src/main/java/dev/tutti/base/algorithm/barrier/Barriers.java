@@ -9,6 +9,12 @@ public final class Barriers {
 
     /** Returns those for barrier, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearBarrier());
+        return List.of(
+                new LinearBarrier(),
+                new DoubleRingBarrier(),
+                new RecursiveDoublingBarrier(),
+                new BruckBarrier(),
+                new TwoRankBarrier(),
+                new TreeBarrier());
     }
 }

@@ -9,6 +9,15 @@ public final class Bcasts {
 
     /** Returns those for bcast, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearBcast());
+        return List.of(
+                new LinearBcast(),
+                new ChainBcast(),
+                new PipelineBcast(),
+                new SplitBinaryTreeBcast(),
+                new BinaryTreeBcast(),
+                new BinomialBcast(),
+                new KnomialBcast(),
+                new ScatterAllgatherBcast(),
+                new ScatterRingBcast());
     }
 }

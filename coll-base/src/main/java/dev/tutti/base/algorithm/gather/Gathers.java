@@ -10,7 +10,7 @@ public final class Gathers {
 
     /** Returns those for gather, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearGather(Kind.GATHER));
+        return List.of(new LinearGather(Kind.GATHER), new BinomialGather(), new SynchronizedGather());
     }
 
     /** Returns those for gatherv. */

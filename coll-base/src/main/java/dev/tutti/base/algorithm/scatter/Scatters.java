@@ -10,7 +10,7 @@ public final class Scatters {
 
     /** Returns those for scatter, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearScatter(Kind.SCATTER));
+        return List.of(new LinearScatter(Kind.SCATTER), new BinomialScatter(), new ThrottledScatter());
     }
 
     /** Returns those for scatterv. */

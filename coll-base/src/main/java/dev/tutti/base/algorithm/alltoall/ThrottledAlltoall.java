@@ -1,0 +1,29 @@
+package dev.tutti.base.algorithm.alltoall;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/** Linear alltoall in batches: with a limit of 1 it is the pairwise exchange, and with none the linear one. */
+final class ThrottledAlltoall extends NamedAlgorithm {
+    ThrottledAlltoall() {
+        super(Kind.ALLTOALL, "linear_sync", "Like linear, with at most max_requests sends and receives at a time.");
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Ring ring = Ring.of(shape);
+        int limit = shape.options().maxRequests();
+        schedule.copy(shape.input(shape.rank()), shape.output(shape.rank()));
+        Schedule.Messages batch = schedule.round();
+        for (int distance = 1; distance < shape.size(); distance++) {
+            batch.send(shape.input(ring.ahead(distance)), ring.ahead(distance))
+                    .receive(shape.output(ring.behind(distance)), ring.behind(distance));
+            if (limit > 0 && distance % limit == 0) {
+                batch = schedule.round();
+            }
+        }
+    }
+}

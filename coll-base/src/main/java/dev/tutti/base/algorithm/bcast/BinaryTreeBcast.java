@@ -1,0 +1,22 @@
+package dev.tutti.base.algorithm.bcast;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.Tree;
+import dev.tutti.base.pattern.TreeBcast;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/** Binary-tree bcast: log p hops, and each inner rank sends the data twice. */
+final class BinaryTreeBcast extends NamedAlgorithm {
+    BinaryTreeBcast() {
+        super(Kind.BCAST, "binary_tree", "Segments flow down a binary tree.");
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Tree tree = Tree.binary(Ring.of(shape), shape.root());
+        TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
+    }
+}

@@ -1,0 +1,22 @@
+package dev.tutti.base.algorithm.bcast;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.Tree;
+import dev.tutti.base.pattern.TreeBcast;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/** Chain bcast: with f chains the root sends the data f times, and the last rank is (p - 1)/f hops away. */
+final class ChainBcast extends NamedAlgorithm {
+    ChainBcast() {
+        super(Kind.BCAST, "chain", "Segments flow down several chains that start at the root (chain_fanout).");
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Tree tree = Tree.chains(Ring.of(shape), shape.root(), shape.options().chainFanout());
+        TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
+    }
+}

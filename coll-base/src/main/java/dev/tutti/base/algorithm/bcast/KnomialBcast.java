@@ -1,0 +1,22 @@
+package dev.tutti.base.algorithm.bcast;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.Tree;
+import dev.tutti.base.pattern.TreeBcast;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/** K-nomial bcast: log_k p steps of up to k - 1 sends, for networks where a hop costs more than a send. */
+final class KnomialBcast extends NamedAlgorithm {
+    KnomialBcast() {
+        super(Kind.BCAST, "knomial", "Like binomial, with a wider and flatter tree (knomial_radix).");
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Tree tree = Tree.knomial(Ring.of(shape), shape.root(), shape.options().radix());
+        TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
+    }
+}

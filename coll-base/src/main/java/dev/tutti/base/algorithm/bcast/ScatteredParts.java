@@ -1,0 +1,72 @@
+package dev.tutti.base.algorithm.bcast;
+
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.Split;
+import dev.tutti.base.pattern.Tree;
+import dev.tutti.coll.Region;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/**
+ * A bcast's data, cut into one part for each rank and scattered down the binomial tree, for an allgather to complete.
+ * Ranks are counted from the root here. A rank keeps the parts that passed through it and is not sent them again, so
+ * the root's buffer is never written.
+ */
+final class ScatteredParts {
+    private final Ring ring;
+    private final int root;
+    private final Split parts;
+
+    private ScatteredParts(Shape shape) {
+        root = shape.root();
+        ring = new Ring(Ring.of(shape).distanceFrom(root), shape.size());
+        parts = new Split(shape.output(), shape.size(), 1);
+    }
+
+    static ScatteredParts scatter(Shape shape, Schedule.Builder schedule) {
+        ScatteredParts scattered = new ScatteredParts(shape);
+        scattered.planScatter(schedule);
+        return scattered;
+    }
+
+    /** Returns this rank's place, counted from the root. */
+    Ring ring() {
+        return ring;
+    }
+
+    void send(Schedule.Messages round, Run run, int peer) {
+        if (!keptBy(peer).contains(run)) {
+            round.send(region(run), rankOf(peer));
+        }
+    }
+
+    void receive(Schedule.Messages round, Run run, int peer) {
+        if (!keptBy(ring.rank()).contains(run)) {
+            round.receive(region(run), rankOf(peer));
+        }
+    }
+
+    private void planScatter(Schedule.Builder schedule) {
+        Tree tree = Tree.binomial(ring, 0);
+        if (!tree.isRoot()) {
+            schedule.round().receive(region(keptBy(ring.rank())), rankOf(tree.parent()));
+        }
+        Schedule.Messages down = schedule.round();
+        for (int child : tree.children()) {
+            down.send(region(keptBy(child)), rankOf(child));
+        }
+    }
+
+    private Run keptBy(int rank) {
+        return new Run(rank, rank + Tree.knomialSubtree(new Ring(rank, ring.size()), 0, 2));
+    }
+
+    private Region region(Run run) {
+        return parts.parts(run.from(), run.to());
+    }
+
+    private int rankOf(int counted) {
+        return new Ring(root, ring.size()).ahead(counted);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.tutti.base.algorithm.reducescatter;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.Ring;
+import dev.tutti.coll.Region;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Side;
+
+/** Pairwise reduce-scatter: p - 1 rounds with no scratch, in which each block goes straight to the rank that reduces it. */
+final class PairwiseReduceScatter extends NamedAlgorithm {
+    PairwiseReduceScatter(Kind kind) {
+        super(
+                kind,
+                "pairwise",
+                "In round s a rank sends the one s ahead its block: for long messages.",
+                Need.COMMUTATIVE_OP);
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Ring ring = Ring.of(shape);
+        Region partial = shape.input(shape.rank());
+        for (int distance = 1; distance < shape.size(); distance++) {
+            schedule.round()
+                    .send(shape.input(ring.ahead(distance)), ring.ahead(distance))
+                    .receiveReduce(partial, shape.output(), ring.behind(distance), Side.LEFT);
+            partial = shape.output();
+        }
+        schedule.copy(partial, shape.output());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tutti.base.pattern;
+
+import dev.tutti.coll.Region;
+import dev.tutti.coll.Shape;
+import java.util.List;
+
+/**
+ * The blocks of a rank and of those below it in the binomial tree, as a gather or scatter moves them. Blocks that pass
+ * the last rank travel as two messages, so the root needs no scratch and no rotation.
+ */
+public record Subtree(Ring ring, int root) {
+    public static Subtree of(Shape shape) {
+        return new Subtree(Ring.of(shape), shape.root());
+    }
+
+    public Subtree below(int child) {
+        return new Subtree(new Ring(child, ring.size()), root);
+    }
+
+    /** Returns the number of its ranks. */
+    public int size() {
+        return Tree.knomialSubtree(ring, root, 2);
+    }
+
+    /** Returns its ranks, as one run for each message. */
+    public List<Run> runs() {
+        return Run.around(ring.rank(), size(), ring.size());
+    }
+
+    /** Returns where a run lies in a region that holds the subtree's blocks, this rank's first. */
+    public Region locate(Run run, Region blocks) {
+        long block = blocks.length() / size();
+        return blocks.slice(Math.floorMod(run.from() - ring.rank(), ring.size()) * block, run.length() * block);
+    }
+}
