@@ -1,0 +1,138 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Op;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Receive;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import java.lang.foreign.MemorySegment;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One receive of a collective: of an exact length, and perhaps reduced piece by piece as it comes. */
+final class ChannelReceive extends Receive {
+    private final TaskChannel channel;
+    private int peer;
+    private long expected;
+    private @Nullable Op op;
+    private Datatype type = Datatype.BYTE;
+    private int unit;
+    private boolean incomingOnLeft;
+    private Data own = Data.empty();
+    private long ownOffset;
+
+    /** The start of an element that a piece has cut, until its rest comes. */
+    private byte[] cut = {};
+
+    private int cutBytes;
+
+    ChannelReceive(Engine engine, TaskChannel channel) {
+        super(engine);
+        this.channel = channel;
+    }
+
+    void copying(Data target, long targetOffset, long bytes, int from) {
+        into(target, targetOffset, target.isConfined());
+        expected = bytes;
+        peer = from;
+        op = null;
+    }
+
+    void reducing(Op reduction, Datatype elements, boolean onLeft, Data operand, long operandOffset) {
+        op = reduction;
+        type = elements;
+        unit = Math.max(1, reduction.unit(elements));
+        incomingOnLeft = onLeft;
+        own = operand;
+        ownOffset = operandOffset;
+        cutBytes = 0;
+        if (operand.isConfined()) {
+            into(data, offset, true);
+        }
+    }
+
+    int peer() {
+        return peer;
+    }
+
+    @Override
+    public String describe() {
+        return "rank " + peer;
+    }
+
+    @Override
+    protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        return channel.refusal(peer, expected, messageLength, signature);
+    }
+
+    @Override
+    protected void place(MemorySegment memory, long at, int bytes) {
+        Op reduction = op;
+        if (reduction == null) {
+            super.place(memory, at, bytes);
+        } else if (cutBytes == 0 && bytes % unit == 0) {
+            try {
+                reduction.apply(
+                        type, memory, at, incomingOnLeft, own, ownOffset + received, data, offset + received, bytes);
+            } catch (RuntimeException e) {
+                throw Failures.of(e, "The op " + reduction + " failed");
+            }
+        } else {
+            place(Data.of(memory.asSlice(at, bytes)), bytes);
+        }
+    }
+
+    @Override
+    protected void place(Data piece, int bytes) {
+        Op reduction = op;
+        if (reduction == null) {
+            super.place(piece, bytes);
+            return;
+        }
+        int used = 0;
+        if (cutBytes > 0) {
+            used = Math.min(bytes, unit - cutBytes);
+            piece.copyTo(0, Data.of(cut), cutBytes, used);
+            cutBytes = (cutBytes + used) % unit;
+            if (cutBytes == 0) {
+                reduce(reduction, Data.of(cut), 0, received + used - unit, unit);
+            }
+        }
+        int whole = (bytes - used) / unit * unit;
+        reduce(reduction, piece, used, received + used, whole);
+        used += whole;
+        if (used < bytes) {
+            cut = cut.length == unit ? cut : new byte[unit];
+            cutBytes = bytes - used;
+            piece.copyTo(used, Data.of(cut), 0, cutBytes);
+        }
+    }
+
+    @Override
+    protected Optional<MemorySegment> directTarget() {
+        return op == null ? super.directTarget() : Optional.empty();
+    }
+
+    @Override
+    protected void ended(@Nullable TuttiException cause) {
+        own = Data.empty();
+        channel.transferEnded(cause);
+    }
+
+    private void reduce(Op reduction, Data incoming, long from, long position, long bytes) {
+        if (bytes == 0) {
+            return;
+        }
+        try {
+            if (incomingOnLeft) {
+                reduction.apply(type, incoming, from, own, ownOffset + position, data, offset + position, bytes);
+            } else {
+                reduction.apply(type, own, ownOffset + position, incoming, from, data, offset + position, bytes);
+            }
+        } catch (RuntimeException e) {
+            throw Failures.of(e, "The op " + reduction + " failed");
+        }
+    }
+}

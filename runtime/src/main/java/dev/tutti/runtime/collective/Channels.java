@@ -1,0 +1,111 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.Collective;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.Membership;
+import dev.tutti.runtime.matching.Arrival;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.progress.Engine;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** One communicator's channels. Each module has a layer of its own, in which its channels take tags in turn. */
+final class Channels {
+    /** Layer 0 is the program's. */
+    static final int CREATION_LAYER = 1;
+
+    static final int FIRST_MODULE_LAYER = 2;
+
+    private final Engine engine;
+    private final Space space;
+    private final Membership members;
+    private final ScratchPool scratch;
+    private final String communicator;
+    private final Chain<TaskChannel> open = new Chain<>();
+    private final Chain<TaskChannel> spare = new Chain<>();
+    private int[] opened = new int[8];
+
+    Channels(Engine engine, Space space, Membership members, ScratchPool scratch, String communicator) {
+        this.engine = engine;
+        this.space = space;
+        this.members = members;
+        this.scratch = scratch;
+        this.communicator = communicator;
+    }
+
+    /** Opens a layer's next channel; without a call, it is for making a communicator. */
+    TaskChannel open(int layer, @Nullable Collective call) {
+        if (layer >= opened.length) {
+            opened = Arrays.copyOf(opened, layer + 1);
+        }
+        TaskChannel channel = spare.first();
+        if (channel == null) {
+            channel = new TaskChannel(engine, space, this);
+        }
+        long signature = call == null ? Signature.CREATION : Signature.of(call, members);
+        channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, call, signature);
+        open.add(channel);
+        return channel;
+    }
+
+    void takeBack(TaskChannel channel) {
+        spare.add(channel);
+    }
+
+    /**
+     * Returns what is wrong with a message that nobody has asked for, or null. Ranks that disagree on a size may choose
+     * different algorithms, and then wait for each other with no receive ever seeing the difference.
+     */
+    @Nullable
+    TuttiException stray(Arrival arrival) {
+        int peer = space.peerOf(arrival.sender());
+        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
+            if (channel.carries(arrival)) {
+                return channel.disagreement(peer, arrival.signature());
+            }
+        }
+        // Tags wrap at 31 bits.
+        boolean ended = arrival.layer() < opened.length && (arrival.tag() - opened[arrival.layer()]) << 1 < 0;
+        return ended
+                ? new TuttiException("Rank " + name(peer) + " sent a message for a " + Signature.name(arrival.signature())
+                        + " that rank " + rank() + " has ended without it. Their calls, roots or sizes differ.")
+                : null;
+    }
+
+    /** Says whom the oldest channel that waits is waiting for. */
+    String describeWait() {
+        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
+            if (!channel.ready()) {
+                return channel.describe();
+            }
+        }
+        return "a collective on " + this;
+    }
+
+    /** Fails what the tasks have left open, so that no transfer outlives the communicator. */
+    void failAll(TuttiException cause) {
+        open.snapshot().forEach(channel -> channel.fail(cause));
+    }
+
+    ScratchPool scratch() {
+        return scratch;
+    }
+
+    int rank() {
+        return members.rank();
+    }
+
+    int rankOf(int peer) {
+        return peer < members.size() ? peer : peer - members.size();
+    }
+
+    String name(int peer) {
+        return rankOf(peer) + (peer < members.size() ? "" : " of the other group");
+    }
+
+    @Override
+    public String toString() {
+        return communicator;
+    }
+}

@@ -1,0 +1,243 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.Collective;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.BlockingChannel;
+import dev.tutti.coll.Channel;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.Membership;
+import dev.tutti.coll.Task;
+import dev.tutti.runtime.matching.Arrival;
+import dev.tutti.runtime.matching.Revocation;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.request.OperationRequest;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One communicator's collectives on this rank: it starts them, and spreads the failure of one to all ranks.
+ *
+ * <p>Runs are numbered as they start. A failure names the first number that it concerns, so that a rank which lags
+ * behind still completes the calls before it.
+ */
+public final class Runs implements Space.Listener {
+    private final Engine engine;
+    private final Space space;
+    private final int jobRank;
+    private final CallCheck check;
+    private final Channels channels;
+    private final Chain<Run> active = new Chain<>();
+    private final Set<Run> persistent = new HashSet<>(0);
+    private @Nullable Run spare;
+    private @Nullable Revocation revocation;
+    private long started;
+
+    /** The thread whose blocking call is starting its task, which may therefore block. */
+    private @Nullable Thread blockingCaller;
+
+    public Runs(Engine engine, Space space, Membership members, ScratchPool scratch, String communicator) {
+        this.engine = engine;
+        this.space = space;
+        jobRank = space.jobRank(members.rank());
+        check = new CallCheck(members);
+        channels = new Channels(engine, space, members, scratch, communicator);
+    }
+
+    /** Opens a channel for the module at that place in the stack. */
+    public Channel open(int module, Collective call) {
+        return channels.open(Channels.FIRST_MODULE_LAYER + module, call);
+    }
+
+    /** Makes a task of blocking code for the module at that place in the stack. */
+    public Task blocking(int module, Collective call, Consumer<BlockingChannel> body) {
+        return blocking(channels.open(Channels.FIRST_MODULE_LAYER + module, call), body);
+    }
+
+    public void run(CollModule stack, Collective call) {
+        check.check(call);
+        runNow(prepare(stack, call), isConfined(call));
+    }
+
+    /** Runs a step of making a communicator as one of this communicator's collectives. */
+    public void converse(Consumer<BlockingChannel> body) {
+        checkNext();
+        runNow(blocking(channels.open(Channels.CREATION_LAYER, null), body), false);
+    }
+
+    public Run start(CollModule stack, Collective call) {
+        Run run = unattended(stack, call, false);
+        start(run);
+        return run;
+    }
+
+    public Run persistent(CollModule stack, Collective call) {
+        Run run = unattended(stack, call, true);
+        persistent.add(run);
+        return run;
+    }
+
+    public void restart(Run run) {
+        checkNext();
+        if (run.isReleased()) {
+            throw new TuttiException("The persistent request is closed.");
+        }
+        if (!run.ready()) {
+            throw new TuttiException("The persistent request is still running. Await it before starting it again.");
+        }
+        start(run);
+    }
+
+    public void release(Run run) {
+        run.abort(new TuttiException("A persistent request was closed while it ran."));
+        run.release();
+        persistent.remove(run);
+    }
+
+    /** Throws if a collective that this rank has come to has failed. */
+    public void checkSound() {
+        if (revocation != null && revocation.ordinal() < started) {
+            throw revocation.toException();
+        }
+    }
+
+    /** Fails the communicator for what happened outside any run, which the other ranks would wait on. */
+    public void fail(TuttiException cause) {
+        failedAt(started++, cause);
+    }
+
+    /** Fails everything that is pending, and tells nobody: for when all ranks know. */
+    public void abortAll(TuttiException cause) {
+        active.snapshot().forEach(run -> run.fail(cause));
+        channels.failAll(cause);
+        space.abortProgram(cause);
+    }
+
+    public void close(TuttiException cause) {
+        Run oldest = active.first();
+        if (oldest != null) {
+            oldest.abort(cause);
+        }
+        abortAll(cause);
+        List.copyOf(persistent).forEach(this::release);
+    }
+
+    @Override
+    public void revoked(Revocation news) {
+        if (revocation == null || news.ordinal() < revocation.ordinal()) {
+            revocation = news;
+            if (news.ordinal() < started) {
+                failFrom(news);
+            }
+        }
+    }
+
+    @Override
+    public void inspect(Arrival arrival) {
+        TuttiException stray = revocation == null ? channels.stray(arrival) : null;
+        if (stray != null) {
+            Run oldest = active.first();
+            if (oldest != null) {
+                oldest.abort(stray);
+            } else {
+                failedAt(started - 1, stray);
+            }
+        }
+    }
+
+    void failedAt(long ordinal, TuttiException cause) {
+        if (revocation == null || ordinal < revocation.ordinal()) {
+            Revocation news = Revocation.of(ordinal, jobRank, cause);
+            revocation = news;
+            space.revoke(news);
+            failFrom(news);
+        }
+    }
+
+    void forbidBlocking() {
+        blockingCaller = null;
+    }
+
+    String describeWait() {
+        return channels.describeWait();
+    }
+
+    private void failFrom(Revocation news) {
+        TuttiException cause = news.toException();
+        for (Run run : active.snapshot()) {
+            if (run.ordinal() >= news.ordinal() && !run.ready()) {
+                run.fail(cause);
+            }
+        }
+        if (active.isEmpty()) {
+            // A task that blocks inside its own code has to be woken.
+            channels.failAll(cause);
+        }
+        space.abortProgram(cause);
+        engine.noteEvent();
+    }
+
+    private Task blocking(TaskChannel channel, Consumer<BlockingChannel> body) {
+        return new BlockingTask(engine, channel, channels.scratch(), this::claimBlocking, body);
+    }
+
+    private boolean claimBlocking() {
+        boolean allowed = blockingCaller == Thread.currentThread();
+        blockingCaller = null;
+        return allowed;
+    }
+
+    private void runNow(Task task, boolean confined) {
+        Run run = spare == null ? new Run(engine, this) : spare;
+        spare = null;
+        run.assign(task, false, confined);
+        blockingCaller = Thread.currentThread();
+        start(run);
+        run.await();
+        spare = run;
+    }
+
+    private Run unattended(CollModule stack, Collective call, boolean again) {
+        check.check(call);
+        if (isConfined(call)) {
+            throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
+        }
+        Run run = new Run(engine, this);
+        run.assign(prepare(stack, call), again, false);
+        return run;
+    }
+
+    private Task prepare(CollModule stack, Collective call) {
+        checkNext();
+        try {
+            return Objects.requireNonNull(stack.prepare(call), "it returned no task");
+        } catch (RuntimeException | Error e) {
+            TuttiException cause = Failures.of(e, "A coll module failed to prepare " + call.kind());
+            fail(cause);
+            throw cause;
+        }
+    }
+
+    private void start(Run run) {
+        active.add(run);
+        run.start(started++);
+    }
+
+    private void checkNext() {
+        if (revocation != null && revocation.ordinal() <= started) {
+            started++;
+            failFrom(revocation);
+            throw revocation.toException();
+        }
+    }
+
+    private static boolean isConfined(Collective call) {
+        return call.input().isConfined() || call.output().isConfined();
+    }
+}

@@ -1,0 +1,216 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Collective;
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Op;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.Channel;
+import dev.tutti.runtime.matching.Arrival;
+import dev.tutti.runtime.matching.Send;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Link;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The messages of one task: those of one layer with one tag. It and its transfers are used again and again. */
+final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
+    private static final int MOST_NAMED = 16;
+
+    private final Engine engine;
+    private final Space space;
+    private final Channels home;
+    private final List<Send> sends = new ArrayList<>();
+    private final List<ChannelReceive> receives = new ArrayList<>();
+    private int sendsInUse;
+    private int receivesInUse;
+    private int pending;
+    private @Nullable TuttiException failure;
+    private ScratchPool.@Nullable Block scratch;
+    private @Nullable Collective call;
+    private boolean open;
+    private int layer;
+    private int tag;
+    private long signature;
+
+    TaskChannel(Engine engine, Space space, Channels home) {
+        this.engine = engine;
+        this.space = space;
+        this.home = home;
+    }
+
+    void open(int inLayer, int withTag, @Nullable Collective forCall, long callSignature) {
+        open = true;
+        layer = inLayer;
+        tag = withTag;
+        call = forCall;
+        signature = callSignature;
+        failure = null;
+    }
+
+    @Override
+    public void send(Data data, long offset, long length, int peer) {
+        admit(data, offset, length, peer);
+        if (sendsInUse == sends.size()) {
+            sends.add(new Send(engine) {
+                @Override
+                protected void ended(@Nullable TuttiException cause) {
+                    transferEnded(cause);
+                }
+            });
+        }
+        Send send = sends.get(sendsInUse++);
+        send.of(data, offset, length, signature);
+        pending++;
+        space.send(send, peer, layer, tag, false);
+    }
+
+    @Override
+    public void receive(Data data, long offset, long length, int peer) {
+        ChannelReceive receive = nextReceive(data, offset, length, peer);
+        pending++;
+        space.receive(receive, peer, layer, tag);
+    }
+
+    @Override
+    public void receiveReduce(
+            Op op,
+            Datatype type,
+            boolean incomingOnLeft,
+            Data own,
+            long ownOffset,
+            Data target,
+            long targetOffset,
+            long length,
+            int peer) {
+        ChannelReceive receive = nextReceive(target, targetOffset, length, peer);
+        receive.reducing(op, type, incomingOnLeft, own, ownOffset);
+        pending++;
+        space.receive(receive, peer, layer, tag);
+    }
+
+    @Override
+    public boolean idle() {
+        if (failure != null) {
+            throw failure;
+        }
+        return pending == 0;
+    }
+
+    @Override
+    public Data scratch(long bytes) {
+        if (scratch == null || scratch.data().bytes() < bytes) {
+            releaseScratch();
+            scratch = home.scratch().acquire(bytes);
+        }
+        return scratch.data();
+    }
+
+    @Override
+    public void close() {
+        if (open) {
+            if (pending > 0) {
+                fail(new TuttiException("A collective was abandoned."));
+            }
+            open = false;
+            call = null;
+            releaseScratch();
+            home.takeBack(this);
+        }
+    }
+
+    @Override
+    public boolean ready() {
+        return pending == 0 || failure != null;
+    }
+
+    @Override
+    public String describe() {
+        SortedSet<Integer> peers = new TreeSet<>();
+        sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
+        receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
+        String named = peers.stream().limit(MOST_NAMED).map(home::name).collect(Collectors.joining(", "));
+        return (peers.size() == 1 ? "rank " : "ranks ") + named + (peers.size() > MOST_NAMED ? " and more" : "")
+                + " in " + Signature.name(signature) + " on " + home;
+    }
+
+    boolean carries(Arrival arrival) {
+        return arrival.layer() == layer && arrival.tag() == tag;
+    }
+
+    /** Returns how a message's call differs from this one, or null if it does not. */
+    @Nullable
+    TuttiException disagreement(int peer, long theirs) {
+        return Signature.agree(signature, theirs)
+                ? null
+                : Signature.difference(call, home.rank(), signature, home.rankOf(peer), theirs);
+    }
+
+    @Nullable
+    TuttiException refusal(int peer, long expected, long length, long theirs) {
+        TuttiException disagreement = disagreement(peer, theirs);
+        if (disagreement != null || length == expected) {
+            return disagreement;
+        }
+        return call == null
+                ? new TuttiException("Rank " + home.name(peer) + " is making another kind of communicator.")
+                : Signature.sizes(call, home.rank(), expected, home.rankOf(peer), length);
+    }
+
+    void transferEnded(@Nullable TuttiException cause) {
+        pending--;
+        if (failure == null && cause != null) {
+            failure = cause;
+        }
+    }
+
+    /** Ends all transfers, and makes the task throw. */
+    void fail(TuttiException cause) {
+        if (failure == null) {
+            failure = cause;
+        }
+        sends.forEach(send -> send.abort(cause));
+        receives.forEach(receive -> receive.abort(cause));
+        engine.noteEvent();
+    }
+
+    private ChannelReceive nextReceive(Data data, long offset, long length, int peer) {
+        admit(data, offset, length, peer);
+        if (receivesInUse == receives.size()) {
+            receives.add(new ChannelReceive(engine, this));
+        }
+        ChannelReceive receive = receives.get(receivesInUse++);
+        receive.copying(data, offset, length, peer);
+        return receive;
+    }
+
+    private void admit(Data data, long offset, long length, int peer) {
+        if (!open) {
+            throw new TuttiException("A task used its channel after closing it.");
+        }
+        if (peer < 0 || peer >= space.peers()) {
+            throw new BadArgumentException("peer", peer + " is not from 0 to " + (space.peers() - 1) + ".");
+        }
+        if ((offset | length) < 0 || length > data.bytes() - offset) {
+            throw new BadArgumentException("length", length + " B from offset " + offset + " lie outside " + data + ".");
+        }
+        if (idle()) {
+            sendsInUse = 0;
+            receivesInUse = 0;
+        }
+    }
+
+    private void releaseScratch() {
+        if (scratch != null) {
+            home.scratch().release(scratch);
+            scratch = null;
+        }
+    }
+}

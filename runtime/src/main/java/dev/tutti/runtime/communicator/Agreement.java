@@ -1,0 +1,100 @@
+package dev.tutti.runtime.communicator;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.ConfigurationException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** The ranks' check that they have built the same stack. Either all pass, or all fail with the same message. */
+final class Agreement {
+    private static final String SEPARATOR = "\0";
+    private static final int MOST_NAMED = 8;
+
+    private Agreement() {}
+
+    /**
+     * Compares hashes, and the whole text only if they differ.
+     *
+     * @param summary the values that must be alike, by name
+     * @param problem why this rank has no stack at all
+     */
+    static void require(Map<String, String> summary, Optional<String> problem, Function<byte[], List<byte[]>> allgather) {
+        StringJoiner text = new StringJoiner(SEPARATOR).add(problem.orElse(""));
+        summary.forEach((name, value) -> text.add(name).add(value));
+        byte[] bytes = text.toString().getBytes(UTF_8);
+        byte[] hash = hash(bytes);
+        boolean alike = allgather.apply(hash).stream().allMatch(other -> Arrays.equals(other, hash));
+        if (alike && problem.isPresent()) {
+            throw new ConfigurationException(problem.get(), null);
+        }
+        if (!alike) {
+            throw new ConfigurationException(explain(allgather.apply(bytes)), null);
+        }
+    }
+
+    private static String explain(List<byte[]> texts) {
+        List<Map<String, String>> summaries = new ArrayList<>();
+        Set<String> names = new LinkedHashSet<>();
+        for (byte[] text : texts) {
+            String[] fields = new String(text, UTF_8).split(SEPARATOR, -1);
+            if (!fields[0].isEmpty()) {
+                return "Rank " + summaries.size() + " cannot make the communicator: " + fields[0];
+            }
+            Map<String, String> summary = new LinkedHashMap<>();
+            for (int i = 1; i + 1 < fields.length; i += 2) {
+                summary.put(fields[i], fields[i + 1]);
+            }
+            names.addAll(summary.keySet());
+            summaries.add(summary);
+        }
+        return names.stream()
+                .flatMap(name -> difference(name, summaries).stream())
+                .limit(MOST_NAMED)
+                .collect(Collectors.joining(
+                        "\n  ",
+                        "The ranks of a communicator must have the same components, parameters and arguments, but"
+                                + " differ in:\n  ",
+                        ""));
+    }
+
+    private static Optional<String> difference(String name, List<Map<String, String>> summaries) {
+        Map<String, List<Integer>> ranksByValue = new LinkedHashMap<>();
+        for (int rank = 0; rank < summaries.size(); rank++) {
+            ranksByValue
+                    .computeIfAbsent(summaries.get(rank).getOrDefault(name, "absent"), _ -> new ArrayList<>())
+                    .add(rank);
+        }
+        if (ranksByValue.size() == 1) {
+            return Optional.empty();
+        }
+        return Optional.of(ranksByValue.entrySet().stream()
+                .limit(MOST_NAMED)
+                .map(entry -> entry.getKey() + " on " + ranks(entry.getValue()))
+                .collect(Collectors.joining("; ", name + ": ", "")));
+    }
+
+    private static String ranks(List<Integer> ranks) {
+        String named = ranks.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
+        return (ranks.size() == 1 ? "rank " : "ranks ") + named + (ranks.size() > MOST_NAMED ? " and more" : "");
+    }
+
+    // FNV-1a: the ranks trust each other, and a cryptographic digest would slow a job of one to start.
+    private static byte[] hash(byte[] bytes) {
+        long hash = 0xcbf29ce484222325L;
+        for (byte value : bytes) {
+            hash = (hash ^ (value & 0xff)) * 0x100000001b3L;
+        }
+        return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
+    }
+}

@@ -1,0 +1,222 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.ConfigurationException;
+import dev.tutti.Group;
+import dev.tutti.PersistentRequest;
+import dev.tutti.Request;
+import dev.tutti.Topology;
+import dev.tutti.TuttiException;
+import dev.tutti.base.stack.Selection;
+import dev.tutti.coll.CollModule;
+import dev.tutti.mca.McaException;
+import dev.tutti.runtime.collective.Run;
+import dev.tutti.runtime.collective.Runs;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.request.OperationRequest;
+import dev.tutti.runtime.request.RepeatedRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** What every kind of communicator has: a stack of modules, the calls that go through it, and an end. */
+abstract class BaseCommunicator extends Messenger implements Communicator {
+    private static final CollModule NO_STACK = _ -> {
+        throw new TuttiException("The communicator's stack is not built yet.");
+    };
+
+    final Communicators all;
+    final Runs runs;
+    private final List<BaseCommunicator> subgroups = new ArrayList<>(0);
+    private CollModule stack = NO_STACK;
+    private @Nullable Settings settings;
+    private boolean closed;
+
+    BaseCommunicator(Communicators all, Members members) {
+        super(all.engine, members);
+        this.all = all;
+        runs = new Runs(engine, members.space(), members, all.scratch, members.name());
+    }
+
+    /**
+     * Chooses the stack, compares it with the other ranks' and builds it; on a failure the communicator is closed.
+     *
+     * @param arguments what else the ranks must agree on, by name
+     */
+    final void assemble(
+            Settings inherited,
+            Map<String, String> overrides,
+            Map<String, String> arguments,
+            Function<byte[], List<byte[]>> allgather) {
+        all.open.add(this);
+        members.space().listen(runs);
+        try {
+            Selection selection = select(inherited, overrides, arguments, allgather);
+            stack = build(selection);
+        } catch (TuttiException e) {
+            close(e);
+            throw e;
+        }
+    }
+
+    final Settings settings() {
+        return Objects.requireNonNull(settings);
+    }
+
+    final Census census() {
+        return new Census(runs, members.rank(), members.space().peers());
+    }
+
+    final Communicator subgroup(String component, int color, int key) {
+        BaseCommunicator subgroup =
+                Offspring.of(this, child -> child.without(component).split(color, key, Optional.empty()));
+        subgroups.add(subgroup);
+        return subgroup;
+    }
+
+    @Override
+    public final int rank() {
+        return members.rank();
+    }
+
+    @Override
+    public final int size() {
+        return members.size();
+    }
+
+    @Override
+    public final Group group() {
+        return members.group(0, size());
+    }
+
+    @Override
+    public final String host(int rank) {
+        return members.host(rank);
+    }
+
+    @Override
+    public final Optional<Topology> topology() {
+        return members.topology();
+    }
+
+    @Override
+    public final Optional<Communicator> create(Group group) {
+        return Offspring.of(this, child -> child.create(group));
+    }
+
+    @Override
+    public final void run(Collective call) {
+        engine.enter();
+        try {
+            checkUsable();
+            runs.run(stack, call);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final Request start(Collective call) {
+        engine.enter();
+        try {
+            checkUsable();
+            return new OperationRequest(engine, runs.start(stack, call));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final PersistentRequest persistent(Collective call) {
+        engine.enter();
+        try {
+            checkUsable();
+            Run run = runs.persistent(stack, call);
+            Runnable restart = () -> {
+                checkUsable();
+                runs.restart(run);
+            };
+            return new RepeatedRequest(engine, run, restart, () -> runs.release(run));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final void close() {
+        engine.enter();
+        try {
+            close(new TuttiException("Rank " + rank() + " closed " + members.name() + " while a call was pending."));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final String toString() {
+        return "rank " + rank() + " of " + size() + " in " + members.name();
+    }
+
+    @Override
+    final void checkUsable() {
+        engine.checkRunning();
+        if (closed) {
+            throw new TuttiException("The communicator is closed: " + this + ".");
+        }
+        runs.checkSound();
+    }
+
+    final void close(TuttiException cause) {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        all.open.remove(this);
+        runs.close(cause);
+        try {
+            stack.close();
+        } catch (RuntimeException e) {
+            LoggerFactory.getLogger(BaseCommunicator.class).warn("A coll module of {} failed to close.", this, e);
+        }
+        stack = NO_STACK;
+        subgroups.forEach(subgroup -> subgroup.close(cause));
+        members.space().close();
+        engine.noteEvent();
+    }
+
+    private Selection select(
+            Settings inherited,
+            Map<String, String> overrides,
+            Map<String, String> arguments,
+            Function<byte[], List<byte[]>> allgather) {
+        try {
+            settings = inherited.with(overrides);
+        } catch (McaException e) {
+            Agreement.require(Map.of(), Optional.of(String.valueOf(e.getMessage())), allgather);
+            throw new ConfigurationException(String.valueOf(e.getMessage()), e);
+        }
+        Selection selection = Selection.of(settings.configuration(), members, settings.leftOut());
+        Map<String, String> summary = new LinkedHashMap<>(arguments);
+        summary.putAll(selection.summary());
+        Agreement.require(summary, selection.problem(), allgather);
+        return selection;
+    }
+
+    private CollModule build(Selection selection) {
+        try {
+            return selection.build(
+                    (layer, component, query, below) -> new ModuleContext(this, layer, component, query, below));
+        } catch (RuntimeException | LinkageError e) {
+            TuttiException cause = Failures.of(e, "A coll component failed to make its module");
+            runs.fail(cause);
+            throw cause;
+        }
+    }
+}

@@ -1,0 +1,65 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
+import dev.tutti.mca.Configuration;
+import dev.tutti.runtime.collective.ScratchPool;
+import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Engine;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** A rank's open communicators, and what they share. Its methods are called with the engine's lock held. */
+public final class Communicators {
+    final Engine engine;
+    final PostOffice office;
+    final List<String> hosts;
+    final ScratchPool scratch = new ScratchPool();
+    final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
+
+    /** The hosts are by rank in the job. */
+    public Communicators(Engine engine, PostOffice office, List<String> hosts) {
+        this.engine = engine;
+        this.office = office;
+        this.hosts = hosts;
+    }
+
+    /** Makes the first communicator, whose ranks compare their stacks through the rendezvous. */
+    public Communicator world(int rank, Configuration configuration, Function<byte[], List<byte[]>> allgather) {
+        Space space = office.openSpace();
+        space.connect(IntStream.range(0, hosts.size()).toArray(), new long[hosts.size()], 0);
+        Members members = new Members(space, rank, hosts.size(), Optional.empty(), hosts, "the world");
+        BaseCommunicator world = new Intracommunicator(this, members);
+        world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather);
+        return world;
+    }
+
+    /** Makes the communicator of one rank. */
+    public Communicator self(int rank, Configuration configuration) {
+        Space space = office.openSpace();
+        space.connect(new int[] {rank}, new long[] {space.id()}, 0);
+        BaseCommunicator self = new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), hosts, "self"));
+        self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
+        return self;
+    }
+
+    /** Fails every pending call. */
+    public void abort(TuttiException cause) {
+        List.copyOf(open).forEach(communicator -> communicator.runs.abortAll(cause));
+    }
+
+    /** Closes all, the oldest first, so that a module's subgroups outlive it. */
+    public void close(TuttiException cause) {
+        while (!open.isEmpty()) {
+            open.getFirst().close(cause);
+        }
+        scratch.close();
+    }
+}

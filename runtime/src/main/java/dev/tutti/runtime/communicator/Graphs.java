@@ -1,0 +1,83 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Graph;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/** Turns the ways to describe a graph into one rank's neighbours. */
+final class Graphs {
+    private Graphs() {}
+
+    static Graph whole(int[][] neighbors, int rank, int size) {
+        if (neighbors.length != size) {
+            throw new BadArgumentException("neighbors", "has " + neighbors.length + " lists for " + size + " ranks.");
+        }
+        for (int[] list : neighbors) {
+            checkRanks(list, "neighbors", size);
+        }
+        return adjacent(neighbors[rank], neighbors[rank], size);
+    }
+
+    static Graph adjacent(int[] sources, int[] destinations, int size) {
+        checkRanks(sources, "sources", size);
+        checkRanks(destinations, "destinations", size);
+        return new Graph(
+                Arrays.stream(sources).boxed().toList(),
+                Arrays.stream(destinations).boxed().toList());
+    }
+
+    static long[] encode(List<Graph.Edge> edges, int size) {
+        edges.forEach(edge -> checkRanks(new int[] {edge.source(), edge.destination()}, "edges", size));
+        return edges.stream()
+                .mapToLong(edge -> code(edge.source(), edge.destination()))
+                .toArray();
+    }
+
+    static Graph decode(long[][] edgesOfEachRank, int rank) {
+        List<Integer> sources = new ArrayList<>();
+        List<Integer> destinations = new ArrayList<>();
+        for (long[] edges : edgesOfEachRank) {
+            for (long edge : edges) {
+                if ((int) edge == rank) {
+                    sources.add((int) (edge >> 32));
+                }
+                if (edge >> 32 == rank) {
+                    destinations.add((int) edge);
+                }
+            }
+        }
+        return new Graph(sources, destinations);
+    }
+
+    /** An edge that only one end knows would hang a collective. Each end adds its hash with opposite signs. */
+    static void checkBothEndsAgree(Graph graph, Census census) {
+        long balance = 0;
+        for (int destination : graph.destinations()) {
+            balance += new SplittableRandom(code(census.rank(), destination)).nextLong();
+        }
+        for (int source : graph.sources()) {
+            balance -= new SplittableRandom(code(source, census.rank())).nextLong();
+        }
+        if (Arrays.stream(census.ofNumbers(balance)).mapToLong(each -> each[0]).sum() != 0) {
+            throw new BadArgumentException(
+                    "neighbors",
+                    "some rank lists an edge that the rank at its other end does not. List each at both ends, or give"
+                            + " the edges to distributedGraph.");
+        }
+    }
+
+    private static long code(int source, int destination) {
+        return (long) source << 32 | destination;
+    }
+
+    private static void checkRanks(int[] ranks, String argument, int size) {
+        for (int rank : ranks) {
+            if (rank < 0 || rank >= size) {
+                throw new BadArgumentException(argument, rank + " is not from 0 to " + (size - 1) + ".");
+            }
+        }
+    }
+}

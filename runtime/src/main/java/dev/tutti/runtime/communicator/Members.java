@@ -1,0 +1,49 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Group;
+import dev.tutti.Topology;
+import dev.tutti.coll.Membership;
+import dev.tutti.runtime.matching.Space;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/**
+ * Who is in a communicator. The space's peers are this rank's group, and then any other.
+ *
+ * @param hosts by rank in the job
+ * @param name what messages call the communicator
+ */
+record Members(Space space, int rank, int size, Optional<Topology> topology, List<String> hosts, String name)
+        implements Membership {
+    @Override
+    public int remoteSize() {
+        return space.peers() - size;
+    }
+
+    @Override
+    public String host(int member) {
+        if (member < 0 || member >= size) {
+            throw new BadArgumentException("rank", member + " is not from 0 to " + (size - 1) + ".");
+        }
+        return hosts.get(space.jobRank(member));
+    }
+
+    boolean isInter() {
+        return remoteSize() > 0;
+    }
+
+    /** Returns the peer that the program's rank 0 stands for, as a source or a destination. */
+    int firstTarget() {
+        return isInter() ? size : 0;
+    }
+
+    int sourceOf(int jobRank) {
+        return space.peerOf(jobRank) - firstTarget();
+    }
+
+    Group group(int fromPeer, int toPeer) {
+        return Group.of(IntStream.range(fromPeer, toPeer).map(space::jobRank).toArray());
+    }
+}

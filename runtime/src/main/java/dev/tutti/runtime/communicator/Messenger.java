@@ -1,0 +1,246 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Data;
+import dev.tutti.Message;
+import dev.tutti.PointToPoint;
+import dev.tutti.Request;
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Arrival;
+import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.matching.Send;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.request.OperationRequest;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's point-to-point calls. */
+abstract class Messenger implements PointToPoint {
+    private static final String DATA = "data";
+    private static final String TAG = "tag";
+
+    final Engine engine;
+    final Members members;
+    private final Space space;
+    private final int firstTarget;
+    private final int targets;
+
+    Messenger(Engine engine, Members members) {
+        this.engine = engine;
+        this.members = members;
+        space = members.space();
+        firstTarget = members.firstTarget();
+        targets = space.peers() - firstTarget;
+    }
+
+    /** Throws if the job is over, or the communicator is closed or has failed. */
+    abstract void checkUsable();
+
+    @Override
+    public final void send(Data data, int destination, int tag) {
+        send(data, destination, tag, false);
+    }
+
+    @Override
+    public final void ssend(Data data, int destination, int tag) {
+        send(data, destination, tag, true);
+    }
+
+    @Override
+    public final Request isend(Data data, int destination, int tag) {
+        return isend(data, destination, tag, false);
+    }
+
+    @Override
+    public final Request issend(Data data, int destination, int tag) {
+        return isend(data, destination, tag, true);
+    }
+
+    @Override
+    public final Status recv(Data data, int source, int tag) {
+        ProgramReceive receive = newReceive(data, DATA, source, tag, TAG);
+        engine.enter();
+        try {
+            start(receive, source, tag);
+            receive.await();
+            return receive.status();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final Request irecv(Data data, int source, int tag) {
+        ProgramReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
+        engine.enter();
+        try {
+            start(receive, source, tag);
+            return new OperationRequest(engine, receive);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final Status sendrecv(Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
+        Send outgoing = newSend(send, "send", destination, sendTag, "sendTag");
+        ProgramReceive incoming = newReceive(receive, "receive", source, receiveTag, "receiveTag");
+        if (destination != NULL_RANK && source != NULL_RANK && send.overlaps(receive)) {
+            throw new BadArgumentException("receive", "overlaps send. Give separate memory.");
+        }
+        engine.enter();
+        try {
+            start(incoming, source, receiveTag);
+            start(outgoing, destination, sendTag, false);
+            outgoing.await();
+            incoming.await();
+            return incoming.status();
+        } catch (TuttiException e) {
+            incoming.abort(e);
+            throw e;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final Status probe(int source, int tag) {
+        return look(source, tag, true, this::statusOf).orElseThrow();
+    }
+
+    @Override
+    public final Optional<Status> iprobe(int source, int tag) {
+        return look(source, tag, false, this::statusOf);
+    }
+
+    @Override
+    public final Message mprobe(int source, int tag) {
+        return look(source, tag, true, this::setAside).orElseThrow();
+    }
+
+    @Override
+    public final Optional<Message> improbe(int source, int tag) {
+        return look(source, tag, false, this::setAside);
+    }
+
+    static Data shared(Data data) {
+        if (data != null && data.isConfined()) {
+            throw OperationRequest.confined(DATA);
+        }
+        return data;
+    }
+
+    final ProgramReceive newReceive(Data data, String argument, int source, int tag, String tagArgument) {
+        checkGiven(data, argument);
+        if (data.isReadOnly() && data.bytes() > 0) {
+            throw new BadArgumentException(argument, "is read-only, and cannot receive.");
+        }
+        checkSource(source, tag, tagArgument);
+        return new ProgramReceive(engine, members, data, argument, source);
+    }
+
+    private void send(Data data, int destination, int tag, boolean synchronous) {
+        Send send = newSend(data, DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            start(send, destination, tag, synchronous);
+            send.await();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private Request isend(Data data, int destination, int tag, boolean synchronous) {
+        Send send = newSend(shared(data), DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            start(send, destination, tag, synchronous);
+            return new OperationRequest(engine, send);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {
+        checkGiven(data, argument);
+        checkRank(destination, "destination", ".");
+        if (tag < 0) {
+            throw new BadArgumentException(tagArgument, tag + " is negative.");
+        }
+        Send send = new Send(engine);
+        send.of(data, 0, data.bytes(), Primitives.of(data));
+        return send;
+    }
+
+    private void start(Send send, int destination, int tag, boolean synchronous) {
+        checkUsable();
+        if (destination != NULL_RANK) {
+            space.send(send, firstTarget + destination, 0, tag, synchronous);
+        }
+    }
+
+    private void start(ProgramReceive receive, int source, int tag) {
+        checkUsable();
+        if (source != NULL_RANK) {
+            space.receive(receive, peer(source), 0, tag);
+        }
+    }
+
+    /** Gives {@code found} the message, or null for the null rank's. */
+    private <T> Optional<T> look(int source, int tag, boolean wait, Function<@Nullable Arrival, T> found) {
+        checkSource(source, tag, TAG);
+        engine.enter();
+        try {
+            checkUsable();
+            if (source == NULL_RANK) {
+                return Optional.of(found.apply(null));
+            }
+            Arrival arrival = new Probe(this, peer(source), source, tag).find(wait);
+            return arrival == null ? Optional.empty() : Optional.of(found.apply(arrival));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private Status statusOf(@Nullable Arrival arrival) {
+        return arrival == null
+                ? Status.EMPTY
+                : new Status(members.sourceOf(arrival.sender()), arrival.tag(), arrival.length());
+    }
+
+    private Message setAside(@Nullable Arrival arrival) {
+        if (arrival != null) {
+            space.setAside(arrival);
+        }
+        return new ProbedMessage(this, arrival, statusOf(arrival));
+    }
+
+    private int peer(int source) {
+        return source == ANY_SOURCE ? source : firstTarget + source;
+    }
+
+    private void checkSource(int source, int tag, String tagArgument) {
+        if (source != ANY_SOURCE) {
+            checkRank(source, "source", " or ANY_SOURCE.");
+        }
+        if (tag < 0 && tag != ANY_TAG) {
+            throw new BadArgumentException(tagArgument, tag + " is negative, and not ANY_TAG.");
+        }
+    }
+
+    private void checkRank(int rank, String argument, String ending) {
+        if ((rank < 0 || rank >= targets) && rank != NULL_RANK) {
+            throw new BadArgumentException(
+                    argument, rank + " is not from 0 to " + (targets - 1) + ", nor NULL_RANK" + ending);
+        }
+    }
+
+    private static void checkGiven(@Nullable Data data, String argument) {
+        if (data == null) {
+            throw new BadArgumentException(argument, "is missing. Data.empty() makes a message without contents.");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Topology;
+import dev.tutti.coll.BlockingChannel;
+import dev.tutti.coll.Channel;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Task;
+import dev.tutti.mca.Parameters;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** What the module at one place in a communicator's stack works with. */
+record ModuleContext(BaseCommunicator communicator, int layer, String component, CollQuery query, CollModule below)
+        implements CollContext {
+    @Override
+    public Channel open(Collective call) {
+        return communicator.runs.open(layer, call);
+    }
+
+    @Override
+    public Task blocking(Collective call, Consumer<BlockingChannel> body) {
+        return communicator.runs.blocking(layer, call, body);
+    }
+
+    @Override
+    public Communicator subgroup(int color, int key) {
+        return communicator.subgroup(component, color, key);
+    }
+
+    @Override
+    public Parameters parameters() {
+        return query.parameters();
+    }
+
+    @Override
+    public int verbosity() {
+        return query.verbosity();
+    }
+
+    @Override
+    public int rank() {
+        return communicator.members.rank();
+    }
+
+    @Override
+    public int size() {
+        return communicator.members.size();
+    }
+
+    @Override
+    public int remoteSize() {
+        return communicator.members.remoteSize();
+    }
+
+    @Override
+    public String host(int rank) {
+        return communicator.members.host(rank);
+    }
+
+    @Override
+    public Optional<Topology> topology() {
+        return communicator.members.topology();
+    }
+}

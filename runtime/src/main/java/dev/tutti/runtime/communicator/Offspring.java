@@ -1,0 +1,170 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Communicator;
+import dev.tutti.Grid;
+import dev.tutti.Group;
+import dev.tutti.Topology;
+import dev.tutti.runtime.matching.Space;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
+final class Offspring {
+    /** A rank of the new communicator, with its own number for it. */
+    record Seat(int jobRank, long space) {}
+
+    private static final long OUTSIDE = Long.MIN_VALUE;
+    private static final int SPACE = 0;
+    private static final int COLOR = 1;
+    private static final int KEY = 2;
+
+    private final BaseCommunicator parent;
+    private final Members old;
+    private final Space space;
+    private final Map<String, String> arguments = new LinkedHashMap<>();
+    private Settings settings;
+    private Map<String, String> overrides = Map.of();
+    private boolean born;
+
+    private Offspring(BaseCommunicator parent) {
+        this.parent = parent;
+        old = parent.members;
+        settings = parent.settings();
+        space = parent.all.office.openSpace();
+    }
+
+    /** Runs a recipe under the engine's lock, and frees the new space if that makes no communicator. */
+    static <T> T of(BaseCommunicator parent, Function<Offspring, T> recipe) {
+        parent.engine.enter();
+        try {
+            parent.checkUsable();
+            Offspring child = new Offspring(parent);
+            try {
+                return recipe.apply(child);
+            } finally {
+                if (!child.born) {
+                    child.space.close();
+                }
+            }
+        } finally {
+            parent.engine.exit();
+        }
+    }
+
+    Offspring with(Map<String, String> parameters) {
+        overrides = parameters;
+        return this;
+    }
+
+    Offspring without(String component) {
+        settings = settings.without(component);
+        return this;
+    }
+
+    /** Requires an argument to be the same on all ranks of the new communicator. */
+    Offspring alike(String argument, String value) {
+        arguments.put(argument, value);
+        return this;
+    }
+
+    BaseCommunicator copy(Optional<Topology> topology) {
+        return split(0, 0, topology);
+    }
+
+    BaseCommunicator split(int color, int key, Optional<Topology> topology) {
+        return divide(color, key, topology)
+                .orElseThrow(() -> new BadArgumentException("color", "no rank of the other group gave " + color + "."));
+    }
+
+    Optional<Communicator> create(Group group) {
+        Group own = old.group(0, old.size());
+        if (group.difference(own).size() > 0) {
+            throw new BadArgumentException(
+                    "group", "holds the job's ranks " + group.difference(own) + ", which the communicator lacks.");
+        }
+        int key = own.translate(old.rank(), group).orElse(-1);
+        if (!old.isInter()) {
+            alike("group", group.toString());
+        }
+        long color = key < 0 ? OUTSIDE : old.isInter() ? 0 : group.jobRanks()[0];
+        Optional<BaseCommunicator> made = divide(color, key, Optional.empty());
+        if (made.isPresent() && made.get().size() != group.size()) {
+            made.get().close();
+            throw new BadArgumentException("group", "is " + group + ", but some of those ranks gave another.");
+        }
+        return made.map(communicator -> communicator);
+    }
+
+    BaseCommunicator merge(boolean high) {
+        long[][] census = parent.census().ofNumbers(space.id(), high ? 1 : 0, 0);
+        List<Seat> own = seats(census, IntStream.range(0, old.size()).boxed());
+        List<Seat> other = seats(census, IntStream.range(old.size(), census.length).boxed());
+        long order = census[0][COLOR] - census[old.size()][COLOR];
+        boolean ownFirst = order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
+        return bear(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
+    }
+
+    BaseCommunicator join(Introduction introduction) {
+        long[][] census = parent.census().ofNumbers(space.id());
+        List<Seat> own = seats(census, IntStream.range(0, old.size()).boxed());
+        return bear(own, introduction.otherGroup(own), Optional.empty());
+    }
+
+    private Optional<BaseCommunicator> divide(long color, int key, Optional<Topology> topology) {
+        long[][] census = parent.census().ofNumbers(space.id(), color, key);
+        List<Seat> own = sameColor(census, color, 0, old.size());
+        List<Seat> other = sameColor(census, color, old.size(), census.length);
+        return color == OUTSIDE || (old.isInter() && other.isEmpty())
+                ? Optional.empty()
+                : Optional.of(bear(own, other, topology));
+    }
+
+    private List<Seat> sameColor(long[][] census, long color, int fromPeer, int toPeer) {
+        return seats(
+                census,
+                IntStream.range(fromPeer, toPeer)
+                        .filter(peer -> census[peer][COLOR] == color)
+                        .boxed()
+                        .sorted(Comparator.comparingLong(peer -> census[peer][KEY])));
+    }
+
+    private List<Seat> seats(long[][] census, Stream<Integer> peers) {
+        return peers.map(peer -> new Seat(old.space().jobRank(peer), census[peer][SPACE]))
+                .toList();
+    }
+
+    private BaseCommunicator bear(List<Seat> own, List<Seat> other, Optional<Topology> topology) {
+        List<Seat> peers = concat(own, other);
+        space.connect(
+                peers.stream().mapToInt(Seat::jobRank).toArray(),
+                peers.stream().mapToLong(Seat::space).toArray(),
+                other.isEmpty() ? 0 : own.size());
+        int rank = space.peerOf(old.space().jobRank(old.rank()));
+        Members members = new Members(space, rank, own.size(), topology, old.hosts(), "communicator " + space.id());
+        BaseCommunicator child;
+        if (topology.orElse(null) instanceof Grid grid) {
+            alike("dimensions", Arrays.toString(grid.dimensions()));
+            alike("periodic", Arrays.toString(grid.periodic()));
+            child = new GridCommunicator(parent.all, members, grid);
+        } else {
+            child = other.isEmpty()
+                    ? new Intracommunicator(parent.all, members)
+                    : new TwoGroupCommunicator(parent.all, members);
+        }
+        born = true;
+        child.assemble(settings, overrides, arguments, child.census()::ofBytes);
+        return child;
+    }
+
+    private static List<Seat> concat(List<Seat> first, List<Seat> second) {
+        return Stream.concat(first.stream(), second.stream()).toList();
+    }
+}

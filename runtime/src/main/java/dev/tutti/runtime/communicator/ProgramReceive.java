@@ -1,0 +1,63 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Status;
+import dev.tutti.TruncationException;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.matching.Receive;
+import dev.tutti.runtime.progress.Engine;
+import org.jspecify.annotations.Nullable;
+
+/** One of the program's receives, which takes any message that fits its buffer. */
+final class ProgramReceive extends Receive {
+    private final Members members;
+    private final String argument;
+    private final int source;
+
+    ProgramReceive(Engine engine, Members members, Data target, String argument, int source) {
+        super(engine);
+        this.members = members;
+        this.argument = argument;
+        this.source = source;
+        into(target, 0, target.isConfined());
+    }
+
+    static String describe(Members members, int source, int tag) {
+        return "a message from " + (source == Communicator.ANY_SOURCE ? "any rank" : "rank " + source) + " with "
+                + (tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag) + " on " + members.name();
+    }
+
+    @Override
+    public Status status() {
+        return isMatched() ? new Status(sourceRank(), tag, length) : Status.EMPTY;
+    }
+
+    @Override
+    public String describe() {
+        return describe(members, source, tag);
+    }
+
+    @Override
+    protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        if (!Primitives.fit((int) signature, Primitives.of(data))) {
+            return new TuttiException(argument + ": holds " + data.type() + ", but " + message() + " holds "
+                    + Primitives.names((int) signature) + ".");
+        }
+        if (messageLength > data.bytes()) {
+            return new TruncationException(argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
+                    + message() + " has " + Primitives.amount(messageLength, data)
+                    + ", and would be truncated. A probe tells its length.");
+        }
+        return null;
+    }
+
+    private int sourceRank() {
+        return source == Communicator.ANY_SOURCE ? members.sourceOf(sender) : source;
+    }
+
+    private String message() {
+        return "the message from rank " + sourceRank() + " with tag " + tag;
+    }
+}

@@ -1,0 +1,49 @@
+package dev.tutti.runtime.config;
+
+import dev.tutti.mca.Parameter;
+import java.time.Duration;
+import java.util.List;
+
+/** The parameters of the job itself. */
+public final class JobParameters {
+    /** What their names begin with. */
+    public static final String PREFIX = "job";
+
+    /** How long one wait may last. */
+    public static final Parameter<Duration> TIMEOUT = Parameter.duration("timeout", Duration.ZERO)
+            .atLeast(Duration.ZERO)
+            .atMost(Duration.ofDays(365))
+            .local()
+            .help("Fail a call, or the joining of a job, that has waited this long. 0 waits for ever.");
+
+    /** How long a wait lasts before it is logged. */
+    public static final Parameter<Duration> WARN_AFTER = Parameter.duration("warn_after", Duration.ofSeconds(60))
+            .atLeast(Duration.ofMillis(1))
+            .atMost(Duration.ofDays(365))
+            .local()
+            .help("Log what a call waits for once it has waited this long.");
+
+    /** How long an idle rank spins. */
+    public static final Parameter<Duration> SPIN = Parameter.duration("spin", Duration.ofNanos(20_000))
+            .atLeast(Duration.ZERO)
+            .atMost(Duration.ofHours(1))
+            .local()
+            .help("How long a waiting rank spins before it yields its core. It never spins when ranks outnumber cores.");
+
+    /** How long an idle rank yields. */
+    public static final Parameter<Duration> YIELD = Parameter.duration("yield", Duration.ofMillis(1))
+            .atLeast(Duration.ZERO)
+            .atMost(Duration.ofHours(1))
+            .local()
+            .help("How long a waiting rank then yields its core before it sleeps.");
+
+    /** Whether to log the choice of transports. */
+    public static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
+            .atLeast(0)
+            .local()
+            .help("Above 0, log which transport reaches which ranks, and why any declined.");
+
+    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, SPIN, YIELD, VERBOSE);
+
+    private JobParameters() {}
+}

@@ -1,0 +1,113 @@
+package dev.tutti.runtime.job;
+
+import com.typesafe.config.Config;
+import dev.tutti.BadArgumentException;
+import dev.tutti.ConfigurationException;
+import dev.tutti.Job;
+import dev.tutti.Rendezvous;
+import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Mca;
+import dev.tutti.mca.McaException;
+import dev.tutti.runtime.config.Frameworks;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Environment;
+import dev.tutti.runtime.rendezvous.Meeting;
+import dev.tutti.runtime.rendezvous.ProcessMeeting;
+import dev.tutti.runtime.rendezvous.ThreadMeeting;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers a job's configuration, and starts it. */
+final class JobBuilder implements Tutti.Builder {
+    /** How long a rank that cannot start looks for its job, to say so. */
+    private static final Duration APOLOGY_LIMIT = Duration.ofSeconds(5);
+
+    private final Environment environment = new Environment(System.getenv());
+    private final List<Consumer<Mca.Builder>> steps = new CopyOnWriteArrayList<>();
+    private volatile @Nullable Rendezvous rendezvous;
+
+    @Override
+    public Tutti.Builder set(String name, String value) {
+        steps.add(mca -> mca.set(name, value, "Tutti.builder().set"));
+        return this;
+    }
+
+    @Override
+    public Tutti.Builder config(Config config) {
+        steps.add(mca -> mca.config(config));
+        return this;
+    }
+
+    @Override
+    public Tutti.Builder component(Component component) {
+        steps.add(mca -> mca.component(component));
+        return this;
+    }
+
+    @Override
+    public Tutti.Builder rendezvous(Rendezvous place) {
+        rendezvous = place;
+        return this;
+    }
+
+    @Override
+    public Job join() {
+        Rendezvous given = rendezvous;
+        Optional<Rendezvous> place = given == null ? environment.rendezvous() : Optional.of(given);
+        boolean launched = given == null && environment.launched();
+        int hostCores = environment.hostCores();
+        Mca mca;
+        try {
+            mca = open();
+        } catch (ConfigurationException e) {
+            place.ifPresent(others -> apologise(others, launched, e));
+            throw e;
+        }
+        try {
+            Meeting meeting = place.isEmpty()
+                    ? new ThreadMeeting(1).of(0)
+                    : ProcessMeeting.join(
+                            place.get(), launched, RankJob.patience(place.get().rank(), mca.configuration()));
+            return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
+        } catch (RuntimeException e) {
+            mca.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public <T extends @Nullable Object> List<T> run(int ranks, Tutti.RankFunction<T> program) {
+        if (ranks < 1 || ranks > Rendezvous.MAX_SIZE) {
+            throw new BadArgumentException("ranks", ranks + " is not from 1 to " + Rendezvous.MAX_SIZE + ".");
+        }
+        try (Mca mca = open()) {
+            return new ThreadJob<T>(ranks, mca.configuration(), environment.hostCores(), program).run();
+        }
+    }
+
+    private Mca open() {
+        try {
+            Mca.Builder mca = Frameworks.builder();
+            steps.forEach(step -> step.accept(mca));
+            return mca.open();
+        } catch (McaException e) {
+            throw new ConfigurationException(String.valueOf(e.getMessage()), e.getCause());
+        }
+    }
+
+    /** Tells the other ranks why this one will not join, or they would wait for it. */
+    private static void apologise(Rendezvous place, boolean launched, TuttiException cause) {
+        try {
+            ProcessMeeting.join(place, launched, new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)))
+                    .fail("could not join: " + cause.getMessage());
+        } catch (TuttiException e) {
+            cause.addSuppressed(e);
+        }
+    }
+}

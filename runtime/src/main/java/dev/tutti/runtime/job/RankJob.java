@@ -1,0 +1,178 @@
+package dev.tutti.runtime.job;
+
+import dev.tutti.Communicator;
+import dev.tutti.Job;
+import dev.tutti.TuttiException;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Parameters;
+import dev.tutti.runtime.communicator.Communicators;
+import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Pace;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Departures;
+import dev.tutti.runtime.rendezvous.Meeting;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One rank, from joining its job to leaving it. */
+final class RankJob implements Job, Departures {
+    /** How long a close waits for a peer that takes nothing more. */
+    private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
+
+    private final Meeting meeting;
+    private final Configuration configuration;
+    private final Runnable afterClose;
+    private final Selector selector;
+    private final Engine engine;
+    private final PostOffice office;
+    private final Wiring wiring;
+    private final AtomicBoolean closed = new AtomicBoolean();
+    private @Nullable Communicators communicators;
+    private @Nullable Communicator world;
+    private @Nullable Communicator self;
+
+    private RankJob(Meeting meeting, Configuration configuration, Selector selector, Runnable afterClose) {
+        this.meeting = meeting;
+        this.configuration = configuration;
+        this.selector = selector;
+        this.afterClose = afterClose;
+        Patience patience = patience(meeting.rank(), configuration);
+        engine = new Engine(selector, patience);
+        office = new PostOffice(engine, meeting.rank(), meeting.size());
+        wiring = new Wiring(meeting, configuration, patience);
+    }
+
+    /** Joins; on a failure the other ranks are told, and everything is freed. */
+    static RankJob join(Meeting meeting, Configuration configuration, int hostCores, Runnable afterClose) {
+        RankJob job;
+        try {
+            job = new RankJob(meeting, configuration, Selector.open(), afterClose);
+        } catch (IOException e) {
+            meeting.fail("could not join: " + e);
+            throw new TuttiException("Cannot open a selector: " + e.getMessage(), e);
+        }
+        try {
+            job.connect(hostCores);
+            return job;
+        } catch (RuntimeException | LinkageError e) {
+            TuttiException cause = Failures.of(e, "Cannot join the job");
+            job.end(_ -> meeting.fail("could not join: " + cause.getMessage()));
+            throw cause;
+        }
+    }
+
+    static Patience patience(int rank, Configuration configuration) {
+        Parameters parameters = configuration.parameters(JobParameters.PREFIX);
+        return new Patience(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
+    }
+
+    @Override
+    public Communicator world() {
+        return Objects.requireNonNull(world);
+    }
+
+    @Override
+    public Communicator self() {
+        engine.enter();
+        try {
+            if (self == null) {
+                engine.checkRunning();
+                self = Objects.requireNonNull(communicators).self(meeting.rank(), configuration);
+            }
+            return self;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public void close() {
+        end(meeting::leave);
+    }
+
+    @Override
+    public void left(int rank, long frames) {
+        engine.post(() -> office.left(rank, frames));
+    }
+
+    @Override
+    public void failed(int rank, String how) {
+        engine.post(() -> office.failed(rank, how));
+    }
+
+    @Override
+    public void aborted(TuttiException cause) {
+        engine.post(() -> {
+            engine.shutDown(cause);
+            if (communicators != null) {
+                communicators.abort(cause);
+            }
+        });
+    }
+
+    private void connect(int hostCores) {
+        meeting.listen(this);
+        List<String> hosts = wiring.wire(office, selector);
+        boolean crowded = Collections.frequency(hosts, hosts.get(meeting.rank())) > hostCores;
+        Parameters parameters = configuration.parameters(JobParameters.PREFIX);
+        engine.enter();
+        try {
+            engine.start(
+                    office,
+                    new Pace(
+                            crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
+                            parameters.get(JobParameters.YIELD).toNanos()));
+            Patience patience = patience(meeting.rank(), configuration);
+            communicators = new Communicators(engine, office, hosts);
+            world = communicators.world(meeting.rank(), configuration, mine -> meeting.allgather(mine, patience));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private void end(Consumer<long[]> farewell) {
+        if (closed.getAndSet(true)) {
+            return;
+        }
+        long[] framesSent = stopTraffic();
+        try {
+            engine.background().join();
+            farewell.accept(framesSent);
+            wiring.close();
+            selector.close();
+        } catch (IOException e) {
+            throw new TuttiException("Cannot close the selector: " + e.getMessage(), e);
+        } finally {
+            afterClose.run();
+        }
+    }
+
+    private long[] stopTraffic() {
+        TuttiException cause = new TuttiException("Rank " + meeting.rank() + " has closed its job.");
+        engine.enter();
+        try {
+            if (communicators != null) {
+                // First the program's last sends, and then what closing its communicators has to tell.
+                engine.awaitBriefly(office.drained(), DRAIN_LIMIT);
+                engine.shutDown(cause);
+                communicators.close(cause);
+                engine.awaitBriefly(office.drained(), DRAIN_LIMIT);
+            }
+            long[] framesSent = office.stop(cause);
+            engine.dismissSleepers();
+            return framesSent;
+        } finally {
+            engine.exit();
+        }
+    }
+}

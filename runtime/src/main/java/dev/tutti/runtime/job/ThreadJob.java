@@ -1,0 +1,146 @@
+package dev.tutti.runtime.job;
+
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.Job;
+import dev.tutti.RankFailedException;
+import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
+import dev.tutti.mca.Configuration;
+import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.rendezvous.ThreadMeeting;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A job whose ranks are threads of this JVM. */
+final class ThreadJob<T extends @Nullable Object> {
+    /** How long ranks have to notice that the job is over before they are interrupted. */
+    private static final long GRACE_MILLIS = 1_000;
+
+    private record Failure(int rank, Throwable thrown) {
+        boolean isEcho() {
+            return thrown instanceof RankFailedException || thrown instanceof CommunicatorFailedException;
+        }
+
+        TuttiException toException() {
+            if (thrown instanceof TuttiException own) {
+                return own;
+            }
+            TuttiException wrapped = new RankFailedException(rank, "Rank " + rank + " failed: " + thrown);
+            wrapped.initCause(thrown);
+            return wrapped;
+        }
+    }
+
+    private final int size;
+    private final Configuration configuration;
+    private final int hostCores;
+    private final Tutti.RankFunction<T> program;
+    private final ThreadMeeting meeting;
+    private final List<T> results;
+    private final List<Thread> threads = new ArrayList<>();
+    private final List<Failure> failures = new ArrayList<>();
+    private int running;
+
+    @SuppressWarnings("NullAway") // Every place is filled before the list is handed out.
+    ThreadJob(int size, Configuration configuration, int hostCores, Tutti.RankFunction<T> program) {
+        this.size = size;
+        this.configuration = configuration;
+        this.hostCores = hostCores;
+        this.program = program;
+        meeting = new ThreadMeeting(size);
+        results = new ArrayList<>(Collections.nCopies(size, null));
+    }
+
+    List<T> run() {
+        startRanks();
+        awaitEndOrFailure();
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
+        threads.forEach(thread -> Threads.join(thread, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
+        threads.forEach(Thread::interrupt);
+        threads.forEach(Threads::join);
+        return outcome();
+    }
+
+    private synchronized void startRanks() {
+        for (int rank = 0; rank < size && failures.isEmpty(); rank++) {
+            int own = rank;
+            try {
+                threads.add(Thread.ofPlatform().name("tutti-rank-" + rank).start(() -> runRank(own)));
+                running++;
+            } catch (OutOfMemoryError noMoreThreads) {
+                fail(rank, noMoreThreads);
+            }
+        }
+    }
+
+    private synchronized void awaitEndOrFailure() {
+        try {
+            while (running > 0 && failures.isEmpty()) {
+                wait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            TuttiException cause = new TuttiException("The thread that ran the job was interrupted.", e);
+            failures.add(new Failure(0, cause));
+            meeting.abort(cause);
+        }
+    }
+
+    private synchronized List<T> outcome() {
+        if (failures.isEmpty()) {
+            return Collections.unmodifiableList(results);
+        }
+        // An echo can be thrown a moment before its cause. What follows the job's abort is only ever an effect.
+        Failure first = failures.getFirst();
+        int origin =
+                switch (first.thrown()) {
+                    case RankFailedException lost -> lost.rank();
+                    case CommunicatorFailedException failed -> failed.rank();
+                    default -> first.rank();
+                };
+        throw failures.stream()
+                .filter(failure -> failure.rank() == origin && !failure.isEcho())
+                .findFirst()
+                .orElse(first)
+                .toException();
+    }
+
+    private void runRank(int rank) {
+        try (Job job = RankJob.join(meeting.of(rank), configuration, hostCores, () -> {})) {
+            try {
+                finish(rank, program.run(job.world()));
+            } catch (Throwable thrown) {
+                // Before the job is closed, or the others would hear that this rank has merely left.
+                fail(rank, thrown);
+            }
+        } catch (Throwable thrown) {
+            fail(rank, thrown);
+        } finally {
+            leave();
+        }
+    }
+
+    private synchronized void finish(int rank, T result) {
+        results.set(rank, result);
+    }
+
+    private synchronized void fail(int rank, Throwable thrown) {
+        Failure failure = new Failure(rank, thrown);
+        failures.add(failure);
+        if (failures.size() == 1) {
+            meeting.abort(
+                    failure.isEcho()
+                            ? failure.toException()
+                            : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown));
+        }
+        notifyAll();
+    }
+
+    private synchronized void leave() {
+        running--;
+        notifyAll();
+    }
+}

@@ -1,0 +1,183 @@
+package dev.tutti.runtime.job;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Parameters;
+import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Meeting;
+import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Secret;
+import dev.tutti.transport.Transport;
+import dev.tutti.transport.TransportComponent;
+import dev.tutti.transport.TransportContext;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.nio.channels.Selector;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Opens a rank's transports and gives each peer the best that works both ways. The ranks swap their addresses, and then
+ * whom they can reach and with what priority, so that the two ends of a pair always choose alike.
+ */
+final class Wiring {
+    private record Context(
+            Parameters parameters,
+            int rank,
+            int size,
+            Secret secret,
+            InetAddress localAddress,
+            Selector sleepSelector,
+            Receiver receiver)
+            implements TransportContext {}
+
+    private final Meeting meeting;
+    private final Configuration configuration;
+    private final Patience patience;
+
+    /** The best first. */
+    private final Map<String, Transport> open = new LinkedHashMap<>();
+
+    private final List<String> declined = new ArrayList<>();
+
+    Wiring(Meeting meeting, Configuration configuration, Patience patience) {
+        this.meeting = meeting;
+        this.configuration = configuration;
+        this.patience = patience;
+    }
+
+    /** Wires the post office, and returns each rank's host. */
+    List<String> wire(PostOffice office, Selector selector) {
+        if (meeting.size() > 1) {
+            openAll(office, selector);
+        }
+        Map<String, byte[]> addresses = new LinkedHashMap<>();
+        open.forEach((name, transport) -> addresses.put(name, transport.address()));
+        List<Card> cards = swap(new Card(HostName.get(), addresses));
+
+        Map<String, byte[]> reach = new LinkedHashMap<>();
+        open.forEach((name, transport) -> reach.put(name, reached(name, transport, cards)));
+        List<Card> reaches = swap(new Card("", reach));
+        List<String> chosen = IntStream.range(0, meeting.size())
+                .mapToObj(peer -> peer == meeting.rank() ? "" : choose(peer, reaches))
+                .toList();
+
+        for (String name : List.copyOf(open.keySet())) {
+            if (!chosen.contains(name)) {
+                Objects.requireNonNull(open.remove(name)).close();
+            }
+        }
+        office.wire(List.copyOf(open.values()), peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
+                .endpoint(peer, Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
+        log(chosen);
+        return cards.stream().map(Card::host).toList();
+    }
+
+    void close() {
+        open.values().forEach(Transport::close);
+        open.clear();
+    }
+
+    private void openAll(PostOffice office, Selector selector) {
+        if (configuration.installed().stream().noneMatch(found -> found.component() instanceof TransportComponent)) {
+            throw new ConfigurationException(
+                    "No transport was found. Depend on dev.tutti:tutti; in a shaded jar, merge the files in"
+                            + " META-INF/services with ServicesResourceTransformer.",
+                    null);
+        }
+        List<TransportComponent> components =
+                new ArrayList<>(configuration.components(TransportComponent.FRAMEWORK, TransportComponent.class));
+        components.sort(Comparator.comparingLong(component -> -(long) priority(component)));
+        for (TransportComponent component : components) {
+            Context context = new Context(
+                    configuration.parameters(component),
+                    meeting.rank(),
+                    meeting.size(),
+                    meeting.secret(),
+                    meeting.localAddress(),
+                    selector,
+                    office);
+            try {
+                open.put(component.name(), component.open(context));
+            } catch (IOException e) {
+                if (configuration.isRequested(component)) {
+                    throw refusal(component, "was asked for by name, but cannot be used: " + e.getMessage(), e);
+                }
+                declined.add(component.name() + " declined: " + e.getMessage());
+            } catch (RuntimeException | LinkageError e) {
+                throw refusal(component, "failed to open: " + e, e);
+            }
+        }
+    }
+
+    private int priority(TransportComponent component) {
+        try {
+            return component.priority(configuration.parameters(component));
+        } catch (RuntimeException | LinkageError e) {
+            throw refusal(component, "failed to give its priority: " + e, e);
+        }
+    }
+
+    private ConfigurationException refusal(TransportComponent component, String what, Throwable cause) {
+        return new ConfigurationException("The component " + configuration.installed(component) + " " + what, cause);
+    }
+
+    private List<Card> swap(Card mine) {
+        return meeting.allgather(mine.encode(), patience).stream()
+                .map(Card::decode)
+                .toList();
+    }
+
+    private byte[] reached(String name, Transport transport, List<Card> cards) {
+        BitSet peers = new BitSet();
+        for (int peer = 0; peer < cards.size(); peer++) {
+            byte[] address = cards.get(peer).entries().get(name);
+            peers.set(peer, peer != meeting.rank() && address != null && transport.reaches(peer, address));
+        }
+        return peers.toByteArray();
+    }
+
+    // The lower rank's order of preference decides, in case the two have different priorities.
+    private String choose(int peer, List<Card> reaches) {
+        int lower = Math.min(peer, meeting.rank());
+        int higher = Math.max(peer, meeting.rank());
+        for (String name : reaches.get(lower).entries().keySet()) {
+            if (reaches(reaches.get(lower), name, higher) && reaches(reaches.get(higher), name, lower)) {
+                return name;
+            }
+        }
+        throw new ConfigurationException(
+                "No transport connects rank " + meeting.rank() + ", which has " + open.keySet() + ", to rank " + peer
+                        + ", which has " + reaches.get(peer).entries().keySet()
+                        + ". Check the parameter transport on both." + (declined.isEmpty() ? "" : " " + declined),
+                null);
+    }
+
+    private static boolean reaches(Card card, String transport, int peer) {
+        byte[] bits = card.entries().get(transport);
+        return bits != null && BitSet.valueOf(bits).get(peer);
+    }
+
+    private void log(List<String> chosen) {
+        if (configuration.parameters(JobParameters.PREFIX).get(JobParameters.VERBOSE) > 0) {
+            List<String> lines = new ArrayList<>(declined);
+            for (String name : open.keySet()) {
+                lines.add(name + " reaches ranks "
+                        + IntStream.range(0, chosen.size())
+                                .filter(peer -> chosen.get(peer).equals(name))
+                                .boxed()
+                                .toList());
+            }
+            lines.forEach(line -> LoggerFactory.getLogger(Wiring.class).info("Rank {}: {}", meeting.rank(), line));
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Link;
+import org.jspecify.annotations.Nullable;
+
+/** A message that came before its receive: an eager one with its bytes, or the offer of a longer one. */
+public final class Arrival extends Link<Arrival> {
+    static final byte[] NO_BYTES = {};
+
+    int sender;
+    long context;
+    int tag;
+    long length;
+    long signature;
+
+    /** Its place among the arrivals from all peers. */
+    long order;
+
+    boolean eager;
+    byte[] bytes = NO_BYTES;
+    int stored;
+
+    long id;
+    long address;
+    long guardAddress;
+    long guardValue;
+
+    /** Why its bytes will never come, once a probe has set it aside. */
+    @Nullable
+    TuttiException lost;
+
+    Arrival() {}
+
+    /** Returns its sender's rank in the job. */
+    public int sender() {
+        return sender;
+    }
+
+    public int tag() {
+        return tag;
+    }
+
+    public long length() {
+        return length;
+    }
+
+    public long signature() {
+        return signature;
+    }
+
+    public int layer() {
+        return Frame.layer(context);
+    }
+}

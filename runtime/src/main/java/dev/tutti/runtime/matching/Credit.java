@@ -1,0 +1,64 @@
+package dev.tutti.runtime.matching;
+
+/**
+ * Flow control between this rank and one peer, in one lane. It bounds the eager bytes that a receiver may have to hold.
+ * A sender without credit offers its message instead, so a receive that matches it can always be served.
+ */
+final class Credit {
+    /** What the receiver's record of a message is taken to cost. */
+    private static final int OVERHEAD = 128;
+
+    private static final long JOB_BUDGET = 16L << 20;
+    private static final long MOST = 1L << 20;
+    private static final long LEAST = 16L << 10;
+
+    private final long window;
+    private long available;
+    private long held;
+    private long freed;
+
+    Credit(int jobSize) {
+        window = Math.clamp(JOB_BUDGET / jobSize, LEAST, MOST);
+        available = window;
+    }
+
+    /** Returns the longest eager message that leaves room for another. */
+    long longest() {
+        return window / 2 - OVERHEAD;
+    }
+
+    boolean covers(long length) {
+        return available >= length + OVERHEAD;
+    }
+
+    void spend(long length) {
+        available -= length + OVERHEAD;
+    }
+
+    /** Takes back the cost of a message that never left. */
+    void cancel(long length) {
+        available += length + OVERHEAD;
+    }
+
+    void refund(long bytes) {
+        available += bytes;
+    }
+
+    /** Notes an eager message from the peer, and returns whether it had the credit. */
+    boolean hold(long length) {
+        held += length + OVERHEAD;
+        return held <= window;
+    }
+
+    /** Notes that a message no longer takes room here, and returns how much to give back now: often 0. */
+    long free(long length) {
+        freed += length + OVERHEAD;
+        if (freed < window / 4) {
+            return 0;
+        }
+        long returned = freed;
+        held -= returned;
+        freed = 0;
+        return returned;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tutti.runtime.matching;
+
+/**
+ * The frames between two ranks.
+ *
+ * <pre>
+ * type       word0     word1                            word2       payload
+ * EAGER      context   type:8 | length:24 | tag:32      signature   the message's first bytes
+ * OFFER      context   type:8 |         0 | tag:32      signature   length, id, address, guard address, guard value
+ * CLEARED    id        type                                         (a receive has matched the offer)
+ * DATA       id        type                             length      the cleared message's first bytes
+ * MORE                 type                                         the next bytes after EAGER or DATA
+ * TAKEN      id        type                                         (the offer is dealt with; send nothing)
+ * REFUSED    id        type                                         (the offer's communicator is closed)
+ * WITHDRAWN  id        type                                         (the sender takes an offer back)
+ * BROKEN               type                                         (the rest of the message will not come)
+ * CREDIT     lane      type                             bytes
+ * REVOKE     space     type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
+ * </pre>
+ *
+ * A message's frames follow each other, with only frames that carry no message in between. A context is the receiver's
+ * own number for the communicator, and then 16 bits for the layer: 0 for the program, more for collectives.
+ */
+final class Frame {
+    static final int EAGER = 1;
+    static final int OFFER = 2;
+    static final int CLEARED = 3;
+    static final int DATA = 4;
+    static final int MORE = 5;
+    static final int TAKEN = 6;
+    static final int REFUSED = 7;
+    static final int WITHDRAWN = 8;
+    static final int BROKEN = 9;
+    static final int CREDIT = 10;
+    static final int REVOKE = 11;
+
+    static final int MAX_EAGER = (1 << 24) - 1;
+    static final int OFFER_BYTES = 5 * Long.BYTES;
+
+    /** The program's messages and those of collectives are queued, and charged, apart. */
+    static final int LANES = 2;
+
+    static final int COLLECTIVE_LANE = 1;
+
+    private static final int LAYER_BITS = 16;
+
+    private Frame() {}
+
+    static long word1(int type) {
+        return word1(type, 0, 0);
+    }
+
+    static long word1(int type, long length, int tag) {
+        return (long) type << 56 | length << 32 | Integer.toUnsignedLong(tag);
+    }
+
+    static int type(long word1) {
+        return (int) (word1 >>> 56);
+    }
+
+    static int length(long word1) {
+        return (int) (word1 >>> 32) & MAX_EAGER;
+    }
+
+    static int tag(long word1) {
+        return (int) word1;
+    }
+
+    static long context(long space, int layer) {
+        return space << LAYER_BITS | layer;
+    }
+
+    static long space(long context) {
+        return context >>> LAYER_BITS;
+    }
+
+    static int layer(long context) {
+        return (int) context & ((1 << LAYER_BITS) - 1);
+    }
+
+    static int lane(long context) {
+        return layer(context) == 0 ? 0 : COLLECTIVE_LANE;
+    }
+}

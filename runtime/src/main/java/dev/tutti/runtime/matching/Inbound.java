@@ -1,0 +1,268 @@
+package dev.tutti.runtime.matching;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Chain;
+import dev.tutti.transport.RemoteMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that come from one peer: it matches each, and puts its frames together. */
+final class Inbound {
+    private final int peer;
+    private final Matcher matcher;
+    private final Outbound outbound;
+    private final Credit[] credit;
+    private final Optional<RemoteMemory> remoteMemory;
+    private final SingleCopy singleCopy;
+    private final List<Receive> behind;
+
+    /** Receives that have answered an offer and wait for its first frame. */
+    private final Chain<Receive> cleared = new Chain<>();
+
+    /** The bytes that the message under way still has to come; they go to one of these two, or nowhere. */
+    private long remaining;
+
+    private @Nullable Receive filling;
+    private @Nullable Arrival storing;
+    private @Nullable TuttiException gone;
+
+    /** A receive whose pieces wait for its own thread is added to {@code behind}. */
+    Inbound(
+            int peer,
+            Matcher matcher,
+            Outbound outbound,
+            Credit[] credit,
+            Optional<RemoteMemory> remoteMemory,
+            SingleCopy singleCopy,
+            List<Receive> behind) {
+        this.peer = peer;
+        this.matcher = matcher;
+        this.outbound = outbound;
+        this.credit = credit;
+        this.remoteMemory = remoteMemory;
+        this.singleCopy = singleCopy;
+        this.behind = behind;
+    }
+
+    int peer() {
+        return peer;
+    }
+
+    // The frames' handlers return false for one that breaks the protocol.
+
+    boolean eager(long context, int tag, int length, long signature, MemorySegment memory, long at, int bytes) {
+        if (remaining != 0 || !credit[Frame.lane(context)].hold(length)) {
+            return false;
+        }
+        remaining = length;
+        Receive receive = matcher.receiveFor(peer, context, tag);
+        if (receive == null && matcher.isOpen(context)) {
+            Arrival arrival = matcher.arrivals().create(peer, context, tag, length, signature);
+            arrival.eager = true;
+            // A spare buffer that is much too long would hold more than the credit allows for.
+            if (arrival.bytes.length < length || arrival.bytes.length > 4L * length + 64) {
+                arrival.bytes = new byte[length];
+            }
+            matcher.keep(arrival);
+            storing = arrival;
+        } else {
+            release(context, length);
+            filling = receive != null && receive.match(this, tag, length, signature) ? receive : null;
+        }
+        return more(memory, at, bytes);
+    }
+
+    boolean offer(long context, int tag, long signature, MemorySegment memory, long at, int bytes) {
+        if (bytes != Frame.OFFER_BYTES || memory.get(JAVA_LONG, at) < 0) {
+            return false;
+        }
+        Arrival offer = matcher.arrivals().create(peer, context, tag, memory.get(JAVA_LONG, at), signature);
+        offer.eager = false;
+        offer.id = memory.get(JAVA_LONG, at + 8);
+        offer.address = memory.get(JAVA_LONG, at + 16);
+        offer.guardAddress = memory.get(JAVA_LONG, at + 24);
+        offer.guardValue = memory.get(JAVA_LONG, at + 32);
+        Receive receive = matcher.receiveFor(peer, context, tag);
+        if (receive != null) {
+            take(offer, receive);
+        } else if (matcher.isOpen(context)) {
+            matcher.keep(offer);
+        } else {
+            drop(offer);
+        }
+        return true;
+    }
+
+    boolean data(long id, long length, MemorySegment memory, long at, int bytes) {
+        Receive receive = clearedFor(id);
+        if (remaining != 0 || (receive != null && receive.length != length)) {
+            return false;
+        }
+        remaining = length;
+        filling = receive;
+        if (receive != null) {
+            receive.unlink();
+        }
+        return more(memory, at, bytes);
+    }
+
+    boolean more(MemorySegment memory, long at, int bytes) {
+        if (bytes > remaining) {
+            return false;
+        }
+        remaining -= bytes;
+        Receive receive = filling;
+        Arrival arrival = storing;
+        if (remaining == 0) {
+            filling = null;
+            storing = null;
+        }
+        if (receive != null) {
+            if (!receive.accept(memory, at, bytes) && !behind.contains(receive)) {
+                behind.add(receive);
+            }
+        } else if (arrival != null) {
+            MemorySegment.copy(memory, JAVA_BYTE, at, arrival.bytes, arrival.stored, bytes);
+            arrival.stored += bytes;
+        }
+        return true;
+    }
+
+    void withdrawn(long id) {
+        Receive receive = clearedFor(id);
+        if (receive != null) {
+            receive.abort(givenUp());
+        }
+        for (Arrival arrival : matcher.keptFrom(peer)) {
+            if (!arrival.eager && arrival.id == id) {
+                lose(arrival, givenUp());
+            }
+        }
+    }
+
+    void broken() {
+        cutShort(givenUp());
+    }
+
+    /** Gives a receive a message that came before it. */
+    void take(Arrival arrival, Receive receive) {
+        arrival.unlink();
+        TuttiException lost = arrival.lost != null || arrival.eager ? arrival.lost : gone;
+        if (lost != null) {
+            receive.finish(lost);
+            return;
+        }
+        boolean wanted = receive.match(this, arrival.tag, arrival.length, arrival.signature);
+        if (arrival.eager) {
+            release(arrival.context, arrival.length);
+            if (arrival == storing) {
+                storing = null;
+                filling = wanted ? receive : null;
+            }
+            if (wanted) {
+                receive.accept(arrival.bytes, arrival.stored);
+            }
+        } else if (!wanted || arrival.length == 0 || readDirectly(arrival, receive)) {
+            outbound.control(Frame.TAKEN, arrival.id, 0);
+            if (wanted) {
+                receive.finish(null);
+            }
+        } else {
+            receive.offerId = arrival.id;
+            cleared.add(receive);
+            outbound.control(Frame.CLEARED, arrival.id, 0);
+        }
+        matcher.arrivals().recycle(arrival);
+    }
+
+    /** Discards a message whose communicator is closed. */
+    void drop(Arrival arrival) {
+        arrival.unlink();
+        if (arrival.eager) {
+            release(arrival.context, arrival.length);
+        } else {
+            outbound.control(Frame.REFUSED, arrival.id, 0);
+        }
+        if (arrival == storing) {
+            storing = null;
+        }
+    }
+
+    void abandon(Receive receive) {
+        if (receive == filling) {
+            filling = null;
+        }
+    }
+
+    /** Returns the receives that have matched a message of this peer and wait for its bytes. */
+    List<Receive> pending() {
+        List<Receive> receives = new ArrayList<>(cleared.snapshot());
+        if (filling != null) {
+            receives.add(filling);
+        }
+        return receives;
+    }
+
+    /** Fails what waits for more from the peer. Whole messages that have come can still be received. */
+    void close(TuttiException cause) {
+        gone = cause;
+        cutShort(cause);
+        pending().forEach(receive -> receive.abort(cause));
+    }
+
+    private void cutShort(TuttiException cause) {
+        remaining = 0;
+        if (filling != null) {
+            filling.abort(cause);
+        }
+        if (storing != null) {
+            release(storing.context, storing.length);
+            lose(storing, cause);
+            storing = null;
+        }
+    }
+
+    private static void lose(Arrival arrival, TuttiException cause) {
+        arrival.lost = cause;
+        arrival.unlink();
+    }
+
+    private boolean readDirectly(Arrival offer, Receive receive) {
+        if (offer.address == 0 || remoteMemory.isEmpty()) {
+            return false;
+        }
+        try {
+            Optional<MemorySegment> target = receive.directTarget();
+            return target.isPresent() && singleCopy.read(remoteMemory.get(), offer, target.get());
+        } catch (IllegalStateException e) {
+            // The target's arena is closed, which the first frame will report.
+            return false;
+        }
+    }
+
+    private @Nullable Receive clearedFor(long id) {
+        Receive receive = cleared.first();
+        while (receive != null && receive.offerId != id) {
+            receive = receive.next();
+        }
+        return receive;
+    }
+
+    private void release(long context, long length) {
+        int lane = Frame.lane(context);
+        long returned = credit[lane].free(length);
+        if (returned > 0) {
+            outbound.control(Frame.CREDIT, lane, returned);
+        }
+    }
+
+    private TuttiException givenUp() {
+        return new TuttiException("Rank " + peer + " of the job gave up a message that it had begun to send.");
+    }
+}

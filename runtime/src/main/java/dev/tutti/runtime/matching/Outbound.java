@@ -1,0 +1,260 @@
+package dev.tutti.runtime.matching;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Send.Stage;
+import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Link;
+import dev.tutti.transport.Endpoint;
+import dev.tutti.transport.RemoteMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Everything that this rank sends to one peer, in order. */
+final class Outbound extends Link<Outbound> {
+    /** Frames of one message before the rank looks at what comes in, so that two long sends overlap their receives. */
+    private static final int FRAMES_IN_A_ROW = 4;
+
+    private final Engine engine;
+    private final Chain<Outbound> busy;
+    private final SingleCopy singleCopy;
+    private final Endpoint endpoint;
+    private final Credit[] credit;
+    private final int maxPayload;
+    private final long eagerLimit;
+    private final long singleCopyFrom;
+    private final Controls controls = new Controls();
+    private final Chain<Send> queued = new Chain<>();
+    private final Chain<Send> offered = new Chain<>();
+
+    /** Sends whose last frame is committed but still needs this rank's calls to leave. */
+    private final Chain<Send> unflushed = new Chain<>();
+
+    private @Nullable TuttiException gone;
+    private long frames;
+    private long offers;
+
+    /** While it has anything left to do, it keeps itself in {@code busy}. */
+    Outbound(Engine engine, Chain<Outbound> busy, SingleCopy singleCopy, Endpoint endpoint, Credit[] credit) {
+        this.engine = engine;
+        this.busy = busy;
+        this.singleCopy = singleCopy;
+        this.endpoint = endpoint;
+        this.credit = credit;
+        // Whole elements of every predefined type, so that a piece can be reduced as it comes.
+        maxPayload = endpoint.maxPayload() & -16;
+        eagerLimit = Math.min(endpoint.eagerLimit(), credit[0].longest());
+        singleCopyFrom = endpoint.remoteMemory().map(RemoteMemory::threshold).orElse(Long.MAX_VALUE);
+    }
+
+    long frames() {
+        return frames;
+    }
+
+    boolean isBusy() {
+        return isIn(busy);
+    }
+
+    void send(Send send, boolean synchronous) {
+        send.route = this;
+        Credit lane = credit[Frame.lane(send.context)];
+        boolean eager = !synchronous && send.length <= eagerLimit;
+        if (eager && !lane.covers(send.length)) {
+            // A rank that only sends has not seen the credit that was returned to it.
+            for (int i = 0; i < 4 && !lane.covers(send.length) && engine.poll(); i++) {
+                engine.noteEvent();
+            }
+            eager = lane.covers(send.length);
+        }
+        send.restart();
+        if (gone != null) {
+            send.finish(gone);
+            return;
+        }
+        send.eager = eager;
+        if (eager) {
+            lane.spend(send.length);
+        }
+        if (isIn(busy)) {
+            queued.add(send);
+            push();
+        } else if (!write(send)) {
+            queued.add(send);
+            markBusy();
+        }
+    }
+
+    /** Queues a frame for the next poll: the transport may be in the middle of a delivery. */
+    void control(int type, long word0, long word2) {
+        control(word0, Frame.word1(type), word2, Arrival.NO_BYTES);
+    }
+
+    void control(long word0, long word1, long word2, byte[] payload) {
+        if (gone == null) {
+            controls.add(word0, word1, word2, payload);
+            markBusy();
+        }
+    }
+
+    /** Sends what there is room for, and returns whether there was any. */
+    boolean push() {
+        long before = frames;
+        frames += controls.push(endpoint);
+        Send head = queued.first();
+        // A message that fails half way queues a BROKEN, which must leave before the next one begins.
+        while (head != null && controls.isEmpty() && write(head)) {
+            head = queued.first();
+        }
+        if (endpoint.flushed()) {
+            for (Send send = unflushed.first(); send != null; send = unflushed.first()) {
+                send.finish(null);
+            }
+            if (controls.isEmpty() && queued.isEmpty()) {
+                unlink();
+            }
+        }
+        return frames != before;
+    }
+
+    /** Acts on the peer's answer to an offer, which may have been withdrawn since. */
+    void answered(int type, long id) {
+        Send send = offered.first();
+        while (send != null && send.id != id) {
+            send = send.next();
+        }
+        if (send == null) {
+            return;
+        }
+        switch (type) {
+            case Frame.CLEARED -> {
+                send.stage = Stage.CLEARED;
+                send.exposed = false;
+                queued.add(send);
+                markBusy();
+            }
+            case Frame.TAKEN -> send.finish(null);
+            default ->
+                send.finish(new TuttiException(
+                        "Rank " + send.destination + " closed the communicator without receiving a message of "
+                                + send.length + " B."));
+        }
+    }
+
+    /** Tells the peer what it must know of a send that is given up. */
+    void abandon(Send send) {
+        if (send.exposed) {
+            singleCopy.invalidate();
+        }
+        switch (send.stage) {
+            case NEW -> {
+                if (send.eager) {
+                    credit[Frame.lane(send.context)].cancel(send.length);
+                }
+            }
+            case OFFERED, CLEARED -> control(Frame.WITHDRAWN, send.id, 0);
+            case STREAMING -> {
+                if (!send.isIn(unflushed)) {
+                    control(Frame.BROKEN, 0, 0);
+                }
+            }
+        }
+    }
+
+    List<Send> pending() {
+        List<Send> sends = new ArrayList<>(queued.snapshot());
+        sends.addAll(offered.snapshot());
+        sends.addAll(unflushed.snapshot());
+        return sends;
+    }
+
+    void close(TuttiException cause) {
+        if (endpoint.flushed()) {
+            unflushed.snapshot().forEach(send -> send.finish(null));
+        }
+        gone = cause;
+        pending().forEach(send -> send.abort(cause));
+        unlink();
+    }
+
+    private void markBusy() {
+        if (!isIn(busy)) {
+            busy.add(this);
+            engine.noteEvent();
+        }
+    }
+
+    /** Returns whether the send needs its place in the queue no more. */
+    private boolean write(Send send) {
+        if (send.stage == Stage.NEW && !send.eager) {
+            return offer(send);
+        }
+        if (send.owner != null && send.owner != Thread.currentThread()) {
+            engine.wakeAll();
+            return false;
+        }
+        int left = FRAMES_IN_A_ROW;
+        do {
+            int bytes = (int) Math.min(maxPayload, send.length - send.sent);
+            long at = left-- == 0 ? Endpoint.FULL : endpoint.claim(bytes);
+            if (at == Endpoint.FULL) {
+                return false;
+            }
+            try {
+                send.data.pack(send.offset + send.sent, endpoint.memory(), at, bytes);
+            } catch (RuntimeException e) {
+                send.abort(Failures.of(e, "A send could not read its buffer"));
+                return true;
+            }
+            commit(send);
+            send.sent += bytes;
+        } while (send.sent < send.length);
+        if (endpoint.flushed()) {
+            send.finish(null);
+        } else {
+            unflushed.add(send);
+            markBusy();
+        }
+        return true;
+    }
+
+    private void commit(Send send) {
+        if (send.stage == Stage.NEW) {
+            endpoint.commit(send.context, Frame.word1(Frame.EAGER, send.length, send.tag), send.signature);
+        } else {
+            endpoint.commit(send.id, Frame.word1(send.stage == Stage.CLEARED ? Frame.DATA : Frame.MORE), send.length);
+        }
+        send.stage = Stage.STREAMING;
+        frames++;
+    }
+
+    private boolean offer(Send send) {
+        long at = endpoint.claim(Frame.OFFER_BYTES);
+        if (at == Endpoint.FULL) {
+            return false;
+        }
+        MemorySegment direct = send.length < singleCopyFrom
+                ? MemorySegment.NULL
+                : send.data.nativeSegment(send.offset, send.length).orElse(MemorySegment.NULL);
+        send.exposed = direct.address() != 0 && direct.scope().isAlive();
+        send.id = ++offers;
+        send.stage = Stage.OFFERED;
+        MemorySegment memory = endpoint.memory();
+        memory.set(JAVA_LONG, at, send.length);
+        memory.set(JAVA_LONG, at + 8, send.id);
+        memory.set(JAVA_LONG, at + 16, send.exposed ? direct.address() : 0);
+        memory.set(JAVA_LONG, at + 24, send.exposed ? singleCopy.guardAddress() : 0);
+        memory.set(JAVA_LONG, at + 32, send.exposed ? singleCopy.guardValue() : 0);
+        endpoint.commit(send.context, Frame.word1(Frame.OFFER, 0, send.tag), send.signature);
+        frames++;
+        offered.add(send);
+        if (!endpoint.flushed()) {
+            markBusy();
+        }
+        return true;
+    }
+}

@@ -1,0 +1,38 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.RankFailedException;
+import org.jspecify.annotations.Nullable;
+
+/** What this rank knows of another. */
+final class Peer {
+    static final long NOT_LEFT = Long.MAX_VALUE;
+
+    final int rank;
+    final Inbound in;
+    final Outbound out;
+    final Credit[] credit;
+    long framesReceived;
+
+    /** How many frames it sent in all, once it has left the job. */
+    long lastFrame = NOT_LEFT;
+
+    /** While it is thought dead but its last frames may be on their way: why, and when to stop waiting for them. */
+    @Nullable
+    String suspicion;
+
+    long deadline;
+
+    @Nullable
+    RankFailedException gone;
+
+    Peer(int rank, Inbound in, Outbound out, Credit[] credit) {
+        this.rank = rank;
+        this.in = in;
+        this.out = out;
+        this.credit = credit;
+    }
+
+    boolean hasLeft() {
+        return lastFrame != NOT_LEFT;
+    }
+}

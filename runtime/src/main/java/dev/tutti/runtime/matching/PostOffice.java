@@ -1,0 +1,251 @@
+package dev.tutti.runtime.matching;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Traffic;
+import dev.tutti.transport.Endpoint;
+import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Transport;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.IntFunction;
+
+/** A rank's messages: it polls the transports, and hands each frame to the peer's state that it concerns. */
+public final class PostOffice implements Traffic, Receiver {
+    private static final long SUSPECT_TICK_MILLIS = 20;
+
+    private final Engine engine;
+    private final int rank;
+    private final int size;
+    private final Matcher matcher;
+    private final Liveness liveness = new Liveness(this::fail);
+    private final SelfEndpoint self = new SelfEndpoint();
+    private final Chain<Outbound> busy = new Chain<>();
+    private final List<Receive> behind = new ArrayList<>();
+    private Transport[] transports = {};
+    private Peer[] peers = {};
+    private long spaces;
+    private boolean anyGone;
+
+    public PostOffice(Engine engine, int rank, int size) {
+        this.engine = engine;
+        this.rank = rank;
+        this.size = size;
+        matcher = new Matcher(size);
+    }
+
+    /** Starts to use the transports, with the endpoint of each other rank. */
+    public void wire(List<Transport> inUse, IntFunction<Endpoint> endpoints) {
+        transports = inUse.toArray(Transport[]::new);
+        SingleCopy singleCopy = new SingleCopy();
+        peers = new Peer[size];
+        Arrays.setAll(peers, peer -> {
+            Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
+            Credit[] credit = {new Credit(size), new Credit(size)};
+            Outbound out = new Outbound(engine, busy, singleCopy, endpoint, credit);
+            Inbound in = new Inbound(peer, matcher, out, credit, endpoint.remoteMemory(), singleCopy, behind);
+            return new Peer(peer, in, out, credit);
+        });
+    }
+
+    /** Opens a space. The first has the same number on every rank. */
+    public Space openSpace() {
+        Space space = new Space(this, matcher, spaces++);
+        matcher.spaces().put(space.id(), space);
+        return space;
+    }
+
+    public void left(int peer, long frames) {
+        liveness.left(peers[peer], frames);
+    }
+
+    public void failed(int peer, String how) {
+        liveness.suspect(peers[peer], how, true);
+    }
+
+    /** Returns the wait for all that is queued to have left. */
+    public Awaited drained() {
+        return new Awaited() {
+            @Override
+            public boolean ready() {
+                return busy.isEmpty();
+            }
+
+            @Override
+            public String describe() {
+                return "its last messages to leave";
+            }
+        };
+    }
+
+    /** Ends all traffic, and returns how many frames each peer was sent. */
+    public long[] stop(TuttiException cause) {
+        transports = new Transport[0];
+        long[] frames = new long[size];
+        for (Peer peer : peers) {
+            peer.out.close(cause);
+            frames[peer.rank] = peer.out.frames();
+        }
+        return frames;
+    }
+
+    @Override
+    public boolean poll() {
+        boolean moved = !self.flushed();
+        if (moved) {
+            self.deliverTo(this, rank);
+        }
+        for (Transport transport : transports) {
+            moved |= transport.poll();
+        }
+        if (!moved && liveness.hasSuspects()) {
+            liveness.review();
+        }
+        if (!busy.isEmpty()) {
+            moved |= push();
+        }
+        if (!behind.isEmpty()) {
+            behind.removeIf(Receive::catchUp);
+            if (!behind.isEmpty()) {
+                engine.wakeAll();
+            }
+        }
+        return moved;
+    }
+
+    @Override
+    public long arm() {
+        boolean quiet = self.flushed();
+        for (Transport transport : transports) {
+            quiet &= transport.arm();
+        }
+        return !quiet ? 0 : liveness.hasSuspects() ? SUSPECT_TICK_MILLIS : Long.MAX_VALUE;
+    }
+
+    @Override
+    public void disarm() {
+        for (Transport transport : transports) {
+            transport.disarm();
+        }
+    }
+
+    @Override
+    public void audit() {
+        for (Peer peer : peers) {
+            for (Arrival arrival : matcher.keptFrom(peer.rank, Frame.COLLECTIVE_LANE)) {
+                Space space = matcher.spaces().get(Frame.space(arrival.context));
+                if (space != null) {
+                    space.inspect(arrival);
+                }
+            }
+        }
+    }
+
+    @Override
+    public void deliver(int from, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
+        Peer peer = peers[from];
+        if (peer.gone != null) {
+            return;
+        }
+        int type = Frame.type(word1);
+        boolean valid = type == Frame.EAGER
+                ? peer.in.eager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
+                : dispatch(peer, type, word0, word1, word2, memory, at, bytes);
+        if (!valid) {
+            liveness.declareGone(peer, "sent a malformed frame of type " + type);
+        } else if (++peer.framesReceived >= peer.lastFrame) {
+            liveness.left(peer, peer.lastFrame);
+        }
+    }
+
+    @Override
+    public void lost(int peer, String reason) {
+        liveness.suspect(peers[peer], "can no longer be reached (" + reason + ")", false);
+    }
+
+    Peer peer(int jobRank) {
+        return peers[jobRank];
+    }
+
+    int rank() {
+        return rank;
+    }
+
+    boolean anyGone() {
+        return anyGone;
+    }
+
+    /** Sends what each peer has room for. It must not be called from a delivery. */
+    boolean push() {
+        boolean moved = false;
+        Outbound out = busy.first();
+        while (out != null) {
+            Outbound next = out.next();
+            moved |= out.push();
+            out = next;
+        }
+        return moved;
+    }
+
+    private boolean dispatch(
+            Peer peer, int type, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
+        switch (type) {
+            case Frame.MORE -> {
+                return peer.in.more(memory, at, bytes);
+            }
+            case Frame.OFFER -> {
+                return peer.in.offer(word0, Frame.tag(word1), word2, memory, at, bytes);
+            }
+            case Frame.DATA -> {
+                return peer.in.data(word0, word2, memory, at, bytes);
+            }
+            case Frame.CLEARED, Frame.TAKEN, Frame.REFUSED -> peer.out.answered(type, word0);
+            case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
+            case Frame.BROKEN -> peer.in.broken();
+            case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);
+            case Frame.REVOKE -> {
+                String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);
+                revoke(word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
+            }
+            default -> {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    // Failing a task runs its plugin's code, which must not happen inside a transport's poll.
+    private void revoke(long id, Revocation revocation) {
+        engine.post(() -> {
+            Space space = matcher.spaces().get(id);
+            if (space != null) {
+                space.revoked(revocation);
+            }
+        });
+    }
+
+    private void fail(Peer peer) {
+        TuttiException cause = Objects.requireNonNull(peer.gone);
+        anyGone = true;
+        peer.out.close(cause);
+        peer.in.close(cause);
+        matcher.postedFor(peer.rank).forEach(receive -> receive.abort(cause));
+        for (Receive wildcard : matcher.wildcards()) {
+            Space space = Objects.requireNonNull(matcher.spaces().get(Frame.space(wildcard.context)));
+            TuttiException hopeless = space.hopeless(Communicator.ANY_SOURCE);
+            if (hopeless != null) {
+                wildcard.abort(hopeless);
+            }
+        }
+        engine.noteEvent();
+    }
+}

@@ -1,0 +1,41 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** The set of primitives that a message is made of. It travels along, so that ints never arrive as floats. */
+public final class Primitives {
+    private static final List<String> NAMES =
+            List.of("byte", "boolean", "char", "short", "int", "long", "float", "double");
+
+    private Primitives() {}
+
+    /** Returns the set for some data: empty for none and for plain bytes, which stand for anything. */
+    public static int of(Data data) {
+        return data.bytes() == 0 ? 0 : data.type().primitives();
+    }
+
+    public static boolean fit(int sent, int receiving) {
+        return receiving == 0 || (sent & ~receiving) == 0;
+    }
+
+    public static String names(int primitives) {
+        StringJoiner names = new StringJoiner(" and ");
+        for (int bit = 0; bit < NAMES.size(); bit++) {
+            if ((primitives >> bit & 1) != 0) {
+                names.add(NAMES.get(bit));
+            }
+        }
+        return names.toString();
+    }
+
+    /** Words a size in bytes, and in elements of some data's type where it is a whole number of them. */
+    public static String amount(long bytes, Data like) {
+        Datatype type = like.type();
+        return type.size() > 1 && bytes % type.size() == 0
+                ? bytes + " B (" + bytes / type.size() + " x " + type + ")"
+                : bytes + " B";
+    }
+}

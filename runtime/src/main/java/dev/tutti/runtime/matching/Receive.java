@@ -1,0 +1,173 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Operation;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A request for a message, and then the message on its way in. */
+public abstract class Receive extends Operation<Receive> {
+    protected Data data = Data.empty();
+    protected long offset;
+
+    /** The matched message's length; how much of it is in place; and its tag and its sender's rank in the job. */
+    protected long length;
+
+    protected long received;
+    protected int tag;
+    protected int sender;
+
+    long context;
+    long order;
+    long offerId;
+    boolean matched;
+
+    @Nullable
+    Inbound route;
+
+    /** The only thread that can write its memory, if that is confined. */
+    private @Nullable Thread owner;
+
+    /** Pieces that another thread took from the transport for the owner. */
+    private @Nullable ArrayDeque<byte[]> backlog;
+
+    protected Receive(Engine engine) {
+        super(engine);
+    }
+
+    /** Returns why the message cannot be taken, or null if it can. */
+    protected abstract @Nullable TuttiException refusal(long messageLength, long signature);
+
+    /** Puts the next piece in place. */
+    protected void place(MemorySegment memory, long at, int bytes) {
+        data.unpack(offset + received, memory, at, bytes);
+    }
+
+    /** Puts the next piece in place, from the heap. */
+    protected void place(Data piece, int bytes) {
+        piece.copyTo(0, data, offset + received, bytes);
+    }
+
+    /** Returns the memory that the whole message could be read straight into. */
+    protected Optional<MemorySegment> directTarget() {
+        return isForeign() ? Optional.empty() : data.nativeSegment(offset, length);
+    }
+
+    protected final void into(Data target, long packedOffset, boolean confined) {
+        data = target;
+        offset = packedOffset;
+        owner = confined ? Thread.currentThread() : null;
+    }
+
+    @Override
+    public final void abort(TuttiException cause) {
+        if (!ready()) {
+            if (route != null) {
+                route.abandon(this);
+            }
+            finish(cause);
+        }
+    }
+
+    @Override
+    public final boolean cancel() {
+        if (ready() || matched) {
+            return false;
+        }
+        finish(null);
+        return true;
+    }
+
+    protected final boolean isMatched() {
+        return matched;
+    }
+
+    final void restart(long wantedContext, int wantedTag) {
+        begin();
+        context = wantedContext;
+        tag = wantedTag;
+        matched = false;
+        received = 0;
+        route = null;
+    }
+
+    /** Takes a message's envelope, and returns whether its bytes are wanted. */
+    final boolean match(Inbound from, int messageTag, long messageLength, long signature) {
+        unlink();
+        matched = true;
+        route = from;
+        sender = from.peer();
+        tag = messageTag;
+        length = messageLength;
+        TuttiException refusal = refusal(messageLength, signature);
+        if (refusal != null) {
+            finish(refusal);
+        }
+        return refusal == null;
+    }
+
+    /** Takes the next piece from a transport, and returns false if it was kept for the owner to {@link #catchUp}. */
+    final boolean accept(MemorySegment memory, long at, int bytes) {
+        if (owner != null && (isForeign() || backlog != null)) {
+            if (backlog == null) {
+                backlog = new ArrayDeque<>();
+            }
+            backlog.add(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE));
+            return false;
+        }
+        try {
+            place(memory, at, bytes);
+        } catch (RuntimeException | Error e) {
+            abort(Failures.of(e, "A receive failed"));
+            return true;
+        }
+        advance(bytes);
+        return true;
+    }
+
+    final void accept(byte[] piece, int bytes) {
+        try {
+            place(Data.of(piece), bytes);
+        } catch (RuntimeException | Error e) {
+            abort(Failures.of(e, "A receive failed"));
+            return;
+        }
+        advance(bytes);
+    }
+
+    /** Places what was kept, and returns false if this thread cannot. */
+    final boolean catchUp() {
+        if (backlog != null && isForeign()) {
+            return false;
+        }
+        for (ArrayDeque<byte[]> pieces = backlog; pieces != null && !pieces.isEmpty(); pieces = backlog) {
+            byte[] piece = pieces.remove();
+            accept(piece, piece.length);
+        }
+        backlog = null;
+        return true;
+    }
+
+    final void finish(@Nullable TuttiException cause) {
+        data = Data.empty();
+        backlog = null;
+        end(cause);
+    }
+
+    private void advance(int bytes) {
+        received += bytes;
+        if (received == length) {
+            finish(null);
+        }
+    }
+
+    private boolean isForeign() {
+        return owner != null && owner != Thread.currentThread();
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
+import dev.tutti.TuttiException;
+
+/**
+ * The news that a communicator has failed.
+ *
+ * @param ordinal the number of the first collective that cannot complete; earlier ones still can
+ * @param origin the job's rank that was lost, or else where the collective failed
+ * @param lost whether that rank is gone
+ */
+public record Revocation(long ordinal, int origin, boolean lost, String reason) {
+    /** Describes a failure on this rank, which may itself be the echo of another's. */
+    public static Revocation of(long ordinal, int jobRank, TuttiException cause) {
+        String message = String.valueOf(cause.getMessage());
+        return switch (cause) {
+            case RankFailedException gone -> new Revocation(ordinal, gone.rank(), true, message);
+            case CommunicatorFailedException echo -> new Revocation(ordinal, echo.rank(), false, message);
+            default ->
+                new Revocation(
+                        ordinal, jobRank, false, "The communicator has failed on rank " + jobRank + ". " + message);
+        };
+    }
+
+    /** Returns what the communicator's calls throw. */
+    public TuttiException toException() {
+        return lost ? new RankFailedException(origin, reason) : new CommunicatorFailedException(origin, reason);
+    }
+}

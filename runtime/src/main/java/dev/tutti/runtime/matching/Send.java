@@ -1,0 +1,97 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** A message on its way out. */
+public class Send extends Operation<Send> {
+    enum Stage {
+        /** Nothing has left yet. */
+        NEW,
+        /** Its offer has left, and waits for an answer. */
+        OFFERED,
+        /** A receive has matched its offer. */
+        CLEARED,
+        /** Its first frame has left. */
+        STREAMING
+    }
+
+    Data data = Data.empty();
+    long offset;
+    long length;
+    long context;
+    int tag;
+    long signature;
+    boolean eager;
+    Stage stage = Stage.NEW;
+    long id;
+    long sent;
+
+    /** Whether the peer was told where to read it. */
+    boolean exposed;
+
+    /** The only thread that can read its memory, if that is confined. */
+    @Nullable
+    Thread owner;
+
+    @Nullable
+    Outbound route;
+
+    int destination;
+
+    public Send(Engine engine) {
+        super(engine);
+    }
+
+    /** Says what to send. */
+    public final void of(Data source, long packedOffset, long packedLength, long messageSignature) {
+        data = source;
+        offset = packedOffset;
+        length = packedLength;
+        signature = messageSignature;
+        owner = source.isConfined() ? Thread.currentThread() : null;
+    }
+
+    /** Returns the peer in its communicator that it goes to. */
+    public final int destination() {
+        return destination;
+    }
+
+    @Override
+    public final void abort(TuttiException cause) {
+        if (!ready() && route != null) {
+            route.abandon(this);
+            finish(cause);
+        }
+    }
+
+    @Override
+    public final boolean cancel() {
+        if (ready() || stage != Stage.NEW || route == null) {
+            return false;
+        }
+        route.abandon(this);
+        finish(null);
+        return true;
+    }
+
+    @Override
+    public String describe() {
+        return "rank " + destination + " to receive " + length + " B with tag " + tag;
+    }
+
+    final void restart() {
+        begin();
+        stage = Stage.NEW;
+        sent = 0;
+        exposed = false;
+    }
+
+    final void finish(@Nullable TuttiException cause) {
+        data = Data.empty();
+        end(cause);
+    }
+}

@@ -1,0 +1,221 @@
+package dev.tutti.runtime.matching;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One communicator's messages on this rank. Each rank numbers its spaces by itself and tells the others, so that making
+ * one needs no agreement, and a space is ready before any peer can send to it.
+ *
+ * <p>Its peers are numbered with this rank's own group first, and then an intercommunicator's other group.
+ */
+public final class Space {
+    /** Hears what concerns the communicator's collectives. */
+    public interface Listener {
+        void revoked(Revocation revocation);
+
+        /** Looks at a collective's message that has waited for long. */
+        void inspect(Arrival arrival);
+    }
+
+    private final PostOffice office;
+    private final Matcher matcher;
+    private final long id;
+    private final List<Revocation> early = new ArrayList<>(0);
+    private @Nullable Listener listener;
+    private int[] jobRanks = {};
+    private long[] ids = {};
+    private int firstSource;
+
+    /** Each peer's job rank in the upper half and its number in the lower, sorted. */
+    private long[] byJobRank = {};
+
+    Space(PostOffice office, Matcher matcher, long id) {
+        this.office = office;
+        this.matcher = matcher;
+        this.id = id;
+    }
+
+    /** Returns the number that peers know this space by. */
+    public long id() {
+        return id;
+    }
+
+    /** Names the peers and their own numbers for the space; the program's messages come from {@code sourcesFrom} on. */
+    public void connect(int[] peerJobRanks, long[] peerIds, int sourcesFrom) {
+        jobRanks = peerJobRanks;
+        ids = peerIds;
+        firstSource = sourcesFrom;
+        byJobRank = new long[jobRanks.length];
+        Arrays.setAll(byJobRank, peer -> (long) jobRanks[peer] << 32 | peer);
+        Arrays.sort(byJobRank);
+    }
+
+    public void listen(Listener newListener) {
+        listener = newListener;
+        early.forEach(newListener::revoked);
+    }
+
+    public int peers() {
+        return jobRanks.length;
+    }
+
+    public int jobRank(int peer) {
+        return jobRanks[peer];
+    }
+
+    /** Returns the peer with that rank in the job, which is a member. */
+    public int peerOf(int jobRank) {
+        int found = Arrays.binarySearch(byJobRank, (long) jobRank << 32);
+        return (int) byJobRank[found >= 0 ? found : -found - 1];
+    }
+
+    public void send(Send send, int peer, int layer, int tag, boolean synchronous) {
+        send.context = Frame.context(ids[peer], layer);
+        send.tag = tag;
+        send.destination = peer - (layer == 0 ? firstSource : 0);
+        office.peer(jobRanks[peer]).out.send(send, synchronous);
+    }
+
+    /** Starts a receive from a peer, or from any source. */
+    public void receive(Receive receive, int peer, int layer, int tag) {
+        Arrival arrival = find(peer, layer, tag);
+        if (arrival != null) {
+            receive(receive, arrival);
+            return;
+        }
+        receive.restart(Frame.context(id, layer), tag);
+        TuttiException hopeless = hopeless(peer);
+        if (hopeless != null) {
+            receive.finish(hopeless);
+        } else {
+            matcher.post(receive, peer == Communicator.ANY_SOURCE ? peer : jobRanks[peer]);
+        }
+    }
+
+    /** Starts to receive a message that has come. */
+    public void receive(Receive receive, Arrival arrival) {
+        receive.restart(arrival.context, arrival.tag);
+        Peer sender = office.peer(arrival.sender);
+        sender.in.take(arrival, receive);
+        if (sender.gone == null && sender.out.isBusy()) {
+            sender.out.push();
+        }
+    }
+
+    /** Returns the earliest message that fits, from a peer or from any source. */
+    public @Nullable Arrival find(int peer, int layer, int tag) {
+        long context = Frame.context(id, layer);
+        if (peer != Communicator.ANY_SOURCE) {
+            return matcher.arrivalFor(jobRanks[peer], context, tag);
+        }
+        Arrival earliest = null;
+        for (int source = firstSource; source < jobRanks.length; source++) {
+            Arrival arrival = matcher.arrivalFor(jobRanks[source], context, tag);
+            if (arrival != null && (earliest == null || arrival.order < earliest.order)) {
+                earliest = arrival;
+            }
+        }
+        return earliest;
+    }
+
+    /** Hides a message from receives and probes. */
+    public void setAside(Arrival arrival) {
+        matcher.setAside(arrival);
+    }
+
+    /**
+     * Returns why no more can come from a peer, or null. Waiting for any source is hopeless once one has died, since it
+     * may have been the sender, or once all others have left.
+     */
+    public @Nullable TuttiException hopeless(int peer) {
+        if (peer != Communicator.ANY_SOURCE) {
+            return office.peer(jobRanks[peer]).gone;
+        }
+        if (!office.anyGone()) {
+            return null;
+        }
+        TuttiException left = null;
+        boolean anyHere = false;
+        for (int source = firstSource; source < jobRanks.length; source++) {
+            Peer other = office.peer(jobRanks[source]);
+            if (other.gone == null) {
+                anyHere |= other.rank != office.rank();
+            } else if (other.hasLeft()) {
+                left = other.gone;
+            } else {
+                return other.gone;
+            }
+        }
+        return anyHere ? null : left;
+    }
+
+    /** Tells the other ranks that the communicator has failed. */
+    public void revoke(Revocation revocation) {
+        long word1 = Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, revocation.origin());
+        byte[] reason = revocation.reason().getBytes(UTF_8);
+        for (int peer = 0; peer < jobRanks.length; peer++) {
+            Peer other = office.peer(jobRanks[peer]);
+            if (other.rank != office.rank() && other.gone == null) {
+                other.out.control(ids[peer], word1, revocation.ordinal(), reason);
+            }
+        }
+        office.push();
+    }
+
+    /** Fails the program's pending sends and receives. */
+    public void abortProgram(TuttiException cause) {
+        long context = Frame.context(id, 0);
+        abort(matcher.wildcards(), context, cause);
+        for (int peer = firstSource; peer < jobRanks.length; peer++) {
+            Peer other = office.peer(jobRanks[peer]);
+            abort(matcher.postedFor(other.rank), context, cause);
+            abort(other.in.pending(), context, cause);
+            for (Send send : other.out.pending()) {
+                if (send.context == Frame.context(ids[peer], 0)) {
+                    send.abort(cause);
+                }
+            }
+        }
+    }
+
+    /** Discards the messages that nobody received, and those that come later. */
+    public void close() {
+        matcher.spaces().remove(id);
+        for (int jobRank : jobRanks) {
+            for (Arrival arrival : matcher.keptFrom(jobRank)) {
+                if (Frame.space(arrival.context) == id) {
+                    office.peer(jobRank).in.drop(arrival);
+                }
+            }
+        }
+    }
+
+    void revoked(Revocation revocation) {
+        if (listener == null) {
+            early.add(revocation);
+        } else {
+            listener.revoked(revocation);
+        }
+    }
+
+    void inspect(Arrival arrival) {
+        if (listener != null) {
+            listener.inspect(arrival);
+        }
+    }
+
+    private static void abort(List<Receive> receives, long context, TuttiException cause) {
+        for (Receive receive : receives) {
+            if (receive.context == context) {
+                receive.abort(cause);
+            }
+        }
+    }
+}

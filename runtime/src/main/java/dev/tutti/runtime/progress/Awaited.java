@@ -1,0 +1,10 @@
+package dev.tutti.runtime.progress;
+
+/** Something that a thread waits for. Its methods are called with the engine's lock held. */
+public interface Awaited {
+    /** Returns whether the wait is over. */
+    boolean ready();
+
+    /** Continues the sentence "Rank 3 waited for ...". */
+    String describe();
+}

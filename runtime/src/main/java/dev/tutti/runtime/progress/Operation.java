@@ -1,0 +1,86 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import org.jspecify.annotations.Nullable;
+
+/** Something under way that ends once, well or with a failure; it may then be used again. */
+public abstract class Operation<T extends Operation<T>> extends Link<T> implements Awaited {
+    protected final Engine engine;
+    private boolean ended = true;
+    private @Nullable TuttiException failure;
+    private @Nullable Runnable listener;
+
+    protected Operation(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Ends it now with a failure, unless it has ended, and lets go of its memory. */
+    public abstract void abort(TuttiException cause);
+
+    /** Ends it with no effect and no failure, if that is still possible. */
+    public boolean cancel() {
+        return false;
+    }
+
+    /** Returns what it received. */
+    public Status status() {
+        return Status.EMPTY;
+    }
+
+    @Override
+    public final boolean ready() {
+        return ended;
+    }
+
+    public final @Nullable TuttiException failure() {
+        return failure;
+    }
+
+    /** Runs something, with the lock held, when it next ends. */
+    public final void onEnd(Runnable action) {
+        listener = action;
+    }
+
+    /** Waits for its end, and throws if it failed. A wait that is cut short aborts it. */
+    public final void await() {
+        if (!ended) {
+            try {
+                engine.await(this);
+            } catch (TuttiException e) {
+                abort(e);
+            }
+        }
+        throwIfFailed();
+    }
+
+    public final void throwIfFailed() {
+        if (failure != null) {
+            throw Failures.here(failure);
+        }
+    }
+
+    protected final void begin() {
+        ended = false;
+        failure = null;
+    }
+
+    protected final void end(@Nullable TuttiException cause) {
+        unlink();
+        ended = true;
+        failure = cause;
+        engine.noteEvent();
+        if (cause != null) {
+            engine.noteFailure();
+        }
+        ended(cause);
+        Runnable action = listener;
+        if (action != null) {
+            listener = null;
+            action.run();
+        }
+    }
+
+    /** Lets a subclass act on its end. */
+    protected void ended(@Nullable TuttiException cause) {}
+}

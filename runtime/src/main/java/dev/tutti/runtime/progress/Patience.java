@@ -1,0 +1,53 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.TuttiException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What ends a wait other than its completion, and when it is logged.
+ *
+ * @param timeout zero for none
+ */
+public record Patience(int rank, Duration timeout, Duration warnAfter) {
+    /** Begins a wait; {@code what} continues the sentence "Rank 3 waited for ...". */
+    public Wait begin(Supplier<String> what) {
+        return new Wait(what);
+    }
+
+    /** One wait. */
+    public final class Wait {
+        private final Supplier<String> what;
+        private final long begun = System.nanoTime();
+        private boolean warned;
+
+        private Wait(Supplier<String> what) {
+            this.what = what;
+        }
+
+        /** Throws if the thread is interrupted or the time is up. */
+        public void check() {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new TuttiException(
+                        "Rank " + rank + " was interrupted while it waited for " + what.get() + ".",
+                        new InterruptedException());
+            }
+            long waited = System.nanoTime() - begun;
+            if (!timeout.isZero() && waited >= timeout.toNanos()) {
+                throw new TuttiException(
+                        "Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on " + what.get() + ".");
+            }
+            if (!warned && waited >= warnAfter.toNanos()) {
+                warned = true;
+                LoggerFactory.getLogger(Patience.class)
+                        .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
+            }
+        }
+    }
+
+    private static String seconds(Duration duration) {
+        long millis = duration.toMillis();
+        return millis % 1000 == 0 ? millis / 1000 + " s" : millis + " ms";
+    }
+}

@@ -1,0 +1,141 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.TuttiException;
+import java.io.IOException;
+import java.nio.channels.Selector;
+import java.util.LinkedHashSet;
+import java.util.SequencedSet;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rank's threads that wait without the lock. One, the leader, sleeps in the selector and so is woken by the
+ * transports. The rest follow: each is woken when its wait is over, or when it has to lead.
+ */
+final class Sleepers {
+    /** The longest sleep, and so how late a timeout can be. */
+    private static final long TICK_MILLIS = 200;
+
+    private record Follower(Awaited awaited, Condition wake) {}
+
+    private final ReentrantLock lock;
+    private final Selector selector;
+    private final SequencedSet<Follower> followers = new LinkedHashSet<>();
+    private @Nullable Awaited leader;
+    private int count;
+
+    Sleepers(ReentrantLock lock, Selector selector) {
+        this.lock = lock;
+        this.selector = selector;
+    }
+
+    boolean any() {
+        return count > 0;
+    }
+
+    void sleep(Awaited awaited, Traffic traffic) {
+        if (leader != null) {
+            // This thread may have started a send that the leader's sleep does not watch yet.
+            selector.wakeup();
+            follow(awaited);
+            return;
+        }
+        long millis = Math.min(TICK_MILLIS, traffic.arm());
+        long begun = System.nanoTime();
+        try {
+            if (millis > 0) {
+                lead(awaited, millis);
+            }
+        } finally {
+            traffic.disarm();
+        }
+        if (System.nanoTime() - begun > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS / 2)) {
+            traffic.audit();
+        }
+    }
+
+    /** Waits while another thread leads, or is about to take the lock. */
+    void follow(Awaited awaited) {
+        Follower follower = new Follower(awaited, lock.newCondition());
+        followers.add(follower);
+        count++;
+        try {
+            // The caller looks again either way.
+            boolean _ = follower.wake().await(TICK_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } finally {
+            count--;
+            followers.remove(follower);
+        }
+    }
+
+    /** Lets other threads have the lock for a moment. */
+    void pause() {
+        withoutLock(() -> Threads.pause(1));
+    }
+
+    void wakeThoseReady() {
+        if (leader != null && leader.ready()) {
+            selector.wakeup();
+        }
+        for (Follower follower : followers) {
+            if (follower.awaited().ready()) {
+                follower.wake().signal();
+            }
+        }
+    }
+
+    /** Sees to it that progress goes on without the thread that is leaving. */
+    void handOver() {
+        wakeThoseReady();
+        if (leader != null) {
+            selector.wakeup();
+        } else {
+            followers.getFirst().wake().signal();
+        }
+    }
+
+    void wakeAll() {
+        if (leader != null) {
+            selector.wakeup();
+        }
+        followers.forEach(follower -> follower.wake().signal());
+    }
+
+    private void lead(Awaited awaited, long millis) {
+        wakeThoseReady();
+        leader = awaited;
+        count++;
+        try {
+            withoutLock(() -> select(millis));
+        } finally {
+            count--;
+            leader = null;
+        }
+    }
+
+    private void select(long millis) {
+        try {
+            selector.select(_ -> {}, millis);
+        } catch (IOException e) {
+            throw new TuttiException("Cannot wait for messages: " + e.getMessage(), e);
+        }
+    }
+
+    private void withoutLock(Runnable action) {
+        int holds = lock.getHoldCount();
+        for (int i = 0; i < holds; i++) {
+            lock.unlock();
+        }
+        try {
+            action.run();
+        } finally {
+            for (int i = 0; i < holds; i++) {
+                lock.lock();
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package dev.tutti.runtime.progress;
+
+/** The messages that the engine moves. */
+public interface Traffic {
+    /** That of a rank which is not wired. */
+    Traffic NONE = () -> false;
+
+    /** Moves what can move now, and returns whether anything did. */
+    boolean poll();
+
+    /** Prepares a sleep, and returns how many milliseconds it may last: 0 if there is work now. */
+    default long arm() {
+        return Long.MAX_VALUE;
+    }
+
+    /** Ends a sleep. */
+    default void disarm() {}
+
+    /** Looks for messages that show the ranks to be out of step. Called when a sleep has run its full time. */
+    default void audit() {}
+}

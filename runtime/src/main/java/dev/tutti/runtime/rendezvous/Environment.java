@@ -1,0 +1,66 @@
+package dev.tutti.runtime.rendezvous;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.ConfigurationException;
+import dev.tutti.Rendezvous;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What a process's environment says about the job that it was started in. */
+public record Environment(Map<String, String> variables) {
+    static final String RANK = "TUTTI_RANK";
+    static final String SIZE = "TUTTI_SIZE";
+    static final String ADDRESS = "TUTTI_RENDEZVOUS";
+    static final String SECRET = "TUTTI_SECRET";
+    static final String SERVED = "TUTTI_RENDEZVOUS_SERVED";
+    private static final String HOST_CORES = "TUTTI_HOST_CORES";
+
+    /** Returns the job's rendezvous, or nothing for a process that was started alone. */
+    public Optional<Rendezvous> rendezvous() {
+        if (get(RANK).isEmpty() && get(SIZE).isEmpty() && get(ADDRESS).isEmpty()) {
+            return Optional.empty();
+        }
+        List<String> all = List.of(RANK, SIZE, ADDRESS, SECRET);
+        List<String> missing = all.stream().filter(name -> get(name).isEmpty()).toList();
+        if (!missing.isEmpty()) {
+            throw new ConfigurationException(
+                    "The environment lacks " + String.join(" and ", missing) + ". Set all of " + String.join(", ", all)
+                            + " to join a job, or none to run alone.",
+                    null);
+        }
+        try {
+            return Optional.of(new Rendezvous(number(RANK), number(SIZE), get(ADDRESS), get(SECRET)));
+        } catch (BadArgumentException e) {
+            throw new ConfigurationException(RANK + " and " + SIZE + " do not fit. " + e.getMessage(), e);
+        }
+    }
+
+    /** Returns whether a launcher serves the rendezvous, rather than rank 0. */
+    public boolean launched() {
+        return !get(SERVED).isEmpty();
+    }
+
+    /** Returns the host's cores. The launcher says, since it shows each rank's JVM only its share. */
+    public int hostCores() {
+        return get(HOST_CORES).isEmpty() ? Runtime.getRuntime().availableProcessors() : number(HOST_CORES);
+    }
+
+    /** Leaves the values out, since one is the secret. */
+    @Override
+    public String toString() {
+        return "environment";
+    }
+
+    private String get(String name) {
+        return variables.getOrDefault(name, "").strip();
+    }
+
+    private int number(String name) {
+        try {
+            return Integer.parseInt(get(name));
+        } catch (NumberFormatException e) {
+            throw new ConfigurationException(name + " = \"" + get(name) + "\" is not a whole number.", e);
+        }
+    }
+}

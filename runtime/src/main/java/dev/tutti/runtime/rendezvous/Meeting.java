@@ -1,0 +1,30 @@
+package dev.tutti.runtime.rendezvous;
+
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.transport.Secret;
+import java.net.InetAddress;
+import java.util.List;
+
+/** One rank's seat where its job meets: there ranks swap addresses, and hear who has gone. */
+public interface Meeting {
+    int rank();
+
+    int size();
+
+    Secret secret();
+
+    /** Returns the address from which this rank reached the meeting. */
+    InetAddress localAddress();
+
+    /** Waits until every rank has given some bytes, and returns them all. Throws if a rank goes first. */
+    List<byte[]> allgather(byte[] mine, Patience patience);
+
+    /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
+    void listen(Departures departures);
+
+    /** Leaves in good order, with the number of frames that each rank has yet to see all of. */
+    void leave(long[] framesSent);
+
+    /** Leaves a job that this rank could not join. */
+    void fail(String how);
+}

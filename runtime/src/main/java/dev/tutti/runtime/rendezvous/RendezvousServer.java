@@ -1,0 +1,126 @@
+package dev.tutti.runtime.rendezvous;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Threads;
+import dev.tutti.transport.Secret;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Serves the meeting of a job of processes, in the launcher or in rank 0. Each rank stays connected for as long as it
+ * is in the job, which is how the others learn of its death even if they never talked to it.
+ */
+public final class RendezvousServer implements AutoCloseable {
+    /** How many connections may be unproven, beyond one for each rank. Past it, the oldest is dropped. */
+    private static final int SPARE_CONNECTIONS = 64;
+
+    private final ServerSocket listener;
+    private final String secret;
+    private final Table table;
+    private final Thread acceptor;
+
+    /** Touched by the acceptor, and after its end by {@link #close}. */
+    private final List<Guest> guests = new ArrayList<>();
+
+    RendezvousServer(InetSocketAddress address, int size, String secret) {
+        this.secret = secret;
+        table = new Table(size);
+        try {
+            listener = new ServerSocket(address.getPort(), size + SPARE_CONNECTIONS, address.getAddress());
+        } catch (IOException e) {
+            throw new TuttiException(
+                    "Cannot serve the rendezvous at " + address + ": " + e.getMessage()
+                            + ". Give an address of rank 0's host, and a free port.",
+                    e);
+        }
+        acceptor = Thread.ofPlatform().daemon().name("tutti-rendezvous").start(this::accept);
+    }
+
+    /** Serves a job on this host, on loopback and with a new secret. */
+    public static RendezvousServer local(int size) {
+        return new RendezvousServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), size, Secret.generate());
+    }
+
+    /** Returns the variables that make a process this job's rank. */
+    public Map<String, String> environment(int rank) {
+        String host = listener.getInetAddress().getHostAddress();
+        return Map.of(
+                Environment.RANK, Integer.toString(rank),
+                Environment.SIZE, Integer.toString(table.size()),
+                Environment.ADDRESS, (host.contains(":") ? "[" + host + "]" : host) + ":" + listener.getLocalPort(),
+                Environment.SECRET, secret,
+                Environment.SERVED, "true");
+    }
+
+    /** Notes that a rank's process has ended, so that no rank waits for it to join; "Rank 3" precedes {@code how}. */
+    public void exited(int rank, String how) {
+        // A seated rank's own connection tells more: its goodbye may not have been read yet.
+        if (!table.isSeated(rank)) {
+            table.fail(rank, how);
+        }
+    }
+
+    /** Returns the ranks that have left or been lost, in that order. */
+    public List<Integer> departures() {
+        return table.departures();
+    }
+
+    /**
+     * Closes once all ranks have gone. If that takes long, it goes on in a thread that keeps the JVM alive, since the
+     * others would not hear of each other's death without it.
+     */
+    void closeWhenEmpty(long waitMillis, boolean linger) {
+        if (awaitEmpty(waitMillis) || !linger) {
+            close();
+        } else {
+            Thread.ofPlatform().daemon(false).name("tutti-rendezvous-linger").start(() -> {
+                closeWhenEmpty(Integer.MAX_VALUE * 1000L, false);
+            });
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        try {
+            listener.close();
+        } catch (IOException _) {
+            // The socket is released either way.
+        }
+        Threads.join(acceptor);
+        guests.forEach(Guest::dismiss);
+        guests.clear();
+    }
+
+    private boolean awaitEmpty(long millis) {
+        try {
+            return table.awaitEmpty(millis);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+    }
+
+    private void accept() {
+        Secret key = new Secret(secret);
+        while (!listener.isClosed()) {
+            try {
+                guests.add(new Guest(new Wire(listener.accept(), table.size()), table, key));
+            } catch (IOException e) {
+                // Closed, or out of descriptors for now.
+                if (!listener.isClosed()) {
+                    Threads.pause(10);
+                }
+            }
+            guests.removeIf(Guest::hasGone);
+            if (guests.size() > table.size() + SPARE_CONNECTIONS) {
+                guests.stream().filter(Guest::isStranger).findFirst().ifPresent(Guest::dismiss);
+            }
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.tutti.runtime.rendezvous;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.transport.Secret;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The meeting of ranks that are threads of this JVM. */
+public final class ThreadMeeting {
+    private final Table table;
+    private final List<Inbox> inboxes;
+    private @Nullable Secret secret;
+
+    public ThreadMeeting(int size) {
+        table = new Table(size);
+        inboxes = IntStream.range(0, size).mapToObj(_ -> new Inbox()).toList();
+        for (int rank = 0; rank < size; rank++) {
+            table.sit(rank, inboxes.get(rank));
+        }
+    }
+
+    /** Returns a rank's seat. */
+    public Meeting of(int rank) {
+        return new Member(rank, inboxes.get(rank));
+    }
+
+    /** Fails every call of every rank, from now on. */
+    public void abort(TuttiException cause) {
+        inboxes.forEach(inbox -> inbox.aborted(cause));
+    }
+
+    // Made on first use, which a world of one never comes to.
+    private synchronized Secret sharedSecret() {
+        if (secret == null) {
+            secret = new Secret(Secret.generate());
+        }
+        return secret;
+    }
+
+    private final class Member implements Meeting {
+        private final int rank;
+        private final Inbox inbox;
+
+        Member(int rank, Inbox inbox) {
+            this.rank = rank;
+            this.inbox = inbox;
+        }
+
+        @Override
+        public int rank() {
+            return rank;
+        }
+
+        @Override
+        public int size() {
+            return table.size();
+        }
+
+        @Override
+        public Secret secret() {
+            return sharedSecret();
+        }
+
+        @Override
+        public InetAddress localAddress() {
+            return InetAddress.getLoopbackAddress();
+        }
+
+        @Override
+        public List<byte[]> allgather(byte[] mine, Patience patience) {
+            table.give(rank, mine);
+            return inbox.awaitRound(patience, "the other ranks to start");
+        }
+
+        @Override
+        public void listen(Departures departures) {
+            inbox.listen(departures);
+        }
+
+        @Override
+        public void leave(long[] framesSent) {
+            table.leave(rank, framesSent);
+        }
+
+        @Override
+        public void fail(String how) {
+            table.fail(rank, how);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package dev.tutti.runtime.rendezvous;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * A connection between a rank and its rendezvous. Numbers are big-endian.
+ *
+ * <pre>
+ * server: MAGIC, VERSION, challenge
+ * rank:   rank, size, challenge, proof
+ * server: REFUSED (text), or WELCOME (proof)
+ * then notes, each:  type:8 | rank:32 | count:32 | count × (length:32 | bytes)
+ * </pre>
+ */
+final class Wire {
+    static final int MAGIC = 0x54555454;
+
+    /** Covers the frames between ranks too: ranks of different versions never meet. */
+    static final int VERSION = 1;
+
+    /** The longest part of a note. */
+    static final int MAX_PART = 1 << 20;
+
+    enum Type {
+        WELCOME,
+        REFUSED,
+        GIVE,
+        GATHERED,
+        BROKEN,
+        LEAVE,
+        LEFT,
+        FAILED
+    }
+
+    /** One message; {@code rank} is whom it is about. */
+    record Note(Type type, int rank, List<byte[]> parts) {
+        static Note ofText(Type type, int rank, String text) {
+            String cut = text.length() > MAX_PART / 4 ? text.substring(0, MAX_PART / 4) : text;
+            return new Note(type, rank, List.of(cut.getBytes(UTF_8)));
+        }
+
+        static Note ofNumbers(Type type, int rank, long... numbers) {
+            ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
+            bytes.asLongBuffer().put(numbers);
+            return new Note(type, rank, List.of(bytes.array()));
+        }
+
+        String text() {
+            return new String(parts.getFirst(), UTF_8);
+        }
+
+        long[] numbers(int count) throws ProtocolException {
+            if (parts.getFirst().length != count * Long.BYTES) {
+                throw new ProtocolException("a note of the wrong length");
+            }
+            long[] numbers = new long[count];
+            ByteBuffer.wrap(parts.getFirst()).asLongBuffer().get(numbers);
+            return numbers;
+        }
+    }
+
+    final DataInputStream in;
+    final DataOutputStream out;
+    private final Socket socket;
+    private final int size;
+
+    Wire(Socket socket, int size) throws IOException {
+        this.socket = socket;
+        this.size = size;
+        socket.setTcpNoDelay(true);
+        socket.setKeepAlive(true);
+        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    }
+
+    static String purpose(String speaker, int rank, int size) {
+        return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size;
+    }
+
+    /** Sends a note. A failure closes the connection, and so is reported by whoever reads it. */
+    synchronized void send(Note note) {
+        try {
+            out.writeByte(note.type().ordinal());
+            out.writeInt(note.rank());
+            out.writeInt(note.parts().size());
+            for (byte[] part : note.parts()) {
+                out.writeInt(part.length);
+                out.write(part);
+            }
+            out.flush();
+        } catch (IOException e) {
+            close();
+        }
+    }
+
+    Note receive() throws IOException {
+        Type type = Type.values()[within(in.readByte(), Type.values().length - 1)];
+        int rank = within(in.readInt(), size - 1);
+        int count = in.readInt();
+        if (count != (type == Type.GATHERED ? size : 1)) {
+            throw new ProtocolException("a note of " + count + " parts");
+        }
+        List<byte[]> parts = new ArrayList<>();
+        for (int i = 0; i < count; i++) {
+            parts.add(read(within(in.readInt(), MAX_PART)));
+        }
+        return new Note(type, rank, parts);
+    }
+
+    byte[] read(int length) throws IOException {
+        byte[] bytes = in.readNBytes(length);
+        if (bytes.length < length) {
+            throw new EOFException();
+        }
+        return bytes;
+    }
+
+    void setTimeout(int millis) throws IOException {
+        socket.setSoTimeout(millis);
+    }
+
+    void close() {
+        try {
+            socket.close();
+        } catch (IOException _) {
+            // The socket is released either way.
+        }
+    }
+
+    private static int within(int value, int most) throws ProtocolException {
+        if (value < 0 || value > most) {
+            throw new ProtocolException("the number " + value + " in a note");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.tutti.runtime.request;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Request;
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Operation;
+import dev.tutti.spi.JobRequest;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The program's handle on an operation. */
+public class OperationRequest implements JobRequest {
+    final Engine engine;
+    final Operation<?> operation;
+
+    /** Whether its end has been reported by a wait, so that a wait for any passes it over. */
+    boolean awaited;
+
+    @Nullable
+    CompletableFuture<Status> future;
+
+    public OperationRequest(Engine engine, Operation<?> operation) {
+        this.engine = engine;
+        this.operation = operation;
+    }
+
+    /** Returns the refusal of memory that other threads, which make a request's progress, cannot touch. */
+    public static BadArgumentException confined(String argument) {
+        return new BadArgumentException(
+                argument,
+                "belongs to a confined arena, which a non-blocking call cannot use. Allocate it from Arena.ofShared().");
+    }
+
+    @Override
+    public final Status await() {
+        engine.enter();
+        try {
+            awaited = true;
+            operation.await();
+            return operation.status();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final boolean test() {
+        engine.enter();
+        try {
+            boolean ended = engine.test(operation);
+            operation.throwIfFailed();
+            return ended;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final boolean cancel() {
+        engine.enter();
+        try {
+            return operation.cancel();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final CompletableFuture<Status> future() {
+        engine.enter();
+        try {
+            if (future == null) {
+                future = watch();
+            }
+            return future.copy();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final int firstOf(List<? extends Request> requests) {
+        engine.enter();
+        try {
+            return new RequestSet(engine, own(requests)).awaitAny();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final void allOf(List<? extends Request> requests) {
+        engine.enter();
+        try {
+            new RequestSet(engine, own(requests)).awaitAll();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private List<OperationRequest> own(List<? extends Request> requests) {
+        List<OperationRequest> own = new ArrayList<>(requests.size());
+        for (Request request : requests) {
+            if (!(request instanceof OperationRequest mine && mine.engine == engine)) {
+                throw new BadArgumentException("requests", "must all come from one rank of one job.");
+            }
+            own.add(mine);
+        }
+        return own;
+    }
+
+    private CompletableFuture<Status> watch() {
+        CompletableFuture<Status> result = new CompletableFuture<>();
+        if (operation.ready()) {
+            outcome(result).run();
+        } else {
+            engine.background().countUnattended(1);
+            operation.onEnd(() -> {
+                engine.background().countUnattended(-1);
+                // Dependents are the program's code, and must not run in the middle of progress.
+                Thread.ofVirtual().name("tutti-future").start(outcome(result));
+            });
+        }
+        return result;
+    }
+
+    private Runnable outcome(CompletableFuture<Status> result) {
+        TuttiException failure = operation.failure();
+        Status status = operation.status();
+        return failure == null ? () -> result.complete(status) : () -> result.completeExceptionally(Failures.here(failure));
+    }
+}

@@ -1,0 +1,42 @@
+package dev.tutti.runtime.request;
+
+import dev.tutti.PersistentRequest;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Operation;
+
+/** The program's handle on an operation that it can start again. */
+public final class RepeatedRequest extends OperationRequest implements PersistentRequest {
+    private final Runnable start;
+    private final Runnable release;
+
+    /** Both actions run under the engine's lock. */
+    public RepeatedRequest(Engine engine, Operation<?> operation, Runnable start, Runnable release) {
+        super(engine, operation);
+        this.start = start;
+        this.release = release;
+        awaited = true;
+    }
+
+    @Override
+    public PersistentRequest start() {
+        engine.enter();
+        try {
+            start.run();
+            awaited = false;
+            future = null;
+            return this;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public void close() {
+        engine.enter();
+        try {
+            release.run();
+        } finally {
+            engine.exit();
+        }
+    }
+}

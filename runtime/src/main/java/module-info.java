@@ -1,0 +1,18 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The job: rendezvous, communicators, message matching, progress and failure. */
+@NullMarked
+module dev.tutti.runtime {
+    requires dev.tutti;
+    requires dev.tutti.base;
+    requires transitive dev.tutti.mca;
+    requires dev.tutti.transport;
+
+    exports dev.tutti.runtime.config to
+            dev.tutti.launcher;
+    exports dev.tutti.runtime.rendezvous to
+            dev.tutti.launcher;
+
+    provides dev.tutti.spi.JobProvider with
+            dev.tutti.runtime.job.RuntimeProvider;
+}
