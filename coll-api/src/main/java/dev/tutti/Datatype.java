@@ -262,6 +262,14 @@ public final class Datatype {
     }
 
     /**
+     * Returns the set of primitives in it, with one bit for each in the order of the constants here, from bit 0 for
+     * {@link #BYTE}. A type of bytes alone stands for anything, and gives 0.
+     */
+    public int primitives() {
+        return holds;
+    }
+
+    /**
      * Returns the least offset in a segment at which the first of {@code count} elements can have its origin: 0, unless
      * the true lower bound or the extent is negative.
      */

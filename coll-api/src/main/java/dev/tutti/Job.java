@@ -10,8 +10,8 @@ public interface Job extends AutoCloseable {
 
     /**
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
-     * calls throw, and so do other ranks' calls that need this one. The rank that serves the rendezvous waits here until
-     * the others have left. A second call does nothing.
+     * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
+     * in a thread that keeps its JVM alive, until the others have left. A second call does nothing.
      */
     @Override
     void close();
