@@ -32,7 +32,5 @@ public interface CollContext extends CollQuery {
      * Returns a module that runs each call as the schedule of the algorithm chosen for its shape, on a channel of this
      * context. Schedules are cached, so the choice must rest on the shape alone, and be the same on all ranks.
      */
-    default CollModule scheduled(Function<Shape, Algorithm> choice) {
-        throw new UnsupportedOperationException("This context cannot run schedules.");
-    }
+    CollModule scheduled(Function<Shape, Algorithm> choice);
 }

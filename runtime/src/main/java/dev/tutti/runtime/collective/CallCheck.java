@@ -249,15 +249,17 @@ final class CallCheck {
                             + ". Data.of(array, offset, count) takes part of an array.");
         }
         if (!Primitives.fit(Primitives.of(block), Primitives.of(data))) {
-            throw new BadArgumentException(argument, "holds " + data.type() + ", but the other buffer " + block.type() + ".");
+            throw new BadArgumentException(
+                    argument, "holds " + data.type() + ", but the other buffer " + block.type() + ".");
         }
     }
 
     private static void divisible(Data data, String argument, int blocks) {
         // Elements of a primitive cannot be cut, but one derived element may well hold all the blocks.
-        long units = Integer.bitCount(data.type().primitives()) == 1 && data.type().size() <= Long.BYTES
-                ? data.count()
-                : data.bytes();
+        long units =
+                Integer.bitCount(data.type().primitives()) == 1 && data.type().size() <= Long.BYTES
+                        ? data.count()
+                        : data.bytes();
         if (blocks > 0 && units % blocks != 0) {
             throw new BadArgumentException(
                     argument,
@@ -268,7 +270,8 @@ final class CallCheck {
     private static Blocks blocks(@Nullable Blocks blocks, String argument, int expected) {
         Blocks checked = given(blocks, argument);
         if (checked.size() != expected) {
-            throw new BadArgumentException(argument, "has " + checked.size() + " blocks, but must have " + expected + ".");
+            throw new BadArgumentException(
+                    argument, "has " + checked.size() + " blocks, but must have " + expected + ".");
         }
         return checked;
     }

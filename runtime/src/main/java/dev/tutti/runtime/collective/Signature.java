@@ -94,6 +94,8 @@ final class Signature {
     }
 
     private static boolean holdsAllBlocks(Kind kind, boolean root) {
-        return kind == Kind.ALLGATHER || kind == Kind.ALLTOALL || (root && (kind == Kind.GATHER || kind == Kind.SCATTER));
+        return kind == Kind.ALLGATHER
+                || kind == Kind.ALLTOALL
+                || (root && (kind == Kind.GATHER || kind == Kind.SCATTER));
     }
 }

@@ -199,7 +199,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
             throw new BadArgumentException("peer", peer + " is not from 0 to " + (space.peers() - 1) + ".");
         }
         if ((offset | length) < 0 || length > data.bytes() - offset) {
-            throw new BadArgumentException("length", length + " B from offset " + offset + " lie outside " + data + ".");
+            throw new BadArgumentException(
+                    "length", length + " B from offset " + offset + " lie outside " + data + ".");
         }
         if (idle()) {
             sendsInUse = 0;

@@ -29,7 +29,8 @@ final class Agreement {
      * @param summary the values that must be alike, by name
      * @param problem why this rank has no stack at all
      */
-    static void require(Map<String, String> summary, Optional<String> problem, Function<byte[], List<byte[]>> allgather) {
+    static void require(
+            Map<String, String> summary, Optional<String> problem, Function<byte[], List<byte[]>> allgather) {
         StringJoiner text = new StringJoiner(SEPARATOR).add(problem.orElse(""));
         summary.forEach((name, value) -> text.add(name).add(value));
         byte[] bytes = text.toString().getBytes(UTF_8);

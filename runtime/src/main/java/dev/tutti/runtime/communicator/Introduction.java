@@ -15,10 +15,12 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** How the two groups of a new intercommunicator learn of each other: their leaders swap lists, and pass them on. */
-record Introduction(BaseCommunicator local, int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
+record Introduction(
+        BaseCommunicator local, int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
     Introduction {
         if (localLeader < 0 || localLeader >= local.size()) {
-            throw new BadArgumentException("localLeader", localLeader + " is not from 0 to " + (local.size() - 1) + ".");
+            throw new BadArgumentException(
+                    "localLeader", localLeader + " is not from 0 to " + (local.size() - 1) + ".");
         }
     }
 
@@ -70,6 +72,7 @@ record Introduction(BaseCommunicator local, int localLeader, @Nullable Communica
     }
 
     private TuttiException strange() {
-        return new TuttiException("Another message with tag " + tag + " was on the bridge. Give a tag that is not in use.");
+        return new TuttiException(
+                "Another message with tag " + tag + " was on the bridge. Give a tag that is not in use.");
     }
 }

@@ -3,15 +3,19 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Topology;
+import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.mca.Parameters;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 
 /** What the module at one place in a communicator's stack works with. */
 record ModuleContext(BaseCommunicator communicator, int layer, String component, CollQuery query, CollModule below)
@@ -24,6 +28,11 @@ record ModuleContext(BaseCommunicator communicator, int layer, String component,
     @Override
     public Task blocking(Collective call, Consumer<BlockingChannel> body) {
         return communicator.runs.blocking(layer, call, body);
+    }
+
+    @Override
+    public CollModule scheduled(Function<Shape, Algorithm> choice) {
+        return ScheduledModule.of(this, choice);
     }
 
     @Override

@@ -106,9 +106,11 @@ final class Offspring {
     BaseCommunicator merge(boolean high) {
         long[][] census = parent.census().ofNumbers(space.id(), high ? 1 : 0, 0);
         List<Seat> own = seats(census, IntStream.range(0, old.size()).boxed());
-        List<Seat> other = seats(census, IntStream.range(old.size(), census.length).boxed());
+        List<Seat> other =
+                seats(census, IntStream.range(old.size(), census.length).boxed());
         long order = census[0][COLOR] - census[old.size()][COLOR];
-        boolean ownFirst = order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
+        boolean ownFirst =
+                order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
         return bear(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
     }
 

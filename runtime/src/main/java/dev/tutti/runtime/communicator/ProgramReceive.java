@@ -46,9 +46,10 @@ final class ProgramReceive extends Receive {
                     + Primitives.names((int) signature) + ".");
         }
         if (messageLength > data.bytes()) {
-            return new TruncationException(argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
-                    + message() + " has " + Primitives.amount(messageLength, data)
-                    + ", and would be truncated. A probe tells its length.");
+            return new TruncationException(
+                    argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
+                            + message() + " has " + Primitives.amount(messageLength, data)
+                            + ", and would be truncated. A probe tells its length.");
         }
         return null;
     }

@@ -21,8 +21,8 @@ record Settings(Configuration configuration, Set<String> leftOut) {
         Configuration changed = configuration.with(overrides, "the communicator's parameters");
         for (String name : overrides.keySet()) {
             if (!name.toLowerCase(Locale.ROOT).startsWith("coll")) {
-                throw new McaException(name + " belongs to the whole job. Only coll parameters can be set for one"
-                        + " communicator.");
+                throw new McaException(
+                        name + " belongs to the whole job. Only coll parameters can be set for one" + " communicator.");
             }
         }
         return new Settings(changed, leftOut);

@@ -34,7 +34,8 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
 
     @Override
     public Intercommunicator dup(Map<String, String> parameters) {
-        return (Intercommunicator) Offspring.of(this, child -> child.with(parameters).copy(Optional.empty()));
+        return (Intercommunicator)
+                Offspring.of(this, child -> child.with(parameters).copy(Optional.empty()));
     }
 
     @Override

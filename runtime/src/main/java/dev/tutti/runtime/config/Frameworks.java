@@ -17,7 +17,8 @@ public final class Frameworks {
                 .framework(new Framework(CollComponent.FRAMEWORK, CollComponent.class, "Providers of collectives"))
                 .framework(new Framework(
                         TransportComponent.FRAMEWORK, TransportComponent.class, "Ways to move bytes between ranks"))
-                .framework(new Framework("algorithm", AlgorithmComponent.class, "Further algorithms for tuned"))
+                .framework(new Framework(
+                        AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class, "Further algorithms for tuned"))
                 .parameters("coll_base", Selection.PARAMETERS)
                 .parameters(JobParameters.PREFIX, JobParameters.ALL);
     }

@@ -28,7 +28,8 @@ public final class JobParameters {
             .atLeast(Duration.ZERO)
             .atMost(Duration.ofHours(1))
             .local()
-            .help("How long a waiting rank spins before it yields its core. It never spins when ranks outnumber cores.");
+            .help(
+                    "How long a waiting rank spins before it yields its core. It never spins when ranks outnumber cores.");
 
     /** How long an idle rank yields. */
     public static final Parameter<Duration> YIELD = Parameter.duration("yield", Duration.ofMillis(1))

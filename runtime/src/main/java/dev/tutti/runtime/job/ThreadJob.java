@@ -95,12 +95,11 @@ final class ThreadJob<T extends @Nullable Object> {
         }
         // An echo can be thrown a moment before its cause. What follows the job's abort is only ever an effect.
         Failure first = failures.getFirst();
-        int origin =
-                switch (first.thrown()) {
-                    case RankFailedException lost -> lost.rank();
-                    case CommunicatorFailedException failed -> failed.rank();
-                    default -> first.rank();
-                };
+        int origin = switch (first.thrown()) {
+            case RankFailedException lost -> lost.rank();
+            case CommunicatorFailedException failed -> failed.rank();
+            default -> first.rank();
+        };
         throw failures.stream()
                 .filter(failure -> failure.rank() == origin && !failure.isEcho())
                 .findFirst()

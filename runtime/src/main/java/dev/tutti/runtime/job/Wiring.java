@@ -76,8 +76,12 @@ final class Wiring {
                 Objects.requireNonNull(open.remove(name)).close();
             }
         }
-        office.wire(List.copyOf(open.values()), peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
-                .endpoint(peer, Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
+        office.wire(
+                List.copyOf(open.values()),
+                peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
+                        .endpoint(
+                                peer,
+                                Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
         return cards.stream().map(Card::host).toList();
     }

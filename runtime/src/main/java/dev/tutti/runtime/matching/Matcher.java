@@ -26,8 +26,12 @@ final class Matcher {
     private long receives;
 
     Matcher(int size) {
-        posted = Stream.generate(Chain<Receive>::new).limit((long) size * Frame.LANES).toList();
-        kept = Stream.generate(Chain<Arrival>::new).limit((long) size * Frame.LANES).toList();
+        posted = Stream.generate(Chain<Receive>::new)
+                .limit((long) size * Frame.LANES)
+                .toList();
+        kept = Stream.generate(Chain<Arrival>::new)
+                .limit((long) size * Frame.LANES)
+                .toList();
     }
 
     Arrivals arrivals() {

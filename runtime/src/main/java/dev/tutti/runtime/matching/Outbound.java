@@ -139,9 +139,8 @@ final class Outbound extends Link<Outbound> {
             }
             case Frame.TAKEN -> send.finish(null);
             default ->
-                send.finish(new TuttiException(
-                        "Rank " + send.destination + " closed the communicator without receiving a message of "
-                                + send.length + " B."));
+                send.finish(new TuttiException("Rank " + send.destination
+                        + " closed the communicator without receiving a message of " + send.length + " B."));
         }
     }
 

@@ -20,13 +20,12 @@ public final class Failures {
      */
     public static TuttiException here(TuttiException stored) {
         String message = String.valueOf(stored.getMessage());
-        TuttiException copy =
-                switch (stored) {
-                    case RankFailedException lost -> new RankFailedException(lost.rank(), message);
-                    case CommunicatorFailedException echo -> new CommunicatorFailedException(echo.rank(), message);
-                    case TruncationException _ -> new TruncationException(message);
-                    default -> new TuttiException(message);
-                };
+        TuttiException copy = switch (stored) {
+            case RankFailedException lost -> new RankFailedException(lost.rank(), message);
+            case CommunicatorFailedException echo -> new CommunicatorFailedException(echo.rank(), message);
+            case TruncationException _ -> new TruncationException(message);
+            default -> new TuttiException(message);
+        };
         Throwable cause = copy.getClass() == stored.getClass() ? stored.getCause() : stored;
         if (cause != null) {
             copy.initCause(cause);

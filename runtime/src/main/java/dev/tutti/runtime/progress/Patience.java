@@ -35,8 +35,8 @@ public record Patience(int rank, Duration timeout, Duration warnAfter) {
             }
             long waited = System.nanoTime() - begun;
             if (!timeout.isZero() && waited >= timeout.toNanos()) {
-                throw new TuttiException(
-                        "Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on " + what.get() + ".");
+                throw new TuttiException("Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on "
+                        + what.get() + ".");
             }
             if (!warned && waited >= warnAfter.toNanos()) {
                 warned = true;

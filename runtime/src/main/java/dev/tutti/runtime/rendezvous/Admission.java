@@ -4,9 +4,9 @@ import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.runtime.rendezvous.Wire.Type;
-import dev.tutti.runtime.progress.Threads;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -103,7 +103,8 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
         if (verdict.type() == Type.REFUSED) {
             throw new ProtocolException(verdict.text());
         }
-        if (!secret.accepts(Wire.purpose("server", rank, size), challenge, verdict.parts().getFirst())) {
+        if (!secret.accepts(
+                Wire.purpose("server", rank, size), challenge, verdict.parts().getFirst())) {
             throw new ProtocolException("what listens there does not know the job's secret");
         }
         wire.setTimeout(0);

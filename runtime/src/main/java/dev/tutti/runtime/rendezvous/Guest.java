@@ -1,8 +1,8 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.runtime.rendezvous.Wire.Type;
-import dev.tutti.runtime.progress.Threads;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.ProtocolException;

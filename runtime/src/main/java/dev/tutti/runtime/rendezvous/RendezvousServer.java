@@ -51,11 +51,16 @@ public final class RendezvousServer implements AutoCloseable {
     public Map<String, String> environment(int rank) {
         String host = listener.getInetAddress().getHostAddress();
         return Map.of(
-                Environment.RANK, Integer.toString(rank),
-                Environment.SIZE, Integer.toString(table.size()),
-                Environment.ADDRESS, (host.contains(":") ? "[" + host + "]" : host) + ":" + listener.getLocalPort(),
-                Environment.SECRET, secret,
-                Environment.SERVED, "true");
+                Environment.RANK,
+                Integer.toString(rank),
+                Environment.SIZE,
+                Integer.toString(table.size()),
+                Environment.ADDRESS,
+                (host.contains(":") ? "[" + host + "]" : host) + ":" + listener.getLocalPort(),
+                Environment.SECRET,
+                secret,
+                Environment.SERVED,
+                "true");
     }
 
     /** Notes that a rank's process has ended, so that no rank waits for it to join; "Rank 3" precedes {@code how}. */

@@ -132,6 +132,8 @@ public class OperationRequest implements JobRequest {
     private Runnable outcome(CompletableFuture<Status> result) {
         TuttiException failure = operation.failure();
         Status status = operation.status();
-        return failure == null ? () -> result.complete(status) : () -> result.completeExceptionally(Failures.here(failure));
+        return failure == null
+                ? () -> result.complete(status)
+                : () -> result.completeExceptionally(Failures.here(failure));
     }
 }

@@ -34,8 +34,14 @@ class BadArgumentTest {
                 call("send", "not 2 equal blocks", world -> world.reduceScatterBlock(ints(3), Op.SUM)),
                 call("receive", "has 1 blocks", world -> world.allgatherv(ints(1), Blocks.of(ints(1)))),
                 call("receive", "holds FLOAT", world -> world.allreduce(ints(1), Data.of(new float[1]), Op.SUM)),
-                call("receive", "overlaps", world -> world.allreduce(Data.of(shared, 0, 3), Data.of(shared, 1, 3), Op.SUM)),
-                call("data", "read-only", world -> world.recv(Data.of(IntBuffer.allocate(1).asReadOnlyBuffer()), 0, 0)),
+                call(
+                        "receive",
+                        "overlaps",
+                        world -> world.allreduce(Data.of(shared, 0, 3), Data.of(shared, 1, 3), Op.SUM)),
+                call(
+                        "data",
+                        "read-only",
+                        world -> world.recv(Data.of(IntBuffer.allocate(1).asReadOnlyBuffer()), 0, 0)),
                 call("op", "BAND", world -> world.allreduce(Data.of(new double[1]), Op.BAND)),
                 call("op", "MINLOC", world -> world.reduce(ints(1), Op.MINLOC, 0)),
                 call("destination", "2 is not", world -> world.send(ints(1), 2, 0)),
@@ -51,7 +57,8 @@ class BadArgumentTest {
 
     @ParameterizedTest(name = "{0}: {1}")
     @MethodSource("calls")
-    void aBadArgumentIsNamedAndLeavesTheCommunicatorSound(String argument, String problem, Consumer<Communicator> call) {
+    void aBadArgumentIsNamedAndLeavesTheCommunicatorSound(
+            String argument, String problem, Consumer<Communicator> call) {
         Jobs.standard().execute(2, world -> {
             assertThatThrownBy(() -> call.accept(world))
                     .isInstanceOf(BadArgumentException.class)

@@ -56,7 +56,8 @@ class CommunicatorTest {
             if (world.rank() == 0) {
                 reversed.send(Data.empty(), 1, 4);
             } else if (world.rank() == 1) {
-                assertThat(reversed.recv(Data.empty(), Communicator.ANY_SOURCE, 4)).isEqualTo(new Status(2, 4, 0));
+                assertThat(reversed.recv(Data.empty(), Communicator.ANY_SOURCE, 4))
+                        .isEqualTo(new Status(2, 4, 0));
             }
         });
     }
@@ -75,7 +76,8 @@ class CommunicatorTest {
     @Test
     void aGridIsBalancedAndCutsIntoRowsAndColumns() {
         Jobs.standard().execute(6, world -> {
-            CartesianCommunicator grid = world.cartesian(new int[2], new boolean[] {true, false}).dup();
+            CartesianCommunicator grid =
+                    world.cartesian(new int[2], new boolean[] {true, false}).dup();
             int row = world.rank() / 2;
             int column = world.rank() % 2;
             assertThat(grid.grid().dimensions()).containsExactly(3, 2);
@@ -122,7 +124,8 @@ class CommunicatorTest {
             if (world.rank() == 4) {
                 inter.send(Data.empty(), 1, 0);
             } else if (world.rank() == 3) {
-                assertThat(inter.recv(Data.empty(), Communicator.ANY_SOURCE, 0).source()).isEqualTo(2);
+                assertThat(inter.recv(Data.empty(), Communicator.ANY_SOURCE, 0).source())
+                        .isEqualTo(2);
             }
             assertThat(roll(inter.merge(even), world)).containsExactly(1, 3, 0, 2, 4);
             assertThat(roll(inter.merge(true), world)).containsExactly(0, 2, 4, 1, 3);
@@ -133,7 +136,10 @@ class CommunicatorTest {
 
     @Test
     void groupsThatShareARankCannotBeJoined() {
-        Jobs.standard().execute(2, world -> assertThatThrownBy(() -> world.intercommunicator(0, world, 0, 0))
-                .hasMessageContaining("shares the job's rank 0"));
+        Jobs.standard()
+                .execute(
+                        2,
+                        world -> assertThatThrownBy(() -> world.intercommunicator(0, world, 0, 0))
+                                .hasMessageContaining("shares the job's rank 0"));
     }
 }

@@ -35,7 +35,9 @@ class FailureTest {
                 }
                 if (world.rank() != 2) {
                     assertThatThrownBy(() -> world.allreduce(Data.of(new int[1]), Op.SUM))
-                            .isInstanceOfSatisfying(RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(2))
+                            .isInstanceOfSatisfying(
+                                    RankFailedException.class,
+                                    e -> assertThat(e.rank()).isEqualTo(2))
                             .hasMessageContaining("Rank 2 is gone");
                 }
             });
@@ -88,7 +90,10 @@ class FailureTest {
     @Test
     void differentCallsRootsAndTypesAreNamed() {
         assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
-                    world.run(world.rank() == 0 ? Collective.barrier() : Collective.allreduce(Data.of(new int[0]), Op.SUM));
+                    world.run(
+                            world.rank() == 0
+                                    ? Collective.barrier()
+                                    : Collective.allreduce(Data.of(new int[0]), Op.SUM));
                 }))
                 .hasMessageContainingAll("called barrier", "called allreduce");
         assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
@@ -178,7 +183,8 @@ class FailureTest {
         CountDownLatch over = new CountDownLatch(1);
         Jobs.standard().set("job_timeout", "2s").execute(2, world -> {
             if (world.rank() == 0) {
-                assertThatThrownBy(world::barrier).hasMessageContainingAll("job_timeout", "rank 1 in barrier on the world");
+                assertThatThrownBy(world::barrier)
+                        .hasMessageContainingAll("job_timeout", "rank 1 in barrier on the world");
                 over.countDown();
             } else {
                 assertThat(over.await(60, TimeUnit.SECONDS)).isTrue();
@@ -193,14 +199,17 @@ class FailureTest {
 
     @Test
     void closingEndsTheWaitsOfOtherThreads() throws Exception {
-        Jobs.separately(1, _ -> Jobs.standard(), job -> Jobs.together(4, thread -> {
-            if (thread == 0) {
-                Thread.sleep(100);
-                job.close();
-            } else {
-                assertThatThrownBy(() -> job.world().probe(0, thread)).hasMessageContaining("closed its job");
-            }
-        }));
+        Jobs.separately(
+                1,
+                _ -> Jobs.standard(),
+                job -> Jobs.together(4, thread -> {
+                    if (thread == 0) {
+                        Thread.sleep(100);
+                        job.close();
+                    } else {
+                        assertThatThrownBy(() -> job.world().probe(0, thread)).hasMessageContaining("closed its job");
+                    }
+                }));
     }
 
     @Test
@@ -226,7 +235,9 @@ class FailureTest {
             }
             world.barrier();
             world.send(Data.of(new long[1]), 1 - world.rank(), 0);
-            assertThatThrownBy(request::await).isInstanceOf(TuttiException.class).hasMessageContaining("closed");
+            assertThatThrownBy(request::await)
+                    .isInstanceOf(TuttiException.class)
+                    .hasMessageContaining("closed");
             world.barrier();
         });
     }

@@ -58,7 +58,10 @@ class PointToPointTest {
     @BothTransports
     void shortAndLongMessagesOfOneSenderNeverOvertakeEachOther(String transport) {
         Jobs.over(transport).execute(2, world -> {
-            int[] lengths = new Random(1).ints(200, 0, LENGTHS.length - 1).map(i -> LENGTHS[i]).toArray();
+            int[] lengths = new Random(1)
+                    .ints(200, 0, LENGTHS.length - 1)
+                    .map(i -> LENGTHS[i])
+                    .toArray();
             if (world.rank() == 0) {
                 Request.awaitAll(IntStream.range(0, lengths.length)
                         .mapToObj(i -> world.isend(Data.of(pattern(lengths[i], i)), 1, i))
@@ -255,7 +258,10 @@ class PointToPointTest {
         // One column repeated: the sender needs no large buffer, and the stream is packed piece by piece.
         double[] source = new Random(2).doubles(1 << 16).toArray();
         Datatype repeated = Datatype.struct(
-                new int[] {1, 5}, new long[] {0, 0}, Datatype.vector(1 << 12, 1 << 16, 0, Datatype.DOUBLE), Datatype.DOUBLE);
+                new int[] {1, 5},
+                new long[] {0, 0},
+                Datatype.vector(1 << 12, 1 << 16, 0, Datatype.DOUBLE),
+                Datatype.DOUBLE);
         Jobs.over(transport).execute(2, world -> {
             if (world.rank() == 0) {
                 world.bcast(Data.of(source).as(1, repeated), 0);

@@ -21,7 +21,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class RendezvousTest {
     private static Job join(int rank, int size, String address, String secret) {
-        return Jobs.standard().rendezvous(new Rendezvous(rank, size, address, secret)).join();
+        return Jobs.standard()
+                .rendezvous(new Rendezvous(rank, size, address, secret))
+                .join();
     }
 
     private static int sumAndLeave(Job job) {
@@ -69,7 +71,10 @@ class RendezvousTest {
             try (Job second = join(1, 2, address, "secret");
                     Job job = first.get(60, TimeUnit.SECONDS)) {
                 assertThatThrownBy(() -> join(1, 2, address, "secret")).hasMessageContaining("joined before");
-                Jobs.together(2, rank -> assertThat(sumAndLeave(rank == 0 ? job : second)).isEqualTo(3));
+                Jobs.together(
+                        2,
+                        rank -> assertThat(sumAndLeave(rank == 0 ? job : second))
+                                .isEqualTo(3));
             }
         } finally {
             for (Socket stranger : strangers) {

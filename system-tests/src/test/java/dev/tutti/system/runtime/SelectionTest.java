@@ -126,15 +126,19 @@ class SelectionTest {
 
     @Test
     void blockingCodeServesAllThreeFormsOfCall() {
-        Plugin chain = new Plugin("chain", 90, context -> call -> context.blocking(call, channel -> {
-            Data other = channel.scratchLike(call.output());
-            channel.sendrecv(call.output(), 1 - context.rank(), other, 1 - context.rank());
-            Op.PROD.apply(other, call.output());
-        }));
+        Plugin chain = new Plugin(
+                "chain",
+                90,
+                context -> call -> context.blocking(call, channel -> {
+                    Data other = channel.scratchLike(call.output());
+                    channel.sendrecv(call.output(), 1 - context.rank(), other, 1 - context.rank());
+                    Op.PROD.apply(other, call.output());
+                }));
         Jobs.standard().component(chain).execute(2, world -> {
             int[][] values = {{world.rank() + 2}, {world.rank() + 3}, {world.rank() + 4}};
             Request first = world.start(Collective.allreduce(Data.of(values[0]), Op.SUM));
-            Request second = world.persistent(Collective.allreduce(Data.of(values[1]), Op.SUM)).start();
+            Request second = world.persistent(Collective.allreduce(Data.of(values[1]), Op.SUM))
+                    .start();
             world.allreduce(Data.of(values[2]), Op.SUM);
             Request.awaitAll(first, second);
             assertThat(values).isDeepEqualTo(new int[][] {{6}, {12}, {20}});
@@ -165,9 +169,11 @@ class SelectionTest {
 
     private static void allFail(IntFunction<Tutti.Builder> builders, String message) throws Exception {
         String address = Jobs.freeAddress();
-        Jobs.together(3, rank -> assertThatThrownBy(() -> builders.apply(rank)
-                        .rendezvous(new Rendezvous(rank, 3, address, "secret"))
-                        .join())
-                .hasMessageContaining(message));
+        Jobs.together(
+                3,
+                rank -> assertThatThrownBy(() -> builders.apply(rank)
+                                .rendezvous(new Rendezvous(rank, 3, address, "secret"))
+                                .join())
+                        .hasMessageContaining(message));
     }
 }

@@ -26,16 +26,18 @@ class ThreadsTest {
     @BothTransports
     void manyVirtualThreadsOfOneRankTalkAtOnce(String transport) {
         Jobs.over(transport)
-                .execute(2, world -> Jobs.together(Executors.newVirtualThreadPerTaskExecutor(), 100, tag -> {
-                    int other = 1 - world.rank();
-                    int[] got = new int[tag % 10 == 0 ? 100_000 : 1];
-                    for (int round = 0; round < 20; round++) {
-                        int[] mine = new int[got.length];
-                        mine[mine.length - 1] = tag * 100 + round;
-                        world.sendrecv(Data.of(mine), other, tag, Data.of(got), other, tag);
-                        assertThat(got[got.length - 1]).isEqualTo(tag * 100 + round);
-                    }
-                }));
+                .execute(
+                        2,
+                        world -> Jobs.together(Executors.newVirtualThreadPerTaskExecutor(), 100, tag -> {
+                            int other = 1 - world.rank();
+                            int[] got = new int[tag % 10 == 0 ? 100_000 : 1];
+                            for (int round = 0; round < 20; round++) {
+                                int[] mine = new int[got.length];
+                                mine[mine.length - 1] = tag * 100 + round;
+                                world.sendrecv(Data.of(mine), other, tag, Data.of(got), other, tag);
+                                assertThat(got[got.length - 1]).isEqualTo(tag * 100 + round);
+                            }
+                        }));
     }
 
     @BothTransports
@@ -49,7 +51,8 @@ class ThreadsTest {
                         Arrays.fill(values, thread + round);
                         MemorySegment memory = arena.allocateFrom(ValueLayout.JAVA_LONG, values);
                         copies.get(thread).allreduce(Data.of(memory, Datatype.LONG), Op.SUM);
-                        assertThat(Arrays.stream(memory.toArray(ValueLayout.JAVA_LONG)).distinct())
+                        assertThat(Arrays.stream(memory.toArray(ValueLayout.JAVA_LONG))
+                                        .distinct())
                                 .containsExactly(3L * (thread + round));
                     }
                 }
