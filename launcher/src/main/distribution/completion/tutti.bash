@@ -12,7 +12,7 @@ _tutti() {
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
     *:run:*:-*) candidates="$launch $settings" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
-    *:explain:*:-*) candidates="-n $settings" ;;
+    *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
     *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time $launch $settings" ;;
     *:bench:*)
         candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided"

@@ -1,0 +1,167 @@
+/* "tutti bench" for a native MPI: the same buffers, method, checks and CSV. See BenchMain.java and Workload.java.
+ *
+ *     mpirun -n 2 ./bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...
+ */
+#include <mpi.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+enum { PINGPONG, BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, STRIDED, OPERATIONS };
+static const char *const NAMES[OPERATIONS] = {"pingpong", "barrier", "bcast",     "reduce",   "allreduce",
+                                              "gather",   "scatter", "allgather", "alltoall", "alltoall_strided"};
+enum { BATCHES = 16, PAGE = 4096 };
+static const double UNTOUCHED = -1;
+
+static int rank, size, operation, count, stride;
+static double *input, *output;
+static long output_length;
+static MPI_Datatype strided;
+
+static void fail(const char *message) {
+    fprintf(stderr, "bench: %s\n", message);
+    MPI_Abort(MPI_COMM_WORLD, 2);
+}
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    static time_t origin; /* keeps nanoseconds exact in a double */
+    if (!origin) origin = time.tv_sec;
+    return (time.tv_sec - origin) * 1e9 + time.tv_nsec;
+}
+
+static double over_ranks(double value, MPI_Op op) {
+    double result;
+    MPI_Allreduce(&value, &result, 1, MPI_DOUBLE, op, MPI_COMM_WORLD);
+    return result;
+}
+
+static void call(void) {
+    MPI_Comm world = MPI_COMM_WORLD;
+    switch (operation) {
+    case PINGPONG:
+        if (rank == 0) {
+            MPI_Send(input, count, MPI_DOUBLE, 1, 0, world);
+            MPI_Recv(output, count, MPI_DOUBLE, 1, 0, world, MPI_STATUS_IGNORE);
+        } else if (rank == 1) {
+            MPI_Recv(output, count, MPI_DOUBLE, 0, 0, world, MPI_STATUS_IGNORE);
+            MPI_Send(input, count, MPI_DOUBLE, 0, 0, world);
+        }
+        break;
+    case BARRIER: MPI_Barrier(world); break;
+    case BCAST: MPI_Bcast(rank == 0 ? input : output, count, MPI_DOUBLE, 0, world); break;
+    case REDUCE: MPI_Reduce(input, output, count, MPI_DOUBLE, MPI_SUM, 0, world); break;
+    case ALLREDUCE: MPI_Allreduce(input, output, count, MPI_DOUBLE, MPI_SUM, world); break;
+    case GATHER: MPI_Gather(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, 0, world); break;
+    case SCATTER: MPI_Scatter(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, 0, world); break;
+    case ALLGATHER: MPI_Allgather(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, world); break;
+    case ALLTOALL: MPI_Alltoall(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, world); break;
+    case STRIDED: MPI_Alltoall(input, 1, strided, output, 1, strided, world); break;
+    }
+}
+
+static double sent(long sender, long index) { return 1024 * (index % 65521) + sender; }
+
+static double expected(long index) {
+    long span = (long)count * stride, block = index / span, within = index % span;
+    double sum = size * sent(0, index) + size * (size - 1) / 2.0;
+    switch (operation) {
+    case PINGPONG: return rank < 2 ? sent(1 - rank, index) : UNTOUCHED;
+    case BCAST: return rank == 0 ? UNTOUCHED : sent(0, index);
+    case REDUCE: return rank == 0 ? sum : UNTOUCHED;
+    case ALLREDUCE: return sum;
+    case GATHER: return rank == 0 ? sent(block, within) : UNTOUCHED;
+    case SCATTER: return sent(0, rank * span + index);
+    case ALLGATHER: return sent(block, within);
+    default: return within % stride == 0 ? sent(block, rank * span + within) : UNTOUCHED;
+    }
+}
+
+static void validate(void) {
+    for (long i = 0; i < output_length; i++) output[i] = UNTOUCHED;
+    call();
+    for (long i = 0; i < output_length; i++)
+        if (output[i] != expected(i)) fail("wrong result");
+}
+
+static double time_calls(long calls) {
+    if (operation == PINGPONG || operation == BARRIER) {
+        double start = now();
+        for (long i = 0; i < calls; i++) call();
+        return now() - start;
+    }
+    double nanos = 0;
+    for (long i = 0; i < calls; i++) {
+        double start = now();
+        call();
+        nanos += now() - start;
+        MPI_Barrier(MPI_COMM_WORLD);
+    }
+    return nanos;
+}
+
+static double mean_nanos(double limit) {
+    double start = now(), nanos = 0, elapsed = 0;
+    long calls = 0, batch = 1;
+    do {
+        MPI_Barrier(MPI_COMM_WORLD);
+        nanos += time_calls(batch);
+        calls += batch;
+        double previous = elapsed;
+        elapsed = over_ranks(now() - start, MPI_MAX);
+        if ((elapsed - previous) * BATCHES < limit) batch *= 2;
+    } while (elapsed < limit);
+    return nanos / calls;
+}
+
+static double *allocate(long length) {
+    void *memory = NULL;
+    if (posix_memalign(&memory, PAGE, length * sizeof(double))) fail("out of memory");
+    return memory;
+}
+
+static double measure(long bytes, double warmup, double time) {
+    count = bytes / sizeof(double);
+    stride = operation == STRIDED ? 2 : 1;
+    long span = (long)count * stride;
+    long input_length = span * (operation == SCATTER || operation >= ALLTOALL ? size : 1);
+    output_length = span * (operation == GATHER || operation >= ALLGATHER ? size : 1);
+    input = allocate(input_length);
+    output = allocate(output_length);
+    for (long i = 0; i < input_length; i++) input[i] = sent(rank, i);
+    MPI_Datatype vector;
+    MPI_Type_vector(count, 1, stride, MPI_DOUBLE, &vector);
+    MPI_Type_create_resized(vector, 0, span * sizeof(double), &strided);
+    MPI_Type_commit(&strided);
+
+    validate();
+    mean_nanos(warmup);
+    double nanos = mean_nanos(time);
+    validate();
+
+    MPI_Type_free(&strided);
+    MPI_Type_free(&vector);
+    free(input);
+    free(output);
+    return operation == PINGPONG ? nanos : over_ranks(nanos, MPI_SUM) / size;
+}
+
+int main(int argc, char **argv) {
+    MPI_Init(&argc, &argv);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    if (argc < 5) fail("usage: bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...");
+    while (operation < OPERATIONS && strcmp(argv[1], NAMES[operation])) operation++;
+    if (operation == OPERATIONS) fail("no such collective");
+
+    if (rank == 0) puts("collective,ranks,bytes,microseconds");
+    for (int i = 4; i < (operation == BARRIER ? 5 : argc); i++) {
+        long bytes = operation == BARRIER ? 0 : atol(argv[i]);
+        double nanos = measure(bytes, atof(argv[2]) * 1e6, atof(argv[3]) * 1e6);
+        if (rank == 0) printf("%s,%d,%ld,%.3f\n", NAMES[operation], size, bytes, nanos / 1000);
+    }
+    MPI_Finalize();
+    return 0;
+}

@@ -1,0 +1,54 @@
+package dev.tutti.launcher.bench;
+
+import dev.tutti.launcher.UsageException;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What to measure. The launcher checks it, and hands it to the ranks as their arguments. */
+public record BenchPlan(
+        List<Operation> operations, List<Long> sizes, Memory memory, Duration warmup, Duration time, boolean csv) {
+    private static final long LARGEST_BUFFER = 8L << 30;
+
+    public void check(int ranks) {
+        for (Operation operation : operations) {
+            if (operation == Operation.PINGPONG && ranks < 2) {
+                throw new UsageException("pingpong needs two ranks: give -n 2.");
+            }
+            for (long size : sizesOf(operation)) {
+                if (size % Double.BYTES != 0) {
+                    throw new UsageException("--sizes " + size + ": the data are doubles, so give a multiple of 8.");
+                }
+                if (size > LARGEST_BUFFER / operation.stride() / operation.mostBlocks(ranks)) {
+                    throw new UsageException(
+                            "--sizes " + size + ": " + operation + " would need a buffer of more than 8 GiB.");
+                }
+            }
+        }
+    }
+
+    List<Long> sizesOf(Operation operation) {
+        return operation == Operation.BARRIER ? List.of(0L) : sizes;
+    }
+
+    public List<String> toArguments() {
+        return List.of(
+                operations.stream().map(Operation::name).collect(Collectors.joining(",")),
+                sizes.stream().map(String::valueOf).collect(Collectors.joining(",")),
+                memory.name(),
+                warmup.toString(),
+                time.toString(),
+                Boolean.toString(csv));
+    }
+
+    static BenchPlan fromArguments(String[] arguments) {
+        return new BenchPlan(
+                Stream.of(arguments[0].split(",")).map(Operation::valueOf).toList(),
+                Stream.of(arguments[1].split(",")).map(Long::valueOf).toList(),
+                Memory.valueOf(arguments[2]),
+                Duration.parse(arguments[3]),
+                Duration.parse(arguments[4]),
+                Boolean.parseBoolean(arguments[5]));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tutti.launcher.command;
+
+import dev.tutti.launcher.bench.BenchMain;
+import dev.tutti.launcher.bench.BenchPlan;
+import dev.tutti.launcher.bench.Memory;
+import dev.tutti.launcher.bench.Operation;
+import dev.tutti.launcher.job.Supervisor;
+import dev.tutti.launcher.program.Program;
+import dev.tutti.mca.Units;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "bench", description = "Time collectives on doubles, and check their results.")
+final class BenchCommand implements Callable<Integer> {
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "COLLECTIVE",
+            description = "pingpong, barrier, bcast, reduce, allreduce, gather, scatter, allgather, alltoall or"
+                    + " alltoall_strided.")
+    private List<String> operations = new ArrayList<>();
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "SIZE",
+            defaultValue = "8,1KiB,64KiB,1MiB,4MiB",
+            description = "The bytes in one rank's block (default: ${DEFAULT-VALUE}).")
+    private List<String> sizes = new ArrayList<>();
+
+    @Option(names = "--buffer", paramLabel = "heap|native", description = "Arrays (the default) or native memory.")
+    private Memory memory = Memory.HEAP;
+
+    @Option(
+            names = "--warmup",
+            paramLabel = "TIME",
+            description = "Warm each size up for this long, and again while the JIT is busy (default: 500ms).")
+    private String warmup = "500ms";
+
+    @Option(names = "--time", paramLabel = "TIME", description = "Measure each size for this long (default: 500ms).")
+    private String time = "500ms";
+
+    @Option(names = "--csv", description = "Print collective,ranks,bytes,microseconds.")
+    private boolean csv;
+
+    @Mixin
+    private LaunchOptions launch = new LaunchOptions(2);
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Override
+    public Integer call() throws IOException, InterruptedException {
+        BenchPlan plan = new BenchPlan(
+                operations.stream()
+                        .map(name -> Arguments.collective(name, Operation.values()))
+                        .toList(),
+                sizes.stream()
+                        .map(size -> Arguments.parse("--sizes", size, Units::parseBytes))
+                        .toList(),
+                memory,
+                Arguments.parse("--warmup", warmup, Units::parseDuration),
+                Arguments.parse("--time", time, Units::parseDuration),
+                csv);
+        plan.check(launch.ranks());
+        try (Supervisor supervisor = new Supervisor()) {
+            Program program = new Program(BenchMain.class.getName(), settings.classPath());
+            return supervisor.run(launch.plan(program, plan.toArguments(), settings));
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.tutti.launcher.command;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.Rendezvous;
+import dev.tutti.base.stack.Explanation;
+import dev.tutti.coll.Shape;
+import dev.tutti.launcher.UsageException;
+import dev.tutti.mca.Units;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "explain", description = "Show the stack, the algorithm that a call would use, and why.")
+final class ExplainCommand implements Callable<Integer> {
+    /** With the most ranks, the bytes of a whole call still fit in a long. */
+    private static final long LARGEST_BLOCK = 1L << 40;
+
+    @Option(
+            names = {"-n", "-np"},
+            paramLabel = "RANKS",
+            required = true,
+            description = "The number of ranks. None is started.")
+    private int ranks;
+
+    @Parameters(index = "0", paramLabel = "COLLECTIVE", description = "Such as bcast, allreduce or reduce_scatter.")
+    private String collective = "";
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "SIZE",
+            description = "The bytes in one rank's block, such as 1MiB. A barrier needs none.")
+    private String size = "";
+
+    @Option(names = "--in-place", description = "The call has one buffer.")
+    private boolean inPlace;
+
+    @Option(names = "--non-commutative", description = "The op must be applied in rank order.")
+    private boolean nonCommutative;
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        if (ranks < 1 || ranks > Rendezvous.MAX_SIZE) {
+            throw new UsageException("-n " + ranks + ": a job has from 1 to " + Rendezvous.MAX_SIZE + " ranks.");
+        }
+        Kind kind = Arguments.collective(collective, Kind.values());
+        long bytes = blockBytes(kind);
+        // The elements are doubles, as in bench, where the size allows.
+        Shape shape = Shape.of(kind, ranks, bytes)
+                .withInPlace(inPlace)
+                .withOp(Long.lowestOneBit(bytes | Double.BYTES), !nonCommutative);
+        Explanation explanation = settings.resolve(settings.classPath(), List.of(), all -> Explanation.of(all, shape));
+        System.out.println(explanation);
+        return 0;
+    }
+
+    private long blockBytes(Kind kind) {
+        if (size.isEmpty() && kind != Kind.BARRIER) {
+            throw new UsageException("give a size, as in: tutti explain -n " + ranks + " " + kind + " 1MiB");
+        }
+        long bytes = size.isEmpty() ? 0 : Arguments.parse("size", size, Units::parseBytes);
+        if (bytes > LARGEST_BLOCK) {
+            throw new UsageException("size \"" + size + "\": at most " + Units.formatBytes(LARGEST_BLOCK) + ".");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.tutti.launcher.command;
+
+import dev.tutti.launcher.program.ClassPath;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Mca;
+import dev.tutti.runtime.config.Frameworks;
+import java.io.File;
+import java.io.IOException;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say which components there are and what their parameters hold. */
+final class SettingOptions {
+    @Option(
+            names = "--mca",
+            arity = "2",
+            paramLabel = "NAME VALUE",
+            hideParamSyntax = true,
+            description = "Set a parameter; 'tutti info' lists them.")
+    private List<String> assignments = new ArrayList<>();
+
+    @Option(names = "--mca-file", paramLabel = "FILE", description = "Read 'name = value' lines, as Open MPI does.")
+    private List<Path> mcaFiles = new ArrayList<>();
+
+    @Option(names = "--config", paramLabel = "FILE", description = "Read a HOCON file in place of application.conf.")
+    private List<Path> configFiles = new ArrayList<>();
+
+    @Option(names = "--plugins", paramLabel = "DIR", description = "Load the plugin jars in a folder.")
+    private List<String> pluginFolders = new ArrayList<>();
+
+    @Option(
+            names = {"-cp", "-classpath", "--class-path"},
+            paramLabel = "PATH",
+            description = "Your classes and jars (default: CLASSPATH, else the current folder).")
+    private @Nullable String classPath;
+
+    @Nullable
+    ClassPath givenClassPath() {
+        return classPath == null ? null : ClassPath.parse(classPath);
+    }
+
+    ClassPath classPath() {
+        return classPath == null ? ClassPath.byDefault() : ClassPath.parse(classPath);
+    }
+
+    /** Checks every source, as a rank with this class path and these JVM options would, and uses the result. */
+    <T> T resolve(ClassPath program, List<String> jvmOptions, Function<Configuration, T> use) throws IOException {
+        Mca.Builder builder = Frameworks.builder().systemProperties(properties(jvmOptions));
+        configFiles.forEach(builder::configFile);
+        mcaFiles.forEach(builder::mcaFile);
+        List<String> folders = new ArrayList<>(pluginFolders);
+        for (int i = 0; i < assignments.size(); i += 2) {
+            builder.set(assignments.get(i), assignments.get(i + 1), "--mca");
+            if (assignments.get(i).equals(Mca.PLUGIN_PATH)) {
+                folders.add(assignments.get(i + 1));
+            }
+        }
+        if (!pluginFolders.isEmpty()) {
+            builder.set(Mca.PLUGIN_PATH, String.join(File.pathSeparator, folders), "--plugins");
+        }
+        try (URLClassLoader loader = program.loader();
+                Mca mca = builder.classLoader(loader).open()) {
+            return use.apply(mca.configuration());
+        }
+    }
+
+    private static Properties properties(List<String> jvmOptions) {
+        Properties properties = new Properties();
+        properties.putAll(System.getProperties());
+        for (String option : jvmOptions) {
+            if (option.startsWith("-D")) {
+                String[] parts = option.substring(2).split("=", 2);
+                properties.setProperty(parts[0], parts.length == 2 ? parts[1] : "");
+            }
+        }
+        return properties;
+    }
+}

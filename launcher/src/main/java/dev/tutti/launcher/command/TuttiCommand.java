@@ -1,0 +1,88 @@
+package dev.tutti.launcher.command;
+
+import dev.tutti.TuttiException;
+import dev.tutti.launcher.UsageException;
+import dev.tutti.mca.McaException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.HelpCommand;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The top of the command line, and how its errors are shown. */
+@Command(
+        name = "tutti",
+        description = "Runs and inspects parallel Java programs.",
+        mixinStandardHelpOptions = true,
+        versionProvider = TuttiCommand.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        sortSynopsis = false,
+        usageHelpWidth = 100,
+        subcommands = {
+            RunCommand.class,
+            InfoCommand.class,
+            ExplainCommand.class,
+            BenchCommand.class,
+            ClasspathCommand.class,
+            HelpCommand.class
+        })
+public final class TuttiCommand {
+    private TuttiCommand() {}
+
+    public static CommandLine commandLine() {
+        CommandLine line = new CommandLine(new TuttiCommand())
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setParameterExceptionHandler((error, _) -> showUsageError(error))
+                .setExecutionExceptionHandler(TuttiCommand::showFailure);
+        // Whatever follows the program is the program's.
+        line.getSubcommands().forEach((name, command) -> command.setStopAtPositional(name.equals("run")));
+        return line;
+    }
+
+    private static int showUsageError(ParameterException error) {
+        CommandLine command = error.getCommandLine();
+        PrintWriter err = command.getErr();
+        err.println("tutti: " + error.getMessage());
+        UnmatchedArgumentException.printSuggestions(error, err);
+        if (command.getParent() == null) {
+            command.usage(err);
+        } else {
+            err.println("Try 'tutti help " + command.getCommandName() + "'.");
+        }
+        return UsageException.STATUS;
+    }
+
+    private static int showFailure(Exception error, CommandLine command, ParseResult parsed) throws Exception {
+        switch (error) {
+            case UsageException _, McaException _, TuttiException _, InvalidPathException _ -> {
+                command.getErr().println("tutti: " + error.getMessage());
+                return UsageException.STATUS;
+            }
+            case IOException _, UncheckedIOException _ -> {
+                command.getErr().println("tutti: " + error);
+                return 1;
+            }
+            default -> throw error;
+        }
+    }
+
+    static final class Version implements IVersionProvider {
+        static String number() {
+            return String.valueOf(TuttiCommand.class.getPackage().getImplementationVersion());
+        }
+
+        @Override
+        public String[] getVersion() {
+            return new String[] {"tutti " + number()};
+        }
+    }
+}

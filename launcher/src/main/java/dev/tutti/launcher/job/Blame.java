@@ -1,0 +1,85 @@
+package dev.tutti.launcher.job;
+
+import dev.tutti.launcher.rank.Failure;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Tells the cause of a job's failure from its echoes.
+ *
+ * <p>The order of exits does not: a rank that throws inside try-with-resources first leaves the job, and the ranks that
+ * needed it may fail and exit before it does. So the search starts at the first failed rank to have left, and follows
+ * each exception that names a peer.
+ *
+ * @param cause the first failure, as far as is known
+ * @param certain whether no rank that still runs could take the blame from it
+ */
+record Blame(Ending cause, boolean certain, List<Ending> endings) {
+    private static final int MOST_OTHERS = 3;
+
+    /**
+     * @param endings in the order of exit; at least one has failed
+     * @param departures ranks in the order that they left the job
+     */
+    static Blame of(Collection<Ending> endings, List<Integer> departures) {
+        Map<Integer, Ending> ended = new LinkedHashMap<>();
+        endings.forEach(ending -> ended.put(ending.rank(), ending));
+        Set<Integer> order = new LinkedHashSet<>(departures);
+        order.addAll(ended.keySet());
+        boolean certain = true;
+        for (int rank : order) {
+            Ending first = ended.get(rank);
+            if (first == null) {
+                certain = false;
+            } else if (first.failed()) {
+                Ending cause = origin(first, ended);
+                certain &= cause.peer() == Failure.NO_PEER || ended.containsKey(cause.peer());
+                return new Blame(cause, certain, List.copyOf(endings));
+            }
+        }
+        throw new IllegalArgumentException("No rank has failed.");
+    }
+
+    private static Ending origin(Ending echo, Map<Integer, Ending> ended) {
+        Set<Integer> seen = new HashSet<>();
+        Ending origin = echo;
+        while (seen.add(origin.rank())) {
+            Ending peer = ended.get(origin.peer());
+            if (peer == null || !peer.failed()) {
+                break;
+            }
+            origin = peer;
+        }
+        return origin;
+    }
+
+    /** Returns the cause's stack trace, the cause, and a few failures that do not merely repeat it. */
+    String report() {
+        StringBuilder text = new StringBuilder();
+        if (cause.thrown() != null) {
+            text.append(cause.thrown().stackTrace());
+        }
+        text.append(line(cause, ""));
+        Set<String> told = new HashSet<>(Set.of(cause.how()));
+        for (Ending other : endings) {
+            if (other.rank() == cause.peer() && !other.failed()) {
+                text.append(line(other, " while rank " + cause.rank() + " still needed it"));
+            } else if (other.thrown() != null
+                    && other.peer() == Failure.NO_PEER
+                    && told.size() <= MOST_OTHERS
+                    && told.add(other.how())) {
+                text.append("tutti: later, rank " + other.rank() + " " + other.how() + "\n");
+            }
+        }
+        return text.toString();
+    }
+
+    private static String line(Ending ending, String more) {
+        return "tutti: rank " + ending.rank() + " " + ending.how() + more + "\n";
+    }
+}

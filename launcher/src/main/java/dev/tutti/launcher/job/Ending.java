@@ -1,0 +1,35 @@
+package dev.tutti.launcher.job;
+
+import dev.tutti.launcher.rank.Failure;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** How a rank's process ended, and what it threw, if it did. */
+record Ending(int rank, int status, @Nullable Failure thrown) {
+    private static final int SIGNALLED = 128;
+
+    /** Those whose numbers Linux and macOS agree on. */
+    private static final Map<Integer, String> SIGNALS = Map.of(
+            1, "SIGHUP", 2, "SIGINT", 3, "SIGQUIT", 4, "SIGILL", 6, "SIGABRT", 9, "SIGKILL", 11, "SIGSEGV", 15,
+            "SIGTERM");
+
+    boolean failed() {
+        return status != 0;
+    }
+
+    /** Returns the other rank whose failure or absence made this one fail, or {@link Failure#NO_PEER}. */
+    int peer() {
+        return thrown == null || thrown.peer() == rank ? Failure.NO_PEER : thrown.peer();
+    }
+
+    /** Returns what follows "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */
+    String how() {
+        if (thrown != null) {
+            return "failed: " + thrown.summary();
+        }
+        String signal = SIGNALS.get(status - SIGNALLED);
+        return signal == null
+                ? "exited with status " + status
+                : "was killed by signal " + (status - SIGNALLED) + " (" + signal + ", status " + status + ")";
+    }
+}

@@ -1,0 +1,91 @@
+package dev.tutti.launcher.job;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** The ranks and all that they have started. */
+final class ProcessTree {
+    private static final int PR_SET_CHILD_SUBREAPER = 36;
+    private static final Duration TIME_FOR_HOOKS = Duration.ofMillis(300);
+    private static final Duration TIME_TO_DIE = Duration.ofSeconds(1);
+
+    /** What a shell started before it became the launcher, such as the reader in {@code tutti run > >(tee log)}. */
+    private final Set<ProcessHandle> inherited =
+            Set.copyOf(ProcessHandle.current().children().toList());
+
+    private final Thread adoption;
+
+    /** Linking a native call is slow, so it is done while the program is compiled and checked. */
+    ProcessTree() {
+        adoption = Thread.ofPlatform().daemon().name("adoption").start(ProcessTree::adoptOrphans);
+    }
+
+    /** Waits until the children of a rank that is killed will become the launcher's own, where the system can. */
+    void awaitAdoption() throws InterruptedException {
+        adoption.join();
+    }
+
+    /** Asks every process to end, and kills those that soon have not. */
+    void kill(Collection<Process> ranks) throws InterruptedException {
+        Set<ProcessHandle> members = members();
+        if (members.isEmpty()) {
+            return;
+        }
+        // Process.destroy would also close the pipes, and lose the last output.
+        members.forEach(ProcessHandle::destroy);
+        await(ranks, TIME_FOR_HOOKS);
+        // Again and again, since a process may fork until it is killed.
+        Set<ProcessHandle> killed = new HashSet<>();
+        members.addAll(members());
+        while (!members.isEmpty()) {
+            members.forEach(ProcessHandle::destroyForcibly);
+            killed.addAll(members);
+            members = members();
+            members.removeAll(killed);
+        }
+        await(ranks, TIME_TO_DIE);
+    }
+
+    private Set<ProcessHandle> members() {
+        ProcessHandle launcher = ProcessHandle.current();
+        Set<ProcessHandle> members = new HashSet<>(launcher.descendants().toList());
+        for (ProcessHandle stranger : inherited) {
+            members.remove(stranger);
+            stranger.descendants().forEach(members::remove);
+        }
+        return members;
+    }
+
+    private static void await(Collection<Process> ranks, Duration limit) throws InterruptedException {
+        long deadline = System.nanoTime() + limit.toNanos();
+        for (Process rank : ranks) {
+            rank.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    @SuppressWarnings("restricted") // bin/tutti enables native access
+    private static void adoptOrphans() {
+        if (!System.getProperty("os.name").equals("Linux")) {
+            return;
+        }
+        try {
+            Linker linker = Linker.nativeLinker();
+            var _ = (int) linker.downcallHandle(
+                            linker.defaultLookup().findOrThrow("prctl"),
+                            FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG),
+                            Linker.Option.firstVariadicArg(1))
+                    .invokeExact(PR_SET_CHILD_SUBREAPER, 1L);
+        } catch (Throwable e) {
+            LoggerFactory.getLogger(ProcessTree.class).warn("Processes that a killed rank started may outlive it.", e);
+        }
+    }
+}

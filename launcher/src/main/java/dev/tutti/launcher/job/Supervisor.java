@@ -1,0 +1,160 @@
+package dev.tutti.launcher.job;
+
+import dev.tutti.launcher.output.Console;
+import dev.tutti.launcher.rank.JobFolder;
+import dev.tutti.runtime.rendezvous.RendezvousServer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+
+/** Runs one job to its end, and leaves nothing of it behind, however it ends. */
+public final class Supervisor implements AutoCloseable {
+    /** How long ranks that may have failed first get to say so. */
+    private static final Duration GRACE = Duration.ofSeconds(1);
+
+    /** How long, after a signal, the last output may take. Its reader may have stopped. */
+    private static final Duration LAST_WORDS = Duration.ofMillis(500);
+
+    private static final int SIGPIPE_STATUS = 141;
+
+    private sealed interface Event {}
+
+    private record Ended(Ending ending) implements Event {}
+
+    private record Verdict(int status, String report) implements Event {}
+
+    private final ProcessTree tree = new ProcessTree();
+    private final JobFolder folder = JobFolder.create();
+    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final CountDownLatch closed = new CountDownLatch(1);
+
+    /** Guarded by this, as is {@link #stopped}. */
+    private final List<Process> ranks = new ArrayList<>();
+
+    private boolean stopped;
+
+    public Supervisor() throws IOException {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
+    }
+
+    public JobFolder folder() {
+        return folder;
+    }
+
+    /** Returns the launcher's exit status. */
+    public int run(JobPlan plan) throws IOException, InterruptedException {
+        Console console = new Console(plan.tagOutput(), this::onBrokenOutput);
+        LocalHost host = new LocalHost(plan, folder);
+        Verdict verdict;
+        try (RendezvousServer server = RendezvousServer.local(plan.ranks())) {
+            tree.awaitAdoption();
+            for (int rank = 0; rank < plan.ranks() && !hasBadNews(); rank++) {
+                start(rank, host, server, console);
+            }
+            verdict = watch(plan.ranks(), server);
+            stop();
+        }
+        console.drain();
+        if (verdict.status() == 0 && events.poll() instanceof Verdict late) {
+            verdict = late;
+        }
+        console.report(verdict.report());
+        return verdict.status();
+    }
+
+    @Override
+    public void close() {
+        stop();
+        closed.countDown();
+    }
+
+    private boolean hasBadNews() {
+        return events.stream().anyMatch(event -> !(event instanceof Ended(Ending ending)) || ending.failed());
+    }
+
+    private synchronized void start(int rank, LocalHost host, RendezvousServer server, Console console)
+            throws IOException {
+        if (stopped) {
+            return;
+        }
+        Process process = host.start(rank, server.environment(rank));
+        ranks.add(process);
+        console.attach(rank, process);
+        Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
+            try {
+                int status = process.waitFor();
+                Ending ending = new Ending(
+                        rank, status, status == 0 ? null : folder.failure(rank).orElse(null));
+                events.add(new Ended(ending));
+                server.exited(rank, "exited with status " + status);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    private Verdict watch(int size, RendezvousServer server) throws InterruptedException {
+        List<Ending> endings = new ArrayList<>();
+        while (endings.size() < size) {
+            switch (events.take()) {
+                case Verdict verdict -> {
+                    return verdict;
+                }
+                case Ended(Ending ending) -> endings.add(ending);
+            }
+            if (endings.getLast().failed()) {
+                return investigate(endings, server);
+            }
+        }
+        return new Verdict(0, "");
+    }
+
+    private Verdict investigate(List<Ending> endings, RendezvousServer server) throws InterruptedException {
+        long deadline = System.nanoTime() + GRACE.toNanos();
+        Blame blame = Blame.of(endings, server.departures());
+        while (!blame.certain()
+                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Ended(Ending ending)) {
+            endings.add(ending);
+            blame = Blame.of(endings, server.departures());
+        }
+        return new Verdict(blame.cause().status(), blame.report());
+    }
+
+    private synchronized void stop() {
+        if (!stopped) {
+            stopped = true;
+            try {
+                tree.kill(ranks);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        folder.delete();
+    }
+
+    /** Like any filter, the job ends quietly when its reader has had enough, as {@code head} does. */
+    private void onBrokenOutput(IOException cause) {
+        boolean readerLeft = Objects.toString(cause.getMessage()).contains("Broken pipe");
+        events.add(
+                readerLeft
+                        ? new Verdict(SIGPIPE_STATUS, "")
+                        : new Verdict(1, "tutti: cannot write the job's output: " + cause.getMessage() + "\n"));
+    }
+
+    /** The JVM is already exiting, with 128 plus the signal's number as its status. */
+    private void onSignal() {
+        events.add(new Verdict(1, "tutti: interrupted; the job was stopped\n"));
+        stop();
+        try {
+            var _ = closed.await(LAST_WORDS.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

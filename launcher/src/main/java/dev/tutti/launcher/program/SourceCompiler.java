@@ -1,0 +1,120 @@
+package dev.tutti.launcher.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.sun.source.tree.ClassTree;
+import com.sun.source.tree.CompilationUnitTree;
+import com.sun.source.tree.MethodTree;
+import com.sun.source.tree.Tree;
+import com.sun.source.util.JavacTask;
+import dev.tutti.launcher.UsageException;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import javax.tools.ForwardingJavaFileObject;
+import javax.tools.JavaCompiler;
+import javax.tools.JavaFileObject;
+import javax.tools.StandardJavaFileManager;
+import javax.tools.StandardLocation;
+import javax.tools.ToolProvider;
+
+/** Compiles a source file, and the sources beside it that it uses, by the rules of {@code java App.java}. */
+final class SourceCompiler {
+    private SourceCompiler() {}
+
+    /** Returns the name of the main class. */
+    static String compile(Path file, ClassPath classPath, List<String> jvmOptions, Path classes) throws IOException {
+        JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
+        try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
+            List<JavaFileObject> source = List.of(
+                    new MainSource(files.getJavaFileObjects(file).iterator().next()));
+            List<String> options = options(jvmOptions);
+            // Errors are left to the second pass, which needs the package to find the other sources.
+            JavacTask parser = (JavacTask) javac.getTask(new StringWriter(), files, _ -> {}, options, null, source);
+            CompilationUnitTree unit = parser.parse().iterator().next();
+            String packageName = Objects.toString(unit.getPackageName(), "");
+
+            files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(file, packageName)));
+            files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
+            files.setLocationFromPaths(
+                    StandardLocation.CLASS_PATH,
+                    classPath.then(Distribution.library()).entries());
+            StringWriter errors = new StringWriter();
+            if (!javac.getTask(errors, files, null, options, null, source).call()) {
+                throw new UsageException(
+                        file + " does not compile:\n" + errors.toString().stripTrailing());
+            }
+            return (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, file);
+        }
+    }
+
+    private static List<String> options(List<String> jvmOptions) {
+        List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source"));
+        for (String option : jvmOptions) {
+            if (option.equals("--enable-preview")) {
+                options.addAll(
+                        List.of(option, "--source", "" + Runtime.version().feature()));
+            } else if (option.startsWith("--add-modules=") || option.startsWith("--add-exports=")) {
+                options.add(option);
+            }
+        }
+        return options;
+    }
+
+    /** The top of the package's folders; or the file's own folder, if it does not lie where its package says. */
+    private static Path sourceRoot(Path file, String packageName) throws IOException {
+        Path folder = Objects.requireNonNull(file.toRealPath().getParent());
+        Path packageFolders = Path.of(packageName.replace('.', '/'));
+        if (packageName.isEmpty() || !folder.endsWith(packageFolders)) {
+            return folder;
+        }
+        return folder.resolve("../".repeat(packageFolders.getNameCount())).normalize();
+    }
+
+    /** The first class if it declares main, else the one named like the file, else the first. */
+    private static String mainClass(CompilationUnitTree unit, Path file) {
+        ClassTree chosen = null;
+        for (Tree declaration : unit.getTypeDecls()) {
+            if (declaration instanceof ClassTree type
+                    && (chosen == null || (!declaresMain(chosen) && file.endsWith(type.getSimpleName() + ".java")))) {
+                chosen = type;
+            }
+        }
+        if (chosen == null) {
+            throw new UsageException(file + " declares no class and no main method.");
+        }
+        return chosen.getSimpleName().toString();
+    }
+
+    private static boolean declaresMain(ClassTree type) {
+        return type.getMembers().stream()
+                .anyMatch(member ->
+                        member instanceof MethodTree method && method.getName().contentEquals("main"));
+    }
+
+    /** A file whose public class may have any name, and which may start with a byte order mark. */
+    private static final class MainSource extends ForwardingJavaFileObject<JavaFileObject> {
+        MainSource(JavaFileObject file) {
+            super(file);
+        }
+
+        @Override
+        public Kind getKind() {
+            return Kind.SOURCE;
+        }
+
+        @Override
+        public boolean isNameCompatible(String simpleName, Kind kind) {
+            return kind == Kind.SOURCE && !simpleName.endsWith("-info");
+        }
+
+        @Override
+        public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
+            String text = super.getCharContent(ignoreEncodingErrors).toString();
+            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.tutti.launcher.rank;
+
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
+import dev.tutti.launcher.UsageException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.Objects;
+
+/**
+ * What a rank's main method threw.
+ *
+ * @param peer the rank whose failure or absence this one merely echoes, or {@link #NO_PEER}
+ * @param summary what follows "rank 2 failed: "
+ */
+public record Failure(int peer, String summary, String stackTrace) {
+    public static final int NO_PEER = -1;
+
+    /** Chains of causes can be circular. */
+    private static final int MOST_CAUSES = 32;
+
+    static Failure of(Throwable thrown) {
+        if (thrown instanceof UsageException) {
+            return new Failure(NO_PEER, Objects.toString(thrown.getMessage()), "");
+        }
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        Throwable shown = thrown.getMessage() == null && thrown.getCause() != null ? thrown.getCause() : thrown;
+        return new Failure(peerOf(thrown), shown.toString(), trace.toString());
+    }
+
+    private static int peerOf(Throwable thrown) {
+        Throwable cause = thrown;
+        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+            if (cause instanceof RankFailedException lost) {
+                return lost.rank();
+            } else if (cause instanceof CommunicatorFailedException broken) {
+                return broken.rank();
+            }
+        }
+        return NO_PEER;
+    }
+}

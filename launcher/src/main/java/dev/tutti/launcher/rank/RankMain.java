@@ -1,0 +1,43 @@
+package dev.tutti.launcher.rank;
+
+import dev.tutti.launcher.UsageException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+
+/** Where each rank's JVM starts: runs the program's main method, and tells the launcher why it failed. */
+public final class RankMain {
+    private static final int OWN_ARGUMENTS = 4;
+
+    private RankMain() {}
+
+    /** Returns the end of a rank's command line, up to the program's own arguments. */
+    public static List<String> command(JobFolder folder, int rank, String mainClass) {
+        return List.of(
+                RankMain.class.getName(),
+                Long.toString(ProcessHandle.current().pid()),
+                folder.path().toString(),
+                Integer.toString(rank),
+                mainClass);
+    }
+
+    public static void main(String[] arguments) {
+        JobFolder folder = new JobFolder(Path.of(arguments[1]));
+        Watchdog watchdog = Watchdog.start(Long.parseLong(arguments[0]), folder);
+        try {
+            MainMethod.invoke(arguments[3], Arrays.copyOfRange(arguments, OWN_ARGUMENTS, arguments.length));
+        } catch (Throwable thrown) {
+            int status = thrown instanceof UsageException ? UsageException.STATUS : 1;
+            try {
+                watchdog.haltSoon(status);
+                folder.write(Integer.parseInt(arguments[2]), Failure.of(thrown));
+            } catch (IOException | RuntimeException _) {
+                Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
+            } finally {
+                // Threads that the program left running must not keep a failed rank alive.
+                System.exit(status);
+            }
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.tutti.launcher.rank;
+
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * Ends a rank whose launcher has been killed, or which has failed and is stuck in a shutdown hook.
+ *
+ * <p>It polls, because a thread that is blocked on a pipe or socket delays every exit of the JVM by 300 ms.
+ */
+final class Watchdog implements Runnable {
+    private static final long PERIOD_NANOS = 250_000_000;
+    private static final int PERIODS_FOR_HOOKS = 3;
+    private static final int SIGHUP_STATUS = 129;
+
+    private final long launcher;
+    private final JobFolder folder;
+    private volatile int failedWith;
+
+    private Watchdog(long launcher, JobFolder folder) {
+        this.launcher = launcher;
+        this.folder = folder;
+    }
+
+    static Watchdog start(long launcher, JobFolder folder) {
+        Watchdog watchdog = new Watchdog(launcher, folder);
+        Thread.ofPlatform().daemon().name("tutti-watchdog").start(watchdog);
+        // The rank may lose the rendezvous and exit before the next poll. A lambda here would slow its start.
+        Runtime.getRuntime().addShutdownHook(new Thread("tutti-watchdog-exit") {
+            @Override
+            public void run() {
+                watchdog.haltIfOrphaned();
+            }
+        });
+        return watchdog;
+    }
+
+    void haltSoon(int status) {
+        failedWith = status;
+    }
+
+    @Override
+    public void run() {
+        int periodsSinceFailure = 0;
+        while (failedWith == 0 || periodsSinceFailure++ < PERIODS_FOR_HOOKS) {
+            LockSupport.parkNanos(PERIOD_NANOS);
+            var _ = Thread.interrupted();
+            try {
+                haltIfOrphaned();
+            } catch (OutOfMemoryError _) {
+                // The program has filled the heap; it may yet recover, and must still be watched.
+            }
+        }
+        Runtime.getRuntime().halt(failedWith);
+    }
+
+    /** A process gets a new parent as soon as the old one dies, even while that is still a zombie. */
+    private void haltIfOrphaned() {
+        Optional<ProcessHandle> parent = ProcessHandle.current().parent();
+        // No answer means no more than that the program has used up its file descriptors.
+        if (parent.isPresent() && parent.get().pid() != launcher) {
+            ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
+            folder.delete();
+            Runtime.getRuntime().halt(SIGHUP_STATUS);
+        }
+    }
+}
