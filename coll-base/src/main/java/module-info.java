@@ -6,6 +6,7 @@ module dev.tutti.base {
     requires transitive dev.tutti;
 
     exports dev.tutti.base.algorithm to dev.tutti.coll.tuned, dev.tutti.coll.rdma, dev.tutti.coll.testkit, dev.tutti.launcher;
+    exports dev.tutti.base.check to dev.tutti.coll.testkit;
     exports dev.tutti.base.execution to dev.tutti.coll.tuned, dev.tutti.coll.rdma, dev.tutti.runtime;
     exports dev.tutti.base.stack to dev.tutti.runtime, dev.tutti.launcher;
 

@@ -73,6 +73,31 @@ public record Tree(int parent, List<Integer> children) {
         return new Tree(heads.contains(ranks.rank()) ? root : ranks.previous(), last ? List.of() : List.of(ranks.next()));
     }
 
+    /** A binary search tree: a rank's subtree is a run of ranks around it. Here the numbers are the ranks' own. */
+    public static Tree inOrder(Ring ranks, int root) {
+        int parent = NULL_RANK;
+        int from = 0;
+        int to = ranks.size();
+        for (int node = root; node != ranks.rank(); node = (from + to) >>> 1) {
+            parent = node;
+            if (ranks.rank() < node) {
+                to = node;
+            } else {
+                from = node + 1;
+            }
+        }
+        int before = ranks.rank() - from;
+        int after = to - ranks.rank() - 1;
+        List<Integer> children = new ArrayList<>();
+        if (before > 0) {
+            children.add(from + before / 2);
+        }
+        if (after > 0) {
+            children.add(ranks.rank() + 1 + after / 2);
+        }
+        return new Tree(parent, before >= after ? children : children.reversed());
+    }
+
     public boolean isRoot() {
         return parent == NULL_RANK;
     }

@@ -24,7 +24,7 @@ final class Leaders {
     static Region reduce(Shape shape, Schedule.Builder schedule) {
         Tree tree = tree(shape);
         Region result = tree.children().isEmpty() ? shape.input() : schedule.scratch(shape.input().length());
-        TreeReduction.plan(schedule, tree, shape.input(), result, 0);
+        TreeReduction.plan(shape, schedule, tree, result, 0);
         return result;
     }
 }

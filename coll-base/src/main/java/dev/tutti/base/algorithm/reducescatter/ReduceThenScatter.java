@@ -20,7 +20,7 @@ final class ReduceThenScatter extends NamedAlgorithm {
     public void plan(Shape shape, Schedule.Builder schedule) {
         Tree tree = Tree.binomial(Ring.of(shape), 0);
         Region result = tree.isRoot() ? schedule.scratch(shape.input().length()) : Region.EMPTY;
-        TreeReduction.throughScratch(schedule, tree, shape.input(), result, 0);
+        TreeReduction.throughScratch(shape, schedule, tree, result, 0);
         new InputBlocks(shape, result).scatterFromFirstRank(schedule);
     }
 }

@@ -1,0 +1,40 @@
+package dev.tutti.base.algorithm.allreduce;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.Butterfly;
+import dev.tutti.base.pattern.Fold;
+import dev.tutti.coll.Region;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+
+/**
+ * Rabenseifner's allreduce: a {@link Butterfly} reduce-scatter, and the same exchanges backwards as an allgather.
+ *
+ * <p>For a power of two of ranks it sends as few bytes as the ring, in 2 log p rounds. It keeps rank order.
+ */
+final class RabenseifnerAllreduce extends NamedAlgorithm {
+    RabenseifnerAllreduce() {
+        super(Kind.ALLREDUCE, "rabenseifner", "A reduce-scatter by halving, then an allgather by doubling.", Need.ELEMENT_PER_SEAT);
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Butterfly butterfly = Butterfly.even(shape);
+        Fold fold = butterfly.fold();
+        Region result = shape.output();
+        butterfly.reduceScatter(shape, schedule, result);
+        if (fold.rests()) {
+            schedule.round().receive(result, fold.partner());
+            return;
+        }
+        for (int distance = fold.seats() / 2; distance > 0; distance /= 2) {
+            int other = fold.seat() ^ distance;
+            schedule.round()
+                    .send(butterfly.held(result, fold.seat(), distance), fold.rankAt(other))
+                    .receive(butterfly.held(result, other, distance), fold.rankAt(other));
+        }
+        schedule.round().send(result, fold.partner());
+    }
+}

@@ -1,0 +1,35 @@
+package dev.tutti.base.algorithm.reducescatter;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.Fold;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Side;
+
+/**
+ * Recursive halving: seats at distance p/2, p/4, ... each give away the half of their blocks that lies on the other's
+ * side. log p rounds and (p - 1)/p of the input sent; distant ranks meet first, so the op must commute.
+ */
+final class RecursiveHalving extends NamedAlgorithm {
+    RecursiveHalving(Kind kind) {
+        super(kind, "recursive_halving", "Ranks at halving distances swap half of what they hold.", Need.COMMUTATIVE_OP);
+    }
+
+    @Override
+    public void plan(Shape shape, Schedule.Builder schedule) {
+        Seats seats = new Seats(shape, schedule);
+        Fold fold = Fold.of(shape);
+        for (int distance = fold.seats() / 2; distance > 0 && !fold.rests(); distance /= 2) {
+            int kept = fold.seat() & -distance;
+            int given = kept ^ distance;
+            int peer = fold.rankAt(fold.seat() ^ distance);
+            schedule.round()
+                    .send(seats.partial(given, given + distance), peer)
+                    .receiveReduce(seats.partial(kept, kept + distance), distance == 1 ? seats.last() : seats.work(kept, kept + distance), peer, Side.of(peer, shape.rank()));
+            seats.reduced();
+        }
+        seats.unfold();
+    }
+}

@@ -1,0 +1,96 @@
+package dev.tutti.base.algorithm;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.inter.InterAlgorithms;
+import dev.tutti.base.check.Checker;
+import dev.tutti.base.check.Trials;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Step;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class CatalogueTest {
+    static Stream<Algorithm> catalogue() {
+        return Arrays.stream(Kind.values()).flatMap(kind -> Catalogue.of(kind).stream());
+    }
+
+    static Stream<Algorithm> betweenGroups() {
+        return InterAlgorithms.kinds().stream().map(InterAlgorithms::of);
+    }
+
+    @ParameterizedTest
+    @MethodSource("catalogue")
+    void everyAlgorithmIsRightForEveryGroupSize(Algorithm algorithm) {
+        int ran = 0;
+        for (int size = 1; size <= 64; size++) {
+            ran += Checker.check(algorithm, size, size <= 9 ? 3 * Trials.CYCLE : size <= 24 ? Trials.CYCLE : 6);
+        }
+        ran += Checker.check(algorithm, 127, 2) + Checker.check(algorithm, 258, 1);
+        // A million messages take seconds, so an algorithm in which all ranks talk to all stops earlier.
+        if (Checker.check(algorithm, 64, 1) == 1 && messages(algorithm, 64) < 64 * 32) {
+            ran += Checker.check(algorithm, 1000, 1) + Checker.check(algorithm, 1024, 1);
+        }
+        assertThat(ran).isGreaterThanOrEqualTo(Trials.CYCLE);
+    }
+
+    @ParameterizedTest
+    @MethodSource("betweenGroups")
+    void everyIntercommunicatorAlgorithmIsRightForGroupsOfUnequalSize(Algorithm algorithm) {
+        int[] sizes = {1, 2, 3, 4, 7, 17};
+        for (int size : sizes) {
+            for (int remoteSize : sizes) {
+                for (int trial = 0; trial < 10; trial++) {
+                    assertThat(Checker.check(algorithm, Trials.between(algorithm.kind(), size, remoteSize, trial))).isTrue();
+                }
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void theFirstAlgorithmRunsEveryShape(Kind kind) {
+        assertThat(Checker.check(Catalogue.of(kind).getFirst(), 7, Trials.CYCLE)).isEqualTo(Trials.CYCLE);
+    }
+
+    @Test
+    void reductionsHaveOpenMpisNamesAndNumbers() {
+        assertThat(names(Kind.ALLREDUCE)).isEqualTo("basic_linear nonoverlapping recursive_doubling ring segmented_ring rabenseifner allgather_reduce");
+        assertThat(names(Kind.REDUCE)).isEqualTo("linear chain pipeline binary binomial in-order_binary rabenseifner knomial");
+        assertThat(names(Kind.REDUCE_SCATTER)).isEqualTo("non-overlapping recursive_halving ring butterfly");
+        assertThat(names(Kind.REDUCE_SCATTER_BLOCK)).isEqualTo("basic_linear recursive_doubling recursive_halving butterfly");
+        assertThat(names(Kind.SCAN)).isEqualTo("linear recursive_doubling");
+        assertThat(names(Kind.EXSCAN)).isEqualTo("linear recursive_doubling");
+    }
+
+    @Test
+    void aPipelineOfMillionsOfSegmentsIsOneStep() {
+        Shape shape = Shape.of(Kind.REDUCE, 4, 1L << 32).withRank(1).withOptions(Options.DEFAULT.withSegmentSize(1024));
+        assertThat(Schedule.of(Catalogue.of(Kind.REDUCE).get(2), shape).steps())
+                .singleElement()
+                .isInstanceOfSatisfying(Step.Pipeline.class, loop -> assertThat(loop.rounds()).isGreaterThan(1L << 22));
+    }
+
+    private static long messages(Algorithm algorithm, int size) {
+        long messages = 0;
+        for (Shape shape : Trials.within(algorithm.kind(), size, 0)) {
+            for (Step step : Schedule.of(algorithm, shape).unrolled()) {
+                messages += step instanceof Step.Round round ? round.sends().size() : 0;
+            }
+        }
+        return messages;
+    }
+
+    private static String names(Kind kind) {
+        return Catalogue.of(kind).stream().map(Algorithm::name).collect(Collectors.joining(" "));
+    }
+}
