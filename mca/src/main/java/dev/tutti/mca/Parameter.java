@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,14 +38,14 @@ public final class Parameter<T> {
     private final Type<T> type;
     private final String defaultText;
     private final Range range;
-    private final List<Choice> choices;
+    private final Supplier<List<Choice>> choices;
     private final String help;
     private final boolean local;
     private final Paths paths;
     private final @Nullable Function<T, String> comparison;
 
     private Parameter(String name, Type<T> type, String defaultText, Scale scale) {
-        this(name, type, defaultText, Range.open(scale), List.of(), "", false, Paths.NONE, null);
+        this(name, type, defaultText, Range.open(scale), List::of, "", false, Paths.NONE, null);
     }
 
     private Parameter(
@@ -52,7 +53,7 @@ public final class Parameter<T> {
             Type<T> type,
             String defaultText,
             Range range,
-            List<Choice> choices,
+            Supplier<List<Choice>> choices,
             String help,
             boolean local,
             Paths paths,
@@ -143,7 +144,13 @@ public final class Parameter<T> {
 
     /** Gives the table of values that refusals and {@code tutti info} show. The parser decides what is accepted. */
     public Parameter<T> choices(List<Choice> table) {
-        return new Parameter<>(name, type, defaultText, range, List.copyOf(table), help, local, paths, comparison);
+        List<Choice> copy = List.copyOf(table);
+        return choices(() -> copy);
+    }
+
+    /** As {@link #choices(List)}, for a table that is costly to make: it is asked for only when it is shown. */
+    public Parameter<T> choices(Supplier<List<Choice>> table) {
+        return new Parameter<>(name, type, defaultText, range, table, help, local, paths, comparison);
     }
 
     /** Gives a sentence or two for {@code tutti info} and the manual. */
@@ -220,7 +227,7 @@ public final class Parameter<T> {
     }
 
     List<Choice> table() {
-        return choices;
+        return List.copyOf(choices.get());
     }
 
     String helpText() {
