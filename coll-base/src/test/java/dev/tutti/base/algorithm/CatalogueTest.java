@@ -1,5 +1,7 @@
 package dev.tutti.base.algorithm;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.inter.InterAlgorithms;
 import dev.tutti.base.check.Checker;
@@ -12,8 +14,6 @@ import dev.tutti.coll.Step;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -50,7 +50,8 @@ class CatalogueTest {
         for (int size : sizes) {
             for (int remoteSize : sizes) {
                 for (int trial = 0; trial < 10; trial++) {
-                    assertThat(Checker.check(algorithm, Trials.between(algorithm.kind(), size, remoteSize, trial))).isTrue();
+                    assertThat(Checker.check(algorithm, Trials.between(algorithm.kind(), size, remoteSize, trial)))
+                            .isTrue();
                 }
             }
         }
@@ -59,15 +60,21 @@ class CatalogueTest {
     @ParameterizedTest
     @EnumSource
     void theFirstAlgorithmRunsEveryShape(Kind kind) {
-        assertThat(Checker.check(Catalogue.of(kind).getFirst(), 7, Trials.CYCLE)).isEqualTo(Trials.CYCLE);
+        assertThat(Checker.check(Catalogue.of(kind).getFirst(), 7, Trials.CYCLE))
+                .isEqualTo(Trials.CYCLE);
     }
 
     @Test
     void reductionsHaveOpenMpisNamesAndNumbers() {
-        assertThat(names(Kind.ALLREDUCE)).isEqualTo("basic_linear nonoverlapping recursive_doubling ring segmented_ring rabenseifner allgather_reduce");
-        assertThat(names(Kind.REDUCE)).isEqualTo("linear chain pipeline binary binomial in-order_binary rabenseifner knomial");
-        assertThat(names(Kind.REDUCE_SCATTER)).isEqualTo("non-overlapping recursive_halving ring butterfly");
-        assertThat(names(Kind.REDUCE_SCATTER_BLOCK)).isEqualTo("basic_linear recursive_doubling recursive_halving butterfly");
+        assertThat(names(Kind.ALLREDUCE))
+                .isEqualTo(
+                        "basic_linear nonoverlapping recursive_doubling ring segmented_ring rabenseifner allgather_reduce");
+        assertThat(names(Kind.REDUCE))
+                .isEqualTo("linear chain pipeline binary binomial in-order_binary rabenseifner knomial");
+        assertThat(names(Kind.REDUCE_SCATTER))
+                .isEqualTo("non-overlapping recursive_halving ring butterfly recursive_doubling pairwise");
+        assertThat(names(Kind.REDUCE_SCATTER_BLOCK))
+                .isEqualTo("basic_linear recursive_doubling recursive_halving butterfly pairwise");
         assertThat(names(Kind.SCAN)).isEqualTo("linear recursive_doubling");
         assertThat(names(Kind.EXSCAN)).isEqualTo("linear recursive_doubling");
     }
@@ -77,7 +84,8 @@ class CatalogueTest {
         Shape shape = Shape.of(Kind.REDUCE, 4, 1L << 32).withRank(1).withOptions(Options.DEFAULT.withSegmentSize(1024));
         assertThat(Schedule.of(Catalogue.of(Kind.REDUCE).get(2), shape).steps())
                 .singleElement()
-                .isInstanceOfSatisfying(Step.Pipeline.class, loop -> assertThat(loop.rounds()).isGreaterThan(1L << 22));
+                .isInstanceOfSatisfying(
+                        Step.Pipeline.class, loop -> assertThat(loop.rounds()).isGreaterThan(1L << 22));
     }
 
     private static long messages(Algorithm algorithm, int size) {

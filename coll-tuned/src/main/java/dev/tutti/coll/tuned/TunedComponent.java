@@ -1,0 +1,93 @@
+package dev.tutti.coll.tuned;
+
+import dev.tutti.base.execution.Decision;
+import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
+import dev.tutti.coll.Offer;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameter;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Picks an algorithm for each call, by the size of the group and of the message. */
+public final class TunedComponent implements CollComponent {
+    private final TunedParameters declared;
+
+    /** Makes one that knows the built-in algorithms. */
+    public TunedComponent() {
+        this(List.of());
+    }
+
+    private TunedComponent(List<AlgorithmComponent> plugins) {
+        declared = new TunedParameters(new Tables(plugins));
+    }
+
+    @Override
+    public String name() {
+        return "tuned";
+    }
+
+    @Override
+    public String description() {
+        return "Picks an algorithm for each call: by built-in rules, a rules file, or a forced name.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return declared.all();
+    }
+
+    @Override
+    public Component boundTo(List<Component> all) {
+        List<AlgorithmComponent> plugins = new ArrayList<>();
+        for (Component component : all) {
+            if (component instanceof AlgorithmComponent plugin) {
+                plugins.add(plugin);
+            }
+        }
+        return plugins.isEmpty() ? this : new TunedComponent(plugins);
+    }
+
+    @Override
+    public Offer query(CollQuery query) {
+        if (query.remoteSize() > 0) {
+            return Offer.decline("this is an intercommunicator");
+        }
+        if (query.size() < 2) {
+            return Offer.decline("there is only one rank");
+        }
+        return Offer.of(query.parameters().get(TunedParameters.PRIORITY), Tables.KINDS, this::module);
+    }
+
+    @Override
+    public Handling explain(CollQuery query, Shape shape) {
+        Verdict verdict = new Chooser(declared, query.parameters(), query).choose(shape);
+        return Handling.scheduled(verdict.algorithm(), verdict.options(), verdict.notes());
+    }
+
+    private CollModule module(CollContext context) {
+        Chooser chooser = new Chooser(declared, context.parameters(), context);
+        boolean verbose = context.verbosity() > 0 && context.rank() == 0;
+        return new ScheduledModule(context, shape -> {
+            Verdict verdict = chooser.choose(shape);
+            if (verbose) {
+                LoggerFactory.getLogger(TunedComponent.class)
+                        .info(
+                                "{} of {} B on {} ranks: {}",
+                                shape.kind(),
+                                shape.bytes(),
+                                shape.size(),
+                                String.join(" ", verdict.notes()));
+            }
+            return new Decision(verdict.algorithm(), verdict.options());
+        });
+    }
+}

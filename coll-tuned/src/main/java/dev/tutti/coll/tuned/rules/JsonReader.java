@@ -1,0 +1,101 @@
+package dev.tutti.coll.tuned.rules;
+
+import static dev.tutti.coll.tuned.rules.BrokenRulesException.quote;
+
+import dev.tutti.Collective.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+
+/** Reads the JSON format of Open MPI 6, which {@link JsonWriter} writes. */
+final class JsonReader {
+    private static final List<String> FILE_KEYS = List.of("rule_file_version", "module", "collectives", "$schema");
+    private static final List<String> GROUP_KEYS =
+            List.of("comm_size_min", "comm_size_max", "comm_rank_distribution", "rules");
+    private static final List<String> RULE_KEYS =
+            List.of("msg_size_min", "msg_size_max", "alg", "faninout", "seg_size", "reqs");
+
+    private final String file;
+    private final AlgorithmNames names;
+
+    JsonReader(String file, AlgorithmNames names) {
+        this.file = file;
+        this.names = names;
+    }
+
+    Rules read(String text) {
+        JsonObject top = new JsonObject(file, StrictJson.parse(file, text), "the file", FILE_KEYS);
+        expect(top, "rule_file_version", "3");
+        expect(top, "module", "tuned");
+        JsonObject collectives = top.object(
+                "collectives", Arrays.stream(Kind.values()).map(Kind::toString).toList());
+        List<Rule> rules = new ArrayList<>();
+        for (Kind kind : Kind.values()) {
+            if (collectives.has(kind.toString())) {
+                for (JsonObject group : collectives.list(kind.toString(), "an entry of " + kind, GROUP_KEYS)) {
+                    readGroup(kind, group, rules);
+                }
+            }
+        }
+        return new Rules(file, rules);
+    }
+
+    private void readGroup(Kind kind, JsonObject group, List<Rule> rules) {
+        Range ranks = range(group, "comm_size_min", "comm_size_max");
+        Placement placement = placement(group);
+        List<JsonObject> written = group.list("rules", "a rule", RULE_KEYS);
+        for (JsonObject rule : written) {
+            Range bytes = range(rule, "msg_size_min", "msg_size_max");
+            rules.add(new Rule(kind, ranks, placement, bytes, algorithm(kind, rule), tuning(rule), rule.line("alg")));
+        }
+    }
+
+    private String algorithm(Kind kind, JsonObject rule) {
+        String written = rule.text("alg");
+        try {
+            return names.resolve(kind, written);
+        } catch (IllegalArgumentException e) {
+            throw rule.broken("alg", kind + " algorithm " + quote(written) + ": " + e.getMessage());
+        }
+    }
+
+    private static Tuning tuning(JsonObject rule) {
+        return new Tuning(
+                Tuning.fanoutOf(integer(rule, "faninout").orElse(0)),
+                rule.has("seg_size") ? OptionalLong.of(rule.number("seg_size", Long.MAX_VALUE)) : OptionalLong.empty(),
+                integer(rule, "reqs"));
+    }
+
+    private static OptionalInt integer(JsonObject rule, String key) {
+        return rule.has(key) ? OptionalInt.of((int) rule.number(key, Integer.MAX_VALUE)) : OptionalInt.empty();
+    }
+
+    private static Range range(JsonObject object, String minKey, String maxKey) {
+        long min = object.has(minKey) ? object.number(minKey, Range.OPEN) : 0;
+        boolean open = !object.has(maxKey) || object.text(maxKey).equalsIgnoreCase("inf");
+        long max = open ? Range.OPEN : object.number(maxKey, Range.OPEN);
+        if (max < min) {
+            throw object.broken(maxKey, maxKey + " " + max + " is below " + minKey + " " + min);
+        }
+        return new Range(min, max);
+    }
+
+    private static Placement placement(JsonObject group) {
+        String key = "comm_rank_distribution";
+        String written = group.has(key) ? group.text(key) : Placement.ANY.toString();
+        for (Placement placement : Placement.values()) {
+            if (placement.toString().equalsIgnoreCase(written.replace('_', '-'))) {
+                return placement;
+            }
+        }
+        throw group.broken(key, key + " must be one of " + List.of(Placement.values()) + ", not " + quote(written));
+    }
+
+    private static void expect(JsonObject top, String key, String wanted) {
+        if (top.has(key) && !top.text(key).equalsIgnoreCase(wanted)) {
+            throw top.broken(key, quote(key) + " must be " + wanted + ", not " + quote(top.text(key)));
+        }
+    }
+}

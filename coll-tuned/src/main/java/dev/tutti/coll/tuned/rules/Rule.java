@@ -1,0 +1,23 @@
+package dev.tutti.coll.tuned.rules;
+
+import dev.tutti.Collective.Kind;
+
+/**
+ * Which algorithm runs a collective in some groups, for some message sizes.
+ *
+ * @param algorithm its own name, or {@link #IGNORE}
+ * @param line where its file names the algorithm
+ */
+public record Rule(
+        Kind kind, Range ranks, Placement placement, Range bytes, String algorithm, Tuning tuning, int line) {
+    /** The name of algorithm 0, which leaves the choice to the built-in rules. */
+    public static final String IGNORE = "ignore";
+
+    public boolean ignores() {
+        return algorithm.equals(IGNORE);
+    }
+
+    boolean covers(int groupSize, Placement actual) {
+        return ranks.contains(groupSize) && (placement == Placement.ANY || placement == actual);
+    }
+}

@@ -1,0 +1,48 @@
+package dev.tutti.coll.tuned.rules;
+
+import dev.tutti.Collective.Kind;
+import java.nio.charset.StandardCharsets;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rules of one file. The first that matches a call decides it.
+ *
+ * @param file where they were read from, for messages
+ */
+public record Rules(String file, List<Rule> list) {
+    public static final Rules NONE = new Rules("", List.of());
+
+    public Rules {
+        list = List.copyOf(list);
+    }
+
+    /** Returns the first rule for a call, whose message size is in the terms of its collective. */
+    public @Nullable Rule match(Kind kind, int groupSize, Placement placement, long bytes) {
+        for (Rule rule : list) {
+            if (rule.kind() == kind
+                    && rule.covers(groupSize, placement)
+                    && rule.bytes().contains(bytes)) {
+                return rule;
+            }
+        }
+        return null;
+    }
+
+    /** Returns what ranks compare: the same for the same rules, whatever their file's path, format and layout. */
+    public String digest() {
+        if (list.isEmpty()) {
+            return "no rules";
+        }
+        try {
+            byte[] text = JsonWriter.write(this).getBytes(StandardCharsets.UTF_8);
+            byte[] hash = MessageDigest.getInstance("SHA-256").digest(text);
+            return list.size() + " rules with digest " + HexFormat.of().formatHex(hash, 0, 8);
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException("Every JVM has SHA-256.", e);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The coll component {@code tuned}, which picks an algorithm for each call. */
+@NullMarked
+module dev.tutti.coll.tuned {
+    requires dev.tutti.base;
+
+    provides dev.tutti.mca.Component with
+            dev.tutti.coll.tuned.TunedComponent;
+}

@@ -1,0 +1,69 @@
+package dev.tutti.coll.tuned;
+
+import dev.tutti.Topology;
+import dev.tutti.coll.Membership;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Mca;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Tuned's parameters as a user set them, without a job. */
+final class Setup {
+    private static final String PREFIX = "coll_tuned";
+
+    private final TunedParameters declared = new TunedParameters(new Tables(List.of()));
+    private final Configuration configuration;
+
+    private record Group(int size, int ranksPerHost) implements Membership {
+        @Override
+        public int rank() {
+            return 0;
+        }
+
+        @Override
+        public int remoteSize() {
+            return 0;
+        }
+
+        @Override
+        public String host(int rank) {
+            return "host" + rank / ranksPerHost;
+        }
+
+        @Override
+        public Optional<Topology> topology() {
+            return Optional.empty();
+        }
+    }
+
+    /** Takes names without their prefix, each followed by its value. */
+    Setup(String... settings) {
+        Mca.Builder builder = Mca.builder().environment(Map.of()).parameters(PREFIX, declared.all());
+        for (int i = 0; i < settings.length; i += 2) {
+            builder.set(PREFIX + "_" + settings[i], settings[i + 1], "--mca");
+        }
+        try (Mca mca = builder.open()) {
+            configuration = mca.configuration();
+        }
+    }
+
+    Verdict choose(Shape shape) {
+        return choose(shape, shape.size());
+    }
+
+    Verdict choose(Shape shape, int ranksPerHost) {
+        return new Chooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), ranksPerHost))
+                .choose(shape);
+    }
+
+    String algorithm(Shape shape) {
+        return choose(shape).algorithm().name();
+    }
+
+    Map<String, String> compared() {
+        return configuration.compared(PREFIX);
+    }
+}
