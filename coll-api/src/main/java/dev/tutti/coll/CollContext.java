@@ -2,6 +2,7 @@ package dev.tutti.coll;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -33,4 +34,10 @@ public interface CollContext extends CollQuery {
      * context. Schedules are cached, so the choice must rest on the shape alone, and be the same on all ranks.
      */
     CollModule scheduled(Function<Shape, Algorithm> choice);
+
+    /** Returns a service of the transport that connects all pairs of ranks, for a module that bypasses channels. */
+    <T> Optional<T> service(Class<T> type);
+
+    /** Returns what a task that bypasses channels needs in order to wait well. */
+    Watch watch();
 }

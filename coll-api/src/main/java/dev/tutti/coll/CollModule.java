@@ -14,6 +14,14 @@ public interface CollModule {
      */
     Task prepare(Collective call);
 
+    /**
+     * Returns whether the user has said how this module is to do the call, alike on all ranks. A module above that is
+     * there by its default priority, only to be faster, asks {@link CollContext#below} and then hands the call down.
+     */
+    default boolean insists(Collective call) {
+        return false;
+    }
+
     /** Frees what the module holds, after its last task. It must not communicate. */
     default void close() {}
 }

@@ -2,6 +2,7 @@ package dev.tutti.coll;
 
 import dev.tutti.Topology;
 import java.util.Optional;
+import java.util.Set;
 
 /** A rank's place in a communicator. */
 public interface Membership {
@@ -19,4 +20,17 @@ public interface Membership {
 
     /** Returns its neighbours, if the communicator is Cartesian or a graph. */
     Optional<Topology> topology();
+
+    /** Returns the number in the job of a rank of its group, by which transports know it. */
+    default int jobRank(int rank) {
+        return rank;
+    }
+
+    /**
+     * Returns what the transport advertises on every rank, if one transport connects all pairs of ranks; else nothing.
+     * It is the same on all of them.
+     */
+    default Set<String> attributes() {
+        return Set.of();
+    }
 }

@@ -1,5 +1,8 @@
 package dev.tutti.transport;
 
+import java.util.Optional;
+import java.util.Set;
+
 /** One rank's open transport. */
 public interface Transport extends AutoCloseable {
     /** Returns what a peer needs in order to reach this rank. It travels over the authenticated rendezvous. */
@@ -32,6 +35,16 @@ public interface Transport extends AutoCloseable {
 
     /** Ends the sleep that {@link #arm} prepared, whatever that returned. The next poll sees what woke the rank. */
     void disarm();
+
+    /** Returns the names of what it can do on this rank, by which coll components choose their offers. */
+    default Set<String> attributes() {
+        return Set.of();
+    }
+
+    /** Returns a way to use it other than by frames, such as {@link SharedMemory}, if it has one of that type. */
+    default <T> Optional<T> service(Class<T> type) {
+        return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
+    }
 
     /** Frees everything. Flushed frames still reach peers that live; this may block briefly to see to that. */
     @Override

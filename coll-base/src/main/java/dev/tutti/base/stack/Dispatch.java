@@ -8,12 +8,14 @@ import java.util.List;
 /** Gives each call to the highest of some modules that provides its kind. */
 final class Dispatch implements CollModule {
     private final CollModule[] byKind;
-    private final List<CollModule> owned;
+    private final CollModule[] modules;
+    private final boolean owner;
 
-    /** Takes the modules that closing it closes, the highest first. */
-    Dispatch(CollModule[] byKind, List<CollModule> owned) {
+    /** Takes the modules, the highest first; closing it closes them only if it is their owner. */
+    Dispatch(CollModule[] byKind, List<CollModule> modules, boolean owner) {
         this.byKind = byKind.clone();
-        this.owned = List.copyOf(owned);
+        this.modules = modules.toArray(CollModule[]::new);
+        this.owner = owner;
     }
 
     @Override
@@ -21,11 +23,21 @@ final class Dispatch implements CollModule {
         return byKind[call.kind().ordinal()].prepare(call);
     }
 
+    @Override
+    public boolean insists(Collective call) {
+        for (CollModule module : modules) {
+            if (module.insists(call)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Closes every module even if some throw, and then throws what the first one did. */
     @Override
     public void close() {
         RuntimeException first = null;
-        for (CollModule module : owned) {
+        for (CollModule module : owner ? modules : new CollModule[0]) {
             try {
                 module.close();
             } catch (RuntimeException failure) {

@@ -5,6 +5,7 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Membership;
 import dev.tutti.mca.Parameters;
 import java.util.Optional;
+import java.util.Set;
 
 /** A communicator as one component sees it. */
 record Query(Membership membership, Parameters parameters, int verbosity) implements CollQuery {
@@ -31,5 +32,15 @@ record Query(Membership membership, Parameters parameters, int verbosity) implem
     @Override
     public Optional<Topology> topology() {
         return membership.topology();
+    }
+
+    @Override
+    public int jobRank(int rank) {
+        return membership.jobRank(rank);
+    }
+
+    @Override
+    public Set<String> attributes() {
+        return membership.attributes();
     }
 }

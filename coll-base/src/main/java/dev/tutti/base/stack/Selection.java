@@ -88,8 +88,9 @@ public final class Selection {
         List<CollModule> modules = new ArrayList<>();
         try {
             for (Layer layer : layers.reversed()) {
-                CollModule below = new Dispatch(byKind, List.of());
-                CollModule module = make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
+                CollModule below = new Dispatch(byKind, modules, false);
+                CollModule module =
+                        make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
                 modules.addFirst(module);
                 for (Kind kind : layer.offer().kinds()) {
                     byKind[kind.ordinal()] = module;
@@ -97,13 +98,13 @@ public final class Selection {
             }
         } catch (RuntimeException | Error failure) {
             try {
-                new Dispatch(byKind, modules).close();
+                new Dispatch(byKind, modules, true).close();
             } catch (RuntimeException also) {
                 failure.addSuppressed(also);
             }
             throw failure;
         }
-        return new Dispatch(byKind, modules);
+        return new Dispatch(byKind, modules, true);
     }
 
     /** Returns the offers, the highest first. */
@@ -119,15 +120,19 @@ public final class Selection {
     /** Says that no module is left to take a kind of call, and how to get one. */
     String nobodyProvides(Kind kind) {
         String fallback = membership.remoteSize() > 0 ? "inter" : "basic";
-        String start = "No coll component carries out " + kind + " on this communicator, whose stack is " + layers + ". ";
+        String start =
+                "No coll component carries out " + kind + " on this communicator, whose stack is " + layers + ". ";
         for (Installed installed : configuration.installed()) {
-            if (installed.framework().equals(CollComponent.FRAMEWORK) && installed.name().equals(fallback)) {
+            if (installed.framework().equals(CollComponent.FRAMEWORK)
+                    && installed.name().equals(fallback)) {
                 return configuration.isAllowed(installed.component())
                         ? start + "A component that hands calls down needs a priority above that of " + fallback + "."
-                        : start + "Allow " + fallback + " in " + configuration.setting(CollComponent.FRAMEWORK).orElseThrow() + ".";
+                        : start + "Allow " + fallback + " in "
+                                + configuration.setting(CollComponent.FRAMEWORK).orElseThrow() + ".";
             }
         }
-        return start + "The component " + fallback + " was not found at all. If Tutti was merged into one jar, merge its"
+        return start + "The component " + fallback
+                + " was not found at all. If Tutti was merged into one jar, merge its"
                 + " META-INF/services files too: with Maven's shade plugin, add the ServicesResourceTransformer.";
     }
 
@@ -140,7 +145,8 @@ public final class Selection {
             } else if (offer instanceof Offer.Declined declined) {
                 declines.put(component.name(), declined.reason());
             } else {
-                failures.add("Asked for an offer, " + configuration.installed(component) + " returned null. To decline, it must return Offer.decline(reason).");
+                failures.add("Asked for an offer, " + configuration.installed(component)
+                        + " returned null. To decline, it must return Offer.decline(reason).");
             }
         } catch (Exception | LinkageError | AssertionError failure) {
             failures.add("Asked for an offer, " + configuration.installed(component) + " threw " + describe(failure)
@@ -155,17 +161,23 @@ public final class Selection {
         } catch (TuttiException explained) {
             throw explained;
         } catch (RuntimeException | LinkageError failure) {
-            throw new TuttiException("Making its module, " + configuration.installed(layer.component()) + " threw " + describe(failure) + ".", failure);
+            throw new TuttiException(
+                    "Making its module, " + configuration.installed(layer.component()) + " threw " + describe(failure)
+                            + ".",
+                    failure);
         }
         if (module == null) {
-            throw new TuttiException("Making its module, " + configuration.installed(layer.component()) + " returned null.");
+            throw new TuttiException(
+                    "Making its module, " + configuration.installed(layer.component()) + " returned null.");
         }
         return module;
     }
 
     private static String describe(Throwable failure) {
         StackTraceElement[] trace = failure.getStackTrace();
-        return failure + (trace.length == 0 ? "" : " at " + trace[0]) + (failure.getCause() == null ? "" : ", caused by " + failure.getCause());
+        return failure
+                + (trace.length == 0 ? "" : " at " + trace[0])
+                + (failure.getCause() == null ? "" : ", caused by " + failure.getCause());
     }
 
     private void log() {

@@ -8,6 +8,7 @@ import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import java.util.Arrays;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One communicator's channels. Each module has a layer of its own, in which its channels take tags in turn. */
@@ -75,13 +76,13 @@ final class Channels {
     }
 
     /** Says whom the oldest channel that waits is waiting for. */
-    String describeWait() {
+    Optional<String> describeWait() {
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
             if (!channel.ready()) {
-                return channel.describe();
+                return Optional.of(channel.describe());
             }
         }
-        return "a collective on " + this;
+        return Optional.empty();
     }
 
     /** Fails what the tasks have left open, so that no transfer outlives the communicator. */

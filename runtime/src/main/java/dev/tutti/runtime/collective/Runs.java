@@ -7,6 +7,7 @@ import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Task;
+import dev.tutti.coll.Watch;
 import dev.tutti.runtime.matching.Arrival;
 import dev.tutti.runtime.matching.Revocation;
 import dev.tutti.runtime.matching.Space;
@@ -33,6 +34,7 @@ public final class Runs implements Space.Listener {
     private final int jobRank;
     private final CallCheck check;
     private final Channels channels;
+    private final MemoryWatch watch;
     private final Chain<Run> active = new Chain<>();
     private final Set<Run> persistent = new HashSet<>(0);
     private @Nullable Run spare;
@@ -48,6 +50,11 @@ public final class Runs implements Space.Listener {
         jobRank = space.jobRank(members.rank());
         check = new CallCheck(members);
         channels = new Channels(engine, space, members, scratch, communicator);
+        watch = new MemoryWatch(engine, space, members);
+    }
+
+    public Watch watch() {
+        return watch;
     }
 
     /** Opens a channel for the module at that place in the stack. */
@@ -165,7 +172,7 @@ public final class Runs implements Space.Listener {
     }
 
     String describeWait() {
-        return channels.describeWait();
+        return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
     }
 
     private void failFrom(Revocation news) {

@@ -20,22 +20,22 @@ import java.util.stream.IntStream;
 public final class Communicators {
     final Engine engine;
     final PostOffice office;
-    final List<String> hosts;
+    final Fabric fabric;
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
 
-    /** The hosts are by rank in the job. */
-    public Communicators(Engine engine, PostOffice office, List<String> hosts) {
+    public Communicators(Engine engine, PostOffice office, Fabric fabric) {
         this.engine = engine;
         this.office = office;
-        this.hosts = hosts;
+        this.fabric = fabric;
     }
 
     /** Makes the first communicator, whose ranks compare their stacks through the rendezvous. */
     public Communicator world(int rank, Configuration configuration, Function<byte[], List<byte[]>> allgather) {
+        int size = fabric.hosts().size();
         Space space = office.openSpace();
-        space.connect(IntStream.range(0, hosts.size()).toArray(), new long[hosts.size()], 0);
-        Members members = new Members(space, rank, hosts.size(), Optional.empty(), hosts, "the world");
+        space.connect(IntStream.range(0, size).toArray(), new long[size], 0);
+        Members members = new Members(space, rank, size, Optional.empty(), fabric, "the world");
         BaseCommunicator world = new Intracommunicator(this, members);
         world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather);
         return world;
@@ -45,7 +45,7 @@ public final class Communicators {
     public Communicator self(int rank, Configuration configuration) {
         Space space = office.openSpace();
         space.connect(new int[] {rank}, new long[] {space.id()}, 0);
-        BaseCommunicator self = new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), hosts, "self"));
+        BaseCommunicator self = new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), fabric, "self"));
         self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
         return self;
     }

@@ -7,15 +7,15 @@ import dev.tutti.coll.Membership;
 import dev.tutti.runtime.matching.Space;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * Who is in a communicator. The space's peers are this rank's group, and then any other.
  *
- * @param hosts by rank in the job
  * @param name what messages call the communicator
  */
-record Members(Space space, int rank, int size, Optional<Topology> topology, List<String> hosts, String name)
+record Members(Space space, int rank, int size, Optional<Topology> topology, Fabric fabric, String name)
         implements Membership {
     @Override
     public int remoteSize() {
@@ -27,7 +27,27 @@ record Members(Space space, int rank, int size, Optional<Topology> topology, Lis
         if (member < 0 || member >= size) {
             throw new BadArgumentException("rank", member + " is not from 0 to " + (size - 1) + ".");
         }
-        return hosts.get(space.jobRank(member));
+        return hosts().get(space.jobRank(member));
+    }
+
+    @Override
+    public int jobRank(int member) {
+        return space.jobRank(member);
+    }
+
+    @Override
+    public Set<String> attributes() {
+        return common().map(Fabric.Common::attributes).orElse(Set.of());
+    }
+
+    /** Returns a service of the transport that connects all pairs of peers. */
+    <T> Optional<T> service(Class<T> type) {
+        return common().flatMap(common -> common.transport().service(type));
+    }
+
+    /** Returns the hosts by rank in the job. */
+    List<String> hosts() {
+        return fabric.hosts();
     }
 
     boolean isInter() {
@@ -45,5 +65,10 @@ record Members(Space space, int rank, int size, Optional<Topology> topology, Lis
 
     Group group(int fromPeer, int toPeer) {
         return Group.of(IntStream.range(fromPeer, toPeer).map(space::jobRank).toArray());
+    }
+
+    private Optional<Fabric.Common> common() {
+        return fabric.common(
+                IntStream.range(0, space.peers()).map(space::jobRank).toArray());
     }
 }

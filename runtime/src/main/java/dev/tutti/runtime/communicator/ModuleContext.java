@@ -12,8 +12,10 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
+import dev.tutti.coll.Watch;
 import dev.tutti.mca.Parameters;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -73,5 +75,25 @@ record ModuleContext(BaseCommunicator communicator, int layer, String component,
     @Override
     public Optional<Topology> topology() {
         return communicator.members.topology();
+    }
+
+    @Override
+    public int jobRank(int rank) {
+        return communicator.members.jobRank(rank);
+    }
+
+    @Override
+    public Set<String> attributes() {
+        return communicator.members.attributes();
+    }
+
+    @Override
+    public <T> Optional<T> service(Class<T> type) {
+        return communicator.members.service(type);
+    }
+
+    @Override
+    public Watch watch() {
+        return communicator.runs.watch();
     }
 }

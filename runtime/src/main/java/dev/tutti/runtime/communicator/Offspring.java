@@ -150,7 +150,7 @@ final class Offspring {
                 peers.stream().mapToLong(Seat::space).toArray(),
                 other.isEmpty() ? 0 : own.size());
         int rank = space.peerOf(old.space().jobRank(old.rank()));
-        Members members = new Members(space, rank, own.size(), topology, old.hosts(), "communicator " + space.id());
+        Members members = new Members(space, rank, own.size(), topology, old.fabric(), "communicator " + space.id());
         BaseCommunicator child;
         if (topology.orElse(null) instanceof Grid grid) {
             alike("dimensions", Arrays.toString(grid.dimensions()));

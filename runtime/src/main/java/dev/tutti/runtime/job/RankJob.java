@@ -6,6 +6,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Parameters;
 import dev.tutti.runtime.communicator.Communicators;
+import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.progress.Engine;
@@ -122,7 +123,8 @@ final class RankJob implements Job, Departures {
 
     private void connect(int hostCores) {
         meeting.listen(this);
-        List<String> hosts = wiring.wire(office, selector);
+        Fabric fabric = wiring.wire(office, selector);
+        List<String> hosts = fabric.hosts();
         boolean crowded = Collections.frequency(hosts, hosts.get(meeting.rank())) > hostCores;
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
@@ -133,7 +135,7 @@ final class RankJob implements Job, Departures {
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
             Patience patience = patience(meeting.rank(), configuration);
-            communicators = new Communicators(engine, office, hosts);
+            communicators = new Communicators(engine, office, fabric);
             world = communicators.world(meeting.rank(), configuration, mine -> meeting.allgather(mine, patience));
         } finally {
             engine.exit();

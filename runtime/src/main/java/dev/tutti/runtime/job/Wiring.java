@@ -3,6 +3,7 @@ package dev.tutti.runtime.job;
 import dev.tutti.ConfigurationException;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Parameters;
+import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.progress.Patience;
@@ -18,6 +19,8 @@ import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +58,8 @@ final class Wiring {
         this.patience = patience;
     }
 
-    /** Wires the post office, and returns each rank's host. */
-    List<String> wire(PostOffice office, Selector selector) {
+    /** Wires the post office, and returns what connects the ranks. */
+    Fabric wire(PostOffice office, Selector selector) {
         if (meeting.size() > 1) {
             openAll(office, selector);
         }
@@ -83,7 +86,7 @@ final class Wiring {
                                 peer,
                                 Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
-        return cards.stream().map(Card::host).toList();
+        return new Fabric(cards.stream().map(Card::host).toList(), swapUses(chosen), Map.copyOf(open));
     }
 
     void close() {
@@ -139,6 +142,33 @@ final class Wiring {
         return meeting.allgather(mine.encode(), patience).stream()
                 .map(Card::decode)
                 .toList();
+    }
+
+    // Each transport has one entry for its ranks and one for each attribute.
+    private List<Map<String, Fabric.Use>> swapUses(List<String> chosen) {
+        Map<String, byte[]> mine = new LinkedHashMap<>();
+        open.forEach((name, transport) -> {
+            BitSet ranks = new BitSet();
+            IntStream.range(0, chosen.size())
+                    .filter(peer -> peer == meeting.rank() || chosen.get(peer).equals(name))
+                    .forEach(ranks::set);
+            mine.put(name, ranks.toByteArray());
+            transport.attributes().forEach(attribute -> mine.put(name + " " + attribute, new byte[0]));
+        });
+        return swap(new Card("", mine)).stream().map(Wiring::uses).toList();
+    }
+
+    private static Map<String, Fabric.Use> uses(Card card) {
+        Map<String, Fabric.Use> uses = new HashMap<>();
+        card.entries().forEach((key, ranks) -> {
+            String[] words = key.split(" ", 2);
+            Fabric.Use use =
+                    uses.computeIfAbsent(words[0], _ -> new Fabric.Use(BitSet.valueOf(ranks), new HashSet<>()));
+            if (words.length > 1) {
+                use.attributes().add(words[1]);
+            }
+        });
+        return uses;
     }
 
     private byte[] reached(String name, Transport transport, List<Card> cards) {

@@ -263,7 +263,7 @@ public final class Engine {
             if (lock.hasQueuedThreads()) {
                 sleepers.follow(awaited);
             } else if (sleepy) {
-                sleepers.sleep(awaited, traffic);
+                sleepers.sleep(awaited, traffic, () -> progress() || awaited.ready());
             } else if (!moved && idle >= idlePace.spinNanos()) {
                 Thread.yield();
             }

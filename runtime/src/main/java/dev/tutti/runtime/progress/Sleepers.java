@@ -8,6 +8,7 @@ import java.util.SequencedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +36,8 @@ final class Sleepers {
         return count > 0;
     }
 
-    void sleep(Awaited awaited, Traffic traffic) {
+    /** Sleeps unless {@code lastLook}, which runs once the transports are armed, finds something to do. */
+    void sleep(Awaited awaited, Traffic traffic, BooleanSupplier lastLook) {
         if (leader != null) {
             // This thread may have started a send that the leader's sleep does not watch yet.
             selector.wakeup();
@@ -45,7 +47,7 @@ final class Sleepers {
         long millis = Math.min(TICK_MILLIS, traffic.arm());
         long begun = System.nanoTime();
         try {
-            if (millis > 0) {
+            if (millis > 0 && !lastLook.getAsBoolean()) {
                 lead(awaited, millis);
             }
         } finally {

@@ -59,13 +59,13 @@ record ShmAddress(String host, MailboxFile file, Descriptor doorbell, int maxCap
         return address;
     }
 
-    private static void write(DataOutputStream out, Descriptor descriptor) throws IOException {
+    static void write(DataOutputStream out, Descriptor descriptor) throws IOException {
         out.writeInt(descriptor.pid());
         out.writeInt(descriptor.number());
         out.writeUTF(descriptor.target());
     }
 
-    private static Descriptor read(DataInputStream in) throws IOException {
+    static Descriptor read(DataInputStream in) throws IOException {
         return new Descriptor(in.readInt(), in.readInt(), in.readUTF());
     }
 }

@@ -2,6 +2,7 @@ package dev.tutti.transport.shm;
 
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
+import dev.tutti.transport.SharedMemory;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
@@ -76,7 +77,7 @@ public final class ShmComponent implements TransportComponent {
         }
         String singleCopy =
                 SingleCopy.obstacle(parameters).map(cause -> "no: " + cause).orElse("yes, where the kernel allows it");
-        return new TreeMap<>(Map.of("available", "yes", "single_copy", singleCopy));
+        return new TreeMap<>(Map.of("available", "yes", SharedMemory.ATTRIBUTE, "yes", "single_copy", singleCopy));
     }
 
     @Override

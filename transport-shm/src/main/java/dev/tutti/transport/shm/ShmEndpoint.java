@@ -87,29 +87,41 @@ final class ShmEndpoint implements Endpoint {
         return transport.singleCopy().from(address);
     }
 
-    /** Returns the peer's mailbox, or null if the endpoint is broken. */
-    private @Nullable Mailbox mailbox() {
-        if (failure != null) {
-            return null;
+    /** Wakes the peer without opening a ring to it. */
+    void wakeIfAsleep() {
+        Mailbox mailbox = failure == null ? mapped() : null;
+        if (mailbox != null && mailbox.takeSleeper()) {
+            wake();
         }
-        Mailbox mailbox = handles.mapped(peer);
-        return mailbox != null ? mailbox : map();
     }
 
-    private @Nullable Mailbox map() {
+    /** Returns the peer's mailbox with our ring in it, or null if the endpoint is broken. */
+    private @Nullable Mailbox mailbox() {
+        Mailbox mailbox = failure == null ? mapped() : null;
+        return mailbox == null || announced ? mailbox : announceIn(mailbox);
+    }
+
+    private @Nullable Mailbox mapped() {
+        Mailbox mailbox = handles.mapped(peer);
         try {
-            Mailbox mailbox = handles.map(peer, address.file());
-            if (!announced) {
-                address.file().back(out.base, Ring.footprint(out.capacity));
-                mailbox.announce(transport.rank(), out.capacity);
-                announced = true;
-                activate();
-            }
-            return mailbox;
+            return mailbox != null ? mailbox : handles.map(peer, address.file());
         } catch (IOException e) {
             fail(e);
             return null;
         }
+    }
+
+    private @Nullable Mailbox announceIn(Mailbox mailbox) {
+        try {
+            address.file().back(out.base, Ring.footprint(out.capacity));
+        } catch (IOException e) {
+            fail(e);
+            return null;
+        }
+        mailbox.announce(transport.rank(), out.capacity);
+        announced = true;
+        activate();
+        return mailbox;
     }
 
     private void wake() {

@@ -3,6 +3,7 @@ package dev.tutti.transport.shm;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
+import dev.tutti.transport.SharedMemory;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportContext;
 import java.io.Closeable;
@@ -18,7 +19,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's mailbox and doorbell, and its endpoints for the other ranks of the host. */
-final class ShmTransport implements Transport {
+final class ShmTransport implements Transport, SharedMemory {
     /** What a rank's rings take together, once every rank of the host sends to it. */
     private static final long RINGS_PER_RANK = 4 << 20;
 
@@ -187,6 +188,29 @@ final class ShmTransport implements Transport {
             doorbell.silence();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public Set<String> attributes() {
+        return Set.of(ATTRIBUTE);
+    }
+
+    @Override
+    public Region create(long bytes) throws IOException {
+        return SharedRegion.create(directory(context.parameters()), bytes);
+    }
+
+    @Override
+    public Region map(byte[] token) throws IOException {
+        return SharedRegion.map(token);
+    }
+
+    @Override
+    public void wake(int rank) {
+        ShmEndpoint endpoint = endpoints[rank];
+        if (endpoint != null) {
+            endpoint.wakeIfAsleep();
         }
     }
 

@@ -1,0 +1,27 @@
+package dev.tutti.coll;
+
+import dev.tutti.Collective;
+
+/**
+ * Does for a task that waits on memory what a {@link Channel} does for the rest: it keeps the wait from being blind.
+ * Tasks are tested once more after the transports are told that the rank will sleep, so no wake-up is lost.
+ */
+public interface Watch {
+    /** Notes that the task has got further, so that the rank does not sleep yet. */
+    void progressed();
+
+    /**
+     * Notes whom the task waits for, and returns whether that rank is gone. What it wrote before it went is visible by
+     * then, so the task looks once more before it calls {@link #failFor}.
+     */
+    boolean waitingFor(int rank, Collective call);
+
+    /** Throws the failure of a rank that is gone. */
+    void failFor(int rank);
+
+    /** Returns a word for what all ranks of a call must have alike: its kind, root, size and primitives. */
+    long signature(Collective call);
+
+    /** Throws, and names the difference, unless another rank's signature agrees with this rank's for the call. */
+    void checkSignature(Collective call, int rank, long theirs);
+}

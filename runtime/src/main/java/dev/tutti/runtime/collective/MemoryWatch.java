@@ -1,0 +1,65 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.Collective;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.Membership;
+import dev.tutti.coll.Watch;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Engine;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** One communicator's tasks that wait on memory. */
+final class MemoryWatch implements Watch {
+    private final Engine engine;
+    private final Space space;
+    private final Membership members;
+    private Collective.@Nullable Kind waitingIn;
+    private int awaited;
+
+    MemoryWatch(Engine engine, Space space, Membership members) {
+        this.engine = engine;
+        this.space = space;
+        this.members = members;
+    }
+
+    @Override
+    public void progressed() {
+        engine.noteEvent();
+    }
+
+    @Override
+    public boolean waitingFor(int rank, Collective call) {
+        awaited = rank;
+        if (waitingIn != call.kind()) {
+            waitingIn = call.kind();
+        }
+        return space.hopeless(rank) != null;
+    }
+
+    @Override
+    public void failFor(int rank) {
+        TuttiException gone = space.hopeless(rank);
+        if (gone != null) {
+            throw gone;
+        }
+    }
+
+    @Override
+    public long signature(Collective call) {
+        return Signature.of(call, members);
+    }
+
+    @Override
+    public void checkSignature(Collective call, int rank, long theirs) {
+        long mine = signature(call);
+        if (!Signature.agree(mine, theirs)) {
+            throw Signature.difference(call, members.rank(), mine, rank, theirs);
+        }
+    }
+
+    /** Says whom a task last waited for. */
+    Optional<String> describe() {
+        return Optional.ofNullable(waitingIn).map(kind -> "rank " + awaited + " in " + kind);
+    }
+}

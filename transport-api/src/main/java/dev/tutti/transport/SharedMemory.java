@@ -1,0 +1,34 @@
+package dev.tutti.transport;
+
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/** The {@linkplain Transport#service service} of a transport whose ranks can map each other's memory. */
+public interface SharedMemory {
+    /** The attribute of a transport that has this service. */
+    String ATTRIBUTE = "shared_memory";
+
+    /** Makes a region of zeros, page-aligned and with all its pages; throws with the fix if there is no room. */
+    Region create(long bytes) throws IOException;
+
+    /** Maps the region with that token, which its maker has not closed yet. */
+    Region map(byte[] token) throws IOException;
+
+    /**
+     * Wakes a rank of the job if it sleeps. Call it after a volatile store that the rank may be waiting for; it costs
+     * one load of a cached word otherwise.
+     */
+    void wake(int rank);
+
+    /** Memory that several ranks have mapped. It is freed when the last of them has closed it, or has died. */
+    interface Region extends AutoCloseable {
+        /** Returns the memory, which any thread may use until the region is closed. */
+        MemorySegment memory();
+
+        /** Returns what another rank needs to map it. */
+        byte[] token();
+
+        @Override
+        void close();
+    }
+}
