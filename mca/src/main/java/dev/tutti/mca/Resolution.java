@@ -42,7 +42,7 @@ final class Resolution {
 
         Set<Class<?>> given = new HashSet<>();
         for (Component instance : instances) {
-            given.add(instance.getClass());
+            given.add(instance.replaces());
             catalogue.add(new Found(instance, ClassPath.versionOf(instance.getClass()), "code"));
         }
         for (Found found : ClassPath.components(loader, given)) {
