@@ -1,0 +1,72 @@
+package dev.tutti.testkit;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.mca.Component;
+import dev.tutti.testkit.run.Bench;
+import dev.tutti.testkit.run.Suite;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.DynamicTest;
+
+/** The suite as an immutable value, for tests that need more than {@link CollConformance}: several settings, say. */
+public final class Conformance {
+    static final long SEED = 1;
+    static final Duration PATIENCE = Duration.ofSeconds(20);
+
+    private final Bench bench;
+
+    private Conformance(Bench bench) {
+        this.bench = bench;
+    }
+
+    /** Returns the suite for what a {@link CollComponent} offers, or for an {@link AlgorithmComponent}'s algorithms. */
+    public static Conformance of(Component component) {
+        if (component instanceof CollComponent || component instanceof AlgorithmComponent) {
+            return new Conformance(ofStack().bench.with(component));
+        }
+        throw new IllegalArgumentException(component.name() + " is neither a CollComponent nor an AlgorithmComponent.");
+    }
+
+    /** Returns the suite for all collectives, by whichever components the parameters select. */
+    public static Conformance ofStack() {
+        return new Conformance(new Bench(List.of(), Map.of(), SEED, PATIENCE));
+    }
+
+    /** Sets a parameter of every job. */
+    public Conformance set(String name, String value) {
+        return new Conformance(bench.set(name, value));
+    }
+
+    /** Sets the seed from which all cases follow. */
+    public Conformance seed(long seed) {
+        return new Conformance(new Bench(bench.components(), bench.parameters(), seed, bench.patience()));
+    }
+
+    /** Sets how long a job may go without finishing a call on any rank, before it counts as hung. */
+    public Conformance patience(Duration patience) {
+        return new Conformance(new Bench(bench.components(), bench.parameters(), bench.seed(), patience));
+    }
+
+    /** Returns the tests, for a {@code @TestFactory}: one for each collective, and one with many calls in flight. */
+    public List<DynamicTest> tests() {
+        if (bench.components().isEmpty()) {
+            return Suite.ofStack(bench);
+        }
+        return bench.components().getFirst() instanceof CollComponent component
+                ? Suite.of(component, bench)
+                : Suite.of((AlgorithmComponent) bench.components().getFirst(), bench);
+    }
+
+    /**
+     * Runs so many short random cases of one collective, and two long ones, in one job of any size. Unlike {@link
+     * #tests}, it does not ask which component served them.
+     *
+     * @throws AssertionError with the smallest failing case
+     */
+    public void sample(Kind kind, int ranks, int cases) {
+        Suite.sample(bench, kind, ranks, cases);
+    }
+}

@@ -1,0 +1,159 @@
+package dev.tutti.testkit.model;
+
+import static dev.tutti.PointToPoint.NULL_RANK;
+
+import dev.tutti.Collective.Kind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** The sequential meaning of a case: each rank's blocks, and what they hold before and after. Lengths count values. */
+public final class Model {
+    private final Case test;
+    private final Wiring wiring;
+    private final int ranks;
+
+    public Model(Case test) {
+        this.test = test;
+        wiring = test.wiring();
+        ranks = test.ranks();
+    }
+
+    /** Returns the lengths of the blocks that a rank sends. */
+    public int[] sendLengths(int rank) {
+        int blocks = switch (test.kind()) {
+            case BARRIER -> 0;
+            case BCAST -> rank == test.root() ? 1 : 0;
+            case SCATTER, SCATTERV -> rank == test.root() ? peers(rank).size() : 0;
+            case GATHER, GATHERV, REDUCE -> facesRoot(rank) ? 1 : 0;
+            case ALLGATHER, ALLGATHERV, ALLREDUCE, SCAN, EXSCAN, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV -> 1;
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+                wiring.group(ranks, rank).size();
+            case ALLTOALL, ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                wiring.destinations(ranks, rank).size();
+        };
+        return IntStream.range(0, blocks).map(block -> sendLength(rank, block)).toArray();
+    }
+
+    /** Returns the lengths of the blocks that a rank receives. */
+    public int[] receiveLengths(int rank) {
+        int blocks = switch (test.kind()) {
+            case BARRIER -> 0;
+            case BCAST -> rank != test.root() && facesRoot(rank) ? 1 : 0;
+            case SCATTER, SCATTERV -> facesRoot(rank) ? 1 : 0;
+            case GATHER, GATHERV -> rank == test.root() ? peers(rank).size() : 0;
+            case REDUCE -> rank == test.root() ? 1 : 0;
+            case ALLREDUCE, SCAN, EXSCAN, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> 1;
+            default -> peers(rank).size();
+        };
+        return IntStream.range(0, blocks)
+                .map(block -> origin(rank, block)
+                        .map(from -> sendLength(from.rank, from.block))
+                        .orElse(fullLength()))
+                .toArray();
+    }
+
+    /** Returns all that a rank sends in one run of the call, block after block. */
+    public long[] sent(int rank, int run) {
+        return IntStream.range(0, sendLengths(rank).length)
+                .mapToObj(block -> sent(rank, block, run))
+                .flatMapToLong(Arrays::stream)
+                .toArray();
+    }
+
+    public long[] sent(int rank, int block, int run) {
+        return Noise.values(
+                test.arithmetic().primitive, sendLength(rank, block), Noise.at(test.seed(), run, rank, block));
+    }
+
+    /** Returns what a receive block must hold after a run; empty if it must stay as it was. */
+    public Optional<long[]> expected(int rank, int block, int run) {
+        if (!Case.reduces(test.kind())) {
+            return origin(rank, block).map(from -> sent(from.rank, from.block, run));
+        }
+        List<Integer> contributors = switch (test.kind()) {
+            case SCAN -> peers(rank).subList(0, rank + 1);
+            case EXSCAN -> peers(rank).subList(0, rank);
+            default -> peers(rank);
+        };
+        int own = scattersResult() ? position(rank) : 0;
+        int from =
+                IntStream.range(0, own).map(before -> sendLength(rank, before)).sum();
+        return contributors.stream()
+                .map(peer -> wiring == Wiring.WORLD
+                        ? sent(peer, own, run)
+                        : Arrays.copyOfRange(sent(peer, run), from, from + sendLength(rank, own)))
+                .reduce((left, right) -> {
+                    test.arithmetic().combine(left, right);
+                    return right;
+                });
+    }
+
+    /** Returns a rank's number within its group. */
+    public int position(int rank) {
+        return rank - wiring.group(ranks, rank).getFirst();
+    }
+
+    /** Returns the ranks whose data reaches a rank. */
+    public List<Integer> peers(int rank) {
+        return wiring.sources(ranks, rank);
+    }
+
+    /** Returns whether the root is among a rank's peers; in an intercommunicator, the root's own group is not. */
+    public boolean facesRoot(int rank) {
+        return peers(rank).contains(test.root());
+    }
+
+    public boolean scattersResult() {
+        return test.kind() == Kind.REDUCE_SCATTER || test.kind() == Kind.REDUCE_SCATTER_BLOCK;
+    }
+
+    private record Block(int rank, int block) {}
+
+    /** Returns the send block that a receive block is a copy of or, in a reduction, as long as. */
+    private Optional<Block> origin(int rank, int block) {
+        Block origin = switch (test.kind()) {
+            case BARRIER, BCAST -> new Block(test.root(), 0);
+            case SCATTER, SCATTERV -> new Block(test.root(), position(rank));
+            case REDUCE, ALLREDUCE, SCAN, EXSCAN -> new Block(rank, 0);
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> new Block(rank, position(rank));
+            case GATHER, GATHERV, ALLGATHER, ALLGATHERV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV ->
+                new Block(peers(rank).get(block), 0);
+            case ALLTOALL, ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                new Block(peers(rank).get(block), wiring.sendBlock(ranks, rank, block));
+        };
+        return origin.rank == NULL_RANK ? Optional.empty() : Optional.of(origin);
+    }
+
+    private int sendLength(int rank, int block) {
+        if (scattersResult()) {
+            return cut(rank, block + 1) - cut(rank, block);
+        }
+        if (!test.varies()) {
+            return fullLength();
+        }
+        // An exchange in place needs the same length in both directions.
+        boolean symmetric = test.inPlace() && (test.kind() == Kind.ALLTOALLV || test.isTyped());
+        return symmetric ? someLength(Math.min(rank, block), Math.max(rank, block)) : someLength(rank, block);
+    }
+
+    /** Returns where a block of a result starts. The two groups of an intercommunicator cut the same total. */
+    private int cut(int rank, int block) {
+        int blocks = wiring.group(ranks, rank).size();
+        int even = fullLength() * (wiring == Wiring.INTER ? peers(rank).size() : 1);
+        boolean shifts = test.varies() && block > 0 && block < blocks;
+        return block * even - (shifts ? someLength(blocks, block) : 0);
+    }
+
+    /** Returns 0, the full length, or one between. */
+    private int someLength(int first, int second) {
+        int grains = fullLength() / test.grain();
+        int drawn = Noise.at(test.seed(), first, second).nextInt(-grains / 2, 2 * grains + 1);
+        return Math.clamp(drawn, 0, grains) * test.grain();
+    }
+
+    private int fullLength() {
+        return test.count() * test.arithmetic().width();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.tutti.testkit.run;
+
+import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
+import dev.tutti.Communicator;
+import dev.tutti.PersistentRequest;
+import dev.tutti.Request;
+import dev.tutti.testkit.buffers.RankCall;
+import dev.tutti.testkit.buffers.Snapshot;
+import dev.tutti.testkit.model.Arithmetic;
+import dev.tutti.testkit.model.Case;
+import dev.tutti.testkit.model.Case.Form;
+import dev.tutti.testkit.model.Wiring;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** One rank of a job: makes its calls, and checks each against the model. */
+final class RankRunner {
+    private static final long LATENESS_NANOS = 2_000_000;
+
+    /** A result that differs from the model's. */
+    static final class Mismatch extends RuntimeException {
+        Mismatch(String problem) {
+            super(problem);
+        }
+    }
+
+    /** What the ranks, being threads, tell each other behind the back of the component. */
+    static final class Notes {
+        private final Set<Arrival> arrivals = ConcurrentHashMap.newKeySet();
+        private final Map<Arrival, long[]> firstBits = new ConcurrentHashMap<>();
+    }
+
+    private record Arrival(Case test, int run, int rank) {}
+
+    private final Communicator world;
+    private final Notes notes;
+    private final Map<Wiring, Communicator> communicators = new EnumMap<>(Wiring.class);
+
+    RankRunner(Communicator world, Notes notes) {
+        this.world = world;
+        this.notes = notes;
+    }
+
+    /** Starts all calls in order, and then waits for them: odd ranks for the last one first. */
+    void run(List<Case> batch) {
+        List<Flight> flights = new ArrayList<>();
+        for (Case test : batch) {
+            flights.add(new Flight(test, communicators.computeIfAbsent(test.wiring(), wiring -> wire(world, wiring))));
+        }
+        for (int run = 0; run < 2; run++) {
+            for (Flight flight : flights) {
+                flight.start(run);
+            }
+            for (Flight flight : world.rank() % 2 == 0 ? flights : flights.reversed()) {
+                flight.finish(run);
+            }
+            flights.removeIf(flight -> flight.persistent == null);
+        }
+        flights.forEach(Flight::close);
+    }
+
+    static Communicator wire(Communicator world, Wiring wiring) {
+        int ranks = world.size();
+        int rank = world.rank();
+        return switch (wiring) {
+            case WORLD -> world;
+            case RING -> world.cartesian(wiring.dimensions(ranks), new boolean[] {true});
+            case GRID -> world.cartesian(wiring.dimensions(ranks), new boolean[] {true, false});
+            case GRAPH ->
+                world.distributedGraph(array(wiring.sources(ranks, rank)), array(wiring.destinations(ranks, rank)));
+            case INTER ->
+                world.split(wiring.group(ranks, rank).getFirst(), rank)
+                        .intercommunicator(0, world, wiring.sources(ranks, rank).getFirst(), 0);
+        };
+    }
+
+    private static int[] array(List<Integer> ranks) {
+        return ranks.stream().mapToInt(Integer::intValue).toArray();
+    }
+
+    /** One call, from its start to its check. */
+    private final class Flight {
+        private final Case test;
+        private final Communicator communicator;
+        private final RankCall call;
+        private final Collective collective;
+        private final @Nullable PersistentRequest persistent;
+        private Snapshot snapshot;
+        private @Nullable Request request;
+
+        Flight(Case test, Communicator communicator) {
+            this.test = test;
+            this.communicator = communicator;
+            call = new RankCall(test, world.rank());
+            collective = call.collective();
+            // Prepared before its buffers are filled, which it must not read until it starts.
+            persistent = test.form() == Form.PERSISTENT ? communicator.persistent(collective) : null;
+            snapshot = call.fill(0);
+        }
+
+        void start(int run) {
+            if (run > 0) {
+                snapshot = call.fill(run);
+            }
+            if (test.kind() == Kind.BARRIER) {
+                if (world.rank() == test.root()) {
+                    LockSupport.parkNanos(LATENESS_NANOS);
+                }
+                notes.arrivals.add(new Arrival(test, run, world.rank()));
+            }
+            if (persistent != null) {
+                request = persistent.start();
+            } else if (test.form() == Form.NON_BLOCKING) {
+                request = communicator.start(collective);
+            } else {
+                communicator.run(collective);
+            }
+        }
+
+        void finish(int run) {
+            if (request != null) {
+                request.await();
+            }
+            if (test.kind() == Kind.BARRIER) {
+                checkArrivals(run);
+                return;
+            }
+            snapshot.fault().ifPresent(fault -> fail(run, fault + "; " + call));
+            if (test.kind() == Kind.ALLREDUCE && test.arithmetic() == Arithmetic.DOUBLE_SUM) {
+                int leader = test.wiring().group(test.ranks(), world.rank()).getFirst();
+                long[] bits = snapshot.result();
+                if (!Arrays.equals(bits, notes.firstBits.computeIfAbsent(new Arrival(test, run, leader), _ -> bits))) {
+                    fail(run, "the result's last bits differ from those of another rank, or of an earlier run");
+                }
+            }
+        }
+
+        void close() {
+            if (persistent != null) {
+                persistent.close();
+            }
+        }
+
+        private void checkArrivals(int run) {
+            for (int peer : test.wiring().sources(test.ranks(), world.rank())) {
+                if (!notes.arrivals.contains(new Arrival(test, run, peer))) {
+                    fail(run, "the barrier ended before rank " + peer + " had called it");
+                }
+            }
+        }
+
+        private void fail(int run, String problem) {
+            throw new Mismatch("in " + test.kind() + (run == 0 ? ", " : ", started again with new data, ") + problem);
+        }
+    }
+}

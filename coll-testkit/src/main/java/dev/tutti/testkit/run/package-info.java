@@ -1,0 +1,2 @@
+/** Runs cases in jobs, under a watchdog, and shrinks those that fail. */
+package dev.tutti.testkit.run;
