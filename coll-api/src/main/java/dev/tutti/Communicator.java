@@ -36,6 +36,9 @@ public non-sealed interface Communicator
     /** As {@link #dup()}, with some {@code coll} parameters set otherwise, alike on every rank. */
     Communicator dup(Map<String, String> parameters);
 
+    /** Starts a {@link #dup()}, which takes its place among the collectives now. */
+    PendingCommunicator idup();
+
     /** Makes a communicator of the ranks that give the same color, ordered by key and then by their rank here. */
     default Communicator split(int color, int key) {
         return split(color, key, Map.of());
@@ -54,6 +57,13 @@ public non-sealed interface Communicator
     Optional<Communicator> create(Group group);
 
     /**
+     * Makes a communicator of a group that holds this rank. Only its members call this.
+     *
+     * @param tag tells apart calls that threads make at once; it never meets the tags of messages
+     */
+    Communicator createGroup(Group group, int tag);
+
+    /**
      * Arranges all ranks in a grid, in row-major order.
      *
      * @param dimensions the grid's lengths; those given as 0 are {@linkplain Grid#balance balanced}
@@ -66,6 +76,9 @@ public non-sealed interface Communicator
 
     /** Arranges the ranks in a directed graph, of which each gives the ranks that it receives from and sends to. */
     Communicator distributedGraph(int[] sources, int[] destinations);
+
+    /** As {@link #distributedGraph(int[], int[])}, with weights. */
+    Communicator distributedGraph(Graph neighbors);
 
     /**
      * Arranges the ranks in a directed graph, of which each gives any edges, its own or not. A rank's neighbours are in

@@ -9,6 +9,18 @@ public interface Job extends AutoCloseable {
     Communicator self();
 
     /**
+     * Waits until the copies of all {@linkplain SendMode#BUFFERED buffered} sends have left, and throws if one could
+     * not. {@link #close} gives them ten seconds.
+     */
+    void flush();
+
+    /**
+     * Leaves the job as a failed rank: other ranks' calls that need this one throw {@link RankFailedException}, whose
+     * message holds the reason. It frees what {@link #close} does. Ending the process is up to the caller.
+     */
+    void abort(String reason);
+
+    /**
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
      * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
      * in a thread that keeps its JVM alive, until the others have left. A second call does nothing.

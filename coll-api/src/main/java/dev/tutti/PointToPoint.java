@@ -19,6 +19,9 @@ public interface PointToPoint {
     /** Sends a message, and returns when the buffer may be changed. That may be only once the receiver has asked. */
     void send(Data data, int destination, int tag);
 
+    /** Sends a message, and returns when the mode says. */
+    void send(Data data, int destination, int tag, SendMode mode);
+
     /** Sends a message, and returns only once a receive has matched it. */
     void ssend(Data data, int destination, int tag);
 
@@ -32,14 +35,26 @@ public interface PointToPoint {
     /** Sends and receives at once, so that ranks which all do so cannot block each other. */
     Status sendrecv(Data send, int destination, int sendTag, Data receive, int source, int receiveTag);
 
+    /** As {@link #sendrecv}, with one buffer: what it holds is sent, and then replaced by what is received. */
+    Status sendrecvReplace(Data data, int destination, int sendTag, int source, int receiveTag);
+
     /** Starts a {@link #send}. */
     Request isend(Data data, int destination, int tag);
+
+    /** Starts a send that ends when the mode says. */
+    Request isend(Data data, int destination, int tag, SendMode mode);
 
     /** Starts an {@link #ssend}. */
     Request issend(Data data, int destination, int tag);
 
     /** Starts a {@link #recv}. */
     Request irecv(Data data, int source, int tag);
+
+    /** Prepares a send that can be started many times. */
+    PersistentRequest persistentSend(Data data, int destination, int tag, SendMode mode);
+
+    /** Prepares a receive that can be started many times. */
+    PersistentRequest persistentRecv(Data data, int source, int tag);
 
     /** Waits for a message, and describes it without receiving it. */
     Status probe(int source, int tag);

@@ -29,8 +29,8 @@ public interface Request {
     CompletableFuture<Status> future();
 
     /**
-     * Withdraws a receive that no message has matched, or a send of which nothing has left. It then ends with
-     * {@link Status#EMPTY}.
+     * Withdraws a receive that no message has matched, or a send that still waits for its receive; that may take a word
+     * with the receiver. It then ends with {@link Status#EMPTY}.
      *
      * @return false if it is too late, or the call is a collective; the call then goes on
      */
@@ -66,6 +66,19 @@ public interface Request {
      */
     static int awaitAny(List<? extends Request> requests) {
         return requests.isEmpty() ? NONE : own(requests.getFirst()).firstOf(requests);
+    }
+
+    /**
+     * Waits until one of the requests that have not been awaited yet has ended, well or not, and returns the indexes of
+     * all such; none if all have been awaited. The {@link #await} of each then gives its outcome at once.
+     */
+    static int[] awaitSome(List<? extends Request> requests) {
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, true);
+    }
+
+    /** As {@link #awaitSome}, without waiting. */
+    static int[] testSome(List<? extends Request> requests) {
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, false);
     }
 
     private static JobRequest own(Request request) {

@@ -8,6 +8,9 @@ public interface JobRequest extends Request {
     /** Implements {@link Request#awaitAny(List)} for a list that holds this request. */
     int firstOf(List<? extends Request> requests);
 
+    /** Implements {@link Request#awaitSome}, or {@link Request#testSome}, for a list that holds this request. */
+    int[] someOf(List<? extends Request> requests, boolean wait);
+
     /** Waits until all in a list that holds this request have ended, and throws as soon as one has failed. */
     void allOf(List<? extends Request> requests);
 }

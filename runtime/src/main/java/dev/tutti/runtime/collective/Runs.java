@@ -78,6 +78,16 @@ public final class Runs implements Space.Listener {
         runNow(blocking(channels.open(Channels.CREATION_LAYER, null), body), false);
     }
 
+    /** As {@link #converse}, on a thread of its own. */
+    public Run converseLater(Consumer<BlockingChannel> body) {
+        checkNext();
+        Run run = new Run(engine, this);
+        run.assign(blocking(channels.open(Channels.CREATION_LAYER, null), body), false, false);
+        forbidBlocking();
+        start(run);
+        return run;
+    }
+
     public Run start(CollModule stack, Collective call) {
         Run run = unattended(stack, call, false);
         start(run);

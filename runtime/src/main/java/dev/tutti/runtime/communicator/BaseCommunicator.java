@@ -4,6 +4,7 @@ import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Group;
+import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
 import dev.tutti.Topology;
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** What every kind of communicator has: a stack of modules, the calls that go through it, and an end. */
-abstract class BaseCommunicator extends Messenger implements Communicator {
+abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     private static final CollModule NO_STACK = _ -> {
         throw new TuttiException("The communicator's stack is not built yet.");
     };
@@ -40,7 +41,7 @@ abstract class BaseCommunicator extends Messenger implements Communicator {
     private boolean closed;
 
     BaseCommunicator(Communicators all, Members members) {
-        super(all.engine, members);
+        super(all, members);
         this.all = all;
         runs = new Runs(engine, members.space(), members, all.scratch, members.name());
     }
@@ -71,7 +72,7 @@ abstract class BaseCommunicator extends Messenger implements Communicator {
     }
 
     final Census census() {
-        return new Census(runs, members.rank(), members.space().peers());
+        return Census.over(runs, members.rank(), members.space().peers());
     }
 
     final Communicator subgroup(String component, int color, int key) {
@@ -109,6 +110,17 @@ abstract class BaseCommunicator extends Messenger implements Communicator {
     @Override
     public final Optional<Communicator> create(Group group) {
         return Offspring.of(this, child -> child.create(group));
+    }
+
+    @Override
+    public final PendingCommunicator idup() {
+        engine.enter();
+        try {
+            checkUsable();
+            return new Duplication(this);
+        } finally {
+            engine.exit();
+        }
     }
 
     @Override

@@ -2,13 +2,13 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.coll.BlockingChannel;
 import dev.tutti.runtime.collective.Runs;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * The allgathers that making a communicator needs. They bypass the stack, which may not exist yet, and which would log
@@ -17,8 +17,22 @@ import java.util.List;
  * <p>Bruck's algorithm uses only distances between peers. So it also spans an intercommunicator, whose two groups number
  * the peers by rotations of one order.
  */
-record Census(Runs runs, int rank, int peers) {
+record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) {
     private static final int MOST_BYTES = 1 << 30;
+
+    /** What carries a census's messages. */
+    interface Line {
+        void sendrecv(Data send, int destination, Data receive, int source);
+    }
+
+    /** Makes each allgather a collective of a communicator. */
+    static Census over(Runs runs, int rank, int peers) {
+        return new Census(talk -> runs.converse(channel -> talk.accept(channel::sendrecv)), rank, peers);
+    }
+
+    static Census over(Line line, int rank, int peers) {
+        return new Census(talk -> talk.accept(line), rank, peers);
+    }
 
     /** Returns every peer's numbers; all give equally many. */
     long[][] ofNumbers(long... mine) {
@@ -51,7 +65,7 @@ record Census(Runs runs, int rank, int peers) {
             starts[i + 1] = starts[i] + lengths[(rank + i) % peers];
         }
         byte[] all = Arrays.copyOf(mine, starts[peers]);
-        runs.converse(channel -> bruck(channel, all, starts));
+        conversation.accept(channel -> bruck(channel, all, starts));
         List<byte[]> blocks = new ArrayList<>(peers);
         for (int i = 0; i < peers; i++) {
             blocks.add(Arrays.copyOfRange(all, starts[i], starts[i + 1]));
@@ -60,7 +74,7 @@ record Census(Runs runs, int rank, int peers) {
         return blocks;
     }
 
-    private void bruck(BlockingChannel channel, byte[] all, int[] starts) {
+    private void bruck(Line channel, byte[] all, int[] starts) {
         for (int held = 1; held < peers; held *= 2) {
             int count = Math.min(held, peers - held);
             channel.sendrecv(

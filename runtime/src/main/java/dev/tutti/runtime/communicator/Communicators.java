@@ -4,6 +4,7 @@ import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
 import dev.tutti.runtime.collective.ScratchPool;
+import dev.tutti.runtime.matching.BufferedSends;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Engine;
@@ -21,12 +22,14 @@ public final class Communicators {
     final Engine engine;
     final PostOffice office;
     final Fabric fabric;
+    private final BufferedSends buffered;
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
 
     public Communicators(Engine engine, PostOffice office, Fabric fabric) {
         this.engine = engine;
         this.office = office;
+        buffered = new BufferedSends(engine);
         this.fabric = fabric;
     }
 
@@ -48,6 +51,10 @@ public final class Communicators {
         BaseCommunicator self = new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), fabric, "self"));
         self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
         return self;
+    }
+
+    public BufferedSends buffered() {
+        return buffered;
     }
 
     /** Fails every pending call. */

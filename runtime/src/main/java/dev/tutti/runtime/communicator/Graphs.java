@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.LongStream;
 
 /** Turns the ways to describe a graph into one rank's neighbours. */
 final class Graphs {
@@ -29,27 +30,38 @@ final class Graphs {
                 Arrays.stream(destinations).boxed().toList());
     }
 
+    static Graph checked(Graph graph, int size) {
+        checkRanks(graph.sources().stream().mapToInt(rank -> rank).toArray(), "sources", size);
+        checkRanks(graph.destinations().stream().mapToInt(rank -> rank).toArray(), "destinations", size);
+        return graph;
+    }
+
     static long[] encode(List<Graph.Edge> edges, int size) {
         edges.forEach(edge -> checkRanks(new int[] {edge.source(), edge.destination()}, "edges", size));
         return edges.stream()
-                .mapToLong(edge -> code(edge.source(), edge.destination()))
+                .flatMapToLong(edge -> LongStream.of(code(edge.source(), edge.destination()), edge.weight()))
                 .toArray();
     }
 
     static Graph decode(long[][] edgesOfEachRank, int rank) {
         List<Integer> sources = new ArrayList<>();
         List<Integer> destinations = new ArrayList<>();
+        List<Integer> sourceWeights = new ArrayList<>();
+        List<Integer> destinationWeights = new ArrayList<>();
         for (long[] edges : edgesOfEachRank) {
-            for (long edge : edges) {
+            for (int i = 0; i + 1 < edges.length; i += 2) {
+                long edge = edges[i];
                 if ((int) edge == rank) {
                     sources.add((int) (edge >> 32));
+                    sourceWeights.add((int) edges[i + 1]);
                 }
                 if (edge >> 32 == rank) {
                     destinations.add((int) edge);
+                    destinationWeights.add((int) edges[i + 1]);
                 }
             }
         }
-        return new Graph(sources, destinations);
+        return new Graph(sources, destinations, sourceWeights, destinationWeights);
     }
 
     /** An edge that only one end knows would hang a collective. Each end adds its hash with opposite signs. */

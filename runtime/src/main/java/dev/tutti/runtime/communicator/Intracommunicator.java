@@ -4,6 +4,7 @@ import dev.tutti.CartesianCommunicator;
 import dev.tutti.Communicator;
 import dev.tutti.Graph;
 import dev.tutti.Grid;
+import dev.tutti.Group;
 import dev.tutti.Intercommunicator;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,16 @@ class Intracommunicator extends BaseCommunicator {
     @Override
     public final Communicator distributedGraph(int[] sources, int[] destinations) {
         return connect(Graphs.adjacent(sources, destinations, size()));
+    }
+
+    @Override
+    public final Communicator distributedGraph(Graph neighbors) {
+        return connect(Graphs.checked(neighbors, size()));
+    }
+
+    @Override
+    public final Communicator createGroup(Group group, int tag) {
+        return Offspring.of(this, child -> child.createGroup(group, tag));
     }
 
     @Override

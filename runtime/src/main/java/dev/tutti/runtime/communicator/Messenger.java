@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator's point-to-point calls. */
 abstract class Messenger implements PointToPoint {
-    private static final String DATA = "data";
-    private static final String TAG = "tag";
+    static final String DATA = "data";
+    static final String TAG = "tag";
 
     final Engine engine;
     final Members members;
@@ -164,7 +164,7 @@ abstract class Messenger implements PointToPoint {
         }
     }
 
-    private Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {
+    final Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {
         checkGiven(data, argument);
         checkRank(destination, "destination", ".");
         if (tag < 0) {
@@ -175,14 +175,14 @@ abstract class Messenger implements PointToPoint {
         return send;
     }
 
-    private void start(Send send, int destination, int tag, boolean synchronous) {
+    final void start(Send send, int destination, int tag, boolean synchronous) {
         checkUsable();
         if (destination != NULL_RANK) {
             space.send(send, firstTarget + destination, 0, tag, synchronous);
         }
     }
 
-    private void start(ProgramReceive receive, int source, int tag) {
+    final void start(ProgramReceive receive, int source, int tag) {
         checkUsable();
         if (source != NULL_RANK) {
             space.receive(receive, peer(source), 0, tag);
@@ -238,7 +238,7 @@ abstract class Messenger implements PointToPoint {
         }
     }
 
-    private static void checkGiven(@Nullable Data data, String argument) {
+    static void checkGiven(@Nullable Data data, String argument) {
         if (data == null) {
             throw new BadArgumentException(argument, "is missing. Data.empty() makes a message without contents.");
         }

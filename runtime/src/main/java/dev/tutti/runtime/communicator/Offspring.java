@@ -30,6 +30,7 @@ final class Offspring {
     private final Members old;
     private final Space space;
     private final Map<String, String> arguments = new LinkedHashMap<>();
+    private Census parentCensus;
     private Settings settings;
     private Map<String, String> overrides = Map.of();
     private boolean born;
@@ -37,6 +38,7 @@ final class Offspring {
     private Offspring(BaseCommunicator parent) {
         this.parent = parent;
         old = parent.members;
+        parentCensus = parent.census();
         settings = parent.settings();
         space = parent.all.office.openSpace();
     }
@@ -69,6 +71,12 @@ final class Offspring {
         return this;
     }
 
+    /** Has a copy or a split count the parent's ranks by other means than a blocking collective. */
+    Offspring countedBy(Census census) {
+        parentCensus = census;
+        return this;
+    }
+
     /** Requires an argument to be the same on all ranks of the new communicator. */
     Offspring alike(String argument, String value) {
         arguments.put(argument, value);
@@ -85,12 +93,7 @@ final class Offspring {
     }
 
     Optional<Communicator> create(Group group) {
-        Group own = old.group(0, old.size());
-        if (group.difference(own).size() > 0) {
-            throw new BadArgumentException(
-                    "group", "holds the job's ranks " + group.difference(own) + ", which the communicator lacks.");
-        }
-        int key = own.translate(old.rank(), group).orElse(-1);
+        int key = placeIn(group);
         if (!old.isInter()) {
             alike("group", group.toString());
         }
@@ -101,6 +104,24 @@ final class Offspring {
             throw new BadArgumentException("group", "is " + group + ", but some of those ranks gave another.");
         }
         return made.map(communicator -> communicator);
+    }
+
+    BaseCommunicator createGroup(Group group, int tag) {
+        int place = placeIn(group);
+        if (place < 0) {
+            throw new BadArgumentException("group", "is " + group + ", without this rank. Only its members call this.");
+        }
+        if (tag < 0) {
+            throw new BadArgumentException("tag", tag + " is negative.");
+        }
+        int[] jobRanks = group.jobRanks();
+        int[] peers = Arrays.stream(jobRanks).map(old.space()::peerOf).toArray();
+        long[][] census = Census.over(new Caucus(parent.engine, old, peers, tag), place, peers.length)
+                .ofNumbers(space.id());
+        List<Seat> own = IntStream.range(0, peers.length)
+                .mapToObj(member -> new Seat(jobRanks[member], census[member][SPACE]))
+                .toList();
+        return alike("group", group.toString()).bear(own, List.of(), Optional.empty());
     }
 
     BaseCommunicator merge(boolean high) {
@@ -120,8 +141,18 @@ final class Offspring {
         return bear(own, introduction.otherGroup(own), Optional.empty());
     }
 
+    /** Returns this rank's place in a group of the parent's ranks, or -1. */
+    private int placeIn(Group group) {
+        Group own = old.group(0, old.size());
+        if (group.difference(own).size() > 0) {
+            throw new BadArgumentException(
+                    "group", "holds the job's ranks " + group.difference(own) + ", which the communicator lacks.");
+        }
+        return own.translate(old.rank(), group).orElse(-1);
+    }
+
     private Optional<BaseCommunicator> divide(long color, int key, Optional<Topology> topology) {
-        long[][] census = parent.census().ofNumbers(space.id(), color, key);
+        long[][] census = parentCensus.ofNumbers(space.id(), color, key);
         List<Seat> own = sameColor(census, color, 0, old.size());
         List<Seat> other = sameColor(census, color, old.size(), census.length);
         return color == OUTSIDE || (old.isInter() && other.isEmpty())

@@ -24,6 +24,11 @@ final class ProgramReceive extends Receive {
         into(target, 0, target.isConfined());
     }
 
+    /** Gives it its buffer again, which it lets go of at the end of each run. */
+    void aimAt(Data target) {
+        into(target, 0, false);
+    }
+
     static String describe(Members members, int source, int tag) {
         return "a message from " + (source == Communicator.ANY_SOURCE ? "any rank" : "rank " + source) + " with "
                 + (tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag) + " on " + members.name();

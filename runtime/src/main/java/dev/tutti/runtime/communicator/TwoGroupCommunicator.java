@@ -65,6 +65,16 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
     }
 
     @Override
+    public Communicator distributedGraph(Graph neighbors) {
+        throw needsOneGroup("distributedGraph");
+    }
+
+    @Override
+    public Communicator createGroup(Group group, int tag) {
+        throw needsOneGroup("createGroup");
+    }
+
+    @Override
     public Communicator distributedGraph(List<Graph.Edge> edges) {
         throw needsOneGroup("distributedGraph");
     }

@@ -97,6 +97,22 @@ final class RankJob implements Job, Departures {
     }
 
     @Override
+    public void flush() {
+        engine.enter();
+        try {
+            engine.checkRunning();
+            Objects.requireNonNull(communicators).buffered().flush();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public void abort(String reason) {
+        end(_ -> meeting.fail("aborted the job: " + reason), Duration.ofMillis(100));
+    }
+
+    @Override
     public void close() {
         end(meeting::leave);
     }
@@ -143,10 +159,14 @@ final class RankJob implements Job, Departures {
     }
 
     private void end(Consumer<long[]> farewell) {
+        end(farewell, DRAIN_LIMIT);
+    }
+
+    private void end(Consumer<long[]> farewell, Duration drainLimit) {
         if (closed.getAndSet(true)) {
             return;
         }
-        long[] framesSent = stopTraffic();
+        long[] framesSent = stopTraffic(drainLimit);
         try {
             engine.background().join();
             farewell.accept(framesSent);
@@ -159,16 +179,17 @@ final class RankJob implements Job, Departures {
         }
     }
 
-    private long[] stopTraffic() {
+    private long[] stopTraffic(Duration drainLimit) {
         TuttiException cause = new TuttiException("Rank " + meeting.rank() + " has closed its job.");
         engine.enter();
         try {
             if (communicators != null) {
                 // First the program's last sends, and then what closing its communicators has to tell.
-                engine.awaitBriefly(office.drained(), DRAIN_LIMIT);
+                engine.awaitBriefly(office.drained(), drainLimit);
                 engine.shutDown(cause);
                 communicators.close(cause);
-                engine.awaitBriefly(office.drained(), DRAIN_LIMIT);
+                engine.awaitBriefly(communicators.buffered(), drainLimit);
+                engine.awaitBriefly(office.drained(), drainLimit);
             }
             long[] framesSent = office.stop(cause);
             engine.dismissSleepers();

@@ -13,6 +13,9 @@ package dev.tutti.runtime.matching;
  * TAKEN      id        type                                         (the offer is dealt with; send nothing)
  * REFUSED    id        type                                         (the offer's communicator is closed)
  * WITHDRAWN  id        type                                         (the sender takes an offer back)
+ * RECALL     id        type                                         (the sender asks for an offer back)
+ * RECALLED   id        type                                         (nothing had matched it, and nothing will)
+ * KEPT       id        type                                         (too late: a receive or matched probe has it)
  * BROKEN               type                                         (the rest of the message will not come)
  * CREDIT     lane      type                             bytes
  * REVOKE     space     type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
@@ -33,6 +36,9 @@ final class Frame {
     static final int BROKEN = 9;
     static final int CREDIT = 10;
     static final int REVOKE = 11;
+    static final int RECALL = 12;
+    static final int RECALLED = 13;
+    static final int KEPT = 14;
 
     static final int MAX_EAGER = (1 << 24) - 1;
     static final int OFFER_BYTES = 5 * Long.BYTES;

@@ -146,6 +146,18 @@ final class Inbound {
         }
     }
 
+    /** Gives an offer back, unless a receive or a matched probe has it. */
+    void recall(long id) {
+        for (Arrival arrival : matcher.keptFrom(peer, 0)) {
+            if (!arrival.eager && arrival.id == id) {
+                matcher.arrivals().recycle(arrival);
+                outbound.control(Frame.RECALLED, id, 0);
+                return;
+            }
+        }
+        outbound.control(Frame.KEPT, id, 0);
+    }
+
     void broken() {
         cutShort(givenUp());
     }

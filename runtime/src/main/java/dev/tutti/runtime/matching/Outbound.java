@@ -138,6 +138,11 @@ final class Outbound extends Link<Outbound> {
                 markBusy();
             }
             case Frame.TAKEN -> send.finish(null);
+            case Frame.KEPT -> send.recalling = false;
+            case Frame.RECALLED -> {
+                send.stage = Stage.RECALLED;
+                send.finish(null);
+            }
             default ->
                 send.finish(new TuttiException("Rank " + send.destination
                         + " closed the communicator without receiving a message of " + send.length + " B."));
@@ -155,6 +160,7 @@ final class Outbound extends Link<Outbound> {
                     credit[Frame.lane(send.context)].cancel(send.length);
                 }
             }
+            case RECALLED -> {}
             case OFFERED, CLEARED -> control(Frame.WITHDRAWN, send.id, 0);
             case STREAMING -> {
                 if (!send.isIn(unflushed)) {

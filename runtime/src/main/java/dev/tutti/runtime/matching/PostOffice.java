@@ -208,7 +208,9 @@ public final class PostOffice implements Traffic, Receiver {
             case Frame.DATA -> {
                 return peer.in.data(word0, word2, memory, at, bytes);
             }
-            case Frame.CLEARED, Frame.TAKEN, Frame.REFUSED -> peer.out.answered(type, word0);
+            case Frame.CLEARED, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT ->
+                peer.out.answered(type, word0);
+            case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
             case Frame.BROKEN -> peer.in.broken();
             case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);

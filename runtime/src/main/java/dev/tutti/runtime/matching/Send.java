@@ -2,6 +2,7 @@ package dev.tutti.runtime.matching;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,8 @@ public class Send extends Operation<Send> {
         NEW,
         /** Its offer has left, and waits for an answer. */
         OFFERED,
+        /** Its offer was given back, unmatched. */
+        RECALLED,
         /** A receive has matched its offer. */
         CLEARED,
         /** Its first frame has left. */
@@ -32,6 +35,9 @@ public class Send extends Operation<Send> {
 
     /** Whether the peer was told where to read it. */
     boolean exposed;
+
+    /** Whether the peer has yet to say if it gives the offer back. */
+    boolean recalling;
 
     /** The only thread that can read its memory, if that is confined. */
     @Nullable
@@ -70,6 +76,12 @@ public class Send extends Operation<Send> {
 
     @Override
     public final boolean cancel() {
+        if (!ready() && stage == Stage.OFFERED && route != null) {
+            recalling = true;
+            route.control(Frame.RECALL, id, 0);
+            engine.await(new Recall(this));
+            return stage == Stage.RECALLED;
+        }
         if (ready() || stage != Stage.NEW || route == null) {
             return false;
         }
@@ -83,7 +95,11 @@ public class Send extends Operation<Send> {
         return "rank " + destination + " to receive " + length + " B with tag " + tag;
     }
 
-    final void restart() {
+    boolean outlivesCommunicator() {
+        return false;
+    }
+
+    void restart() {
         begin();
         stage = Stage.NEW;
         sent = 0;
@@ -93,5 +109,18 @@ public class Send extends Operation<Send> {
     final void finish(@Nullable TuttiException cause) {
         data = Data.empty();
         end(cause);
+    }
+
+    /** The wait for the receiver to give an offer back, or to keep it. */
+    private record Recall(Send send) implements Awaited {
+        @Override
+        public boolean ready() {
+            return send.ready() || send.stage != Stage.OFFERED || !send.recalling;
+        }
+
+        @Override
+        public String describe() {
+            return "rank " + send.destination + " to answer the cancelling of a send";
+        }
     }
 }

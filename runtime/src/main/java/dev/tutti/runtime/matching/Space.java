@@ -178,7 +178,7 @@ public final class Space {
             abort(matcher.postedFor(other.rank), context, cause);
             abort(other.in.pending(), context, cause);
             for (Send send : other.out.pending()) {
-                if (send.context == Frame.context(ids[peer], 0)) {
+                if (send.context == Frame.context(ids[peer], 0) && !send.outlivesCommunicator()) {
                     send.abort(cause);
                 }
             }

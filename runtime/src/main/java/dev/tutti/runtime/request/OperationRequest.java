@@ -94,6 +94,16 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
+    public final int[] someOf(List<? extends Request> requests, boolean wait) {
+        engine.enter();
+        try {
+            return new RequestSet(engine, own(requests)).some(wait);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
     public final void allOf(List<? extends Request> requests) {
         engine.enter();
         try {

@@ -6,6 +6,7 @@ import dev.tutti.runtime.progress.Engine;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** One wait for several requests. An interrupt or the timeout ends the wait, and leaves the requests as they are. */
 final class RequestSet {
@@ -34,6 +35,19 @@ final class RequestSet {
         return index;
     }
 
+    int[] some(boolean wait) {
+        Predicate<OperationRequest> fresh = request -> !request.awaited && request.operation.ready();
+        if (wait) {
+            await(() -> find(fresh) != Request.NONE || find(request -> !request.awaited) == Request.NONE);
+        } else {
+            // Also when some have ended: a program that polls a list must see the others end too.
+            var _ = engine.test(until(() -> find(request -> !request.operation.ready()) == Request.NONE));
+        }
+        return IntStream.range(0, requests.size())
+                .filter(i -> fresh.test(requests.get(i)))
+                .toArray();
+    }
+
     void awaitAll() {
         // The whole list is searched again only when something has failed, or a long one would cost its square.
         while (find(request -> request.operation.failure() != null) == Request.NONE && !allEnded()) {
@@ -60,10 +74,13 @@ final class RequestSet {
     }
 
     private void await(BooleanSupplier condition) {
-        if (condition.getAsBoolean()) {
-            return;
+        if (!condition.getAsBoolean()) {
+            engine.await(until(condition));
         }
-        engine.await(new Awaited() {
+    }
+
+    private Awaited until(BooleanSupplier condition) {
+        return new Awaited() {
             @Override
             public boolean ready() {
                 return condition.getAsBoolean();
@@ -74,6 +91,6 @@ final class RequestSet {
                 int pending = Math.max(0, find(request -> !request.operation.ready()));
                 return requests.get(pending).operation.describe() + ", one of " + requests.size() + " requests";
             }
-        });
+        };
     }
 }

@@ -1,0 +1,95 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Data;
+import dev.tutti.PersistentRequest;
+import dev.tutti.Request;
+import dev.tutti.SendMode;
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.BufferedSends;
+import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.matching.Send;
+import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.request.OperationRequest;
+import dev.tutti.runtime.request.RepeatedRequest;
+
+/** The point-to-point calls that build on the plain ones: send modes, persistent requests, and a swap in one buffer. */
+abstract class ModalMessenger extends Messenger {
+    private final BufferedSends buffered;
+
+    ModalMessenger(Communicators all, Members members) {
+        super(all.engine, members);
+        buffered = all.buffered();
+    }
+
+    @Override
+    public final void send(Data data, int destination, int tag, SendMode mode) {
+        switch (mode) {
+            case STANDARD, READY -> send(data, destination, tag);
+            case SYNCHRONOUS -> ssend(data, destination, tag);
+            case BUFFERED -> isend(data, destination, tag, mode).await();
+        }
+    }
+
+    @Override
+    public final Request isend(Data data, int destination, int tag, SendMode mode) {
+        Send send = newSend(mode == SendMode.BUFFERED ? data : shared(data), DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            start(send, data, destination, tag, mode);
+            return new OperationRequest(engine, send);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final PersistentRequest persistentSend(Data data, int destination, int tag, SendMode mode) {
+        Send send = newSend(shared(data), DATA, destination, tag, TAG);
+        return repeated(send, () -> start(send, data, destination, tag, mode));
+    }
+
+    @Override
+    public final PersistentRequest persistentRecv(Data data, int source, int tag) {
+        ProgramReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
+        return repeated(receive, () -> {
+            receive.aimAt(data);
+            start(receive, source, tag);
+        });
+    }
+
+    @Override
+    public final Status sendrecvReplace(Data data, int destination, int sendTag, int source, int receiveTag) {
+        checkGiven(data, DATA);
+        return sendrecv(BufferedSends.copy(data), destination, sendTag, data, source, receiveTag);
+    }
+
+    /** A buffered send leaves {@code send} as it is, ended, and starts one of a copy. */
+    private void start(Send send, Data data, int destination, int tag, SendMode mode) {
+        if (mode == SendMode.BUFFERED) {
+            start(buffered.sendOf(data), destination, tag, false);
+        } else {
+            send.of(data, 0, data.bytes(), Primitives.of(data));
+            start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
+        }
+    }
+
+    private PersistentRequest repeated(Operation<?> operation, Runnable start) {
+        var state = new Object() {
+            boolean closed;
+        };
+        Runnable restart = () -> {
+            if (state.closed) {
+                throw new TuttiException("The persistent request is closed.");
+            }
+            if (!operation.ready()) {
+                throw new TuttiException("The persistent request is still running. Await it before starting it again.");
+            }
+            start.run();
+        };
+        return new RepeatedRequest(engine, operation, restart, () -> {
+            state.closed = true;
+            operation.abort(new TuttiException("A persistent request was closed while it ran."));
+        });
+    }
+}

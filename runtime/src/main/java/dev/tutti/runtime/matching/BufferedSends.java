@@ -1,0 +1,85 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Failures;
+import org.jspecify.annotations.Nullable;
+
+/** A rank's sends of copies, which no request stands for. As a wait, it is over when none is under way. */
+public final class BufferedSends implements Awaited {
+    private static final long LONGEST = Integer.MAX_VALUE - 8;
+
+    private final Engine engine;
+    private int pending;
+    private @Nullable TuttiException firstFailure;
+
+    public BufferedSends(Engine engine) {
+        this.engine = engine;
+    }
+
+    /** Returns a copy of the packed bytes, on the heap. */
+    public static Data copy(Data data) {
+        if (data.bytes() > LONGEST) {
+            throw new BadArgumentException(
+                    "data", "has " + data.bytes() + " B, but a message that is copied has at most " + LONGEST + ".");
+        }
+        Data copy = Data.of(new byte[(int) data.bytes()]);
+        data.copyTo(copy);
+        return copy;
+    }
+
+    /** Returns a send of a copy, which counts from when it starts. */
+    public Send sendOf(Data data) {
+        Send send = new Buffered();
+        send.of(copy(data), 0, data.bytes(), Primitives.of(data));
+        return send;
+    }
+
+    /** Waits for all, and throws the first failure since the last flush. */
+    public void flush() {
+        engine.await(this);
+        TuttiException failure = firstFailure;
+        firstFailure = null;
+        if (failure != null) {
+            throw Failures.here(failure);
+        }
+    }
+
+    @Override
+    public boolean ready() {
+        return pending == 0;
+    }
+
+    @Override
+    public String describe() {
+        return pending + " buffered messages to be received";
+    }
+
+    private final class Buffered extends Send {
+        Buffered() {
+            super(BufferedSends.this.engine);
+        }
+
+        @Override
+        void restart() {
+            super.restart();
+            pending++;
+        }
+
+        @Override
+        boolean outlivesCommunicator() {
+            return true;
+        }
+
+        @Override
+        protected void ended(@Nullable TuttiException cause) {
+            pending--;
+            if (firstFailure == null) {
+                firstFailure = cause;
+            }
+        }
+    }
+}
