@@ -5,10 +5,20 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.base {
     requires transitive dev.tutti;
 
-    exports dev.tutti.base.algorithm to dev.tutti.coll.tuned, dev.tutti.coll.rdma, dev.tutti.coll.testkit, dev.tutti.launcher;
-    exports dev.tutti.base.check to dev.tutti.coll.testkit;
-    exports dev.tutti.base.execution to dev.tutti.coll.tuned, dev.tutti.coll.rdma, dev.tutti.runtime;
-    exports dev.tutti.base.stack to dev.tutti.runtime, dev.tutti.launcher;
+    exports dev.tutti.base.algorithm to
+            dev.tutti.coll.tuned,
+            dev.tutti.coll.rdma,
+            dev.tutti.coll.testkit,
+            dev.tutti.launcher;
+    exports dev.tutti.base.check to
+            dev.tutti.coll.testkit;
+    exports dev.tutti.base.execution to
+            dev.tutti.coll.tuned,
+            dev.tutti.coll.rdma,
+            dev.tutti.runtime;
+    exports dev.tutti.base.stack to
+            dev.tutti.runtime,
+            dev.tutti.launcher;
 
     provides dev.tutti.mca.Component with
             dev.tutti.base.component.BasicComponent,

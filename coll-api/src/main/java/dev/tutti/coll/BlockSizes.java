@@ -44,6 +44,8 @@ final class BlockSizes {
     public String toString() {
         return offsets.length == 0
                 ? Long.toString(each)
-                : Arrays.toString(IntStream.range(0, offsets.length - 1).mapToLong(this::bytes).toArray());
+                : Arrays.toString(IntStream.range(0, offsets.length - 1)
+                        .mapToLong(this::bytes)
+                        .toArray());
     }
 }

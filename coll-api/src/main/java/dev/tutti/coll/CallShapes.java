@@ -27,7 +27,9 @@ final class CallShapes {
         }
         long[] sent = sizes(call.input(), call.inputBlocks(), inputs);
         long[] received = sizes(call.output(), call.outputBlocks(), outputs);
-        return shape.inPlace() ? shape.withBlocks(inputs > outputs ? sent : received) : shape.withBlocks(sent, received);
+        return shape.inPlace()
+                ? shape.withBlocks(inputs > outputs ? sent : received)
+                : shape.withBlocks(sent, received);
     }
 
     private static long[] sizes(Data data, @Nullable Blocks blocks, int count) {

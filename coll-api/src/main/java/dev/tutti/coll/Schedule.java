@@ -20,7 +20,8 @@ public final class Schedule {
                 ? algorithm.obstacle(shape).orElse(null)
                 : "it is an algorithm for " + algorithm.kind();
         if (obstacle != null) {
-            throw new IllegalArgumentException(algorithm.name() + " cannot run this " + shape.kind() + ": " + obstacle + ".");
+            throw new IllegalArgumentException(
+                    algorithm.name() + " cannot run this " + shape.kind() + ": " + obstacle + ".");
         }
         ScheduleBuilder builder = new ScheduleBuilder(shape);
         algorithm.plan(shape, builder);

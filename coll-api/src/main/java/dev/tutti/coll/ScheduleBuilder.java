@@ -21,7 +21,8 @@ final class ScheduleBuilder implements Schedule.Builder {
     ScheduleBuilder(Shape shape) {
         this.shape = shape;
         inputBytes = shape.inPlace() ? 0 : shape.input().length();
-        outputBytes = Math.max(shape.output().length(), shape.inPlace() ? shape.input().length() : 0);
+        outputBytes = Math.max(
+                shape.output().length(), shape.inPlace() ? shape.input().length() : 0);
         if (shape.stagesInput()) {
             copy(shape.output(), scratch(shape.input().length()));
         } else if (shape.stagesOutput()) {
@@ -42,7 +43,8 @@ final class ScheduleBuilder implements Schedule.Builder {
 
     @Override
     public Region scratch(long bytes) {
-        Region region = new Region(Buffer.SCRATCH, Math.ceilDiv(scratchBytes, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT, bytes);
+        Region region =
+                new Region(Buffer.SCRATCH, Math.ceilDiv(scratchBytes, SCRATCH_ALIGNMENT) * SCRATCH_ALIGNMENT, bytes);
         scratchBytes = region.end();
         return region;
     }
@@ -129,7 +131,7 @@ final class ScheduleBuilder implements Schedule.Builder {
     }
 
     /** A step that may still be growing. */
-    private interface Draft {
+    interface Draft {
         void addTo(List<Step> steps);
     }
 

@@ -132,7 +132,8 @@ public final class Shape {
             case SCATTER, SCATTERV -> isRoot() ? peers() : 0;
             case ALLTOALL, ALLTOALLV, ALLTOALLW -> peers();
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> size;
-            case NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW -> topology.destinations().size();
+            case NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                topology.destinations().size();
         };
     }
 

@@ -50,7 +50,10 @@ public final class Checker {
             }
             return true;
         } catch (WrongScheduleException mistake) {
-            throw new WrongScheduleException("The " + algorithm.kind() + " algorithm " + algorithm.name() + " is wrong: " + mistake.getMessage() + ".", mistake);
+            throw new WrongScheduleException(
+                    "The " + algorithm.kind() + " algorithm " + algorithm.name() + " is wrong: " + mistake.getMessage()
+                            + ".",
+                    mistake);
         }
     }
 
@@ -58,7 +61,8 @@ public final class Checker {
         boolean first = algorithm.obstacle(shapes.getFirst()).isEmpty();
         for (Shape shape : shapes) {
             if (algorithm.obstacle(shape).isEmpty() != first) {
-                throw new WrongScheduleException("ranks 0 and " + shape.rank() + " disagree on whether it can run (" + shape + ")");
+                throw new WrongScheduleException(
+                        "ranks 0 and " + shape.rank() + " disagree on whether it can run (" + shape + ")");
             }
         }
         return first;

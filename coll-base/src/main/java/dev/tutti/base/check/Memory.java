@@ -4,14 +4,15 @@ import dev.tutti.coll.Region;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** One rank's buffers, as runs of symbolic values. Its size grows with the cuts that a schedule makes, not with bytes. */
 final class Memory {
-    private final List<TreeMap<Long, Run>> buffers = List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+    private final List<NavigableMap<Long, Run>> buffers = List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
 
     List<Run> read(Region region) {
-        TreeMap<Long, Run> runs = buffers.get(region.buffer().ordinal());
+        NavigableMap<Long, Run> runs = buffers.get(region.buffer().ordinal());
         List<Run> found = new ArrayList<>(1);
         for (long at = region.offset(); at < region.end(); at += found.getLast().length()) {
             Map.Entry<Long, Run> entry = runs.floorEntry(at);
@@ -27,7 +28,7 @@ final class Memory {
         if (region.length() == 0) {
             return;
         }
-        TreeMap<Long, Run> runs = buffers.get(region.buffer().ordinal());
+        NavigableMap<Long, Run> runs = buffers.get(region.buffer().ordinal());
         cut(runs, region.offset());
         cut(runs, region.end());
         runs.subMap(region.offset(), region.end()).clear();
@@ -43,7 +44,7 @@ final class Memory {
         return region.length() == 0 || last == null || end(last) <= region.offset();
     }
 
-    private static void cut(TreeMap<Long, Run> runs, long at) {
+    private static void cut(NavigableMap<Long, Run> runs, long at) {
         Map.Entry<Long, Run> entry = runs.lowerEntry(at);
         if (entry != null && end(entry) > at) {
             long head = at - entry.getKey();

@@ -30,7 +30,8 @@ final class Outcome {
         if (rank.shape.kind() == Kind.ALLREDUCE) {
             Rank first = ranks.get(rank.numberOf(0));
             if (!Run.joined(rank.memory.read(rank.output(0))).equals(Run.joined(first.memory.read(first.output(0))))) {
-                throw new WrongScheduleException("it combines in another order than rank " + first.number + ", so their bits may differ");
+                throw new WrongScheduleException(
+                        "it combines in another order than rank " + first.number + ", so their bits may differ");
             }
         }
     }
@@ -53,7 +54,12 @@ final class Outcome {
             case SCATTER, SCATTERV -> expectBlock(rank, output, first + shape.root(), shape.rank());
             case ALLTOALL, ALLTOALLV, ALLTOALLW -> expectBlock(rank, output, first + block, shape.rank());
             case REDUCE, ALLREDUCE -> expect(rank, output, Term.of(first, sources), 0);
-            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> expect(rank, output, Term.of(first, sources), shape.input(0, shape.rank()).length());
+            case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
+                expect(
+                        rank,
+                        output,
+                        Term.of(first, sources),
+                        shape.input(0, shape.rank()).length());
             case SCAN -> expect(rank, output, Term.of(0, shape.rank() + 1), 0);
             case EXSCAN -> {
                 if (shape.rank() == 0) {
@@ -62,7 +68,8 @@ final class Outcome {
                     expect(rank, output, Term.of(0, shape.rank()), 0);
                 }
             }
-            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW -> checkNeighbor(rank, block);
+            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                checkNeighbor(rank, block);
         }
     }
 
@@ -72,7 +79,11 @@ final class Outcome {
             expectUntouched(rank, rank.output(block));
         } else {
             Shape sender = ranks.get(source).shape;
-            expectBlock(rank, rank.output(block), source, sender.inputBlocks() == 1 ? 0 : edgeAt(sender.topology(), rank, block));
+            expectBlock(
+                    rank,
+                    rank.output(block),
+                    source,
+                    sender.inputBlocks() == 1 ? 0 : edgeAt(sender.topology(), rank, block));
         }
     }
 
@@ -92,7 +103,9 @@ final class Outcome {
     /** In place, what is input and not output must stay as it was. */
     private static void checkRestOfInput(Rank rank) {
         Region input = rank.input();
-        if (rank.shape.inPlace() && rank.shape.outputBlocks() == 1 && input.length() > rank.output(0).length()) {
+        if (rank.shape.inPlace()
+                && rank.shape.outputBlocks() == 1
+                && input.length() > rank.output(0).length()) {
             Region output = rank.output(0);
             expectUntouched(rank, input.slice(0, output.offset()));
             expectUntouched(rank, input.slice(output.end(), input.length() - output.end()));
@@ -108,17 +121,23 @@ final class Outcome {
     }
 
     private void expectBlock(Rank rank, Region region, int source, int block) {
-        expect(rank, region, Term.of(source), ranks.get(source).shape.input(0, block).length());
+        expect(
+                rank,
+                region,
+                Term.of(source),
+                ranks.get(source).shape.input(0, block).length());
     }
 
     private static void expect(Rank rank, Region region, Term term, long position) {
         long at = position;
         for (Run run : rank.memory.read(region)) {
             if (!run.term().hasOperandsOf(term) || run.position() != at) {
-                throw new WrongScheduleException(region + " ends with " + run.term() + " from byte " + run.position() + ", not " + term + " from byte " + at);
+                throw new WrongScheduleException(region + " ends with " + run.term() + " from byte " + run.position()
+                        + ", not " + term + " from byte " + at);
             }
             if (!run.term().inOrder() && !rank.shape.commutative()) {
-                throw new WrongScheduleException(region + " is not combined in rank order, and the op does not commute");
+                throw new WrongScheduleException(
+                        region + " is not combined in rank order, and the op does not commute");
             }
             at += run.length();
         }

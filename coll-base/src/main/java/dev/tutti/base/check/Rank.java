@@ -4,8 +4,8 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Region.Buffer;
 import dev.tutti.coll.Shape;
-import java.util.List;
 import java.util.BitSet;
+import java.util.List;
 
 /** One rank of a symbolic run. In an intercommunicator, ranks are numbered through both groups. */
 final class Rank {
@@ -48,7 +48,8 @@ final class Rank {
         try {
             action.run();
         } catch (RuntimeException failure) {
-            throw new WrongScheduleException("on rank " + number + ", " + failure.getMessage() + " (" + shape + ")", failure);
+            throw new WrongScheduleException(
+                    "on rank " + number + ", " + failure.getMessage() + " (" + shape + ")", failure);
         }
     }
 

@@ -20,7 +20,8 @@ record Run(Term term, long position, long length) {
                 long position = left.position + done;
                 long bytes = Math.min(left.length - done, right.length - used);
                 if (position != right.position + used) {
-                    throw new WrongScheduleException("it combines byte " + position + " of " + left.term + " with byte " + (right.position + used) + " of " + right.term);
+                    throw new WrongScheduleException("it combines byte " + position + " of " + left.term + " with byte "
+                            + (right.position + used) + " of " + right.term);
                 }
                 if (results.isEmpty() && position % unit != 0) {
                     throw new WrongScheduleException("it reduces from byte " + position + ", inside an element");

@@ -8,12 +8,12 @@ import dev.tutti.coll.Side;
 import dev.tutti.coll.Step;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import java.util.BitSet;
 
 /** Runs all ranks' schedules with nothing buffered: a send ends only when its receive has started. */
 final class SymbolicRun {
@@ -22,7 +22,8 @@ final class SymbolicRun {
 
     SymbolicRun(Algorithm algorithm, List<Rank> ranks) {
         for (Rank rank : ranks) {
-            rank.attempt(() -> runners.add(new Runner(rank, Schedule.of(algorithm, rank.shape).unrolled().iterator())));
+            rank.attempt(() -> runners.add(new Runner(
+                    rank, Schedule.of(algorithm, rank.shape).unrolled().iterator())));
         }
     }
 
@@ -49,10 +50,13 @@ final class SymbolicRun {
         Memory written = new Memory();
         for (Step.Receive receive : receives) {
             checkUnwritten(written, receive.target());
-            written.write(receive.target(), List.of(new Run(Term.of(0), 0, receive.target().length())));
+            written.write(
+                    receive.target(),
+                    List.of(new Run(Term.of(0), 0, receive.target().length())));
         }
         for (Step.Receive receive : receives) {
-            if (receive instanceof Step.Receive.Reducing reducing && !reducing.own().equals(reducing.target())) {
+            if (receive instanceof Step.Receive.Reducing reducing
+                    && !reducing.own().equals(reducing.target())) {
                 checkUnwritten(written, reducing.own());
             }
         }
@@ -89,7 +93,8 @@ final class SymbolicRun {
             while (steps.hasNext()) {
                 switch (steps.next()) {
                     case Step.Copy copy -> memory.write(copy.target(), memory.read(copy.source()));
-                    case Step.Reduce reduce -> combine(memory.read(reduce.left()), memory.read(reduce.right()), reduce.target());
+                    case Step.Reduce reduce ->
+                        combine(memory.read(reduce.left()), memory.read(reduce.right()), reduce.target());
                     case Step.Pipeline _ -> throw new IllegalStateException("a pipeline was not unrolled");
                     case Step.Round next -> {
                         start(next);
@@ -106,7 +111,10 @@ final class SymbolicRun {
             BitSet heardOf = rank.shape.kind() == Kind.BARRIER ? (BitSet) rank.heardOf.clone() : rank.heardOf;
             for (Step.Send send : next.sends()) {
                 Runner receiver = runners.get(rank.numberOf(send.peer()));
-                receiver.linkFrom(this).sends.add(new Message(rank.memory.read(send.source()), send.source().length(), heardOf));
+                receiver.linkFrom(this)
+                        .sends
+                        .add(new Message(
+                                rank.memory.read(send.source()), send.source().length(), heardOf));
                 receiver.match(this);
             }
             for (Step.Receive receive : next.receives()) {
@@ -132,7 +140,9 @@ final class SymbolicRun {
                 incoming.remove(sender.rank.number);
             }
             if (message.length != receive.target().length()) {
-                throw new WrongScheduleException("rank " + sender.rank.number + " sends " + message.length + " bytes where rank " + rank.number + " expects " + receive.target().length());
+                throw new WrongScheduleException(
+                        "rank " + sender.rank.number + " sends " + message.length + " bytes where rank " + rank.number
+                                + " expects " + receive.target().length());
             }
             deliver(message, receive);
             sender.endOne();

@@ -1,6 +1,5 @@
 package dev.tutti.base.check;
 
-
 /**
  * A symbolic value: one rank's data, or an expression over several ranks' data. Two 64-bit fingerprints stand for the
  * operands and the tree, which keeps a term's size constant among a thousand ranks.

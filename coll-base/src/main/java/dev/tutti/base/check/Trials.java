@@ -54,13 +54,15 @@ public final class Trials {
     }
 
     private List<Shape> within() {
-        int root = rooted() ? new int[] {0, size - 1, random.nextInt(size), random.nextInt(size)}[random.nextInt(4)] : 0;
+        int root =
+                rooted() ? new int[] {0, size - 1, random.nextInt(size), random.nextInt(size)}[random.nextInt(4)] : 0;
         boolean inPlace = trial % 4 >= 2;
         Shape common = common(size, count).withRoot(root).withOptions(options());
         if (kind.compareTo(Kind.NEIGHBOR_ALLGATHER) >= 0) {
             return amongNeighbors(common);
         }
-        Shape call = (hasUnevenBlocks() ? common.withBlocks(sizes(size, rank -> uneven(rank, 0))) : common).withInPlace(inPlace);
+        Shape call = (hasUnevenBlocks() ? common.withBlocks(sizes(size, rank -> uneven(rank, 0))) : common)
+                .withInPlace(inPlace);
         List<Shape> shapes = new ArrayList<>();
         for (int rank = 0; rank < size; rank++) {
             shapes.add(pairwise(call.withRank(rank), rank, 0, size));
@@ -76,7 +78,8 @@ public final class Trials {
             int own = first ? size : remoteSize;
             int other = first ? remoteSize : size;
             int firstOther = first ? size : 0;
-            Shape shape = common(own, count).withRank(first ? number : number - size).withRemoteSize(other);
+            Shape shape =
+                    common(own, count).withRank(first ? number : number - size).withRemoteSize(other);
             if (rooted()) {
                 shape = shape.withRoot(!first ? root : number == root ? Intercommunicator.ROOT : NULL_RANK);
             }
@@ -96,7 +99,8 @@ public final class Trials {
         if (kind != Kind.ALLTOALLV && kind != Kind.ALLTOALLW) {
             return shape;
         }
-        long[] sent = sizes(peers, peer -> shape.inPlace() ? uneven(me + peer, me * peer) : uneven(me, firstPeer + peer));
+        long[] sent =
+                sizes(peers, peer -> shape.inPlace() ? uneven(me + peer, me * peer) : uneven(me, firstPeer + peer));
         return shape.withBlocks(sent, shape.inPlace() ? sent : sizes(peers, peer -> uneven(firstPeer + peer, me)));
     }
 
@@ -110,9 +114,12 @@ public final class Trials {
             List<Integer> sources = topology.sources();
             List<Integer> destinations = topology.destinations();
             if (kind == Kind.NEIGHBOR_ALLGATHERV) {
-                shape = shape.withBlocks(new long[] {uneven(me, 0)}, sizes(sources.size(), edge -> uneven(sources.get(edge), 0)));
+                shape = shape.withBlocks(
+                        new long[] {uneven(me, 0)}, sizes(sources.size(), edge -> uneven(sources.get(edge), 0)));
             } else if (kind == Kind.NEIGHBOR_ALLTOALLV || kind == Kind.NEIGHBOR_ALLTOALLW) {
-                shape = shape.withBlocks(sizes(destinations.size(), edge -> uneven(me, destinations.get(edge))), sizes(sources.size(), edge -> uneven(sources.get(edge), me)));
+                shape = shape.withBlocks(
+                        sizes(destinations.size(), edge -> uneven(me, destinations.get(edge))),
+                        sizes(sources.size(), edge -> uneven(sources.get(edge), me)));
             }
             shapes.add(shape);
         }
@@ -122,18 +129,25 @@ public final class Trials {
     private List<Topology> grid() {
         int[] dimensions = Grid.balance(size, 0, 0);
         boolean[] periodic = {random.nextBoolean(), random.nextBoolean()};
-        return IntStream.range(0, size).<Topology>mapToObj(rank -> Grid.of(dimensions, periodic, rank)).toList();
+        return IntStream.range(0, size)
+                .<Topology>mapToObj(rank -> Grid.of(dimensions, periodic, rank))
+                .toList();
     }
 
     /** Returns a graph that may have loops, parallel edges and ranks with no edges. */
     private List<Topology> graph() {
         int[] from = random.ints(2L * size, 0, size).toArray();
         int[] to = random.ints(2L * size, 0, size).toArray();
-        return IntStream.range(0, size).<Topology>mapToObj(rank -> new Graph(farEnds(to, from, rank), farEnds(from, to, rank))).toList();
+        return IntStream.range(0, size)
+                .<Topology>mapToObj(rank -> new Graph(farEnds(to, from, rank), farEnds(from, to, rank)))
+                .toList();
     }
 
     private static List<Integer> farEnds(int[] near, int[] far, int rank) {
-        return IntStream.range(0, near.length).filter(edge -> near[edge] == rank).mapToObj(edge -> far[edge]).toList();
+        return IntStream.range(0, near.length)
+                .filter(edge -> near[edge] == rank)
+                .mapToObj(edge -> far[edge])
+                .toList();
     }
 
     private Shape common(int ranks, long elements) {
@@ -169,6 +183,7 @@ public final class Trials {
     }
 
     private boolean hasUnevenBlocks() {
-        return EnumSet.of(Kind.GATHERV, Kind.SCATTERV, Kind.ALLGATHERV, Kind.REDUCE_SCATTER).contains(kind);
+        return EnumSet.of(Kind.GATHERV, Kind.SCATTERV, Kind.ALLGATHERV, Kind.REDUCE_SCATTER)
+                .contains(kind);
     }
 }

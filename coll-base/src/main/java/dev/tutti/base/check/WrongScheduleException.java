@@ -1,6 +1,5 @@
 package dev.tutti.base.check;
 
-
 /** The checker found a mistake. The message names the algorithm, the rank and its shape. */
 public final class WrongScheduleException extends RuntimeException {
     WrongScheduleException(String message) {

@@ -6,17 +6,18 @@ import dev.tutti.base.execution.ScheduledModule;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
 import java.util.EnumSet;
 import java.util.List;
-import dev.tutti.coll.Handling;
 
 /** The fallback for intracommunicators: every collective, by the first and simplest algorithm of the catalogue. */
 public final class BasicComponent implements CollComponent {
-    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 10).atLeast(0).help("Its place in the stack; the highest wins.");
+    private static final Parameter<Integer> PRIORITY =
+            Parameter.integer("priority", 10).atLeast(0).help("Its place in the stack; the highest wins.");
 
     @Override
     public String name() {
@@ -38,7 +39,10 @@ public final class BasicComponent implements CollComponent {
         if (query.remoteSize() > 0) {
             return Offer.decline("this is an intercommunicator");
         }
-        return Offer.of(query.parameters().get(PRIORITY), EnumSet.allOf(Kind.class), context -> ScheduledModule.of(context, BasicComponent::simplest));
+        return Offer.of(
+                query.parameters().get(PRIORITY),
+                EnumSet.allOf(Kind.class),
+                context -> ScheduledModule.of(context, BasicComponent::simplest));
     }
 
     @Override

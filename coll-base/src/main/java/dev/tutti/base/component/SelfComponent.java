@@ -4,17 +4,18 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.mca.Parameter;
 import java.util.EnumSet;
 import java.util.List;
-import dev.tutti.coll.Handling;
 
 /** Collectives in a group of one, where each is at most a copy. Those among neighbours still follow the topology. */
 public final class SelfComponent implements CollComponent {
-    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 75).atLeast(0).help("Its place in the stack; the highest wins.");
+    private static final Parameter<Integer> PRIORITY =
+            Parameter.integer("priority", 75).atLeast(0).help("Its place in the stack; the highest wins.");
 
     @Override
     public String name() {
@@ -36,7 +37,8 @@ public final class SelfComponent implements CollComponent {
         if (query.size() > 1 || query.remoteSize() > 0) {
             return Offer.decline("there is more than one rank");
         }
-        return Offer.of(query.parameters().get(PRIORITY), EnumSet.range(Kind.BARRIER, Kind.EXSCAN), context -> LocalCopy::new);
+        return Offer.of(
+                query.parameters().get(PRIORITY), EnumSet.range(Kind.BARRIER, Kind.EXSCAN), context -> LocalCopy::new);
     }
 
     @Override

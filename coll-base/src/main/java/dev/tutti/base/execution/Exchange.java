@@ -43,7 +43,13 @@ final class Exchange {
                 }
                 arriving.add(
                         receive instanceof Step.Receive.Reducing reducing
-                                ? new Transfer(target, receive.peer(), stage, reducing.own(), reducing.incoming() == Side.LEFT, staging)
+                                ? new Transfer(
+                                        target,
+                                        receive.peer(),
+                                        stage,
+                                        reducing.own(),
+                                        reducing.incoming() == Side.LEFT,
+                                        staging)
                                 : new Transfer(target, receive.peer(), stage, null, false, staging));
             }
         }
@@ -65,7 +71,8 @@ final class Exchange {
     private boolean isSentMeanwhile(Region target, int stage) {
         for (Transfer send : sends) {
             // A segment longer than both regions acts as one of just that length, which keeps the product in range.
-            long segment = Math.min(segmentSize, Math.max(target.end(), send.region().end()));
+            long segment =
+                    Math.min(segmentSize, Math.max(target.end(), send.region().end()));
             long gap = target.offset() - send.region().offset() - (stage - send.stage()) * segment;
             if (target.overlaps(send.region()) && Math.abs(gap) < segment) {
                 return true;
@@ -80,5 +87,6 @@ final class Exchange {
      * @param own the other operand, if the message is reduced
      * @param staging where in scratch the message can wait until its target is free
      */
-    record Transfer(Region region, int peer, int stage, @Nullable Region own, boolean incomingOnLeft, long staging) {}
+    record Transfer(
+            Region region, int peer, int stage, @Nullable Region own, boolean incomingOnLeft, long staging) {}
 }

@@ -3,6 +3,7 @@ package dev.tutti.base.execution;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
+import dev.tutti.base.execution.Exchange.Transfer;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Region.Buffer;
@@ -11,7 +12,6 @@ import dev.tutti.coll.Task;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import dev.tutti.base.execution.Exchange.Transfer;
 
 /** Runs a plan over a channel. Running allocates nothing, and a closed task serves a later call. */
 final class ScheduleTask implements Task {
@@ -113,7 +113,8 @@ final class ScheduleTask implements Task {
         for (Transfer send : exchange.sends) {
             long from = exchange.progress(send, round);
             if (from >= 0) {
-                channel.send(data(send.region()), send.region().offset() + from, exchange.length(send, from), send.peer());
+                channel.send(
+                        data(send.region()), send.region().offset() + from, exchange.length(send, from), send.peer());
             }
         }
         // Short sends have ended by now, and then their bytes may be overwritten at once.
@@ -137,7 +138,16 @@ final class ScheduleTask implements Task {
         } else if (own == null) {
             channel.receive(data(target), target.offset() + from, length, receive.peer());
         } else {
-            channel.receiveReduce(op(), type, receive.incomingOnLeft(), data(own), own.offset() + from, data(target), target.offset() + from, length, receive.peer());
+            channel.receiveReduce(
+                    op(),
+                    type,
+                    receive.incomingOnLeft(),
+                    data(own),
+                    own.offset() + from,
+                    data(target),
+                    target.offset() + from,
+                    length,
+                    receive.peer());
         }
     }
 
@@ -165,7 +175,15 @@ final class ScheduleTask implements Task {
         Region left = step.left();
         Region right = step.right();
         Region target = step.target();
-        op().apply(type, data(left), left.offset(), data(right), right.offset(), data(target), target.offset(), target.length());
+        op().apply(
+                        type,
+                        data(left),
+                        left.offset(),
+                        data(right),
+                        right.offset(),
+                        data(target),
+                        target.offset(),
+                        target.length());
     }
 
     /** Asks once for all that the plan may need, since asking for more would invalidate what it has. */

@@ -41,7 +41,8 @@ public final class ScheduledModule implements CollModule {
         // A rank that stands aside in an intercommunicator's reduce, or is its root, need not give a send buffer.
         Op op = root != NULL_RANK && call instanceof Collective.Reduction reduction ? reduction.op() : null;
         Datatype type = (root == Intercommunicator.ROOT ? output : input).type();
-        Plan plan = plans.find(call, input, output, root, op == null ? 0 : op.unit(type), op == null || op.isCommutative());
+        Plan plan =
+                plans.find(call, input, output, root, op == null ? 0 : op.unit(type), op == null || op.isCommutative());
         ScheduleTask task = spareTasks.pollLast();
         if (task == null) {
             task = new ScheduleTask(spareTasks);

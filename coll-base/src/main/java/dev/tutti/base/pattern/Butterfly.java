@@ -36,7 +36,11 @@ public record Butterfly(Fold fold, IntToLongFunction offsets) {
             int peer = fold.rankAt(seat ^ distance);
             schedule.round()
                     .send(held(partial, seat ^ distance, distance), peer)
-                    .receiveReduce(held(partial, seat, distance), held(work, seat, distance), peer, Side.of(peer, fold.rank()));
+                    .receiveReduce(
+                            held(partial, seat, distance),
+                            held(work, seat, distance),
+                            peer,
+                            Side.of(peer, fold.rank()));
             partial = work;
         }
         schedule.copy(partial, work);

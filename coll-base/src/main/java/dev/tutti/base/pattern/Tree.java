@@ -70,7 +70,8 @@ public record Tree(int parent, List<Integer> children) {
             return new Tree(NULL_RANK, heads);
         }
         boolean last = me == others || heads.contains(ranks.next());
-        return new Tree(heads.contains(ranks.rank()) ? root : ranks.previous(), last ? List.of() : List.of(ranks.next()));
+        return new Tree(
+                heads.contains(ranks.rank()) ? root : ranks.previous(), last ? List.of() : List.of(ranks.next()));
     }
 
     /** A binary search tree: a rank's subtree is a run of ranks around it. Here the numbers are the ranks' own. */

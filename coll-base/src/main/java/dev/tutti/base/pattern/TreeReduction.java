@@ -14,7 +14,8 @@ public final class TreeReduction {
     private TreeReduction() {}
 
     /** Reduces into {@code result} at the root, and through scratch at the inner nodes. */
-    public static void throughScratch(Shape shape, Schedule.Builder schedule, Tree tree, Region result, long segmentSize) {
+    public static void throughScratch(
+            Shape shape, Schedule.Builder schedule, Tree tree, Region result, long segmentSize) {
         boolean inner = !tree.isRoot() && !tree.children().isEmpty();
         plan(shape, schedule, tree, inner ? schedule.scratch(shape.input().length()) : result, segmentSize);
     }

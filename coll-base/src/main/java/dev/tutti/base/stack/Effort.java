@@ -12,7 +12,11 @@ public record Effort(long rounds, long messages, long bytes, long scratchBytes) 
         Effort most = new Effort(0, 0, 0, 0);
         for (int rank = 0; rank < shape.size(); rank++) {
             Effort own = of(Schedule.of(algorithm, shape.withRank(rank)));
-            most = new Effort(Math.max(most.rounds, own.rounds), Math.max(most.messages, own.messages), Math.max(most.bytes, own.bytes), Math.max(most.scratchBytes, own.scratchBytes));
+            most = new Effort(
+                    Math.max(most.rounds, own.rounds),
+                    Math.max(most.messages, own.messages),
+                    Math.max(most.bytes, own.bytes),
+                    Math.max(most.scratchBytes, own.scratchBytes));
         }
         return most;
     }
@@ -43,6 +47,7 @@ public record Effort(long rounds, long messages, long bytes, long scratchBytes) 
 
     @Override
     public String toString() {
-        return "The most on any rank: rounds " + rounds + ", messages sent " + messages + ", bytes sent " + bytes + ", bytes of scratch " + scratchBytes + ".";
+        return "The most on any rank: rounds " + rounds + ", messages sent " + messages + ", bytes sent " + bytes
+                + ", bytes of scratch " + scratchBytes + ".";
     }
 }

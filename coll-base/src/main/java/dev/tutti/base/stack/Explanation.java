@@ -2,6 +2,7 @@ package dev.tutti.base.stack;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.Topology;
+import dev.tutti.coll.Handling;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Configuration;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
-import dev.tutti.coll.Handling;
 
 /** What a job would do with one call, worked out without starting it. Its {@code toString()} is the report. */
 public final class Explanation {
@@ -71,10 +71,13 @@ public final class Explanation {
     }
 
     private void report(String name, Handling answer, Shape shape) {
-        lines.add(name + (answer.handsDown() ? " hands the " + shape.kind() + " down." : " takes the " + shape.kind() + "."));
-        answer.algorithm().ifPresent(algorithm -> lines.add("  Algorithm: " + algorithm.name() + ". " + algorithm.description()));
+        lines.add(name
+                + (answer.handsDown() ? " hands the " + shape.kind() + " down." : " takes the " + shape.kind() + "."));
+        answer.algorithm()
+                .ifPresent(algorithm -> lines.add("  Algorithm: " + algorithm.name() + ". " + algorithm.description()));
         answer.notes().forEach(note -> lines.add("  " + note));
-        answer.algorithm().ifPresent(algorithm -> lines.add("  " + Effort.of(algorithm, shape.withOptions(answer.options()))));
+        answer.algorithm()
+                .ifPresent(algorithm -> lines.add("  " + Effort.of(algorithm, shape.withOptions(answer.options()))));
     }
 
     private record Imagined(Shape shape, IntFunction<String> hosts) implements Membership {
@@ -101,7 +104,9 @@ public final class Explanation {
         @Override
         public Optional<Topology> topology() {
             Topology neighbors = shape.topology();
-            return neighbors.sources().isEmpty() && neighbors.destinations().isEmpty() ? Optional.empty() : Optional.of(neighbors);
+            return neighbors.sources().isEmpty() && neighbors.destinations().isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(neighbors);
         }
     }
 }

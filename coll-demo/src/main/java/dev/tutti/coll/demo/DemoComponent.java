@@ -5,7 +5,9 @@ import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
+import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.mca.Parameter;
 import java.util.EnumSet;
@@ -41,6 +43,11 @@ public final class DemoComponent implements CollComponent {
         return priority == 0
                 ? Offer.decline("it is off until coll_demo_priority is set")
                 : Offer.of(priority, EnumSet.allOf(Kind.class), DemoComponent::module);
+    }
+
+    @Override
+    public Handling explain(CollQuery query, Shape shape) {
+        return Handling.handedDown();
     }
 
     private static CollModule module(CollContext context) {

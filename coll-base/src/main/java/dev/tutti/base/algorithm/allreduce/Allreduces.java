@@ -9,6 +9,13 @@ public final class Allreduces {
 
     /** Returns those for allreduce, in the order of Open MPI's numbers. */
     public static List<Algorithm> all() {
-        return List.of(new LinearAllreduce(), new NonoverlappingAllreduce(), new RecursiveDoublingAllreduce(), RingAllreduce.whole(), RingAllreduce.segmented(), new RabenseifnerAllreduce(), new AllgatherReduce());
+        return List.of(
+                new LinearAllreduce(),
+                new NonoverlappingAllreduce(),
+                new RecursiveDoublingAllreduce(),
+                RingAllreduce.whole(),
+                RingAllreduce.segmented(),
+                new RabenseifnerAllreduce(),
+                new AllgatherReduce());
     }
 }

@@ -18,7 +18,8 @@ final class NonoverlappingAllreduce extends NamedAlgorithm {
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Tree tree = Tree.binomial(Ring.of(shape), 0);
-        TreeReduction.plan(shape, schedule, tree, shape.output(), shape.options().segmentSize());
+        TreeReduction.plan(
+                shape, schedule, tree, shape.output(), shape.options().segmentSize());
         TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
     }
 }

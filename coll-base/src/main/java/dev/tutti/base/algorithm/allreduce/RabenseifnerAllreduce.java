@@ -16,7 +16,11 @@ import dev.tutti.coll.Shape;
  */
 final class RabenseifnerAllreduce extends NamedAlgorithm {
     RabenseifnerAllreduce() {
-        super(Kind.ALLREDUCE, "rabenseifner", "A reduce-scatter by halving, then an allgather by doubling.", Need.ELEMENT_PER_SEAT);
+        super(
+                Kind.ALLREDUCE,
+                "rabenseifner",
+                "A reduce-scatter by halving, then an allgather by doubling.",
+                Need.ELEMENT_PER_SEAT);
     }
 
     @Override

@@ -10,7 +10,10 @@ import dev.tutti.coll.Shape;
 /** One message crosses between the groups in each direction. */
 final class InterAllreduce extends NamedAlgorithm {
     InterAllreduce() {
-        super(Kind.ALLREDUCE, "leaders", "Each group reduces to its leader; the leaders swap results and broadcast them.");
+        super(
+                Kind.ALLREDUCE,
+                "leaders",
+                "Each group reduces to its leader; the leaders swap results and broadcast them.");
     }
 
     @Override

@@ -23,7 +23,9 @@ final class Leaders {
     /** Reduces the group's input in rank order, and returns where its leader then holds the result. */
     static Region reduce(Shape shape, Schedule.Builder schedule) {
         Tree tree = tree(shape);
-        Region result = tree.children().isEmpty() ? shape.input() : schedule.scratch(shape.input().length());
+        Region result = tree.children().isEmpty()
+                ? shape.input()
+                : schedule.scratch(shape.input().length());
         TreeReduction.plan(shape, schedule, tree, result, 0);
         return result;
     }

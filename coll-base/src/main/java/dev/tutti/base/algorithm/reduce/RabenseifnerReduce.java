@@ -18,7 +18,11 @@ import dev.tutti.coll.Shape;
  */
 final class RabenseifnerReduce extends NamedAlgorithm {
     RabenseifnerReduce() {
-        super(Kind.REDUCE, "rabenseifner", "A reduce-scatter by halving, then a binomial gather.", Need.ELEMENT_PER_SEAT);
+        super(
+                Kind.REDUCE,
+                "rabenseifner",
+                "A reduce-scatter by halving, then a binomial gather.",
+                Need.ELEMENT_PER_SEAT);
     }
 
     @Override

@@ -14,12 +14,37 @@ public final class Reduces {
     public static List<Algorithm> all() {
         return List.of(
                 new LinearReduce(),
-                new TreeReduce("chain", "Segments flow up several chains.", shape -> Tree.chains(Ring.of(shape), shape.root(), shape.options().chainFanout()), Need.COMMUTATIVE_OP),
-                new TreeReduce("pipeline", "Segments flow up one chain.", shape -> Tree.chains(Ring.of(shape), shape.root(), 1), Need.COMMUTATIVE_OP),
-                new TreeReduce("binary", "Segments flow up a binary tree.", shape -> Tree.binary(Ring.of(shape), shape.root()), Need.COMMUTATIVE_OP),
-                new TreeReduce("binomial", "A binomial tree; best when short.", shape -> Tree.binomial(Ring.of(shape), shape.root()), Need.COMMUTATIVE_OP),
-                new TreeReduce("in-order_binary", "A binary tree that keeps rank order.", shape -> Tree.inOrder(Ring.of(shape), shape.root())),
+                new TreeReduce(
+                        "chain",
+                        "Segments flow up several chains.",
+                        shape -> Tree.chains(
+                                Ring.of(shape), shape.root(), shape.options().chainFanout()),
+                        Need.COMMUTATIVE_OP),
+                new TreeReduce(
+                        "pipeline",
+                        "Segments flow up one chain.",
+                        shape -> Tree.chains(Ring.of(shape), shape.root(), 1),
+                        Need.COMMUTATIVE_OP),
+                new TreeReduce(
+                        "binary",
+                        "Segments flow up a binary tree.",
+                        shape -> Tree.binary(Ring.of(shape), shape.root()),
+                        Need.COMMUTATIVE_OP),
+                new TreeReduce(
+                        "binomial",
+                        "A binomial tree; best when short.",
+                        shape -> Tree.binomial(Ring.of(shape), shape.root()),
+                        Need.COMMUTATIVE_OP),
+                new TreeReduce(
+                        "in-order_binary",
+                        "A binary tree that keeps rank order.",
+                        shape -> Tree.inOrder(Ring.of(shape), shape.root())),
                 new RabenseifnerReduce(),
-                new TreeReduce("knomial", "A k-nomial tree.", shape -> Tree.knomial(Ring.of(shape), shape.root(), shape.options().radix()), Need.COMMUTATIVE_OP));
+                new TreeReduce(
+                        "knomial",
+                        "A k-nomial tree.",
+                        shape -> Tree.knomial(
+                                Ring.of(shape), shape.root(), shape.options().radix()),
+                        Need.COMMUTATIVE_OP));
     }
 }

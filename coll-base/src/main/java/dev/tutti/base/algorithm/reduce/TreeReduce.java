@@ -23,6 +23,11 @@ final class TreeReduce extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        TreeReduction.throughScratch(shape, schedule, tree.apply(shape), shape.output(), shape.options().segmentSize());
+        TreeReduction.throughScratch(
+                shape,
+                schedule,
+                tree.apply(shape),
+                shape.output(),
+                shape.options().segmentSize());
     }
 }

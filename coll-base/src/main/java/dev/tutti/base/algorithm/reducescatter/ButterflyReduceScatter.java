@@ -20,8 +20,11 @@ final class ButterflyReduceScatter extends NamedAlgorithm {
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Fold fold = Fold.of(shape);
-        Butterfly butterfly = new Butterfly(fold, seat -> shape.input(0, fold.rankAt(seat)).length());
-        InputBlocks work = new InputBlocks(shape, fold.rests() ? Region.EMPTY : schedule.scratch(shape.input().length()));
+        Butterfly butterfly =
+                new Butterfly(fold, seat -> shape.input(0, fold.rankAt(seat)).length());
+        InputBlocks work = new InputBlocks(
+                shape,
+                fold.rests() ? Region.EMPTY : schedule.scratch(shape.input().length()));
         butterfly.reduceScatter(shape, schedule, work.whole());
         int mirror = butterfly.mirror(fold.seat());
         boolean atHome = fold.rankAt(mirror) == shape.rank();

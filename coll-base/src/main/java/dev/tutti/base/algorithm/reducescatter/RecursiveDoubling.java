@@ -28,14 +28,20 @@ final class RecursiveDoubling extends NamedAlgorithm {
             Side side = Side.of(peer, shape.rank());
             Schedule.Messages round = schedule.round()
                     .send(seats.partial(other, other + 1), peer)
-                    .receiveReduce(seats.partial(seat, seat + 1), 2 * distance == all ? seats.last() : seats.work(seat, seat + 1), peer, side);
+                    .receiveReduce(
+                            seats.partial(seat, seat + 1),
+                            2 * distance == all ? seats.last() : seats.work(seat, seat + 1),
+                            peer,
+                            side);
             int from = seat & -(2 * distance);
             int to = from + 2 * distance;
             if (from > 0) {
-                round.send(seats.partial(0, from), peer).receiveReduce(seats.partial(0, from), seats.work(0, from), peer, side);
+                round.send(seats.partial(0, from), peer)
+                        .receiveReduce(seats.partial(0, from), seats.work(0, from), peer, side);
             }
             if (to < all) {
-                round.send(seats.partial(to, all), peer).receiveReduce(seats.partial(to, all), seats.work(to, all), peer, side);
+                round.send(seats.partial(to, all), peer)
+                        .receiveReduce(seats.partial(to, all), seats.work(to, all), peer, side);
             }
             seats.reduced();
         }

@@ -14,7 +14,11 @@ import dev.tutti.coll.Side;
  */
 final class RecursiveHalving extends NamedAlgorithm {
     RecursiveHalving(Kind kind) {
-        super(kind, "recursive_halving", "Ranks at halving distances swap half of what they hold.", Need.COMMUTATIVE_OP);
+        super(
+                kind,
+                "recursive_halving",
+                "Ranks at halving distances swap half of what they hold.",
+                Need.COMMUTATIVE_OP);
     }
 
     @Override
@@ -27,7 +31,11 @@ final class RecursiveHalving extends NamedAlgorithm {
             int peer = fold.rankAt(fold.seat() ^ distance);
             schedule.round()
                     .send(seats.partial(given, given + distance), peer)
-                    .receiveReduce(seats.partial(kept, kept + distance), distance == 1 ? seats.last() : seats.work(kept, kept + distance), peer, Side.of(peer, shape.rank()));
+                    .receiveReduce(
+                            seats.partial(kept, kept + distance),
+                            distance == 1 ? seats.last() : seats.work(kept, kept + distance),
+                            peer,
+                            Side.of(peer, shape.rank()));
             seats.reduced();
         }
         seats.unfold();

@@ -16,7 +16,11 @@ import dev.tutti.coll.Side;
  */
 final class RingReduceScatter extends NamedAlgorithm {
     RingReduceScatter() {
-        super(Kind.REDUCE_SCATTER, "ring", "Each block is reduced on its way round a ring; best when long.", Need.COMMUTATIVE_OP);
+        super(
+                Kind.REDUCE_SCATTER,
+                "ring",
+                "Each block is reduced on its way round a ring; best when long.",
+                Need.COMMUTATIVE_OP);
     }
 
     @Override
@@ -26,7 +30,9 @@ final class RingReduceScatter extends NamedAlgorithm {
         for (int block = 0; block < shape.size(); block++) {
             longest = Math.max(longest, shape.input(block).length());
         }
-        Region[] turns = {schedule.scratch(shape.size() > 2 ? longest : 0), schedule.scratch(shape.size() > 3 ? longest : 0)};
+        Region[] turns = {
+            schedule.scratch(shape.size() > 2 ? longest : 0), schedule.scratch(shape.size() > 3 ? longest : 0)
+        };
         Region partial = shape.input(ring.previous());
         for (int round = 0; round < shape.size() - 1; round++) {
             Region own = shape.input(ring.behind(round + 2L));

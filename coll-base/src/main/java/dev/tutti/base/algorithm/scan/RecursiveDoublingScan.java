@@ -32,7 +32,9 @@ final class RecursiveDoublingScan extends NamedAlgorithm {
         }
         for (int distance = 1; distance < shape.size(); distance *= 2) {
             int source = behind(shape, distance, first);
-            schedule.round().send(partial, ahead(shape, distance)).receiveReduce(partial, shape.output(), source, Side.LEFT);
+            schedule.round()
+                    .send(partial, ahead(shape, distance))
+                    .receiveReduce(partial, shape.output(), source, Side.LEFT);
             if (source != NULL_RANK) {
                 partial = shape.output();
             }
