@@ -4,8 +4,9 @@ import dev.tutti.Data;
 import dev.tutti.testkit.model.Primitive;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.lang.foreign.ValueLayout;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** One piece of memory: some elements of a datatype, with guards before and after them. Its cells are primitives. */
 final class Region {
@@ -63,28 +64,33 @@ final class Region {
     }
 
     void store(long[] values) {
-        ByteBuffer bytes = ByteBuffer.allocate(cells * primitive.size).order(ByteOrder.nativeOrder());
-        for (long value : values) {
-            switch (primitive) {
-                case BYTE -> bytes.put((byte) value);
-                case INT -> bytes.putInt((int) value);
-                case LONG, DOUBLE -> bytes.putLong(value);
+        MemorySegment narrowed = switch (primitive) {
+            case BYTE -> {
+                byte[] bytes = new byte[cells];
+                for (int cell = 0; cell < cells; cell++) {
+                    bytes[cell] = (byte) values[cell];
+                }
+                yield MemorySegment.ofArray(bytes);
             }
-        }
-        memory.copyFrom(MemorySegment.ofBuffer(bytes.flip()));
+            case INT ->
+                MemorySegment.ofArray(
+                        Arrays.stream(values).mapToInt(value -> (int) value).toArray());
+            case LONG, DOUBLE -> MemorySegment.ofArray(values);
+        };
+        memory.copyFrom(narrowed);
     }
 
     long[] load() {
-        ByteBuffer bytes = ByteBuffer.allocate(cells * primitive.size).order(ByteOrder.nativeOrder());
-        MemorySegment.ofBuffer(bytes).copyFrom(memory);
-        long[] values = new long[cells];
-        for (int cell = 0; cell < cells; cell++) {
-            values[cell] = switch (primitive) {
-                case BYTE -> bytes.get();
-                case INT -> bytes.getInt();
-                case LONG, DOUBLE -> bytes.getLong();
-            };
-        }
-        return values;
+        return switch (primitive) {
+            case BYTE -> {
+                byte[] bytes = memory.toArray(ValueLayout.JAVA_BYTE);
+                yield IntStream.range(0, cells).mapToLong(cell -> bytes[cell]).toArray();
+            }
+            case INT ->
+                Arrays.stream(memory.toArray(ValueLayout.JAVA_INT))
+                        .asLongStream()
+                        .toArray();
+            case LONG, DOUBLE -> memory.toArray(ValueLayout.JAVA_LONG);
+        };
     }
 }

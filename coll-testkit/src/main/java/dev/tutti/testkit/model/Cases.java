@@ -67,8 +67,12 @@ public final class Cases {
             Case rounding = any().withArithmetic(Arithmetic.DOUBLE_SUM).withCount(67);
             cases.addAll(List.of(rounding, rounding)); // a second run must give the same bits
         }
-        cases.add(ofBytes(LONG_BYTES));
-        if (ranks <= 3 || kind == Kind.BCAST || kind == Kind.REDUCE || kind == Kind.ALLREDUCE) {
+        // Long cases take most of the time, so larger groups get them only where algorithms differ by size.
+        if (ranks <= 5 || wiring == Wiring.WORLD) {
+            cases.add(ofBytes(LONG_BYTES));
+        }
+        boolean pipelined = kind == Kind.BCAST || kind == Kind.REDUCE || kind == Kind.ALLREDUCE;
+        if (ranks <= 3 || (pipelined && wiring == Wiring.WORLD)) {
             cases.add(ofBytes(LONGEST_BYTES));
         }
         return cases;

@@ -3,6 +3,9 @@ package dev.tutti.testkit.run;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.check.Checker;
+import dev.tutti.base.check.Trials;
+import dev.tutti.base.check.WrongScheduleException;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
@@ -28,6 +31,7 @@ import org.junit.jupiter.api.DynamicTest;
 /** The tests for a whole stack, for one component, or for algorithms. */
 public final class Suite {
     private static final int MOST_RANKS = 9;
+    private static final int MOST_SYMBOLIC_RANKS = 64;
     private static final int IN_FLIGHT = 24;
     private static final String MANY = "many calls in flight";
 
@@ -79,7 +83,8 @@ public final class Suite {
             List<Post> posts = everyPost().stream()
                     .filter(post -> post.kind() == algorithm.kind() && post.wiring() != Wiring.INTER)
                     .toList();
-            tests.add(dynamicTest(name, () -> {
+            tests.add(dynamicTest(name + ", on symbols", () -> checkSymbolically(algorithm)));
+            tests.add(dynamicTest(name + ", in jobs", () -> {
                 sweep(bench, posts);
                 if (witness.served.stream().noneMatch(post -> post.kind() == algorithm.kind())) {
                     throw neverSelected(
@@ -101,6 +106,17 @@ public final class Suite {
         bench.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
                 .map(List::of)
                 .toList());
+    }
+
+    /** From two ranks, as tuned leaves a group of one to others. */
+    private static void checkSymbolically(Algorithm algorithm) {
+        try {
+            for (int ranks = 2; ranks <= MOST_SYMBOLIC_RANKS; ranks++) {
+                Checker.check(algorithm, ranks, Trials.CYCLE);
+            }
+        } catch (WrongScheduleException e) {
+            throw new AssertionError(e.getMessage(), e);
+        }
     }
 
     private static List<DynamicTest> tests(Bench bench, List<Post> posts, Consumer<List<Post>> afterSweep) {

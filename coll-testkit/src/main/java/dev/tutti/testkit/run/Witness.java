@@ -97,6 +97,11 @@ public final class Witness {
         }
 
         @Override
+        public boolean insists(Collective call) {
+            return inner.insists(call);
+        }
+
+        @Override
         public void close() {
             inner.close();
         }
