@@ -23,6 +23,7 @@
     <module>coll-base</module>
     <module>coll-tuned</module>
     <module>coll-demo</module>
+    <module>coll-shm</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
     <module>runtime</module>
@@ -73,6 +74,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-demo</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-shm</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

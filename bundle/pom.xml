@@ -30,6 +30,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tutti</groupId>
+      <artifactId>tutti-coll-shm</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
       <artifactId>tutti-transport-shm</artifactId>
     </dependency>
     <dependency>

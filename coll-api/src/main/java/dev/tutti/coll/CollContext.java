@@ -35,6 +35,9 @@ public interface CollContext extends CollQuery {
      */
     CollModule scheduled(Function<Shape, Algorithm> choice);
 
+    /** Returns the form of the call that is being prepared. */
+    Form form();
+
     /** Returns a service of the transport that connects all pairs of ranks, for a module that bypasses channels. */
     <T> Optional<T> service(Class<T> type);
 

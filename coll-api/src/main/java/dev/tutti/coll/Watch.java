@@ -16,6 +16,9 @@ public interface Watch {
      */
     boolean waitingFor(int rank, Collective call);
 
+    /** Returns whether this test is the last before a sleep, and so the time for checks that would slow a short wait. */
+    boolean isAboutToSleep();
+
     /** Throws the failure of a rank that is gone. */
     void failFor(int rank);
 

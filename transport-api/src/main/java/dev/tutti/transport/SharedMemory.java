@@ -11,6 +11,9 @@ public interface SharedMemory {
     /** Makes a region of zeros, page-aligned and with all its pages; throws with the fix if there is no room. */
     Region create(long bytes) throws IOException;
 
+    /** Returns the length of the regions that this rank has made and not closed. */
+    long bytesCreated();
+
     /** Maps the region with that token, which its maker has not closed yet. */
     Region map(byte[] token) throws IOException;
 

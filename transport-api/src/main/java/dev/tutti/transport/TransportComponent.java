@@ -18,7 +18,10 @@ public interface TransportComponent extends Component {
     /** Returns its priority; ties break by name. */
     int priority(Parameters parameters);
 
-    /** Returns what it can do on this machine, and why not where it cannot, by name, for {@code tutti info}. */
+    /**
+     * Returns what it can do on this machine, by name, for {@code tutti info} and {@code explain}. Each value begins with
+     * "yes", or with "no" and the reason; {@code available} says whether it can be used at all.
+     */
     default Map<String, String> attributes(Parameters parameters) {
         return Map.of();
     }

@@ -15,7 +15,10 @@ final class Plan {
     /** That, and behind it the room for messages that arrive while their target is still being sent. */
     final long scratchAndStagingBytes;
 
-    Plan(Schedule schedule) {
+    final boolean usersChoice;
+
+    Plan(Schedule schedule, boolean usersChoice) {
+        this.usersChoice = usersChoice;
         List<Step> steps = schedule.steps();
         actions = new Object[steps.size()];
         scratchBytes = schedule.scratchBytes();

@@ -1,4 +1,5 @@
 package dev.tutti.base.execution;
+import org.jspecify.annotations.Nullable;
 
 import static dev.tutti.Communicator.NULL_RANK;
 
@@ -37,17 +38,33 @@ public final class ScheduledModule implements CollModule {
     public Task prepare(Collective call) {
         Data input = call.input();
         Data output = call.output();
-        int root = call instanceof Collective.Rooted rooted ? rooted.root() : 0;
-        // A rank that stands aside in an intercommunicator's reduce, or is its root, need not give a send buffer.
-        Op op = root != NULL_RANK && call instanceof Collective.Reduction reduction ? reduction.op() : null;
+        int root = rootOf(call);
+        Op op = opOf(call, root);
         Datatype type = (root == Intercommunicator.ROOT ? output : input).type();
-        Plan plan =
-                plans.find(call, input, output, root, op == null ? 0 : op.unit(type), op == null || op.isCommutative());
         ScheduleTask task = spareTasks.pollLast();
         if (task == null) {
             task = new ScheduleTask(spareTasks);
         }
-        task.bind(plan, context.open(call), input, output, op, type);
+        task.bind(plan(call, input, output, root, op, type), context.open(call), input, output, op, type);
         return task;
+    }
+
+    /** Returns whether the user had a say in the decision for a call within one group. */
+    public boolean isUsersChoice(Collective call) {
+        Data input = call.input();
+        return plan(call, input, call.output(), rootOf(call), opOf(call, 0), input.type()).usersChoice;
+    }
+
+    private Plan plan(Collective call, Data input, Data output, int root, @Nullable Op op, Datatype type) {
+        return plans.find(call, input, output, root, op == null ? 0 : op.unit(type), op == null || op.isCommutative());
+    }
+
+    private static int rootOf(Collective call) {
+        return call instanceof Collective.Rooted rooted ? rooted.root() : 0;
+    }
+
+    // A rank that stands aside in an intercommunicator's reduce, or is its root, need not give a send buffer.
+    private static @Nullable Op opOf(Collective call, int root) {
+        return root != NULL_RANK && call instanceof Collective.Reduction reduction ? reduction.op() : null;
     }
 }

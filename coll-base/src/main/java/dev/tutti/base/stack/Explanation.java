@@ -27,28 +27,27 @@ public final class Explanation {
             lines.add("Declined:");
             selection.declines().forEach((name, reason) -> lines.add("  " + name + ": " + reason));
         }
-        for (Layer layer : selection.layers()) {
-            if (layer.provides(shape.kind())) {
-                Handling answer = layer.component().explain(layer.query(), shape);
-                report(layer.name(), answer, shape);
-                if (!answer.handsDown()) {
-                    component = layer.name();
-                    handling = answer;
-                    return;
-                }
-            }
+        List<Layer> providers = selection.layers().stream().filter(layer -> layer.provides(shape.kind())).toList();
+        int taker = walk(providers, 0, shape);
+        if (taker == providers.size()) {
+            throw new ConfigurationException(selection.nobodyProvides(shape.kind()));
         }
-        throw new ConfigurationException(selection.nobodyProvides(shape.kind()));
+        component = providers.get(taker).name();
+        handling = ask(providers.get(taker), shape);
+        if (handling.isBlockingOnly()) {
+            lines.add("That is for a blocking call. A non-blocking or persistent one goes on down:");
+            walk(providers, taker + 1, shape);
+        }
     }
 
     /** Explains a call among ranks of one host. */
     public static Explanation of(Configuration configuration, Shape shape) {
-        return of(configuration, shape, rank -> "localhost");
+        return of(configuration, shape, rank -> "localhost", Set.of());
     }
 
-    /** Explains a call among ranks on the given hosts; throws {@link ConfigurationException} if no job could run it. */
-    public static Explanation of(Configuration configuration, Shape shape, IntFunction<String> hosts) {
-        Selection selection = Selection.of(configuration, new Imagined(shape, hosts), Set.of());
+    /** Explains a call among ranks on the given hosts, whose transport advertises the attributes; throws {@link ConfigurationException} if no job could run it. */
+    public static Explanation of(Configuration configuration, Shape shape, IntFunction<String> hosts, Set<String> attributes) {
+        Selection selection = Selection.of(configuration, new Imagined(shape, hosts, attributes), Set.of());
         if (selection.problem().isPresent()) {
             throw new ConfigurationException(selection.problem().get());
         }
@@ -70,6 +69,25 @@ public final class Explanation {
         return String.join("\n", lines);
     }
 
+    /** Reports the layers from one on until one takes the call, and returns that one's place. */
+    private int walk(List<Layer> providers, int from, Shape shape) {
+        for (int place = from; place < providers.size(); place++) {
+            Handling answer = ask(providers.get(place), shape);
+            if (answer.isYielding() && providers.stream().skip(place + 1L).anyMatch(below -> ask(below, shape).isInsisting())) {
+                answer = Handling.handedDown("The user has chosen how a module below does this call.");
+            }
+            report(providers.get(place).name(), answer, shape);
+            if (!answer.handsDown()) {
+                return place;
+            }
+        }
+        return providers.size();
+    }
+
+    private static Handling ask(Layer layer, Shape shape) {
+        return layer.component().explain(layer.query(), shape);
+    }
+
     private void report(String name, Handling answer, Shape shape) {
         lines.add(name
                 + (answer.handsDown() ? " hands the " + shape.kind() + " down." : " takes the " + shape.kind() + "."));
@@ -80,7 +98,7 @@ public final class Explanation {
                 .ifPresent(algorithm -> lines.add("  " + Effort.of(algorithm, shape.withOptions(answer.options()))));
     }
 
-    private record Imagined(Shape shape, IntFunction<String> hosts) implements Membership {
+    private record Imagined(Shape shape, IntFunction<String> hosts, Set<String> attributes) implements Membership {
         @Override
         public int rank() {
             return shape.rank();

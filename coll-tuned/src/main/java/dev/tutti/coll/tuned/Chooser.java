@@ -40,6 +40,21 @@ final class Chooser {
         placement = file.list().isEmpty() ? Placement.ANY : Placement.of(group);
     }
 
+    /** Returns whether the user has a say in some calls of a kind. */
+    boolean mayBeSteered(Kind kind) {
+        return isSteered(kind) || !file.list().isEmpty();
+    }
+
+    /** Returns whether the user has a say in this call: by a parameter, or by a rule that matches. */
+    boolean isSteered(Shape shape) {
+        return isSteered(shape.kind())
+                || Proposal.matching(file, shape, placement, MessageSize.inFiles(shape.kind())) != null;
+    }
+
+    private boolean isSteered(Kind kind) {
+        return declared.of(kind).anySet(values) || Selector.named(values.get(TunedParameters.SELECTOR)) != Selector.DEFAULT;
+    }
+
     Verdict choose(Shape shape) {
         Search search = new Search(shape);
         String wish = values.get(search.operation.algorithm());

@@ -77,6 +77,11 @@ final class OperationParameters {
         return isSet(radix, values) ? options.withRadix(values.get(radix)) : options;
     }
 
+    /** Returns whether the user has forced an algorithm or an option. */
+    boolean anySet(Parameters values) {
+        return declared.stream().anyMatch(parameter -> isSet(parameter, values));
+    }
+
     /** Ranks compare values and not their sources, so a default that one rank has spelt out must change nothing. */
     private boolean isSet(Parameter<?> parameter, Parameters values) {
         return declared.contains(parameter) && !values.get(parameter).equals(parameter.defaultValue());

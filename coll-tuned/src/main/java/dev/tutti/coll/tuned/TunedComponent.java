@@ -64,30 +64,14 @@ public final class TunedComponent implements CollComponent {
         if (query.size() < 2) {
             return Offer.decline("there is only one rank");
         }
-        return Offer.of(query.parameters().get(TunedParameters.PRIORITY), Tables.KINDS, this::module);
+        return Offer.of(query.parameters().get(TunedParameters.PRIORITY), Tables.KINDS, context -> new TunedModule(declared, context));
     }
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        Verdict verdict = new Chooser(declared, query.parameters(), query).choose(shape);
-        return Handling.scheduled(verdict.algorithm(), verdict.options(), verdict.notes());
-    }
-
-    private CollModule module(CollContext context) {
-        Chooser chooser = new Chooser(declared, context.parameters(), context);
-        boolean verbose = context.verbosity() > 0 && context.rank() == 0;
-        return new ScheduledModule(context, shape -> {
-            Verdict verdict = chooser.choose(shape);
-            if (verbose) {
-                LoggerFactory.getLogger(TunedComponent.class)
-                        .info(
-                                "{} of {} B on {} ranks: {}",
-                                shape.kind(),
-                                shape.bytes(),
-                                shape.size(),
-                                String.join(" ", verdict.notes()));
-            }
-            return new Decision(verdict.algorithm(), verdict.options());
-        });
+        Chooser chooser = new Chooser(declared, query.parameters(), query);
+        Verdict verdict = chooser.choose(shape);
+        Handling handling = Handling.scheduled(verdict.algorithm(), verdict.options(), verdict.notes());
+        return chooser.isSteered(shape) ? handling.insisting() : handling;
     }
 }

@@ -1,4 +1,10 @@
 package dev.tutti.launcher.command;
+import java.util.Set;
+import java.util.Map;
+import java.util.Comparator;
+import java.util.stream.Collectors;
+import dev.tutti.mca.Configuration;
+import dev.tutti.transport.TransportComponent;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.Rendezvous;
@@ -56,7 +62,7 @@ final class ExplainCommand implements Callable<Integer> {
         Shape shape = Shape.of(kind, ranks, bytes)
                 .withInPlace(inPlace)
                 .withOp(Long.lowestOneBit(bytes | Double.BYTES), !nonCommutative);
-        Explanation explanation = settings.resolve(settings.classPath(), List.of(), all -> Explanation.of(all, shape));
+        Explanation explanation = settings.resolve(settings.classPath(), List.of(), all -> Explanation.of(all, shape, _ -> "localhost", localAttributes(all)));
         System.out.println(explanation);
         return 0;
     }
@@ -70,5 +76,18 @@ final class ExplainCommand implements Callable<Integer> {
             throw new UsageException("size \"" + size + "\": at most " + Units.formatBytes(LARGEST_BLOCK) + ".");
         }
         return bytes;
+    }
+
+    /** Returns what the transport of a job on this host would advertise. */
+    private static Set<String> localAttributes(Configuration all) {
+        return all.components(TransportComponent.FRAMEWORK, TransportComponent.class).stream()
+                .sorted(Comparator.comparingLong(transport -> -(long) transport.priority(all.parameters(transport))))
+                .map(transport -> transport.attributes(all.parameters(transport)))
+                .filter(attributes -> !attributes.getOrDefault("available", "yes").startsWith("no"))
+                .limit(1)
+                .flatMap(attributes -> attributes.entrySet().stream())
+                .filter(attribute -> attribute.getValue().startsWith("yes"))
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
     }
 }

@@ -38,6 +38,11 @@ final class MemoryWatch implements Watch {
     }
 
     @Override
+    public boolean isAboutToSleep() {
+        return engine.isAboutToSleep();
+    }
+
+    @Override
     public void failFor(int rank) {
         TuttiException gone = space.hopeless(rank);
         if (gone != null) {

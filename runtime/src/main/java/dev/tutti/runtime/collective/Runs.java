@@ -1,4 +1,5 @@
 package dev.tutti.runtime.collective;
+import dev.tutti.coll.Form;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
@@ -40,6 +41,8 @@ public final class Runs implements Space.Listener {
     private @Nullable Run spare;
     private @Nullable Revocation revocation;
     private long started;
+    private boolean blocked;
+    private Form form = Form.BLOCKING;
 
     /** The thread whose blocking call is starting its task, which may therefore block. */
     private @Nullable Thread blockingCaller;
@@ -51,6 +54,10 @@ public final class Runs implements Space.Listener {
         check = new CallCheck(members);
         channels = new Channels(engine, space, members, scratch, communicator);
         watch = new MemoryWatch(engine, space, members);
+    }
+
+    public Form form() {
+        return form;
     }
 
     public Watch watch() {
@@ -69,7 +76,13 @@ public final class Runs implements Space.Listener {
 
     public void run(CollModule stack, Collective call) {
         check.check(call);
-        runNow(prepare(stack, call), isConfined(call));
+        Task task = prepare(stack, call, Form.BLOCKING);
+        blocked = true;
+        try {
+            runNow(task, isConfined(call));
+        } finally {
+            blocked = false;
+        }
     }
 
     /** Runs a step of making a communicator as one of this communicator's collectives. */
@@ -226,12 +239,19 @@ public final class Runs implements Space.Listener {
             throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
         }
         Run run = new Run(engine, this);
-        run.assign(prepare(stack, call), again, false);
+        run.assign(prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING), again, false);
         return run;
     }
 
-    private Task prepare(CollModule stack, Collective call) {
+    private Task prepare(CollModule stack, Collective call, Form callForm) {
         checkNext();
+        if (blocked) {
+            throw new TuttiException("Two threads of one rank are making collective calls on " + channels
+                    + " at once, so the ranks cannot agree on their order. Give each thread a dup.");
+        }
+        if (form != callForm) {
+            form = callForm;
+        }
         try {
             return Objects.requireNonNull(stack.prepare(call), "it returned no task");
         } catch (RuntimeException | Error e) {

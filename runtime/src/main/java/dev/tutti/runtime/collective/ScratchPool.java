@@ -27,6 +27,7 @@ public final class ScratchPool {
 
     private boolean closed;
 
+    @SuppressWarnings("MustBeClosedChecker") // The block owns its arena.
     Block acquire(long bytes) {
         for (int i = 0; i < spare.size(); i++) {
             if (spare.get(i).data().bytes() >= bytes) {

@@ -1,4 +1,5 @@
 package dev.tutti.runtime.communicator;
+import dev.tutti.coll.Form;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
@@ -95,5 +96,10 @@ record ModuleContext(BaseCommunicator communicator, int layer, String component,
     @Override
     public Watch watch() {
         return communicator.runs.watch();
+    }
+
+    @Override
+    public Form form() {
+        return communicator.runs.form();
     }
 }

@@ -38,6 +38,7 @@ public final class Engine {
     private int waiting;
     private int advancing;
     private boolean polling;
+    private boolean aboutToSleep;
 
     public Engine(Selector selector, Patience patience) {
         this.selector = selector;
@@ -126,6 +127,11 @@ public final class Engine {
     /** Wakes every sleeping thread, because there is work that only one of them can do. */
     public void wakeAll() {
         sleepers.wakeAll();
+    }
+
+    /** Returns whether this round of progress is the last before a sleep. */
+    public boolean isAboutToSleep() {
+        return aboutToSleep;
     }
 
     public Background background() {
@@ -263,10 +269,19 @@ public final class Engine {
             if (lock.hasQueuedThreads()) {
                 sleepers.follow(awaited);
             } else if (sleepy) {
-                sleepers.sleep(awaited, traffic, () -> progress() || awaited.ready());
+                sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
             } else if (!moved && idle >= idlePace.spinNanos()) {
                 Thread.yield();
             }
+        }
+    }
+
+    private boolean lastLook(Awaited awaited) {
+        aboutToSleep = true;
+        try {
+            return progress() || awaited.ready();
+        } finally {
+            aboutToSleep = false;
         }
     }
 

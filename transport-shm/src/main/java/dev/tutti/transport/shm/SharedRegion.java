@@ -19,6 +19,7 @@ final class SharedRegion implements SharedMemory.Region {
     private final Closeable holder;
     private final MemorySegment memory;
     private final byte[] token;
+    private Runnable onClose = () -> {};
 
     private SharedRegion(MailboxFile file, Closeable holder) throws IOException {
         this.holder = holder;
@@ -35,13 +36,15 @@ final class SharedRegion implements SharedMemory.Region {
         token = bytes.toByteArray();
     }
 
-    static SharedRegion create(Path directory, long bytes) throws IOException {
+    static SharedRegion create(Path directory, long bytes, Runnable onClose) throws IOException {
         if (bytes < 0 || bytes > directory.toFile().getUsableSpace()) {
             throw new IOException(directory + " has no room for " + bytes
                     + " bytes of shared memory. Make room there (Docker: --shm-size), or set transport_shm_directory");
         }
         MailboxFile.Created created = MailboxFile.create(directory, HEADER + bytes, HEADER + bytes);
-        return new SharedRegion(created.file(), created.holder());
+        SharedRegion region = new SharedRegion(created.file(), created.holder());
+        region.onClose = onClose;
+        return region;
     }
 
     static SharedRegion map(byte[] token) throws IOException {
@@ -63,6 +66,7 @@ final class SharedRegion implements SharedMemory.Region {
     public void close() {
         if (arena.scope().isAlive()) {
             arena.close();
+            onClose.run();
         }
         try {
             holder.close();

@@ -37,6 +37,7 @@ final class ShmTransport implements Transport, SharedMemory {
     private final int eagerLimit;
     private final Set<Integer> verifiedProcesses = new HashSet<>();
     private int reached;
+    private long bytesCreated;
 
     private final @Nullable ShmEndpoint[] endpoints;
 
@@ -198,7 +199,14 @@ final class ShmTransport implements Transport, SharedMemory {
 
     @Override
     public Region create(long bytes) throws IOException {
-        return SharedRegion.create(directory(context.parameters()), bytes);
+        Region region = SharedRegion.create(directory(context.parameters()), bytes, () -> bytesCreated -= bytes);
+        bytesCreated += bytes;
+        return region;
+    }
+
+    @Override
+    public long bytesCreated() {
+        return bytesCreated;
     }
 
     @Override

@@ -1,0 +1,98 @@
+package dev.tutti.coll.shm;
+
+import dev.tutti.Collective;
+import dev.tutti.Data;
+
+/**
+ * What one kind of collective does in each step. A call cuts its block into chunks, one for each step; a rank writes
+ * its part of a chunk, and then reads the others'. One object serves call after call.
+ */
+abstract class Pattern {
+    /** As {@link #source}. */
+    static final int NOBODY = -1;
+
+    static final int EVERYBODY = -2;
+
+    /** Shorter chunks cost more in flags than they gain by overlapping the two copies. */
+    private static final int LEAST_CHUNK = 4096;
+
+    final Board board;
+    final int rank;
+    final int size;
+    Data input = Data.empty();
+    Data output = Data.empty();
+    boolean inPlace;
+
+    /** Whether this rank fills its slots, and whose it reads. */
+    boolean writes;
+
+    int source;
+
+    /** The length of a block and of a chunk, and how far apart a slot's pieces are. */
+    long block;
+
+    int chunk;
+    int stride;
+    private boolean inline;
+
+    Pattern(Board board) {
+        this.board = board;
+        rank = board.rank;
+        size = board.size;
+    }
+
+    /** Takes a call, and says who writes and reads and how its block is {@linkplain #cut cut}. */
+    abstract void plan(Collective call);
+
+    /** Fills this rank's slot with the chunk that starts so far into the block. */
+    abstract void write(long step, long from, int length);
+
+    /** Takes that chunk out of the sources' slots, and out of this rank's own input. */
+    abstract void read(long step, long from, int length);
+
+    /** Returns whether ranks {@linkplain #combine combine} each other's slots and raise a second flag in between. */
+    boolean combines() {
+        return false;
+    }
+
+    void combine(long step, long from, int length) {}
+
+    final void bind(Collective call) {
+        input = call.input();
+        output = call.output();
+        inPlace = input == output;
+        plan(call);
+    }
+
+    /** Lets go of the program's memory. */
+    void unbind() {
+        input = Data.empty();
+        output = Data.empty();
+    }
+
+    /** Cuts a block into chunks of whole units, so that a slot holds so many. */
+    final void cut(long blockBytes, int pieces, int unit) {
+        block = blockBytes;
+        if (blockBytes * pieces <= Layout.INLINE - 8L * (pieces - 1) || blockBytes == 0) {
+            chunk = (int) blockBytes;
+            stride = (chunk + 7) & -8;
+            inline = true;
+            return;
+        }
+        inline = false;
+        int most = pieces == 1 ? board.layout.slotBytes() : board.layout.piece(pieces);
+        // Four chunks or more let a reader start while its writer goes on. More ranks keep each other busy anyway.
+        long wanted = size == 2 ? Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -Layout.LINE) : most;
+        chunk = blockBytes <= Math.min(wanted, most) ? (int) blockBytes : (int) Math.min(wanted, most) / unit * unit;
+        stride = (chunk + Layout.LINE - 1) & -Layout.LINE;
+    }
+
+    final long slot(int writer, long step) {
+        return board.layout.payload(writer, step, inline);
+    }
+
+    /** Returns where a writer with a piece for each other rank puts one's. */
+    final long piece(int writer, int reader, long step) {
+        return slot(writer, step) + (long) (reader < writer ? reader : reader - 1) * stride;
+    }
+}

@@ -1,0 +1,58 @@
+package dev.tutti.coll.tuned;
+
+import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.execution.Decision;
+import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Task;
+import dev.tutti.coll.tuned.catalogue.Tables;
+import java.util.EnumSet;
+import java.util.Set;
+import org.slf4j.LoggerFactory;
+
+/** Runs the algorithm that the chooser picks, and claims the calls in which the user had a say. */
+final class TunedModule implements CollModule {
+    private final Chooser chooser;
+    private final boolean verbose;
+    private final ScheduledModule schedules;
+
+    /** The kinds that are known to be left to the built-in rules, and those that are known not to be. */
+    private final Set<Kind> unsteered = EnumSet.noneOf(Kind.class);
+
+    private final Set<Kind> steerable = EnumSet.noneOf(Kind.class);
+
+    TunedModule(TunedParameters declared, CollContext context) {
+        chooser = new Chooser(declared, context.parameters(), context);
+        verbose = context.verbosity() > 0 && context.rank() == 0;
+        schedules = new ScheduledModule(context, this::decide);
+    }
+
+    @Override
+    public Task prepare(Collective call) {
+        return schedules.prepare(call);
+    }
+
+    @Override
+    public boolean insists(Collective call) {
+        Kind kind = call.kind();
+        if (unsteered.contains(kind)) {
+            return false;
+        }
+        if (!steerable.contains(kind)) {
+            (Tables.KINDS.contains(kind) && chooser.mayBeSteered(kind) ? steerable : unsteered).add(kind);
+        }
+        return steerable.contains(kind) && schedules.isUsersChoice(call);
+    }
+
+    private Decision decide(Shape shape) {
+        Verdict verdict = chooser.choose(shape);
+        if (verbose) {
+            LoggerFactory.getLogger(TunedComponent.class)
+                    .info("{} of {} B on {} ranks: {}", shape.kind(), shape.bytes(), shape.size(), String.join(" ", verdict.notes()));
+        }
+        return new Decision(verdict.algorithm(), verdict.options(), chooser.isSteered(shape));
+    }
+}
