@@ -3,7 +3,7 @@ package dev.tutti;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's collectives on buffers. Every rank calls the same ones in the same order. Each method here blocks;
+ * A communicator's collectives on buffers. Every rank calls the same ones, in the same order and the same form. Each method here blocks;
  * {@link Collective} has a twin of each, for {@link #start} and {@link #persistent}, and the rules for buffers.
  *
  * <p>A collective that fails on one rank, other than with {@link BadArgumentException}, leaves the communicator failed

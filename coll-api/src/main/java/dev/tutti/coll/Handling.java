@@ -1,14 +1,19 @@
 package dev.tutti.coll;
-import java.util.Set;
-import java.util.EnumSet;
 
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** What a component would do with a call, and why, for {@code tutti explain}. Each note is one line. */
 public final class Handling {
-    private enum Trait { HANDS_DOWN, BLOCKING_ONLY, YIELDS, INSISTS }
+    private enum Trait {
+        HANDS_DOWN,
+        BLOCKING_ONLY,
+        YIELDS,
+        INSISTS
+    }
 
     private final Set<Trait> traits;
     private final @Nullable Algorithm algorithm;

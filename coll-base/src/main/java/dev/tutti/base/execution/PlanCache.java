@@ -54,7 +54,8 @@ final class PlanCache {
     private Plan add(Collective call, int root, int unit, boolean commutative) {
         Shape shape = Shape.of(call, membership);
         Decision decision = decide.apply(shape);
-        Plan plan = new Plan(Schedule.of(decision.algorithm(), shape.withOptions(decision.options())), decision.usersChoice());
+        Plan plan = new Plan(
+                Schedule.of(decision.algorithm(), shape.withOptions(decision.options())), decision.usersChoice());
         int kind = call.kind().ordinal();
         if (entries[kind].length < PLANS_PER_KIND) {
             entries[kind] = Arrays.copyOf(entries[kind], entries[kind].length + 1);

@@ -1,5 +1,4 @@
 package dev.tutti.base.execution;
-import org.jspecify.annotations.Nullable;
 
 import static dev.tutti.Communicator.NULL_RANK;
 
@@ -16,6 +15,7 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import java.util.ArrayDeque;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** A module that runs schedules. A call like a recent one allocates nothing: its plan and its task are reused. */
 public final class ScheduledModule implements CollModule {

@@ -27,7 +27,9 @@ public final class Explanation {
             lines.add("Declined:");
             selection.declines().forEach((name, reason) -> lines.add("  " + name + ": " + reason));
         }
-        List<Layer> providers = selection.layers().stream().filter(layer -> layer.provides(shape.kind())).toList();
+        List<Layer> providers = selection.layers().stream()
+                .filter(layer -> layer.provides(shape.kind()))
+                .toList();
         int taker = walk(providers, 0, shape);
         if (taker == providers.size()) {
             throw new ConfigurationException(selection.nobodyProvides(shape.kind()));
@@ -46,7 +48,8 @@ public final class Explanation {
     }
 
     /** Explains a call among ranks on the given hosts, whose transport advertises the attributes; throws {@link ConfigurationException} if no job could run it. */
-    public static Explanation of(Configuration configuration, Shape shape, IntFunction<String> hosts, Set<String> attributes) {
+    public static Explanation of(
+            Configuration configuration, Shape shape, IntFunction<String> hosts, Set<String> attributes) {
         Selection selection = Selection.of(configuration, new Imagined(shape, hosts, attributes), Set.of());
         if (selection.problem().isPresent()) {
             throw new ConfigurationException(selection.problem().get());
@@ -73,7 +76,10 @@ public final class Explanation {
     private int walk(List<Layer> providers, int from, Shape shape) {
         for (int place = from; place < providers.size(); place++) {
             Handling answer = ask(providers.get(place), shape);
-            if (answer.isYielding() && providers.stream().skip(place + 1L).anyMatch(below -> ask(below, shape).isInsisting())) {
+            if (answer.isYielding()
+                    && providers.stream()
+                            .skip(place + 1L)
+                            .anyMatch(below -> ask(below, shape).isInsisting())) {
                 answer = Handling.handedDown("The user has chosen how a module below does this call.");
             }
             report(providers.get(place).name(), answer, shape);

@@ -19,7 +19,11 @@ final class Collection extends Pattern {
     @Override
     void write(long step, long from, int length) {
         if (length > 0) {
-            input.pack(inPlace && source == EVERYBODY ? rank * block + from : from, board.memory, slot(rank, step), length);
+            input.pack(
+                    inPlace && source == EVERYBODY ? rank * block + from : from,
+                    board.memory,
+                    slot(rank, step),
+                    length);
         }
     }
 

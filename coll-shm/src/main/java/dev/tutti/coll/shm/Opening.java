@@ -104,7 +104,8 @@ final class Opening {
     private void create() {
         try {
             if (shared.bytesCreated() + bytes > context.parameters().get(ShmCollComponent.MEMORY_LIMIT)) {
-                throw new IOException("it would exceed " + context.parameters().describe(ShmCollComponent.MEMORY_LIMIT));
+                throw new IOException(
+                        "it would exceed " + context.parameters().describe(ShmCollComponent.MEMORY_LIMIT));
             }
             region = shared.create(bytes);
             token.putInt(region.token().length).put(region.token());
@@ -138,7 +139,10 @@ final class Opening {
     private void log(IOException cause) {
         if (context.verbosity() > 0) {
             LoggerFactory.getLogger(Opening.class)
-                    .info("shm leaves a communicator to the modules below. Rank {}: {}", context.rank(), cause.getMessage());
+                    .info(
+                            "shm leaves a communicator to the modules below. Rank {}: {}",
+                            context.rank(),
+                            cause.getMessage());
         }
     }
 }

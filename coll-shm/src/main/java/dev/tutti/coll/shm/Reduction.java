@@ -61,7 +61,16 @@ class Reduction extends Pattern {
         long sumAt = firstAt;
         for (int i = 1; i < size; i++) {
             int peer = i <= around ? around - i : i;
-            op.apply(input.type(), board.memory, slot(peer, step) + at, peer < around, sum, sumAt, target, targetAt, length);
+            op.apply(
+                    input.type(),
+                    board.memory,
+                    slot(peer, step) + at,
+                    peer < around,
+                    sum,
+                    sumAt,
+                    target,
+                    targetAt,
+                    length);
             sum = target;
             sumAt = targetAt;
         }

@@ -14,8 +14,9 @@ import java.util.Set;
 /** Runs blocking collectives among the ranks of one host through slots that all of them map, with no messages. */
 public final class ShmCollComponent implements CollComponent {
     static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 50)
-            .help("Its place in the stack. While this is the default, a call for which the user chose an algorithm goes to"
-                    + " tuned.");
+            .help(
+                    "Its place in the stack. While this is the default, a call for which the user chose an algorithm goes to"
+                            + " tuned.");
     static final Parameter<Integer> MAX_RANKS = Parameter.integer("max_ranks", 64)
             .atLeast(2)
             .atMost(256)
@@ -23,10 +24,12 @@ public final class ShmCollComponent implements CollComponent {
     static final Parameter<Long> SLOT_SIZE = Parameter.bytes("slot_size", 0)
             .atLeast(0)
             .atMost(16 << 20)
-            .help("The most that a rank passes in one step; it has eight such slots. 0 chooses by the number of ranks.");
+            .help(
+                    "The most that a rank passes in one step; it has eight such slots. 0 chooses by the number of ranks.");
     static final Parameter<Long> MEMORY_LIMIT = Parameter.bytes("memory_limit", 128 << 20)
             .atLeast(0)
-            .help("A communicator is left to the modules below if its first rank would hold more shared memory than this.");
+            .help(
+                    "A communicator is left to the modules below if its first rank would hold more shared memory than this.");
 
     private static final Set<Kind> KINDS = Set.of(
             Kind.BARRIER,
@@ -65,7 +68,8 @@ public final class ShmCollComponent implements CollComponent {
             return Offer.decline("there is only one rank");
         }
         if (query.size() > query.parameters().get(MAX_RANKS)) {
-            return Offer.decline("there are more ranks than " + query.parameters().describe(MAX_RANKS));
+            return Offer.decline(
+                    "there are more ranks than " + query.parameters().describe(MAX_RANKS));
         }
         if (!query.attributes().contains(SharedMemory.ATTRIBUTE)) {
             return Offer.decline("the ranks do not all share memory");

@@ -113,7 +113,9 @@ final class ShmModule implements CollModule {
             if (task == null && opening.test()) {
                 region = opening.take();
                 refused = region == null;
-                patterns = region == null ? null : new Patterns(new Board(context, layout, shared, region.memory()), watch);
+                patterns = region == null
+                        ? null
+                        : new Patterns(new Board(context, layout, shared, region.memory()), watch);
                 task = patterns == null ? below.prepare(call) : run(patterns, call);
                 task.start();
             }

@@ -52,7 +52,8 @@ final class Chooser {
     }
 
     private boolean isSteered(Kind kind) {
-        return declared.of(kind).anySet(values) || Selector.named(values.get(TunedParameters.SELECTOR)) != Selector.DEFAULT;
+        return declared.of(kind).anySet(values)
+                || Selector.named(values.get(TunedParameters.SELECTOR)) != Selector.DEFAULT;
     }
 
     Verdict choose(Shape shape) {

@@ -1,11 +1,7 @@
 package dev.tutti.coll.tuned;
 
-import dev.tutti.base.execution.Decision;
-import dev.tutti.base.execution.ScheduledModule;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
-import dev.tutti.coll.CollContext;
-import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
@@ -15,7 +11,6 @@ import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameter;
 import java.util.ArrayList;
 import java.util.List;
-import org.slf4j.LoggerFactory;
 
 /** Picks an algorithm for each call, by the size of the group and of the message. */
 public final class TunedComponent implements CollComponent {
@@ -64,7 +59,10 @@ public final class TunedComponent implements CollComponent {
         if (query.size() < 2) {
             return Offer.decline("there is only one rank");
         }
-        return Offer.of(query.parameters().get(TunedParameters.PRIORITY), Tables.KINDS, context -> new TunedModule(declared, context));
+        return Offer.of(
+                query.parameters().get(TunedParameters.PRIORITY),
+                Tables.KINDS,
+                context -> new TunedModule(declared, context));
     }
 
     @Override

@@ -51,7 +51,12 @@ final class TunedModule implements CollModule {
         Verdict verdict = chooser.choose(shape);
         if (verbose) {
             LoggerFactory.getLogger(TunedComponent.class)
-                    .info("{} of {} B on {} ranks: {}", shape.kind(), shape.bytes(), shape.size(), String.join(" ", verdict.notes()));
+                    .info(
+                            "{} of {} B on {} ranks: {}",
+                            shape.kind(),
+                            shape.bytes(),
+                            shape.size(),
+                            String.join(" ", verdict.notes()));
         }
         return new Decision(verdict.algorithm(), verdict.options(), chooser.isSteered(shape));
     }

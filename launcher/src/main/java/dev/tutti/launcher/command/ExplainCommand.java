@@ -1,20 +1,20 @@
 package dev.tutti.launcher.command;
-import java.util.Set;
-import java.util.Map;
-import java.util.Comparator;
-import java.util.stream.Collectors;
-import dev.tutti.mca.Configuration;
-import dev.tutti.transport.TransportComponent;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.Rendezvous;
 import dev.tutti.base.stack.Explanation;
 import dev.tutti.coll.Shape;
 import dev.tutti.launcher.UsageException;
+import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Units;
+import dev.tutti.transport.TransportComponent;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -59,10 +59,13 @@ final class ExplainCommand implements Callable<Integer> {
         Kind kind = Arguments.collective(collective, Kind.values());
         long bytes = blockBytes(kind);
         // The elements are doubles, as in bench, where the size allows.
-        Shape shape = Shape.of(kind, ranks, bytes)
-                .withInPlace(inPlace)
-                .withOp(Long.lowestOneBit(bytes | Double.BYTES), !nonCommutative);
-        Explanation explanation = settings.resolve(settings.classPath(), List.of(), all -> Explanation.of(all, shape, _ -> "localhost", localAttributes(all)));
+        Shape moved = Shape.of(kind, ranks, bytes).withInPlace(inPlace);
+        boolean reduces = kind.name().contains("REDUCE") || kind.name().contains("SCAN");
+        Shape shape = reduces ? moved.withOp(Long.lowestOneBit(bytes | Double.BYTES), !nonCommutative) : moved;
+        Explanation explanation = settings.resolve(
+                settings.classPath(),
+                List.of(),
+                all -> Explanation.of(all, shape, _ -> "localhost", localAttributes(all)));
         System.out.println(explanation);
         return 0;
     }
@@ -83,7 +86,8 @@ final class ExplainCommand implements Callable<Integer> {
         return all.components(TransportComponent.FRAMEWORK, TransportComponent.class).stream()
                 .sorted(Comparator.comparingLong(transport -> -(long) transport.priority(all.parameters(transport))))
                 .map(transport -> transport.attributes(all.parameters(transport)))
-                .filter(attributes -> !attributes.getOrDefault("available", "yes").startsWith("no"))
+                .filter(attributes ->
+                        !attributes.getOrDefault("available", "yes").startsWith("no"))
                 .limit(1)
                 .flatMap(attributes -> attributes.entrySet().stream())
                 .filter(attribute -> attribute.getValue().startsWith("yes"))

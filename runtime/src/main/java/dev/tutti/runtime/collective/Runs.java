@@ -1,11 +1,11 @@
 package dev.tutti.runtime.collective;
-import dev.tutti.coll.Form;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollModule;
+import dev.tutti.coll.Form;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;

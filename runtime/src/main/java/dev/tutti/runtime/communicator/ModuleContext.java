@@ -1,5 +1,4 @@
 package dev.tutti.runtime.communicator;
-import dev.tutti.coll.Form;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
@@ -11,6 +10,7 @@ import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Form;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;

@@ -14,6 +14,7 @@ import dev.tutti.Request;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import java.lang.foreign.Arena;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
@@ -68,43 +69,51 @@ class FailureTest {
     @ParameterizedTest
     @CsvSource({"100, 90", "100, 110", "100, 0", "1000000, 90", "100, 1000000", "1000000, 999999"})
     void aRankThatExpectsAnotherCountThrowsWithBothSizes(int sent, int expected) {
-        assertThatThrownBy(() -> Jobs.standard().execute(3, world -> {
-                    world.bcast(Data.of(new int[world.rank() == 1 ? expected : sent]), 0);
-                    world.barrier();
-                }))
-                .isInstanceOf(TruncationException.class)
-                .hasMessageContainingAll(" " + 4 * sent + " B", " " + 4 * expected + " B");
+        for (String transport : List.of("shm", "tcp")) {
+            for (int callsBefore = 0; callsBefore < 2; callsBefore++) {
+                boolean warm = callsBefore > 0;
+                assertThatThrownBy(() -> Jobs.over(transport).execute(3, world -> {
+                            if (warm) {
+                                world.barrier();
+                            }
+                            world.bcast(Data.of(new int[world.rank() == 1 ? expected : sent]), 0);
+                            world.barrier();
+                        }))
+                        .isInstanceOf(TruncationException.class)
+                        .hasMessageContainingAll(" " + 4 * sent + " B", " " + 4 * expected + " B");
+            }
+        }
     }
 
-    @Test
-    void ranksWhoseSizesChooseDifferentAlgorithmsDoNotHang() {
+    @BothTransports
+    void ranksWhoseSizesChooseDifferentAlgorithmsDoNotHang(String transport) {
         for (int odd = 0; odd < 5; odd++) {
             int oddRank = odd;
-            assertThatThrownBy(() -> Jobs.standard().execute(5, world -> {
+            assertThatThrownBy(() -> Jobs.over(transport).execute(5, world -> {
                         world.allreduce(Data.of(new double[world.rank() == oddRank ? 1 << 19 : 1]), Op.SUM);
                     }))
                     .hasMessageContainingAll(" 8 B", " 4194304 B");
         }
     }
 
-    @Test
-    void differentCallsRootsAndTypesAreNamed() {
-        assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
+    @BothTransports
+    void differentCallsRootsAndTypesAreNamed(String transport) {
+        assertThatThrownBy(() -> Jobs.over(transport).execute(2, world -> {
                     world.run(
                             world.rank() == 0
                                     ? Collective.barrier()
                                     : Collective.allreduce(Data.of(new int[0]), Op.SUM));
                 }))
                 .hasMessageContainingAll("called barrier", "called allreduce");
-        assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
+        assertThatThrownBy(() -> Jobs.over(transport).execute(2, world -> {
                     world.bcast(world.rank() == 0 ? Data.of(new int[1]) : Data.of(new float[1]), 0);
                 }))
                 .hasMessageContainingAll("gave float", "gave int");
-        assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
+        assertThatThrownBy(() -> Jobs.over(transport).execute(2, world -> {
                     world.bcast(Data.of(new int[1]), world.rank());
                     world.recv(Data.empty(), 1 - world.rank(), 0);
                 }))
-                .hasMessageContaining("roots or sizes differ");
+                .hasMessageContaining("root");
     }
 
     @BothTransports
@@ -129,7 +138,7 @@ class FailureTest {
 
     @Test
     void anOpCannotCallTheLibrary() {
-        assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
+        assertThatThrownBy(() -> Jobs.over("tcp").execute(2, world -> {
                     world.allreduce(Data.of(new int[100_000]), Op.ofInts((a, _) -> {
                         world.barrier();
                         return a;

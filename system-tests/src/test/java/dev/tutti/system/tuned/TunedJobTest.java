@@ -58,7 +58,8 @@ class TunedJobTest {
 
     @Test
     void theForcedAlgorithmIsTheOneThatRuns() {
-        assertThat(Tutti.builder().run(4, world -> difference(world, 1))).containsOnly(IN_PAIRS);
+        assertThat(Tutti.builder().set("coll", "^shm").run(4, world -> difference(world, 1)))
+                .containsOnly(IN_PAIRS);
         assertThat(Tutti.builder().set("coll_tuned_allreduce_algorithm", "1").run(4, world -> difference(world, 1)))
                 .containsOnly(IN_A_ROW);
     }
@@ -71,6 +72,7 @@ class TunedJobTest {
             })
     void aRulesFileSwitchesAlgorithmAtItsThreshold(String rules) throws IOException {
         assertThat(Tutti.builder()
+                        .set("coll", "^shm")
                         .set(RULES, file(rules))
                         .run(4, world -> List.of(difference(world, 1), difference(world, 2))))
                 .containsOnly(List.of(IN_A_ROW, IN_PAIRS));

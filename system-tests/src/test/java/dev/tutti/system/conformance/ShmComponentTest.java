@@ -1,0 +1,142 @@
+package dev.tutti.system.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Op;
+import dev.tutti.Tutti;
+import dev.tutti.coll.shm.ShmCollComponent;
+import dev.tutti.testkit.Conformance;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ShmComponentTest {
+    private static Tutti.Builder job() {
+        return Tutti.builder().set("job_timeout", "60s");
+    }
+
+    /** Returns the bits of a sum that tell in which order it was taken: shm's, from the left, gives 1. */
+    private static double telltaleSum(Communicator communicator) {
+        return telltaleSum(communicator, 1);
+    }
+
+    private static double telltaleSum(Communicator communicator, int count) {
+        double[] sum = new double[count];
+        sum[0] = new double[] {1e16, 1, -1e16, 1}[communicator.rank()];
+        communicator.allreduce(Data.of(sum), Op.SUM);
+        return sum[0];
+    }
+
+    @TestFactory
+    List<DynamicTest> conformsWithSlotsSoSmallThatMostCallsWrapRound() {
+        return Conformance.of(new ShmCollComponent())
+                .set("coll_shm_slot_size", "1000")
+                .seed(9)
+                .tests();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, 20us, 1ms", "2, 0, 0", "5, 0, 0", "5, 0, 1ms"})
+    void ranksThatRunAheadOrSleepNeitherOverwriteASlotNorMissAWakeUp(int size, String spin, String yield) {
+        job().set("job_spin", spin)
+                .set("job_yield", yield)
+                .set("coll_shm_slot_size", "4KiB")
+                .execute(size, world -> {
+                    Random common = new Random(1);
+                    Random own = new Random(world.rank());
+                    for (long call = 0; call < 3_000; call++) {
+                        int root = (int) (call / 40 % size);
+                        long[] values = new long[common.nextInt(4) == 0 ? common.nextInt(6_000) : common.nextInt(8)];
+                        long base = call;
+                        Arrays.setAll(values, i -> base * (world.rank() + 1) + i);
+                        if (own.nextInt(100) == 0) {
+                            LockSupport.parkNanos(100_000);
+                        }
+                        long factor = size * (size + 1L) / 2;
+                        int terms = size;
+                        switch ((int) (call / 20 % 3)) {
+                            case 0 -> {
+                                world.bcast(Data.of(values), root);
+                                factor = root + 1;
+                                terms = 1;
+                            }
+                            case 1 -> world.allreduce(Data.of(values), Op.SUM);
+                            default -> {
+                                world.reduce(Data.of(values), Op.SUM, root);
+                                factor = world.rank() == root ? factor : world.rank() + 1;
+                                terms = world.rank() == root ? size : 1;
+                            }
+                        }
+                        for (int i = 0; i < values.length; i++) {
+                            if (values[i] != call * factor + (long) i * terms) {
+                                throw new AssertionError("call " + call + ", element " + i + " is " + values[i]);
+                            }
+                        }
+                    }
+                });
+    }
+
+    @Test
+    void aUsersChoiceGoesToTunedUnlessTheyRaiseShm() {
+        Tutti.Builder forced = job().set("coll_tuned_allreduce_algorithm", "recursive_doubling");
+        assertThat(job().run(4, ShmComponentTest::telltaleSum)).containsOnly(1.0);
+        assertThat(forced.run(4, ShmComponentTest::telltaleSum)).containsOnly(0.0);
+        assertThat(forced.set("coll_shm_priority", "51").run(4, ShmComponentTest::telltaleSum))
+                .containsOnly(1.0);
+    }
+
+    @Test
+    void onlyTheCallsThatARuleMatchesGoToTuned(@TempDir Path folder) throws IOException {
+        Path rules = Files.writeString(folder.resolve("rules"), "1  2 1  4 2  0 0 0 0  16 3 0 0");
+        job().set("coll_tuned_dynamic_rules_filename", rules.toString()).execute(4, world -> {
+            assertThat(telltaleSum(world, 1)).isEqualTo(1.0);
+            assertThat(telltaleSum(world, 2)).isEqualTo(0.0);
+        });
+    }
+
+    @Test
+    void communicatorsPastTheMemoryLimitFallToTunedAndClosingOneMakesRoom() {
+        job().set("coll_shm_memory_limit", "9MiB").execute(4, world -> {
+            List<Communicator> copies = new ArrayList<>();
+            LongStream.range(0, 4).forEach(_ -> copies.add(world.dup()));
+            assertThat(copies.stream().limit(3).map(ShmComponentTest::telltaleSum))
+                    .containsExactly(1.0, 1.0, 0.0);
+            copies.getFirst().close();
+            assertThat(telltaleSum(copies.getLast())).isEqualTo(1.0);
+        });
+    }
+
+    @Test
+    void ranksThatWaitForEachOtherInVainAreTold() {
+        assertThatThrownBy(() -> job().execute(2, world -> {
+                    world.barrier();
+                    world.bcast(Data.of(new int[1]), 1 - world.rank());
+                }))
+                .hasMessageContaining("bcast: root");
+        assertThatThrownBy(() -> job().execute(2, world -> {
+                    world.barrier();
+                    if (world.rank() == 0) {
+                        world.barrier();
+                    } else {
+                        world.start(Collective.barrier()).await();
+                    }
+                }))
+                .hasMessageContaining("only one of them blocks");
+    }
+}
