@@ -85,6 +85,10 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-install-plugin</artifactId>
         <version>3.2.0</version>
       </plugin>

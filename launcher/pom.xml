@@ -11,6 +11,11 @@
   <artifactId>tutti-launcher</artifactId>
   <description>The tutti command and the distribution archive.</description>
 
+  <properties>
+    <!-- It has no API. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>

@@ -67,6 +67,7 @@ final class BenchCommand implements Callable<Integer> {
                 Arguments.parse("--warmup", warmup, Units::parseDuration),
                 Arguments.parse("--time", time, Units::parseDuration),
                 csv);
+        launch.check();
         plan.check(launch.ranks());
         try (Supervisor supervisor = new Supervisor()) {
             Program program = new Program(BenchMain.class.getName(), settings.classPath());

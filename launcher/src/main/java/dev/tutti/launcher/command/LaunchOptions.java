@@ -32,20 +32,23 @@ final class LaunchOptions {
     }
 
     int ranks() {
-        if (ranks < 1 || ranks > MOST_RANKS) {
-            throw new UsageException("-n " + ranks + ": one host runs from 1 to " + MOST_RANKS + " ranks.");
-        }
         return ranks;
     }
 
     List<String> jvmOptions() {
+        return jvmOptions;
+    }
+
+    void check() {
+        if (ranks < 1 || ranks > MOST_RANKS) {
+            throw new UsageException("-n " + ranks + ": one host runs from 1 to " + MOST_RANKS + " ranks.");
+        }
         for (String option : jvmOptions) {
             if (!option.startsWith("-") && !option.startsWith("@")) {
                 throw new UsageException("-J " + option + ": not a JVM option. Write each as one word, as in -J-Xmx2g"
                         + " or -J--add-modules=jdk.incubator.vector.");
             }
         }
-        return jvmOptions;
     }
 
     /** Checks all settings, so that no rank starts with a bad one. */

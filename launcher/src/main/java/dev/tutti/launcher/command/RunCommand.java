@@ -26,6 +26,7 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        launch.check();
         try (Supervisor supervisor = new Supervisor()) {
             Program program = Program.resolve(
                     name,
