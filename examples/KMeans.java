@@ -102,7 +102,7 @@ double[][] read(Path file) {
     List<double[]> rows = new ArrayList<>();
     for (int n = 0; n < lines.size(); n++) {
         String line = lines.get(n).replace("\uFEFF", "").strip();
-        if (!line.isEmpty() && !line.startsWith("#")) {
+        if (!line.matches(",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
             String place = file + ", line " + (n + 1);
             double[] row = Stream.of(line.split(",", -1)).mapToDouble(cell -> number(cell, place)).toArray();
             rows.add(row);
@@ -116,12 +116,12 @@ double[][] read(Path file) {
 
 double number(String cell, String place) {
     try {
-        double value = new BigDecimal(cell.strip()).doubleValue();
+        double value = new BigDecimal(cell.strip().replaceAll("^\"(.*)\"$", "$1")).doubleValue();
         require(Math.abs(value) <= 1e100, "%s: %s is beyond 1e100, too large to square and sum", place, cell);
         return value;
     } catch (NumberFormatException e) {
         throw new IllegalArgumentException(
-                "%s: '%.40s' is not a number; give plain numbers between commas, with no header".formatted(place, cell), e);
+                "%s: '%.40s' is not a number; give numbers between commas, with no header".formatted(place, cell), e);
     }
 }
 

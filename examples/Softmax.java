@@ -1,8 +1,8 @@
 // Data-parallel softmax regression: each rank finds the gradient on its share of the rows, and an allreduce gives all
 // ranks the same sum, so their copies of the weights stay equal.
 //
-// digits.csv has no labels. Here a row's label is which of the file's first ten rows lies nearest to it, so the accuracy
-// tells how well that rule is learnt on the training rows, not how well digits are recognised.
+// digits.csv has no labels. Here a row's label is which of the file's first ten rows lies nearest to it, so the
+// accuracy tells how well that rule is learnt on the training rows, not how well digits are recognised.
 //
 //     ./tutti run -n 4 examples/Softmax.java examples/data/digits.csv
 
@@ -85,7 +85,7 @@ double[][] read(Path file) throws IOException {
     List<double[]> rows = new ArrayList<>();
     List<String> lines = Files.readAllLines(file);
     for (int n = 0; n < lines.size(); n++) {
-        String line = lines.get(n).replaceAll("[\\uFEFF\\s]|#.*", "");
+        String line = lines.get(n).replaceAll("#(\\s.*|$)|[\\uFEFF\\s]", "");
         if (line.matches("(\\d{1,2},){" + (PIXELS - 1) + "}\\d{1,2}")) {
             rows.add(Stream.of((line + ",16").split(",")).mapToDouble(cell -> Integer.parseInt(cell) / 16.0).toArray());
         } else if (!line.isEmpty()) {

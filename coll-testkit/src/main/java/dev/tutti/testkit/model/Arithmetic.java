@@ -32,7 +32,7 @@ public enum Arithmetic {
     public static long compose(long left, long right) {
         int a = (int) (left >>> 32) | 1;
         int c = (int) (right >>> 32) | 1;
-        return (long) (a * c) << 32 | Integer.toUnsignedLong(a * (int) right + (int) left);
+        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(a * (int) right + (int) left);
     }
 
     /** Sets {@code right} to {@code left op right}. */

@@ -31,14 +31,14 @@ class ExamplesIT {
 
     @Test
     void kMeansTakesAnUntidyFileWithFewerRowsThanRanks() throws IOException {
-        Path file = Files.writeString(folder.resolve("two.csv"), "\uFEFF# x, y\r\n0, 0\r\n\r\n3,4e0\r\n");
+        Path file = Files.writeString(folder.resolve("two.csv"), "\uFEFF# x, y\r\n0, 0\r\n\r\n\"3\",4e0\r\n,\r\n");
         assertThat(run(3, "KMeans", file, 1).succeeded().lines())
                 .containsExactly("passes 2", "inertia 12.500", "sizes 2");
     }
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-                    1,2/3,NaN | 1    | line 2: 'NaN' is not a number
+                    1,2/#REF! | 1    | line 2: '#REF!' is not a number
                     1,2/3     | 1    | line 2 has 1 numbers, but the first row has 2
                     1,2/3,4   | 3    | k is 3, but must be from 1 to the 2 rows
                               | 1    | no such file

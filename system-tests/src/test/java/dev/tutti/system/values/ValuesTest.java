@@ -27,7 +27,7 @@ class ValuesTest {
         Tutti.builder().execute(4, world -> {
             int r = world.rank();
             assertThat(world.allreduce(r + 1, Op.PROD)).isEqualTo(24);
-            assertThat(world.allreduce(1L << 40 + r, Op.BOR)).isEqualTo(15L << 40);
+            assertThat(world.allreduce(1L << (40 + r), Op.BOR)).isEqualTo(15L << 40);
             assertThat(world.allreduce(r / 2.0, Op.MAX)).isEqualTo(1.5);
             assertThat(world.allreduce(r == 2, Op.LOR)).isTrue();
             assertThat(world.reduce(r + 1, Op.SUM, 3)).isEqualTo(r == 3 ? 10 : 0);
