@@ -41,7 +41,10 @@ public final class Runs implements Space.Listener {
     private @Nullable Run spare;
     private @Nullable Revocation revocation;
     private long started;
-    private boolean blocked;
+
+    /** The id of the thread that is in a blocking call, or 0. */
+    private long blocked;
+
     private Form form = Form.BLOCKING;
 
     /** The thread whose blocking call is starting its task, which may therefore block. */
@@ -77,11 +80,11 @@ public final class Runs implements Space.Listener {
     public void run(CollModule stack, Collective call) {
         check.check(call);
         Task task = prepare(stack, call, Form.BLOCKING);
-        blocked = true;
+        blocked = Thread.currentThread().threadId();
         try {
             runNow(task, isConfined(call));
         } finally {
-            blocked = false;
+            blocked = 0;
         }
     }
 
@@ -245,7 +248,10 @@ public final class Runs implements Space.Listener {
 
     private Task prepare(CollModule stack, Collective call, Form callForm) {
         checkNext();
-        if (blocked) {
+        if (blocked == Thread.currentThread().threadId()) {
+            throw new TuttiException("An op must not call Tutti, nor a module its own communicator.");
+        }
+        if (blocked != 0) {
             throw new TuttiException("Two threads of one rank are making collective calls on " + channels
                     + " at once, so the ranks cannot agree on their order. Give each thread a dup.");
         }
