@@ -1,0 +1,133 @@
+package dev.tutti.system.docs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import dev.tutti.system.Checkout;
+import dev.tutti.system.Command;
+import dev.tutti.system.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Follows one page as its reader would, in one shell. */
+final class Reading {
+    private final Repository repository;
+    private final Path scratch;
+    private final StringBuilder script = new StringBuilder();
+    private final List<Block> commands = new ArrayList<>();
+    private final Map<Block, Block> commandOfOutput = new LinkedHashMap<>();
+
+    private Reading(Repository repository, Path scratch) {
+        this.repository = repository;
+        this.scratch = scratch;
+    }
+
+    /** Fails unless every block of the page is true. */
+    static void follow(Page page, Repository repository, Path scratch) throws IOException {
+        Reading reading = new Reading(repository, scratch);
+        for (Block block : page.blocks()) {
+            reading.plan(block);
+        }
+        if (!reading.commands.isEmpty()) {
+            reading.run();
+        }
+    }
+
+    private void plan(Block block) throws IOException {
+        if (block.has("run by")) {
+            assertThat(repository.runsInCi(block.marks().get("run by")))
+                    .withFailMessage(
+                            "%s is run by %s, which CI does not run",
+                            block, block.marks().get("run by"))
+                    .isTrue();
+        } else if (block.has("file")) {
+            String name = block.marks().get("file");
+            script.append("mkdir -p \"$(dirname '%s')\"; cp '%s' '%s'\n".formatted(name, save(block, "file"), name));
+        } else if (block.has("output")) {
+            assertThat(commands).as("commands before %s", block).isNotEmpty();
+            assertThat(block.marks().get("output")).as("%s", block).isIn("", "any order");
+            commandOfOutput.put(block, commands.getLast());
+        } else if (block.language().equals("sh")) {
+            add(block, block.text());
+        } else if (isProgram(block)) {
+            String start = block.mark("ranks")
+                    .map(ranks -> "tutti run -n " + ranks)
+                    .orElse("java --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -cp \"$tutti_jars\"");
+            add(block, "%s '%s'\n".formatted(start, save(block, className(block) + ".java")));
+        } else if (!block.language().equals("text") && !repository.hasExcerpt(block.text())) {
+            fail("%s is no excerpt of a file in the repository, no program, and not saved as a file", block);
+        }
+    }
+
+    /** An excerpt may show a main method without the imports that it needs. */
+    private boolean isProgram(Block block) {
+        return block.language().equals("java")
+                && block.text().contains("void main(")
+                && (block.has("ranks") || block.text().startsWith("import ") || !repository.hasExcerpt(block.text()));
+    }
+
+    private static String className(Block block) {
+        return block.text()
+                .lines()
+                .filter(line -> line.matches("public (final )?class .*"))
+                .map(line -> line.replaceAll(".*?class (\\w+).*", "$1"))
+                .findFirst()
+                .orElse("Snippet");
+    }
+
+    private void add(Block block, String command) {
+        commands.add(block);
+        script.append("exec >'%s' 2>&1\n".formatted(log(block)));
+        script.append(block.mark("status")
+                .map(status -> """
+                        set +e; (set -e
+                        %s); status=$?; set -e
+                        [ $status = %s ] || { echo "(its status was $status)"; exit 1; }
+                        """.formatted(command, status))
+                // Bash goes on after a failure on the left of &&.
+                .orElse(command + "(exit $?)\n"));
+    }
+
+    private void run() throws IOException {
+        Path root = Files.createDirectory(scratch.resolve("checkout"));
+        repository.copyTo(root);
+        Path lib = Checkout.distribution().resolve("lib");
+        Result result = Command.shell("PATH=$JAVA_HOME/bin:$PATH\n" + script)
+                .env("tutti_jars", lib.resolve("*") + ":" + lib.resolve("launcher/*"))
+                .env("TMPDIR", Files.createDirectory(scratch.resolve("tmp")))
+                .in(root)
+                .run();
+        List<Block> started =
+                commands.stream().filter(block -> Files.exists(log(block))).toList();
+        if (result.status() != 0 || started.size() < commands.size()) {
+            Block last = started.isEmpty() ? commands.getFirst() : started.getLast();
+            fail("%s failed:%n%s%n%s%s", last, last.text(), result.err(), started.isEmpty() ? "" : printed(last));
+        }
+        commandOfOutput.forEach((shown, command) -> {
+            boolean same = shown.marks().get("output").isEmpty()
+                    ? Output.matches(shown.text(), printed(command))
+                    : Output.matchesInAnyOrder(shown.text(), printed(command));
+            if (!same) {
+                fail("%s shows%n%s%nbut %s printed%n%s", shown, shown.text(), command, printed(command));
+            }
+        });
+    }
+
+    private Path save(Block block, String name) throws IOException {
+        Path folder = Files.createDirectory(scratch.resolve("line" + block.line()));
+        return Files.writeString(folder.resolve(name), block.text());
+    }
+
+    private Path log(Block block) {
+        return scratch.resolve("line" + block.line() + ".log");
+    }
+
+    private String printed(Block block) {
+        return Repository.read(log(block));
+    }
+}
