@@ -67,10 +67,19 @@ public final class Selection {
         Map<String, String> summary = new LinkedHashMap<>();
         summary.put("the coll stack", layers.toString());
         for (Layer layer : layers) {
-            summary.put("what " + layer.name() + " provides", layer.kinds());
+            summary.put(offerOf(layer), layer.kinds());
             summary.putAll(configuration.compared(layer.component()));
         }
         return summary;
+    }
+
+    /** Returns the jar behind each offer in the {@link #summary}. It is not compared: each host has its own paths. */
+    public Map<String, String> origins() {
+        Map<String, String> origins = new LinkedHashMap<>();
+        for (Layer layer : layers) {
+            origins.put(offerOf(layer), configuration.installed(layer.component()).origin());
+        }
+        return origins;
     }
 
     /** Returns which components failed when asked, and how. The ranks must then fail together, and build nothing. */
@@ -171,6 +180,10 @@ public final class Selection {
                     "Making its module, " + configuration.installed(layer.component()) + " returned null.");
         }
         return module;
+    }
+
+    private static String offerOf(Layer layer) {
+        return "what " + layer.name() + " provides";
     }
 
     private static String describe(Throwable failure) {

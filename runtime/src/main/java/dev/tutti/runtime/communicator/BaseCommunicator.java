@@ -211,13 +211,13 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         try {
             settings = inherited.with(overrides);
         } catch (McaException e) {
-            Agreement.require(Map.of(), Optional.of(String.valueOf(e.getMessage())), allgather);
+            Agreement.require(Map.of(), Map::of, Optional.of(String.valueOf(e.getMessage())), allgather);
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
         Selection selection = Selection.of(settings.configuration(), members, settings.leftOut());
         Map<String, String> summary = new LinkedHashMap<>(arguments);
         summary.putAll(selection.summary());
-        Agreement.require(summary, selection.problem(), allgather);
+        Agreement.require(summary, selection::origins, selection.problem(), allgather);
         return selection;
     }
 
