@@ -9,6 +9,7 @@ import dev.tutti.system.Result;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,6 +101,7 @@ final class Reading {
         Result result = Command.shell("PATH=$JAVA_HOME/bin:$PATH\n" + script)
                 .env("tutti_jars", lib.resolve("*") + ":" + lib.resolve("launcher/*"))
                 .env("TMPDIR", Files.createDirectory(scratch.resolve("tmp")))
+                .timeout(Duration.ofMinutes(5))
                 .in(root)
                 .run();
         List<Block> started =
