@@ -52,7 +52,7 @@ final class Catalogue {
         Component bound;
         try {
             bound = Objects.requireNonNull(each.component().boundTo(all), "it returned null");
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             throw failed(each.toString(), "boundTo()", e);
         }
         Installed result = identify(new Found(bound, each.version(), each.origin()));
@@ -67,7 +67,7 @@ final class Catalogue {
     static List<Parameter<?>> parameters(Installed each) {
         try {
             return List.copyOf(each.component().parameters());
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             throw failed(each.toString(), "parameters()", e);
         }
     }
@@ -82,7 +82,7 @@ final class Catalogue {
                     Objects.requireNonNull(component.description(), "description() returned null"),
                     found.version(),
                     found.origin());
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             throw failed(component.getClass().getName() + " (from " + found.origin() + ")", "describing itself", e);
         }
     }

@@ -48,7 +48,7 @@ public final class Setting {
             return new Setting(name, prefix, Resolved.of(parameter(), anchored(given)), given);
         } catch (IllegalArgumentException | McaException e) {
             throw new McaException(given.describe() + ": " + explain(given.text(), e), e);
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             throw new McaException(given.describe() + ": the parser of " + prefix + " failed with " + e, e);
         }
     }

@@ -49,7 +49,7 @@ final class Settings {
         }
         try {
             byName.put(name, Setting.declared(name, prefix, parameter));
-        } catch (Exception | LinkageError | AssertionError e) {
+        } catch (Throwable e) {
             throw fault(owner, parameter, "its default \"" + parameter.defaultText() + "\" is refused: " + e, e);
         }
     }

@@ -77,7 +77,8 @@ public final class Selection {
     public Map<String, String> origins() {
         Map<String, String> origins = new LinkedHashMap<>();
         for (Layer layer : layers) {
-            origins.put(offerOf(layer), configuration.installed(layer.component()).origin());
+            origins.put(
+                    offerOf(layer), configuration.installed(layer.component()).origin());
         }
         return origins;
     }
@@ -157,7 +158,7 @@ public final class Selection {
                 failures.add("Asked for an offer, " + configuration.installed(component)
                         + " returned null. To decline, it must return Offer.decline(reason).");
             }
-        } catch (Exception | LinkageError | AssertionError failure) {
+        } catch (Throwable failure) {
             failures.add("Asked for an offer, " + configuration.installed(component) + " threw " + describe(failure)
                     + ". To run without it, set coll to ^" + component.name() + ".");
         }
@@ -169,7 +170,7 @@ public final class Selection {
             module = layer.offer().factory().apply(context);
         } catch (TuttiException explained) {
             throw explained;
-        } catch (RuntimeException | LinkageError failure) {
+        } catch (Throwable failure) {
             throw new TuttiException(
                     "Making its module, " + configuration.installed(layer.component()) + " threw " + describe(failure)
                             + ".",

@@ -44,7 +44,7 @@ public record Inventory(List<Entry> components, List<Setting> settings) {
             return installed.component() instanceof TransportComponent transport
                     ? new TreeMap<>(transport.attributes(configuration.parameters(transport)))
                     : Map.of();
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw new McaException("Asked for its attributes, " + installed + " threw " + e, e);
         }
     }

@@ -35,7 +35,10 @@ final class Agreement {
      * @param problem why this rank has no stack at all
      */
     static void require(
-            Map<String, String> summary, Supplier<Map<String, String>> origins, Optional<String> problem, Function<byte[], List<byte[]>> allgather) {
+            Map<String, String> summary,
+            Supplier<Map<String, String>> origins,
+            Optional<String> problem,
+            Function<byte[], List<byte[]>> allgather) {
         byte[] hash = hash(encode(summary, Map.of(), problem));
         boolean alike = allgather.apply(hash).stream().allMatch(other -> Arrays.equals(other, hash));
         if (alike && problem.isPresent()) {
@@ -81,7 +84,8 @@ final class Agreement {
         Map<String, List<Integer>> ranksByValue = new LinkedHashMap<>();
         for (int rank = 0; rank < summaries.size(); rank++) {
             ranksByValue
-                    .computeIfAbsent(summaries.get(rank).getOrDefault(name, ABSENT).value(), _ -> new ArrayList<>())
+                    .computeIfAbsent(
+                            summaries.get(rank).getOrDefault(name, ABSENT).value(), _ -> new ArrayList<>())
                     .add(rank);
         }
         if (ranksByValue.size() == 1) {

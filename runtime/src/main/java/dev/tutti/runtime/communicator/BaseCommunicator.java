@@ -225,7 +225,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         try {
             return selection.build(
                     (layer, component, query, below) -> new ModuleContext(this, layer, component, query, below));
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "A coll component failed to make its module");
             runs.fail(cause);
             throw cause;

@@ -114,7 +114,8 @@ final class JobBuilder implements Tutti.Builder {
             return failure;
         }
         RankFailedException named = new RankFailedException(
-                lost.rank(), lost.getMessage() + "\nEvery rank needs this one's plugins: " + String.join(", ", plugins) + ".");
+                lost.rank(),
+                lost.getMessage() + "\nEvery rank needs this one's plugins: " + String.join(", ", plugins) + ".");
         named.setStackTrace(lost.getStackTrace());
         return named;
     }

@@ -65,7 +65,7 @@ final class RankJob implements Job, Departures {
         try {
             job.connect(hostCores);
             return job;
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "Cannot join the job");
             job.end(_ -> meeting.fail("could not join: " + cause.getMessage()));
             throw cause;

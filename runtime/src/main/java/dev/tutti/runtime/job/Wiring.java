@@ -120,7 +120,7 @@ final class Wiring {
                     throw refusal(component, "was asked for by name, but cannot be used: " + e.getMessage(), e);
                 }
                 declined.add(component.name() + " declined: " + e.getMessage());
-            } catch (RuntimeException | LinkageError e) {
+            } catch (Throwable e) {
                 throw refusal(component, "failed to open: " + e, e);
             }
         }
@@ -129,7 +129,7 @@ final class Wiring {
     private int priority(TransportComponent component) {
         try {
             return component.priority(configuration.parameters(component));
-        } catch (RuntimeException | LinkageError e) {
+        } catch (Throwable e) {
             throw refusal(component, "failed to give its priority: " + e, e);
         }
     }
