@@ -22,7 +22,10 @@ public non-sealed interface Communicator
     /** Returns the ranks, by their numbers in the job. */
     Group group();
 
-    /** Returns the name of the host that a rank runs on. */
+    /**
+     * Returns the name of the host that a rank runs on. Hosts that share a name but no memory, as containers may, are
+     * told apart as {@code name}, {@code name#2} and so on.
+     */
     String host(int rank);
 
     /** Returns this rank's neighbours, if the communicator is Cartesian or a graph. */

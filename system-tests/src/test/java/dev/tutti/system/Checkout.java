@@ -32,7 +32,7 @@ public final class Checkout {
     }
 
     /** Returns a new folder that the next clean build removes. */
-    static Path scratch(String prefix) {
+    public static Path scratch(String prefix) {
         try {
             return Files.createTempDirectory(
                     Files.createDirectories(ROOT.resolve("system-tests/target/scratch")), prefix);

@@ -18,8 +18,13 @@ public interface TransportContext {
     /** Returns the job's secret, which a peer must prove that it knows before it is believed. */
     Secret secret();
 
-    /** Returns the address at which this rank reached its job, and so the one to listen on: loopback in a local job. */
+    /** Returns the address at which this rank reached its job. On the host that serves the job it may be loopback. */
     InetAddress localAddress();
+
+    /** Returns whether loopback connects all ranks of the job. A transport then listens on nothing else. */
+    default boolean isLocalJob() {
+        return localAddress().isLoopbackAddress();
+    }
 
     /**
      * Returns the selector that the rank sleeps in. A transport registers the channels whose readiness must wake the

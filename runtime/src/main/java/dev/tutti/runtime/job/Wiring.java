@@ -39,6 +39,7 @@ final class Wiring {
             int size,
             Secret secret,
             InetAddress localAddress,
+            boolean isLocalJob,
             Selector sleepSelector,
             Receiver receiver)
             implements TransportContext {}
@@ -60,12 +61,13 @@ final class Wiring {
 
     /** Wires the post office, and returns what connects the ranks. */
     Fabric wire(PostOffice office, Selector selector) {
+        Layout layout = Layout.exchange(meeting, patience);
         if (meeting.size() > 1) {
-            openAll(office, selector);
+            openAll(office, selector, layout);
         }
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         open.forEach((name, transport) -> addresses.put(name, transport.address()));
-        List<Card> cards = swap(new Card(HostName.get(), addresses));
+        List<Card> cards = swap(new Card("", addresses));
 
         Map<String, byte[]> reach = new LinkedHashMap<>();
         open.forEach((name, transport) -> reach.put(name, reached(name, transport, cards)));
@@ -86,7 +88,7 @@ final class Wiring {
                                 peer,
                                 Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
-        return new Fabric(cards.stream().map(Card::host).toList(), swapUses(chosen), Map.copyOf(open));
+        return new Fabric(layout.hosts(), swapUses(chosen), Map.copyOf(open));
     }
 
     void close() {
@@ -94,7 +96,7 @@ final class Wiring {
         open.clear();
     }
 
-    private void openAll(PostOffice office, Selector selector) {
+    private void openAll(PostOffice office, Selector selector, Layout layout) {
         if (configuration.installed().stream().noneMatch(found -> found.component() instanceof TransportComponent)) {
             throw new ConfigurationException(
                     "No transport was found. Depend on dev.tutti:tutti; in a shaded jar, merge the files in"
@@ -111,6 +113,7 @@ final class Wiring {
                     meeting.size(),
                     meeting.secret(),
                     meeting.localAddress(),
+                    layout.local(),
                     selector,
                     office);
             try {
