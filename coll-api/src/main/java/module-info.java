@@ -7,6 +7,8 @@ module dev.tutti {
 
     exports dev.tutti;
     exports dev.tutti.coll;
+    exports dev.tutti.memory to
+            dev.tutti.runtime;
     exports dev.tutti.spi to
             dev.tutti.runtime;
 

@@ -99,6 +99,31 @@ public non-sealed interface Communicator
      */
     Intercommunicator intercommunicator(int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag);
 
+    /** As {@link #createWindow(Data, int)}, with displacements that count the memory's elements. */
+    default Window createWindow(Data memory) {
+        return createWindow(memory, Math.clamp(memory.type().size(), 1, Integer.MAX_VALUE));
+    }
+
+    /**
+     * Makes a window, collectively, of the packed bytes of memory that each rank already has. It may be empty, and must
+     * not belong to a confined arena. A window does not need its communicator to stay open.
+     *
+     * @param unit the bytes in one step of a displacement at this rank
+     */
+    Window createWindow(Data memory, int unit);
+
+    /**
+     * Makes a window of new, zeroed memory off the heap. It is the fastest kind: ranks of one host reach it by loads,
+     * stores and the processor's atomics.
+     */
+    Window allocateWindow(long bytes, int unit);
+
+    /** As {@link #allocateWindow}, for ranks that all share memory, each of which gets the others' segments too. */
+    Window allocateSharedWindow(long bytes, int unit);
+
+    /** Makes a window without memory, to which each rank {@linkplain Window#attach attaches} some. Its unit is 1. */
+    Window createDynamicWindow();
+
     /** Frees what this rank holds for the communicator, and fails its pending calls. It does not wait for others. */
     @Override
     void close();

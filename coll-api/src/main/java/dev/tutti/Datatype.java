@@ -2,10 +2,12 @@ package dev.tutti;
 
 import dev.tutti.datatype.Basic;
 import dev.tutti.datatype.Constructors;
+import dev.tutti.datatype.Repeat;
 import dev.tutti.datatype.Run;
 import dev.tutti.datatype.TypeMap;
 import java.lang.foreign.MemoryLayout;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -287,7 +289,26 @@ public final class Datatype {
         return basic == null ? BYTE : PREDEFINED[basic.ordinal()];
     }
 
-    boolean isContiguous(long count) {
+    /** Returns the one predefined type that this one is made of, unless it is made of several. */
+    public Optional<Datatype> predefined() {
+        return basic == null ? Optional.empty() : Optional.of(madeOf());
+    }
+
+    /**
+     * Tells where the packed bytes of {@code count} elements lie: it returns those from {@code offset} on, for as long
+     * as they are evenly spaced, with their displacement from the first element's origin.
+     */
+    public Stripe stripe(long count, long offset) {
+        if (span(count) == 0 || offset < 0 || offset >= count * size) {
+            throw new BadArgumentException("offset", offset + " is no packed byte of " + count + " x " + this);
+        }
+        return isContiguous(count)
+                ? new Stripe(map.first() + offset, count * size - offset, 1, 0)
+                : Repeat.stripe(map.layout(), count, extent(), offset).shifted(map.first());
+    }
+
+    /** Returns whether the packed bytes of that many elements lie in order and without gaps. */
+    public boolean isContiguous(long count) {
         return map.layout() instanceof Run && (count <= 1 || size == 0 || extent() == size);
     }
 

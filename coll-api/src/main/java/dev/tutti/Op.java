@@ -46,6 +46,12 @@ public final class Op {
     /** Of value-index pairs, the {@link #MAX} value with the least index that has it. */
     public static final Op MAXLOC = new Op("MAXLOC");
 
+    /** The new value takes the old one's place. Only a {@link Window}'s accumulates take it. */
+    public static final Op REPLACE = new Op("REPLACE", false, null, null);
+
+    /** The old value stays, and is read atomically. Only a {@link Window}'s accumulates take it. */
+    public static final Op NO_OP = new Op("NO_OP", false, null, null);
+
     /** An operator on two floats, which the JDK lacks. */
     @FunctionalInterface
     public interface FloatOperator {
@@ -73,7 +79,7 @@ public final class Op {
 
     private final String name;
     private final boolean commutative;
-    // An op has one of these two.
+    // An op has one of these two, bar REPLACE and NO_OP.
     private final @Nullable KernelTable kernels;
     private final @Nullable Combiner combiner;
 
@@ -281,6 +287,9 @@ public final class Op {
     }
 
     private BadArgumentException misfit(Datatype type) {
+        if (kernels == null) {
+            return new BadArgumentException("op", name + " is for a window's accumulates, and reduces nothing");
+        }
         String choices = Stream.of(Basic.values())
                 .filter(basic -> find(basic) != null)
                 .map(Basic::name)

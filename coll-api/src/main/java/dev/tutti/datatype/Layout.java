@@ -1,5 +1,6 @@
 package dev.tutti.datatype;
 
+import dev.tutti.Stripe;
 import dev.tutti.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
@@ -17,6 +18,9 @@ public sealed interface Layout permits Run, Repeat, Sequence {
 
     /** Returns the address of a packed range that is not empty, or {@link #SPLIT}. */
     long locate(long from, long length);
+
+    /** Returns the blocks that begin at a packed offset and go on evenly. */
+    Stripe stripe(long from);
 
     /** Moves a packed range, not empty, between the element at {@code address} and an off-heap segment. */
     void move(

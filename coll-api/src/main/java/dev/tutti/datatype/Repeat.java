@@ -1,5 +1,6 @@
 package dev.tutti.datatype;
 
+import dev.tutti.Stripe;
 import dev.tutti.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
@@ -33,6 +34,20 @@ public record Repeat(long count, long stride, Layout item, long size) implements
         long inside = from % item.size();
         long address = inside + length <= item.size() ? item.locate(inside, length) : SPLIT;
         return address == SPLIT ? SPLIT : from / item.size() * stride + address;
+    }
+
+    @Override
+    public Stripe stripe(long from) {
+        return stripe(item, count, stride, from);
+    }
+
+    /** {@link Layout#stripe} for that many items. */
+    public static Stripe stripe(Layout item, long count, long stride, long from) {
+        long index = from / item.size();
+        long inside = from % item.size();
+        return inside == 0 && item instanceof Run
+                ? new Stripe(index * stride, item.size(), count - index, stride)
+                : item.stripe(inside).shifted(index * stride);
     }
 
     @Override

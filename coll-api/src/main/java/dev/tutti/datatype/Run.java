@@ -1,5 +1,6 @@
 package dev.tutti.datatype;
 
+import dev.tutti.Stripe;
 import dev.tutti.memory.Memory;
 import java.lang.foreign.MemorySegment;
 
@@ -8,6 +9,11 @@ public record Run(long size) implements Layout {
     @Override
     public long locate(long from, long length) {
         return from;
+    }
+
+    @Override
+    public Stripe stripe(long from) {
+        return new Stripe(from, size - from, 1, 0);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tutti.datatype;
 
+import dev.tutti.Stripe;
 import dev.tutti.memory.Memory;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -35,6 +36,12 @@ final class Sequence implements Layout {
         int i = find(from);
         long address = from + length <= starts[i + 1] ? layouts[i].locate(from - starts[i], length) : SPLIT;
         return address == SPLIT ? SPLIT : addresses[i] + address;
+    }
+
+    @Override
+    public Stripe stripe(long from) {
+        int i = find(from);
+        return layouts[i].stripe(from - starts[i]).shifted(addresses[i]);
     }
 
     @Override

@@ -3,12 +3,14 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
+import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
+import dev.tutti.Window;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.CollModule;
 import dev.tutti.mca.McaException;
@@ -121,6 +123,26 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         } finally {
             engine.exit();
         }
+    }
+
+    @Override
+    public final Window createWindow(Data memory, int unit) {
+        return all.windows.create(new WindowParent(this), memory, unit);
+    }
+
+    @Override
+    public final Window allocateWindow(long bytes, int unit) {
+        return all.windows.allocate(new WindowParent(this), bytes, unit, false);
+    }
+
+    @Override
+    public final Window allocateSharedWindow(long bytes, int unit) {
+        return all.windows.allocate(new WindowParent(this), bytes, unit, true);
+    }
+
+    @Override
+    public final Window createDynamicWindow() {
+        return all.windows.dynamic(new WindowParent(this));
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.tutti.runtime.matching.BufferedSends;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.window.Windows;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ public final class Communicators {
     final PostOffice office;
     final Fabric fabric;
     private final BufferedSends buffered;
+    final Windows windows;
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
 
@@ -30,6 +32,7 @@ public final class Communicators {
         this.engine = engine;
         this.office = office;
         buffered = new BufferedSends(engine);
+        windows = new Windows(engine, office);
         this.fabric = fabric;
     }
 
@@ -60,10 +63,12 @@ public final class Communicators {
     /** Fails every pending call. */
     public void abort(TuttiException cause) {
         List.copyOf(open).forEach(communicator -> communicator.runs.abortAll(cause));
+        windows.abort(cause);
     }
 
     /** Closes all, the oldest first, so that a module's subgroups outlive it. */
     public void close(TuttiException cause) {
+        windows.close();
         while (!open.isEmpty()) {
             open.getFirst().close(cause);
         }

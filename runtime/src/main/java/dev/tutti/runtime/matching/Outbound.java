@@ -101,6 +101,31 @@ final class Outbound extends Link<Outbound> {
         }
     }
 
+    int maxPayload() {
+        return maxPayload;
+    }
+
+    MemorySegment memory() {
+        return endpoint.memory();
+    }
+
+    /** Claims room for an active message, which never overtakes a control frame. */
+    long claimActive(int bytes) {
+        if (gone != null) {
+            return Endpoint.FULL;
+        }
+        frames += controls.push(endpoint);
+        return controls.isEmpty() ? endpoint.claim(bytes) : Endpoint.FULL;
+    }
+
+    void commitActive(long word0, long word1, long word2) {
+        endpoint.commit(word0, word1, word2);
+        frames++;
+        if (!endpoint.flushed()) {
+            markBusy();
+        }
+    }
+
     /** Sends what there is room for, and returns whether there was any. */
     boolean push() {
         long before = frames;

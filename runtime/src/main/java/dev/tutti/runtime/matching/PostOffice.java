@@ -218,6 +218,12 @@ public final class PostOffice implements Traffic, Receiver {
                 String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);
                 revoke(word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
             }
+            case Frame.ACTIVE -> {
+                Space space = matcher.spaces().get(word0);
+                if (space != null && space.port != null) {
+                    space.port.deliver(peer.rank, word1, word2, memory, at, bytes);
+                }
+            }
             default -> {
                 return false;
             }
@@ -241,6 +247,11 @@ public final class PostOffice implements Traffic, Receiver {
         peer.out.close(cause);
         peer.in.close(cause);
         matcher.postedFor(peer.rank).forEach(receive -> receive.abort(cause));
+        for (Space space : matcher.spaces().values()) {
+            if (space.port != null) {
+                space.port.gone(peer, cause);
+            }
+        }
         for (Receive wildcard : matcher.wildcards()) {
             Space space = Objects.requireNonNull(matcher.spaces().get(Frame.space(wildcard.context)));
             TuttiException hopeless = space.hopeless(Communicator.ANY_SOURCE);

@@ -29,6 +29,10 @@ public final class Space {
     private final long id;
     private final List<Revocation> early = new ArrayList<>(0);
     private @Nullable Listener listener;
+
+    @Nullable
+    Port port;
+
     private int[] jobRanks = {};
     private long[] ids = {};
     private int firstSource;
@@ -60,6 +64,18 @@ public final class Space {
     public void listen(Listener newListener) {
         listener = newListener;
         early.forEach(newListener::revoked);
+    }
+
+    /** Opens the connected space to active messages. */
+    public Port openPort() {
+        port = new Port(office, this, ids);
+        return port;
+    }
+
+    boolean has(int jobRank) {
+        return jobRanks.length > 0
+                && jobRank <= byJobRank[byJobRank.length - 1] >> 32
+                && jobRanks[peerOf(jobRank)] == jobRank;
     }
 
     public int peers() {

@@ -1,0 +1,336 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Op;
+import dev.tutti.Request;
+import dev.tutti.TuttiException;
+import dev.tutti.Window;
+import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.request.OperationRequest;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A window's reads and writes. Each is checked whole, and then either done at once in mapped memory, with no lock and no
+ * allocation, or made a {@link Transfer}.
+ */
+abstract class Accesses implements Window {
+    private static final String DISPLACEMENT = "displacement";
+
+    final Fate fate;
+    final Engine engine;
+    final Target[] targets;
+
+    /** That of a dynamic window. */
+    final @Nullable Directory directory;
+
+    Accesses(Fate fate, Target[] targets, @Nullable Directory directory) {
+        this.fate = fate;
+        this.targets = targets;
+        this.directory = directory;
+        engine = fate.engine;
+    }
+
+    @Override
+    public final void put(Data origin, int target, long displacement, long count, Datatype type) {
+        write(origin, target, displacement, count, type);
+    }
+
+    @Override
+    public final Request rput(Data origin, int target, long displacement, long count, Datatype type) {
+        return request(write(origin, target, displacement, count, type));
+    }
+
+    @Override
+    public final void get(Data result, int target, long displacement, long count, Datatype type) {
+        read(result, target, displacement, count, type);
+    }
+
+    @Override
+    public final Request rget(Data result, int target, long displacement, long count, Datatype type) {
+        return request(read(result, target, displacement, count, type));
+    }
+
+    @Override
+    public final void accumulate(Data origin, int target, long displacement, long count, Datatype type, Op op) {
+        update(origin, null, target, displacement, count, type, op);
+    }
+
+    @Override
+    public final Request raccumulate(Data origin, int target, long displacement, long count, Datatype type, Op op) {
+        return request(update(origin, null, target, displacement, count, type, op));
+    }
+
+    @Override
+    public final void getAccumulate(
+            Data origin, Data result, int target, long displacement, long count, Datatype type, Op op) {
+        update(origin, Buffers.given(result), target, displacement, count, type, op);
+    }
+
+    @Override
+    public final Request rgetAccumulate(
+            Data origin, Data result, int target, long displacement, long count, Datatype type, Op op) {
+        return request(update(origin, Buffers.given(result), target, displacement, count, type, op));
+    }
+
+    @Override
+    public final long fetchAndOp(long operand, int target, long displacement, Op op) {
+        Mapped mapped = wordOf(target, displacement);
+        if (mapped != null && Mapped.hasInstruction(op, Datatype.LONG, 0)) {
+            try {
+                return mapped.fetchAndOp(operand, displacement * targets[target].unit, op);
+            } catch (IllegalStateException e) {
+                throw freed(e);
+            }
+        }
+        long[] old = {0};
+        request(update(Data.of(new long[] {operand}), Data.of(old), target, displacement, 1, Datatype.LONG, op))
+                .await();
+        return old[0];
+    }
+
+    @Override
+    public final void compareAndSwap(Data origin, Data compare, Data result, int target, long displacement) {
+        swap(origin, compare, result, target, displacement);
+    }
+
+    @Override
+    public final long compareAndSwap(long value, long compare, int target, long displacement) {
+        Mapped mapped = wordOf(target, displacement);
+        if (mapped != null) {
+            try {
+                return mapped.compareAndSwap(value, compare, displacement * targets[target].unit);
+            } catch (IllegalStateException e) {
+                throw freed(e);
+            }
+        }
+        long[] old = {0};
+        request(swap(Data.of(new long[] {value}), Data.of(new long[] {compare}), Data.of(old), target, displacement))
+                .await();
+        return old[0];
+    }
+
+    final Target member(int rank, String argument) {
+        if (rank < 0 || rank >= targets.length) {
+            throw new BadArgumentException(argument, rank + " is not from 0 to " + (targets.length - 1) + ".");
+        }
+        return targets[rank];
+    }
+
+    /** Returns a target that may be accessed now, or null for the null rank. */
+    final @Nullable Target reach(int rank) {
+        if (rank == Communicator.NULL_RANK) {
+            return null;
+        }
+        Target target = member(rank, "target");
+        if (!target.open) {
+            locked(() -> checkOpen(target));
+        }
+        return target;
+    }
+
+    /** Runs a call on a sound window under the engine's lock, and sends the signals that it leaves. */
+    final void locked(Runnable call) {
+        under(() -> {
+            call.run();
+            return true;
+        });
+    }
+
+    final <T> T under(Supplier<T> call) {
+        engine.enter();
+        try {
+            fate.checkSound();
+            T result = call.get();
+            fate.port.push();
+            return result;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    // These four return null for an access that is complete already.
+
+    private @Nullable Transfer write(Data origin, int rank, long displacement, long count, Datatype type) {
+        Buffers.checkPut(origin, count, type);
+        Target target = reach(rank);
+        if (target == null) {
+            return null;
+        }
+        long address = locate(target, displacement, count, type);
+        if (origin.bytes() == 0) {
+            return null;
+        }
+        if (target.mapped == null) {
+            return start(target, Protocol.PUT, origin, Data.empty(), null, new Place(address, count, type));
+        }
+        try {
+            target.mapped.put(origin, address, count, type);
+            return null;
+        } catch (IllegalStateException e) {
+            throw freed(e);
+        }
+    }
+
+    private @Nullable Transfer read(Data result, int rank, long displacement, long count, Datatype type) {
+        Buffers.checkGet(result, count, type);
+        Target target = reach(rank);
+        if (target == null) {
+            return null;
+        }
+        long address = locate(target, displacement, count, type);
+        if (count * type.size() == 0) {
+            return null;
+        }
+        if (target.mapped == null) {
+            return start(target, Protocol.GET, Data.empty(), result, null, new Place(address, count, type));
+        }
+        try {
+            target.mapped.get(result, address, count, type);
+            return null;
+        } catch (IllegalStateException e) {
+            throw freed(e);
+        }
+    }
+
+    private @Nullable Transfer update(
+            Data origin, @Nullable Data result, int rank, long displacement, long count, Datatype type, Op op) {
+        Datatype element = Buffers.checkAccumulate(origin, result, count, type, op);
+        Target target = reach(rank);
+        if (target == null) {
+            return null;
+        }
+        long address = locate(target, displacement, count, type);
+        if (target.mapped == null || target.busy || count != 1 || !Mapped.hasInstruction(op, type, address)) {
+            return apply(new Update(op, element, null), origin, result, target, new Place(address, count, type));
+        }
+        try {
+            target.mapped.fetchAndOp(origin, result, address, type, op);
+            return null;
+        } catch (IllegalStateException e) {
+            throw freed(e);
+        }
+    }
+
+    private @Nullable Transfer swap(Data origin, Data compare, Data result, int rank, long displacement) {
+        Buffers.checkSwap(origin, compare, result);
+        Target target = reach(rank);
+        if (target == null) {
+            return null;
+        }
+        Datatype type = result.type();
+        Place place = new Place(locate(target, displacement, 1, type), 1, type);
+        return apply(new Update(Op.REPLACE, type, compare), origin, result, target, place);
+    }
+
+    // An update in mapped memory must not overtake one that went by messages.
+    private @Nullable Transfer apply(Update update, Data origin, @Nullable Data result, Target target, Place place) {
+        try {
+            if (place.bytes() == 0
+                    || (target.mapped != null
+                            && !target.busy
+                            && target.mapped.tryUpdate(update, origin, result, place))) {
+                return null;
+            }
+        } catch (IllegalStateException e) {
+            throw freed(e);
+        }
+        return result == null
+                ? start(target, Protocol.ACCUMULATE, origin, Data.empty(), update, place)
+                : start(target, Protocol.FETCH, origin, result, update, place);
+    }
+
+    private Transfer start(Target target, int kind, Data origin, Data result, @Nullable Update update, Place place) {
+        long bytes = kind == Protocol.PUT ? origin.bytes() : place.bytes();
+        Transfer transfer = new Transfer(fate, target.rank, kind, origin, result, update, place, bytes);
+        engine.enter();
+        try {
+            target.throttle();
+            checkOpen(target);
+            target.start(transfer);
+            fate.checkSound();
+            return transfer;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    /** Returns the memory in which the processor can update the long at that displacement now, if there is any. */
+    private @Nullable Mapped wordOf(int rank, long displacement) {
+        Target target = reach(rank);
+        return target != null
+                        && target.mapped != null
+                        && !target.busy
+                        && locate(target, displacement, 1, Datatype.LONG) % Long.BYTES == 0
+                ? target.mapped
+                : null;
+    }
+
+    /** Returns the address of the first element's origin, once all the elements are known to lie in the window. */
+    private long locate(Target target, long displacement, long count, Datatype type) {
+        long address = displacement * target.unit;
+        if ((displacement | address) < 0 || Math.multiplyHigh(displacement, target.unit) != 0) {
+            throw new BadArgumentException(DISPLACEMENT, displacement + " is negative, or beyond any window.");
+        }
+        long span = type.span(count);
+        if (span == 0) {
+            return address;
+        }
+        long lowest;
+        try {
+            lowest = Math.addExact(
+                    Math.addExact(address, type.trueLowerBound()), Math.min(0, (count - 1) * type.extent()));
+        } catch (ArithmeticException _) {
+            throw new BadArgumentException("type", type + " lies beyond any window.");
+        }
+        Extent extent = directory == null ? target.extent : attached(directory, target, lowest);
+        if (!extent.holds(lowest, span) || !Primitives.fit(type.primitives(), extent.primitives())) {
+            throw misfit(target, extent, lowest, count, type);
+        }
+        return address;
+    }
+
+    private Extent attached(Directory known, Target target, long address) {
+        return under(() -> known.find(target.rank, address));
+    }
+
+    private BadArgumentException misfit(Target target, Extent extent, long lowest, long count, Datatype type) {
+        long span = type.span(count);
+        if (extent.holds(lowest, span)) {
+            return new BadArgumentException(
+                    "type",
+                    type + " does not fit the window of rank " + target.rank + ", which holds "
+                            + Primitives.names(extent.primitives()) + ".");
+        }
+        String there = directory == null
+                ? "exposes " + extent.bytes() + " B"
+                : extent.bytes() == 0
+                        ? "has nothing attached there"
+                        : "has attached " + extent.bytes() + " B from byte " + extent.start();
+        return new BadArgumentException(
+                DISPLACEMENT,
+                count + " x " + type + " spans " + span + " B from byte " + lowest + ", but rank " + target.rank + " "
+                        + there + ".");
+    }
+
+    private void checkOpen(Target target) {
+        fate.checkSound();
+        fate.checkPresent(target.rank);
+        if (!target.open) {
+            throw new TuttiException("Rank " + fate.rank + " has no epoch open to rank " + target.rank
+                    + " of the window. Call fence, start, lock or lockAll first.");
+        }
+    }
+
+    private Request request(@Nullable Transfer transfer) {
+        return new OperationRequest(engine, transfer != null ? transfer : Transfer.probe(fate, fate.rank));
+    }
+
+    private static TuttiException freed(IllegalStateException e) {
+        return new TuttiException("The window was closed during an access, or the arena of a buffer is.", e);
+    }
+}

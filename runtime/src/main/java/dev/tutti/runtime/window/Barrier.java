@@ -1,0 +1,31 @@
+package dev.tutti.runtime.window;
+
+/** A window's own dissemination barrier: in round k each rank tells the one 2^k ahead that it has come so far. */
+final class Barrier {
+    private final Fate fate;
+    private final int size;
+
+    /** How often each round's signal has come. A neighbour may be one barrier ahead. */
+    private final long[] arrivals = new long[Integer.SIZE];
+
+    private long begun;
+
+    Barrier(Fate fate, int size) {
+        this.fate = fate;
+        this.size = size;
+    }
+
+    void arrived(int round) {
+        arrivals[round]++;
+    }
+
+    /** {@code what} continues the sentence "Rank 3 waited for rank 1 ...". */
+    void pass(String what) {
+        long number = ++begun;
+        for (int k = 0; 1L << k < size; k++) {
+            int round = k;
+            fate.signal(Math.floorMod(fate.rank + (1L << k), size), Protocol.ARRIVED, round, 0);
+            fate.await(() -> arrivals[round] >= number, Math.floorMod(fate.rank - (1 << k), size), what);
+        }
+    }
+}

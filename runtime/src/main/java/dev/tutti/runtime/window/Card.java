@@ -1,0 +1,30 @@
+package dev.tutti.runtime.window;
+
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * What a rank tells the others when they make a window.
+ *
+ * @param space its own number for the window
+ * @param token what maps its memory, or nothing
+ */
+@SuppressWarnings("ArrayRecordComponent") // Cards are never compared.
+record Card(Flavor flavor, long space, int unit, Extent extent, byte[] token) {
+    static Card read(byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        return new Card(
+                Flavor.values()[in.get()],
+                in.getLong(),
+                in.getInt(),
+                Extent.read(in),
+                Arrays.copyOfRange(bytes, in.position(), bytes.length));
+    }
+
+    byte[] toBytes() {
+        ByteBuffer out = ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES + Extent.BYTES + token.length);
+        return extent.write(out.put((byte) flavor.ordinal()).putLong(space).putInt(unit))
+                .put(token)
+                .array();
+    }
+}

@@ -1,0 +1,248 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.TuttiException;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Which ranks this one may access now, and the calls that change that. They run with the engine's lock held. */
+final class Epochs {
+    /** How the open access epoch was opened, and so what ends it. */
+    private enum Mode {
+        NONE(""),
+        FENCE(""),
+        START("complete"),
+        LOCK("unlock"),
+        LOCK_ALL("unlockAll");
+
+        final String ending;
+
+        Mode(String ending) {
+            this.ending = ending;
+        }
+    }
+
+    private final Fate fate;
+    private final List<Target> targets;
+    private final Barrier barrier;
+    private Mode mode = Mode.NONE;
+    private int locks;
+    private List<Target> started = List.of();
+    private @Nullable List<Target> posted;
+
+    Epochs(Fate fate, List<Target> targets, Barrier barrier) {
+        this.fate = fate;
+        this.targets = targets;
+        this.barrier = barrier;
+    }
+
+    void fence(boolean opening) {
+        checkQuiet("fence");
+        flush(targets);
+        barrier.pass("in a window's fence");
+        mode = opening ? Mode.FENCE : Mode.NONE;
+        setOpen(targets, opening);
+    }
+
+    /** Waits until no rank will access the window again. */
+    void finish() {
+        checkQuiet("free");
+        flush(targets);
+        barrier.pass("to free a window");
+    }
+
+    void post(List<Target> origins) {
+        checkNotPosted("post");
+        posted = origins;
+        VarHandle.fullFence();
+        origins.forEach(origin -> fate.signal(origin.rank, Protocol.POSTED, 0, 0));
+    }
+
+    void start(List<Target> group) {
+        enter(Mode.START, "start");
+        started = group;
+        for (Target target : group) {
+            fate.await(() -> target.posts > 0, target.rank, "to post its window");
+            target.posts--;
+        }
+        setOpen(group, true);
+    }
+
+    void complete() {
+        expect(mode == Mode.START, "complete", "start");
+        setOpen(started, false);
+        flush(started);
+        started.forEach(target -> fate.signal(target.rank, Protocol.COMPLETED, 0, 0));
+        mode = Mode.NONE;
+    }
+
+    void await() {
+        for (Target origin : posted("await")) {
+            fate.await(() -> origin.completions > 0, origin.rank, "to complete its accesses to a window");
+            origin.completions--;
+        }
+        posted = null;
+        VarHandle.fullFence();
+    }
+
+    boolean test() {
+        List<Target> origins = posted("test");
+        boolean over = fate.test(() ->
+                origins.stream().allMatch(origin -> origin.completions > 0 || fate.departure(origin.rank) != null));
+        if (over) {
+            await();
+        }
+        return over;
+    }
+
+    void lock(Target target, Target.Lock lock) {
+        if (mode == Mode.LOCK && target.lock != Target.Lock.NONE) {
+            throw new TuttiException("lock: this rank has locked rank " + target.rank + " already. Call unlock first.");
+        }
+        fate.checkPresent(target.rank);
+        if (mode != Mode.LOCK) {
+            enter(Mode.LOCK, "lock");
+        }
+        locks++;
+        acquire(target, lock);
+    }
+
+    void unlock(Target target) {
+        expect(mode == Mode.LOCK && target.granted, "unlock", "lock of rank " + target.rank);
+        release(List.of(target));
+        if (--locks == 0) {
+            mode = Mode.NONE;
+        }
+    }
+
+    // One after another: ranks that queued at all targets at once could each hold what the other waits for.
+    void lockAll() {
+        enter(Mode.LOCK_ALL, "lockAll");
+        targets.forEach(target -> acquire(target, Target.Lock.SHARED));
+    }
+
+    void unlockAll() {
+        expect(mode == Mode.LOCK_ALL, "unlockAll", "lockAll");
+        release(targets);
+        mode = Mode.NONE;
+    }
+
+    void flushAll(boolean locally) {
+        expect(mode != Mode.NONE, locally ? "flushLocalAll" : "flushAll", "fence, start or lock");
+        if (locally) {
+            targets.stream().filter(target -> target.busy).forEach(target -> target.awaitEnd(target.last()));
+        } else {
+            flush(targets);
+        }
+    }
+
+    /** Gives up shared locks for a close, and returns what else other ranks would be misled by, if anything. */
+    Optional<String> abandon() {
+        for (Target target : targets) {
+            if (target.lock == Target.Lock.EXCLUSIVE || (target.lock == Target.Lock.SHARED && !target.granted)) {
+                return Optional.of("it had locked rank " + target.rank);
+            }
+            if (!target.settle()) {
+                return Optional.of("its accesses to rank " + target.rank + " were not complete");
+            }
+        }
+        targets.forEach(this::letGo);
+        return Optional.empty();
+    }
+
+    private void flush(List<Target> some) {
+        VarHandle.fullFence();
+        long[] numbers = null;
+        for (int i = 0; i < some.size(); i++) {
+            if (some.get(i).busy) {
+                numbers = numbers == null ? new long[some.size()] : numbers;
+                numbers[i] = some.get(i).beginFlush();
+            }
+        }
+        for (int i = 0; numbers != null && i < numbers.length; i++) {
+            if (numbers[i] > 0) {
+                some.get(i).awaitDone(numbers[i]);
+            }
+        }
+    }
+
+    private void acquire(Target target, Target.Lock lock) {
+        boolean exclusive = lock == Target.Lock.EXCLUSIVE;
+        target.lock = lock;
+        target.granted = target.mapped != null && target.mapped.lock.tryAcquire(exclusive, false);
+        if (!target.granted) {
+            fate.signal(target.rank, Protocol.LOCK, exclusive ? 1 : 0, 0);
+            // A lock on all is content without a rank that has closed the window: only an access to it throws.
+            fate.await(
+                    () -> target.granted || (mode == Mode.LOCK_ALL && fate.departure(target.rank) != null),
+                    target.rank,
+                    "to grant the lock on its window");
+            target.granted = true;
+        }
+        target.open = fate.departure(target.rank) == null;
+    }
+
+    private void release(List<Target> locked) {
+        setOpen(locked, false);
+        flush(locked);
+        locked.forEach(this::letGo);
+    }
+
+    private void letGo(Target target) {
+        boolean exclusive = target.lock == Target.Lock.EXCLUSIVE;
+        if (target.granted && fate.departure(target.rank) == null) {
+            if (target.mapped == null) {
+                fate.signal(target.rank, Protocol.UNLOCK, exclusive ? 1 : 0, 0);
+            } else if (target.mapped.lock.release(exclusive)) {
+                fate.signal(target.rank, Protocol.UNLOCKED, 0, 0);
+            }
+        }
+        target.lock = Target.Lock.NONE;
+        target.granted = false;
+    }
+
+    private void enter(Mode next, String call) {
+        checkNoAccess(call);
+        if (mode == Mode.FENCE) {
+            setOpen(targets, false);
+        }
+        mode = next;
+    }
+
+    private void setOpen(List<Target> some, boolean open) {
+        for (Target target : some) {
+            target.open = open && fate.departure(target.rank) == null;
+        }
+    }
+
+    private List<Target> posted(String call) {
+        List<Target> origins = posted;
+        expect(origins != null, call, "post");
+        return Objects.requireNonNull(origins);
+    }
+
+    private void checkQuiet(String call) {
+        checkNoAccess(call);
+        checkNotPosted(call);
+    }
+
+    private void checkNoAccess(String call) {
+        if (!mode.ending.isEmpty()) {
+            throw new TuttiException(call + ": another epoch is open on the window. Call " + mode.ending + " first.");
+        }
+    }
+
+    private void checkNotPosted(String call) {
+        if (posted != null) {
+            throw new TuttiException(call + ": the window is still posted. Call await first.");
+        }
+    }
+
+    private static void expect(boolean open, String call, String opener) {
+        if (!open) {
+            throw new TuttiException(call + ": no " + opener + " has opened an epoch on the window.");
+        }
+    }
+}

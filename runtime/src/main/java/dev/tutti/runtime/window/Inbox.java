@@ -1,0 +1,76 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Port;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** Hands each of a window's frames to the state that it concerns. One that cannot be served fails the window. */
+record Inbox(Fate fate, Target[] targets, Server server, LockQueue locks, Barrier barrier, Directory directory)
+        implements Port.Handler {
+    @Override
+    public void receive(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes) {
+        if (fate.hasEnded()) {
+            return;
+        }
+        try {
+            dispatch(peer, kind, detail, value, memory, at, bytes);
+        } catch (RuntimeException e) {
+            fate.fail(new TuttiException(
+                    "A window could not take a message from rank " + peer + ": " + e.getMessage(), e));
+        }
+    }
+
+    @Override
+    public void gone(int peer, TuttiException cause, boolean left) {
+        if (left || fate.departure(peer) != null) {
+            departed(peer, cause);
+        } else {
+            // It may have held a lock, or left an update half done.
+            fate.fail(cause);
+        }
+    }
+
+    private void dispatch(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes) {
+        Target sender = targets[peer];
+        switch (kind) {
+            case Protocol.PUT, Protocol.GET, Protocol.ACCUMULATE, Protocol.FETCH ->
+                server.serve(peer, kind, detail, value, memory, at, bytes);
+            case Protocol.REPLY -> sender.requests.reply(memory, at, bytes);
+            case Protocol.LOCK -> locks.ask(peer, detail != 0);
+            case Protocol.GRANTED -> sender.granted = true;
+            case Protocol.UNLOCK -> locks.release(detail != 0);
+            case Protocol.UNLOCKED -> locks.grant();
+            case Protocol.POSTED -> sender.posts++;
+            case Protocol.COMPLETED -> sender.completions++;
+            case Protocol.ARRIVED -> barrier.arrived(detail);
+            case Protocol.FIND -> directory.answer(peer, value);
+            case Protocol.FOUND -> directory.found(peer, copy(memory, at, bytes));
+            case Protocol.FORGET -> directory.forget(peer, value);
+            case Protocol.FORGOTTEN -> directory.forgotten(peer, value);
+            case Protocol.CLOSED ->
+                departed(
+                        peer,
+                        new CommunicatorFailedException(
+                                fate.port.jobRank(peer),
+                                "Rank " + peer
+                                        + " has closed the window, or its job. To wait for all ranks first, call free()."));
+            case Protocol.FAILED -> fate.failedElsewhere(detail, value != 0, copy(memory, at, bytes));
+            default -> Protocol.require(false, "its kind is " + kind);
+        }
+        fate.engine.noteEvent();
+    }
+
+    private void departed(int peer, TuttiException cause) {
+        fate.departed(peer, cause);
+        targets[peer].open = false;
+        if (!targets[peer].settle()) {
+            fate.fail(cause);
+        }
+    }
+
+    private static byte[] copy(MemorySegment memory, long at, int bytes) {
+        return memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE);
+    }
+}

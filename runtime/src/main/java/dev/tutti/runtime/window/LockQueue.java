@@ -1,0 +1,40 @@
+package dev.tutti.runtime.window;
+
+import java.util.LinkedHashMap;
+import java.util.SequencedMap;
+
+/** The ranks that wait for this rank's lock, in the order that they asked. */
+final class LockQueue {
+    private final Fate fate;
+    private final LockWord word;
+
+    /** Whether each wants it exclusively. */
+    private final SequencedMap<Integer, Boolean> waiting = new LinkedHashMap<>();
+
+    LockQueue(Fate fate, LockWord word) {
+        this.fate = fate;
+        this.word = word;
+    }
+
+    void ask(int origin, boolean exclusive) {
+        waiting.put(origin, exclusive);
+        // Marked before the attempt, so that a holder who releases after a failed one is sure to tell us.
+        word.markQueue(true);
+        grant();
+    }
+
+    void release(boolean exclusive) {
+        if (word.release(exclusive)) {
+            grant();
+        }
+    }
+
+    void grant() {
+        while (!waiting.isEmpty() && word.tryAcquire(waiting.firstEntry().getValue(), true)) {
+            fate.signal(waiting.pollFirstEntry().getKey(), Protocol.GRANTED, 0, 0);
+        }
+        if (waiting.isEmpty()) {
+            word.markQueue(false);
+        }
+    }
+}

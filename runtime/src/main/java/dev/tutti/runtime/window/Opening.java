@@ -1,0 +1,196 @@
+package dev.tutti.runtime.window;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.Data;
+import dev.tutti.Group;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.transport.SharedMemory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The making of one window. The ranks swap cards, map what they can, and then swap their problems: so either all get a
+ * window or none does, and none is sent a frame before it is ready.
+ */
+final class Opening {
+    private final Windows all;
+    private final Parent parent;
+    private final Flavor flavor;
+    private final int rank;
+    private final Group group;
+    private final Space space;
+    private final Exposure exposure = new Exposure();
+
+    /** What frees the memory and the mappings. */
+    private final List<Runnable> holdings = new ArrayList<>();
+
+    private Extent extent = Extent.EMPTY;
+    private @Nullable Mapped own;
+    private byte[] token = {};
+    private String problem = "";
+
+    Opening(Windows all, Parent parent, Flavor flavor) {
+        this.all = all;
+        this.parent = parent;
+        this.flavor = flavor;
+        rank = parent.rank();
+        group = parent.group();
+        space = all.office.openSpace();
+    }
+
+    void expose(Data memory) {
+        extent = exposure.expose(memory, 0);
+    }
+
+    void allocate(long bytes) {
+        long footprint = Mapped.footprint(bytes);
+        try {
+            MemorySegment shared = allocateShared(footprint);
+            own = new Mapped(shared != null ? shared : allocatePrivate(footprint), bytes, all.scratch);
+            expose(own.data);
+        } catch (IOException | OutOfMemoryError e) {
+            problem = "it cannot allocate " + bytes + " B: " + e.getMessage();
+        }
+    }
+
+    RankWindow open(int unit) {
+        RankWindow window = null;
+        try {
+            List<Card> cards = parent.allgather(new Card(flavor, space.id(), unit, extent, token).toBytes()).stream()
+                    .map(Card::read)
+                    .toList();
+            window = assemble(cards);
+            List<byte[]> problems = parent.allgather(problem.getBytes(UTF_8));
+            for (int peer = 0; peer < problems.size(); peer++) {
+                if (problems.get(peer).length > 0) {
+                    throw new TuttiException(
+                            "Rank " + peer + " cannot make the window: " + new String(problems.get(peer), UTF_8) + ".");
+                }
+            }
+            return window;
+        } catch (RuntimeException e) {
+            if (window != null) {
+                window.close();
+            } else {
+                space.close();
+                release();
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable MemorySegment allocateShared(long footprint) throws IOException {
+        SharedMemory service = anyService(SharedMemory.class);
+        if (service == null) {
+            return null;
+        }
+        try {
+            SharedMemory.Region region = service.create(footprint);
+            holdings.add(region::close);
+            token = region.token();
+            return region.memory();
+        } catch (IOException e) {
+            makeDo(e);
+            return null;
+        }
+    }
+
+    private MemorySegment allocatePrivate(long footprint) {
+        Arena arena = Arena.ofShared();
+        holdings.add(arena::close);
+        return arena.allocate(footprint, 64);
+    }
+
+    private RankWindow assemble(List<Card> cards) {
+        int size = cards.size();
+        space.connect(group.jobRanks(), cards.stream().mapToLong(Card::space).toArray(), 0);
+        Fate fate = new Fate(all.engine, space.openPort(), rank, size);
+        Pump pump = new Pump(fate);
+        Target[] targets = new Target[size];
+        for (int peer = 0; peer < size; peer++) {
+            Card card = cards.get(peer);
+            if (card.flavor() != flavor) {
+                problem = "it called " + flavor + ", but rank " + peer + " called " + card.flavor();
+            }
+            targets[peer] =
+                    new Target(fate, pump, peer, card.unit(), card.extent(), peer == rank ? own : map(peer, card));
+        }
+        fate.onEnd(cause -> List.of(targets).forEach(target -> target.abort(cause)));
+        Barrier barrier = new Barrier(fate, size);
+        Directory directory = new Directory(fate, exposure);
+        LockWord lock = own != null ? own.lock : new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
+        Server server = new Server(fate, pump, exposure, own, size);
+        fate.port.listen(new Inbox(fate, targets, server, new LockQueue(fate, lock), barrier, directory));
+        Epochs epochs = new Epochs(fate, List.of(targets), barrier);
+        RankWindow window = new RankWindow(fate, targets, group, flavor, exposure, epochs, directory, closed -> {
+            all.open.remove(closed);
+            release();
+        });
+        all.open.add(window);
+        return window;
+    }
+
+    private @Nullable Mapped map(int peer, Card card) {
+        SharedMemory service =
+                own == null ? null : parent.service(peer, SharedMemory.class).orElse(null);
+        if (service == null && flavor == Flavor.SHARED && problem.isEmpty()) {
+            problem = "it shares no memory with rank " + peer
+                    + ". A shared window needs the ranks of one host (see splitByHost), and the shm transport";
+        }
+        if (service == null || card.token().length == 0) {
+            return null;
+        }
+        try {
+            try {
+                SharedMemory.Region region = service.map(card.token());
+                holdings.add(region::close);
+                return new Mapped(region.memory(), card.extent().bytes(), all.scratch);
+            } catch (IOException e) {
+                makeDo(e);
+            }
+        } catch (IOException e) {
+            problem = "it cannot map the memory of rank " + peer + ": " + e.getMessage();
+        }
+        return null;
+    }
+
+    /** Goes on by messages, which all but a shared window can. */
+    private void makeDo(IOException e) throws IOException {
+        if (flavor == Flavor.SHARED) {
+            throw e;
+        }
+        LoggerFactory.getLogger(Opening.class)
+                .warn("A window on rank {} falls back to messages: {}", rank, e.getMessage());
+    }
+
+    private <T> @Nullable T anyService(Class<T> type) {
+        return IntStream.range(0, group.size())
+                .filter(peer -> peer != rank)
+                .mapToObj(peer -> parent.service(peer, type))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void release() {
+        exposure.close();
+        for (Runnable holding : holdings) {
+            try {
+                holding.run();
+            } catch (IllegalStateException e) {
+                LoggerFactory.getLogger(Opening.class)
+                        .warn("A window's memory is still in use by a system call, and is not freed.", e);
+            }
+        }
+    }
+}

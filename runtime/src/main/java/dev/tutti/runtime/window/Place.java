@@ -1,0 +1,12 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.Datatype;
+
+/** The elements that an access touches at its target, the first with its origin at an address in the window. */
+record Place(long address, long count, Datatype type) {
+    static final Place NOWHERE = new Place(0, 0, Datatype.BYTE);
+
+    long bytes() {
+        return count * type.size();
+    }
+}

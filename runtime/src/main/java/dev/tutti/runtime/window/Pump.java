@@ -1,0 +1,49 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.runtime.progress.Driven;
+import dev.tutti.runtime.progress.Failures;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Retries a window's queues that had no room, whenever the rank makes progress. */
+final class Pump implements Driven {
+    /** A queue of things to send. */
+    interface Source {
+        /** Sends what there is room for, and returns whether that was all. */
+        boolean push();
+    }
+
+    private final Fate fate;
+    private final List<Source> sources = new ArrayList<>();
+    private boolean driven;
+
+    Pump(Fate fate) {
+        this.fate = fate;
+    }
+
+    /** Pushes a source until it is empty. It must not be added again before that. */
+    void add(Source source) {
+        sources.add(source);
+        if (!driven) {
+            driven = true;
+            fate.engine.drive(this);
+        }
+    }
+
+    @Override
+    public boolean advance() {
+        sources.removeIf(this::drain);
+        driven = !sources.isEmpty();
+        return driven;
+    }
+
+    /** Pushes a source once, and returns whether it needs no more pushing. */
+    boolean drain(Source source) {
+        try {
+            return fate.hasEnded() || source.push();
+        } catch (RuntimeException e) {
+            fate.fail(Failures.of(e, "An access to a window could not read its memory"));
+            return true;
+        }
+    }
+}

@@ -1,0 +1,266 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Group;
+import dev.tutti.TuttiException;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One rank's end of a window. */
+final class RankWindow extends Accesses {
+    private final Group group;
+    private final Flavor flavor;
+    private final Exposure exposure;
+    private final Epochs epochs;
+    private final Consumer<RankWindow> release;
+    private boolean closed;
+
+    /** Closing it gives it to {@code release}, which frees its memory. */
+    RankWindow(
+            Fate fate,
+            Target[] targets,
+            Group group,
+            Flavor flavor,
+            Exposure exposure,
+            Epochs epochs,
+            Directory directory,
+            Consumer<RankWindow> release) {
+        super(fate, targets, flavor == Flavor.DYNAMIC ? directory : null);
+        this.group = group;
+        this.flavor = flavor;
+        this.exposure = exposure;
+        this.epochs = epochs;
+        this.release = release;
+    }
+
+    @Override
+    public int rank() {
+        return fate.rank;
+    }
+
+    @Override
+    public int size() {
+        return targets.length;
+    }
+
+    @Override
+    public Group group() {
+        return group;
+    }
+
+    @Override
+    public long bytes(int rank) {
+        return member(rank, "rank").extent.bytes();
+    }
+
+    @Override
+    public int unit(int rank) {
+        return member(rank, "rank").unit;
+    }
+
+    @Override
+    public MemorySegment segment(int rank) {
+        Mapped mapped = member(rank, "rank").mapped;
+        if (mapped == null || (rank != rank() && flavor != Flavor.SHARED)) {
+            throw new TuttiException("A window from " + flavor + " has no segment of rank " + rank + " on rank "
+                    + rank() + ". allocateWindow gives each rank its own, and allocateSharedWindow those of all.");
+        }
+        return mapped.segment;
+    }
+
+    @Override
+    public long attach(Data memory) {
+        dynamic("attach");
+        Exposure.check(memory);
+        return under(() -> exposure.attach(memory));
+    }
+
+    @Override
+    public void detach(long displacement) {
+        locked(() -> dynamic("detach").detach(displacement));
+    }
+
+    @Override
+    public void fence() {
+        locked(() -> epochs.fence(true));
+    }
+
+    @Override
+    public void closingFence() {
+        locked(() -> epochs.fence(false));
+    }
+
+    @Override
+    public void post(Group origins) {
+        locked(() -> epochs.post(members(origins, "origins")));
+    }
+
+    @Override
+    public void start(Group ranks) {
+        locked(() -> epochs.start(members(ranks, "targets")));
+    }
+
+    @Override
+    public void complete() {
+        locked(epochs::complete);
+    }
+
+    @Override
+    public void await() {
+        locked(epochs::await);
+    }
+
+    @Override
+    public boolean test() {
+        return under(epochs::test);
+    }
+
+    @Override
+    public void lock(int target) {
+        take(target, Target.Lock.EXCLUSIVE);
+    }
+
+    @Override
+    public void lockShared(int target) {
+        take(target, Target.Lock.SHARED);
+    }
+
+    @Override
+    public void unlock(int target) {
+        if (target != Communicator.NULL_RANK) {
+            locked(() -> epochs.unlock(member(target, "target")));
+        }
+    }
+
+    @Override
+    public void lockAll() {
+        locked(() -> {
+            serveOthers();
+            epochs.lockAll();
+        });
+    }
+
+    @Override
+    public void unlockAll() {
+        locked(epochs::unlockAll);
+    }
+
+    @Override
+    public void flush(int rank) {
+        Target target = reach(rank);
+        VarHandle.fullFence();
+        if (target != null && target.busy) {
+            locked(() -> target.awaitDone(target.beginFlush()));
+        }
+    }
+
+    @Override
+    public void flushAll() {
+        locked(() -> {
+            serveOthers();
+            epochs.flushAll(false);
+        });
+    }
+
+    @Override
+    public void flushLocal(int rank) {
+        Target target = reach(rank);
+        if (target != null && target.busy) {
+            locked(() -> target.awaitEnd(target.last()));
+        }
+    }
+
+    @Override
+    public void flushLocalAll() {
+        locked(() -> {
+            serveOthers();
+            epochs.flushAll(true);
+        });
+    }
+
+    @Override
+    public void sync() {
+        // A program polls its memory with this, and the write that it waits for may be a message.
+        locked(() -> fate.test(() -> false));
+        VarHandle.fullFence();
+    }
+
+    @Override
+    public void free() {
+        locked(epochs::finish);
+        close();
+    }
+
+    @Override
+    public void close() {
+        engine.enter();
+        try {
+            if (closed) {
+                return;
+            }
+            closed = true;
+            if (!fate.hasEnded()) {
+                epochs.abandon()
+                        .ifPresent(why -> fate.fail(
+                                new TuttiException("Rank " + rank() + " closed the window while " + why + ".")));
+            }
+            fate.leave(new TuttiException("Rank " + rank() + " has closed the window."));
+            fate.port.push();
+            fate.port.close();
+            release.accept(this);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return "rank " + rank() + " of " + size() + " in a window from " + flavor;
+    }
+
+    private void take(int target, Target.Lock lock) {
+        if (target != Communicator.NULL_RANK) {
+            locked(() -> {
+                serveOthers();
+                epochs.lock(member(target, "target"), lock);
+            });
+        }
+    }
+
+    // Calls that never wait keep the background thread away, and would leave other ranks' requests lying.
+    private void serveOthers() {
+        engine.progress();
+        fate.checkSound();
+    }
+
+    private Directory dynamic(String call) {
+        if (directory == null) {
+            throw new TuttiException(
+                    call + ": the window is from " + flavor + ", and not from " + Flavor.DYNAMIC + ".");
+        }
+        return directory;
+    }
+
+    private List<Target> members(@Nullable Group ranks, String argument) {
+        if (ranks == null) {
+            throw new BadArgumentException(argument, "is missing.");
+        }
+        List<Target> members = new ArrayList<>(ranks.size());
+        for (int i = 0; i < ranks.size(); i++) {
+            OptionalInt member = ranks.translate(i, group);
+            if (member.isEmpty()) {
+                throw new BadArgumentException(
+                        argument, "holds the job's ranks " + ranks.difference(group) + ", which the window lacks.");
+            }
+            members.add(targets[member.getAsInt()]);
+        }
+        return members;
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Operation;
+import org.jspecify.annotations.Nullable;
+
+/** One access that takes time. It ends when its buffers are free. */
+final class Transfer extends Operation<Transfer> {
+    final int kind;
+    final Data origin;
+    final Data result;
+    final @Nullable Update update;
+    final Place place;
+    final long bytes;
+
+    /** Its place among the accesses to its target, and how many bytes it has asked for and been given. */
+    long number;
+
+    long sent;
+    long received;
+
+    private final Fate fate;
+    private final int target;
+
+    Transfer(
+            Fate fate,
+            int target,
+            int kind,
+            Data origin,
+            Data result,
+            @Nullable Update update,
+            Place place,
+            long bytes) {
+        super(fate.engine);
+        this.fate = fate;
+        this.target = target;
+        this.kind = kind;
+        this.origin = origin;
+        this.result = result;
+        this.update = update;
+        this.place = place;
+        this.bytes = bytes;
+    }
+
+    /** Returns a read of nothing, whose reply shows that all before it is done. */
+    static Transfer probe(Fate fate, int target) {
+        return new Transfer(fate, target, Protocol.GET, Data.empty(), Data.empty(), null, Place.NOWHERE, 0);
+    }
+
+    boolean hasReply() {
+        return kind == Protocol.GET || kind == Protocol.FETCH;
+    }
+
+    void start(long ordinal) {
+        number = ordinal;
+        begin();
+    }
+
+    void finish(@Nullable TuttiException cause) {
+        end(cause);
+    }
+
+    /** Half an access cannot be taken back, so this fails the window. */
+    @Override
+    public void abort(TuttiException cause) {
+        if (!ready()) {
+            fate.fail(cause);
+            fate.port.push();
+        }
+    }
+
+    @Override
+    public String describe() {
+        return "rank " + target + " to serve an access of " + bytes + " B to its window";
+    }
+}

@@ -1,0 +1,76 @@
+package dev.tutti.runtime.window;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.Window;
+import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.progress.Engine;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/** A rank's open windows. */
+public final class Windows {
+    private static final long MOST_BYTES = 1L << 60;
+
+    final Engine engine;
+    final PostOffice office;
+    final Set<RankWindow> open = new LinkedHashSet<>();
+    final ThreadLocal<Mapped.Scratch> scratch = new ThreadLocal<>() {
+        @Override
+        protected Mapped.Scratch initialValue() {
+            return new Mapped.Scratch();
+        }
+    };
+
+    public Windows(Engine engine, PostOffice office) {
+        this.engine = engine;
+        this.office = office;
+    }
+
+    public Window create(Parent parent, Data memory, int unit) {
+        Exposure.check(memory);
+        return open(parent, Flavor.CREATED, unit, opening -> opening.expose(memory));
+    }
+
+    public Window allocate(Parent parent, long bytes, int unit, boolean shared) {
+        if (bytes < 0 || bytes > MOST_BYTES) {
+            throw new BadArgumentException("bytes", bytes + " is not from 0 to 2^60.");
+        }
+        return open(parent, shared ? Flavor.SHARED : Flavor.ALLOCATED, unit, opening -> opening.allocate(bytes));
+    }
+
+    public Window dynamic(Parent parent) {
+        return open(parent, Flavor.DYNAMIC, 1, _ -> {});
+    }
+
+    /** Fails them all, and tells nobody. The engine's lock is held. */
+    public void abort(TuttiException cause) {
+        for (RankWindow window : open) {
+            window.fate.end(cause);
+        }
+    }
+
+    public void close() {
+        for (RankWindow window : List.copyOf(open)) {
+            window.close();
+        }
+    }
+
+    private Window open(Parent parent, Flavor flavor, int unit, Consumer<Opening> memory) {
+        if (unit < 1) {
+            throw new BadArgumentException("unit", unit + " is not positive.");
+        }
+        engine.enter();
+        try {
+            parent.checkUsable();
+            Opening opening = new Opening(this, parent, flavor);
+            memory.accept(opening);
+            return opening.open(unit);
+        } finally {
+            engine.exit();
+        }
+    }
+}
