@@ -8,7 +8,6 @@ import dev.tutti.Collective.Allreduce;
 import dev.tutti.Collective.Alltoall;
 import dev.tutti.Collective.Alltoallv;
 import dev.tutti.Collective.Alltoallw;
-import dev.tutti.Collective.Barrier;
 import dev.tutti.Collective.Bcast;
 import dev.tutti.Collective.Exscan;
 import dev.tutti.Collective.Gather;
@@ -26,114 +25,104 @@ import dev.tutti.Collective.Scatter;
 import dev.tutti.Collective.Scatterv;
 import org.jspecify.annotations.Nullable;
 
-/** The buffers of every collective, in one form. */
+/** The buffers of every collective, in one form. It switches on the kind: a switch on the type tries each in turn. */
 final class CallBuffers {
     private CallBuffers() {}
 
-    static Data input(Collective collective) {
-        return switch (collective) {
-            case Barrier _ -> Data.empty();
-            case Bcast call -> call.data();
-            case Gather call -> call.send();
-            case Gatherv call -> requireNonNullElse(call.send(), packed(call.receive()));
-            case Scatter call -> requireNonNullElse(call.send(), Data.empty());
-            case Scatterv call -> packed(call.send());
-            case Allgather call -> call.send();
-            case Allgatherv call ->
-                requireNonNullElse(call.send(), call.receive().packed());
-            case Alltoall call -> call.send();
-            case Alltoallv call -> call.send().packed();
-            case Alltoallw call -> call.send().packed();
-            case Reduce call -> call.send();
-            case Allreduce call -> call.send();
-            case ReduceScatter call -> call.send().packed();
-            case ReduceScatterBlock call -> call.send();
-            case Scan call -> call.send();
-            case Exscan call -> call.send();
-            case NeighborAllgather call -> call.send();
-            case NeighborAllgatherv call -> call.send();
-            case NeighborAlltoall call -> call.send();
-            case NeighborAlltoallv call -> call.send().packed();
-            case NeighborAlltoallw call -> call.send().packed();
+    static Data input(Collective call) {
+        return switch (call.kind()) {
+            case BARRIER -> Data.empty();
+            case BCAST -> ((Bcast) call).data();
+            case GATHER -> ((Gather) call).send();
+            case GATHERV -> requireNonNullElse(((Gatherv) call).send(), packed(((Gatherv) call).receive()));
+            case SCATTER -> requireNonNullElse(((Scatter) call).send(), Data.empty());
+            case SCATTERV -> packed(((Scatterv) call).send());
+            case ALLGATHER -> ((Allgather) call).send();
+            case ALLGATHERV ->
+                requireNonNullElse(
+                        ((Allgatherv) call).send(),
+                        ((Allgatherv) call).receive().packed());
+            case ALLTOALL -> ((Alltoall) call).send();
+            case ALLTOALLV -> ((Alltoallv) call).send().packed();
+            case ALLTOALLW -> ((Alltoallw) call).send().packed();
+            case REDUCE -> ((Reduce) call).send();
+            case ALLREDUCE -> ((Allreduce) call).send();
+            case REDUCE_SCATTER -> ((ReduceScatter) call).send().packed();
+            case REDUCE_SCATTER_BLOCK -> ((ReduceScatterBlock) call).send();
+            case SCAN -> ((Scan) call).send();
+            case EXSCAN -> ((Exscan) call).send();
+            case NEIGHBOR_ALLGATHER -> ((NeighborAllgather) call).send();
+            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) call).send();
+            case NEIGHBOR_ALLTOALL -> ((NeighborAlltoall) call).send();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) call).send().packed();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) call).send().packed();
         };
     }
 
-    static Data output(Collective collective) {
-        return switch (collective) {
-            case Barrier _ -> Data.empty();
-            case Bcast call -> call.data();
-            case Gather call -> requireNonNullElse(call.receive(), Data.empty());
-            case Gatherv call -> packed(call.receive());
-            case Scatter call -> call.receive();
-            case Scatterv call -> requireNonNullElse(call.receive(), packed(call.send()));
-            case Allgather call -> call.receive();
-            case Allgatherv call -> call.receive().packed();
-            case Alltoall call -> call.receive();
-            case Alltoallv call -> call.receive().packed();
-            case Alltoallw call -> call.receive().packed();
-            case Reduce call -> requireNonNullElse(call.receive(), Data.empty());
-            case Allreduce call -> call.receive();
-            case ReduceScatter call ->
-                requireNonNullElse(call.receive(), call.send().packed());
-            case ReduceScatterBlock call -> call.receive();
-            case Scan call -> call.receive();
-            case Exscan call -> call.receive();
-            case NeighborAllgather call -> call.receive();
-            case NeighborAllgatherv call -> call.receive().packed();
-            case NeighborAlltoall call -> call.receive();
-            case NeighborAlltoallv call -> call.receive().packed();
-            case NeighborAlltoallw call -> call.receive().packed();
+    static Data output(Collective call) {
+        return switch (call.kind()) {
+            case BARRIER -> Data.empty();
+            case BCAST -> ((Bcast) call).data();
+            case GATHER -> requireNonNullElse(((Gather) call).receive(), Data.empty());
+            case GATHERV -> packed(((Gatherv) call).receive());
+            case SCATTER -> ((Scatter) call).receive();
+            case SCATTERV -> requireNonNullElse(((Scatterv) call).receive(), packed(((Scatterv) call).send()));
+            case ALLGATHER -> ((Allgather) call).receive();
+            case ALLGATHERV -> ((Allgatherv) call).receive().packed();
+            case ALLTOALL -> ((Alltoall) call).receive();
+            case ALLTOALLV -> ((Alltoallv) call).receive().packed();
+            case ALLTOALLW -> ((Alltoallw) call).receive().packed();
+            case REDUCE -> requireNonNullElse(((Reduce) call).receive(), Data.empty());
+            case ALLREDUCE -> ((Allreduce) call).receive();
+            case REDUCE_SCATTER ->
+                requireNonNullElse(
+                        ((ReduceScatter) call).receive(),
+                        ((ReduceScatter) call).send().packed());
+            case REDUCE_SCATTER_BLOCK -> ((ReduceScatterBlock) call).receive();
+            case SCAN -> ((Scan) call).receive();
+            case EXSCAN -> ((Exscan) call).receive();
+            case NEIGHBOR_ALLGATHER -> ((NeighborAllgather) call).receive();
+            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) call).receive().packed();
+            case NEIGHBOR_ALLTOALL -> ((NeighborAlltoall) call).receive();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) call).receive().packed();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) call).receive().packed();
         };
     }
 
-    static boolean inPlace(Collective collective) {
-        return switch (collective) {
-            case Barrier _ -> false;
-            case Bcast _ -> true;
-            case Gather call -> call.send() == call.receive();
-            case Gatherv call -> call.send() == null;
-            case Scatter call -> call.send() == call.receive();
-            case Scatterv call -> call.receive() == null;
-            case Allgather call -> call.send() == call.receive();
-            case Allgatherv call -> call.send() == null;
-            case Alltoall call -> call.send() == call.receive();
-            case Alltoallv call -> call.send() == call.receive();
-            case Alltoallw call -> call.send() == call.receive();
-            case Reduce call -> call.send() == call.receive();
-            case Allreduce call -> call.send() == call.receive();
-            case ReduceScatter call -> call.receive() == null;
-            case ReduceScatterBlock call -> call.send() == call.receive();
-            case Scan call -> call.send() == call.receive();
-            case Exscan call -> call.send() == call.receive();
-            case NeighborAllgather _ -> false;
-            case NeighborAllgatherv _ -> false;
-            case NeighborAlltoall _ -> false;
-            case NeighborAlltoallv _ -> false;
-            case NeighborAlltoallw _ -> false;
+    static boolean inPlace(Collective call) {
+        return switch (call.kind()) {
+            case BCAST, GATHER, SCATTER, ALLGATHER, ALLTOALL, REDUCE, ALLREDUCE, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN ->
+                input(call) == output(call);
+            case GATHERV -> ((Gatherv) call).send() == null;
+            case SCATTERV -> ((Scatterv) call).receive() == null;
+            case ALLGATHERV -> ((Allgatherv) call).send() == null;
+            case ALLTOALLV, ALLTOALLW -> inputBlocks(call) == outputBlocks(call);
+            case REDUCE_SCATTER -> ((ReduceScatter) call).receive() == null;
+            default -> false;
         };
     }
 
-    static @Nullable Blocks inputBlocks(Collective collective) {
-        return switch (collective.kind()) {
-            case SCATTERV -> ((Scatterv) collective).send();
-            case REDUCE_SCATTER -> ((ReduceScatter) collective).send();
-            case ALLTOALLV -> ((Alltoallv) collective).send();
-            case ALLTOALLW -> ((Alltoallw) collective).send();
-            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) collective).send();
-            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) collective).send();
+    static @Nullable Blocks inputBlocks(Collective call) {
+        return switch (call.kind()) {
+            case SCATTERV -> ((Scatterv) call).send();
+            case REDUCE_SCATTER -> ((ReduceScatter) call).send();
+            case ALLTOALLV -> ((Alltoallv) call).send();
+            case ALLTOALLW -> ((Alltoallw) call).send();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) call).send();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) call).send();
             default -> null;
         };
     }
 
-    static @Nullable Blocks outputBlocks(Collective collective) {
-        return switch (collective.kind()) {
-            case GATHERV -> ((Gatherv) collective).receive();
-            case ALLGATHERV -> ((Allgatherv) collective).receive();
-            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) collective).receive();
-            case ALLTOALLV -> ((Alltoallv) collective).receive();
-            case ALLTOALLW -> ((Alltoallw) collective).receive();
-            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) collective).receive();
-            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) collective).receive();
+    static @Nullable Blocks outputBlocks(Collective call) {
+        return switch (call.kind()) {
+            case GATHERV -> ((Gatherv) call).receive();
+            case ALLGATHERV -> ((Allgatherv) call).receive();
+            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) call).receive();
+            case ALLTOALLV -> ((Alltoallv) call).receive();
+            case ALLTOALLW -> ((Alltoallw) call).receive();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) call).receive();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) call).receive();
             default -> null;
         };
     }

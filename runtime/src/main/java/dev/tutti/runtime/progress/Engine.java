@@ -24,6 +24,7 @@ public final class Engine {
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
     private final List<@Nullable Driven> driven = new ArrayList<>();
+    private final Yielding yielding = new Yielding();
     private final Selector selector;
     private final Patience patience;
     private final Sleepers sleepers;
@@ -246,7 +247,8 @@ public final class Engine {
         Patience.Wait wait = null;
         while (true) {
             long before = events;
-            long idle = System.nanoTime() - lastEvent;
+            long now = System.nanoTime();
+            long idle = now - lastEvent;
             if (idle < idlePace.spinNanos()) {
                 spin(awaited);
             } else {
@@ -259,8 +261,10 @@ public final class Engine {
             if (moved) {
                 lastEvent = System.nanoTime();
             }
-            boolean sleepy = !moved && idle >= idlePace.spinNanos() + idlePace.yieldNanos();
-            if (wait == null && limits != null && (sleepy || lastEvent + idle - begun > BRIEF_NANOS)) {
+            boolean spun = !moved && idle >= idlePace.spinNanos();
+            boolean sleepy =
+                    spun && (idle >= idlePace.spinNanos() + idlePace.yieldNanos() || !yielding.isWorthwhile(now));
+            if (wait == null && limits != null && (sleepy || now - begun > BRIEF_NANOS)) {
                 wait = limits.begin(awaited::describe);
             }
             if (wait != null) {
@@ -270,8 +274,8 @@ public final class Engine {
                 sleepers.follow(awaited);
             } else if (sleepy) {
                 sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
-            } else if (!moved && idle >= idlePace.spinNanos()) {
-                Thread.yield();
+            } else if (spun) {
+                yielding.giveWay(now);
             }
         }
     }
