@@ -62,17 +62,17 @@ public final class TuttiCommand {
     }
 
     private static int showFailure(Exception error, CommandLine command, ParseResult parsed) throws Exception {
-        switch (error) {
+        return switch (error) {
             case UsageException _, McaException _, TuttiException _, InvalidPathException _ -> {
                 command.getErr().println("tutti: " + error.getMessage());
-                return UsageException.STATUS;
+                yield UsageException.STATUS;
             }
             case IOException _, UncheckedIOException _ -> {
                 command.getErr().println("tutti: " + error);
-                return 1;
+                yield 1;
             }
             default -> throw error;
-        }
+        };
     }
 
     static final class Version implements IVersionProvider {
