@@ -26,6 +26,7 @@
     <module>coll-shm</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
+    <module>transport-verbs</module>
     <module>runtime</module>
     <module>bundle</module>
     <module>coll-testkit</module>
@@ -89,6 +90,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-transport-tcp</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-transport-verbs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -71,6 +71,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tutti</groupId>
+        <artifactId>tutti-transport-verbs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
         <artifactId>tutti-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -40,5 +40,9 @@
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-transport-tcp</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-transport-verbs</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -25,6 +25,7 @@ public final class Arrival extends Link<Arrival> {
     long address;
     long guardAddress;
     long guardValue;
+    long key;
 
     /** Why its bytes will never come, once a probe has set it aside. */
     @Nullable

@@ -6,7 +6,7 @@ package dev.tutti.runtime.matching;
  * <pre>
  * type       word0     word1                            word2       payload
  * EAGER      context   type:8 | length:24 | tag:32      signature   the message's first bytes
- * OFFER      context   type:8 |         0 | tag:32      signature   length, id, address, guard address, guard value
+ * OFFER      context   type:8 |         0 | tag:32      signature   length, id, address, guard address and value, key
  * CLEARED    id        type                                         (a receive has matched the offer)
  * DATA       id        type                             length      the cleared message's first bytes
  * MORE                 type                                         the next bytes after EAGER or DATA
@@ -43,7 +43,7 @@ final class Frame {
     static final int ACTIVE = 15;
 
     static final int MAX_EAGER = (1 << 24) - 1;
-    static final int OFFER_BYTES = 5 * Long.BYTES;
+    static final int OFFER_BYTES = 6 * Long.BYTES;
 
     /** The program's messages and those of collectives are queued, and charged, apart. */
     static final int LANES = 2;

@@ -88,6 +88,7 @@ final class Inbound {
         offer.address = memory.get(JAVA_LONG, at + 16);
         offer.guardAddress = memory.get(JAVA_LONG, at + 24);
         offer.guardValue = memory.get(JAVA_LONG, at + 32);
+        offer.key = memory.get(JAVA_LONG, at + 40);
         Receive receive = matcher.receiveFor(peer, context, tag);
         if (receive != null) {
             take(offer, receive);

@@ -262,6 +262,17 @@ final class Outbound extends Link<Outbound> {
         frames++;
     }
 
+    private boolean expose(Send send, MemorySegment source) {
+        long key = endpoint.remoteMemory().orElseThrow().expose(source);
+        send.key = key == RemoteMemory.NOT_EXPOSED ? RemoteMemory.NO_KEY : key;
+        return key != RemoteMemory.NOT_EXPOSED;
+    }
+
+    void conceal(Send send) {
+        endpoint.remoteMemory().orElseThrow().conceal(send.key);
+        send.key = RemoteMemory.NO_KEY;
+    }
+
     private boolean offer(Send send) {
         long at = endpoint.claim(Frame.OFFER_BYTES);
         if (at == Endpoint.FULL) {
@@ -270,7 +281,7 @@ final class Outbound extends Link<Outbound> {
         MemorySegment direct = send.length < singleCopyFrom
                 ? MemorySegment.NULL
                 : send.data.nativeSegment(send.offset, send.length).orElse(MemorySegment.NULL);
-        send.exposed = direct.address() != 0 && direct.scope().isAlive();
+        send.exposed = direct.address() != 0 && direct.scope().isAlive() && expose(send, direct);
         send.id = ++offers;
         send.stage = Stage.OFFERED;
         MemorySegment memory = endpoint.memory();
@@ -279,6 +290,7 @@ final class Outbound extends Link<Outbound> {
         memory.set(JAVA_LONG, at + 16, send.exposed ? direct.address() : 0);
         memory.set(JAVA_LONG, at + 24, send.exposed ? singleCopy.guardAddress() : 0);
         memory.set(JAVA_LONG, at + 32, send.exposed ? singleCopy.guardValue() : 0);
+        memory.set(JAVA_LONG, at + 40, send.key);
         endpoint.commit(send.context, Frame.word1(Frame.OFFER, 0, send.tag), send.signature);
         frames++;
         offered.add(send);

@@ -5,6 +5,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
+import dev.tutti.transport.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
@@ -35,6 +36,9 @@ public class Send extends Operation<Send> {
 
     /** Whether the peer was told where to read it. */
     boolean exposed;
+
+    /** What the transport gave for that, until it is taken back. */
+    long key = RemoteMemory.NO_KEY;
 
     /** Whether the peer has yet to say if it gives the offer back. */
     boolean recalling;
@@ -107,6 +111,9 @@ public class Send extends Operation<Send> {
     }
 
     final void finish(@Nullable TuttiException cause) {
+        if (key != RemoteMemory.NO_KEY && route != null) {
+            route.conceal(this);
+        }
         data = Data.empty();
         end(cause);
     }

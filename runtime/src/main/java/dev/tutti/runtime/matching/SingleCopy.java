@@ -11,7 +11,8 @@ import java.lang.invoke.VarHandle;
  * Lets a receiver read an offered message out of its sender's memory.
  *
  * <p>A send that fails gives its buffer back to the program while the receiver may be reading it. So the sender first
- * changes a guard word, and the receiver believes what it read only if that word is unchanged afterwards.
+ * changes a guard word, and the receiver believes what it read only if that word is unchanged afterwards. Where a
+ * read needs a key, taking the key back does the same.
  */
 final class SingleCopy {
     private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, 2);
@@ -37,6 +38,9 @@ final class SingleCopy {
     }
 
     boolean read(RemoteMemory remote, Arrival offer, MemorySegment target) {
+        if (offer.key != RemoteMemory.NO_KEY) {
+            return remote.read(offer.address, offer.key, target);
+        }
         if (!remote.read(offer.address, target)) {
             return false;
         }

@@ -32,6 +32,21 @@ public abstract class TransportContract {
     /** Returns the settings with the smallest buffers, which fill and wrap around soonest. */
     protected abstract Settings cramped();
 
+    /** Returns the settings with the usual buffers. */
+    protected Settings roomy() {
+        return Settings.DEFAULTS;
+    }
+
+    /** Returns how often to repeat what is usually repeated so often: less in an emulated machine. */
+    protected int repeats(int usual) {
+        return usual;
+    }
+
+    /** Returns how many threads of its own an open transport has. */
+    protected int ownThreads() {
+        return 0;
+    }
+
     protected final Ranks ranks(Settings settings, int size) throws IOException {
         return new Ranks(component(), settings, size);
     }
@@ -44,7 +59,7 @@ public abstract class TransportContract {
 
     @Test
     void everyLengthArrivesIntact() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             int max = ranks.get(0).endpoint(1).maxPayload();
             IntStream.concat(IntStream.range(0, 300), IntStream.rangeClosed(max - 70, max))
                     .forEach(length -> ranks.pass(0, 1, length));
@@ -82,8 +97,8 @@ public abstract class TransportContract {
     @ValueSource(booleans = {true, false})
     void randomTrafficAmongAllRanksArrivesInOrder(boolean cramped) throws IOException {
         int size = 4;
-        int frames = cramped ? 10_000 : 2000;
-        try (Ranks ranks = ranks(cramped ? cramped() : Settings.DEFAULTS, size)) {
+        int frames = repeats(cramped ? 10_000 : 2000);
+        try (Ranks ranks = ranks(cramped ? cramped() : roomy(), size)) {
             ranks.run(rank -> {
                 Random random = new Random(rank.number);
                 for (int frame = 0; frame < frames * size; frame++) {
@@ -106,7 +121,7 @@ public abstract class TransportContract {
 
     @Test
     void noWakeUpIsLostWhenAFrameRacesWithGoingToSleep() throws IOException {
-        int rounds = 20_000;
+        int rounds = repeats(20_000);
         try (Ranks ranks = ranks(cramped(), 2)) {
             ranks.run(rank -> {
                 Random random = new Random(rank.number);
@@ -127,7 +142,7 @@ public abstract class TransportContract {
 
     @Test
     void aSenderWithNoRoomSleepsUntilTheReceiverMakesSome() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             Rank sender = ranks.get(0);
             ranks.pass(0, 1, 0);
             int length = sender.endpoint(1).maxPayload();
@@ -147,7 +162,7 @@ public abstract class TransportContract {
 
     @Test
     void anIdleRankSleepsUntilAFrameComesAndThenSleepsAgain() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             Rank sleeper = ranks.get(1);
             ranks.pass(0, 1, 8);
             for (int round = 0; round < 3; round++) {
@@ -166,7 +181,7 @@ public abstract class TransportContract {
 
     @Test
     void aRankDoesNotSleepOnAFrameThatHasCome() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             Rank receiver = ranks.get(1);
             ranks.pollUntil(() -> ranks.get(0).offer(1, 8));
             ranks.get(0).send(1, 8);
@@ -180,7 +195,7 @@ public abstract class TransportContract {
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 200})
     void framesFlushedBeforeCloseArriveThoughThePeerIsStillSending(int frames) throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             ranks.run(rank -> {
                 if (rank.number == 0) {
                     for (int frame = 0; frame < frames; frame++) {
@@ -203,7 +218,7 @@ public abstract class TransportContract {
 
     @Test
     void aPeerThatClosedBeforeFirstUseIsLostOnceAndStaysFull() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             Rank rank = ranks.get(0);
             ranks.get(1).close();
 
@@ -245,7 +260,7 @@ public abstract class TransportContract {
 
     @Test
     void anAddressOfGarbageIsNotReached() throws IOException {
-        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
+        try (Ranks ranks = ranks(roomy(), 2)) {
             Transport transport = ranks.get(0).transport;
             byte[] real = ranks.get(1).transport.address();
             Random random = new Random(7);
@@ -269,8 +284,8 @@ public abstract class TransportContract {
         assertThat(openDescriptors()).isLessThanOrEqualTo(descriptors);
         assertThat(Files.readAllLines(Path.of("/proc/self/maps"))).noneMatch(line -> line.contains("/dev/shm/tutti"));
         assertThat(ManagementFactory.getThreadMXBean().getTotalStartedThreadCount() - threads)
-                .as("the threads that Ranks starts to run and to close")
-                .isEqualTo(6);
+                .as("the threads that Ranks starts to run and to close, and the transports' own")
+                .isEqualTo(6 + 3L * ownThreads());
     }
 
     private void useAndClose() throws IOException {
@@ -288,7 +303,7 @@ public abstract class TransportContract {
     @Test
     void aFrameAllocatesNothing() throws IOException, InterruptedException {
         Sum sum = new Sum();
-        Settings settings = Settings.DEFAULTS;
+        Settings settings = roomy();
         try (Selector selector = Selector.open();
                 Rank sender = new Rank(component(), settings, 0, 2, Ranks.SECRET)) {
             Transport receiver = component().open(new Context(settings, 1, 2, Ranks.SECRET, selector, sum));
@@ -297,11 +312,12 @@ public abstract class TransportContract {
             receiver.endpoint(0, sender.transport.address());
             sender.connect(1, receiver.address());
             ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+            int frames = repeats(10_000);
             long least = Long.MAX_VALUE;
             // The JDK's own code allocates until it is compiled.
-            for (int batch = 0; batch < 200 && least >= 10_000; batch++) {
+            for (int batch = 0; batch < 200 && least >= frames; batch++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
-                for (int frame = 0; frame < 10_000; frame++) {
+                for (int frame = 0; frame < frames; frame++) {
                     passOne(sender, receiver, sum);
                 }
                 least = Math.min(least, threads.getCurrentThreadAllocatedBytes() - before);
@@ -310,7 +326,7 @@ public abstract class TransportContract {
             sender.transport.close();
             closer.join();
 
-            assertThat(least).isLessThan(10_000);
+            assertThat(least).isLessThan(frames);
         }
     }
 

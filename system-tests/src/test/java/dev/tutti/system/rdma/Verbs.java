@@ -1,0 +1,31 @@
+package dev.tutti.system.rdma;
+
+import dev.tutti.Tutti;
+import dev.tutti.mca.Parameter;
+import dev.tutti.transport.TransportComponent;
+import dev.tutti.transport.contract.Settings;
+import dev.tutti.transport.verbs.VerbsComponent;
+import java.util.HashMap;
+import java.util.Map;
+
+/** The transport under test, and its settings. */
+final class Verbs {
+    static final TransportComponent COMPONENT = new VerbsComponent();
+
+    private Verbs() {}
+
+    static Settings settings(Map<String, Object> byName) {
+        Map<Parameter<?>, Object> values = new HashMap<>();
+        byName.forEach((name, value) -> values.put(
+                COMPONENT.parameters().stream()
+                        .filter(parameter -> parameter.name().equals(name))
+                        .findAny()
+                        .orElseThrow(),
+                value));
+        return new Settings(values);
+    }
+
+    static Tutti.Builder job() {
+        return Tutti.builder().set("transport", "verbs").set("job_timeout", "120s");
+    }
+}

@@ -1,0 +1,113 @@
+package dev.tutti.transport.verbs;
+
+import dev.tutti.transport.RemoteMemory;
+import dev.tutti.transport.verbs.ibv.Region;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Long messages in native memory, to and from one peer, by RDMA read. Both ends register a message for its transfer
+ * alone: a cache would need to hear when memory is freed, and Java does not tell. Whatever fails, frames take over.
+ */
+final class LongMessages extends Connection implements RemoteMemory {
+    /** Set in every key, so that none is {@link #NO_KEY}. */
+    private static final long KEYED = 1L << 32;
+
+    private static final int SPINS = 1000;
+
+    private final Registry registry;
+    private final Tally tally;
+    private final long threshold;
+    private final Map<Long, Region> exposed = new HashMap<>();
+
+    LongMessages(Switchboard switchboard, int peer, Registry registry, Tally tally) {
+        super(switchboard, Lane.LONG_MESSAGES, peer, switchboard.adapter.readCompletions);
+        this.registry = registry;
+        this.tally = tally;
+        threshold = switchboard.context.parameters().get(VerbsComponent.READ_THRESHOLD);
+    }
+
+    @Override
+    public long threshold() {
+        return threshold;
+    }
+
+    /** The first long message makes the connection, and travels as frames meanwhile. */
+    @Override
+    public long expose(MemorySegment source) {
+        if (!hasRoom()) {
+            return NOT_EXPOSED;
+        }
+        try {
+            Region region = new Region(adapter.device, source, Region.Access.PEERS_READ);
+            long key = KEYED | Integer.toUnsignedLong(region.remoteKey());
+            exposed.put(key, region);
+            registry.watch(region);
+            return key;
+        } catch (IOException e) {
+            switchboard.log("a long message travels as frames: " + e.getMessage());
+            return NOT_EXPOSED;
+        }
+    }
+
+    @Override
+    public void conceal(long key) {
+        Region region = exposed.remove(key);
+        if (region != null) {
+            registry.release(region);
+        }
+    }
+
+    /** No memory can be read by its address alone. */
+    @Override
+    public boolean read(long address, MemorySegment target) {
+        return false;
+    }
+
+    @Override
+    public boolean read(long address, long key, MemorySegment target) {
+        // The peer exposes nothing until its own end is connected.
+        if (!isConnected() || !target.isNative() || target.isReadOnly() || !target.scope().isAlive()) {
+            return false;
+        }
+        try (Region region = new Region(adapter.device, target, Region.Access.LOCAL)) {
+            for (long done = 0; done < target.byteSize() && isConnected(); done += adapter.maxMessage()) {
+                long length = Math.min(adapter.maxMessage(), target.byteSize() - done);
+                post(adapter.request.of(region, done, length).read(address + done, (int) key));
+                awaitRead(region);
+            }
+        } catch (IOException e) {
+            switchboard.log("a long message travels as frames: " + e.getMessage());
+            return false;
+        }
+        tally.read += isConnected() ? target.byteSize() : 0;
+        return isConnected();
+    }
+
+    /** The device ends the wait: with the bytes, or with an error once its retries are spent. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private void awaitRead(Region target) {
+        for (long polls = 0; underWay() > 0; polls++) {
+            if (!target.isUsable()) {
+                end("the memory of a receive was freed");
+            } else if (adapter.readCompletions.fetch() && adapter.readCompletions.next()) {
+                complete();
+            } else if (polls > SPINS) {
+                Thread.yield();
+            }
+        }
+    }
+
+    // A read watches the connection itself.
+
+    @Override
+    protected void writable() {}
+
+    @Override
+    protected void succeeded() {}
+
+    @Override
+    protected void ended(String reason) {}
+}

@@ -1,0 +1,118 @@
+package dev.tutti.transport.verbs;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tutti.transport.Rdma;
+import dev.tutti.transport.verbs.ibv.Region;
+import dev.tutti.transport.verbs.ibv.WorkRequest;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+
+/** The one-sided operations to one peer, in order. */
+final class OneSidedConnection extends Connection {
+    private final Tally tally;
+    private final Queue<Runnable> failures;
+    private final Queue<Operation> waiting = new ArrayDeque<>();
+    private final Queue<Operation> posted = new ArrayDeque<>();
+
+    /** A ring with a word for each atomic operation that can be under way. */
+    private @Nullable Region results;
+
+    private long atomicsPosted;
+    private long atomicsDone;
+
+    /** The reports of failures are added to {@code failures}, for the next poll. */
+    OneSidedConnection(Switchboard switchboard, int peer, Tally tally, Queue<Runnable> failures) {
+        super(switchboard, Lane.ONE_SIDED, peer, switchboard.adapter.completions);
+        this.tally = tally;
+        this.failures = failures;
+    }
+
+    /** Queues it until the next {@link #writable}. */
+    void add(Operation operation) {
+        waiting.add(operation);
+    }
+
+    @Override
+    protected void writable() {
+        while (!waiting.isEmpty() && hasRoom()) {
+            Operation operation = waiting.remove();
+            Region local = operation.local();
+            // An inline write is copied by the processor, which would crash on freed memory.
+            if (local != null && !local.isUsable()) {
+                fail(operation, "its local memory is no longer registered");
+                continue;
+            }
+            posted.add(operation);
+            try {
+                post(describe(operation));
+            } catch (IOException e) {
+                end(String.valueOf(e.getMessage()));
+            }
+        }
+    }
+
+    @Override
+    protected void succeeded() {
+        Operation operation = posted.remove();
+        long fetched = 0;
+        switch (operation.kind()) {
+            case WRITE, SIGNAL -> tally.written += operation.length();
+            case READ -> tally.read += operation.length();
+            case FETCH_ADD, COMPARE_SWAP -> {
+                tally.atomics++;
+                fetched = Objects.requireNonNull(results).memory().get(JAVA_LONG, resultOffset(atomicsDone++));
+            }
+        }
+        writable();
+        if (operation.completion() != null) {
+            operation.completion().completed(fetched);
+        }
+    }
+
+    @Override
+    protected void ended(String reason) {
+        for (Queue<Operation> queue : List.of(posted, waiting)) {
+            queue.forEach(operation -> fail(operation, reason));
+            queue.clear();
+        }
+        atomicsDone = atomicsPosted;
+    }
+
+    private void fail(Operation operation, String status) {
+        Rdma.Completion completion = operation.completion();
+        if (completion != null) {
+            failures.add(() -> completion.failed(peer, status));
+        }
+    }
+
+    private WorkRequest describe(Operation operation) throws IOException {
+        WorkRequest request = operation.local() == null
+                ? adapter.request.of(results(), resultOffset(atomicsPosted++), Long.BYTES)
+                : adapter.request.of(operation.local(), operation.offset(), operation.length());
+        long address = operation.address();
+        int key = operation.key();
+        return switch (operation.kind()) {
+            case WRITE -> request.write(address, key);
+            case SIGNAL -> request.write(address, key, (int) operation.first());
+            case READ -> request.read(address, key);
+            case FETCH_ADD -> request.fetchAdd(address, key, operation.first());
+            case COMPARE_SWAP -> request.compareSwap(address, key, operation.first(), operation.second());
+        };
+    }
+
+    private Region results() throws IOException {
+        if (results == null) {
+            results = new Region(adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), Region.Access.LOCAL);
+        }
+        return results;
+    }
+
+    private long resultOffset(long atomic) {
+        return atomic % adapter.depth * Long.BYTES;
+    }
+}

@@ -1,0 +1,155 @@
+package dev.tutti.transport.verbs;
+
+import dev.tutti.mca.Parameter;
+import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Transport;
+import dev.tutti.transport.TransportComponent;
+import dev.tutti.transport.TransportContext;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The transport {@code verbs}: InfiniBand and RoCE, through libibverbs. */
+public final class VerbsComponent implements TransportComponent {
+    static final Parameter<Integer> PRIORITY =
+            Parameter.integer("priority", 30).help("Each pair of ranks uses the highest transport that both can use.");
+    static final Parameter<String> DEVICE = Parameter.text("device", "")
+            .local()
+            .help("The device to use, such as mlx5_0. If empty, the best: InfiniBand, then RoCE v2, then RoCE v1.");
+    static final Parameter<Integer> PORT =
+            Parameter.integer("port", 0).atLeast(0).atMost(255).local().help("The port to use; 0 for any that is active.");
+    static final Parameter<Integer> GID_INDEX = Parameter.integer("gid_index", -1)
+            .atLeast(-1)
+            .atMost(255)
+            .local()
+            .help("The GID to use. At -1, on RoCE, the address at which the rank reached its job, or else an IPv4"
+                    + " address, or else one that is not link-local.");
+    static final Parameter<Integer> SERVICE_LEVEL =
+            Parameter.integer("service_level", 0).atLeast(0).atMost(15).help("The service level of every packet.");
+    static final Parameter<Integer> TRAFFIC_CLASS = Parameter.integer("traffic_class", 0)
+            .atLeast(0)
+            .atMost(255)
+            .help("On RoCE, the traffic class of every packet: four times the DSCP of the lossless queue.");
+    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 32 << 10)
+            .atLeast(VerbsAddress.MIN_PAYLOAD)
+            .atMost(1 << 20)
+            .help("The size of a registered bounce buffer. Longer messages are cut into frames of this size.");
+    static final Parameter<Integer> BUFFERS = Parameter.integer("buffers", 96)
+            .atLeast(4)
+            .atMost(1 << 16)
+            .help("The buffers in the receive queue that all peers share. There are half as many for sending.");
+    static final Parameter<Integer> CREDITS = Parameter.integer("credits", 16)
+            .atLeast(2)
+            .atMost(VerbsAddress.MAX_CREDITS)
+            .help("The frames that one peer may have on their way to this rank, or waiting there.");
+    static final Parameter<Long> EAGER_LIMIT = Parameter.bytes("eager_limit", 64 << 10)
+            .atLeast(0)
+            .atMost(1 << 30)
+            .help("The longest message that is sent before its receiver has asked for it.");
+    static final Parameter<Long> READ_THRESHOLD = Parameter.bytes("read_threshold", 256 << 10)
+            .atLeast(1)
+            .help("The length from which a message in native memory is registered, and fetched by RDMA read.");
+    static final Parameter<Integer> ACK_TIMEOUT = Parameter.integer("ack_timeout", 18)
+            .atLeast(1)
+            .atMost(31)
+            .help("The device sends a packet again after 4.096 microseconds times two to this power, seven times.");
+    static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.duration("connect_timeout", Duration.ofSeconds(60))
+            .atLeast(Duration.ofMillis(1))
+            .local()
+            .help("How long a rank calls a peer that does not answer, before the peer counts as lost.");
+    static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
+            .local()
+            .help("How long a rank that leaves waits for its last frames to be acknowledged.");
+    static final Parameter<Attributes> MASK = Parameter.of("mask", "list", "", Attributes::parse)
+            .local()
+            .help("The attributes not to advertise, with commas between, such as DAT_IB_COLL_BARRIER.");
+    static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
+            .atLeast(0)
+            .local()
+            .help("From 1, log the port in use, each connection that fails, and at the end the bytes that went by RDMA.");
+
+    /** For {@link java.util.ServiceLoader}. */
+    public VerbsComponent() {}
+
+    @Override
+    public String name() {
+        return "verbs";
+    }
+
+    @Override
+    public String description() {
+        return "InfiniBand and RoCE, through libibverbs.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(
+                PRIORITY,
+                DEVICE,
+                PORT,
+                GID_INDEX,
+                SERVICE_LEVEL,
+                TRAFFIC_CLASS,
+                FRAME_SIZE,
+                BUFFERS,
+                CREDITS,
+                EAGER_LIMIT,
+                READ_THRESHOLD,
+                ACK_TIMEOUT,
+                CONNECT_TIMEOUT,
+                LINGER,
+                MASK,
+                VERBOSE);
+    }
+
+    @Override
+    public int priority(Parameters parameters) {
+        return parameters.get(PRIORITY);
+    }
+
+    @Override
+    public Map<String, String> attributes(Parameters parameters) {
+        Map<String, String> attributes = new LinkedHashMap<>();
+        try {
+            requireDevice();
+            try (Adapter adapter = Adapter.open(parameters, InetAddress.getLoopbackAddress(), 2)) {
+                attributes.put("available", "yes");
+                attributes.put("port", adapter.device.port().toString());
+                attributes.put("atomics", adapter.device.limits().atomics() ? "yes" : "no");
+                Attributes.ALL.forEach(name -> attributes.put(
+                        name,
+                        Attributes.obstacle(name, adapter.device, parameters)
+                                .map(cause -> "no: " + cause)
+                                .orElse("yes")));
+            }
+        } catch (IOException e) {
+            attributes.put("available", "no: " + e.getMessage());
+            Attributes.ALL.forEach(name -> attributes.put(name, "no"));
+        }
+        return attributes;
+    }
+
+    @Override
+    public Transport open(TransportContext context) throws IOException {
+        requireDevice();
+        return VerbsTransport.open(context);
+    }
+
+    /** Most machines have no device, and find that out here without linking or loading anything. */
+    private static void requireDevice() throws IOException {
+        String[] devices = new File("/sys/class/infiniband").list();
+        Module module = VerbsComponent.class.getModule();
+        if (devices == null || devices.length == 0) {
+            throw new IOException("there is no RDMA device in /sys/class/infiniband");
+        } else if (!module.isNativeAccessEnabled()) {
+            throw new IOException(
+                    "start java with --enable-native-access=" + (module.isNamed() ? module.getName() : "ALL-UNNAMED"));
+        } else if (!"64".equals(System.getProperty("sun.arch.data.model"))) {
+            throw new IOException("it needs a 64-bit JVM");
+        }
+    }
+}

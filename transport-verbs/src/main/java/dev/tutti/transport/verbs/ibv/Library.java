@@ -1,0 +1,103 @@
+package dev.tutti.transport.verbs.ibv;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+
+/**
+ * Calls libibverbs and libc. Each shape of downcall takes long to link, so there are only two: on 64-bit Linux, every
+ * argument that we pass travels in a register of its own, and a function ignores those that it does not take.
+ */
+@SuppressWarnings("restricted")
+final class Library {
+    private static final String NAME = "libibverbs.so.1";
+    private static final int ARGUMENTS = 5;
+    private static final int ENOMEM = 12;
+
+    private static final MethodHandle SET_UP = Linker.nativeLinker()
+            .downcallHandle(
+                    FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                    Linker.Option.captureCallState("errno"));
+    private static final MethodHandle DATA_PATH =
+            Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+
+    private record Result(long value, int errno) {}
+
+    private final SymbolLookup symbols;
+
+    Library() throws IOException {
+        try {
+            symbols = SymbolLookup.libraryLookup(NAME, Arena.global())
+                    .or(Linker.nativeLinker().defaultLookup());
+        } catch (IllegalArgumentException e) {
+            throw new IOException(NAME + " is not installed; it comes with rdma-core", e);
+        }
+        if (symbols.find("_ibv_query_gid_table").isEmpty()) {
+            throw new IOException(NAME + " is too old; install rdma-core 32 or later");
+        }
+    }
+
+    /** Calls a function whose result needs no check, or is checked by the caller. */
+    long call(String function, long... arguments) {
+        return invoke(function, arguments).value();
+    }
+
+    /** Calls a function that returns null and sets errno when it fails. */
+    long create(String function, long... arguments) throws IOException {
+        Result result = invoke(function, arguments);
+        if (result.value() == 0) {
+            throw failure(function, result.errno());
+        }
+        return result.value();
+    }
+
+    /** Calls a function that returns 0 or an error number. */
+    void check(String function, long... arguments) throws IOException {
+        int error = (int) call(function, arguments);
+        if (error != 0) {
+            throw failure(function, error);
+        }
+    }
+
+    IOException failure(String function, int errno) {
+        String message = function + ": " + text("strerror", Math.abs(errno));
+        // Queues are locked in memory too, so any call may run into the limit.
+        return new IOException(errno == ENOMEM ? message + "; raise the locked-memory limit (ulimit -l)" : message);
+    }
+
+    /** Calls a function that returns a C string. */
+    String text(String function, long argument) {
+        return MemorySegment.ofAddress(call(function, argument))
+                .reinterpret(Integer.MAX_VALUE)
+                .getString(0);
+    }
+
+    /** Calls one of the provider's functions that {@code verbs.h} reaches through {@code ibv_context.ops}. */
+    static int callProvider(MemorySegment function, long first, long second, long third) {
+        try {
+            return (int) DATA_PATH.invokeExact(function, first, second, third);
+        } catch (Throwable e) {
+            throw new AssertionError("A downcall throws nothing", e);
+        }
+    }
+
+    private Result invoke(String function, long... arguments) {
+        MemorySegment address = symbols.findOrThrow(function);
+        long[] a = Arrays.copyOf(arguments, ARGUMENTS);
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment errno = arena.allocate(Linker.Option.captureStateLayout());
+            long value = (long) SET_UP.invokeExact(address, errno, a[0], a[1], a[2], a[3], a[4]);
+            return new Result(value, errno.get(JAVA_INT, 0));
+        } catch (Throwable e) {
+            throw new AssertionError("A downcall throws nothing", e);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.tutti.transport.verbs;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.tutti.transport.contract.Settings;
+import dev.tutti.transport.verbs.ibv.Port;
+import dev.tutti.transport.verbs.ibv.Port.Kind;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class PortChoiceTest {
+    private static final Port LINK_LOCAL_V1 = port("mlx5_0", 0, Kind.ROCE_V1, "fe80::1");
+    private static final Port LINK_LOCAL = port("mlx5_0", 1, Kind.ROCE_V2, "fe80::1");
+    private static final Port IPV4_V1 = port("mlx5_0", 2, Kind.ROCE_V1, "192.0.2.1");
+    private static final Port IPV4 = port("mlx5_0", 3, Kind.ROCE_V2, "192.0.2.1");
+    private static final Port IPV6 = port("mlx5_0", 5, Kind.ROCE_V2, "2001:db8::1");
+    private static final Port OTHER_CARD = port("mlx5_1", 3, Kind.ROCE_V2, "198.51.100.1");
+    private static final Port INFINIBAND = port("mlx5_2", 0, Kind.INFINIBAND, "fe80::2");
+    private static final List<Port> ROCE = List.of(LINK_LOCAL_V1, LINK_LOCAL, IPV4_V1, IPV4, IPV6, OTHER_CARD);
+
+    private static Port port(String device, int gidIndex, Kind kind, String address) {
+        return new Port(device, 1, gidIndex, kind, Port.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
+    }
+
+    private static Port best(List<Port> ports, Settings settings, String local) throws IOException {
+        return PortChoice.best(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local));
+    }
+
+    @Test
+    void infinibandComesBeforeRoce() throws IOException {
+        assertThat(best(List.of(IPV4, INFINIBAND), Settings.DEFAULTS, "192.0.2.1"))
+                .isEqualTo(INFINIBAND);
+    }
+
+    @Test
+    void onRoceTheJobsOwnAddressComesFirstThenIpv4ThenAGlobalAddress() throws IOException {
+        assertThat(best(ROCE, Settings.DEFAULTS, "198.51.100.1")).isEqualTo(OTHER_CARD);
+        assertThat(best(ROCE, Settings.DEFAULTS, "2001:db8::1")).isEqualTo(IPV6);
+        assertThat(best(ROCE, Settings.DEFAULTS, "127.0.0.1")).isEqualTo(IPV4);
+        assertThat(best(List.of(LINK_LOCAL, IPV6), Settings.DEFAULTS, "127.0.0.1"))
+                .isEqualTo(IPV6);
+    }
+
+    @Test
+    void parametersOverrideTheChoice() throws IOException {
+        assertThat(best(ROCE, Settings.DEFAULTS.with(VerbsComponent.DEVICE, "mlx5_1"), "192.0.2.1"))
+                .isEqualTo(OTHER_CARD);
+        assertThat(best(ROCE, Settings.DEFAULTS.with(VerbsComponent.GID_INDEX, 2), "192.0.2.1"))
+                .isEqualTo(IPV4_V1);
+    }
+
+    @Test
+    void aWishThatNothingFitsIsNamedWithWhatThereIs() {
+        assertThatIOException()
+                .isThrownBy(() -> best(ROCE, Settings.DEFAULTS.with(VerbsComponent.PORT, 2), "192.0.2.1"))
+                .withMessageContainingAll(
+                        "port = 2", "mlx5_1 port 1 GID 3 (RoCE v2, MTU 1024)", "mlx5_3 has no active port");
+    }
+}
