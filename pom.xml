@@ -24,6 +24,7 @@
     <module>coll-tuned</module>
     <module>coll-demo</module>
     <module>coll-shm</module>
+    <module>coll-rdma</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
     <module>transport-verbs</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-rdma</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

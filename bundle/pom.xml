@@ -34,6 +34,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tutti</groupId>
+      <artifactId>tutti-coll-rdma</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
       <artifactId>tutti-transport-shm</artifactId>
     </dependency>
     <dependency>

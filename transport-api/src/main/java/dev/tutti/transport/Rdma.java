@@ -11,7 +11,7 @@ import java.lang.foreign.MemorySegment;
  * for want of room: it is queued, and its {@link Completion} is called once, from a later {@link Transport#poll}.
  * Operations to one peer take effect in order, except that one may overtake an earlier read or atomic operation that
  * has not completed. They are not ordered against frames. A failure also fails the other operations under way between
- * the two ranks; later ones start afresh.
+ * the two ranks; later ones start afresh. Completions and signals are reported in the order in which they happened.
  *
  * <p>A range outside its registration or key throws {@link IndexOutOfBoundsException}, and nothing is started.
  */

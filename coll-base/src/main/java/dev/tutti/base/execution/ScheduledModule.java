@@ -8,6 +8,7 @@ import dev.tutti.Datatype;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Op;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Options;
@@ -36,6 +37,11 @@ public final class ScheduledModule implements CollModule {
 
     @Override
     public Task prepare(Collective call) {
+        return prepare(call, context.open(call));
+    }
+
+    /** Prepares a call to run over a channel of the caller's, which the task closes. */
+    public Task prepare(Collective call, Channel channel) {
         Data input = call.input();
         Data output = call.output();
         int root = rootOf(call);
@@ -45,7 +51,7 @@ public final class ScheduledModule implements CollModule {
         if (task == null) {
             task = new ScheduleTask(spareTasks);
         }
-        task.bind(plan(call, input, output, root, op, type), context.open(call), input, output, op, type);
+        task.bind(plan(call, input, output, root, op, type), channel, input, output, op, type);
         return task;
     }
 

@@ -29,8 +29,11 @@ public final class DeviceTests implements TestExecutionListener {
 
     public static void main(String[] arguments) throws Exception {
         String wanted = ".*(" + String.join("|", arguments) + ").*";
-        Path classes = Path.of(
-                DeviceTests.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+        Path classes = Path.of(DeviceTests.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .toURI());
         PostDiscoveryFilter picked =
                 test -> FilterResult.includedIf(test.getUniqueId().toString().matches(wanted));
         DeviceTests listener = new DeviceTests();

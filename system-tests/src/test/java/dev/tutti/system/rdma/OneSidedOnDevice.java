@@ -98,8 +98,8 @@ class OneSidedOnDevice {
         Registration remote = target.allocate(5000);
         noise(source.memory());
         List<String> heard = new ArrayList<>();
-        remote.listen((peer, value, length) ->
-                heard.add(peer + " " + value + " " + length + " " + remote.memory().mismatch(source.memory())));
+        remote.listen((peer, value, length) -> heard.add(
+                peer + " " + value + " " + length + " " + remote.memory().mismatch(source.memory())));
 
         ranks.run(rank -> {
             if (rank.number == 0) {
@@ -191,7 +191,8 @@ class OneSidedOnDevice {
                 .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> origin.read(1, key, -1, source, 0, 8, outcomes))
                 .isInstanceOf(IndexOutOfBoundsException.class);
-        assertThatThrownBy(() -> origin.fetchAdd(1, key, 16, 1, outcomes)).isInstanceOf(IndexOutOfBoundsException.class);
+        assertThatThrownBy(() -> origin.fetchAdd(1, key, 16, 1, outcomes))
+                .isInstanceOf(IndexOutOfBoundsException.class);
         assertThatThrownBy(() -> origin.fetchAdd(1, key, 4, 1, outcomes)).hasMessageContaining("multiple of 8");
         assertThatThrownBy(() -> origin.fetchAdd(2, key, 0, 1, outcomes)).hasMessageContaining("rank 2");
         assertThatThrownBy(() -> origin.register(MemorySegment.ofArray(new byte[8])))

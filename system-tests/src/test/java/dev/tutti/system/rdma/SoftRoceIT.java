@@ -27,7 +27,7 @@ class SoftRoceIT {
         Result guest = Command.of(
                         SCRIPT,
                         Path.of(System.getProperty("java.home"), "bin/java"),
-                        "@" + Checkout.ROOT.resolve("system-tests/src/test/resources/emulated-jvm.options"),
+                        "@" + Verbs.JVM_OPTIONS,
                         "-cp",
                         System.getProperty("java.class.path"),
                         DeviceTests.class.getName())

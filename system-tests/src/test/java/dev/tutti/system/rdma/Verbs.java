@@ -2,15 +2,19 @@ package dev.tutti.system.rdma;
 
 import dev.tutti.Tutti;
 import dev.tutti.mca.Parameter;
+import dev.tutti.system.Checkout;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.contract.Settings;
 import dev.tutti.transport.verbs.VerbsComponent;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
 
 /** The transport under test, and its settings. */
 final class Verbs {
     static final TransportComponent COMPONENT = new VerbsComponent();
+
+    static final Path JVM_OPTIONS = Checkout.ROOT.resolve("system-tests/src/test/resources/emulated-jvm.options");
 
     private Verbs() {}
 

@@ -14,8 +14,8 @@ class VerbsContractOnDevice extends TransportContract {
 
     /** Only a timeout shows that a peer closed before first use. */
     @Override
-    protected Settings roomy() {
-        return Verbs.settings(Map.of("connect_timeout", Duration.ofSeconds(10)));
+    protected Settings impatient() {
+        return Verbs.settings(Map.of("connect_timeout", Duration.ofSeconds(1)));
     }
 
     /** Three peers' credits are more than the buffers, so senders meet an empty receive queue. */

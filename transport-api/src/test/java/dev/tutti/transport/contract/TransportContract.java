@@ -32,8 +32,8 @@ public abstract class TransportContract {
     /** Returns the settings with the smallest buffers, which fill and wrap around soonest. */
     protected abstract Settings cramped();
 
-    /** Returns the settings with the usual buffers. */
-    protected Settings roomy() {
+    /** Returns settings that soon give up on a peer which never answers. */
+    protected Settings impatient() {
         return Settings.DEFAULTS;
     }
 
@@ -59,7 +59,7 @@ public abstract class TransportContract {
 
     @Test
     void everyLengthArrivesIntact() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             int max = ranks.get(0).endpoint(1).maxPayload();
             IntStream.concat(IntStream.range(0, 300), IntStream.rangeClosed(max - 70, max))
                     .forEach(length -> ranks.pass(0, 1, length));
@@ -86,6 +86,7 @@ public abstract class TransportContract {
             for (int length = 0; length < 1000; length += 7) {
                 ranks.pass(0, 1, length);
                 int abandoned = 1000 - length;
+                ranks.pollUntil(() -> endpoint.claim(abandoned) != Endpoint.FULL);
                 long offset = endpoint.claim(abandoned);
                 endpoint.memory().asSlice(offset, abandoned).fill((byte) 1);
                 assertThat(ranks.get(1).poll()).isFalse();
@@ -98,7 +99,7 @@ public abstract class TransportContract {
     void randomTrafficAmongAllRanksArrivesInOrder(boolean cramped) throws IOException {
         int size = 4;
         int frames = repeats(cramped ? 10_000 : 2000);
-        try (Ranks ranks = ranks(cramped ? cramped() : roomy(), size)) {
+        try (Ranks ranks = ranks(cramped ? cramped() : Settings.DEFAULTS, size)) {
             ranks.run(rank -> {
                 Random random = new Random(rank.number);
                 for (int frame = 0; frame < frames * size; frame++) {
@@ -142,7 +143,7 @@ public abstract class TransportContract {
 
     @Test
     void aSenderWithNoRoomSleepsUntilTheReceiverMakesSome() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             Rank sender = ranks.get(0);
             ranks.pass(0, 1, 0);
             int length = sender.endpoint(1).maxPayload();
@@ -162,10 +163,11 @@ public abstract class TransportContract {
 
     @Test
     void anIdleRankSleepsUntilAFrameComesAndThenSleepsAgain() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             Rank sleeper = ranks.get(1);
             ranks.pass(0, 1, 8);
             for (int round = 0; round < 3; round++) {
+                settle(sleeper);
                 assertThat(sleeper.transport.arm()).isTrue();
                 assertThat(wakes(sleeper, 20)).isFalse();
 
@@ -181,7 +183,7 @@ public abstract class TransportContract {
 
     @Test
     void aRankDoesNotSleepOnAFrameThatHasCome() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             Rank receiver = ranks.get(1);
             ranks.pollUntil(() -> ranks.get(0).offer(1, 8));
             ranks.get(0).send(1, 8);
@@ -195,7 +197,7 @@ public abstract class TransportContract {
     @ParameterizedTest
     @ValueSource(ints = {1, 3, 200})
     void framesFlushedBeforeCloseArriveThoughThePeerIsStillSending(int frames) throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             ranks.run(rank -> {
                 if (rank.number == 0) {
                     for (int frame = 0; frame < frames; frame++) {
@@ -218,7 +220,7 @@ public abstract class TransportContract {
 
     @Test
     void aPeerThatClosedBeforeFirstUseIsLostOnceAndStaysFull() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(impatient(), 2)) {
             Rank rank = ranks.get(0);
             ranks.get(1).close();
 
@@ -227,7 +229,7 @@ public abstract class TransportContract {
 
             assertThat(rank.offer(1, 8)).isFalse();
             assertThat(rank.poll()).isFalse();
-            assertThat(rank.transport.arm()).isTrue();
+            settle(rank);
         }
     }
 
@@ -260,7 +262,7 @@ public abstract class TransportContract {
 
     @Test
     void anAddressOfGarbageIsNotReached() throws IOException {
-        try (Ranks ranks = ranks(roomy(), 2)) {
+        try (Ranks ranks = ranks(Settings.DEFAULTS, 2)) {
             Transport transport = ranks.get(0).transport;
             byte[] real = ranks.get(1).transport.address();
             Random random = new Random(7);
@@ -303,7 +305,7 @@ public abstract class TransportContract {
     @Test
     void aFrameAllocatesNothing() throws IOException, InterruptedException {
         Sum sum = new Sum();
-        Settings settings = roomy();
+        Settings settings = Settings.DEFAULTS;
         try (Selector selector = Selector.open();
                 Rank sender = new Rank(component(), settings, 0, 2, Ranks.SECRET)) {
             Transport receiver = component().open(new Context(settings, 1, 2, Ranks.SECRET, selector, sum));
@@ -356,6 +358,16 @@ public abstract class TransportContract {
         public void lost(int peer, String reason) {
             throw new AssertionError(reason);
         }
+    }
+
+    /** Returns once a rank that has nothing to report can sleep: a device may first have work of its own to finish. */
+    private static void settle(Rank rank) throws IOException {
+        while (!rank.transport.arm() || wakes(rank, 100)) {
+            rank.transport.disarm();
+            assertThat(rank.poll()).isFalse();
+            assertThat(Thread.interrupted()).as("the test has timed out").isFalse();
+        }
+        rank.transport.disarm();
     }
 
     protected static boolean wakes(Rank rank, long withinMillis) throws IOException {

@@ -56,7 +56,8 @@ final class Adapter implements AutoCloseable {
         long queues = 2L * ranks + 1;
         depth = (int) Math.min(Math.min(MAX_DEPTH, limits.sendQueue()), (limits.completions() - receives) / queues);
         if (depth < 1) {
-            throw new IOException("the completion queues of " + port.device() + " are too short for " + ranks + " ranks");
+            throw new IOException(
+                    "the completion queues of " + port.device() + " are too short for " + ranks + " ranks");
         }
         completions = new CompletionQueue(device, (int) (receives + queues * depth), events);
         readCompletions = new CompletionQueue(device, depth, null);

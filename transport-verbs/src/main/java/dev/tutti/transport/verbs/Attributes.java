@@ -44,7 +44,8 @@ record Attributes(List<String> names) {
         if (parameters.get(VerbsComponent.MASK).names().contains(name)) {
             return Optional.of(parameters.describe(VerbsComponent.MASK));
         } else if (name.startsWith("DAT_IB_COLL_") && device.port().maxMessage() < SHORTEST_SLOT) {
-            return Optional.of("the device's longest message is " + device.port().maxMessage() + " B");
+            return Optional.of(
+                    "the device's longest message is " + device.port().maxMessage() + " B");
         }
         return Optional.empty();
     }

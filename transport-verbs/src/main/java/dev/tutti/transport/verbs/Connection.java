@@ -123,7 +123,8 @@ abstract class Connection {
 
     final void tick(long now) {
         long waited = now - firstCall;
-        if (waited > TimeUnit.NANOSECONDS.convert(switchboard.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
+        if (waited
+                > TimeUnit.NANOSECONDS.convert(switchboard.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
             end("no answer over " + adapter.device.port() + " within "
                     + switchboard.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
                     + "; if RDMA does not connect the hosts, set transport to ^verbs");

@@ -47,7 +47,8 @@ record Greeting(int sender, int epoch, int queuePair, int firstPacket, Lane lane
     }
 
     static Optional<Greeting> decode(byte[] bytes, Secret secret, VerbsAddress from, VerbsAddress to) {
-        if (!secret.accepts(purpose(from, to), Arrays.copyOf(bytes, SIGNED), Arrays.copyOfRange(bytes, SIGNED, BYTES))) {
+        if (!secret.accepts(
+                purpose(from, to), Arrays.copyOf(bytes, SIGNED), Arrays.copyOfRange(bytes, SIGNED, BYTES))) {
             return Optional.empty();
         }
         ByteBuffer in = ByteBuffer.wrap(bytes);

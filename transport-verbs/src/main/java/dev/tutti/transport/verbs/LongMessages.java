@@ -69,7 +69,10 @@ final class LongMessages extends Connection implements RemoteMemory {
     @Override
     public boolean read(long address, long key, MemorySegment target) {
         // The peer exposes nothing until its own end is connected.
-        if (!isConnected() || !target.isNative() || target.isReadOnly() || !target.scope().isAlive()) {
+        if (!isConnected()
+                || !target.isNative()
+                || target.isReadOnly()
+                || !target.scope().isAlive()) {
             return false;
         }
         try (Region region = new Region(adapter.device, target, Region.Access.LOCAL)) {

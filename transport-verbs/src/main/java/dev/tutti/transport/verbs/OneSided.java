@@ -165,8 +165,8 @@ final class OneSided implements Rdma {
             throw new IllegalArgumentException("The address of an atomic operation must be a multiple of 8.");
         }
         OneSidedConnection connection = connection(peer);
-        connection.add(
-                new Operation(kind, null, 0, Long.BYTES, address, Registry.deviceKey(target), first, second, completion));
+        connection.add(new Operation(
+                kind, null, 0, Long.BYTES, address, Registry.deviceKey(target), first, second, completion));
         connection.writable();
     }
 }

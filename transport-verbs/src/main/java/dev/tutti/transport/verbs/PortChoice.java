@@ -36,7 +36,8 @@ final class PortChoice {
     private static String whyNone(List<Port> ports, List<String> faults, Parameters parameters) {
         List<String> reasons = new ArrayList<>(faults);
         if (!ports.isEmpty()) {
-            String wishes = Stream.<Parameter<?>>of(VerbsComponent.DEVICE, VerbsComponent.PORT, VerbsComponent.GID_INDEX)
+            String wishes = Stream.<Parameter<?>>of(
+                            VerbsComponent.DEVICE, VerbsComponent.PORT, VerbsComponent.GID_INDEX)
                     .filter(parameters::isSet)
                     .map(parameters::describe)
                     .collect(Collectors.joining(" and "));

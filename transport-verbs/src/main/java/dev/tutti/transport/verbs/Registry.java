@@ -94,7 +94,8 @@ final class Registry {
 
     private Entry add(MemorySegment memory, @Nullable Arena arena) throws IOException {
         // Devices refuse to register nothing.
-        MemorySegment registered = memory.byteSize() > 0 ? memory : Arena.ofAuto().allocate(1);
+        MemorySegment registered =
+                memory.byteSize() > 0 ? memory : Arena.ofAuto().allocate(1);
         Region region = new Region(device, registered, Region.Access.PEERS_CHANGE);
         do {
             lastNumber = (lastNumber + 1) % NUMBERS;

@@ -146,7 +146,10 @@ final class Switchboard {
             try {
                 adapter.request
                         .of(outbox, offset, bytes.length)
-                        .datagram(letter.addressHandle(), letter.to().queuePair(), letter.to().queueKey())
+                        .datagram(
+                                letter.addressHandle(),
+                                letter.to().queuePair(),
+                                letter.to().queueKey())
                         .post(adapter.greetings, Lane.GREETINGS.id(0, 0));
                 posted++;
             } catch (IOException e) {

@@ -20,8 +20,11 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<String> DEVICE = Parameter.text("device", "")
             .local()
             .help("The device to use, such as mlx5_0. If empty, the best: InfiniBand, then RoCE v2, then RoCE v1.");
-    static final Parameter<Integer> PORT =
-            Parameter.integer("port", 0).atLeast(0).atMost(255).local().help("The port to use; 0 for any that is active.");
+    static final Parameter<Integer> PORT = Parameter.integer("port", 0)
+            .atLeast(0)
+            .atMost(255)
+            .local()
+            .help("The port to use; 0 for any that is active.");
     static final Parameter<Integer> GID_INDEX = Parameter.integer("gid_index", -1)
             .atLeast(-1)
             .atMost(255)
@@ -70,7 +73,8 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
             .atLeast(0)
             .local()
-            .help("From 1, log the port in use, each connection that fails, and at the end the bytes that went by RDMA.");
+            .help(
+                    "From 1, log the port in use, each connection that fails, and at the end the bytes that went by RDMA.");
 
     /** For {@link java.util.ServiceLoader}. */
     public VerbsComponent() {}

@@ -56,7 +56,8 @@ final class VerbsEndpoint extends Connection implements Endpoint {
         this.attention = attention;
         buffers = adapter.buffers;
         memory = buffers.region.memory();
-        maxPayload = Math.min(adapter.address.maxPayload(), switchboard.address(peer).maxPayload());
+        maxPayload =
+                Math.min(adapter.address.maxPayload(), switchboard.address(peer).maxPayload());
         eagerLimit = Math.toIntExact(switchboard.context.parameters().get(VerbsComponent.EAGER_LIMIT));
         window = adapter.address.credits();
         credits = switchboard.address(peer).credits();

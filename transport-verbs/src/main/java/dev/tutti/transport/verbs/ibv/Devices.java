@@ -16,7 +16,8 @@ import java.util.Objects;
 
 /** The RDMA devices of this machine, each open until this is closed, unless it is taken. */
 public final class Devices implements AutoCloseable {
-    private static final int MAX_GIDS = 4096;
+    /** The most that the kernel can be asked for, as the length of the table travels in 16 bits. */
+    private static final int MAX_GIDS = 0xffff / GidEntry.SIZE;
 
     private final Library library = new Library();
     private final Map<String, Long> contexts = new LinkedHashMap<>();

@@ -37,12 +37,11 @@ public record Port(String device, int number, int gidIndex, Kind kind, Gid gid, 
 
     @Override
     public String toString() {
-        String speaks =
-                switch (kind) {
-                    case ROCE_V1 -> "RoCE v1";
-                    case ROCE_V2 -> "RoCE v2";
-                    case INFINIBAND -> "InfiniBand";
-                };
+        String speaks = switch (kind) {
+            case ROCE_V1 -> "RoCE v1";
+            case ROCE_V2 -> "RoCE v2";
+            case INFINIBAND -> "InfiniBand";
+        };
         return device + " port " + number + " GID " + gidIndex + " (" + speaks + ", MTU " + (128 << mtu) + ")";
     }
 }

@@ -22,12 +22,11 @@ public final class Region implements AutoCloseable {
     public Region(Device device, MemorySegment memory, Access access) throws IOException {
         this.device = device;
         this.memory = memory;
-        int flags =
-                switch (access) {
-                    case LOCAL -> Constants.ACCESS_LOCAL_WRITE;
-                    case PEERS_READ -> Constants.ACCESS_REMOTE_READ;
-                    case PEERS_CHANGE -> Constants.ACCESS_LOCAL_WRITE | remoteAccess(device);
-                };
+        int flags = switch (access) {
+            case LOCAL -> Constants.ACCESS_LOCAL_WRITE;
+            case PEERS_READ -> Constants.ACCESS_REMOTE_READ;
+            case PEERS_CHANGE -> Constants.ACCESS_LOCAL_WRITE | remoteAccess(device);
+        };
         try {
             handle = device.create(
                     "ibv_reg_mr", "ibv_dereg_mr", device.domain, memory.address(), memory.byteSize(), flags);
