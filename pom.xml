@@ -31,6 +31,7 @@
     <module>runtime</module>
     <module>bundle</module>
     <module>coll-testkit</module>
+    <module>integrations/mpi</module>
     <module>bom</module>
     <module>launcher</module>
     <module>system-tests</module>
@@ -111,6 +112,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-mpi</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

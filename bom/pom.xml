@@ -86,6 +86,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tutti</groupId>
+        <artifactId>tutti-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -22,6 +22,13 @@
       <artifactId>tutti</artifactId>
     </dependency>
     <dependency>
+      <!-- Only shipped. It is optional so that no class path gets both dialects of package mpi. -->
+      <groupId>dev.tutti</groupId>
+      <artifactId>tutti-mpi</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -23,7 +23,13 @@
       <outputDirectory>.</outputDirectory>
       <excludes>
         <exclude>bin/**</exclude>
+        <exclude>mpi-bin/**</exclude>
       </excludes>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/distribution/mpi-bin</directory>
+      <outputDirectory>mpi-bin</outputDirectory>
+      <fileMode>0755</fileMode>
     </fileSet>
   </fileSets>
 
@@ -33,9 +39,18 @@
       <outputDirectory>lib</outputDirectory>
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
+        <exclude>dev.tutti:tutti-mpi</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>org.slf4j:slf4j-simple</exclude>
       </excludes>
+    </dependencySet>
+    <!-- A folder for each dialect of package mpi, since they clash. -->
+    <dependencySet>
+      <outputDirectory>lib/mpi</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.tutti:tutti-mpi</include>
+      </includes>
     </dependencySet>
     <!-- The launcher's own, kept apart so that they never meet a program's versions. -->
     <dependencySet>

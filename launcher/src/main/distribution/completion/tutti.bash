@@ -8,9 +8,10 @@ _tutti() {
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
     1:*) candidates="run info explain bench classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
+    *:--api:*) candidates="mpi mpj" ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
-    *:run:*:-*) candidates="$launch $settings" ;;
+    *:run:*:-*) candidates="--api --timeout $launch $settings" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
     *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
     *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time $launch $settings" ;;

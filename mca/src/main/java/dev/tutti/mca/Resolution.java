@@ -74,7 +74,7 @@ final class Resolution {
 
         List<Assignment> ours = new ArrayList<>();
         for (Assignment each : pending) {
-            if (each.level() != Level.MCA_FILE
+            if ((each.level() != Level.MCA_FILE && each.level() != Level.OPEN_MPI_ENVIRONMENT)
                     || settings.names().contains(each.name())
                     || !openMpi.setsAside(each, settings.names())) {
                 ours.add(each);

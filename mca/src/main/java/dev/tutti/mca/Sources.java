@@ -33,7 +33,9 @@ final class Sources {
         for (Path file : mcaFiles) {
             all.addAll(McaFile.read(file));
         }
-        for (Assignment variable : ProcessSettings.ofEnvironment(environment)) {
+        List<Assignment> variables = new ArrayList<>(ProcessSettings.ofOpenMpiEnvironment(environment));
+        variables.addAll(ProcessSettings.ofEnvironment(environment));
+        for (Assignment variable : variables) {
             if (!isInherited(variable, handed)) {
                 all.add(variable);
             }

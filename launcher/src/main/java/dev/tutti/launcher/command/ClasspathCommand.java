@@ -3,6 +3,7 @@ package dev.tutti.launcher.command;
 import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "classpath", description = "Print Tutti's class path, for javac or for starting ranks another way.")
@@ -10,8 +11,12 @@ final class ClasspathCommand implements Runnable {
     @Option(names = "--no-logging", description = "Leave out slf4j-simple, if you bring your own binding.")
     private boolean noLogging;
 
+    @Mixin
+    private DialectOption api = new DialectOption();
+
     @Override
     public void run() {
-        System.out.println(noLogging ? Distribution.library() : Distribution.forRanks(ClassPath.of()));
+        ClassPath dialect = api.dialect().classPath();
+        System.out.println(noLogging ? dialect.then(Distribution.library()) : Distribution.forRanks(dialect));
     }
 }

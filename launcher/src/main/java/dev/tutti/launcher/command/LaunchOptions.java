@@ -16,7 +16,7 @@ final class LaunchOptions {
     private static final int MOST_RANKS = 1024;
 
     @Option(
-            names = {"-n", "-np"},
+            names = {"-n", "-np", "--np"},
             paramLabel = "RANKS",
             description = "The number of ranks (default: one for each core; for bench, 2).")
     private int ranks;
@@ -37,6 +37,10 @@ final class LaunchOptions {
 
     List<String> jvmOptions() {
         return jvmOptions;
+    }
+
+    void addJvmOptions(List<String> options) {
+        jvmOptions.addAll(options);
     }
 
     void check() {

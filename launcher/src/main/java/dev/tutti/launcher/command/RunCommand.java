@@ -18,7 +18,16 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private SettingOptions settings = new SettingOptions();
 
-    @Parameters(index = "0", paramLabel = "PROGRAM", description = "App.java, app.jar, or the name of a main class.")
+    @Mixin
+    private DialectOption api = new DialectOption();
+
+    @Mixin
+    private MpirunOptions mpirun = new MpirunOptions();
+
+    @Parameters(
+            index = "0",
+            paramLabel = "PROGRAM",
+            description = "App.java, app.jar, a main class, or java [options] Main.")
     private String name = "";
 
     @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")
@@ -26,14 +35,20 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        JavaLine line = JavaLine.of(name, arguments);
+        launch.addJvmOptions(line.jvmOptions());
+        launch.addJvmOptions(api.dialect().jvmOptions());
+        settings.overrideClassPath(line.classPath());
         launch.check();
         try (Supervisor supervisor = new Supervisor()) {
             Program program = Program.resolve(
-                    name,
+                    line.program(),
                     settings.givenClassPath(),
                     launch.jvmOptions(),
+                    api.dialect(),
                     supervisor.folder().classes());
-            return supervisor.run(launch.plan(program, arguments, settings));
+            mpirun.timeout().ifPresent(supervisor::stopAfter);
+            return supervisor.run(launch.plan(program, line.arguments(), settings));
         }
     }
 }

@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
 /** The options that say which components there are and what their parameters hold. */
 final class SettingOptions {
     @Option(
-            names = "--mca",
+            names = {"--mca", "-mca"},
             arity = "2",
             paramLabel = "NAME VALUE",
             hideParamSyntax = true,
@@ -45,6 +45,11 @@ final class SettingOptions {
         return classPath == null ? null : ClassPath.parse(classPath);
     }
 
+    /** Takes the class path of a trailing {@code java -cp}, if there is one, in place of {@code -cp}'s. */
+    void overrideClassPath(@Nullable String path) {
+        classPath = path == null ? classPath : path;
+    }
+
     ClassPath classPath() {
         return classPath == null ? ClassPath.byDefault() : ClassPath.parse(classPath);
     }
@@ -56,7 +61,7 @@ final class SettingOptions {
         mcaFiles.forEach(builder::mcaFile);
         List<String> folders = new ArrayList<>(pluginFolders);
         for (int i = 0; i < assignments.size(); i += 2) {
-            builder.set(assignments.get(i), assignments.get(i + 1), "--mca");
+            OpenMpiParameters.set(builder, assignments.get(i), assignments.get(i + 1));
             if (assignments.get(i).equals(Mca.PLUGIN_PATH)) {
                 folders.add(assignments.get(i + 1));
             }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
@@ -22,6 +23,9 @@ public final class Supervisor implements AutoCloseable {
     private static final Duration LAST_WORDS = Duration.ofMillis(500);
 
     private static final int SIGPIPE_STATUS = 141;
+
+    /** ETIMEDOUT, as from mpirun. */
+    private static final int TIMEOUT_STATUS = 110;
 
     private sealed interface Event {}
 
@@ -45,6 +49,13 @@ public final class Supervisor implements AutoCloseable {
 
     public JobFolder folder() {
         return folder;
+    }
+
+    /** Fails the job if it has not ended so long from now. */
+    public void stopAfter(Duration limit) {
+        String report = "tutti: the job was stopped at its --timeout of " + limit.toSeconds() + " s\n";
+        CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
+                .execute(() -> events.add(new Verdict(TIMEOUT_STATUS, report)));
     }
 
     /** Returns the launcher's exit status. */

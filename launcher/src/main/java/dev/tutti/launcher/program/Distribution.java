@@ -15,6 +15,12 @@ public final class Distribution {
         return ClassPath.jarsIn(jarOf(Distribution.class).resolveSibling("..").normalize());
     }
 
+    /** Returns the jars in a folder of {@code lib}. */
+    static ClassPath jarsOf(String folder) {
+        return ClassPath.jarsIn(
+                jarOf(Distribution.class).resolveSibling("../" + folder).normalize());
+    }
+
     /** Returns a rank's class path. The program comes first, so that its versions of libraries win. */
     public static ClassPath forRanks(ClassPath program) {
         ClassPath all = program.then(library()).then(ClassPath.of(jarOf(Distribution.class)));

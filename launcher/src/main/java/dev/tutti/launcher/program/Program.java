@@ -11,7 +11,7 @@ import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import org.jspecify.annotations.Nullable;
 
-/** Compiled code that ranks can run. Its class path does not include Tutti. */
+/** Compiled code that ranks can run. Of Tutti, its class path has at most a dialect of package mpi. */
 public record Program(String mainClass, ClassPath classPath) {
     /**
      * Finds what the user named: a source file, a jar or a class.
@@ -19,27 +19,29 @@ public record Program(String mainClass, ClassPath classPath) {
      * @param given the class path on the command line, if there is one
      * @param classes an empty folder for whatever has to be compiled
      */
-    public static Program resolve(String name, @Nullable ClassPath given, List<String> jvmOptions, Path classes)
+    public static Program resolve(
+            String name, @Nullable ClassPath given, List<String> jvmOptions, Dialect dialect, Path classes)
             throws IOException {
         Path file = Path.of(name);
         ClassPath classPath = given == null ? ClassPath.byDefault() : given;
         if (name.toLowerCase(Locale.ROOT).endsWith(".java")) {
-            String mainClass = SourceCompiler.compile(existing(file), classPath, jvmOptions, classes);
-            return new Program(mainClass, ClassPath.of(classes).then(classPath));
+            String mainClass = SourceCompiler.compile(existing(file), classPath, jvmOptions, dialect, classes);
+            return new Program(
+                    mainClass, dialect.classPath().then(ClassPath.of(classes)).then(classPath));
         }
         if (ClassPath.isJar(file)) {
             ClassPath jar = ClassPath.of(existing(file).toAbsolutePath());
-            return checked(mainClassOf(file), given == null ? jar : jar.then(given));
+            return checked(mainClassOf(file), given == null ? jar : jar.then(given), dialect);
         }
-        return checked(name, classPath);
+        return checked(name, classPath, dialect);
     }
 
-    private static Program checked(String mainClass, ClassPath classPath) {
+    private static Program checked(String mainClass, ClassPath classPath, Dialect dialect) {
         if (!classPath.contains(mainClass.replace('.', '/') + ".class")) {
             throw new UsageException("there is no class " + mainClass + " on the class path " + classPath
                     + ". Give App.java, app.jar, or a class's full name after -cp PATH.");
         }
-        return new Program(mainClass.replace('/', '.'), classPath);
+        return new Program(mainClass.replace('/', '.'), dialect.classPath().then(classPath));
     }
 
     private static Path existing(Path file) {

@@ -26,7 +26,8 @@ final class SourceCompiler {
     private SourceCompiler() {}
 
     /** Returns the name of the main class. */
-    static String compile(Path file, ClassPath classPath, List<String> jvmOptions, Path classes) throws IOException {
+    static String compile(Path file, ClassPath classPath, List<String> jvmOptions, Dialect dialect, Path classes)
+            throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
             List<JavaFileObject> source = List.of(
@@ -41,11 +42,22 @@ final class SourceCompiler {
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
             files.setLocationFromPaths(
                     StandardLocation.CLASS_PATH,
-                    classPath.then(Distribution.library()).entries());
+                    dialect.classPath()
+                            .then(classPath)
+                            .then(Distribution.library())
+                            .entries());
             StringWriter errors = new StringWriter();
             if (!javac.getTask(errors, files, null, options, null, source).call()) {
+                ClassPath other =
+                        Distribution.jarsOf(dialect.other().toString()).then(classPath);
+                files.setLocationFromPaths(
+                        StandardLocation.CLASS_PATH,
+                        other.then(Distribution.library()).entries());
+                boolean otherFits = javac.getTask(new StringWriter(), files, null, options, null, source)
+                        .call();
                 throw new UsageException(
-                        file + " does not compile:\n" + errors.toString().stripTrailing());
+                        file + " does not compile:\n" + errors.toString().stripTrailing()
+                                + (otherFits ? "\n" + dialect.other().advice() : ""));
             }
             return (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, file);
         }

@@ -3,6 +3,7 @@ package dev.tutti.launcher.rank;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.RankFailedException;
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.program.Dialect;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
@@ -26,7 +27,9 @@ public record Failure(int peer, String summary, String stackTrace) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         Throwable shown = thrown.getMessage() == null && thrown.getCause() != null ? thrown.getCause() : thrown;
-        return new Failure(peerOf(thrown), shown.toString(), trace.toString());
+        String advice =
+                Dialect.isMismatch(shown) ? "\n" + Dialect.ofThisRank().other().advice() : "";
+        return new Failure(peerOf(thrown), shown + advice, trace.toString());
     }
 
     private static int peerOf(Throwable thrown) {

@@ -1,8 +1,10 @@
 package dev.tutti.launcher.rank;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.program.Dialect;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
@@ -26,7 +28,9 @@ public final class RankMain {
         JobFolder folder = new JobFolder(Path.of(arguments[1]));
         Watchdog watchdog = Watchdog.start(Long.parseLong(arguments[0]), folder);
         try {
-            MainMethod.invoke(arguments[3], Arrays.copyOfRange(arguments, OWN_ARGUMENTS, arguments.length));
+            List<String> given = new ArrayList<>(Dialect.ofThisRank().leadingArguments(arguments[2]));
+            given.addAll(Arrays.asList(arguments).subList(OWN_ARGUMENTS, arguments.length));
+            MainMethod.invoke(arguments[3], given.toArray(new String[0]));
         } catch (Throwable thrown) {
             int status = thrown instanceof UsageException ? UsageException.STATUS : 1;
             try {

@@ -4,6 +4,7 @@ package dev.tutti.mca.source;
 public enum Level {
     CONFIG,
     MCA_FILE,
+    OPEN_MPI_ENVIRONMENT,
     ENVIRONMENT,
     /** The launcher's flags and system properties, as a rank sees them. */
     LAUNCHER,

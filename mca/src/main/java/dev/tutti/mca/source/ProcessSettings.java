@@ -11,6 +11,7 @@ import java.util.TreeSet;
 /** Reads the process's environment variables and system properties. */
 public final class ProcessSettings {
     private static final String VARIABLE = "TUTTI_MCA_";
+    private static final String OPEN_MPI_VARIABLE = "OMPI_MCA_";
     private static final String PROPERTY = "tutti.";
 
     private ProcessSettings() {}
@@ -25,6 +26,22 @@ public final class ProcessSettings {
             }
         }
         return unambiguous(found);
+    }
+
+    /** Returns what Open MPI's variables set for tuned, the one component whose parameters both libraries share. */
+    public static List<Assignment> ofOpenMpiEnvironment(Map<String, String> environment) {
+        List<Assignment> found = new ArrayList<>();
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            String key = variable.getKey();
+            if (key.startsWith(OPEN_MPI_VARIABLE + "coll_tuned_")) {
+                found.add(Assignment.of(
+                        key.substring(OPEN_MPI_VARIABLE.length()),
+                        variable.getValue(),
+                        Level.OPEN_MPI_ENVIRONMENT,
+                        key));
+            }
+        }
+        return found;
     }
 
     /** Returns what the {@code tutti.} properties set. */

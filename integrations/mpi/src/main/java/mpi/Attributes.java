@@ -1,0 +1,68 @@
+package mpi;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** The values that the program has cached on one object. */
+final class Attributes {
+    /** Lower keys are predefined. */
+    private static final AtomicInteger NEXT_KEY = new AtomicInteger(100);
+
+    /** The kind of object that each live key is for. */
+    private static final Map<Integer, Class<?>> KEYS = new ConcurrentHashMap<>();
+
+    private final Class<?> kind;
+    private final Map<Integer, Optional<Object>> values = new ConcurrentHashMap<>();
+
+    Attributes(Class<?> kind) {
+        this.kind = kind;
+    }
+
+    static int createKey(Class<?> kind) {
+        int key = NEXT_KEY.getAndIncrement();
+        KEYS.put(key, kind);
+        return key;
+    }
+
+    /** Values that are set stay, and can still be read and deleted. */
+    static void freeKey(Class<?> kind, int key) {
+        if (!KEYS.remove(key, kind)) {
+            throw invalid(kind, key);
+        }
+    }
+
+    void set(int key, @Nullable Object value) {
+        check(key);
+        values.put(key, Optional.ofNullable(value));
+    }
+
+    Optional<Object> get(int key) {
+        check(key);
+        return values.getOrDefault(key, Optional.empty());
+    }
+
+    void delete(int key) {
+        if (values.remove(key) == null) {
+            throw new Fault(MPI.ERR_KEYVAL, "No attribute is set with the key " + key + ".");
+        }
+    }
+
+    void copyTo(Attributes copy) {
+        copy.values.putAll(values);
+    }
+
+    private void check(int key) {
+        if (KEYS.get(key) != kind && !values.containsKey(key)) {
+            throw invalid(kind, key);
+        }
+    }
+
+    private static Fault invalid(Class<?> kind, int key) {
+        return new Fault(
+                MPI.ERR_KEYVAL,
+                key + " is not a key from " + kind.getSimpleName() + ".createKeyval, or has been freed.");
+    }
+}

@@ -1,0 +1,147 @@
+package mpi;
+
+import dev.tutti.Blocks;
+import dev.tutti.Data;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the API's buffers, counts and datatypes into views. */
+final class Buffers {
+    private Buffers() {}
+
+    /** Returns the first elements of a buffer, which may be null if there are none. */
+    static Data view(@Nullable Object buffer, long count, @Nullable Datatype type) {
+        dev.tutti.Datatype layout = Datatype.committed(type);
+        if (count == 0 || layout.size() == 0) {
+            return Data.empty().as(count, layout);
+        }
+        Data whole = whole(buffer);
+        if (whole.type() == layout && whole.count() == count) {
+            return whole;
+        }
+        return (takes(whole, layout) ? whole : bytes(buffer)).as(count, layout);
+    }
+
+    /** Returns a block for each of so many peers, with displacements in extents. */
+    static Blocks blocks(
+            @Nullable Object buffer,
+            int peers,
+            int @Nullable [] counts,
+            int @Nullable [] displacements,
+            @Nullable Datatype type) {
+        int[] lengths = Fault.first(peers, counts, "The array of counts");
+        int[] places = Fault.first(peers, displacements, "The array of displacements");
+        long end = 0;
+        for (int i = 0; i < peers; i++) {
+            end = lengths[i] <= 0 ? end : Math.max(end, (long) places[i] + lengths[i]);
+        }
+        return Blocks.of(view(buffer, end, type), lengths, places);
+    }
+
+    /** Returns a block for each of so many peers, back to back. */
+    static Blocks blocks(@Nullable Object buffer, int peers, int[] counts, Datatype type) {
+        int[] lengths = Fault.first(peers, counts, "The array of counts");
+        return Blocks.of(view(buffer, Arrays.stream(lengths).asLongStream().sum(), type), lengths);
+    }
+
+    /** Returns a block of its own type for each of so many peers, with displacements in bytes. */
+    static Blocks blocks(Object buffer, int peers, int[] counts, int[] displacements, Datatype[] types) {
+        int[] lengths = Fault.first(peers, counts, "The array of counts");
+        int[] places = Fault.first(peers, displacements, "The array of displacements");
+        Datatype[] kinds = Arrays.copyOf(Fault.given(types, MPI.ERR_ARG, "The array of datatypes"), peers);
+        Data[] blocks = new Data[peers];
+        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], kinds[i]));
+        return Blocks.of(blocks);
+    }
+
+    /**
+     * Returns what to send: a copy, if the program receives into the same memory. MPI forbids that, but Open MPI copies
+     * arrays on the way, and so programs do it.
+     */
+    static Data apart(Data send, Data receive, boolean oneBuffer) {
+        return oneBuffer || send.overlaps(receive) ? copy(send) : send;
+    }
+
+    static Blocks apart(Blocks send, Data receive, boolean oneBuffer) {
+        if (!oneBuffer && !send.packed().overlaps(receive)) {
+            return send;
+        }
+        Data[] copies = new Data[send.size()];
+        Arrays.setAll(copies, i -> copy(send.block(i)));
+        return Blocks.of(copies);
+    }
+
+    /** Returns all of a buffer, from index 0, as its own primitives. */
+    static Data whole(@Nullable Object buffer) {
+        // Not a switch on patterns, whose dispatch is too slow for a short message.
+        if (buffer instanceof Buffer nio) {
+            return Data.of(rewound(nio));
+        } else if (buffer instanceof double[] doubles) {
+            return Data.of(doubles);
+        } else if (buffer instanceof int[] ints) {
+            return Data.of(ints);
+        } else if (buffer instanceof byte[] bytes) {
+            return Data.of(bytes);
+        } else if (buffer instanceof long[] longs) {
+            return Data.of(longs);
+        } else if (buffer instanceof float[] floats) {
+            return Data.of(floats);
+        } else if (buffer instanceof char[] chars) {
+            return Data.of(chars);
+        } else if (buffer instanceof short[] shorts) {
+            return Data.of(shorts);
+        } else if (buffer instanceof boolean[] booleans) {
+            return Data.of(booleans);
+        }
+        throw new Fault(
+                MPI.ERR_BUFFER,
+                "The buffer is "
+                        + (buffer == null ? "null" : "a " + buffer.getClass().getSimpleName())
+                        + ", but must be a one-dimensional array of primitives or a NIO buffer.");
+    }
+
+    /** Returns all of a buffer as plain bytes, which take any datatype, as memory in C does. */
+    static Data bytes(@Nullable Object buffer) {
+        return switch (buffer) {
+            case Buffer nio -> Data.of(MemorySegment.ofBuffer(rewound(nio)));
+            case double[] doubles -> Data.of(MemorySegment.ofArray(doubles));
+            case float[] floats -> Data.of(MemorySegment.ofArray(floats));
+            case long[] longs -> Data.of(MemorySegment.ofArray(longs));
+            case int[] ints -> Data.of(MemorySegment.ofArray(ints));
+            case short[] shorts -> Data.of(MemorySegment.ofArray(shorts));
+            case char[] chars -> Data.of(MemorySegment.ofArray(chars));
+            case null, default -> whole(buffer);
+        };
+    }
+
+    private static Data at(Object buffer, int displacement, int count, Datatype type) {
+        dev.tutti.Datatype layout = Datatype.committed(type);
+        Data whole = whole(buffer);
+        Data memory = takes(whole, layout) && displacement % whole.type().size() == 0 ? whole : bytes(buffer);
+        return memory.slice(displacement / memory.type().size(), 0).as(count, layout);
+    }
+
+    private static boolean takes(Data memory, dev.tutti.Datatype layout) {
+        int held = memory.type().primitives();
+        return held == 0 || held == layout.primitives();
+    }
+
+    private static Buffer rewound(Buffer buffer) {
+        return buffer.remaining() == buffer.capacity()
+                ? buffer
+                : buffer.duplicate().clear();
+    }
+
+    static Data copy(Data data) {
+        dev.tutti.Datatype type = data.type();
+        long origin = type.origin(data.count());
+        long bytes = origin + Math.max(0, type.trueLowerBound()) + type.span(data.count());
+        Data copy = bytes(new long[Math.toIntExact(Math.ceilDiv(bytes, Long.BYTES))])
+                .slice(origin, 0)
+                .as(data.count(), type);
+        data.copyTo(copy);
+        return copy;
+    }
+}

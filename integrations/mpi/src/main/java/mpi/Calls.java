@@ -1,0 +1,353 @@
+package mpi;
+
+import static mpi.Buffers.blocks;
+import static mpi.Buffers.view;
+
+import dev.tutti.Blocks;
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Intercommunicator;
+import dev.tutti.Topology;
+import org.jspecify.annotations.Nullable;
+
+/** Describes one communicator's collectives to Tutti, for both call forms. It reads only the arguments that count here. */
+final class Calls {
+    final Communicator communicator;
+    private final int rank;
+    private final int size;
+    private final boolean inter;
+
+    /** The number of ranks that this one has a block for. */
+    private final int peers;
+
+    Calls(Communicator communicator) {
+        this.communicator = communicator;
+        rank = communicator.rank();
+        size = communicator.size();
+        inter = communicator instanceof Intercommunicator;
+        peers = communicator instanceof Intercommunicator two ? two.remoteSize() : size;
+    }
+
+    Collective bcast(@Nullable Object buf, int count, Datatype type, int root) {
+        return Collective.bcast(root == MPI.PROC_NULL ? Data.empty() : view(buf, count, type), root);
+    }
+
+    Collective gather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        Data out = contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty();
+        if (!isRoot(root)) {
+            return Collective.gather(out, null, root);
+        }
+        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
+        return Collective.gather(Buffers.apart(out, in, sendbuf == recvbuf), in, root);
+    }
+
+    Collective gather(@Nullable Object buf, int count, Datatype type, int root) {
+        return isRoot(root) && !inter
+                ? Collective.gather(view(buf, (long) count * peers, type), root)
+                : gather(buf, count, type, buf, count, type, root);
+    }
+
+    Collective gatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int @Nullable [] recvcount,
+            int @Nullable [] displs,
+            Datatype recvtype,
+            int root) {
+        Data out = contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty();
+        if (!isRoot(root)) {
+            return Collective.gatherv(out, root);
+        }
+        Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
+        return Collective.gatherv(Buffers.apart(out, in.packed(), sendbuf == recvbuf), in, root);
+    }
+
+    Collective gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
+        Blocks all = blocks(recvbuf, peers, recvcount, displs, recvtype);
+        return isRoot(root) ? Collective.gatherv(all, root) : Collective.gatherv(all.block(rank), root);
+    }
+
+    Collective gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
+        return Collective.gatherv(contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty(), root);
+    }
+
+    Collective scatter(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        Data in = contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty();
+        return Collective.scatter(
+                isRoot(root)
+                        ? Buffers.apart(view(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
+                        : null,
+                in,
+                root);
+    }
+
+    Collective scatter(@Nullable Object buf, int count, Datatype type, int root) {
+        return isRoot(root) && !inter
+                ? Collective.scatter(view(buf, (long) count * peers, type), root)
+                : scatter(buf, count, type, buf, count, type, root);
+    }
+
+    Collective scatterv(
+            @Nullable Object sendbuf,
+            int @Nullable [] sendcount,
+            int @Nullable [] displs,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype,
+            int root) {
+        Data in = contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty();
+        if (!isRoot(root)) {
+            return Collective.scatterv(in, root);
+        }
+        Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
+        return Collective.scatterv(Buffers.apart(all, in, sendbuf == recvbuf), in, root);
+    }
+
+    Collective scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
+        Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
+        return isRoot(root) ? Collective.scatterv(all, root) : Collective.scatterv(all.block(rank), root);
+    }
+
+    Collective scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
+        return Collective.scatterv(contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty(), root);
+    }
+
+    Collective allGather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype) {
+        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
+        return Collective.allgather(Buffers.apart(view(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+    }
+
+    Collective allGather(@Nullable Object buf, int count, Datatype type) {
+        return Collective.allgather(view(buf, (long) count * peers, type));
+    }
+
+    Collective allGatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype) {
+        Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
+        return Collective.allgatherv(
+                Buffers.apart(view(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
+    }
+
+    Collective allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
+        return Collective.allgatherv(blocks(recvbuf, peers, recvcount, displs, recvtype));
+    }
+
+    Collective allToAll(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype) {
+        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
+        return Collective.alltoall(
+                Buffers.apart(view(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf), in);
+    }
+
+    Collective allToAllv(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype) {
+        Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtype);
+        return Collective.alltoallv(
+                Buffers.apart(blocks(sendbuf, peers, sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
+                in);
+    }
+
+    Collective allToAllw(
+            Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype[] sendtypes,
+            Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype[] recvtypes) {
+        Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtypes);
+        return Collective.alltoallw(
+                Buffers.apart(blocks(sendbuf, peers, sendcount, sdispls, sendtypes), in.packed(), sendbuf == recvbuf),
+                in);
+    }
+
+    Collective reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
+        Data out = view(sendbuf, contributes(root) ? count : 0, type);
+        if (!isRoot(root)) {
+            return Collective.reduce(out, null, Op.on(op, type), root);
+        }
+        Data in = view(recvbuf, count, type);
+        return Collective.reduce(Buffers.apart(out, in, sendbuf == recvbuf), in, Op.on(op, type), root);
+    }
+
+    Collective reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
+        return isRoot(root) && !inter
+                ? Collective.reduce(view(buf, count, type), Op.on(op, type), root)
+                : reduce(buf, buf, count, type, op, root);
+    }
+
+    Collective allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        Data in = view(recvbuf, count, type);
+        return Collective.allreduce(
+                Buffers.apart(view(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+    }
+
+    Collective allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
+        return Collective.allreduce(view(buf, count, type), Op.on(op, type));
+    }
+
+    Collective reduceScatter(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
+        Blocks all = blocks(sendbuf, size, recvcounts, type);
+        Data in = view(recvbuf, recvcounts[rank], type);
+        return Collective.reduceScatter(Buffers.apart(all, in, sendbuf == recvbuf), in, Op.on(op, type));
+    }
+
+    Collective reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
+        return Collective.reduceScatter(blocks(buf, size, counts, type), Op.on(op, type));
+    }
+
+    Collective reduceScatterBlock(
+            @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
+        Data in = view(recvbuf, recvcount, type);
+        return Collective.reduceScatterBlock(
+                Buffers.apart(view(sendbuf, (long) recvcount * size, type), in, sendbuf == recvbuf),
+                in,
+                Op.on(op, type));
+    }
+
+    Collective reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
+        return Collective.reduceScatterBlock(view(buf, (long) count * size, type), Op.on(op, type));
+    }
+
+    Collective neighborAllGather(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype) {
+        Data in = view(recvbuf, (long) recvcount * sources(), recvtype);
+        return Collective.neighborAllgather(
+                Buffers.apart(view(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+    }
+
+    Collective neighborAllGatherv(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] displs,
+            Datatype recvtype) {
+        Blocks in = blocks(recvbuf, sources(), recvcount, displs, recvtype);
+        return Collective.neighborAllgatherv(
+                Buffers.apart(view(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
+    }
+
+    Collective neighborAllToAll(
+            @Nullable Object sendbuf,
+            int sendcount,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int recvcount,
+            Datatype recvtype) {
+        Data in = view(recvbuf, (long) recvcount * sources(), recvtype);
+        return Collective.neighborAlltoall(
+                Buffers.apart(view(sendbuf, (long) sendcount * destinations(), sendtype), in, sendbuf == recvbuf), in);
+    }
+
+    Collective neighborAllToAllv(
+            @Nullable Object sendbuf,
+            int[] sendcount,
+            int[] sdispls,
+            Datatype sendtype,
+            @Nullable Object recvbuf,
+            int[] recvcount,
+            int[] rdispls,
+            Datatype recvtype) {
+        Blocks in = blocks(recvbuf, sources(), recvcount, rdispls, recvtype);
+        return Collective.neighborAlltoallv(
+                Buffers.apart(
+                        blocks(sendbuf, destinations(), sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
+                in);
+    }
+
+    Collective scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        Data in = view(recvbuf, count, type);
+        return Collective.scan(Buffers.apart(view(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+    }
+
+    Collective scan(@Nullable Object buf, int count, Datatype type, Op op) {
+        return Collective.scan(view(buf, count, type), Op.on(op, type));
+    }
+
+    Collective exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        Data out = view(sendbuf, count, type);
+        Data in = recvbuf == null && rank == 0 ? Buffers.copy(out) : view(recvbuf, count, type);
+        return Collective.exscan(Buffers.apart(out, in, sendbuf == recvbuf), in, Op.on(op, type));
+    }
+
+    Collective exScan(@Nullable Object buf, int count, Datatype type, Op op) {
+        return Collective.exscan(view(buf, count, type), Op.on(op, type));
+    }
+
+    private boolean isRoot(int root) {
+        return root == (inter ? MPI.ROOT : rank);
+    }
+
+    /** Returns whether this rank has a block of its own, which no rank in the group of an intercommunicator's root has. */
+    private boolean contributes(int root) {
+        return root >= 0;
+    }
+
+    private int sources() {
+        return topology().sources().size();
+    }
+
+    private int destinations() {
+        return topology().destinations().size();
+    }
+
+    private Topology topology() {
+        return communicator
+                .topology()
+                .orElseThrow(
+                        () -> new Fault(
+                                MPI.ERR_TOPOLOGY,
+                                "A neighbourhood collective needs a grid, a distributed graph, or a graph with each edge listed at both ends."));
+    }
+}

@@ -1,0 +1,136 @@
+package mpi;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
+import dev.tutti.TruncationException;
+import dev.tutti.TuttiException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each failure its error class, and does what an error handler says. */
+final class Errors {
+    /** How long a rank that fails because of another leaves it to that one to say why, and to set the job's status. */
+    private static final Duration DEFERENCE = Duration.ofSeconds(2);
+
+    /** From class 1 on. */
+    private static final String NAMES = "BUFFER COUNT TYPE TAG COMM RANK REQUEST ROOT GROUP OP"
+            + " TOPOLOGY DIMS ARG UNKNOWN TRUNCATE OTHER INTERN IN_STATUS PENDING ACCESS"
+            + " AMODE ASSERT BAD_FILE BASE CONVERSION DISP DUP_DATAREP FILE_EXISTS FILE_IN_USE FILE"
+            + " INFO_KEY INFO_NOKEY INFO_VALUE INFO IO KEYVAL LOCKTYPE NAME NO_MEM NOT_SAME"
+            + " NO_SPACE NO_SUCH_FILE PORT QUOTA READ_ONLY RMA_CONFLICT RMA_SYNC SERVICE SIZE SPAWN"
+            + " UNSUPPORTED_DATAREP UNSUPPORTED_OPERATION WIN";
+
+    private Errors() {}
+
+    /** Runs a call that belongs to no communicator or window. */
+    static void attempt(Runnable call) throws MPIException {
+        try {
+            call.run();
+        } catch (TuttiException e) {
+            throw raise(byDefault(), e);
+        }
+    }
+
+    /** As {@link #attempt}, with a result. */
+    static <T> T compute(Supplier<T> call) throws MPIException {
+        try {
+            return call.get();
+        } catch (TuttiException e) {
+            throw raise(byDefault(), e);
+        }
+    }
+
+    /** MPI 3 gives such calls the world's handler and MPI 4 that of self, and programs set the one that they know. */
+    static Errhandler byDefault() {
+        return MPI.COMM_SELF.handler == MPI.ERRORS_RETURN ? MPI.ERRORS_RETURN : MPI.COMM_WORLD.handler;
+    }
+
+    /** Ends the job, or returns the exception to throw. Outside a job there is nothing to end. */
+    static MPIException raise(Errhandler handler, TuttiException failure) {
+        MPIException error = translate(failure);
+        if (handler != MPI.ERRORS_RETURN && Session.isRunning()) {
+            if (isEcho(failure) || isEcho(failure.getCause())) {
+                defer();
+            }
+            System.err.println("Rank " + Session.current().rank()
+                    + " ends the job. To catch such errors, call setErrhandler(MPI.ERRORS_RETURN).");
+            new MPIException(error.getErrorClass(), String.valueOf(failure.getMessage()), programsOwn(failure))
+                    .printStackTrace(System.err);
+            Session.abort(error.getErrorClass(), String.valueOf(error.getMessage()));
+        }
+        return error;
+    }
+
+    static MPIException translate(TuttiException failure) {
+        return new MPIException(classOf(failure), String.valueOf(failure.getMessage()), failure);
+    }
+
+    static MPIException unsupported(String what) {
+        return new MPIException(MPI.ERR_UNSUPPORTED_OPERATION, "Tutti has no " + what + ".", null);
+    }
+
+    /** For {@code clone}, which cannot throw a checked exception. */
+    static IllegalStateException unchecked(MPIException error) {
+        return new IllegalStateException(error.getMessage(), error);
+    }
+
+    static String name(int errorClass) {
+        String[] names = NAMES.split(" ", -1);
+        if (errorClass == MPI.ERR_PROC_ABORTED) {
+            return "MPI_ERR_PROC_ABORTED";
+        }
+        return errorClass >= 1 && errorClass <= names.length
+                ? "MPI_ERR_" + names[errorClass - 1]
+                : "error " + errorClass;
+    }
+
+    static int classOf(TuttiException failure) {
+        return switch (failure) {
+            case Fault fault -> fault.errorClass;
+            case TruncationException _ -> MPI.ERR_TRUNCATE;
+            case RankFailedException _ -> MPI.ERR_PROC_ABORTED;
+            case BadArgumentException bad -> classOf(bad.argument());
+            default -> MPI.ERR_OTHER;
+        };
+    }
+
+    private static int classOf(String argument) {
+        return switch (argument) {
+            case "data", "send", "receive", "origin", "result", "memory" -> MPI.ERR_BUFFER;
+            case "count", "counts" -> MPI.ERR_COUNT;
+            case "type" -> MPI.ERR_TYPE;
+            case "tag", "sendTag", "receiveTag" -> MPI.ERR_TAG;
+            case "source", "destination", "rank", "ranks", "target", "localLeader", "remoteLeader" -> MPI.ERR_RANK;
+            case "root" -> MPI.ERR_ROOT;
+            case "group", "origins", "targets" -> MPI.ERR_GROUP;
+            case "op" -> MPI.ERR_OP;
+            case "neighbors" -> MPI.ERR_TOPOLOGY;
+            case "dimension", "dimensions" -> MPI.ERR_DIMS;
+            case "displacement", "unit" -> MPI.ERR_DISP;
+            default -> MPI.ERR_ARG;
+        };
+    }
+
+    private static boolean isEcho(@Nullable Throwable failure) {
+        return failure instanceof RankFailedException || failure instanceof CommunicatorFailedException;
+    }
+
+    /** Returns what the program's own function threw, if that is the cause. Tutti's frames would only be noise. */
+    private static @Nullable Throwable programsOwn(Throwable failure) {
+        Throwable cause = failure;
+        while (cause instanceof TuttiException) {
+            cause = cause.getCause();
+        }
+        return cause;
+    }
+
+    private static void defer() {
+        try {
+            Thread.sleep(DEFERENCE);
+        } catch (InterruptedException _) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package mpi;
+
+import dev.tutti.PersistentRequest;
+
+/** A send or a receive that can be started many times. Between its runs it is inactive, but not null. */
+public final class Prequest extends Request {
+    private final PersistentRequest call;
+    private final long bufferedBytes;
+
+    Prequest(Handle owner, PersistentRequest call, long bufferedBytes) {
+        super(owner, null);
+        this.call = call;
+        this.bufferedBytes = bufferedBytes;
+    }
+
+    /** Starts a run. The one before must have ended. */
+    public void start() throws MPIException {
+        Errors.compute(this::owner).attempt(() -> {
+            if (active != null && !call.test()) {
+                throw new Fault(MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
+            }
+            var _ = finish();
+            Session.current().checkRoomToBuffer(bufferedBytes);
+            active = call.start();
+        });
+    }
+
+    /** Starts a run of each. */
+    public static void startAll(Prequest[] requests) throws MPIException {
+        for (Prequest request : requests) {
+            request.start();
+        }
+    }
+
+    @Override
+    void retire() {}
+}

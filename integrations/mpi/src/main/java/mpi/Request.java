@@ -1,0 +1,186 @@
+package mpi;
+
+import dev.tutti.TuttiException;
+import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A call that is under way. Once a wait or a test has reported its end, it is a null request. */
+public class Request implements Freeable {
+    /** What it needs open, and whose error handler it has; null in a null request. */
+    @Nullable
+    Handle owner;
+
+    /** The call, until its end has been reported. */
+    dev.tutti.@Nullable Request active;
+
+    private boolean cancelled;
+
+    /** Makes a null request. */
+    Request() {}
+
+    Request(Handle owner, dev.tutti.@Nullable Request active) {
+        this.owner = owner;
+        this.active = active;
+        owner.hold();
+    }
+
+    /** Waits for its end. */
+    public final void waitFor() throws MPIException {
+        var _ = waitStatus();
+    }
+
+    /** Waits for its end, and returns its status. */
+    public final Status waitStatus() throws MPIException {
+        Handle handle = owner;
+        return handle == null ? Status.empty() : handle.compute(this::finish);
+    }
+
+    /** Returns whether it has ended. */
+    public final boolean test() throws MPIException {
+        return testStatus() != null;
+    }
+
+    /** Returns its status if it has ended, or else null. */
+    public final @Nullable Status testStatus() throws MPIException {
+        return hasEnded() ? waitStatus() : null;
+    }
+
+    /** As {@link #testStatus}, but leaves the request as it is. */
+    public final @Nullable Status getStatus() throws MPIException {
+        dev.tutti.Request call = active;
+        if (call == null) {
+            return Status.empty();
+        }
+        // Not await, after which a wait for any of several would pass it over.
+        return owner().compute(call::test) ? new Status(call.future().join(), cancelled) : null;
+    }
+
+    /** Withdraws it, unless it is too late. It must still be waited for, and its status tells which. */
+    public final void cancel() throws MPIException {
+        Handle handle = Errors.compute(this::owner);
+        dev.tutti.Request call = active;
+        cancelled |= call != null && handle.compute(call::cancel);
+    }
+
+    /** Makes it a null request. A call that is under way goes on. */
+    @Override
+    public final void free() throws MPIException {
+        Handle handle = Errors.compute(this::owner);
+        dev.tutti.Request call = active;
+        owner = null;
+        active = null;
+        if (call == null) {
+            handle.release();
+        } else {
+            var _ = call.future().whenComplete((_, _) -> handle.release());
+        }
+    }
+
+    /** Returns whether it stands for no call any more. */
+    public final boolean isNull() {
+        return owner == null;
+    }
+
+    /** Waits for all. */
+    public static void waitAll(Request[] requests) throws MPIException {
+        var _ = waitAllStatus(requests);
+    }
+
+    /** Waits for all, and returns their statuses in order. */
+    public static Status[] waitAllStatus(Request[] requests) throws MPIException {
+        return new Requests(requests).awaitAll();
+    }
+
+    /** Returns whether all have ended. Unless they have, it changes none. */
+    public static boolean testAll(Request[] requests) throws MPIException {
+        return testAllStatus(requests) != null;
+    }
+
+    /** As {@link #testAll}, with their statuses or null. */
+    public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
+        Requests all = new Requests(requests);
+        return all.allEnded() ? all.awaitAll() : null;
+    }
+
+    /** Waits for one, and returns its index; {@link MPI#UNDEFINED} if none is active. */
+    public static int waitAny(Request[] requests) throws MPIException {
+        return waitAnyStatus(requests).getIndex();
+    }
+
+    /** As {@link #waitAny}, with a status that holds the index. */
+    public static Status waitAnyStatus(Request[] requests) throws MPIException {
+        return Objects.requireNonNull(new Requests(requests).any(true));
+    }
+
+    /** Returns the index of one that has ended, or {@link MPI#UNDEFINED}. */
+    public static int testAny(Request[] requests) throws MPIException {
+        Status status = testAnyStatus(requests);
+        return status == null ? MPI.UNDEFINED : status.getIndex();
+    }
+
+    /** As {@link #waitAnyStatus}, but returns null rather than wait. */
+    public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
+        return new Requests(requests).any(false);
+    }
+
+    /** Waits for one, and returns the indexes of all that have ended; null if none is active. */
+    public static int @Nullable [] waitSome(Request[] requests) throws MPIException {
+        return indexes(waitSomeStatus(requests));
+    }
+
+    /** As {@link #waitSome}, with statuses that hold the indexes. */
+    public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
+        return new Requests(requests).some(true);
+    }
+
+    /** As {@link #waitSome}, without waiting. */
+    public static int @Nullable [] testSome(Request[] requests) throws MPIException {
+        return indexes(testSomeStatus(requests));
+    }
+
+    /** As {@link #waitSomeStatus}, without waiting. */
+    public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
+        return new Requests(requests).some(false);
+    }
+
+    /** Waits for the call, and is done with it, however it ends. */
+    final Status finish() {
+        dev.tutti.Request call = active;
+        if (call == null) {
+            return Status.empty();
+        }
+        try {
+            return new Status(call.await(), cancelled);
+        } finally {
+            active = null;
+            cancelled = false;
+            retire();
+        }
+    }
+
+    void retire() {
+        owner().release();
+        owner = null;
+    }
+
+    final Handle owner() {
+        return Fault.given(owner, MPI.ERR_REQUEST, "The request has ended, has been freed, or");
+    }
+
+    private boolean hasEnded() {
+        dev.tutti.Request call = active;
+        try {
+            return call == null || call.test();
+        } catch (TuttiException _) {
+            // The wait that follows throws it again.
+            return true;
+        }
+    }
+
+    private static int @Nullable [] indexes(Status @Nullable [] statuses) {
+        return statuses == null
+                ? null
+                : Arrays.stream(statuses).mapToInt(Status::getIndex).toArray();
+    }
+}

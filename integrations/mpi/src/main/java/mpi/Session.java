@@ -1,0 +1,150 @@
+package mpi;
+
+import dev.tutti.Job;
+import dev.tutti.TuttiException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** This process's membership of its job. The API has one for each JVM, so this is where its global state lives. */
+final class Session {
+    /** Open MPI sends messages this short at once, and programs that attach no buffer have come to rely on it. */
+    private static final int BUFFERED_ANYWAY = 4096;
+
+    private static volatile @Nullable Session running;
+    private static volatile boolean begun;
+
+    private final Job job;
+    private final int threadLevel;
+    private final Thread mainThread = Thread.currentThread();
+    private volatile byte @Nullable [] attached;
+
+    private Session(Job job, int threadLevel) {
+        this.job = job;
+        this.threadLevel = threadLevel;
+    }
+
+    static synchronized int begin(Supplier<Job> join, int required) throws MPIException {
+        if (begun) {
+            throw new MPIException(MPI.ERR_OTHER, "MPI.Init may be called only once.", null);
+        }
+        try {
+            Job job = join.get();
+            Session session = new Session(job, Math.clamp(required, MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE));
+            MPI.COMM_WORLD.predefine("MPI_COMM_WORLD", job::world);
+            MPI.COMM_SELF.predefine("MPI_COMM_SELF", job::self);
+            MPI.INFO_ENV.putAll(session.environment());
+            running = session;
+            begun = true;
+            return session.threadLevel;
+        } catch (TuttiException e) {
+            throw Errors.translate(e);
+        }
+    }
+
+    static synchronized void end() throws MPIException {
+        Job job = Errors.compute(() -> current().job);
+        try (job) {
+            job.world().barrier();
+        } catch (TuttiException _) {
+            // This rank's work is done. One that has died, or still needs it, reports its own failure.
+        } finally {
+            running = null;
+        }
+    }
+
+    /** Ends this process as a failed rank, upon which the launcher ends the others. */
+    static void abort(int code, String reason) {
+        System.out.flush();
+        System.err.flush();
+        try {
+            Session session = running;
+            if (session != null) {
+                session.job.abort(reason);
+            }
+        } finally {
+            // Not exit: a shutdown hook of the program may wait for other ranks.
+            Runtime.getRuntime().halt((code & 0xff) == 0 ? 1 : code & 0xff);
+        }
+    }
+
+    static boolean hasBegun() {
+        return begun;
+    }
+
+    static boolean isRunning() {
+        return running != null;
+    }
+
+    static Session current() {
+        Session session = running;
+        if (session == null) {
+            throw new Fault(
+                    MPI.ERR_OTHER, begun ? "MPI is finalized." : "MPI is not initialized. Call MPI.Init first.");
+        }
+        return session;
+    }
+
+    int threadLevel() {
+        return threadLevel;
+    }
+
+    boolean isMainThread() {
+        return Thread.currentThread() == mainThread;
+    }
+
+    int rank() {
+        return job.world().rank();
+    }
+
+    int size() {
+        return job.world().size();
+    }
+
+    String host() {
+        return job.world().host(rank());
+    }
+
+    void attach(byte @Nullable [] buffer) {
+        if (buffer == null || attached != null) {
+            throw new Fault(MPI.ERR_BUFFER, buffer == null ? "The buffer is null." : "A buffer is attached already.");
+        }
+        attached = buffer;
+    }
+
+    Optional<byte[]> detach() {
+        Optional<byte[]> buffer = Optional.ofNullable(attached);
+        attached = null;
+        job.flush();
+        return buffer;
+    }
+
+    void checkRoomToBuffer(long bytes) {
+        byte[] buffer = attached;
+        int room = buffer == null ? 0 : buffer.length;
+        if (bytes > Math.max(room, BUFFERED_ANYWAY)) {
+            throw new Fault(
+                    MPI.ERR_BUFFER,
+                    "A buffered send of " + bytes + " B needs as long a buffer from MPI.attachBuffer, which has " + room
+                            + " B.");
+        }
+    }
+
+    private Map<String, String> environment() {
+        Map<String, String> keys = new LinkedHashMap<>();
+        keys.put("maxprocs", Integer.toString(size()));
+        keys.put("soft", Integer.toString(size()));
+        keys.put("host", host());
+        keys.put("arch", System.getProperty("os.arch"));
+        keys.put("wdir", System.getProperty("user.dir"));
+        keys.put(
+                "thread_level",
+                "MPI_THREAD_"
+                        .concat(List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
+                                .get(threadLevel)));
+        return keys;
+    }
+}

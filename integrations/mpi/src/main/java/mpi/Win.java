@@ -1,0 +1,250 @@
+package mpi;
+
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.Window;
+import java.lang.foreign.MemorySegment;
+import java.nio.Buffer;
+import java.util.IdentityHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Memory that each rank lets the others read and write. Sizes and units count elements of its buffer. */
+public final class Win extends WinAccess implements Freeable {
+    /** The handle of no window. */
+    public static final int WIN_NULL = 0;
+
+    /** Kinds of allocated window. */
+    public static final int FLAVOR_PRIVATE = 0, FLAVOR_SHARED = 1;
+
+    /** The displacement of each buffer that is attached. */
+    private final IdentityHashMap<Buffer, Long> attached = new IdentityHashMap<>();
+
+    private final long address;
+    private volatile @Nullable Window window;
+
+    /** Makes a window, collectively, of the first elements of a buffer. */
+    public Win(@Nullable Buffer base, int size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
+        Data memory = comm.compute(() -> memory(base, size));
+        window = comm.compute(() -> comm.open().createWindow(memory, unit(base, dispUnit)));
+        address = memory.nativeSegment(0, memory.bytes())
+                .map(MemorySegment::address)
+                .orElse(0L);
+        addHints(info);
+    }
+
+    /** Makes a window of either flavor, collectively: of the buffer if that is long enough, or else of new memory. */
+    public Win(int size, int dispUnit, @Nullable Info info, Comm comm, @Nullable Buffer base, int flavor)
+            throws MPIException {
+        this(
+                comm.compute(() -> allocate(base, size, flavor)),
+                fits(base, size) ? size : size * elementBytes(base),
+                fits(base, size) ? dispUnit : dispUnit * elementBytes(base),
+                info,
+                comm);
+    }
+
+    /** Makes a window without memory, collectively, to which each rank can {@link #attach} some. */
+    public Win(@Nullable Info info, Comm comm) throws MPIException {
+        window = comm.compute(() -> comm.open().createDynamicWindow());
+        address = 0;
+        addHints(info);
+    }
+
+    /** Exposes the first elements of a buffer in a dynamic window. */
+    public synchronized void attach(Buffer base, int size) throws MPIException {
+        attached.put(base, compute(() -> open().attach(memory(base, size))));
+    }
+
+    /** Withdraws a buffer that was attached. */
+    public synchronized void detach(Buffer base) throws MPIException {
+        attempt(() -> {
+            Long displacement = attached.remove(base);
+            if (displacement == null) {
+                throw new Fault(MPI.ERR_BASE, "The buffer is not attached.");
+            }
+            open().detach(displacement);
+        });
+    }
+
+    /** Returns its ranks. */
+    public Group getGroup() throws MPIException {
+        return compute(() -> new Group(open().group()));
+    }
+
+    /** Completes all ranks' accesses, and opens the next epoch unless {@link MPI#MODE_NOSUCCEED} is asserted. */
+    public void fence(int assertion) throws MPIException {
+        attempt(() -> {
+            int known = MPI.MODE_NOSTORE | MPI.MODE_NOPUT | MPI.MODE_NOPRECEDE | MPI.MODE_NOSUCCEED;
+            if ((assertion & ~known) != 0) {
+                throw new Fault(MPI.ERR_ASSERT, assertion + " is no sum of the assertions that a fence takes.");
+            } else if ((assertion & MPI.MODE_NOSUCCEED) != 0) {
+                open().closingFence();
+            } else {
+                open().fence();
+            }
+        });
+    }
+
+    /** Opens an epoch to one rank, with {@link MPI#LOCK_EXCLUSIVE} or {@link MPI#LOCK_SHARED}. */
+    public void lock(int lockType, int rank, int assertion) throws MPIException {
+        attempt(() -> {
+            switch (lockType) {
+                case MPI.LOCK_EXCLUSIVE -> open().lock(rank);
+                case MPI.LOCK_SHARED -> open().lockShared(rank);
+                default -> throw new Fault(MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
+            }
+        });
+    }
+
+    /** Returns whether {@link #waitFor} would not wait, and if so does what it does. */
+    public boolean test() throws MPIException {
+        return compute(() -> open().test());
+    }
+
+    /** Lets those ranks {@link #start} an epoch to this one. */
+    public void post(Group group, int assertion) throws MPIException {
+        attempt(() -> open().post(Group.members(group)));
+    }
+
+    /** Opens an epoch to those ranks. */
+    public void start(Group group, int assertion) throws MPIException {
+        attempt(() -> open().start(Group.members(group)));
+    }
+
+    /** Ends the epoch that {@link #start} opened. */
+    public void complete() throws MPIException {
+        attempt(() -> open().complete());
+    }
+
+    /** Waits until every rank that was posted to has completed. */
+    public void waitFor() throws MPIException {
+        attempt(() -> open().await());
+    }
+
+    /** Ends the epoch that {@link #lock} opened. */
+    public void unlock(int rank) throws MPIException {
+        attempt(() -> open().unlock(rank));
+    }
+
+    /** Takes a shared lock on every rank. */
+    public void lockAll(int assertion) throws MPIException {
+        attempt(() -> open().lockAll());
+    }
+
+    /** Ends the epoch that {@link #lockAll} opened. */
+    public void unlockAll() throws MPIException {
+        attempt(() -> open().unlockAll());
+    }
+
+    /** Completes this rank's accesses to one target. */
+    public void flush(int targetRank) throws MPIException {
+        attempt(() -> open().flush(targetRank));
+    }
+
+    /** Completes all of this rank's accesses. */
+    public void flushAll() throws MPIException {
+        attempt(() -> open().flushAll());
+    }
+
+    /** Waits until the buffers of accesses to one target are free. */
+    public void flushLocal(int targetRank) throws MPIException {
+        attempt(() -> open().flushLocal(targetRank));
+    }
+
+    /** Waits until the buffers of all accesses are free. */
+    public void flushLocalAll() throws MPIException {
+        attempt(() -> open().flushLocalAll());
+    }
+
+    /** Orders this rank's own loads and stores against other ranks' accesses. */
+    public void sync() throws MPIException {
+        attempt(() -> open().sync());
+    }
+
+    /** Waits until every rank has made this call, and frees it. */
+    @Override
+    public void free() throws MPIException {
+        attempt(() -> open().free());
+        window = null;
+    }
+
+    /** Returns a new key for attributes of windows. */
+    public static int createKeyval() throws MPIException {
+        return Attributes.createKey(Win.class);
+    }
+
+    /** Gives a key up. */
+    public static void freeKeyval(int keyval) throws MPIException {
+        Errors.attempt(() -> Attributes.freeKey(Win.class, keyval));
+    }
+
+    @Override
+    Window open() {
+        var _ = Session.current();
+        return Fault.given(window, MPI.ERR_WIN, "The window has been freed, and");
+    }
+
+    @Override
+    void checkOpen() {
+        var _ = open();
+    }
+
+    @Override
+    boolean isFreed() {
+        return window == null;
+    }
+
+    @Override
+    @Nullable
+    Object predefinedAttribute(int keyval) {
+        Window open = open();
+        return switch (keyval) {
+            case MPI.WIN_BASE -> Long.valueOf(address);
+            case MPI.WIN_SIZE -> Integer.valueOf(Status.narrow(open.bytes(open.rank())));
+            case MPI.WIN_DISP_UNIT -> Integer.valueOf(open.unit(open.rank()));
+            default -> null;
+        };
+    }
+
+    /** A window's failure that has no class of its own is a call out of turn. */
+    @Override
+    MPIException raise(TuttiException failure) {
+        return super.raise(
+                failure.getClass() == TuttiException.class
+                        ? new Fault(MPI.ERR_RMA_SYNC, String.valueOf(failure.getMessage()), failure)
+                        : failure);
+    }
+
+    private static Data memory(@Nullable Buffer base, int size) {
+        if (Fault.notNegative(size, MPI.ERR_SIZE, "size") == 0) {
+            return Data.empty();
+        }
+        Data whole = Buffers.whole(base);
+        if (size > whole.count()) {
+            throw new Fault(MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
+        }
+        return whole.slice(0, size);
+    }
+
+    private static int unit(@Nullable Buffer base, int dispUnit) {
+        return Status.narrow((long) dispUnit * elementBytes(base));
+    }
+
+    private static int elementBytes(@Nullable Buffer base) {
+        return base == null ? 1 : (int) Buffers.whole(base).type().size();
+    }
+
+    private static boolean fits(@Nullable Buffer base, int size) {
+        return base != null && base.capacity() >= size;
+    }
+
+    private static Buffer allocate(@Nullable Buffer base, int size, int flavor) {
+        if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
+            throw new Fault(MPI.ERR_ARG, "flavor " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED.");
+        }
+        return base != null && fits(base, size)
+                ? base
+                : MPI.newByteBuffer(
+                        Fault.notNegative(Status.narrow((long) size * elementBytes(base)), MPI.ERR_SIZE, "size"));
+    }
+}

@@ -1,0 +1,208 @@
+package mpi;
+
+import static mpi.CommMessages.view;
+
+import dev.tutti.Data;
+import dev.tutti.Window;
+import java.nio.Buffer;
+import org.jspecify.annotations.Nullable;
+
+/** A window's reads and writes. */
+abstract class WinAccess extends Handle {
+    WinAccess() {
+        super(Win.class);
+    }
+
+    /** Writes to the target. */
+    public final void put(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        attempt(() -> open().put(
+                        view(origin, orgCount, orgType, targetRank),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        Datatype.committed(targetType)));
+    }
+
+    /** A {@link #put} with a request. */
+    public final Request rPut(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return compute(() -> new Request(
+                this,
+                open().rput(
+                                view(origin, orgCount, orgType, targetRank),
+                                targetRank,
+                                targetDisp,
+                                targetCount,
+                                Datatype.committed(targetType))));
+    }
+
+    /** Reads from the target into {@code origin}. */
+    public final void get(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        attempt(() -> open().get(
+                        view(origin, orgCount, orgType, targetRank),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        Datatype.committed(targetType)));
+    }
+
+    /** A {@link #get} with a request. */
+    public final Request rGet(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType)
+            throws MPIException {
+        return compute(() -> new Request(
+                this,
+                open().rget(
+                                view(origin, orgCount, orgType, targetRank),
+                                targetRank,
+                                targetDisp,
+                                targetCount,
+                                Datatype.committed(targetType))));
+    }
+
+    /** Combines elements into those at the target, atomically. */
+    public final void accumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        attempt(() -> open().accumulate(
+                        view(origin, orgCount, orgType, targetRank),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        Datatype.committed(targetType),
+                        Op.on(op, targetType)));
+    }
+
+    /** A {@link #accumulate} with a request. */
+    public final Request rAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return compute(() -> new Request(
+                this,
+                open().raccumulate(
+                                view(origin, orgCount, orgType, targetRank),
+                                targetRank,
+                                targetDisp,
+                                targetCount,
+                                Datatype.committed(targetType),
+                                Op.on(op, targetType))));
+    }
+
+    /** Accumulates, and reads what was there before. */
+    public final void getAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        attempt(() -> open().getAccumulate(
+                        operand(origin, orgCount, orgType, targetRank, op),
+                        view(resultAddr, resultCount, resultType, targetRank),
+                        targetRank,
+                        targetDisp,
+                        targetCount,
+                        Datatype.committed(targetType),
+                        Op.on(op, targetType)));
+    }
+
+    /** A {@link #getAccumulate} with a request. */
+    public final Request rGetAccumulate(
+            @Nullable Buffer origin,
+            int orgCount,
+            Datatype orgType,
+            Buffer resultAddr,
+            int resultCount,
+            Datatype resultType,
+            int targetRank,
+            int targetDisp,
+            int targetCount,
+            Datatype targetType,
+            Op op)
+            throws MPIException {
+        return compute(() -> new Request(
+                this,
+                open().rgetAccumulate(
+                                operand(origin, orgCount, orgType, targetRank, op),
+                                view(resultAddr, resultCount, resultType, targetRank),
+                                targetRank,
+                                targetDisp,
+                                targetCount,
+                                Datatype.committed(targetType),
+                                Op.on(op, targetType))));
+    }
+
+    /** A {@link #getAccumulate} of one element. */
+    public final void fetchAndOp(
+            @Nullable Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
+            throws MPIException {
+        getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
+    }
+
+    /** Reads one element at the target, and replaces it by {@code origin} if it equals {@code compareAddr}. */
+    public final void compareAndSwap(
+            Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
+            throws MPIException {
+        attempt(() -> open().compareAndSwap(
+                        Buffers.view(origin, 1, targetType),
+                        Buffers.view(compareAddr, 1, targetType),
+                        Buffers.view(resultAddr, 1, targetType),
+                        targetRank,
+                        targetDisp));
+    }
+
+    abstract Window open();
+
+    private static Data operand(@Nullable Buffer origin, int count, Datatype type, int targetRank, Op op) {
+        return op == MPI.NO_OP ? Data.empty() : view(origin, count, type, targetRank);
+    }
+}

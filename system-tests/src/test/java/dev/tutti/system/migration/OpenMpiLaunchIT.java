@@ -1,0 +1,131 @@
+package dev.tutti.system.migration;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Checkout;
+import dev.tutti.system.Command;
+import dev.tutti.system.Result;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Launch lines and programs as they are written for Open MPI, on real processes. */
+class OpenMpiLaunchIT {
+    private static final String PROGRAM = """
+            import mpi.*;
+
+            public class Old {
+                public static void main(String[] args) throws Exception {
+                    boolean early = MPI.isInitialized();
+                    String what = MPI.Init(args)[0];
+                    int rank = MPI.COMM_WORLD.getRank();
+                    if (rank == 1) {
+                        switch (what) {
+                            case "abort" -> MPI.COMM_WORLD.abort(7);
+                            case "fatal" -> MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 5, 0);
+                            case "hang" -> MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 0, 0);
+                            case "link" -> throw new NoSuchMethodError("'int mpi.Intracomm.Rank()'");
+                            default -> {}
+                        }
+                    }
+                    int[] sum = {rank + Integer.getInteger("add", 0)};
+                    MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                    MPI.Finalize();
+                    System.out.println(sum[0] + " " + early + " " + MPI.isFinalized() + " " + args[args.length - 1]);
+                    System.exit(0);
+                }
+            }
+            """;
+
+    @TempDir
+    static Path folder;
+
+    @BeforeAll
+    static void compile() throws IOException {
+        Files.writeString(folder.resolve("Old.java"), PROGRAM);
+        tool("mpijavac", "-cp lib.jar -d classes Old.java").run().succeeded();
+    }
+
+    private static Command tool(String name, String line) {
+        List<Object> words = new ArrayList<>(
+                List.of(Checkout.distribution().resolve("mpi-bin").resolve(name)));
+        words.addAll(List.of(line.split(" ", -1)));
+        return Command.of(words.toArray()).in(folder);
+    }
+
+    private static Result run(String what) {
+        return tool("mpirun", "-np 2 java -cp classes Old " + what).run();
+    }
+
+    @Test
+    void aWholeMpirunLineCarriesOver() {
+        Result result = tool(
+                        "mpirun",
+                        "--allow-run-as-root --oversubscribe -np 2 --timeout 100 --mca pml ob1 -mca btl self,vader"
+                                + " java -Dadd=10 --add-modules java.sql -classpath classes Old sum -np")
+                .run()
+                .succeeded();
+        assertThat(result.lines()).containsExactly("21 false true -np", "21 false true -np");
+    }
+
+    @Test
+    void abortEndsTheJobWithItsCode() {
+        Result result = run("abort").exitedWith(7);
+        assertThat(result.err()).contains("MPI_ABORT was invoked on rank 1");
+        assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void anErrorEndsTheJobWithItsClassUnlessErrorsReturn() {
+        assertThat(run("fatal").exitedWith(6).err())
+                .contains("MPI_ERR_RANK: destination: 5 is not", "Old.main(Old.java");
+    }
+
+    @Test
+    void aJobThatHangsEndsAtItsTimeout() {
+        Result result =
+                tool("mpirun", "-np 2 --timeout 1 java -cp classes Old hang").run();
+        assertThat(result.exitedWith(110).err()).contains("--timeout of 1 s");
+    }
+
+    @Test
+    void aLinkErrorInPackageMpiNamesTheOtherDialect() {
+        assertThat(run("link").exitedWith(1).err()).contains("MPJ Express", "--api mpj");
+    }
+
+    @Test
+    void mpijavacNamesTheOtherDialect() throws IOException {
+        Files.writeString(folder.resolve("Other.java"), "class Other { int rank = mpi.MPI.COMM_WORLD.Rank(); }");
+        assertThat(tool("mpijavac", "Other.java").run().exitedWith(1).err()).contains("--api mpj");
+    }
+
+    @Test
+    void btlChoosesTransportsAndOpenMpisVariablesCountBelowOurs() {
+        Result result = Command.tutti("info", "--mca", "btl", "^openib,vader")
+                .env("OMPI_MCA_coll_tuned_priority", 41)
+                .env("TUTTI_MCA_coll_tuned_priority", 42)
+                .env("OMPI_MCA_coll_tuned_bcast_algorithm", 6)
+                .env("OMPI_MCA_coll_tuned_init_tree_fanout", 4)
+                .run()
+                .succeeded();
+        assertThat(result.out())
+                .contains("^shm", "TUTTI_MCA_coll_tuned_priority", "OMPI_MCA_coll_tuned_bcast_algorithm")
+                .doesNotContain("OMPI_MCA_coll_tuned_priority");
+        assertThat(result.err()).contains("Ignoring", "init_tree_fanout");
+    }
+
+    @Test
+    void whatTuttiHasNothingLikeIsRefused() {
+        assertThat(tool("mpirun", "--mca btl self,uct java -cp classes Old")
+                        .run()
+                        .exitedWith(2)
+                        .err())
+                .contains("nothing like \"uct\"");
+        assertThat(tool("mpirun", "java -cp").run().exitedWith(2).err()).contains("nothing follows -cp");
+    }
+}
