@@ -14,6 +14,8 @@ import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** Finds the components of the class path and the module path. */
 public final class ClassPath {
@@ -49,13 +51,19 @@ public final class ClassPath {
         return found;
     }
 
-    /** Returns the version that a class's module or manifest states. */
+    /** Returns the version that a class's module or manifest states, or else its jar's name. */
     public static String versionOf(Class<?> type) {
         ModuleDescriptor module = type.getModule().getDescriptor();
         if (module != null && module.rawVersion().isPresent()) {
             return module.rawVersion().get();
         }
-        return Objects.requireNonNullElse(type.getPackage().getImplementationVersion(), Found.NO_VERSION);
+        String stated = type.getPackage().getImplementationVersion();
+        if (stated != null) {
+            return stated;
+        }
+        // Maven writes no version into a manifest unless told to, but does put it in the file's name.
+        Matcher name = Pattern.compile(".*/[^/]*?-(\\d[^/]*)\\.jar").matcher(originOf(type));
+        return name.matches() ? name.group(1) : Found.NO_VERSION;
     }
 
     /** Returns the program's loader if it shares our API; in a container it may hold another copy, or none. */

@@ -11,8 +11,6 @@ import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.jar.JarFile;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** Loads one plugin jar, or says why not. */
 final class PluginJar {
     static final String SERVICES = "META-INF/services/dev.tutti.mca.Component";
-
-    private static final Pattern VERSIONED_NAME = Pattern.compile(".*?-(\\d.*)\\.jar");
 
     private PluginJar() {}
 
@@ -65,7 +61,7 @@ final class PluginJar {
                                 + " lacks. Upgrade Tutti, or rebuild the plugin against this version.",
                         null);
             }
-            found.add(new Found(provider.get(), version(path, provider.type()), path.toString()));
+            found.add(new Found(provider.get(), ClassPath.versionOf(provider.type()), path.toString()));
         }
         if (found.isEmpty()) {
             throw refusal(
@@ -75,13 +71,6 @@ final class PluginJar {
                     null);
         }
         return found;
-    }
-
-    /** Maven writes no version into a manifest unless told to, but does put it in the file's name. */
-    private static String version(Path path, Class<?> type) {
-        String stated = ClassPath.versionOf(type);
-        Matcher name = VERSIONED_NAME.matcher(String.valueOf(path.getFileName()));
-        return stated.equals(Found.NO_VERSION) && name.matches() ? name.group(1) : stated;
     }
 
     private static McaException refusal(Path path, String reason, @Nullable Throwable cause) {
