@@ -4,13 +4,10 @@ import com.typesafe.config.Config;
 import dev.tutti.BadArgumentException;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Job;
-import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Component;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Installed;
 import dev.tutti.mca.Mca;
 import dev.tutti.mca.McaException;
 import dev.tutti.runtime.config.Frameworks;
@@ -80,7 +77,7 @@ final class JobBuilder implements Tutti.Builder {
             return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
             mca.close();
-            throw withPlugins(e, mca.configuration());
+            throw MissingComponents.withPlugins(e, mca.configuration());
         }
     }
 
@@ -100,24 +97,8 @@ final class JobBuilder implements Tutti.Builder {
             steps.forEach(step -> step.accept(mca));
             return mca.open();
         } catch (McaException e) {
-            throw new ConfigurationException(String.valueOf(e.getMessage()), e.getCause());
+            throw new ConfigurationException(e.getMessage() + MissingComponents.advice(), e.getCause());
         }
-    }
-
-    /** A rank that lacks a plugin refuses its parameters, but cannot know the jar. A rank that has it can. */
-    private static RuntimeException withPlugins(RuntimeException failure, Configuration configuration) {
-        List<String> plugins = configuration.installed().stream()
-                .filter(each -> !each.component().getClass().getName().startsWith("dev.tutti."))
-                .map(Installed::toString)
-                .toList();
-        if (plugins.isEmpty() || !(failure instanceof RankFailedException lost)) {
-            return failure;
-        }
-        RankFailedException named = new RankFailedException(
-                lost.rank(),
-                lost.getMessage() + "\nEvery rank needs this one's plugins: " + String.join(", ", plugins) + ".");
-        named.setStackTrace(lost.getStackTrace());
-        return named;
     }
 
     /** Tells the other ranks why this one will not join, or they would wait for it. */

@@ -42,7 +42,8 @@ final class Inbox implements Table.Seat {
     @Override
     public void broken(int rank, String how) {
         rounds.add(() -> {
-            throw new RankFailedException(rank, "The job cannot start: rank " + rank + " " + how + ".");
+            throw new RankFailedException(
+                    rank, "The job cannot start: rank " + rank + " " + how + (how.endsWith(".") ? "" : "."));
         });
     }
 
