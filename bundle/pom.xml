@@ -11,6 +11,11 @@
   <artifactId>tutti</artifactId>
   <description>MPI-style collective communication for the JVM: the one dependency that programs name.</description>
 
+  <properties>
+    <!-- It holds a module descriptor and no class. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>
