@@ -1,0 +1,3 @@
+module org.example.embedding {
+    requires dev.tutti.bundle;
+}

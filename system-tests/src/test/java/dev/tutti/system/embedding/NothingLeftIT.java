@@ -1,0 +1,80 @@
+package dev.tutti.system.embedding;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Checkout;
+import dev.tutti.system.Result;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The limits on objects lie below one for each round, and leave room for what the JVM itself adds as it warms up. */
+@Timeout(value = 6, unit = MINUTES)
+class NothingLeftIT {
+    private static Path plugin;
+
+    @BeforeAll
+    static void buildPlugin(@TempDir Path scratch) throws IOException {
+        plugin = PluginJar.example(scratch, "StarBcast");
+    }
+
+    @Test
+    void aThousandJobsInARowLeaveNothingAndPrintNothing() {
+        Map<String, Long> growth = growth("jobs", 1_000);
+
+        assertNoResources(growth);
+        assertThat(growth.get("objects")).as("%s", growth).isLessThan(800);
+        assertThat(growth.get("heapBytes")).as("%s", growth).isLessThan(100_000);
+    }
+
+    @Test
+    void aHundredThousandRoundsOfDupAndCloseStayFlat() {
+        Map<String, Long> growth = growth("dups", 100_000);
+
+        assertNoResources(growth);
+        assertThat(growth.get("objects")).as("%s", growth).isLessThan(5_000);
+        assertThat(growth.get("heapBytes")).as("%s", growth).isLessThan(200_000);
+    }
+
+    @Test
+    void theCensusSeesAJobThatIsOpen() {
+        assertThat(growth("open", 1))
+                .hasSize(7)
+                .allSatisfy((what, growth) -> assertThat(growth).as(what).isPositive());
+    }
+
+    private static void assertNoResources(Map<String, Long> growth) {
+        assertThat(growth)
+                .containsAllEntriesOf(Map.of("threads", 0L, "descriptors", 0L, "mappings", 0L, "loaders", 0L));
+        assertThat(growth.get("nativeKib")).as("%s", growth).isLessThan(512);
+    }
+
+    private static Map<String, Long> growth(String what, int rounds) {
+        Result result = Programs.java(
+                        "-XX:+UseSerialGC",
+                        "-XX:MarkSweepAlwaysCompactCount=1",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:NativeMemoryTracking=summary",
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-cp",
+                        Programs.classPath() + ":" + Checkout.distribution().resolve("lib/launcher/*"),
+                        Churn.class.getName(),
+                        what,
+                        rounds,
+                        plugin)
+                .timeout(Duration.ofMinutes(5))
+                .run()
+                .succeeded();
+        assertThat(result.err()).isEmpty();
+        return result.lines().stream()
+                .map(line -> line.split("="))
+                .collect(toMap(pair -> pair[0], pair -> Long.parseLong(pair[1])));
+    }
+}
