@@ -1,6 +1,7 @@
 /* "tutti bench" for a native MPI: the same buffers, method, checks and CSV. See BenchMain.java and Workload.java.
  *
  *     mpirun -n 2 ./bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...
+ *     mpirun -n 2 ./bench --turns FOLDER       (takes orders from benchmarks/compare: see Turns.java)
  */
 #include <mpi.h>
 #include <stdio.h>
@@ -11,13 +12,18 @@
 enum { PINGPONG, BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, STRIDED, OPERATIONS };
 static const char *const NAMES[OPERATIONS] = {"pingpong", "barrier", "bcast",     "reduce",   "allreduce",
                                               "gather",   "scatter", "allgather", "alltoall", "alltoall_strided"};
-enum { BATCHES = 16, PAGE = 4096 };
+enum { BATCHES = 16, WAKING = 4, PAGE = 4096 };
 static const double UNTOUCHED = -1;
 
 static int rank, size, operation, count, stride;
 static double *input, *output;
 static long output_length;
 static MPI_Datatype strided;
+
+#ifdef NEVER_YIELD
+/* MPICH calls this whenever it has to wait for a message, which can cost more than the message. */
+int sched_yield(void) { return 0; }
+#endif
 
 static void fail(const char *message) {
     fprintf(stderr, "bench: %s\n", message);
@@ -122,7 +128,13 @@ static double *allocate(long length) {
     return memory;
 }
 
-static double measure(long bytes, double warmup, double time) {
+static void select_operation(const char *name) {
+    for (operation = 0; operation < OPERATIONS; operation++)
+        if (!strcmp(name, NAMES[operation])) return;
+    fail("no such collective");
+}
+
+static void prepare(long bytes) {
     count = bytes / sizeof(double);
     stride = operation == STRIDED ? 2 : 1;
     long span = (long)count * stride;
@@ -135,33 +147,72 @@ static double measure(long bytes, double warmup, double time) {
     MPI_Type_vector(count, 1, stride, MPI_DOUBLE, &vector);
     MPI_Type_create_resized(vector, 0, span * sizeof(double), &strided);
     MPI_Type_commit(&strided);
-
-    validate();
-    mean_nanos(warmup);
-    double nanos = mean_nanos(time);
-    validate();
-
-    MPI_Type_free(&strided);
     MPI_Type_free(&vector);
+    validate();
+}
+
+static double measure(double time) {
+    double nanos = mean_nanos(time);
+    return operation == PINGPONG ? nanos : over_ranks(nanos, MPI_SUM) / size;
+}
+
+static void finish(void) {
+    validate();
+    MPI_Type_free(&strided);
     free(input);
     free(output);
-    return operation == PINGPONG ? nanos : over_ranks(nanos, MPI_SUM) / size;
+}
+
+static void answer(double nanos) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    if (rank == 0) printf("done %.1f\n", nanos);
+    fflush(stdout);
+}
+
+static void take_turns(const char *folder) {
+    char path[4096], order[64], name[64];
+    long bytes, millis;
+    snprintf(path, sizeof path, "%s/%d", folder, rank);
+    FILE *orders = fopen(path, "r");
+    if (!orders) fail("cannot open the pipe of orders");
+    answer(0);
+    while (fscanf(orders, "%63s %63s %ld %ld", order, name, &bytes, &millis) == 4) {
+        double nanos = 0;
+        if (!strcmp(order, "prepare")) {
+            select_operation(name);
+            prepare(bytes);
+            mean_nanos(millis * 1e6);
+        } else if (!strcmp(order, "time")) {
+            mean_nanos(millis * 1e6 / WAKING);
+            nanos = measure(millis * 1e6);
+        } else {
+            finish();
+        }
+        answer(nanos);
+    }
+    fclose(orders);
+}
+
+static void print_table(int argc, char **argv) {
+    if (argc < 5) fail("usage: bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...");
+    select_operation(argv[1]);
+    if (rank == 0) puts("collective,ranks,bytes,microseconds");
+    for (int i = 4; i < (operation == BARRIER ? 5 : argc); i++) {
+        long bytes = operation == BARRIER ? 0 : atol(argv[i]);
+        prepare(bytes);
+        mean_nanos(atof(argv[2]) * 1e6);
+        double nanos = measure(atof(argv[3]) * 1e6);
+        finish();
+        if (rank == 0) printf("%s,%d,%ld,%.3f\n", NAMES[operation], size, bytes, nanos / 1000);
+    }
 }
 
 int main(int argc, char **argv) {
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
-    if (argc < 5) fail("usage: bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...");
-    while (operation < OPERATIONS && strcmp(argv[1], NAMES[operation])) operation++;
-    if (operation == OPERATIONS) fail("no such collective");
-
-    if (rank == 0) puts("collective,ranks,bytes,microseconds");
-    for (int i = 4; i < (operation == BARRIER ? 5 : argc); i++) {
-        long bytes = operation == BARRIER ? 0 : atol(argv[i]);
-        double nanos = measure(bytes, atof(argv[2]) * 1e6, atof(argv[3]) * 1e6);
-        if (rank == 0) printf("%s,%d,%ld,%.3f\n", NAMES[operation], size, bytes, nanos / 1000);
-    }
+    if (argc == 3 && !strcmp(argv[1], "--turns")) take_turns(argv[2]);
+    else print_table(argc, argv);
     MPI_Finalize();
     return 0;
 }

@@ -10,6 +10,7 @@ module dev.tutti.launcher {
     requires info.picocli;
     requires java.management;
     requires jdk.compiler;
+    requires jdk.management;
 
     opens dev.tutti.launcher.command to
             info.picocli;

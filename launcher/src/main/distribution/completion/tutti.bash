@@ -14,7 +14,7 @@ _tutti() {
     *:run:*:-*) candidates="--api --timeout $launch $settings" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
     *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
-    *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time $launch $settings" ;;
+    *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time --details --persistent --mixed $launch $settings" ;;
     *:bench:*)
         candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided"
         ;;

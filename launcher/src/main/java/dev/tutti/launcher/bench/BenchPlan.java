@@ -6,15 +6,31 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** What to measure. The launcher checks it, and hands it to the ranks as their arguments. */
+/**
+ * What to measure. The launcher checks it, and hands it to the ranks as their arguments.
+ *
+ * @param turns the folder of pipes from which {@link Turns} takes its orders, or empty
+ */
 public record BenchPlan(
-        List<Operation> operations, List<Long> sizes, Memory memory, Duration warmup, Duration time, boolean csv) {
+        List<Operation> operations,
+        List<Long> sizes,
+        Memory memory,
+        Duration warmup,
+        Duration time,
+        boolean csv,
+        boolean details,
+        boolean persistent,
+        boolean mixed,
+        String turns) {
     private static final long LARGEST_BUFFER = 8L << 30;
 
     public void check(int ranks) {
         for (Operation operation : operations) {
             if (operation == Operation.PINGPONG && ranks < 2) {
                 throw new UsageException("pingpong needs two ranks: give -n 2.");
+            }
+            if (persistent && !operation.isCollective()) {
+                throw new UsageException("--persistent: " + operation + " is not a collective.");
             }
             for (long size : sizesOf(operation)) {
                 if (size % Double.BYTES != 0) {
@@ -39,7 +55,11 @@ public record BenchPlan(
                 memory.name(),
                 warmup.toString(),
                 time.toString(),
-                Boolean.toString(csv));
+                Boolean.toString(csv),
+                Boolean.toString(details),
+                Boolean.toString(persistent),
+                Boolean.toString(mixed),
+                turns);
     }
 
     static BenchPlan fromArguments(String[] arguments) {
@@ -49,6 +69,10 @@ public record BenchPlan(
                 Memory.valueOf(arguments[2]),
                 Duration.parse(arguments[3]),
                 Duration.parse(arguments[4]),
-                Boolean.parseBoolean(arguments[5]));
+                Boolean.parseBoolean(arguments[5]),
+                Boolean.parseBoolean(arguments[6]),
+                Boolean.parseBoolean(arguments[7]),
+                Boolean.parseBoolean(arguments[8]),
+                arguments[9]);
     }
 }

@@ -28,6 +28,10 @@ public enum Operation {
         return Math.max(sendBlocks(ranks), receiveBlocks(ranks));
     }
 
+    boolean isCollective() {
+        return this != PINGPONG;
+    }
+
     int stride() {
         return this == ALLTOALL_STRIDED ? 2 : 1;
     }

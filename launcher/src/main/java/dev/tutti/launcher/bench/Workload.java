@@ -2,12 +2,15 @@ package dev.tutti.launcher.bench;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
+import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
+import dev.tutti.PersistentRequest;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /** One operation at one size: its buffers, its call, and the result that it must give. */
 final class Workload {
@@ -27,6 +30,7 @@ final class Workload {
     private final int count;
     private final Buffer send;
     private final Buffer receive;
+    private @Nullable PersistentRequest persistent;
 
     Workload(Communicator world, Operation operation, long bytes, Memory memory, Arena arena) {
         this.world = world;
@@ -38,6 +42,30 @@ final class Workload {
         for (long i = 0; i < send.length(); i++) {
             send.doubles.setAtIndex(JAVA_DOUBLE, i, sent(rank, i));
         }
+    }
+
+    Operation operation() {
+        return operation;
+    }
+
+    /** From now on each call starts one persistent request, which the caller closes. */
+    PersistentRequest persist() {
+        persistent = world.persistent(collective());
+        return persistent;
+    }
+
+    Collective collective() {
+        return switch (operation) {
+            case BARRIER -> Collective.barrier();
+            case BCAST -> Collective.bcast(rank == 0 ? send.data : receive.data, 0);
+            case REDUCE -> Collective.reduce(send.data, rank == 0 ? receive.data : null, Op.SUM, 0);
+            case ALLREDUCE -> Collective.allreduce(send.data, receive.data, Op.SUM);
+            case GATHER -> Collective.gather(send.data, rank == 0 ? receive.data : null, 0);
+            case SCATTER -> Collective.scatter(rank == 0 ? send.data : null, receive.data, 0);
+            case ALLGATHER -> Collective.allgather(send.data, receive.data);
+            case ALLTOALL, ALLTOALL_STRIDED -> Collective.alltoall(send.data, receive.data);
+            default -> throw new IllegalStateException(operation + " is not a collective");
+        };
     }
 
     /** Makes some calls, and returns the nanoseconds that this rank spent in them. */
@@ -57,7 +85,7 @@ final class Workload {
     }
 
     /** A method of its own is compiled early and once, where the body of a long loop would wait for the loop. */
-    private long timeOne() {
+    long timeOne() {
         long start = System.nanoTime();
         call();
         long nanos = System.nanoTime() - start;
@@ -80,7 +108,11 @@ final class Workload {
         }
     }
 
-    private void call() {
+    void call() {
+        if (persistent != null) {
+            persistent.start().await();
+            return;
+        }
         switch (operation) {
             case PINGPONG -> {
                 if (rank == 0) {

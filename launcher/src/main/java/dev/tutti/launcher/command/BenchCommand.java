@@ -48,6 +48,21 @@ final class BenchCommand implements Callable<Integer> {
     @Option(names = "--csv", description = "Print collective,ranks,bytes,microseconds.")
     private boolean csv;
 
+    @Option(
+            names = "--details",
+            description = "Add the 99th percentile, the time of the first 1,000 calls, and the bytes allocated a call.")
+    private boolean details;
+
+    @Option(names = "--persistent", description = "Prepare each collective once, and time its start and await.")
+    private boolean persistent;
+
+    @Option(names = "--mixed", description = "First use every type and kind of buffer, as a large program would.")
+    private boolean mixed;
+
+    /** For benchmarks/compare. */
+    @Option(names = "--turns", hidden = true)
+    private String turns = "";
+
     @Mixin
     private LaunchOptions launch = new LaunchOptions(2);
 
@@ -66,7 +81,11 @@ final class BenchCommand implements Callable<Integer> {
                 memory,
                 Arguments.parse("--warmup", warmup, Units::parseDuration),
                 Arguments.parse("--time", time, Units::parseDuration),
-                csv);
+                csv,
+                details,
+                persistent,
+                mixed,
+                turns);
         launch.check();
         plan.check(launch.ranks());
         try (Supervisor supervisor = new Supervisor()) {

@@ -28,30 +28,15 @@ class BenchIT {
     }
 
     @Test
-    void theComparisonRunsBothLibrariesOverBothTransports() {
-        String table = Command.shell(
-                        "benchmarks/compare --collectives alltoall_strided --sizes 1KiB --repeats 1 --millis 5")
+    void detailsOfPersistentCallsFollowTheMeanAfterEveryKindOfBuffer() {
+        List<String> lines = Command.shell("tutti bench -n 2 allreduce --sizes 8 --warmup 1ms --time 1ms --csv"
+                        + " --details --persistent --mixed")
                 .run()
                 .succeeded()
-                .out();
-        assertThat(table)
-                .containsPattern("alltoall_strided \\| shm \\| 1024( \\| \\d+\\.\\d\\d){3}")
-                .containsPattern("alltoall_strided \\| tcp \\| 1024( \\| \\d+\\.\\d\\d){3}");
-    }
-
-    @Test
-    void theTableHoldsMediansAndTheirRatio() {
-        String rows = """
-                tutti,shm,bcast,2,8,100
-                peer,shm,bcast,2,8,3
-                tutti,shm,bcast,2,8,2
-                peer,shm,bcast,2,8,9
-                tutti,shm,bcast,2,8,9
-                """;
-        assertThat(Command.of("awk", "-F,", "-f", "benchmarks/ratios.awk")
-                        .input(rows)
-                        .run()
-                        .lines())
-                .contains("| bcast | shm | 8 | 9.00 | 6.00 | 1.50 |");
+                .lines();
+        assertThat(lines).hasSize(2);
+        assertThat(lines.getFirst())
+                .isEqualTo("collective,ranks,bytes,microseconds,p99_microseconds,first_1000_ms,allocated_bytes");
+        assertThat(lines.getLast()).matches("allreduce,2,8(,\\d+\\.\\d{3}){4}");
     }
 }

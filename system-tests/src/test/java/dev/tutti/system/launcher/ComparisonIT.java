@@ -1,0 +1,82 @@
+package dev.tutti.system.launcher;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Checkout;
+import dev.tutti.system.Command;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+class ComparisonIT {
+    private Path folder = Path.of("");
+
+    @BeforeEach
+    void copyThePageWithoutItsFigures(@TempDir Path temporary) throws IOException {
+        folder = temporary;
+        String page = Files.readString(Checkout.ROOT.resolve("docs/performance.md"));
+        Files.writeString(folder.resolve("page.md"), page.replaceAll("(?s)(<!-- begin \\w+ -->).*?(<!-- end)", "$1$2"));
+    }
+
+    @Test
+    @Timeout(300)
+    void everySectionRunsWithValidResultsAndFillsItsPartOfThePage() throws IOException {
+        String page = compare("--save --peers system --variants heap --ranks 2 --rounds 1 --millis 1"
+                + " --collectives alltoall --sizes 1KiB");
+        assertThat(page)
+                .doesNotContain("--><!-- end", "NaN")
+                .contains("| µs | Tutti | system Open MPI | ratio |", "| µs | Tutti | MPJ Express | ratio |")
+                .containsPattern("\\| persistent alltoall 1 KiB( \\| [\\d.]+){4} \\|")
+                .containsPattern("\\| shared memory \\| [\\d.]*[1-9]");
+        assertThat(Files.readAllLines(folder.resolve("tcp.csv")))
+                .map(row -> row.substring(0, row.lastIndexOf(',')))
+                .containsExactly(
+                        "library,subject,bytes,round,unit",
+                        "Tutti,alltoall,1024,0,us",
+                        "system Open MPI,alltoall,1024,0,us");
+    }
+
+    @Test
+    void aRatioPairsTheTurnsOfTheFastestPeerAndALossIsShown() throws Exception {
+        Files.writeString(folder.resolve("tcp.txt"), "A machine.\n");
+        Files.writeString(folder.resolve("tcp.csv"), """
+                library,subject,bytes,round,unit,value
+                Tutti,bcast,8,0,us,2
+                Tutti,bcast,8,1,us,20
+                Tutti,bcast,8,2,us,18
+                A,bcast,8,0,us,1
+                A,bcast,8,1,us,10
+                A,bcast,8,2,us,3
+                B,bcast,8,0,us,40
+                B,bcast,8,1,us,40
+                B,bcast,8,2,us,40
+                Tutti,bcast,1024,0,us,1
+                A,bcast,1024,0,us,100
+                B,bcast,1024,0,us,8
+                """);
+        assertThat(compare("--redraw"))
+                .contains(
+                        "| bcast 8 B | 18 | 3 | 40 | **2.00** |",
+                        "| TCP, geometric mean | 0.50 (1 of 2 cells above 1) | 1.1 | met |",
+                        "| TCP, worst cell | 2.00 (bcast 8 B) | 1.5 | **missed** |");
+        var chart = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(folder.resolve("performance.svg").toFile());
+        assertThat(chart.getElementsByTagName("circle").getLength()).isEqualTo(2);
+    }
+
+    private String compare(String options) throws IOException {
+        Command.shell("benchmarks/compare --results \"$OUT\" --page \"$OUT/page.md\" " + options)
+                .env("OUT", folder)
+                .timeout(Duration.ofSeconds(280))
+                .run()
+                .succeeded();
+        return Files.readString(folder.resolve("page.md"));
+    }
+}
