@@ -24,6 +24,7 @@
     <module>coll-tuned</module>
     <module>coll-demo</module>
     <module>coll-shm</module>
+    <module>coll-hierarchical</module>
     <module>coll-rdma</module>
     <module>transport-shm</module>
     <module>transport-tcp</module>
@@ -82,6 +83,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-shm</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-hierarchical</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -297,7 +303,7 @@
             </includes>
             <excludes>
               <exclude>**/target/**</exclude>
-              <!-- The formatter cannot parse compact source files. -->
+              <!-- This formatter cannot parse compact source files; the execution below takes them. -->
               <exclude>examples/*.java</exclude>
             </excludes>
             <palantirJavaFormat>
@@ -305,6 +311,23 @@
             </palantirJavaFormat>
           </java>
         </configuration>
+        <executions>
+          <execution>
+            <!-- spotless:check@examples -->
+            <id>examples</id>
+            <configuration combine.self="override">
+              <java>
+                <includes>
+                  <include>examples/*.java</include>
+                </includes>
+                <googleJavaFormat>
+                  <version>1.35.0</version>
+                  <style>AOSP</style>
+                </googleJavaFormat>
+              </java>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -61,6 +61,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-hierarchical</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-rdma</artifactId>
         <version>${project.version}</version>
       </dependency>

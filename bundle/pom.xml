@@ -39,6 +39,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tutti</groupId>
+      <artifactId>tutti-coll-hierarchical</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
       <artifactId>tutti-coll-rdma</artifactId>
     </dependency>
     <dependency>

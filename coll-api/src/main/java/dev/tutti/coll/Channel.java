@@ -42,6 +42,9 @@ public interface Channel extends AutoCloseable {
      */
     Data scratch(long bytes);
 
+    /** Returns the channel's {@link #scratch} as room for as many elements of the same datatype as some data has. */
+    Data scratchLike(Data data);
+
     /** Abandons what has not ended, and gives the channel back: it must not be used again. */
     @Override
     void close();

@@ -94,11 +94,9 @@ final class BlockingTask implements Task, BlockingChannel {
 
     @Override
     public Data scratchLike(Data data) {
-        ScratchPool.Block block = pool.acquire(data.type().span(data.count())
-                + data.type().origin(data.count())
-                + Math.max(0, data.type().trueLowerBound()));
+        ScratchPool.Block block = pool.acquire(ScratchPool.bytesLike(data));
         scratch.add(block);
-        return block.data().slice(data.type().origin(data.count()), 0).as(data.count(), data.type());
+        return ScratchPool.viewLike(data, block.data());
     }
 
     private void await() {

@@ -114,6 +114,11 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     }
 
     @Override
+    public Data scratchLike(Data data) {
+        return ScratchPool.viewLike(data, scratch(ScratchPool.bytesLike(data)));
+    }
+
+    @Override
     public void close() {
         if (open) {
             if (pending > 0) {

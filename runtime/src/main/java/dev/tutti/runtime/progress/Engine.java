@@ -175,6 +175,10 @@ public final class Engine {
 
     /** Makes progress for a call that must not wait, until it is ready or nothing moves; returns whether it is. */
     public boolean test(Awaited awaited) {
+        if (advancing > 0 && lock.getHoldCount() > 1) {
+            // A task is testing its subgroup's request. The walk that called it advances that too.
+            return awaited.ready();
+        }
         int polls = 0;
         while (!awaited.ready() && polls < BURST && progress()) {
             polls++;

@@ -1,0 +1,108 @@
+package dev.tutti.coll.hierarchical;
+import java.util.Arrays;
+import dev.tutti.Blocks;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.coll.Channel;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.CollModule;
+import dev.tutti.coll.Form;
+import dev.tutti.coll.Task;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Cuts each call into collectives of the host's ranks and of the leaders. */
+final class HierarchicalModule implements CollModule {
+    private final CollContext context;
+    private final Placement placement;
+    private final boolean yields;
+    private final int rank;
+    private final boolean leads;
+    private final Communicator local;
+
+    /** Of the leaders; the other ranks get one of their own, and leave it unused. */
+    private final Communicator leaders;
+
+    HierarchicalModule(CollContext context, Placement placement) {
+        this.context = context;
+        this.placement = placement;
+        yields = HierarchicalComponent.yields(context);
+        rank = context.rank();
+        leads = placement.leaderOf(rank) == rank;
+        local = context.subgroup(placement.hostOf(rank), 0);
+        leaders = context.subgroup(leads ? -1 : rank, 0);
+    }
+
+    @Override
+    public Task prepare(Collective call) {
+        boolean outOfOrder = call instanceof Collective.Reduction reduction
+                && !reduction.op().isCommutative()
+                && !placement.isInRankOrder();
+        if (outOfOrder || (yields && context.below().insists(call))) {
+            return context.below().prepare(call);
+        }
+        if (context.form() == Form.BLOCKING) {
+            return context.blocking(call, channel -> phases(call, channel::scratchLike)
+                    .forEach(phase -> phase.group().run(phase.call())));
+        }
+        Channel channel = context.open(call);
+        return new Chain(phases(call, channel::scratchLike), channel);
+    }
+
+    private List<Phase> phases(Collective collective, UnaryOperator<Data> scratchLike) {
+        List<Phase> phases = new ArrayList<>();
+        switch (collective) {
+            case Collective.Bcast call -> bcast(call, phases);
+            case Collective.Reduce call -> reduce(call, scratchLike, phases);
+            case Collective.Allreduce call -> {
+                phases.add(new Phase(local, Collective.reduce(call.send(), call.receive(), call.op(), 0)));
+                amongLeaders(Collective.allreduce(call.receive(), call.op()), phases);
+                phases.add(new Phase(local, Collective.bcast(call.receive(), 0)));
+            }
+            default -> {
+                phases.add(new Phase(local, Collective.gather(Data.empty(), 0)));
+                amongLeaders(Collective.barrier(), phases);
+                phases.add(new Phase(local, Collective.bcast(Data.empty(), 0)));
+            }
+        }
+        return phases;
+    }
+
+    // The root's host spreads the data first, which also brings it to its leader.
+    private void bcast(Collective.Bcast call, List<Phase> phases) {
+        boolean withRoot = placement.hostOf(rank) == placement.hostOf(call.root());
+        Phase within = new Phase(local, Collective.bcast(call.data(), withRoot ? placement.localRankOf(call.root()) : 0));
+        amongLeaders(Collective.bcast(call.data(), placement.hostOf(call.root())), phases);
+        phases.add(withRoot ? 0 : phases.size(), within);
+    }
+
+    // Leaders other than the root keep their partial results in scratch: a send buffer is never written.
+    private void reduce(Collective.Reduce call, UnaryOperator<Data> scratchLike, List<Phase> phases) {
+        int root = call.root();
+        Data sum = rank == root ? call.output() : leads ? scratchLike.apply(call.send()) : Data.empty();
+        phases.add(new Phase(local, Collective.reduce(call.send(), leads ? sum : null, call.op(), 0)));
+        amongLeaders(Collective.reduce(sum, call.op(), placement.hostOf(root)), phases);
+        if (placement.hostOf(rank) == placement.hostOf(root) && placement.leaderOf(root) != root) {
+            phases.add(new Phase(local, handOver(sum, placement.localRankOf(root))));
+        }
+    }
+
+    /** Returns a scatter from the leader in which only one rank's block is not empty. */
+    private Collective handOver(Data sum, int receiver) {
+        if (!leads) {
+            return Collective.scatterv(sum, 0);
+        }
+        Data[] blocks = new Data[local.size()];
+        Arrays.setAll(blocks, member -> member == receiver ? sum : Data.empty());
+        return Collective.scatterv(Blocks.of(blocks), 0);
+    }
+
+    private void amongLeaders(Collective call, List<Phase> phases) {
+        if (leads) {
+            phases.add(new Phase(leaders, call));
+        }
+    }
+}

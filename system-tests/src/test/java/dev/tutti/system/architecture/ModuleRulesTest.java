@@ -1,0 +1,124 @@
+package dev.tutti.system.architecture;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.Dependency;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.library.GeneralCodingRules;
+import dev.tutti.system.Checkout;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Holds the classes to the table of modules in the manual. */
+class ModuleRulesTest {
+    private static final Pattern ROW = Pattern.compile("(?m)^\\| `([a-z/-]+)` \\|[^|]+\\|([^|]*)\\|$");
+
+    private static final Map<String, List<String>> ARROWS = new TreeMap<>();
+    private static final Map<String, JavaClasses> CLASSES = new TreeMap<>();
+    private static final Map<String, String> MODULE_OF_CLASS = new HashMap<>();
+
+    @BeforeAll
+    static void readTheTableAndTheClasses() throws IOException {
+        String page = Files.readString(Checkout.ROOT.resolve("docs/architecture.md"));
+        Matcher row = ROW.matcher(page.substring(page.indexOf("## Modules"), page.indexOf("## The way")));
+        while (row.find()) {
+            String module = row.group(1);
+            ARROWS.put(module, row.group(2).isBlank() ? List.of() : List.of(row.group(2).strip().split(", ")));
+            Path classes = Checkout.ROOT.resolve(module).resolve("target/classes");
+            if (Files.isDirectory(classes)) {
+                CLASSES.put(module, new ClassFileImporter().importPath(classes));
+                CLASSES.get(module).forEach(type -> MODULE_OF_CLASS.put(type.getName(), module));
+            }
+        }
+    }
+
+    @Test
+    void theTableHasEveryModuleOfTheBuild() throws IOException {
+        List<String> built = Pattern.compile("<module>(.*)</module>")
+                .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        assertThat(ARROWS.keySet()).containsExactlyInAnyOrderElementsOf(built);
+        assertThat(CLASSES).containsKeys("mca", "coll-api", "runtime", "coll-tuned", "transport-shm", "launcher");
+    }
+
+    @Test
+    void aModuleUsesOnlyWhatItsArrowsLeadTo() {
+        CLASSES.forEach((module, classes) -> {
+            Set<String> allowed = reachableFrom(module, new HashSet<>());
+            Set<String> own = new HashSet<>();
+            classes.forEach(type -> own.add(type.getName()));
+            for (JavaClass type : classes) {
+                assertThat(type.getDirectDependenciesFromSelf())
+                        .as("what %s of %s uses", type.getName(), module)
+                        .filteredOn(use -> !own.contains(target(use)))
+                        .allMatch(use -> allowed.contains(MODULE_OF_CLASS.getOrDefault(target(use), module)));
+            }
+        });
+    }
+
+    @Test
+    void componentsDependNeitherOnTheRuntimeNorOnEachOther() {
+        Set<String> shared = Set.of("mca", "coll-api", "coll-base", "transport-api");
+        ARROWS.forEach((module, arrows) -> {
+            if (module.matches("(coll|transport)-.*") && !module.equals("coll-testkit")) {
+                assertThat(arrows).as(module).isSubsetOf(shared);
+            }
+        });
+    }
+
+    @Test
+    void theRuntimesPackagesFormNoCycle() {
+        slices().matching("dev.tutti.runtime.(*)..").should().beFreeOfCycles().check(CLASSES.get("runtime"));
+    }
+
+    @Test
+    void theLibraryNeitherPrintsNorExitsNorDeserialises() {
+        for (String module : reachableFrom("bundle", new HashSet<>())) {
+            JavaClasses classes = CLASSES.get(module);
+            if (classes != null && !classes.isEmpty()) {
+                GeneralCodingRules.NO_CLASSES_SHOULD_ACCESS_STANDARD_STREAMS.check(classes);
+                noClasses()
+                        .should()
+                        .callMethod(System.class, "exit", int.class)
+                        .orShould()
+                        .callMethod(Runtime.class, "halt", int.class)
+                        .orShould()
+                        .dependOnClassesThat()
+                        .belongToAnyOf(ObjectInputStream.class)
+                        .orShould()
+                        .dependOnClassesThat()
+                        .resideInAnyPackage("sun..", "jdk.internal..", "org.slf4j.simple..")
+                        .check(classes);
+            }
+        }
+    }
+
+    private static String target(Dependency use) {
+        return use.getTargetClass().getBaseComponentType().getName();
+    }
+
+    private static Set<String> reachableFrom(String module, Set<String> seen) {
+        if (seen.add(module)) {
+            ARROWS.get(module).forEach(next -> reachableFrom(next, seen));
+        }
+        return seen;
+    }
+}

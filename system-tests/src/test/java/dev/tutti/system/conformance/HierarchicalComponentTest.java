@@ -1,0 +1,87 @@
+package dev.tutti.system.conformance;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Op;
+import dev.tutti.RankFailedException;
+import dev.tutti.Tutti;
+import dev.tutti.coll.hierarchical.HierarchicalComponent;
+import dev.tutti.testkit.Conformance;
+import java.util.List;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+
+/** Groups of three ranks stand for hosts here; the cluster tests have real ones. */
+class HierarchicalComponentTest {
+    private static final Op JOIN_DIGITS = Op.ofLongs((left, right) -> Long.parseLong(left + "" + right));
+
+    private static Tutti.Builder job() {
+        return Tutti.builder()
+                .set("job_timeout", "60s")
+                .set("coll_hierarchical_group_size", "3")
+                .set("coll_hierarchical_priority", "70");
+    }
+
+    @TestFactory
+    List<DynamicTest> conformsOnUnevenHosts() {
+        return Conformance.of(new HierarchicalComponent())
+                .set("coll_hierarchical_group_size", "3")
+                .set("coll_hierarchical_priority", "70")
+                .seed(10)
+                .tests();
+    }
+
+    @Test
+    void interleavedHostsGetEveryRootsResultAndKeepRankOrder() {
+        job().execute(7, world -> {
+            Communicator mixed = world.split(0, world.rank() % 3);
+            for (int root = 0; root < 7; root++) {
+                int[] sum = {mixed.rank() + 1};
+                mixed.reduce(Data.of(sum), Op.SUM, root);
+                assertThat(sum).containsExactly(mixed.rank() == root ? 28 : mixed.rank() + 1);
+                mixed.start(Collective.bcast(Data.of(sum), root)).await();
+                assertThat(sum).containsExactly(28);
+            }
+            assertThat(mixed.allreduce(mixed.rank() + 1L, JOIN_DIGITS)).isEqualTo(1234567);
+            assertThat(world.allreduce(world.rank() + 1L, JOIN_DIGITS)).isEqualTo(1234567);
+        });
+    }
+
+    @Test
+    void aLeaderNeverKeepsPartialSumsInItsSendBuffer() {
+        job().set("coll_hierarchical_group_size", "2").execute(4, world -> {
+            int[] send = {world.rank() + 1};
+            for (int round = 0; round < 2; round++) {
+                int[] sum = new int[1];
+                world.reduce(Data.of(send), world.rank() == 0 ? Data.of(sum) : null, Op.SUM, 0);
+                assertThat(sum).containsExactly(world.rank() == 0 ? 10 : 0);
+                assertThat(send).containsExactly(world.rank() + 1);
+            }
+        });
+    }
+
+    @Test
+    void aRankThatLeavesOneHostFailsTheCallOnAll() {
+        job().execute(6, world -> {
+            world.barrier();
+            if (world.rank() != 4) {
+                assertThatThrownBy(() -> world.allreduce(1, Op.SUM))
+                        .isInstanceOfSatisfying(RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(4));
+            }
+        });
+    }
+
+    @Test
+    void aFailureBetweenTheLeadersReachesTheRanksThatWaitForThem() {
+        job().execute(6, world -> {
+            assertThatThrownBy(() -> world.allreduce(Data.of(new int[world.rank() < 3 ? 1 : 2]), Op.SUM))
+                    .hasMessageContainingAll("4 B", "8 B");
+            assertThatThrownBy(world::barrier).hasMessageContaining("has failed");
+        });
+    }
+}
