@@ -1,5 +1,7 @@
-// Heat flows through a square plate whose left edge is held at 100 degrees and whose other edges are held at 0.
-// Each rank holds a strip of columns, and swaps its outer ones with its neighbours before every Jacobi step.
+// Heat flows through a square plate whose left edge is held at 100 degrees and whose other edges
+// are held at 0.
+// Each rank holds a strip of columns, and swaps its outer ones with its neighbours before every
+// Jacobi step.
 //
 //     ./tutti run -n 4 examples/Heat.java
 
@@ -11,10 +13,15 @@ static final int STEPS = 500;
 void main() {
     try (Job job = Tutti.join()) {
         if (job.world().size() > SIDE) {
-            throw new IllegalArgumentException("The plate has columns for at most " + SIDE + " ranks.");
+            throw new IllegalArgumentException(
+                    "The plate has columns for at most " + SIDE + " ranks.");
         }
         CartesianCommunicator line = job.world().cartesian(new int[] {0}, new boolean[] {false});
-        int left = line.grid().neighbor(0, -1); // at the plate's edge: the null rank, with which nothing is swapped
+        int left =
+                line.grid()
+                        .neighbor(
+                                0, -1); // at the plate's edge: the null rank, with which nothing is
+        // swapped
         int right = line.grid().neighbor(0, 1);
 
         // The strip, row by row, inside a border of one cell.
@@ -56,7 +63,8 @@ double relax(double[] now, double[] next, int width) {
     double change = 0;
     for (int row = 1; row <= SIDE; row++) {
         for (int cell = row * width + 1; cell < (row + 1) * width - 1; cell++) {
-            next[cell] = (now[cell - 1] + now[cell + 1] + now[cell - width] + now[cell + width]) / 4;
+            next[cell] =
+                    (now[cell - 1] + now[cell + 1] + now[cell - width] + now[cell + width]) / 4;
             change = Math.max(change, Math.abs(next[cell] - now[cell]));
         }
     }

@@ -12,7 +12,11 @@ void main(String[] args) {
             double[][] rows = read(Path.of(args[0]));
             String text = args.length == 2 ? args[1] : "10";
             int k = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-            require(k >= 1 && k <= rows.length, "k is %s, but must be from 1 to the %d rows", text, rows.length);
+            require(
+                    k >= 1 && k <= rows.length,
+                    "k is %s, but must be from 1 to the %d rows",
+                    text,
+                    rows.length);
             cluster(world, share(world, rows), Arrays.copyOf(rows, k));
         } catch (IllegalArgumentException badInput) {
             if (world.rank() == 0) { // all ranks read the same input, so one speaks for them
@@ -50,7 +54,10 @@ void cluster(Communicator world, double[][] rows, double[][] centres) {
             if (world.rank() == 0) {
                 IO.println("passes " + pass);
                 IO.println(String.format(Locale.ROOT, "inertia %.3f", inertia));
-                IO.println(Arrays.stream(sizes).mapToObj(n -> " " + n).collect(Collectors.joining("", "sizes", "")));
+                IO.println(
+                        Arrays.stream(sizes)
+                                .mapToObj(n -> " " + n)
+                                .collect(Collectors.joining("", "sizes", "")));
             }
             return;
         }
@@ -87,7 +94,9 @@ double distance(double[] a, double[] b) {
 double[][] share(Communicator world, double[][] rows) {
     long count = rows.length;
     return Arrays.copyOfRange(
-            rows, (int) (count * world.rank() / world.size()), (int) (count * (world.rank() + 1) / world.size()));
+            rows,
+            (int) (count * world.rank() / world.size()),
+            (int) (count * (world.rank() + 1) / world.size()));
 }
 
 double[][] read(Path file) {
@@ -102,12 +111,21 @@ double[][] read(Path file) {
     List<double[]> rows = new ArrayList<>();
     for (int n = 0; n < lines.size(); n++) {
         String line = lines.get(n).replace("\uFEFF", "").strip();
-        if (!line.matches(",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
+        if (!line.matches(
+                ",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
             String place = file + ", line " + (n + 1);
-            double[] row = Stream.of(line.split(",", -1)).mapToDouble(cell -> number(cell, place)).toArray();
+            double[] row =
+                    Stream.of(line.split(",", -1))
+                            .mapToDouble(cell -> number(cell, place))
+                            .toArray();
             rows.add(row);
             int width = rows.getFirst().length;
-            require(row.length == width, "%s has %d numbers, but the first row has %d", place, row.length, width);
+            require(
+                    row.length == width,
+                    "%s has %d numbers, but the first row has %d",
+                    place,
+                    row.length,
+                    width);
         }
     }
     require(!rows.isEmpty(), "%s has no rows", file);
@@ -117,11 +135,17 @@ double[][] read(Path file) {
 double number(String cell, String place) {
     try {
         double value = new BigDecimal(cell.strip().replaceAll("^\"(.*)\"$", "$1")).doubleValue();
-        require(Math.abs(value) <= 1e100, "%s: %s is beyond 1e100, too large to square and sum", place, cell);
+        require(
+                Math.abs(value) <= 1e100,
+                "%s: %s is beyond 1e100, too large to square and sum",
+                place,
+                cell);
         return value;
     } catch (NumberFormatException e) {
         throw new IllegalArgumentException(
-                "%s: '%.40s' is not a number; give numbers between commas, with no header".formatted(place, cell), e);
+                "%s: '%.40s' is not a number; give numbers between commas, with no header"
+                        .formatted(place, cell),
+                e);
     }
 }
 

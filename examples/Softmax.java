@@ -1,8 +1,11 @@
-// Data-parallel softmax regression: each rank finds the gradient on its share of the rows, and an allreduce gives all
+// Data-parallel softmax regression: each rank finds the gradient on its share of the rows, and an
+// allreduce gives all
 // ranks the same sum, so their copies of the weights stay equal.
 //
-// digits.csv has no labels. Here a row's label is which of the file's first ten rows lies nearest to it, so the
-// accuracy tells how well that rule is learnt on the training rows, not how well digits are recognised.
+// digits.csv has no labels. Here a row's label is which of the file's first ten rows lies nearest
+// to it, so the
+// accuracy tells how well that rule is learnt on the training rows, not how well digits are
+// recognised.
 //
 //     ./tutti run -n 4 examples/Softmax.java examples/data/digits.csv
 
@@ -17,8 +20,11 @@ void main(String[] args) throws IOException {
     double[][] all = read(Path.of(args.length > 0 ? args[0] : "examples/data/digits.csv"));
     try (Job job = Tutti.join()) {
         Communicator world = job.world();
-        double[][] rows = Arrays.copyOfRange(
-                all, all.length * world.rank() / world.size(), all.length * (world.rank() + 1) / world.size());
+        double[][] rows =
+                Arrays.copyOfRange(
+                        all,
+                        all.length * world.rank() / world.size(),
+                        all.length * (world.rank() + 1) / world.size());
         int[] labels = Stream.of(rows).mapToInt(row -> best(c -> -distance(row, all[c]))).toArray();
 
         double[][] weights = new double[CLASSES][PIXELS + 1]; // the last is the bias
@@ -73,7 +79,8 @@ void addTo(double[] sum, double factor, double[] values) {
 
 /** Returns the class with the highest score; of equals, the first. */
 int best(IntToDoubleFunction score) {
-    return IntStream.range(0, CLASSES).reduce(0, (a, b) -> score.applyAsDouble(b) > score.applyAsDouble(a) ? b : a);
+    return IntStream.range(0, CLASSES)
+            .reduce(0, (a, b) -> score.applyAsDouble(b) > score.applyAsDouble(a) ? b : a);
 }
 
 double distance(double[] a, double[] b) {
@@ -87,13 +94,23 @@ double[][] read(Path file) throws IOException {
     for (int n = 0; n < lines.size(); n++) {
         String line = lines.get(n).replaceAll("#(\\s.*|$)|[\\uFEFF\\s]", "");
         if (line.matches("(\\d{1,2},){" + (PIXELS - 1) + "}\\d{1,2}")) {
-            rows.add(Stream.of((line + ",16").split(",")).mapToDouble(cell -> Integer.parseInt(cell) / 16.0).toArray());
+            rows.add(
+                    Stream.of((line + ",16").split(","))
+                            .mapToDouble(cell -> Integer.parseInt(cell) / 16.0)
+                            .toArray());
         } else if (!line.isEmpty()) {
-            throw new IOException(file + ", line " + (n + 1) + ": not " + PIXELS + " pixel counts between commas");
+            throw new IOException(
+                    file
+                            + ", line "
+                            + (n + 1)
+                            + ": not "
+                            + PIXELS
+                            + " pixel counts between commas");
         }
     }
     if (rows.size() < CLASSES) {
-        throw new IOException(file + " has " + rows.size() + " rows, but " + CLASSES + " are needed");
+        throw new IOException(
+                file + " has " + rows.size() + " rows, but " + CLASSES + " are needed");
     }
     return rows.toArray(double[][]::new);
 }

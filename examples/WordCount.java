@@ -1,4 +1,5 @@
-// Prints the ten most frequent words of a text. Rank 0 deals out the lines, each rank counts its own, and a reduction
+// Prints the ten most frequent words of a text. Rank 0 deals out the lines, each rank counts its
+// own, and a reduction
 // merges the maps.
 //
 //     ./tutti run -n 4 examples/WordCount.java LICENSE
@@ -13,13 +14,16 @@ void main(String[] args) throws IOException {
     }
     try (Job job = Tutti.join()) {
         Communicator world = job.world();
-        String text = world.scatter(world.rank() == 0 ? deal(Path.of(args[0]), world.size()) : null, 0);
+        String text =
+                world.scatter(world.rank() == 0 ? deal(Path.of(args[0]), world.size()) : null, 0);
 
-        Map<String, Long> counts = WORD.matcher(text.toLowerCase(Locale.ROOT))
-                .results()
-                .collect(Collectors.groupingBy(MatchResult::group, Collectors.counting()));
+        Map<String, Long> counts =
+                WORD.matcher(text.toLowerCase(Locale.ROOT))
+                        .results()
+                        .collect(Collectors.groupingBy(MatchResult::group, Collectors.counting()));
 
-        world.reduce(Codec.map(Codec.STRING, Codec.LONG), counts, this::add, 0).ifPresent(this::print);
+        world.reduce(Codec.map(Codec.STRING, Codec.LONG), counts, this::add, 0)
+                .ifPresent(this::print);
     }
 }
 
@@ -27,7 +31,13 @@ String[] deal(Path file, int ranks) throws IOException {
     List<String> lines = Files.readAllLines(file);
     long count = lines.size();
     return IntStream.range(0, ranks)
-            .mapToObj(r -> String.join("\n", lines.subList((int) (count * r / ranks), (int) (count * (r + 1) / ranks))))
+            .mapToObj(
+                    r ->
+                            String.join(
+                                    "\n",
+                                    lines.subList(
+                                            (int) (count * r / ranks),
+                                            (int) (count * (r + 1) / ranks))))
             .toArray(String[]::new);
 }
 
@@ -38,7 +48,10 @@ Map<String, Long> add(Map<String, Long> left, Map<String, Long> right) {
 
 void print(Map<String, Long> counts) {
     counts.entrySet().stream()
-            .sorted(Map.Entry.<String, Long>comparingByValue().reversed().thenComparing(Map.Entry.comparingByKey()))
+            .sorted(
+                    Map.Entry.<String, Long>comparingByValue()
+                            .reversed()
+                            .thenComparing(Map.Entry.comparingByKey()))
             .limit(10)
             .forEach(entry -> IO.println(entry.getValue() + " " + entry.getKey()));
 }

@@ -1,7 +1,6 @@
 package dev.tutti.coll.hierarchical;
-import java.util.Arrays;
-import dev.tutti.Blocks;
 
+import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -11,6 +10,7 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Form;
 import dev.tutti.coll.Task;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -45,8 +45,10 @@ final class HierarchicalModule implements CollModule {
             return context.below().prepare(call);
         }
         if (context.form() == Form.BLOCKING) {
-            return context.blocking(call, channel -> phases(call, channel::scratchLike)
-                    .forEach(phase -> phase.group().run(phase.call())));
+            return context.blocking(
+                    call,
+                    channel -> phases(call, channel::scratchLike)
+                            .forEach(phase -> phase.group().run(phase.call())));
         }
         Channel channel = context.open(call);
         return new Chain(phases(call, channel::scratchLike), channel);
@@ -74,7 +76,8 @@ final class HierarchicalModule implements CollModule {
     // The root's host spreads the data first, which also brings it to its leader.
     private void bcast(Collective.Bcast call, List<Phase> phases) {
         boolean withRoot = placement.hostOf(rank) == placement.hostOf(call.root());
-        Phase within = new Phase(local, Collective.bcast(call.data(), withRoot ? placement.localRankOf(call.root()) : 0));
+        Phase within =
+                new Phase(local, Collective.bcast(call.data(), withRoot ? placement.localRankOf(call.root()) : 0));
         amongLeaders(Collective.bcast(call.data(), placement.hostOf(call.root())), phases);
         phases.add(withRoot ? 0 : phases.size(), within);
     }

@@ -71,7 +71,10 @@ public final class Witness {
                     yield declined;
                 }
                 case Offer.Made made -> {
-                    made.kinds().forEach(kind -> offered.add(post(kind, query)));
+                    // One side of an intercommunicator, on the way to it, is not a communicator that cases run on.
+                    if (query.remoteSize() > 0 || query.jobRank(query.size() - 1) == query.size() - 1) {
+                        made.kinds().forEach(kind -> offered.add(post(kind, query)));
+                    }
                     yield Offer.of(
                             made.priority(),
                             made.kinds(),

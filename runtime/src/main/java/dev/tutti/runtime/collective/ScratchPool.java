@@ -1,7 +1,7 @@
 package dev.tutti.runtime.collective;
-import dev.tutti.Datatype;
 
 import dev.tutti.Data;
+import dev.tutti.Datatype;
 import dev.tutti.TuttiException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;

@@ -185,7 +185,7 @@ public final class Engine {
         }
         if (polls == 0 && pace.spinNanos() == 0 && !awaited.ready()) {
             // A program that tests in a loop must not keep the core from the rank that it waits for.
-            Thread.yield();
+            yielding.giveWay(System.nanoTime());
         }
         return awaited.ready();
     }

@@ -18,6 +18,7 @@ final class Yielding {
         return now - restingSince >= rest;
     }
 
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
     void giveWay(long now) {
         Thread.yield();
         long after = System.nanoTime();

@@ -1,4 +1,5 @@
 package dev.tutti.system.architecture;
+import com.tngtech.archunit.ArchConfiguration;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -35,11 +36,16 @@ class ModuleRulesTest {
 
     @BeforeAll
     static void readTheTableAndTheClasses() throws IOException {
+        ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         String page = Files.readString(Checkout.ROOT.resolve("docs/architecture.md"));
         Matcher row = ROW.matcher(page.substring(page.indexOf("## Modules"), page.indexOf("## The way")));
         while (row.find()) {
             String module = row.group(1);
-            ARROWS.put(module, row.group(2).isBlank() ? List.of() : List.of(row.group(2).strip().split(", ")));
+            ARROWS.put(
+                    module,
+                    row.group(2).isBlank()
+                            ? List.of()
+                            : List.of(row.group(2).strip().split(", ")));
             Path classes = Checkout.ROOT.resolve(module).resolve("target/classes");
             if (Files.isDirectory(classes)) {
                 CLASSES.put(module, new ClassFileImporter().importPath(classes));
@@ -65,12 +71,13 @@ class ModuleRulesTest {
             Set<String> allowed = reachableFrom(module, new HashSet<>());
             Set<String> own = new HashSet<>();
             classes.forEach(type -> own.add(type.getName()));
-            for (JavaClass type : classes) {
-                assertThat(type.getDirectDependenciesFromSelf())
-                        .as("what %s of %s uses", type.getName(), module)
-                        .filteredOn(use -> !own.contains(target(use)))
-                        .allMatch(use -> allowed.contains(MODULE_OF_CLASS.getOrDefault(target(use), module)));
-            }
+            List<String> forbidden = classes.stream()
+                    .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                    .filter(use -> !own.contains(target(use)))
+                    .filter(use -> !allowed.contains(MODULE_OF_CLASS.getOrDefault(target(use), module)))
+                    .map(Dependency::getDescription)
+                    .toList();
+            assertThat(forbidden).as(module).isEmpty();
         });
     }
 

@@ -71,7 +71,9 @@ class HierarchicalComponentTest {
             world.barrier();
             if (world.rank() != 4) {
                 assertThatThrownBy(() -> world.allreduce(1, Op.SUM))
-                        .isInstanceOfSatisfying(RankFailedException.class, e -> assertThat(e.rank()).isEqualTo(4));
+                        .isInstanceOfSatisfying(
+                                RankFailedException.class,
+                                e -> assertThat(e.rank()).isEqualTo(4));
             }
         });
     }
