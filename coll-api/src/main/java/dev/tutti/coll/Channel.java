@@ -43,7 +43,11 @@ public interface Channel extends AutoCloseable {
     Data scratch(long bytes);
 
     /** Returns the channel's {@link #scratch} as room for as many elements of the same datatype as some data has. */
-    Data scratchLike(Data data);
+    default Data scratchLike(Data data) {
+        Datatype type = data.type();
+        Data memory = scratch(type.span(data.count()) + Math.max(0, type.trueLowerBound()));
+        return memory.slice(type.origin(data.count()), 0).as(data.count(), type);
+    }
 
     /** Abandons what has not ended, and gives the channel back: it must not be used again. */
     @Override

@@ -113,11 +113,6 @@ final class Wires {
         }
 
         @Override
-        public Data scratchLike(Data data) {
-            throw new AssertionError("Schedules keep packed bytes in their scratch.");
-        }
-
-        @Override
         public Data scratch(long bytes) {
             return Data.of(new byte[Math.toIntExact(bytes)]);
         }

@@ -94,9 +94,9 @@ final class BlockingTask implements Task, BlockingChannel {
 
     @Override
     public Data scratchLike(Data data) {
-        ScratchPool.Block block = pool.acquire(ScratchPool.bytesLike(data));
-        scratch.add(block);
-        return ScratchPool.viewLike(data, block.data());
+        Data memory = channel.scratchLike(data);
+        scratch.add(channel.takeScratch());
+        return memory;
     }
 
     private void await() {

@@ -1,7 +1,6 @@
 package dev.tutti.runtime.collective;
 
 import dev.tutti.Data;
-import dev.tutti.Datatype;
 import dev.tutti.TuttiException;
 import java.lang.foreign.Arena;
 import java.util.ArrayList;
@@ -49,16 +48,6 @@ public final class ScratchPool {
             arena.close();
             throw new TuttiException("There is no memory for " + bytes + " B of scratch.", e);
         }
-    }
-
-    /** Returns how much memory elements like these need, gaps included. */
-    static long bytesLike(Data data) {
-        Datatype type = data.type();
-        return type.span(data.count()) + Math.max(0, type.trueLowerBound());
-    }
-
-    static Data viewLike(Data data, Data memory) {
-        return memory.slice(data.type().origin(data.count()), 0).as(data.count(), data.type());
     }
 
     void release(Block block) {

@@ -15,6 +15,7 @@ import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -113,9 +114,11 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         return scratch.data();
     }
 
-    @Override
-    public Data scratchLike(Data data) {
-        return ScratchPool.viewLike(data, scratch(ScratchPool.bytesLike(data)));
+    /** Hands its scratch over, to be released by the caller; the next that it gives is other memory. */
+    ScratchPool.Block takeScratch() {
+        ScratchPool.Block taken = Objects.requireNonNull(scratch);
+        scratch = null;
+        return taken;
     }
 
     @Override

@@ -166,7 +166,8 @@ class FailureTest {
                 }))
                 .isInstanceOf(RankFailedException.class)
                 .hasMessageContaining("Rank 2 failed")
-                .hasCauseReference(thrown);
+                .cause()
+                .isSameAs(thrown);
         assertThat(blamed).containsExactly(2);
     }
 
