@@ -6,4 +6,8 @@ module dev.tutti.transport {
     requires transitive dev.tutti.mca;
 
     exports dev.tutti.transport;
+    exports dev.tutti.transport.network to
+            dev.tutti.launcher,
+            dev.tutti.runtime,
+            dev.tutti.transport.tcp;
 }

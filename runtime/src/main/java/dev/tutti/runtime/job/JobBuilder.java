@@ -14,8 +14,9 @@ import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.rendezvous.Environment;
 import dev.tutti.runtime.rendezvous.Meeting;
-import dev.tutti.runtime.rendezvous.ProcessMeeting;
 import dev.tutti.runtime.rendezvous.ThreadMeeting;
+import dev.tutti.runtime.startup.Invitation;
+import dev.tutti.runtime.startup.Launchers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -59,21 +60,20 @@ final class JobBuilder implements Tutti.Builder {
     @Override
     public Job join() {
         Rendezvous given = rendezvous;
-        Optional<Rendezvous> place = given == null ? environment.rendezvous() : Optional.of(given);
-        boolean launched = given == null && environment.launched();
+        Optional<Invitation> place =
+                given == null ? Launchers.invitation(environment) : Optional.of(new Invitation.Addressed(given, false));
         int hostCores = environment.hostCores();
         Mca mca;
         try {
             mca = open();
         } catch (ConfigurationException e) {
-            place.ifPresent(others -> apologise(others, launched, e));
+            place.ifPresent(others -> apologise(others, e));
             throw e;
         }
         try {
             Meeting meeting = place.isEmpty()
                     ? new ThreadMeeting(1).of(0)
-                    : ProcessMeeting.join(
-                            place.get(), launched, RankJob.patience(place.get().rank(), mca.configuration()));
+                    : place.get().accept(RankJob.patience(place.get().rank(), mca.configuration()));
             return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
             mca.close();
@@ -102,9 +102,9 @@ final class JobBuilder implements Tutti.Builder {
     }
 
     /** Tells the other ranks why this one will not join, or they would wait for it. */
-    private static void apologise(Rendezvous place, boolean launched, TuttiException cause) {
+    private static void apologise(Invitation place, TuttiException cause) {
         try {
-            ProcessMeeting.join(place, launched, new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)))
+            place.accept(new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)))
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
@@ -15,54 +14,66 @@ import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.ArrayList;
+import java.util.List;
 
 /** A rank's connection to its rendezvous, on which both ends have proved the secret. */
 record Admission(Wire wire, Secret secret, InetAddress localAddress) {
-    private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:\\s/]+):(\\d{1,5})");
+    /** How long the only address may take to connect. */
     private static final int CONNECT_MILLIS = 2_000;
+
+    /** How long each of several addresses may take to greet, at first and at most; some may lead nowhere. */
+    private static final int FIRST_TRY_MILLIS = 250;
+
+    private static final int LAST_TRY_MILLIS = 16_000;
     private static final int GREETING_MILLIS = 200;
     private static final int VERDICT_MILLIS = 60_000;
 
-    static InetSocketAddress address(Rendezvous rendezvous) {
-        Matcher matcher = HOST_AND_PORT.matcher(rendezvous.address().strip());
-        int port = matcher.matches() ? Integer.parseInt(matcher.group(2)) : 0;
-        if (port < 1 || port > 65_535) {
-            throw new ConfigurationException(
-                    "The rendezvous \"" + rendezvous.address()
-                            + "\" is not host:port, with a port from 1 to 65535, as in node1:7000 or [::1]:7000.",
-                    null);
-        }
-        return new InetSocketAddress(matcher.group(1), port);
-    }
-
     /** Connects; with {@code retry}, it waits for a server that has not started yet, or whose name is not known yet. */
-    static Admission seek(Rendezvous rendezvous, boolean retry, Patience patience) {
+    static Admission seek(Rendezvous rendezvous, Location location, boolean retry, Patience patience) {
         Patience.Wait wait = patience.begin(() -> "the rendezvous at " + rendezvous.address() + " to answer");
-        while (true) {
-            Socket socket = new Socket(Proxy.NO_PROXY);
+        for (int millis = FIRST_TRY_MILLIS; ; millis = Math.min(2 * millis, retry ? CONNECT_MILLIS : LAST_TRY_MILLIS)) {
+            List<IOException> failures = new ArrayList<>();
             try {
-                return admit(socket, rendezvous, wait);
-            } catch (IOException e) {
-                if (!retry || e instanceof ProtocolException) {
-                    throw new TuttiException("Cannot join the job as " + rendezvous + ": " + e.getMessage() + ".", e);
+                List<InetSocketAddress> candidates = location.resolve();
+                for (InetSocketAddress candidate : candidates) {
+                    try {
+                        return admit(candidate, candidates.size() == 1 ? 0 : millis, rendezvous, wait);
+                    } catch (IOException e) {
+                        failures.add(e);
+                    }
+                    wait.check();
                 }
+            } catch (IOException e) {
+                failures.add(e);
+            }
+            boolean slow = millis < (retry ? CONNECT_MILLIS : LAST_TRY_MILLIS)
+                    && failures.stream().anyMatch(SocketTimeoutException.class::isInstance);
+            boolean refused = failures.stream().anyMatch(ProtocolException.class::isInstance);
+            if (!slow && (refused || !retry)) {
+                List<String> reasons =
+                        failures.stream().map(IOException::getMessage).distinct().toList();
+                throw new TuttiException(
+                        "Cannot join the job as " + rendezvous + ": " + String.join("; ", reasons) + ".",
+                        failures.getFirst());
             }
             Threads.pause(50);
             wait.check();
         }
     }
 
-    private static Admission admit(Socket socket, Rendezvous rendezvous, Patience.Wait wait) throws IOException {
+    /** A limit of 0 is for the only address, whose greeting is awaited for as long as the rank's patience lasts. */
+    private static Admission admit(InetSocketAddress address, int limitMillis, Rendezvous rendezvous, Patience.Wait wait)
+            throws IOException {
+        Socket socket = new Socket(Proxy.NO_PROXY);
         try {
-            socket.connect(address(rendezvous), CONNECT_MILLIS);
+            socket.connect(address, limitMillis == 0 ? CONNECT_MILLIS : limitMillis);
             if (socket.getLocalSocketAddress().equals(socket.getRemoteSocketAddress())) {
                 throw new IOException("TCP connected the socket to itself, as it may when nobody listens");
             }
             Admission admission = new Admission(
                     new Wire(socket, rendezvous.size()), new Secret(rendezvous.secret()), socket.getLocalAddress());
-            admission.awaitGreeting(wait);
+            admission.awaitGreeting(limitMillis, wait);
             admission.prove(rendezvous.rank(), rendezvous.size());
             return admission;
         } catch (IOException | RuntimeException e) {
@@ -71,9 +82,9 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
         }
     }
 
-    private void awaitGreeting(Patience.Wait wait) throws IOException {
+    private void awaitGreeting(int limitMillis, Patience.Wait wait) throws IOException {
         wire.setTimeout(GREETING_MILLIS);
-        while (true) {
+        for (long waited = GREETING_MILLIS; ; waited += GREETING_MILLIS) {
             try {
                 wire.in.mark(1);
                 if (wire.in.read() < 0) {
@@ -82,6 +93,9 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
                 wire.in.reset();
                 return;
             } catch (SocketTimeoutException e) {
+                if (limitMillis > 0 && waited >= limitMillis) {
+                    throw e;
+                }
                 wait.check();
             }
         }

@@ -9,14 +9,14 @@ import java.util.Optional;
 
 /** What a process's environment says about the job that it was started in. */
 public record Environment(Map<String, String> variables) {
-    static final String RANK = "TUTTI_RANK";
-    static final String SIZE = "TUTTI_SIZE";
-    static final String ADDRESS = "TUTTI_RENDEZVOUS";
-    static final String SECRET = "TUTTI_SECRET";
+    public static final String RANK = "TUTTI_RANK";
+    public static final String SIZE = "TUTTI_SIZE";
+    public static final String ADDRESS = "TUTTI_RENDEZVOUS";
+    public static final String SECRET = "TUTTI_SECRET";
     static final String SERVED = "TUTTI_RENDEZVOUS_SERVED";
     private static final String HOST_CORES = "TUTTI_HOST_CORES";
 
-    /** Returns the job's rendezvous, or nothing for a process that was started alone. */
+    /** Returns the rendezvous that our own variables give, or nothing if there are none. */
     public Optional<Rendezvous> rendezvous() {
         if (get(RANK).isEmpty() && get(SIZE).isEmpty() && get(ADDRESS).isEmpty()) {
             return Optional.empty();
@@ -52,11 +52,12 @@ public record Environment(Map<String, String> variables) {
         return "environment";
     }
 
-    private String get(String name) {
+    /** Returns a variable, which is empty if it is not set. */
+    public String get(String name) {
         return variables.getOrDefault(name, "").strip();
     }
 
-    private int number(String name) {
+    public int number(String name) {
         try {
             return Integer.parseInt(get(name));
         } catch (NumberFormatException e) {

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.ConfigurationException;
 import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
@@ -11,7 +10,6 @@ import dev.tutti.runtime.rendezvous.Wire.Type;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -49,23 +47,35 @@ public final class ProcessMeeting implements Meeting {
      * @param launched whether a launcher serves the meeting, rather than rank 0
      */
     public static Meeting join(Rendezvous rendezvous, boolean launched, Patience patience) {
-        InetSocketAddress address = Admission.address(rendezvous);
-        RendezvousServer server = null;
+        Location location = Location.parse(rendezvous.address());
         if (rendezvous.rank() == 0 && !launched) {
-            if (address.isUnresolved()) {
-                throw new ConfigurationException(
-                        "The rendezvous " + rendezvous.address() + " names a host that does not resolve.", null);
-            }
-            server = new RendezvousServer(address, rendezvous.size(), rendezvous.secret());
+            return serve(
+                    rendezvous,
+                    new RendezvousServer(location.toServe(), rendezvous.size(), rendezvous.secret()),
+                    patience);
         }
+        return new ProcessMeeting(
+                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, patience));
+    }
+
+    /** Takes rank 0's seat at its own server, which is closed with the meeting. */
+    public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, Patience patience) {
         try {
-            return new ProcessMeeting(rendezvous, launched, server, Admission.seek(rendezvous, !launched, patience));
+            return new ProcessMeeting(
+                    rendezvous, false, server, Admission.seek(rendezvous, server.fromThisHost(), true, patience));
         } catch (TuttiException e) {
-            if (server != null) {
-                server.close();
-            }
+            server.close();
             throw e;
         }
+    }
+
+    /** Takes a seat at a meeting that rank 0 has said that it serves, so that a refusal is final. */
+    public static Meeting attend(Rendezvous rendezvous, Patience patience) {
+        return new ProcessMeeting(
+                rendezvous,
+                false,
+                null,
+                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience));
     }
 
     @Override

@@ -23,6 +23,7 @@ public final class RendezvousServer implements AutoCloseable {
     private final String secret;
     private final Table table;
     private final Thread acceptor;
+    private String address = "";
 
     /** Touched by the acceptor, and after its end by {@link #close}. */
     private final List<Guest> guests = new ArrayList<>();
@@ -43,20 +44,44 @@ public final class RendezvousServer implements AutoCloseable {
 
     /** Serves a job on this host, on loopback and with a new secret. */
     public static RendezvousServer local(int size) {
+        return onFreePort(size, true, Secret.generate());
+    }
+
+    /** Serves on loopback if all ranks are on this host, and otherwise on every interface. */
+    public static RendezvousServer onFreePort(int size, boolean oneHost, String secret) {
         return new RendezvousServer(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), size, Secret.generate());
+                oneHost ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0) : new InetSocketAddress(0),
+                size,
+                secret);
+    }
+
+    /** Returns where ranks find it. */
+    public synchronized String address() {
+        if (address.isEmpty()) {
+            try {
+                address = Location.of(listener.getInetAddress(), listener.getLocalPort());
+            } catch (IOException e) {
+                throw new TuttiException("Cannot serve the rendezvous: " + e.getMessage() + ".", e);
+            }
+        }
+        return address;
+    }
+
+    Location fromThisHost() {
+        InetAddress bound = listener.getInetAddress();
+        return Location.parse(Location.write(
+                bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound, listener.getLocalPort()));
     }
 
     /** Returns the variables that make a process this job's rank. */
     public Map<String, String> environment(int rank) {
-        String host = listener.getInetAddress().getHostAddress();
         return Map.of(
                 Environment.RANK,
                 Integer.toString(rank),
                 Environment.SIZE,
                 Integer.toString(table.size()),
                 Environment.ADDRESS,
-                (host.contains(":") ? "[" + host + "]" : host) + ":" + listener.getLocalPort(),
+                address(),
                 Environment.SECRET,
                 secret,
                 Environment.SERVED,

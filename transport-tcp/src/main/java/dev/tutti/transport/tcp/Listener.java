@@ -10,7 +10,10 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.SequencedSet;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
@@ -27,35 +30,50 @@ final class Listener {
     private final Selector selector;
     private final long id;
     private final Consumer<Handshake.Callee> proved;
-    private final ServerSocketChannel server;
+    private final Map<InetSocketAddress, ServerSocketChannel> servers = new LinkedHashMap<>();
     private final SequencedSet<Handshake.Callee> unproved = new LinkedHashSet<>();
     private boolean warned;
 
-    Listener(TransportContext context, Selector selector, long id, Consumer<Handshake.Callee> proved)
+    Listener(TransportContext context, List<InetAddress> addresses, Selector selector, long id, Consumer<Handshake.Callee> proved)
             throws IOException {
         this.context = context;
         this.selector = selector;
         this.id = id;
         this.proved = proved;
-        InetAddress local = context.localAddress();
-        server = ServerSocketChannel.open(
+        IOException failure = new IOException("there is no address to listen on");
+        for (InetAddress local : addresses) {
+            try {
+                listen(local);
+            } catch (IOException e) {
+                // An IPv6 address is listed before it can be used.
+                failure = new IOException("cannot listen on " + local.getHostAddress() + ": " + e.getMessage(), e);
+            }
+        }
+        if (servers.isEmpty()) {
+            throw failure;
+        }
+    }
+
+    List<InetSocketAddress> addresses() {
+        return List.copyOf(servers.keySet());
+    }
+
+    private void listen(InetAddress local) throws IOException {
+        ServerSocketChannel server = ServerSocketChannel.open(
                 local instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
         try {
             server.bind(new InetSocketAddress(local, 0), context.size() + 4 * STRANGERS);
             server.configureBlocking(false);
-            server.register(selector, SelectionKey.OP_ACCEPT, (Runnable) this::accept);
+            server.register(selector, SelectionKey.OP_ACCEPT, (Runnable) () -> accept(server));
         } catch (IOException e) {
             server.close();
-            throw new IOException("cannot listen on " + local.getHostAddress() + ": " + e.getMessage(), e);
+            throw e;
         }
-    }
-
-    InetSocketAddress address() {
-        return new InetSocketAddress(context.localAddress(), server.socket().getLocalPort());
+        servers.put(new InetSocketAddress(local, server.socket().getLocalPort()), server);
     }
 
     /** Takes a few at a time, so that a flood cannot push a peer out before it has had its turn to answer. */
-    private void accept() {
+    private void accept(ServerSocketChannel server) {
         try {
             for (int i = 0; i < STRANGERS / 8; i++) {
                 SocketChannel channel = server.accept();
@@ -95,7 +113,9 @@ final class Listener {
     }
 
     void arm(Selector sleepSelector) throws IOException {
-        server.register(sleepSelector, SelectionKey.OP_ACCEPT);
+        for (ServerSocketChannel server : servers.values()) {
+            server.register(sleepSelector, SelectionKey.OP_ACCEPT);
+        }
         for (Handshake.Callee callee : unproved) {
             callee.wire.arm(sleepSelector, 0);
         }
@@ -105,6 +125,8 @@ final class Listener {
         while (!unproved.isEmpty()) {
             unproved.removeFirst().wire.close();
         }
-        server.close();
+        for (ServerSocketChannel server : servers.values()) {
+            server.close();
+        }
     }
 }

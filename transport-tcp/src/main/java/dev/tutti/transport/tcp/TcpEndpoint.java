@@ -5,10 +5,10 @@ import dev.tutti.transport.Receiver;
 import dev.tutti.transport.TransportContext;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
-import java.nio.channels.SocketChannel;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +27,7 @@ final class TcpEndpoint implements Endpoint {
     private final int peer;
     private final TcpAddress address;
     private final int maxPayload;
+    private @Nullable Dialer dialer;
     private Handshake.@Nullable Caller call;
     private @Nullable Wire losingCall;
     private @Nullable Connection connection;
@@ -84,49 +85,53 @@ final class TcpEndpoint implements Endpoint {
     }
 
     private void dial() {
+        if (dialer == null) {
+            dialer = new Dialer(
+                    transport.selector(),
+                    transport.addresses().likeliestFirst(address.sockets()),
+                    this::greet,
+                    this::failToConnect);
+        }
+        dialer.dial();
+    }
+
+    private void greet(InetSocketAddress socket, Wire wire) {
         calls++;
+        Handshake.Caller caller = new Handshake.Caller(wire, context, peer, address.id());
+        call = caller;
+        wire.when(SelectionKey.OP_READ, () -> advance(socket, caller));
         try {
-            Wire wire = new Wire(SocketChannel.open(), transport.selector());
-            Handshake.Caller caller = new Handshake.Caller(wire, context, peer, address.id());
-            call = caller;
-            wire.when(SelectionKey.OP_CONNECT, () -> connect(caller));
-            wire.channel.connect(address.socket());
-            connect(caller);
+            caller.greet();
         } catch (IOException e) {
-            failToConnect(e);
+            callAgain(socket, caller, e);
         }
     }
 
-    private void connect(Handshake.Caller caller) {
-        try {
-            if (caller.wire.channel.finishConnect()) {
-                caller.wire.when(SelectionKey.OP_READ, () -> advance(caller));
-                caller.greet();
-            }
-        } catch (IOException e) {
-            failToConnect(e);
-        }
-    }
-
-    private void advance(Handshake.Caller caller) {
+    private void advance(InetSocketAddress socket, Handshake.Caller caller) {
         try {
             if (caller.advance()) {
                 call = null;
                 establish(caller.wire);
             }
         } catch (IOException e) {
-            if (e instanceof ProtocolException || calls == MAX_CALLS) {
-                failToConnect(e);
-            } else {
-                caller.wire.close();
-                dial();
-            }
+            callAgain(socket, caller, e);
         }
     }
 
-    private void failToConnect(IOException cause) {
+    /** What answers at one of the peer's addresses may be somebody else, on a host that has that address too. */
+    private void callAgain(InetSocketAddress socket, Handshake.Caller caller, IOException cause) {
+        caller.wire.close();
+        call = null;
+        if (cause instanceof ProtocolException || calls == MAX_CALLS) {
+            Objects.requireNonNull(dialer).ruleOut(socket, cause);
+            calls = 0;
+        }
+        dial();
+    }
+
+    private void failToConnect(String reason) {
         hangUp();
-        failure = "cannot connect to it at " + address.describe() + ": " + cause.getMessage();
+        failure = reason;
     }
 
     /** Takes a call from the peer, which has proved itself. */
@@ -165,6 +170,9 @@ final class TcpEndpoint implements Endpoint {
 
     /** Closes the calls that have not become the connection. */
     void hangUp() {
+        if (dialer != null) {
+            dialer.hangUp();
+        }
         if (call != null) {
             call.wire.close();
             call = null;
@@ -185,6 +193,8 @@ final class TcpEndpoint implements Endpoint {
             failure = open.end();
             connection = null;
             transport.disconnect(open);
+        } else if (dialer != null) {
+            dialer.poll();
         }
         if (failure == null || lost) {
             return false;
@@ -200,7 +210,7 @@ final class TcpEndpoint implements Endpoint {
             call.wire.arm(sleepSelector, 0);
         }
         if (connection == null) {
-            return failure == null || lost;
+            return (dialer == null || dialer.arm(sleepSelector)) && (failure == null || lost);
         }
         boolean canGoOn = refused && connection.flushed();
         if (canGoOn) {

@@ -32,6 +32,7 @@ final class TcpTransport implements Transport {
 
     private final TransportContext context;
     private final Selector selector;
+    private final Addresses addresses;
     private final Listener listener;
     private final TcpAddress address;
     private final int eagerLimit;
@@ -55,14 +56,15 @@ final class TcpTransport implements Transport {
         int maxPayload = (int) (parameters.isSet(TcpComponent.FRAME_SIZE) ? frameSize : Math.min(frameSize, share));
         endpoints = new TcpEndpoint[context.size()];
         long id = ByteBuffer.wrap(Secret.challenge()).getLong();
+        addresses = Addresses.choose(context);
         selector = Selector.open();
         try {
-            listener = new Listener(context, selector, id, this::answer);
+            listener = new Listener(context, addresses.own(), selector, id, this::answer);
         } catch (IOException e) {
             selector.close();
             throw e;
         }
-        address = new TcpAddress(listener.address(), id, maxPayload);
+        address = new TcpAddress(listener.addresses(), id, maxPayload);
     }
 
     @Override
@@ -184,6 +186,10 @@ final class TcpTransport implements Transport {
 
     void activate(TcpEndpoint endpoint) {
         active.add(endpoint);
+    }
+
+    Addresses addresses() {
+        return addresses;
     }
 
     Selector selector() {

@@ -20,7 +20,7 @@ record ScriptedPeer(Rank rank, SocketChannel channel) implements AutoCloseable {
     }
 
     static ScriptedPeer calling(Rank rank) throws IOException {
-        SocketChannel channel = SocketChannel.open(addressOf(rank).socket());
+        SocketChannel channel = SocketChannel.open(addressOf(rank).sockets().getFirst());
         channel.setOption(StandardSocketOptions.TCP_NODELAY, true).configureBlocking(false);
         return new ScriptedPeer(rank, channel);
     }

@@ -95,7 +95,7 @@ class StrangersTest {
     void anotherJobWithTheSameSecretIsTurnedAway() throws IOException {
         TcpAddress real = addressOf(ranks.get(0));
         try (Rank other = new Rank(tcp, Settings.DEFAULTS, 1, 2, Ranks.SECRET)) {
-            other.connect(0, new TcpAddress(real.socket(), real.id() + 1, real.maxPayload()).encode());
+            other.connect(0, new TcpAddress(real.sockets(), real.id() + 1, real.maxPayload()).encode());
 
             ranks.pollUntil(() -> other.offer(0, 8) || (other.poll() && other.losses.containsKey(0)));
 
@@ -108,7 +108,7 @@ class StrangersTest {
         try (ServerSocketChannel server = ServerSocketChannel.open();
                 Rank rank = new Rank(tcp, Settings.DEFAULTS, 0, 2, Ranks.SECRET)) {
             server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-            rank.connect(1, new TcpAddress((InetSocketAddress) server.getLocalAddress(), 7, 1024).encode());
+            rank.connect(1, new TcpAddress(List.of((InetSocketAddress) server.getLocalAddress()), 7, 1024).encode());
             assertThat(rank.offer(1, 8)).isFalse();
             try (ScriptedPeer listener = new ScriptedPeer(rank, server.accept())) {
                 listener.channel().configureBlocking(false);

@@ -169,7 +169,7 @@ class TcpTransportTest {
     @Test
     void aRefusedConnectionNamesTheAddress() throws IOException {
         try (Ranks ranks = new Ranks(tcp, PATIENT, 2)) {
-            int port = addressOf(ranks.get(1)).socket().getPort();
+            int port = addressOf(ranks.get(1)).sockets().getFirst().getPort();
             ranks.get(1).close();
 
             ranks.get(0)

@@ -1,0 +1,73 @@
+package dev.tutti.runtime.startup;
+
+import dev.tutti.Rendezvous;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Meeting;
+import dev.tutti.runtime.rendezvous.ProcessMeeting;
+import dev.tutti.runtime.rendezvous.RendezvousServer;
+import dev.tutti.transport.Secret;
+import java.io.IOException;
+
+/**
+ * The way into a job whose launcher tells a process little more than its number. Rank 0 serves on a free port, and
+ * posts the address with a new secret.
+ *
+ * @param oneHost whether the launcher says that all ranks are on this host
+ * @param ownSecret the user's, which is then not posted; or empty
+ */
+record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board board) implements Invitation {
+    @Override
+    public Meeting accept(Patience patience) {
+        Meeting meeting;
+        try {
+            meeting = rank == 0 ? announce(patience) : follow(board.read(patience), patience);
+        } catch (IOException e) {
+            throw new TuttiException(
+                    "Rank " + rank + " cannot find its job through " + board + ": " + e.getMessage() + ". "
+                            + Launchers.OTHER_WAY,
+                    e);
+        }
+        // After a failure the notice stays, so that a late rank is refused at once and does not wait for it.
+        try {
+            meeting.allgather(new byte[0], patience);
+        } catch (TuttiException e) {
+            meeting.fail("could not join: " + e.getMessage());
+            throw e;
+        }
+        if (rank == 0) {
+            board.clear();
+        }
+        return meeting;
+    }
+
+    /** Leaves the secret out. */
+    @Override
+    public String toString() {
+        return "rank " + rank + " of " + size + " through " + board;
+    }
+
+    private Meeting announce(Patience patience) throws IOException {
+        String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
+        RendezvousServer server = RendezvousServer.onFreePort(size, oneHost, secret);
+        try {
+            board.post(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), patience);
+            return ProcessMeeting.serve(new Rendezvous(0, size, server.address(), secret), server, patience);
+        } catch (IOException | RuntimeException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    private Meeting follow(String notice, Patience patience) throws IOException {
+        String[] parts = notice.split("/", -1);
+        if (parts.length != 2) {
+            throw new IOException("what is there is not from this version of Tutti");
+        }
+        String secret = parts[1].isEmpty() ? ownSecret : parts[1];
+        if (secret.isEmpty()) {
+            throw new IOException("rank 0 was given TUTTI_SECRET, and this rank was not");
+        }
+        return ProcessMeeting.attend(new Rendezvous(rank, size, parts[0], secret), patience);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.tutti.runtime.startup;
+
+import dev.tutti.Rendezvous;
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Meeting;
+import dev.tutti.runtime.rendezvous.ProcessMeeting;
+
+/** A process's place in a job of processes, and its way there. */
+public sealed interface Invitation permits Invitation.Addressed, Announcement {
+    int rank();
+
+    /** Takes the seat, once the rendezvous is there. */
+    Meeting accept(Patience patience);
+
+    /**
+     * One that says where the job meets.
+     *
+     * @param launched whether our launcher serves the meeting, rather than rank 0
+     */
+    record Addressed(Rendezvous rendezvous, boolean launched) implements Invitation {
+        @Override
+        public int rank() {
+            return rendezvous.rank();
+        }
+
+        @Override
+        public Meeting accept(Patience patience) {
+            return ProcessMeeting.join(rendezvous, launched, patience);
+        }
+    }
+}
