@@ -4,11 +4,13 @@
 _tutti() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates candidate
     local settings="--mca --mca-file --config --plugins --class-path --help"
-    local launch="-n -J --tag-output"
+    local launch="-n -J --tag-output --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
     1:*) candidates="run info explain bench classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
     *:--api:*) candidates="mpi mpj" ;;
+    *:--map-by:*) candidates="slot node" ;;
+    *:--hostfile:* | *:--wdir:*) candidates= ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
     *:run:*:-*) candidates="--api --timeout $launch $settings" ;;

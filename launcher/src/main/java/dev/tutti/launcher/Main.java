@@ -1,12 +1,14 @@
 package dev.tutti.launcher;
 
 import dev.tutti.launcher.command.TuttiCommand;
+import dev.tutti.launcher.remote.Agent;
 
 /** What {@code bin/tutti} starts. */
 public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(TuttiCommand.commandLine().execute(arguments));
+        boolean agent = arguments.length == 1 && arguments[0].equals(Agent.FLAG);
+        System.exit(agent ? Agent.serve() : TuttiCommand.commandLine().execute(arguments));
     }
 }

@@ -90,7 +90,7 @@ final class BenchCommand implements Callable<Integer> {
         plan.check(launch.ranks());
         try (Supervisor supervisor = new Supervisor()) {
             Program program = new Program(BenchMain.class.getName(), settings.classPath());
-            return supervisor.run(launch.plan(program, plan.toArguments(), settings));
+            return launch.run(supervisor, program, plan.toArguments(), settings);
         }
     }
 }

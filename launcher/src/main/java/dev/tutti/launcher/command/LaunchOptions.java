@@ -2,30 +2,37 @@ package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.JobPlan;
+import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.mca.Configuration;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that start ranks. */
 final class LaunchOptions {
-    /** Each is a JVM, so a slip of the finger could bring the machine down. */
-    private static final int MOST_RANKS = 1024;
-
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "RANKS",
-            description = "The number of ranks (default: one for each core; for bench, 2).")
-    private int ranks;
+            description =
+                    "The number of ranks (default: one for each slot of the hosts, else for each core; for bench, 2).")
+    private @Nullable Integer asked;
 
     @Option(names = "-J", paramLabel = "OPTION", description = "Give each rank's JVM an option, as in -J-Xmx2g.")
     private List<String> jvmOptions = new ArrayList<>();
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank, as in [3].")
     private boolean tagOutput;
+
+    @Mixin
+    private HostOptions where = new HostOptions();
+
+    private int ranks;
 
     LaunchOptions(int defaultRanks) {
         ranks = defaultRanks;
@@ -43,21 +50,29 @@ final class LaunchOptions {
         jvmOptions.addAll(options);
     }
 
-    void check() {
-        if (ranks < 1 || ranks > MOST_RANKS) {
-            throw new UsageException("-n " + ranks + ": one host runs from 1 to " + MOST_RANKS + " ranks.");
-        }
+    /** Checks the options, and decides where each rank runs. */
+    void check() throws IOException, InterruptedException {
         for (String option : jvmOptions) {
             if (!option.startsWith("-") && !option.startsWith("@")) {
                 throw new UsageException("-J " + option + ": not a JVM option. Write each as one word, as in -J-Xmx2g"
                         + " or -J--add-modules=jdk.incubator.vector.");
             }
         }
+        ranks = where.place(asked, ranks);
+    }
+
+    /** Runs the job, and returns the launcher's exit status. */
+    int run(Supervisor supervisor, Program program, List<String> arguments, SettingOptions settings)
+            throws IOException, InterruptedException {
+        JobPlan plan = plan(program, arguments, settings);
+        return supervisor.run(plan, where.hosts(plan, supervisor.folder()));
     }
 
     /** Checks all settings, so that no rank starts with a bad one. */
-    JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
+    private JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
         Map<String, String> handoff = settings.resolve(program.classPath(), jvmOptions(), Configuration::handoff);
-        return new JobPlan(ranks(), program, arguments, jvmOptions(), handoff, tagOutput);
+        Map<String, String> environment = new HashMap<>(where.exported());
+        environment.putAll(handoff);
+        return new JobPlan(ranks(), program, arguments, jvmOptions(), environment, tagOutput);
     }
 }

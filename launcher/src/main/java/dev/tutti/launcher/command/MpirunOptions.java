@@ -14,10 +14,10 @@ final class MpirunOptions {
     private int timeout;
 
     @Option(
-            names = {"--oversubscribe", "-oversubscribe", "--allow-run-as-root", "-allow-run-as-root"},
+            names = {"--allow-run-as-root", "-allow-run-as-root"},
             hidden = true)
-    @SuppressWarnings("UnusedVariable") // Tutti always allows both.
-    private boolean[] permissions = {};
+    @SuppressWarnings("UnusedVariable") // Tutti always allows it.
+    private boolean[] permission = {};
 
     Optional<Duration> timeout() {
         if (timeout < 0) {

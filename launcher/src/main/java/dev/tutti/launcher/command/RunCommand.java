@@ -48,7 +48,7 @@ final class RunCommand implements Callable<Integer> {
                     api.dialect(),
                     supervisor.folder().classes());
             mpirun.timeout().ifPresent(supervisor::stopAfter);
-            return supervisor.run(launch.plan(program, line.arguments(), settings));
+            return launch.run(supervisor, program, line.arguments(), settings);
         }
     }
 }

@@ -1,50 +1,66 @@
 package dev.tutti.launcher.job;
 
+import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.rank.RankMain;
+import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Starts ranks on this machine, each in a JVM with its share of the memory and cores. */
-final class LocalHost {
+public final class LocalHost {
     /** The rest is left for the JVMs themselves, native buffers and the system. */
     private static final double PERCENT_FOR_HEAPS = 75;
 
     private final int cores = Runtime.getRuntime().availableProcessors();
     private final JobPlan plan;
     private final JobFolder folder;
+    private final @Nullable File directory;
     private final List<String> java = new ArrayList<>();
 
-    LocalHost(JobPlan plan, JobFolder folder) {
+    /**
+     * @param ranks how many of the job's are on this machine
+     * @param directory where they work, if not where this process does
+     */
+    public LocalHost(JobPlan plan, int ranks, JobFolder folder, @Nullable Path directory) {
+        if (directory != null && !Files.isDirectory(directory)) {
+            throw new UsageException("there is no folder " + directory.toAbsolutePath() + " for --wdir.");
+        }
+        this.directory = directory == null ? null : directory.toFile();
         this.plan = plan;
         this.folder = folder;
         java.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         java.add("--enable-native-access=ALL-UNNAMED");
-        java.add("-XX:MaxRAMPercentage=" + Math.max(0.01, PERCENT_FOR_HEAPS / plan.ranks()));
+        java.add("-XX:MaxRAMPercentage=" + Math.max(0.01, PERCENT_FOR_HEAPS / ranks));
         // The JVM picks its collector by this count (serial for one core), so no flag of ours conflicts with a user's.
-        java.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / plan.ranks()));
+        java.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranks));
         // Of two values for one option, the JVM takes the later.
         java.addAll(plan.jvmOptions());
         java.add("-cp");
         java.add(Distribution.forRanks(plan.program().classPath()).toString());
     }
 
-    Process start(int rank, Map<String, String> rendezvous) throws IOException {
+    /** Only rank 0 gets the input. */
+    public Process start(int rank, Map<String, String> rendezvous, Redirect input) throws IOException {
         List<String> command = new ArrayList<>(java);
         command.addAll(RankMain.command(folder, rank, plan.program().mainClass()));
         command.addAll(plan.arguments());
         ProcessBuilder builder =
-                new ProcessBuilder(command).redirectInput(rank == 0 ? Redirect.INHERIT : Redirect.PIPE);
+                new ProcessBuilder(command).directory(directory).redirectInput(rank == 0 ? input : Redirect.PIPE);
         builder.environment().putAll(plan.environment());
         builder.environment().putAll(rendezvous);
         builder.environment().put("TUTTI_HOST_CORES", Integer.toString(cores));
         Process process = builder.start();
-        process.getOutputStream().close();
+        if (rank != 0) {
+            process.getOutputStream().close();
+        }
         return process;
     }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
 /** The ranks and all that they have started. */
-final class ProcessTree {
+public final class ProcessTree {
     private static final int PR_SET_CHILD_SUBREAPER = 36;
     private static final Duration TIME_FOR_HOOKS = Duration.ofMillis(300);
     private static final Duration TIME_TO_DIE = Duration.ofSeconds(1);
@@ -25,17 +25,17 @@ final class ProcessTree {
     private final Thread adoption;
 
     /** Linking a native call is slow, so it is done while the program is compiled and checked. */
-    ProcessTree() {
+    public ProcessTree() {
         adoption = Thread.ofPlatform().daemon().name("adoption").start(ProcessTree::adoptOrphans);
     }
 
     /** Waits until the children of a rank that is killed will become the launcher's own, where the system can. */
-    void awaitAdoption() throws InterruptedException {
+    public void awaitAdoption() throws InterruptedException {
         adoption.join();
     }
 
     /** Asks every process to end, and kills those that soon have not. */
-    void kill(Collection<Process> ranks) throws InterruptedException {
+    public void kill(Collection<Process> ranks) throws InterruptedException {
         Set<ProcessHandle> members = members();
         if (members.isEmpty()) {
             return;

@@ -3,6 +3,7 @@ package dev.tutti.launcher.job;
 import dev.tutti.launcher.output.Console;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
+import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** Runs one job to its end, and leaves nothing of it behind, however it ends. */
 public final class Supervisor implements AutoCloseable {
@@ -41,6 +43,7 @@ public final class Supervisor implements AutoCloseable {
     /** Guarded by this, as is {@link #stopped}. */
     private final List<Process> ranks = new ArrayList<>();
 
+    private volatile @Nullable Hosts hosts;
     private boolean stopped;
 
     public Supervisor() throws IOException {
@@ -59,14 +62,14 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Returns the launcher's exit status. */
-    public int run(JobPlan plan) throws IOException, InterruptedException {
+    public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
         Console console = new Console(plan.tagOutput(), this::onBrokenOutput);
-        LocalHost host = new LocalHost(plan, folder);
+        this.hosts = hosts;
         Verdict verdict;
-        try (RendezvousServer server = RendezvousServer.local(plan.ranks())) {
+        try (RendezvousServer server = RendezvousServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
             tree.awaitAdoption();
             for (int rank = 0; rank < plan.ranks() && !hasBadNews(); rank++) {
-                start(rank, host, server, console);
+                start(rank, hosts, server, console);
             }
             verdict = watch(plan.ranks(), server);
             stop();
@@ -89,19 +92,19 @@ public final class Supervisor implements AutoCloseable {
         return events.stream().anyMatch(event -> !(event instanceof Ended(Ending ending)) || ending.failed());
     }
 
-    private synchronized void start(int rank, LocalHost host, RendezvousServer server, Console console)
+    private synchronized void start(int rank, Hosts hosts, RendezvousServer server, Console console)
             throws IOException {
         if (stopped) {
             return;
         }
-        Process process = host.start(rank, server.environment(rank));
+        Process process = hosts.start(rank, server.environment(rank));
         ranks.add(process);
         console.attach(rank, process);
         Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
             try {
                 int status = process.waitFor();
                 Ending ending = new Ending(
-                        rank, status, status == 0 ? null : folder.failure(rank).orElse(null));
+                        rank, status, status == 0 ? null : hosts.failure(rank).orElse(null));
                 events.add(new Ended(ending));
                 server.exited(rank, "exited with status " + status);
             } catch (InterruptedException e) {
@@ -134,13 +137,20 @@ public final class Supervisor implements AutoCloseable {
             endings.add(ending);
             blame = Blame.of(endings, server.departures());
         }
-        return new Verdict(blame.cause().status(), blame.report());
+        return new Verdict(
+                blame.cause().status(),
+                blame.report()
+                        + Objects.requireNonNull(hosts)
+                                .whereabouts(blame.cause().rank()));
     }
 
     private synchronized void stop() {
         if (!stopped) {
             stopped = true;
             try {
+                if (hosts != null) {
+                    hosts.dismiss();
+                }
                 tree.kill(ranks);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();

@@ -29,6 +29,11 @@ public final class Distribution {
                 : all.then(ClassPath.of(jarOf(LoggerFactory.getILoggerFactory().getClass())));
     }
 
+    /** Returns the script that started the launcher. */
+    public static Path command() {
+        return jarOf(Distribution.class).resolveSibling("../../bin/tutti").normalize();
+    }
+
     private static Path jarOf(Class<?> type) {
         try {
             return Path.of(

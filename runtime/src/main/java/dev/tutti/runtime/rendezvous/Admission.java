@@ -51,8 +51,10 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
                     && failures.stream().anyMatch(SocketTimeoutException.class::isInstance);
             boolean refused = failures.stream().anyMatch(ProtocolException.class::isInstance);
             if (!slow && (refused || !retry)) {
-                List<String> reasons =
-                        failures.stream().map(IOException::getMessage).distinct().toList();
+                List<String> reasons = failures.stream()
+                        .map(IOException::getMessage)
+                        .distinct()
+                        .toList();
                 throw new TuttiException(
                         "Cannot join the job as " + rendezvous + ": " + String.join("; ", reasons) + ".",
                         failures.getFirst());
@@ -63,8 +65,8 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
     }
 
     /** A limit of 0 is for the only address, whose greeting is awaited for as long as the rank's patience lasts. */
-    private static Admission admit(InetSocketAddress address, int limitMillis, Rendezvous rendezvous, Patience.Wait wait)
-            throws IOException {
+    private static Admission admit(
+            InetSocketAddress address, int limitMillis, Rendezvous rendezvous, Patience.Wait wait) throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
             socket.connect(address, limitMillis == 0 ? CONNECT_MILLIS : limitMillis);

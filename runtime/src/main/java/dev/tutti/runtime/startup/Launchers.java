@@ -69,7 +69,10 @@ public final class Launchers {
                     case OPEN_MPI -> has("PMIX_NAMESPACE");
                     case PMI -> has("PMI_FD") || has(Environment.ADDRESS);
                     // With --pty, the user has one shell, whatever the number of tasks.
-                    case SRUN -> has("SLURM_SRUN_COMM_PORT") && !has("SLURM_PTY_PORT") && isOrdinaryStep(environment.get("SLURM_STEP_ID"));
+                    case SRUN ->
+                        has("SLURM_SRUN_COMM_PORT")
+                                && !has("SLURM_PTY_PORT")
+                                && isOrdinaryStep(environment.get("SLURM_STEP_ID"));
                 };
     }
 
@@ -82,8 +85,8 @@ public final class Launchers {
         int size = environment.number(launcher.size);
         if (rank < 0 || rank >= size || size > Rendezvous.MAX_SIZE) {
             throw new ConfigurationException(
-                    launcher.rank + " = " + rank + " and " + launcher.size + " = " + size + " do not fit: a job has up to "
-                            + Rendezvous.MAX_SIZE + " ranks, numbered from 0.",
+                    launcher.rank + " = " + rank + " and " + launcher.size + " = " + size
+                            + " do not fit: a job has up to " + Rendezvous.MAX_SIZE + " ranks, numbered from 0.",
                     null);
         } else if (size == 1) {
             return Optional.empty();

@@ -86,7 +86,8 @@ final class Pmi implements Board {
                 answer.put(parts[0], parts[parts.length - 1]);
             }
             if (!answer.getOrDefault("rc", "0").equals("0")) {
-                throw new IOException("the launcher refused " + command + ": " + answer.getOrDefault("msg", "no reason"));
+                throw new IOException(
+                        "the launcher refused " + command + ": " + answer.getOrDefault("msg", "no reason"));
             }
             return answer;
         }

@@ -46,8 +46,9 @@ final class PrivateFile implements Board {
     @Override
     public String read(Patience patience) throws IOException {
         prepare();
-        Patience.Wait wait = patience.begin(() -> "rank 0 to write " + file + " (if its host does not share that folder,"
-                + " set " + Launchers.FOLDER + ", or TUTTI_RENDEZVOUS and TUTTI_SECRET)");
+        Patience.Wait wait =
+                patience.begin(() -> "rank 0 to write " + file + " (if its host does not share that folder," + " set "
+                        + Launchers.FOLDER + ", or TUTTI_RENDEZVOUS and TUTTI_SECRET)");
         // NFS remembers for up to a minute that a file was missing, but looks again when its folder is opened.
         for (long pause = 5; !list().contains(String.valueOf(file.getFileName())); ) {
             Threads.pause(pause);
@@ -74,7 +75,8 @@ final class PrivateFile implements Board {
         } catch (FileSystemException e) {
             throw new IOException("it cannot be made: " + e, e);
         }
-        if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(folder)).endsWith("------")) {
+        if (!PosixFilePermissions.toString(Files.getPosixFilePermissions(folder))
+                .endsWith("------")) {
             throw new IOException("others have access to it, and it is to hold the job's secret. Run chmod 700 on it");
         }
     }

@@ -49,7 +49,8 @@ public record Interfaces(List<Port> ports) {
 
     /** Returns whether an address leads to this host. */
     public boolean has(InetAddress address) {
-        return address.isLoopbackAddress() || ports.stream().anyMatch(port -> port.address().equals(address));
+        return address.isLoopbackAddress()
+                || ports.stream().anyMatch(port -> port.address().equals(address));
     }
 
     /**

@@ -35,9 +35,10 @@ record Addresses(List<InetAddress> own, Interfaces interfaces) {
             ports.removeIf(port -> port.address().isLoopbackAddress());
         }
         if (ports.isEmpty()) {
-            throw new IOException("transport_tcp_if_include = \"" + include.text() + "\" and transport_tcp_if_exclude = \""
-                    + exclude.text() + "\" leave no address that the other ranks can reach. This host has "
-                    + interfaces.ports());
+            throw new IOException(
+                    "transport_tcp_if_include = \"" + include.text() + "\" and transport_tcp_if_exclude = \""
+                            + exclude.text() + "\" leave no address that the other ranks can reach. This host has "
+                            + interfaces.ports());
         }
         return new Addresses(
                 ports.stream()

@@ -34,7 +34,12 @@ final class Listener {
     private final SequencedSet<Handshake.Callee> unproved = new LinkedHashSet<>();
     private boolean warned;
 
-    Listener(TransportContext context, List<InetAddress> addresses, Selector selector, long id, Consumer<Handshake.Callee> proved)
+    Listener(
+            TransportContext context,
+            List<InetAddress> addresses,
+            Selector selector,
+            long id,
+            Consumer<Handshake.Callee> proved)
             throws IOException {
         this.context = context;
         this.selector = selector;

@@ -30,11 +30,13 @@ public final class TcpComponent implements TransportComponent {
             .local()
             .help("How long a rank that leaves waits for peers to take its last frames and answer its goodbye.");
 
-    static final Parameter<InterfaceList> IF_INCLUDE = Parameter.of("if_include", "interfaces", "", InterfaceList::parse)
+    static final Parameter<InterfaceList> IF_INCLUDE = Parameter.of(
+                    "if_include", "interfaces", "", InterfaceList::parse)
             .local()
             .help("Listen only on these interfaces, by name or range and the preferred first, as in ib0,10.1.0.0/16."
                     + " By default a job on one host uses loopback, and any other uses all interfaces.");
-    static final Parameter<InterfaceList> IF_EXCLUDE = Parameter.of("if_exclude", "interfaces", "", InterfaceList::parse)
+    static final Parameter<InterfaceList> IF_EXCLUDE = Parameter.of(
+                    "if_exclude", "interfaces", "", InterfaceList::parse)
             .local()
             .help("Between hosts, do not listen on these interfaces, as in docker0,172.16.0.0/12.");
 

@@ -1,0 +1,149 @@
+package dev.tutti.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.job.LocalHost;
+import dev.tutti.launcher.job.ProcessTree;
+import dev.tutti.launcher.rank.JobFolder;
+import dev.tutti.launcher.remote.Message.Type;
+import java.io.BufferedOutputStream;
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The launcher's deputy on another host: it starts that host's ranks, and reports their output and their ends. When its
+ * input ends, because the job is over or the launcher or the connection has died, it leaves nothing of them behind.
+ */
+public final class Agent {
+    /** The only argument of {@code tutti} that makes it an agent. */
+    public static final String FLAG = "--agent";
+
+    static final String VERSION = String.valueOf(Agent.class.getPackage().getImplementationVersion());
+
+    /** How long the last output may take. Its reader may have stopped. */
+    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+
+    private final OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 17);
+    private final ProcessTree tree = new ProcessTree();
+    private final JobFolder folder = JobFolder.create();
+    private final List<Thread> reporters = new ArrayList<>();
+
+    /** Rank 0 may never read, and the agent must go on listening. */
+    private final ExecutorService typist =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+
+    /** Guarded by this, as is {@link #stopped}. */
+    private final List<Process> ranks = new ArrayList<>();
+
+    private boolean stopped;
+    private OutputStream input = OutputStream.nullOutputStream();
+    private @Nullable LocalHost host;
+
+    private Agent() throws IOException {}
+
+    /** Serves the launcher, and returns the exit status. */
+    public static int serve() {
+        try {
+            return new Agent().run();
+        } catch (IOException | InterruptedException e) {
+            System.err.println("tutti: " + e);
+            return 1;
+        }
+    }
+
+    private int run() throws IOException, InterruptedException {
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
+        send(Message.of(Type.HELLO, 0, List.of(VERSION)));
+        try {
+            obey(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
+        } catch (UsageException e) {
+            send(Message.of(Type.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
+            return UsageException.STATUS;
+        }
+        stop();
+        long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+        for (Thread reporter : reporters) {
+            var _ = reporter.join(Duration.ofNanos(deadline - System.nanoTime()));
+        }
+        return 0;
+    }
+
+    private void obey(BufferedReader in) throws IOException, InterruptedException {
+        Orders orders = new Orders(folder);
+        for (String line = in.readLine(); line != null; line = in.readLine()) {
+            Message message = Message.parse(line);
+            switch (message.type()) {
+                case PROGRAM -> host = orders.complete(message);
+                case START -> start(message);
+                case INPUT -> type(message.parts().getFirst());
+                default -> orders.take(message);
+            }
+        }
+    }
+
+    private synchronized void start(Message message) throws IOException, InterruptedException {
+        if (stopped) {
+            return;
+        }
+        tree.awaitAdoption();
+        int rank = message.number();
+        Process process = Objects.requireNonNull(host).start(rank, message.variables(), Redirect.PIPE);
+        ranks.add(process);
+        if (rank == 0) {
+            input = process.getOutputStream();
+        }
+        reporters.add(Thread.ofPlatform().daemon().start(new Reporter(rank, process, folder, this::send)));
+    }
+
+    private void type(byte[] bytes) {
+        OutputStream rank0 = input;
+        typist.execute(() -> {
+            try {
+                if (bytes.length == 0) {
+                    rank0.close();
+                } else {
+                    rank0.write(bytes);
+                    rank0.flush();
+                    send(new Message(Type.TAKEN, 0, List.of()));
+                }
+            } catch (IOException _) {
+                // Rank 0 takes no more; without an answer, the launcher sends no more.
+            }
+        });
+    }
+
+    private void send(Message message) {
+        synchronized (out) {
+            try {
+                message.writeTo(out);
+            } catch (IOException _) {
+                // The launcher has gone, which the end of the input tells too.
+            }
+        }
+    }
+
+    private synchronized void stop() {
+        if (!stopped) {
+            stopped = true;
+            try {
+                tree.kill(ranks);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+            folder.delete();
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package dev.tutti.launcher.remote;
+
+import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.program.Distribution;
+import dev.tutti.launcher.rank.Failure;
+import dev.tutti.launcher.remote.Message.Type;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** The launcher's end of the one connection to a host's {@link Agent}. */
+final class RemoteHost {
+    /** How long the remote shell may live on after its output has ended. */
+    private static final long EXIT_SECONDS = 5;
+
+    private record Loss(int status, String reason) {}
+
+    private final String name;
+    private final RemoteShell shell;
+    private final BiConsumer<Integer, Failure> failures;
+    private final Process connection;
+    private final Map<Integer, RemoteRank> running = new ConcurrentHashMap<>();
+    private final Semaphore inputTaken = new Semaphore(0);
+
+    /** A host that is slow to answer must not hold up the others. */
+    private final ExecutorService sender =
+            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+
+    private volatile boolean greeted;
+
+    /** Guarded by this. */
+    private @Nullable Loss loss;
+
+    RemoteHost(String name, RemoteShell shell, BiConsumer<Integer, Failure> failures) throws IOException {
+        this.name = name;
+        this.shell = shell;
+        this.failures = failures;
+        connection = shell.command(name, agentCommand())
+                .redirectError(Redirect.INHERIT)
+                .start();
+        Thread.ofPlatform().daemon().name("host-" + name).start(this::listen);
+    }
+
+    /** The JDK is a hint for bin/tutti. The locale decides how a JVM reads file names and arguments. */
+    private static List<String> agentCommand() {
+        List<String> words = new ArrayList<>(List.of("env", "JAVA_HOME=" + System.getProperty("java.home")));
+        for (String variable : List.of("LANG", "LC_CTYPE", "LC_ALL")) {
+            String value = System.getenv(variable);
+            if (value != null) {
+                words.add(variable + "=" + value);
+            }
+        }
+        // By way of sh, since env would take a path with = in it for a variable.
+        words.addAll(List.of("sh", Distribution.command().toString(), Agent.FLAG));
+        return words;
+    }
+
+    void send(Message message) {
+        sender.execute(() -> {
+            try {
+                message.writeTo(connection.getOutputStream());
+            } catch (IOException _) {
+                // The listener finds the connection ended, and says why.
+            }
+        });
+    }
+
+    synchronized Process start(int rank, Map<String, String> rendezvous) {
+        RemoteRank process = new RemoteRank();
+        running.put(rank, process);
+        if (loss != null) {
+            lose(loss);
+        } else {
+            send(Message.of(Type.START, rank, rendezvous));
+            if (rank == 0) {
+                Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
+            }
+        }
+        return process;
+    }
+
+    /** Ends the agent's input. */
+    void dismiss() {
+        sender.execute(() -> {
+            try {
+                connection.getOutputStream().close();
+            } catch (IOException _) {
+                // It has ended already.
+            }
+        });
+    }
+
+    /** Waits for the agent to have cleaned up. One that has not started yet will find its input ended. */
+    void awaitEnd(long deadline) throws InterruptedException {
+        if (greeted) {
+            connection.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private void forwardInput() {
+        byte[] bytes = new byte[Message.CHUNK];
+        try {
+            for (int count = System.in.read(bytes); count > 0; count = System.in.read(bytes)) {
+                send(new Message(Type.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
+                inputTaken.acquireUninterruptibly();
+            }
+        } catch (IOException _) {
+            // Input that cannot be read, as under nohup, has ended.
+        }
+        send(new Message(Type.INPUT, 0, List.of(new byte[0])));
+    }
+
+    private void listen() {
+        try (BufferedReader in = connection.inputReader()) {
+            for (String line = in.readLine(); line != null; line = in.readLine()) {
+                int mark = line.indexOf(Message.MARK);
+                if (mark != 0) {
+                    System.err.println(mark < 0 ? line : line.substring(0, mark));
+                }
+                if (mark >= 0) {
+                    hear(Message.parse(line.substring(mark)));
+                }
+            }
+            lose(ended());
+        } catch (UsageException e) {
+            lose(new Loss(UsageException.STATUS, "on " + name + ", " + e.getMessage()));
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            lose(new Loss(1, "the connection to " + name + " broke: " + e.getMessage()));
+        }
+    }
+
+    private void hear(Message message) throws IOException {
+        RemoteRank rank = running.get(message.number());
+        switch (message.type()) {
+            case HELLO -> {
+                greeted = true;
+                if (!message.text(0).equals(Agent.VERSION)) {
+                    throw new UsageException(
+                            "Tutti is version " + message.text(0) + ", and here " + Agent.VERSION + ".");
+                }
+            }
+            case REFUSED -> throw new UsageException(message.text(0));
+            case TAKEN -> inputTaken.release();
+            case OUT, ERR -> {
+                // A process that a rank started may print after the rank's end.
+                if (rank != null) {
+                    (message.type() == Type.OUT ? rank.out : rank.err)
+                            .add(message.parts().getFirst());
+                }
+            }
+            case EXITED ->
+                end(
+                        message.number(),
+                        Integer.parseInt(message.text(0)),
+                        message.parts().size() == 1
+                                ? null
+                                : new Failure(Integer.parseInt(message.text(1)), message.text(2), message.text(3)));
+            default -> throw new ProtocolException("a message of type " + message.type());
+        }
+    }
+
+    private Loss ended() throws InterruptedException {
+        int status = connection.waitFor(EXIT_SECONDS, TimeUnit.SECONDS) ? connection.exitValue() : 1;
+        String reason = (greeted ? "lost the host " : "could not start on the host ") + name + ": " + shell.name()
+                + " exited with status " + status + ".";
+        if (!greeted) {
+            reason += " It must log in without a prompt, and find " + Distribution.command() + " and a JDK 25 there.";
+        }
+        return new Loss(status == 0 ? 1 : status, reason);
+    }
+
+    private synchronized void lose(Loss cause) {
+        loss = cause;
+        for (int rank : running.keySet()) {
+            end(rank, cause.status(), new Failure(Failure.NO_PEER, cause.reason(), ""));
+        }
+    }
+
+    private void end(int rank, int status, @Nullable Failure thrown) {
+        if (thrown != null) {
+            failures.accept(rank, thrown);
+        }
+        RemoteRank process = running.remove(rank);
+        if (process != null) {
+            process.end(status);
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package dev.tutti.system.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.launcher.placement.Hostfile;
+import dev.tutti.launcher.placement.Mapping;
+import dev.tutti.system.Command;
+import dev.tutti.system.Running;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Open MPI's and MPICH's own launchers, starting {@code java} on two hosts through ssh. */
+class MpirunIT {
+    private static Cluster cluster;
+    private static Host first;
+
+    @BeforeAll
+    static void boot() {
+        Needs.program("mpirun.openmpi", "openmpi-bin");
+        Needs.program("mpiexec.mpich", "mpich");
+        cluster = Cluster.of("node1", "node2");
+        Sshd.start(cluster);
+        first = cluster.host("node1");
+    }
+
+    @AfterAll
+    static void shutDown() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    private static Command asRoot(Command command) {
+        return command.env("OMPI_ALLOW_RUN_AS_ROOT", 1)
+                .env("OMPI_ALLOW_RUN_AS_ROOT_CONFIRM", 1)
+                .env("OMPI_MCA_rmaps_base_oversubscribe", 1);
+    }
+
+    @Test
+    void openMpiStartsAJob() throws IOException {
+        Checks.ranOn(
+                asRoot(Checks.recipe(cluster, first, "MpirunIT.openMpiStartsAJob"))
+                        .run(),
+                "node1",
+                "node1",
+                "node2",
+                "node2");
+        assertThat(cluster.folder().resolve(".tutti/jobs")).isEmptyDirectory();
+    }
+
+    @Test
+    void mpichStartsAJobWithNoSharedFolder() throws IOException {
+        Checks.ranOn(
+                Checks.recipe(cluster, first, "MpirunIT.mpichStartsAJobWithNoSharedFolder")
+                        .env("HOME", "/proc/nowhere")
+                        .run(),
+                "node1",
+                "node1",
+                "node2",
+                "node2");
+    }
+
+    @Test
+    void openMpiNeedsNoSharedFolderIfItIsToldTheRendezvous() throws IOException {
+        Checks.ranOn(
+                asRoot(Checks.recipe(cluster, first, "MpirunIT.openMpiNeedsNoSharedFolderIfItIsToldTheRendezvous"))
+                        .env("TUTTI_RENDEZVOUS_FOLDER", "/proc/nowhere")
+                        .run(),
+                "node1",
+                "node2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mpirun.openmpi", "mpiexec.mpich"})
+    void aJobOnOneHostListensOnLoopbackOnly(String launcher) {
+        try (Running job = asRoot(first.command(launcher, "-n", 2, Host.javaWords(Report.class), "stay"))
+                .env("TUTTI_MCA_transport", "tcp")
+                .start()) {
+            job.awaitOutput(out -> out.lines().count() == 2);
+            assertThat(Checks.listening(first)).containsExactly("127.0.0.1");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"SLOT, 4", "NODE, 3", "SLOT, 7"})
+    void ranksArePlacedAsOpenMpiPlacesThem(Mapping mapping, int ranks) {
+        Path file = cluster.write("hostfile", "# two hosts\nnode1 slots=3\n\nnode2 slots = 2 max-slots=9 # small\n");
+        List<String> ours = mapping.place(ranks, Hostfile.read(file));
+        assertThat(asRoot(first.command(
+                                List.of("mpirun.openmpi", "--hostfile", file, "-n", ranks, "--map-by", mapping),
+                                List.of("sh", "-c", "echo $OMPI_COMM_WORLD_RANK $(uname -n)")))
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, ranks)
+                        .mapToObj(rank -> rank + " " + ours.get(rank))
+                        .toList());
+    }
+}

@@ -1,0 +1,71 @@
+package dev.tutti.system.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.placement.Hostfile;
+import dev.tutti.launcher.placement.Mapping;
+import dev.tutti.launcher.placement.Node;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class PlacementTest {
+    @TempDir
+    Path folder;
+
+    private List<Node> read(String text) throws IOException {
+        return Hostfile.read(Files.writeString(folder.resolve("hosts"), text));
+    }
+
+    private static List<String> slots(List<Node> nodes) {
+        return nodes.stream().map(node -> node.name() + " " + node.slots()).toList();
+    }
+
+    @Test
+    void aHostListAddsUpEachHostsSlots() {
+        assertThat(slots(Node.parseList("a:2,me@b,A,[fd00::3]:4,fd00::4")))
+                .containsExactly("a 3", "me@b 1", "fd00::3 4", "fd00::4 1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"", "a,,b", "a:", "a:-1", "a:x", "a:99999999999", "-oOption", "a b", "a;b", "$(a)", "n[1-2]"})
+    void whatIsNoHostIsRefused(String list) {
+        assertThatThrownBy(() -> Node.parseList(list))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining("--host " + list);
+    }
+
+    @Test
+    void aHostfileReadsAsPeopleSaveIt() throws IOException {
+        assertThat(slots(read("\uFEFF# mine\r\n a\tSlots = 2 \r\n\r\nb:3\r\nc\r\nc # again\r\nd max-slots=4\r\ne")))
+                .containsExactly("a 2", "b 3", "c 2", "d 4", "e " + Node.CORES);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'a\nb slot=2', hosts:2: cannot read \"slot=2\"",
+        "a 4, cannot read \"4\"",
+        "a slots=two, \"two\" is not a number",
+        "a slots=4 max_slots=2, more than max_slots",
+        "'# nothing', names no host"
+    })
+    void aBadHostfileNamesTheCause(String text, String message) {
+        assertThatThrownBy(() -> read(text)).isInstanceOf(UsageException.class).hasMessageContaining(message);
+    }
+
+    @Test
+    void noHostGetsMoreThanItsMaxSlots() throws IOException {
+        List<Node> nodes = read("a slots=1 max_slots=1\nb slots=2 max_slots=3\nc slots=0");
+        assertThat(Mapping.NODE.place(4, nodes)).containsExactly("a", "b", "b", "b");
+        assertThatThrownBy(() -> Mapping.SLOT.place(5, nodes)).hasMessageContaining("only 4 ranks");
+    }
+}

@@ -1,0 +1,136 @@
+package dev.tutti.system.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Checkout;
+import dev.tutti.system.Result;
+import dev.tutti.system.Running;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** A real Slurm of a login node and two compute nodes. There is no sshd. */
+class SlurmIT {
+    private static Cluster cluster;
+    private static Host login;
+
+    @BeforeAll
+    static void boot() {
+        Needs.program("munged", "munge");
+        Needs.program("slurmctld", "slurmctld");
+        Needs.program("slurmd", "slurmd");
+        Needs.program("srun", "slurm-client");
+        cluster = Cluster.of("login", "node1", "node2");
+        login = cluster.host("login");
+        login.shell("mkdir slurm; (umask 077; head -c 64 /dev/urandom >munge.key)");
+        cluster.write("slurm/slurm.conf", """
+                ClusterName=test
+                SlurmctldHost=login
+                SlurmUser=root
+                StateSaveLocation=/run/state
+                SlurmdSpoolDir=/var/spool/tasks
+                ProctrackType=proctrack/linuxproc
+                SelectType=select/cons_tres
+                SelectTypeParameters=CR_CPU
+                SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
+                SlurmdParameters=config_overrides
+                MessageTimeout=60
+                MailProg=/bin/true
+                NodeName=node[1-2] CPUs=8
+                PartitionName=all Nodes=ALL Default=YES
+                """);
+        for (Host host : cluster.hosts()) {
+            host.shell("""
+                    mount --bind slurm /etc/slurm
+                    for own in /run /var/spool; do mount -t tmpfs -o mode=755 tmpfs $own; done
+                    mkdir /run/munge /run/state /var/spool/tasks
+                    munged --force --key-file="$PWD/munge.key" --log-file=/run/munge/log --seed-file=/run/munge/seed
+                    %s -D >"$(uname -n).log" 2>&1 &
+                    """.formatted(host.name().equals("login") ? "slurmctld" : "slurmd"));
+            if (host.name().equals("login")) {
+                host.shell(
+                        "until ss -Hltn | grep -q ':6817 '; do kill -0 $(cat /run/slurmctld.pid || echo $$); sleep 0.05; done");
+            }
+        }
+        login.shell("until [ \"$(sinfo -h -o '%D %t')\" = '2 idle' ]; do sleep 0.1; done");
+    }
+
+    @AfterAll
+    static void shutDown() {
+        if (cluster != null) {
+            cluster.close();
+        }
+    }
+
+    @Test
+    void srunStartsJava() throws IOException {
+        Checks.ranOn(Checks.recipe(cluster, login, "SlurmIT.srunStartsJava").run(), "node1", "node1", "node2", "node2");
+        assertThat(cluster.folder().resolve(".tutti/jobs")).isEmptyDirectory();
+    }
+
+    @Test
+    void withPmiSrunNeedsNoSharedFolder() {
+        Result result = login.command("srun", "--mpi=pmi2", "-N2", Host.javaWords(Report.class))
+                .env("HOME", "/proc/nowhere")
+                .run();
+        Checks.ranOn(result, "node1", "node2");
+    }
+
+    @Test
+    void tuttiRunFillsItsAllocation() throws IOException {
+        Checks.ranOn(
+                Checks.recipe(cluster, login, "SlurmIT.tuttiRunFillsItsAllocation")
+                        .run(),
+                "node1",
+                "node1",
+                "node2",
+                "node2");
+    }
+
+    @Test
+    void inABatchScriptJavaIsAloneAndTuttiRunIsNot() {
+        cluster.write("script", """
+                #!/bin/sh -e
+                tutti=$1 classes=$2
+                shift 2
+                "$@"
+                "$tutti" run -cp "$classes" %s
+                touch done
+                """.formatted(Report.class.getName()));
+        // sbatch --wait would poll only every few seconds.
+        login.command(
+                        List.of("sbatch", "-N2", "-n3", "-c2", "-o", "batch.out", "-e", "batch.err", "script"),
+                        List.of(Checkout.distribution().resolve("bin/tutti"), Checks.CLASSES),
+                        Host.javaWords(Report.class))
+                .run()
+                .succeeded();
+        List<String> lines = login.shell(
+                        "until [ -e done ] || [ -z \"$(squeue -h)\" ]; do sleep 0.2; done; cat batch.out batch.err")
+                .lines()
+                .toList();
+        assertThat(lines).first().isEqualTo(Report.line(0, 1, "node1", 1));
+        assertThat(lines.subList(1, lines.size()))
+                .containsExactlyInAnyOrderElementsOf(Checks.reports("node1", "node1", "node2"));
+    }
+
+    @Test
+    void aKilledLauncherLeavesNothingOnTheNodes() throws InterruptedException {
+        // The shell keeps the allocation, so that it is not Slurm that cleans up.
+        try (Running job = login.command(
+                        List.of("salloc", "-N2", "sh", "-c", "\"$@\" </dev/null; cat", "sh"),
+                        List.of(Checkout.distribution().resolve("bin/tutti"), "run", "-cp", Checks.CLASSES),
+                        List.of(Scenario.class.getName(), "stay"))
+                .start()) {
+            job.awaitOutput(out -> out.lines().count() == 2);
+            login.processes().stream()
+                    .filter(process -> process.info().command().orElse("").endsWith("/java"))
+                    .forEach(ProcessHandle::destroyForcibly);
+            Checks.awaitClean(cluster.host("node1"));
+            Checks.awaitClean(cluster.host("node2"));
+            job.type("");
+            job.await().succeeded();
+        }
+    }
+}
