@@ -20,6 +20,8 @@ final class OpenMpiParameters {
     static void set(Mca.Builder builder, String name, String value) {
         if (name.equals("btl")) {
             setTransports(builder, value);
+        } else if (name.equals("btl_tcp_if_include") || name.equals("btl_tcp_if_exclude")) {
+            builder.set(name.replace("btl", "transport"), value, "--mca " + name);
         } else if (name.equals("pml")) {
             if (!value.equals("ob1") && !value.startsWith("^")) {
                 throw new UsageException("--mca pml " + value + ": Tutti has one layer of messages, which is like ob1."

@@ -62,7 +62,6 @@ public sealed interface RemoteShell {
                     "--nodes=1",
                     "--ntasks=1",
                     "--overlap",
-                    "--quiet",
                     "--cpu-bind=none",
                     "--mpi=none",
                     "--export=ALL",

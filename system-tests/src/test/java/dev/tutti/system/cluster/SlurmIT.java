@@ -32,6 +32,7 @@ class SlurmIT {
                 StateSaveLocation=/run/state
                 SlurmdSpoolDir=/var/spool/tasks
                 ProctrackType=proctrack/linuxproc
+                TaskPlugin=task/affinity
                 SelectType=select/cons_tres
                 SelectTypeParameters=CR_CPU
                 SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
