@@ -34,6 +34,7 @@
     <module>coll-testkit</module>
     <module>integrations/mpi</module>
     <module>bom</module>
+    <module>integrations/spark</module>
     <module>launcher</module>
     <module>system-tests</module>
   </modules>
@@ -123,6 +124,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
