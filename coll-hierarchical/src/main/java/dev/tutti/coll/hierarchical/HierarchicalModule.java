@@ -73,13 +73,13 @@ final class HierarchicalModule implements CollModule {
         return phases;
     }
 
-    // The root's host spreads the data first, which also brings it to its leader.
+    // The network comes first, unless the root's host has to spread the data to bring it to its leader.
     private void bcast(Collective.Bcast call, List<Phase> phases) {
         boolean withRoot = placement.hostOf(rank) == placement.hostOf(call.root());
         Phase within =
                 new Phase(local, Collective.bcast(call.data(), withRoot ? placement.localRankOf(call.root()) : 0));
         amongLeaders(Collective.bcast(call.data(), placement.hostOf(call.root())), phases);
-        phases.add(withRoot ? 0 : phases.size(), within);
+        phases.add(withRoot && placement.leaderOf(rank) != call.root() ? 0 : phases.size(), within);
     }
 
     // Leaders other than the root keep their partial results in scratch: a send buffer is never written.
