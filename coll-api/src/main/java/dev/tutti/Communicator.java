@@ -124,6 +124,36 @@ public non-sealed interface Communicator
     /** Makes a window without memory, to which each rank {@linkplain Window#attach attaches} some. Its unit is 1. */
     Window createDynamicWindow();
 
+    /**
+     * Returns the members that this rank knows to have died or left, by their numbers in the job. Others may not know
+     * yet. This and the next four methods also work on a communicator that has failed.
+     */
+    Group failedRanks();
+
+    /**
+     * Makes the pending and later calls of all ranks throw, so that none goes on waiting for a rank that has begun to
+     * recover. They throw {@link RankFailedException} if this rank knows of a member's death, and else {@link
+     * CommunicatorFailedException}. Any ranks may call it, and it waits for none.
+     */
+    void revoke();
+
+    /**
+     * Returns the bitwise and of the ranks' flags, and the same on all, whichever die meanwhile. Every survivor calls it,
+     * and its flags count; those of a rank that dies may or may not.
+     */
+    int agree(int flags);
+
+    /** As {@link #agree(int)}: returns whether all gave true. */
+    default boolean agree(boolean flag) {
+        return agree(flag ? 1 : 0) == 1;
+    }
+
+    /**
+     * Makes a communicator of the survivors, in their order here and with no topology. Every survivor calls it, in the
+     * same order as {@link #agree}, and all get the same ranks. One that dies during the call may be among them.
+     */
+    Communicator shrink();
+
     /** Frees what this rank holds for the communicator, and fails its pending calls. It does not wait for others. */
     @Override
     void close();

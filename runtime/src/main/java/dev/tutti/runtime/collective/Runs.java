@@ -30,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * behind still completes the calls before it.
  */
 public final class Runs implements Space.Listener {
+    /** How long a collective may still take, from what a member sent before it died. */
+    private static final long STALL_NANOS = 500_000_000;
+
     private final Engine engine;
     private final Space space;
     private final int jobRank;
@@ -41,6 +44,15 @@ public final class Runs implements Space.Listener {
     private @Nullable Run spare;
     private @Nullable Revocation revocation;
     private long started;
+    private Consumer<TuttiException> onFailure = _ -> {};
+
+    /** Whether this rank has told the others of {@link #revocation}. */
+    private boolean spread;
+
+    /** The collective that was last seen pending after a member's death, and since when. */
+    private long stalled = -1;
+
+    private long stalledSince;
 
     /** The id of the thread that is in a blocking call, or 0. */
     private long blocked;
@@ -145,6 +157,23 @@ public final class Runs implements Space.Listener {
         failedAt(started++, cause);
     }
 
+    /** Fails every call on every rank. A death that is known stays the cause, so that all ranks' calls name it. */
+    public void revoke(TuttiException cause) {
+        TuttiException death = space.death();
+        failedAt(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
+    }
+
+    /** Fails the collectives that are pending, and all later ones. */
+    public void failPending(TuttiException cause) {
+        Run oldest = active.first();
+        failedAt(oldest == null ? started : oldest.ordinal(), cause);
+    }
+
+    /** Runs something when the failure has reached all collectives here, whose tasks may wait elsewhere. */
+    public void onFailure(Consumer<TuttiException> action) {
+        onFailure = action;
+    }
+
     /** Fails everything that is pending, and tells nobody: for when all ranks know. */
     public void abortAll(TuttiException cause) {
         active.snapshot().forEach(run -> run.fail(cause));
@@ -165,9 +194,27 @@ public final class Runs implements Space.Listener {
     public void revoked(Revocation news) {
         if (revocation == null || news.ordinal() < revocation.ordinal()) {
             revocation = news;
+            spread = false;
             if (news.ordinal() < started) {
                 failFrom(news);
             }
+        }
+    }
+
+    @Override
+    public void bereaved(TuttiException death) {
+        if (revocation != null && !spread) {
+            // The rank that began to tell all others may be the one that died.
+            spread = true;
+            space.revoke(revocation);
+        }
+        // A collective may wait for a live rank that has yet to call it, and so to find that the dead one is missing.
+        Run oldest = active.first();
+        if (oldest != null && oldest.ordinal() != stalled) {
+            stalled = oldest.ordinal();
+            stalledSince = System.nanoTime();
+        } else if (oldest != null && System.nanoTime() - stalledSince >= STALL_NANOS) {
+            oldest.abort(death);
         }
     }
 
@@ -188,6 +235,7 @@ public final class Runs implements Space.Listener {
         if (revocation == null || ordinal < revocation.ordinal()) {
             Revocation news = Revocation.of(ordinal, jobRank, cause);
             revocation = news;
+            spread = true;
             space.revoke(news);
             failFrom(news);
         }
@@ -211,6 +259,7 @@ public final class Runs implements Space.Listener {
         if (active.isEmpty()) {
             // A task that blocks inside its own code has to be woken.
             channels.failAll(cause);
+            onFailure.accept(cause);
         }
         space.abortProgram(cause);
         engine.noteEvent();

@@ -38,6 +38,11 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     final Communicators all;
     final Runs runs;
     private final List<BaseCommunicator> subgroups = new ArrayList<>(0);
+
+    /** Those that fail with this one, whose ranks may have given up on them here: subgroups, and those being made. */
+    final List<BaseCommunicator> dependents = new ArrayList<>(0);
+
+    private final Recovery recovery;
     private CollModule stack = NO_STACK;
     private @Nullable Settings settings;
     private boolean closed;
@@ -46,6 +51,8 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         super(all, members);
         this.all = all;
         runs = new Runs(engine, members.space(), members, all.scratch, members.name());
+        runs.onFailure(cause -> List.copyOf(dependents).forEach(dependent -> dependent.runs.failPending(cause)));
+        recovery = new Recovery(this);
     }
 
     /**
@@ -81,6 +88,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         BaseCommunicator subgroup =
                 Offspring.of(this, child -> child.without(component).split(color, key, Optional.empty()));
         subgroups.add(subgroup);
+        dependents.add(subgroup);
         return subgroup;
     }
 
@@ -146,6 +154,26 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     @Override
+    public final Group failedRanks() {
+        return recovery.failedRanks();
+    }
+
+    @Override
+    public final void revoke() {
+        recovery.revoke();
+    }
+
+    @Override
+    public final int agree(int flags) {
+        return recovery.agree(flags);
+    }
+
+    @Override
+    public final Communicator shrink() {
+        return recovery.shrink();
+    }
+
+    @Override
     public final void run(Collective call) {
         engine.enter();
         try {
@@ -200,11 +228,15 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     @Override
     final void checkUsable() {
+        checkOpen();
+        runs.checkSound();
+    }
+
+    final void checkOpen() {
         engine.checkRunning();
         if (closed) {
             throw new TuttiException("The communicator is closed: " + this + ".");
         }
-        runs.checkSound();
     }
 
     final void close(TuttiException cause) {

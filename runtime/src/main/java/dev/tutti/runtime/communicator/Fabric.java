@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.transport.SharedMemory;
 import dev.tutti.transport.Transport;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -21,6 +22,18 @@ public record Fabric(List<String> hosts, List<Map<String, Use>> uses, Map<String
 
     /** The transport between all pairs of some ranks, and what it advertises on every one of them. */
     public record Common(Transport transport, Set<String> attributes) {}
+
+    /** Returns the ranks that one reaches over a network, which may be cut. */
+    public BitSet beyondMemory(int rank) {
+        BitSet ranks = new BitSet();
+        for (Use use : uses.get(rank).values()) {
+            if (!use.attributes().contains(SharedMemory.ATTRIBUTE)) {
+                ranks.or(use.ranks());
+            }
+        }
+        ranks.clear(rank);
+        return ranks;
+    }
 
     /** Returns the same answer on each of those ranks. A rank by itself has no transport. */
     Optional<Common> common(int[] jobRanks) {

@@ -170,7 +170,12 @@ abstract class Messenger implements PointToPoint {
         if (tag < 0) {
             throw new BadArgumentException(tagArgument, tag + " is negative.");
         }
-        Send send = new Send(engine);
+        Send send = new Send(engine) {
+            @Override
+            public String describe() {
+                return super.describe() + " on " + members.name();
+            }
+        };
         send.of(data, 0, data.bytes(), Primitives.of(data));
         return send;
     }

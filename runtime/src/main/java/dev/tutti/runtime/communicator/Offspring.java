@@ -5,7 +5,9 @@ import dev.tutti.Communicator;
 import dev.tutti.Grid;
 import dev.tutti.Group;
 import dev.tutti.Topology;
+import dev.tutti.TuttiException;
 import dev.tutti.runtime.matching.Space;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -33,6 +35,7 @@ final class Offspring {
     private Census parentCensus;
     private Settings settings;
     private Map<String, String> overrides = Map.of();
+    private boolean failsWithParent = true;
     private boolean born;
 
     private Offspring(BaseCommunicator parent) {
@@ -48,17 +51,43 @@ final class Offspring {
         parent.engine.enter();
         try {
             parent.checkUsable();
-            Offspring child = new Offspring(parent);
-            try {
-                return recipe.apply(child);
-            } finally {
-                if (!child.born) {
-                    child.space.close();
-                }
-            }
+            return ofFailed(parent, recipe);
         } finally {
             parent.engine.exit();
         }
+    }
+
+    /** As {@link #of}, for a recipe that needs no collective of the parent. The caller holds the lock. */
+    static <T> T ofFailed(BaseCommunicator parent, Function<Offspring, T> recipe) {
+        Offspring child = new Offspring(parent);
+        try {
+            return recipe.apply(child);
+        } finally {
+            if (!child.born) {
+                child.space.close();
+            }
+        }
+    }
+
+    /** Returns this rank's number for the new communicator. */
+    long spaceId() {
+        return space.id();
+    }
+
+    /** Makes the communicator of the peers that have given a number for it. */
+    BaseCommunicator ofSurvivors(long[] spaceIds) {
+        List<Seat> own = new ArrayList<>();
+        List<Seat> other = new ArrayList<>();
+        for (int peer = 0; peer < spaceIds.length; peer++) {
+            if (spaceIds[peer] != Consensus.ABSENT) {
+                (peer < old.size() ? own : other).add(new Seat(old.space().jobRank(peer), spaceIds[peer]));
+            }
+        }
+        if (old.isInter() && other.isEmpty()) {
+            throw new TuttiException("No rank of the other group is left to shrink " + old.name() + " to.");
+        }
+        failsWithParent = false;
+        return bear(own, other, Optional.empty());
     }
 
     Offspring with(Map<String, String> parameters) {
@@ -192,8 +221,16 @@ final class Offspring {
                     ? new Intracommunicator(parent.all, members)
                     : new TwoGroupCommunicator(parent.all, members);
         }
+        if (failsWithParent) {
+            parent.runs.checkSound();
+            parent.dependents.add(child);
+        }
         born = true;
-        child.assemble(settings, overrides, arguments, child.census()::ofBytes);
+        try {
+            child.assemble(settings, overrides, arguments, child.census()::ofBytes);
+        } finally {
+            parent.dependents.remove(child);
+        }
         return child;
     }
 

@@ -23,6 +23,13 @@ public final class JobParameters {
             .local()
             .help("Log what a call waits for once it has waited this long.");
 
+    /** How soon a silent rank or a cut link is noticed. */
+    public static final Parameter<Duration> SILENCE_LIMIT = Parameter.duration("silence_limit", Duration.ofSeconds(30))
+            .atLeast(Duration.ofSeconds(1))
+            .atMost(Duration.ofDays(365))
+            .local()
+            .help("A silent host or a cut link fails a rank within this time. A pause of half of it never does.");
+
     /** How long an idle rank spins. */
     public static final Parameter<Duration> SPIN = Parameter.duration("spin", Duration.ofNanos(20_000))
             .atLeast(Duration.ZERO)
@@ -44,7 +51,7 @@ public final class JobParameters {
             .local()
             .help("Above 0, log which transport reaches which ranks, and why any declined.");
 
-    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, SPIN, YIELD, VERBOSE);
+    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
 }

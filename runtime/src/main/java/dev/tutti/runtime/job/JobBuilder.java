@@ -11,7 +11,9 @@ import dev.tutti.mca.Component;
 import dev.tutti.mca.Mca;
 import dev.tutti.mca.McaException;
 import dev.tutti.runtime.config.Frameworks;
+import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Environment;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ThreadMeeting;
@@ -73,7 +75,10 @@ final class JobBuilder implements Tutti.Builder {
         try {
             Meeting meeting = place.isEmpty()
                     ? new ThreadMeeting(1).of(0)
-                    : place.get().accept(RankJob.patience(place.get().rank(), mca.configuration()));
+                    : place.get()
+                            .accept(
+                                    RankJob.patience(place.get().rank(), mca.configuration()),
+                                    RankJob.silence(mca.configuration()));
             return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
             mca.close();
@@ -104,7 +109,9 @@ final class JobBuilder implements Tutti.Builder {
     /** Tells the other ranks why this one will not join, or they would wait for it. */
     private static void apologise(Invitation place, TuttiException cause) {
         try {
-            place.accept(new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)))
+            Silence silence =
+                    new Silence(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
+            place.accept(new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)), silence)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

@@ -13,6 +13,7 @@ import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.Pace;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Departures;
 import dev.tutti.runtime.rendezvous.Meeting;
 import java.io.IOException;
@@ -37,6 +38,7 @@ final class RankJob implements Job, Departures {
     private final Engine engine;
     private final PostOffice office;
     private final Wiring wiring;
+    private final Runnable tick;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Communicators communicators;
     private @Nullable Communicator world;
@@ -49,7 +51,8 @@ final class RankJob implements Job, Departures {
         this.afterClose = afterClose;
         Patience patience = patience(meeting.rank(), configuration);
         engine = new Engine(selector, patience);
-        office = new PostOffice(engine, meeting.rank(), meeting.size());
+        office = new PostOffice(engine, meeting.rank(), meeting.size(), meeting::accuse);
+        tick = office::tick;
         wiring = new Wiring(meeting, configuration, patience);
     }
 
@@ -75,6 +78,13 @@ final class RankJob implements Job, Departures {
     static Patience patience(int rank, Configuration configuration) {
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         return new Patience(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
+    }
+
+    static Silence silence(Configuration configuration) {
+        return new Silence(configuration
+                .parameters(JobParameters.PREFIX)
+                .get(JobParameters.SILENCE_LIMIT)
+                .toMillis());
     }
 
     @Override
@@ -128,12 +138,23 @@ final class RankJob implements Job, Departures {
     }
 
     @Override
+    public void summoned(Runnable answer) {
+        engine.post(answer);
+    }
+
+    @Override
+    public void tick() {
+        engine.post(tick);
+    }
+
+    @Override
     public void aborted(TuttiException cause) {
         engine.post(() -> {
             engine.shutDown(cause);
             if (communicators != null) {
                 communicators.abort(cause);
             }
+            office.abandon(cause);
         });
     }
 
@@ -145,6 +166,7 @@ final class RankJob implements Job, Departures {
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {
+            office.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
             engine.start(
                     office,
                     new Pace(

@@ -12,6 +12,11 @@ final class Credit {
     private static final long MOST = 1L << 20;
     private static final long LEAST = 16L << 10;
 
+    private static final long FROZEN = 1L << 60;
+    private static final int JOB_OFFERS = 1 << 18;
+    private static final int LEAST_OFFERS = 1 << 10;
+
+    private final int mostOffers;
     private final long window;
     private long available;
     private long held;
@@ -20,6 +25,21 @@ final class Credit {
     Credit(int jobSize) {
         window = Math.clamp(JOB_BUDGET / jobSize, LEAST, MOST);
         available = window;
+        mostOffers = Math.max(LEAST_OFFERS, JOB_OFFERS / jobSize);
+    }
+
+    /** Returns how many offers a receiver may have to keep. */
+    int mostOffers() {
+        return mostOffers;
+    }
+
+    /** Covers nothing until {@link #thaw}. */
+    void freeze() {
+        available -= FROZEN;
+    }
+
+    void thaw() {
+        available += FROZEN;
     }
 
     /** Returns the longest eager message that leaves room for another. */

@@ -19,6 +19,7 @@ package dev.tutti.runtime.matching;
  * BROKEN               type                                         (the rest of the message will not come)
  * CREDIT     lane      type                             bytes
  * REVOKE     space     type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
+ * ALIVE                type                                         (there has been nothing else to send for a while)
  * ACTIVE     space     type:8 | kind:24 | detail:32     value       whatever the space's {@link Port} makes of it
  * </pre>
  *
@@ -41,6 +42,7 @@ final class Frame {
     static final int RECALLED = 13;
     static final int KEPT = 14;
     static final int ACTIVE = 15;
+    static final int ALIVE = 16;
 
     static final int MAX_EAGER = (1 << 24) - 1;
     static final int OFFER_BYTES = 6 * Long.BYTES;

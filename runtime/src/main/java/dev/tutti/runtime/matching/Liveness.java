@@ -4,58 +4,91 @@ import dev.tutti.RankFailedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Decides when a peer is gone. The news travels apart from its messages and may overtake them, so it counts only after
- * the last of those: a peer that leaves says how many frames it sent, and one that dies is given a moment.
+ * Decides from when a peer is gone. That it is comes from the meeting, so that all ranks hold the same. The news travels
+ * apart from the peer's messages and may overtake them, so it counts only after the last of those: a peer that leaves
+ * says how many frames it sent, and one that dies is given a moment.
  */
 final class Liveness {
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
+    /** How much longer it may take while frames keep coming, which may be any peer's. */
+    private static final long BUSY_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+    private static final String LEFT = "has left the job";
+
     private final Consumer<Peer> onGone;
+    private final BiConsumer<Integer, String> unreachable;
     private final List<Peer> suspects = new ArrayList<>();
 
-    Liveness(Consumer<Peer> onGone) {
+    Liveness(Consumer<Peer> onGone, BiConsumer<Integer, String> unreachable) {
         this.onGone = onGone;
+        this.unreachable = unreachable;
     }
 
     boolean hasSuspects() {
         return !suspects.isEmpty();
     }
 
+    /** A negative number of frames is not known. */
     void left(Peer peer, long frames) {
-        peer.lastFrame = frames;
-        if (peer.framesReceived >= frames) {
-            declareGone(peer, "has left the job");
+        if (frames >= 0) {
+            peer.lastFrame = frames;
+            if (peer.framesReceived >= frames || peer.unreachable) {
+                declareGone(peer, LEFT);
+            }
+        } else if (!peer.hasLeft()) {
+            peer.lastFrame = Peer.NOT_LEFT - 1;
+            suspect(peer, LEFT);
         }
     }
 
-    /** The rendezvous knows better than a transport why a peer is silent, and so has {@code authority}. */
-    void suspect(Peer peer, String how, boolean authority) {
-        if (peer.gone != null) {
-            return;
+    void failed(Peer peer, String how) {
+        if (!peer.hasLeft()) {
+            suspect(peer, how);
         }
-        if (peer.suspicion == null) {
+    }
+
+    private void suspect(Peer peer, String how) {
+        if (peer.gone == null && peer.suspicion == null) {
             suspects.add(peer);
             peer.deadline = System.nanoTime() + GRACE_NANOS;
             peer.suspicion = how;
-        } else if (authority) {
-            peer.suspicion = how;
         }
     }
 
-    /** Declares the suspects gone whose time is up. Called when no frame is waiting. */
-    void review() {
-        long now = System.nanoTime();
-        for (Peer peer : List.copyOf(suspects)) {
-            if (now - peer.deadline >= 0) {
-                declareGone(peer, peer.hasLeft() ? "has left the job" : String.valueOf(peer.suspicion));
+    /** Notes that nothing more will come from a peer. It may be running, and be reached by all other ranks. */
+    void lost(Peer peer, String reason) {
+        if (peer.gone == null && !peer.unreachable) {
+            peer.unreachable = true;
+            if (peer.hasLeft()) {
+                suspect(peer, LEFT);
+            } else if (peer.suspicion == null) {
+                unreachable.accept(peer.rank, reason);
             }
         }
     }
 
-    void declareGone(Peer peer, String how) {
+    void malformed(Peer peer, int type) {
+        String how = "sent a malformed frame of type " + type;
+        lost(peer, "it " + how);
+        declareGone(peer, how);
+    }
+
+    /** Declares the suspects gone whose time is up. */
+    void review(boolean framesAreComing) {
+        long now = System.nanoTime();
+        for (Peer peer : List.copyOf(suspects)) {
+            if (now - peer.deadline >= (framesAreComing ? BUSY_GRACE_NANOS : 0)) {
+                declareGone(peer, String.valueOf(peer.suspicion));
+            }
+        }
+    }
+
+    private void declareGone(Peer peer, String how) {
         suspects.remove(peer);
         if (peer.gone == null) {
             peer.gone = new RankFailedException(peer.rank, "Rank " + peer.rank + " is gone: it " + how + ".");

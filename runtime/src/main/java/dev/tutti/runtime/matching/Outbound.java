@@ -29,6 +29,7 @@ final class Outbound extends Link<Outbound> {
     private final long eagerLimit;
     private final long singleCopyFrom;
     private final Controls controls = new Controls();
+    private final Backlog backlog;
     private final Chain<Send> queued = new Chain<>();
     private final Chain<Send> offered = new Chain<>();
 
@@ -46,6 +47,7 @@ final class Outbound extends Link<Outbound> {
         this.singleCopy = singleCopy;
         this.endpoint = endpoint;
         this.credit = credit;
+        backlog = new Backlog(credit[0]);
         // Whole elements of every predefined type, so that a piece can be reduced as it comes.
         maxPayload = endpoint.maxPayload() & -16;
         eagerLimit = Math.min(endpoint.eagerLimit(), credit[0].longest());
@@ -79,6 +81,8 @@ final class Outbound extends Link<Outbound> {
         send.eager = eager;
         if (eager) {
             lane.spend(send.length);
+        } else if (backlog.holds(send)) {
+            return;
         }
         if (isIn(busy)) {
             queued.add(send);
@@ -155,6 +159,9 @@ final class Outbound extends Link<Outbound> {
         if (send == null) {
             return;
         }
+        if (type != Frame.KEPT) {
+            settle(send);
+        }
         switch (type) {
             case Frame.CLEARED -> {
                 send.stage = Stage.CLEARED;
@@ -179,6 +186,9 @@ final class Outbound extends Link<Outbound> {
         if (send.exposed) {
             singleCopy.invalidate();
         }
+        if (!send.eager && (send.stage == Stage.NEW || send.stage == Stage.OFFERED)) {
+            settle(send);
+        }
         switch (send.stage) {
             case NEW -> {
                 if (send.eager) {
@@ -199,6 +209,7 @@ final class Outbound extends Link<Outbound> {
         List<Send> sends = new ArrayList<>(queued.snapshot());
         sends.addAll(offered.snapshot());
         sends.addAll(unflushed.snapshot());
+        sends.addAll(backlog.sends());
         return sends;
     }
 
@@ -209,6 +220,14 @@ final class Outbound extends Link<Outbound> {
         gone = cause;
         pending().forEach(send -> send.abort(cause));
         unlink();
+    }
+
+    private void settle(Send send) {
+        Send next = backlog.settle(send);
+        if (next != null) {
+            queued.add(next);
+            markBusy();
+        }
     }
 
     private void markBusy() {

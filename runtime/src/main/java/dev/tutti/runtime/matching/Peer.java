@@ -22,6 +22,9 @@ final class Peer {
 
     long deadline;
 
+    /** Whether no more frames can come from it. */
+    boolean unreachable;
+
     @Nullable
     RankFailedException gone;
 

@@ -7,6 +7,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Traffic;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
@@ -15,9 +16,12 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's messages: it polls the transports, and hands each frame to the peer's state that it concerns. */
 public final class PostOffice implements Traffic, Receiver {
@@ -27,16 +31,19 @@ public final class PostOffice implements Traffic, Receiver {
     private final int rank;
     private final int size;
     private final Matcher matcher;
-    private final Liveness liveness = new Liveness(this::fail);
+    private final Liveness liveness;
     private final SelfEndpoint self = new SelfEndpoint();
     private final Chain<Outbound> busy = new Chain<>();
     private final List<Receive> behind = new ArrayList<>();
     private Transport[] transports = {};
     private Peer[] peers = {};
+    private @Nullable LinkWatch links;
     private long spaces;
     private boolean anyGone;
 
-    public PostOffice(Engine engine, int rank, int size) {
+    /** {@code unreachable} hears of each peer that this rank cannot reach, and why; the verdict is the meeting's. */
+    public PostOffice(Engine engine, int rank, int size, BiConsumer<Integer, String> unreachable) {
+        liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
         this.size = size;
@@ -69,7 +76,29 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     public void failed(int peer, String how) {
-        liveness.suspect(peers[peer], how, true);
+        liveness.failed(peers[peer], how);
+    }
+
+    /** Has each tick look after the links to some peers. */
+    public void watchLinks(BitSet ranks, Silence silence) {
+        links = new LinkWatch(ranks.stream().mapToObj(this::peer).toList(), silence, liveness);
+    }
+
+    /** Does what depends on time passing. */
+    public void tick() {
+        if (links != null) {
+            links.tick();
+        }
+        if (anyGone) {
+            List.copyOf(matcher.spaces().values()).forEach(Space::reviewLosses);
+        }
+    }
+
+    /** Sends nothing more, because the job is over for this rank. */
+    public void abandon(TuttiException cause) {
+        for (Peer peer : peers) {
+            peer.out.close(cause);
+        }
     }
 
     /** Returns the wait for all that is queued to have left. */
@@ -107,8 +136,8 @@ public final class PostOffice implements Traffic, Receiver {
         for (Transport transport : transports) {
             moved |= transport.poll();
         }
-        if (!moved && liveness.hasSuspects()) {
-            liveness.review();
+        if (liveness.hasSuspects()) {
+            liveness.review(moved);
         }
         if (!busy.isEmpty()) {
             moved |= push();
@@ -161,7 +190,7 @@ public final class PostOffice implements Traffic, Receiver {
                 ? peer.in.eager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
                 : dispatch(peer, type, word0, word1, word2, memory, at, bytes);
         if (!valid) {
-            liveness.declareGone(peer, "sent a malformed frame of type " + type);
+            liveness.malformed(peer, type);
         } else if (++peer.framesReceived >= peer.lastFrame) {
             liveness.left(peer, peer.lastFrame);
         }
@@ -169,7 +198,7 @@ public final class PostOffice implements Traffic, Receiver {
 
     @Override
     public void lost(int peer, String reason) {
-        liveness.suspect(peers[peer], "can no longer be reached (" + reason + ")", false);
+        liveness.lost(peers[peer], reason);
     }
 
     Peer peer(int jobRank) {
@@ -210,6 +239,7 @@ public final class PostOffice implements Traffic, Receiver {
             }
             case Frame.CLEARED, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT ->
                 peer.out.answered(type, word0);
+            case Frame.ALIVE -> {}
             case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
             case Frame.BROKEN -> peer.in.broken();

@@ -12,6 +12,9 @@ import dev.tutti.TuttiException;
  * @param lost whether that rank is gone
  */
 public record Revocation(long ordinal, int origin, boolean lost, String reason) {
+    /** The ordinal of one that concerns every call, also on a rank that lags behind. */
+    public static final long AT_ONCE = -1;
+
     /** Describes a failure on this rank, which may itself be the echo of another's. */
     public static Revocation of(long ordinal, int jobRank, TuttiException cause) {
         String message = String.valueOf(cause.getMessage());

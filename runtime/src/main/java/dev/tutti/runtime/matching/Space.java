@@ -20,6 +20,9 @@ public final class Space {
     public interface Listener {
         void revoked(Revocation revocation);
 
+        /** Called a few times a second once a member has died. */
+        void bereaved(TuttiException death);
+
         /** Looks at a collective's message that has waited for long. */
         void inspect(Arrival arrival);
     }
@@ -172,6 +175,17 @@ public final class Space {
         return anyHere ? null : left;
     }
 
+    /** Returns the death of a member, if there has been one. */
+    public @Nullable TuttiException death() {
+        for (int jobRank : jobRanks) {
+            Peer other = office.peer(jobRank);
+            if (other.gone != null && !other.hasLeft()) {
+                return other.gone;
+            }
+        }
+        return null;
+    }
+
     /** Tells the other ranks that the communicator has failed. */
     public void revoke(Revocation revocation) {
         long word1 = Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, revocation.origin());
@@ -221,8 +235,15 @@ public final class Space {
         }
     }
 
+    void reviewLosses() {
+        TuttiException death = death();
+        if (listener != null && death != null) {
+            listener.bereaved(death);
+        }
+    }
+
     void inspect(Arrival arrival) {
-        if (listener != null) {
+        if (listener != null && has(arrival.sender)) {
             listener.inspect(arrival);
         }
     }

@@ -11,15 +11,18 @@ import java.util.List;
 /** The server's end of one connection. */
 final class Guest implements Table.Seat {
     private static final int HANDSHAKE_MILLIS = 60_000;
+    private static final long LONGEST_LIMIT = Long.MAX_VALUE / 8;
     private static final int STRANGER = -1;
 
     private final Wire wire;
     private final Table table;
+    private final Arbiter arbiter;
     private final Secret secret;
     private final Thread thread;
     private volatile int rank = STRANGER;
 
-    Guest(Wire wire, Table table, Secret secret) {
+    Guest(Wire wire, Table table, Arbiter arbiter, Secret secret) {
+        this.arbiter = arbiter;
         this.wire = wire;
         this.table = table;
         this.secret = secret;
@@ -59,6 +62,16 @@ final class Guest implements Table.Seat {
         wire.send(Note.ofText(Type.FAILED, other, how));
     }
 
+    @Override
+    public void summoned() {
+        wire.send(Note.ofText(Type.SUMMONS, rank, ""));
+    }
+
+    @Override
+    public void adjourned(int other, String how) {
+        wire.send(Note.ofText(Type.ADJOURNED, other, how));
+    }
+
     private void serve() {
         try {
             if (admit()) {
@@ -66,7 +79,7 @@ final class Guest implements Table.Seat {
             }
         } catch (IOException e) {
             if (!isStranger()) {
-                table.fail(rank, "has died, or exited without closing its job");
+                table.fail(rank, Table.DIED);
             }
         } finally {
             wire.close();
@@ -93,11 +106,12 @@ final class Guest implements Table.Seat {
         byte[] proof = secret.prove(Wire.purpose("server", claimed, size), theirChallenge);
         // One lock for both, so that no note about another rank comes before the welcome.
         synchronized (table) {
-            if (!table.sit(claimed, this)) {
+            if (!table.admits(claimed)) {
                 return refuse("that rank has joined before. Each rank joins once, under a number of its own");
             }
             rank = claimed;
             wire.send(new Note(Type.WELCOME, rank, List.of(proof)));
+            table.sit(claimed, this);
         }
         return true;
     }
@@ -107,14 +121,33 @@ final class Guest implements Table.Seat {
         return false;
     }
 
+    // The rank closes first, once it has heard that it is gone.
     private void relay() throws IOException {
-        Note note = wire.receive();
-        for (; note.type() == Type.GIVE; note = wire.receive()) {
-            table.give(rank, note.parts().getFirst());
+        while (true) {
+            Note note = wire.receive();
+            if (note.type() == Type.DESERT) {
+                arbiter.giveUp(rank);
+                return;
+            }
+            if (!table.isGone(rank)) {
+                act(note);
+            }
         }
+    }
+
+    private void act(Note note) throws ProtocolException {
         switch (note.type()) {
+            case BEAT -> {
+                arbiter.heard(rank, Math.clamp(note.numbers(1)[0], 1, LONGEST_LIMIT));
+                wire.send(note);
+            }
+            case GIVE -> table.give(rank, note.parts().getFirst());
             case LEAVE -> table.leave(rank, note.numbers(table.size()));
             case FAILED -> table.fail(rank, note.text());
+            case ACCUSE -> arbiter.accuse(rank, note.rank(), note.text());
+            case SUMMONS -> arbiter.answered(rank);
+            case KNOWN_LEFT -> table.leave(note.rank(), new long[0]);
+            case KNOWN_FAILED -> table.fail(note.rank(), note.text());
             default -> throw new ProtocolException("a note of type " + note.type());
         }
     }

@@ -13,7 +13,15 @@ import org.jspecify.annotations.Nullable;
 /** A rank's end of its seat: hands the result of a round to the thread that joins, and departures to the job. */
 final class Inbox implements Table.Seat {
     private final BlockingQueue<Supplier<List<byte[]>>> rounds = new LinkedBlockingQueue<>();
+    private final int own;
+    private final Runnable answer;
     private volatile @Nullable Departures departures;
+
+    /** The {@code answer} is that to a summons. */
+    Inbox(int own, Runnable answer) {
+        this.own = own;
+        this.answer = answer;
+    }
 
     void listen(Departures listener) {
         departures = listener;
@@ -50,16 +58,46 @@ final class Inbox implements Table.Seat {
     @Override
     public void left(int rank, long frames) {
         Departures listener = departures;
-        if (listener != null) {
+        if (listener != null && rank != own) {
             listener.left(rank, frames);
         }
     }
 
     @Override
     public void failed(int rank, String how) {
+        if (rank == own) {
+            aborted(new RankFailedException(
+                    own, "Rank " + own + " is gone for the other ranks, and cannot come back: it " + how + "."));
+            return;
+        }
+        // A round that this rank has yet to enter cannot end either, and the server may be gone by then.
+        broken(rank, how);
         Departures listener = departures;
         if (listener != null) {
             listener.failed(rank, how);
+        }
+    }
+
+    @Override
+    public void summoned() {
+        Departures listener = departures;
+        if (listener != null) {
+            listener.summoned(answer);
+        }
+    }
+
+    @Override
+    public void adjourned(int rank, String how) {
+        aborted(new RankFailedException(
+                rank,
+                "Rank " + rank + " is gone: it " + how + ". Rank " + own
+                        + " reaches too few ranks to go on, since the others may be going on without it."));
+    }
+
+    void tick() {
+        Departures listener = departures;
+        if (listener != null) {
+            listener.tick();
         }
     }
 

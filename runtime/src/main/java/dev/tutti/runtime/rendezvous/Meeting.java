@@ -22,6 +22,9 @@ public interface Meeting {
     /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
     void listen(Departures departures);
 
+    /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */
+    void accuse(int rank, String reason);
+
     /** Leaves in good order, with the number of frames that each rank has yet to see all of. */
     void leave(long[] framesSent);
 

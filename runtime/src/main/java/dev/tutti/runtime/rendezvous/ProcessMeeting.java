@@ -1,44 +1,45 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
-import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.runtime.rendezvous.Wire.Type;
 import dev.tutti.transport.Secret;
-import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ProtocolException;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A seat at a meeting that is reached over TCP. */
 public final class ProcessMeeting implements Meeting {
-    /** How long a rank that goes waits for the server to have read its last note. */
-    private static final long FAREWELL_MILLIS = 5_000;
+    /** How long a rank 0 that could not join goes on serving, so that the others hear why. */
+    private static final long APOLOGY_MILLIS = 5_000;
 
-    /** How long rank 0's close waits for the others before it leaves its server to a thread. */
+    /** How long the serving rank's close waits for the others before it leaves its server to a thread. */
     private static final long LAST_RANK_MILLIS = 1_000;
 
     private final Rendezvous rendezvous;
     private final boolean launched;
     private final @Nullable RendezvousServer server;
     private final Admission admission;
-    private final Wire wire;
-    private final Inbox inbox = new Inbox();
-    private final Thread reader;
-    private volatile boolean going;
+    private final Silence silence;
+    private final Attendance attendance;
+    private boolean gathered;
 
     private ProcessMeeting(
-            Rendezvous rendezvous, boolean launched, @Nullable RendezvousServer server, Admission admission) {
+            Rendezvous rendezvous,
+            boolean launched,
+            @Nullable RendezvousServer server,
+            Admission admission,
+            Silence silence) {
         this.rendezvous = rendezvous;
         this.launched = launched;
         this.server = server;
         this.admission = admission;
-        wire = admission.wire();
-        reader = Thread.ofPlatform().daemon().name("tutti-rendezvous-" + rank()).start(this::read);
+        this.silence = silence;
+        attendance = new Attendance(rank(), launched, admission.wire(), silence);
     }
 
     /**
@@ -46,23 +47,25 @@ public final class ProcessMeeting implements Meeting {
      *
      * @param launched whether a launcher serves the meeting, rather than rank 0
      */
-    public static Meeting join(Rendezvous rendezvous, boolean launched, Patience patience) {
+    public static Meeting join(Rendezvous rendezvous, boolean launched, Patience patience, Silence silence) {
         Location location = Location.parse(rendezvous.address());
         if (rendezvous.rank() == 0 && !launched) {
             return serve(
                     rendezvous,
                     new RendezvousServer(location.toServe(), rendezvous.size(), rendezvous.secret()),
-                    patience);
+                    patience,
+                    silence);
         }
         return new ProcessMeeting(
-                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, patience));
+                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, patience), silence);
     }
 
     /** Takes rank 0's seat at its own server, which is closed with the meeting. */
-    public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, Patience patience) {
+    public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, Patience patience, Silence silence) {
+        server.arbiter().requireQuorum();
         try {
             return new ProcessMeeting(
-                    rendezvous, false, server, Admission.seek(rendezvous, server.fromThisHost(), true, patience));
+                    rendezvous, false, server, Admission.seek(rendezvous, server.fromThisHost(), true, patience), silence);
         } catch (TuttiException e) {
             server.close();
             throw e;
@@ -70,12 +73,12 @@ public final class ProcessMeeting implements Meeting {
     }
 
     /** Takes a seat at a meeting that rank 0 has said that it serves, so that a refusal is final. */
-    public static Meeting attend(Rendezvous rendezvous, Patience patience) {
+    public static Meeting attend(Rendezvous rendezvous, Patience patience, Silence silence) {
         return new ProcessMeeting(
                 rendezvous,
                 false,
                 null,
-                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience));
+                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience), silence);
     }
 
     @Override
@@ -100,65 +103,46 @@ public final class ProcessMeeting implements Meeting {
 
     @Override
     public List<byte[]> allgather(byte[] mine, Patience patience) {
-        wire.send(new Note(Type.GIVE, rank(), List.of(mine)));
-        return inbox.awaitRound(patience, "all " + size() + " ranks to join at " + rendezvous.address());
+        if (!gathered && !launched && size() > 1) {
+            attendance.rely(Succession.prepare(rendezvous, silence, admission.wire(), own -> round(own, patience)));
+        }
+        gathered = true;
+        return round(mine, patience);
     }
 
     @Override
     public void listen(Departures departures) {
-        inbox.listen(departures);
+        attendance.inbox().listen(departures);
+    }
+
+    @Override
+    public void accuse(int rank, String reason) {
+        attendance.insist(Note.ofText(Type.ACCUSE, rank, reason));
     }
 
     @Override
     public void leave(long[] framesSent) {
-        go(Note.ofNumbers(Type.LEAVE, rank(), framesSent), true);
+        go(Note.ofNumbers(Type.LEAVE, rank(), framesSent));
     }
 
     @Override
     public void fail(String how) {
-        go(Note.ofText(Type.FAILED, rank(), how), false);
+        go(Note.ofText(Type.FAILED, rank(), how));
     }
 
-    private void go(Note last, boolean jobGoesOn) {
-        going = true;
-        wire.send(last);
-        // The server closes first: closing here with notes unread would reset the connection and lose the last one.
-        Threads.join(reader, FAREWELL_MILLIS);
-        wire.close();
-        Threads.join(reader);
+    private List<byte[]> round(byte[] mine, Patience patience) {
+        admission.wire().send(new Note(Type.GIVE, rank(), List.of(mine)));
+        return attendance.inbox().awaitRound(patience, "all " + size() + " ranks to join at " + rendezvous.address());
+    }
+
+    // A rank that fails after the start hands the meeting on at once.
+    private void go(Note last) {
+        Optional<RendezvousServer> taken = attendance.end(last);
+        boolean linger = last.type() == Type.LEAVE;
+        long millis = linger ? LAST_RANK_MILLIS : gathered ? 0 : APOLOGY_MILLIS;
+        taken.ifPresent(successor -> successor.closeWhenEmpty(millis, linger));
         if (server != null) {
-            server.closeWhenEmpty(jobGoesOn ? LAST_RANK_MILLIS : FAREWELL_MILLIS, jobGoesOn);
-        }
-    }
-
-    private void read() {
-        try {
-            while (true) {
-                Note note = wire.receive();
-                switch (note.type()) {
-                    case GATHERED -> inbox.gathered(note.parts());
-                    case BROKEN -> inbox.broken(note.rank(), note.text());
-                    case LEFT -> inbox.left(note.rank(), note.numbers(1)[0]);
-                    case FAILED -> inbox.failed(note.rank(), note.text());
-                    default -> throw new ProtocolException("a note of type " + note.type());
-                }
-            }
-        } catch (IOException e) {
-            if (!going) {
-                serverLost(e);
-            }
-        }
-    }
-
-    private void serverLost(IOException cause) {
-        if (launched) {
-            inbox.aborted(new TuttiException("The job is over: its launcher has gone.", cause));
-        } else if (rank() == 0) {
-            inbox.aborted(new RankFailedException(0, "Rank 0 has lost its own rendezvous: " + cause));
-        } else {
-            String how = "has died, or exited without closing its job";
-            inbox.broken(0, how);
-            inbox.failed(0, how);
+            server.closeWhenEmpty(millis, linger);
         }
     }
 }

@@ -1,7 +1,10 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.Uptime;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -10,6 +13,8 @@ import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiConsumer;
 
 /**
  * Serves the meeting of a job of processes, in the launcher or in rank 0. Each rank stays connected for as long as it
@@ -22,17 +27,24 @@ public final class RendezvousServer implements AutoCloseable {
     private final ServerSocket listener;
     private final String secret;
     private final Table table;
+    private final Arbiter arbiter;
     private final Thread acceptor;
+    private final List<Thread> helpers = new CopyOnWriteArrayList<>();
     private String address = "";
 
     /** Touched by the acceptor, and after its end by {@link #close}. */
     private final List<Guest> guests = new ArrayList<>();
 
     RendezvousServer(InetSocketAddress address, int size, String secret) {
+        this(address, new Table(size, false), secret);
+    }
+
+    private RendezvousServer(InetSocketAddress address, Table table, String secret) {
         this.secret = secret;
-        table = new Table(size);
+        this.table = table;
+        arbiter = new Arbiter(table);
         try {
-            listener = new ServerSocket(address.getPort(), size + SPARE_CONNECTIONS, address.getAddress());
+            listener = new ServerSocket(address.getPort(), table.size() + SPARE_CONNECTIONS, address.getAddress());
         } catch (IOException e) {
             throw new TuttiException(
                     "Cannot serve the rendezvous at " + address + ": " + e.getMessage()
@@ -40,6 +52,14 @@ public final class RendezvousServer implements AutoCloseable {
                     e);
         }
         acceptor = Thread.ofPlatform().daemon().name("tutti-rendezvous").start(this::accept);
+        if (!table.isSuccessor()) {
+            startHelper("tutti-arbiter", this::keepTime);
+        }
+    }
+
+    /** Makes a server that stands by until it {@linkplain #takeOffice takes office}. */
+    static RendezvousServer successor(InetSocketAddress address, Rendezvous job) {
+        return new RendezvousServer(address, new Table(job.size(), true), job.secret());
     }
 
     /** Serves a job on this host, on loopback and with a new secret. */
@@ -91,9 +111,12 @@ public final class RendezvousServer implements AutoCloseable {
     /** Notes that a rank's process has ended, so that no rank waits for it to join; "Rank 3" precedes {@code how}. */
     public void exited(int rank, String how) {
         // A seated rank's own connection tells more: its goodbye may not have been read yet.
-        if (!table.isSeated(rank)) {
-            table.fail(rank, how);
-        }
+        table.failIfAbsent(rank, how);
+    }
+
+    /** Reports each rank that is put out of the job, and how. Its process may be stopped, and never end. */
+    public void onExpulsion(BiConsumer<Integer, String> listener) {
+        table.onExpulsion(listener::accept);
     }
 
     /** Returns the ranks that have left or been lost, in that order. */
@@ -101,9 +124,31 @@ public final class RendezvousServer implements AutoCloseable {
         return table.departures();
     }
 
+    int port() {
+        return listener.getLocalPort();
+    }
+
+    Table table() {
+        return table;
+    }
+
+    Arbiter arbiter() {
+        return arbiter;
+    }
+
+    void takeOffice(int rank, Silence silence, boolean afterSilence) {
+        arbiter.takeOffice(rank, silence, afterSilence);
+        startHelper("tutti-arbiter", this::keepTime);
+    }
+
+    /** Starts a thread that {@link #close} interrupts and waits for. */
+    void startHelper(String name, Runnable work) {
+        helpers.add(Thread.ofPlatform().daemon().name(name).start(work));
+    }
+
     /**
-     * Closes once all ranks have gone. If that takes long, it goes on in a thread that keeps the JVM alive, since the
-     * others would not hear of each other's death without it.
+     * Closes once all ranks have gone. If that takes long, it goes on in a thread that keeps the JVM alive, which spares
+     * the others the search for a successor.
      */
     void closeWhenEmpty(long waitMillis, boolean linger) {
         if (awaitEmpty(waitMillis) || !linger) {
@@ -117,6 +162,9 @@ public final class RendezvousServer implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        table.close();
+        helpers.forEach(Thread::interrupt);
+        helpers.forEach(Threads::join);
         try {
             listener.close();
         } catch (IOException _) {
@@ -136,11 +184,20 @@ public final class RendezvousServer implements AutoCloseable {
         }
     }
 
+    private void keepTime() {
+        Uptime uptime = new Uptime();
+        while (!Thread.currentThread().isInterrupted()) {
+            Silence silence = arbiter.silence();
+            Threads.pause(silence.tick());
+            arbiter.tick(uptime.lap(silence));
+        }
+    }
+
     private void accept() {
         Secret key = new Secret(secret);
         while (!listener.isClosed()) {
             try {
-                guests.add(new Guest(new Wire(listener.accept(), table.size()), table, key));
+                guests.add(new Guest(new Wire(listener.accept(), table.size()), table, arbiter, key));
             } catch (IOException e) {
                 // Closed, or out of descriptors for now.
                 if (!listener.isClosed()) {

@@ -3,6 +3,8 @@ package dev.tutti.runtime.rendezvous;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The state of a meeting, whether its ranks are threads or processes: who is there, and the round under way. */
@@ -17,18 +19,43 @@ final class Table {
         void left(int rank, long frames);
 
         void failed(int rank, String how);
+
+        /** Another rank cannot reach this one. */
+        void summoned();
+
+        /** The ranks that are still here are too few to go on without that one. */
+        void adjourned(int rank, String how);
     }
 
+    /** Hears of a rank that is put out of the job, and whose process may therefore never end. */
+    interface Expulsions {
+        void expelled(int rank, String how);
+    }
+
+    static final String DIED = "has died, or exited without closing its job";
+    private static final String LEFT = "has left the job";
+
     private final @Nullable Seat[] seats;
-    private final boolean[] gone;
+    private final boolean successor;
+
+    /** How each rank went, if it has. */
+    private final @Nullable String[] gone;
+
+    /** For ranks that come to a successor later: what each that has left had sent. */
+    private final long[] @Nullable [] farewells;
+
     private final byte[] @Nullable [] round;
     private final List<Integer> departures = new ArrayList<>();
-    private String firstDeparture = "";
     private int given;
+    private boolean over;
+    private Expulsions expulsions = (_, _) -> {};
 
-    Table(int size) {
+    /** A {@code successor} takes over a job that has begun: all ranks that have not gone are expected. */
+    Table(int size, boolean successor) {
+        this.successor = successor;
+        farewells = new long[size][];
         seats = new Seat[size];
-        gone = new boolean[size];
+        gone = new String[size];
         round = new byte[size][];
     }
 
@@ -36,13 +63,31 @@ final class Table {
         return seats.length;
     }
 
-    /** Returns false if the rank has been here before. */
-    synchronized boolean sit(int rank, Seat seat) {
-        if (seats[rank] != null || gone[rank]) {
-            return false;
+    boolean isSuccessor() {
+        return successor;
+    }
+
+    synchronized void onExpulsion(Expulsions listener) {
+        expulsions = listener;
+    }
+
+    /** A successor also lets in a rank that is gone, to tell it so. */
+    synchronized boolean admits(int rank) {
+        return successor || (seats[rank] == null && gone[rank] == null);
+    }
+
+    synchronized void sit(int rank, Seat seat) {
+        if (seats[rank] != null) {
+            fail(rank, "has lost its connection to the rendezvous");
+        }
+        if (gone[rank] != null) {
+            tell(seat, rank, rank, farewells[rank]);
+            return;
         }
         seats[rank] = seat;
-        return true;
+        if (successor) {
+            departures.forEach(other -> tell(seat, rank, other, farewells[other]));
+        }
     }
 
     synchronized void give(int rank, byte[] bytes) {
@@ -58,25 +103,69 @@ final class Table {
         }
     }
 
+    /** With no counts, the others do not learn how many frames to wait for. */
     synchronized void leave(int rank, long[] framesSent) {
-        if (depart(rank, "has left the job")) {
-            for (int other = 0; other < size(); other++) {
-                Seat seat = seats[other];
-                if (seat != null) {
-                    seat.left(rank, framesSent[other]);
-                }
-            }
-        }
+        depart(rank, LEFT, framesSent);
     }
 
     synchronized void fail(int rank, String how) {
-        if (depart(rank, how)) {
-            for (Seat seat : seats) {
-                if (seat != null) {
-                    seat.failed(rank, how);
-                }
+        depart(rank, how, null);
+    }
+
+    synchronized void failIfAbsent(int rank, String how) {
+        if (!isSeated(rank)) {
+            fail(rank, how);
+        }
+    }
+
+    /** Fails a rank that may still be running. */
+    synchronized void expel(int rank, String how) {
+        if (!over && gone[rank] == null) {
+            expulsions.expelled(rank, how);
+            fail(rank, how);
+        }
+    }
+
+    /** Asks a rank to show that it is running, and returns whether it is here to be asked. */
+    synchronized boolean summon(int rank) {
+        Seat seat = seats[rank];
+        if (seat != null) {
+            seat.summoned();
+        }
+        return seat != null;
+    }
+
+    /** Ends the job for all that are here. */
+    synchronized void adjourn(int lost, String how) {
+        for (Seat seat : seats) {
+            if (seat != null && !over) {
+                seat.adjourned(lost, how);
             }
         }
+        close();
+    }
+
+    /** Gives no more verdicts: the connections that end from now on say nothing about their ranks. */
+    synchronized void close() {
+        over = true;
+        notifyAll();
+    }
+
+    synchronized boolean isGone(int rank) {
+        return gone[rank] != null;
+    }
+
+    /** Returns how a rank failed, or nothing if it is here or has left. */
+    synchronized Optional<String> failure(int rank) {
+        return Optional.ofNullable(gone[rank]).filter(how -> !how.equals(LEFT));
+    }
+
+    /** Returns the ranks that have neither come nor gone. */
+    synchronized List<Integer> absent() {
+        return IntStream.range(0, size())
+                .filter(rank -> !isSeated(rank) && !isGone(rank))
+                .boxed()
+                .toList();
     }
 
     synchronized boolean isSeated(int rank) {
@@ -90,29 +179,49 @@ final class Table {
     /** Waits until all ranks have gone, for at most so long, and returns whether they have. */
     synchronized boolean awaitEmpty(long millis) throws InterruptedException {
         long end = System.nanoTime() / 1_000_000 + millis;
-        for (long rest = millis; departures.size() < size() && rest > 0; rest = end - System.nanoTime() / 1_000_000) {
+        for (long rest = millis; !isEmpty() && rest > 0; rest = end - System.nanoTime() / 1_000_000) {
             wait(rest);
         }
-        return departures.size() == size();
+        return isEmpty();
     }
 
-    private boolean depart(int rank, String how) {
-        if (gone[rank]) {
-            return false;
+    private boolean isEmpty() {
+        return over || departures.size() == size();
+    }
+
+    // The rank itself hears too: that its goodbye was read, or that it is out.
+    private void depart(int rank, String how, long @Nullable [] framesSent) {
+        if (over || gone[rank] != null) {
+            return;
         }
-        gone[rank] = true;
-        seats[rank] = null;
-        if (departures.isEmpty()) {
-            firstDeparture = how;
-        }
+        gone[rank] = how;
+        farewells[rank] = successor ? framesSent : null;
         departures.add(rank);
+        Seat own = seats[rank];
+        seats[rank] = null;
         breakRound();
+        for (int other = 0; other < size(); other++) {
+            Seat seat = seats[other];
+            if (seat != null) {
+                tell(seat, other, rank, framesSent);
+            }
+        }
+        if (own != null) {
+            tell(own, rank, rank, framesSent);
+        }
         notifyAll();
-        return true;
+    }
+
+    private void tell(Seat seat, int listener, int departed, long @Nullable [] framesSent) {
+        if (framesSent == null) {
+            seat.failed(departed, String.valueOf(gone[departed]));
+        } else {
+            seat.left(departed, framesSent.length == 0 ? Departures.UNKNOWN_FRAMES : framesSent[listener]);
+        }
     }
 
     private void breakRound() {
-        endRound().forEach(seat -> seat.broken(departures.getFirst(), firstDeparture));
+        endRound().forEach(seat -> seat.broken(departures.getFirst(), String.valueOf(gone[departures.getFirst()])));
     }
 
     /** Returns the seats that waited in the round. */

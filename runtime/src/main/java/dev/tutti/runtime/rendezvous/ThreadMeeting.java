@@ -11,12 +11,16 @@ import org.jspecify.annotations.Nullable;
 /** The meeting of ranks that are threads of this JVM. */
 public final class ThreadMeeting {
     private final Table table;
+    private final Arbiter arbiter;
     private final List<Inbox> inboxes;
     private @Nullable Secret secret;
 
     public ThreadMeeting(int size) {
-        table = new Table(size);
-        inboxes = IntStream.range(0, size).mapToObj(_ -> new Inbox()).toList();
+        table = new Table(size, false);
+        arbiter = new Arbiter(table);
+        inboxes = IntStream.range(0, size)
+                .mapToObj(rank -> new Inbox(rank, () -> arbiter.answered(rank)))
+                .toList();
         for (int rank = 0; rank < size; rank++) {
             table.sit(rank, inboxes.get(rank));
         }
@@ -78,6 +82,11 @@ public final class ThreadMeeting {
         @Override
         public void listen(Departures departures) {
             inbox.listen(departures);
+        }
+
+        @Override
+        public void accuse(int other, String reason) {
+            arbiter.accuse(rank, other, reason);
         }
 
         @Override

@@ -7,12 +7,17 @@ import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A connection between a rank and its rendezvous. Numbers are big-endian.
@@ -41,7 +46,27 @@ final class Wire {
         BROKEN,
         LEAVE,
         LEFT,
-        FAILED
+        FAILED,
+        /** A sign of life, with the rank's limit on silence. The server sends it back. */
+        BEAT,
+        /** The sender cannot reach that rank, and says why. */
+        ACCUSE,
+        /** The server asks whether an accused rank still makes progress, and that rank sends it back. */
+        SUMMONS,
+        /** The sender has given this server up. */
+        DESERT,
+        /** The server has lost its quorum, and with it that rank. */
+        ADJOURNED,
+        /** For a new server: the last one said that this rank has left. */
+        KNOWN_LEFT,
+        /** For a new server: the last one said that this rank has failed, and how. */
+        KNOWN_FAILED
+    }
+
+    /** Has the reading thread do something else now and then. */
+    interface Idler {
+        /** Returns for how many milliseconds the next read may block. */
+        int beforeRead() throws IOException;
     }
 
     /** One message; {@code rank} is whom it is about. */
@@ -75,13 +100,14 @@ final class Wire {
     final DataOutputStream out;
     private final Socket socket;
     private final int size;
+    private @Nullable Idler idler;
 
     Wire(Socket socket, int size) throws IOException {
         this.socket = socket;
         this.size = size;
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
-        in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
+        in = new DataInputStream(new BufferedInputStream(new Input(socket.getInputStream())));
         out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
     }
 
@@ -89,7 +115,7 @@ final class Wire {
         return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size;
     }
 
-    /** Sends a note. A failure closes the connection, and so is reported by whoever reads it. */
+    /** Sends a note. Whoever reads the connection reports a failure, after what the other end said last. */
     synchronized void send(Note note) {
         try {
             out.writeByte(note.type().ordinal());
@@ -100,8 +126,8 @@ final class Wire {
                 out.write(part);
             }
             out.flush();
-        } catch (IOException e) {
-            close();
+        } catch (IOException _) {
+            // Closing here would lose the notes that are still unread.
         }
     }
 
@@ -131,6 +157,19 @@ final class Wire {
         socket.setSoTimeout(millis);
     }
 
+    /** Called by the thread that reads. */
+    void whileReading(Idler action) {
+        idler = action;
+    }
+
+    InetAddress localAddress() {
+        return socket.getLocalAddress();
+    }
+
+    InetAddress remoteAddress() {
+        return socket.getInetAddress();
+    }
+
     void close() {
         try {
             socket.close();
@@ -144,5 +183,25 @@ final class Wire {
             throw new ProtocolException("the number " + value + " in a note");
         }
         return value;
+    }
+
+    /** Lies under the buffer, so that a timeout in the middle of a note loses nothing. */
+    private final class Input extends FilterInputStream {
+        Input(InputStream stream) {
+            super(stream);
+        }
+
+        @Override
+        public int read(byte[] bytes, int offset, int length) throws IOException {
+            while (idler != null) {
+                socket.setSoTimeout(idler.beforeRead());
+                try {
+                    return super.read(bytes, offset, length);
+                } catch (SocketTimeoutException _) {
+                    // The idler's turn.
+                }
+            }
+            return super.read(bytes, offset, length);
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.tutti.runtime.startup;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ProcessMeeting;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
@@ -18,10 +19,10 @@ import java.io.IOException;
  */
 record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board board) implements Invitation {
     @Override
-    public Meeting accept(Patience patience) {
+    public Meeting accept(Patience patience, Silence silence) {
         Meeting meeting;
         try {
-            meeting = rank == 0 ? announce(patience) : follow(board.read(patience), patience);
+            meeting = rank == 0 ? announce(patience, silence) : follow(board.read(patience), patience, silence);
         } catch (IOException e) {
             throw new TuttiException(
                     "Rank " + rank + " cannot find its job through " + board + ": " + e.getMessage() + ". "
@@ -47,19 +48,19 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
         return "rank " + rank + " of " + size + " through " + board;
     }
 
-    private Meeting announce(Patience patience) throws IOException {
+    private Meeting announce(Patience patience, Silence silence) throws IOException {
         String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
         RendezvousServer server = RendezvousServer.onFreePort(size, oneHost, secret);
         try {
             board.post(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), patience);
-            return ProcessMeeting.serve(new Rendezvous(0, size, server.address(), secret), server, patience);
+            return ProcessMeeting.serve(new Rendezvous(0, size, server.address(), secret), server, patience, silence);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    private Meeting follow(String notice, Patience patience) throws IOException {
+    private Meeting follow(String notice, Patience patience, Silence silence) throws IOException {
         String[] parts = notice.split("/", -1);
         if (parts.length != 2) {
             throw new IOException("what is there is not from this version of Tutti");
@@ -68,6 +69,6 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
         if (secret.isEmpty()) {
             throw new IOException("rank 0 was given TUTTI_SECRET, and this rank was not");
         }
-        return ProcessMeeting.attend(new Rendezvous(rank, size, parts[0], secret), patience);
+        return ProcessMeeting.attend(new Rendezvous(rank, size, parts[0], secret), patience, silence);
     }
 }

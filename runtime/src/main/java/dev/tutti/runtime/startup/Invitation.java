@@ -2,6 +2,7 @@ package dev.tutti.runtime.startup;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ProcessMeeting;
 
@@ -10,7 +11,7 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
     int rank();
 
     /** Takes the seat, once the rendezvous is there. */
-    Meeting accept(Patience patience);
+    Meeting accept(Patience patience, Silence silence);
 
     /**
      * One that says where the job meets.
@@ -24,8 +25,8 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
         }
 
         @Override
-        public Meeting accept(Patience patience) {
-            return ProcessMeeting.join(rendezvous, launched, patience);
+        public Meeting accept(Patience patience, Silence silence) {
+            return ProcessMeeting.join(rendezvous, launched, patience, silence);
         }
     }
 }

@@ -1,0 +1,142 @@
+package dev.tutti.runtime.communicator;
+
+import dev.tutti.Communicator;
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.Group;
+import dev.tutti.RankFailedException;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.Revocation;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Engine;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** The calls that still work on a communicator that has failed. */
+final class Recovery {
+    /** The flags of an attempt to shrink. */
+    private static final int MADE = 1;
+
+    private static final int WORTH_REPEATING = 2;
+
+    private final BaseCommunicator communicator;
+    private final Engine engine;
+    private final Space space;
+    private int agreements;
+
+    Recovery(BaseCommunicator communicator) {
+        this.communicator = communicator;
+        engine = communicator.engine;
+        space = communicator.members.space();
+    }
+
+    Group failedRanks() {
+        return locked(() -> {
+            engine.progress();
+            return Group.of(IntStream.range(0, space.peers())
+                    .filter(peer -> space.hopeless(peer) != null)
+                    .map(space::jobRank)
+                    .toArray());
+        });
+    }
+
+    void revoke() {
+        int jobRank = space.jobRank(communicator.rank());
+        var _ = locked(() -> {
+            communicator.runs.revoke(
+                    new CommunicatorFailedException(jobRank, "Rank " + jobRank + " has revoked the communicator."));
+            return this;
+        });
+    }
+
+    int agree(int flags) {
+        return locked(() -> (int) vote("agree", flags).await()[0]);
+    }
+
+    Communicator shrink() {
+        return locked(() -> {
+            Optional<Communicator> made = tryToShrink();
+            while (made.isEmpty()) {
+                made = tryToShrink();
+            }
+            return made.get();
+        });
+    }
+
+    // Making the new communicator takes collectives, which a further death may fail on only some ranks.
+    private Optional<Communicator> tryToShrink() {
+        communicator.checkOpen();
+        BaseCommunicator child;
+        try {
+            child = Offspring.ofFailed(communicator, this::gatherSurvivors);
+        } catch (RankFailedException e) {
+            if ((vote("shrink", WORTH_REPEATING).await()[0] & WORTH_REPEATING) == 0) {
+                throw e;
+            }
+            return Optional.empty();
+        } catch (TuttiException e) {
+            var _ = vote("shrink", 0);
+            throw e;
+        }
+        long outcome = 0;
+        try {
+            outcome = vote("shrink", MADE | WORTH_REPEATING).await()[0];
+        } finally {
+            if ((outcome & MADE) == 0) {
+                child.runs.fail(new TuttiException("It has given up the shrunk communicator."));
+                child.close();
+            }
+        }
+        if ((outcome & WORTH_REPEATING) == 0) {
+            throw new TuttiException("Another rank has given up shrinking " + communicator.members.name() + ".");
+        }
+        return (outcome & MADE) == 0 ? Optional.empty() : Optional.of(child);
+    }
+
+    private BaseCommunicator gatherSurvivors(Offspring child) {
+        Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.spaceId(), given -> given);
+        long[] spaceIds;
+        try {
+            spaceIds = roll.byPeer(roll.await());
+        } catch (TuttiException e) {
+            roll.whenDecided(ids -> withdraw(roll.byPeer(ids), e));
+            throw e;
+        }
+        return child.ofSurvivors(spaceIds);
+    }
+
+    /** Fails the new communicator on the other ranks, which would wait there for this one. */
+    private void withdraw(long[] spaceIds, TuttiException cause) {
+        int[] peers = IntStream.range(0, spaceIds.length)
+                .filter(peer -> spaceIds[peer] != Consensus.ABSENT)
+                .toArray();
+        Space unborn = communicator.all.office.openSpace();
+        unborn.connect(
+                Arrays.stream(peers).map(space::jobRank).toArray(),
+                Arrays.stream(peers).mapToLong(peer -> spaceIds[peer]).toArray(),
+                0);
+        unborn.revoke(Revocation.of(Revocation.AT_ONCE, space.jobRank(communicator.rank()), cause));
+        unborn.close();
+    }
+
+    private Consensus vote(String call, int flags) {
+        return Consensus.start(communicator, call, agreements++, Integer.toUnsignedLong(flags), Recovery::all);
+    }
+
+    private static long[] all(long[] flags) {
+        return new long[] {
+            Arrays.stream(flags).filter(given -> given != Consensus.ABSENT).reduce(-1, (a, b) -> a & b)
+        };
+    }
+
+    private <T> T locked(Supplier<T> call) {
+        engine.enter();
+        try {
+            communicator.checkOpen();
+            return call.get();
+        } finally {
+            engine.exit();
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tutti.runtime.matching;
+
+import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.Uptime;
+import java.util.List;
+
+/**
+ * Finds a cut between two ranks that both still reach their meeting. Once a pair has begun to talk, each sends a frame
+ * whenever it has sent none for a while, and so can expect one. It only reads the counts that messages keep anyway.
+ */
+final class LinkWatch {
+    private static final class Watched {
+        final Peer peer;
+        long received;
+        long sent;
+        long sinceReceived;
+        long sinceSent;
+
+        Watched(Peer peer) {
+            this.peer = peer;
+        }
+    }
+
+    private final Watched[] links;
+    private final Silence silence;
+    private final Liveness liveness;
+    private final Uptime uptime = new Uptime();
+
+    LinkWatch(List<Peer> peers, Silence silence, Liveness liveness) {
+        links = peers.stream().map(Watched::new).toArray(Watched[]::new);
+        this.silence = silence;
+        this.liveness = liveness;
+    }
+
+    void tick() {
+        long millis = uptime.lap(silence);
+        for (Watched link : links) {
+            Peer peer = link.peer;
+            boolean inUse = peer.framesReceived > 0 || peer.out.frames() > 0 || peer.out.isBusy() || peer.hasLeft();
+            if (inUse && peer.gone == null && !peer.unreachable) {
+                listen(link, millis);
+                speak(link, millis);
+            }
+        }
+    }
+
+    private void listen(Watched link, long millis) {
+        link.sinceReceived = link.received == link.peer.framesReceived ? link.sinceReceived + millis : 0;
+        link.received = link.peer.framesReceived;
+        if (link.sinceReceived >= silence.overdue()) {
+            liveness.lost(link.peer, "the link " + silence.exceeded());
+        }
+    }
+
+    private void speak(Watched link, long millis) {
+        Outbound out = link.peer.out;
+        link.sinceSent = link.sent == out.frames() ? link.sinceSent + millis : 0;
+        link.sent = out.frames();
+        if (link.sinceSent >= silence.beat() && !link.peer.hasLeft()) {
+            link.sinceSent = 0;
+            out.control(Frame.ALIVE, 0, 0);
+        }
+    }
+}

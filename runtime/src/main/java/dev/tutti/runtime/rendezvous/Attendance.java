@@ -1,0 +1,161 @@
+package dev.tutti.runtime.rendezvous;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.rendezvous.Wire.Note;
+import dev.tutti.runtime.rendezvous.Wire.Type;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The thread that keeps a rank at its meeting: it beats, hears the verdicts, and follows the meeting when that moves. */
+final class Attendance {
+    /** How long a rank that goes waits for a server to have read its last note. */
+    private static final long FAREWELL_MILLIS = 5_000;
+
+    private final int rank;
+    private final boolean launched;
+    private final Silence silence;
+    private final Inbox inbox;
+    private final Thread reader;
+
+    /** What every server must hear. Guarded by this, as are the changes of {@link #wire}. */
+    private final List<Note> standing = new ArrayList<>();
+
+    private volatile Wire wire;
+    private volatile @Nullable Succession succession;
+    private volatile boolean ended;
+
+    Attendance(int rank, boolean launched, Wire first, Silence silence) {
+        this.rank = rank;
+        this.launched = launched;
+        this.silence = silence;
+        wire = first;
+        inbox = new Inbox(rank, () -> wire.send(Note.ofText(Type.SUMMONS, rank, "")));
+        reader = Thread.ofPlatform().daemon().name("tutti-rendezvous-" + rank).start(this::attend);
+    }
+
+    Inbox inbox() {
+        return inbox;
+    }
+
+    void rely(Succession prepared) {
+        succession = prepared;
+    }
+
+    /** Sends a note to this server, and to any that succeeds it. */
+    synchronized void insist(Note note) {
+        standing.add(note);
+        wire.send(note);
+    }
+
+    /** Says the last note, and returns this rank's spare server if that has come into use. */
+    Optional<RendezvousServer> end(Note last) {
+        insist(last);
+        Threads.join(reader, FAREWELL_MILLIS);
+        synchronized (this) {
+            ended = true;
+            wire.close();
+        }
+        reader.interrupt();
+        Threads.join(reader);
+        return Optional.ofNullable(succession).flatMap(Succession::resign);
+    }
+
+    private void attend() {
+        boolean seated = true;
+        while (seated) {
+            Wire current = wire;
+            Pulse pulse = new Pulse(current, rank, silence, inbox::tick);
+            current.whileReading(pulse);
+            try {
+                while (act(current.receive())) {
+                    pulse.heard();
+                }
+                return;
+            } catch (IOException e) {
+                if (e instanceof Pulse.SilenceException) {
+                    current.send(Note.ofText(Type.DESERT, rank, ""));
+                }
+                current.close();
+                seated = !ended && moveOn(e, pulse.overslept());
+            }
+        }
+    }
+
+    /** Returns whether this rank is still in the job. */
+    private boolean act(Note note) throws ProtocolException {
+        switch (note.type()) {
+            case BEAT -> {}
+            case GATHERED -> inbox.gathered(note.parts());
+            case BROKEN -> inbox.broken(note.rank(), note.text());
+            case SUMMONS -> inbox.summoned();
+            case LEFT -> {
+                inbox.left(note.rank(), note.numbers(1)[0]);
+                Optional.ofNullable(succession).ifPresent(next -> next.table().leave(note.rank(), new long[0]));
+                return note.rank() != rank;
+            }
+            case FAILED -> {
+                failed(note.rank(), note.text());
+                return note.rank() != rank;
+            }
+            case ADJOURNED -> {
+                inbox.adjourned(note.rank(), note.text());
+                return false;
+            }
+            default -> throw new ProtocolException("a note of type " + note.type());
+        }
+        return true;
+    }
+
+    private void failed(int other, String how) {
+        inbox.failed(other, how);
+        Optional.ofNullable(succession).ifPresent(next -> next.table().fail(other, how));
+    }
+
+    /** Returns whether it has found another server. */
+    private boolean moveOn(IOException cause, boolean overslept) {
+        boolean silent = cause instanceof Pulse.SilenceException;
+        String how = silent ? silence.exceeded() : Table.DIED;
+        Succession next = succession;
+        if (launched) {
+            inbox.aborted(
+                    new TuttiException("The job is over: its launcher " + (silent ? how : "has gone") + ".", cause));
+            return false;
+        }
+        inbox.broken(0, how);
+        if (next == null) {
+            return false;
+        }
+        if (overslept) {
+            // The verdict may have been lost, and the others have finished since.
+            failed(rank, silence.exceeded());
+            return false;
+        }
+        Optional<Admission> admission = next.next(silent, dead -> failed(dead, Table.DIED));
+        admission.ifPresentOrElse(
+                found -> resume(found.wire(), next.table()),
+                () -> inbox.failed(rank, next.table().failure(rank).orElse("has lost the rendezvous")));
+        return admission.isPresent();
+    }
+
+    // The last server may have died between telling one rank and the next, so each passes on what it has heard.
+    private void resume(Wire found, Table known) {
+        for (int other : known.departures()) {
+            found.send(known.failure(other)
+                    .map(how -> Note.ofText(Type.KNOWN_FAILED, other, how))
+                    .orElseGet(() -> Note.ofText(Type.KNOWN_LEFT, other, "")));
+        }
+        synchronized (this) {
+            wire = found;
+            standing.forEach(found::send);
+            if (ended) {
+                found.close();
+            }
+        }
+    }
+}

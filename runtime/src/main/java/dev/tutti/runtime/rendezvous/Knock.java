@@ -1,0 +1,91 @@
+package dev.tutti.runtime.rendezvous;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
+
+/** Asks whether ranks still exist. A kernel accepts a connection for a paused process, and refuses one for a dead one. */
+final class Knock {
+    private final List<Integer> unanswered;
+    private final IntConsumer dead;
+    private int pending;
+
+    private Knock(List<Integer> ranks, IntConsumer dead) {
+        unanswered = new ArrayList<>(ranks);
+        this.dead = dead;
+    }
+
+    /** Tries all at once, tells of each dead rank at once, and returns those whose hosts did not answer in time. */
+    static List<Integer> at(
+            List<Integer> ranks, IntFunction<InetSocketAddress> addresses, long millis, IntConsumer dead) {
+        Knock knock = new Knock(ranks, dead);
+        try (Selector selector = Selector.open()) {
+            try {
+                for (int rank : ranks) {
+                    knock.begin(rank, addresses.apply(rank), selector);
+                }
+                knock.await(selector, millis);
+            } finally {
+                for (SelectionKey key : selector.keys()) {
+                    key.channel().close();
+                }
+            }
+        } catch (IOException _) {
+            // This process is out of descriptors, which says nothing about the others.
+            return List.of();
+        }
+        return knock.unanswered;
+    }
+
+    private void begin(int rank, InetSocketAddress address, Selector selector) throws IOException {
+        SocketChannel channel = SocketChannel.open();
+        SelectionKey key = channel.configureBlocking(false).register(selector, SelectionKey.OP_CONNECT, rank);
+        pending++;
+        try {
+            if (channel.connect(address)) {
+                finish(key);
+            }
+        } catch (IOException e) {
+            failed(key, e);
+        }
+    }
+
+    private void await(Selector selector, long millis) throws IOException {
+        long end = System.nanoTime() / 1_000_000 + millis;
+        for (long rest = millis; pending > 0 && rest > 0; rest = end - System.nanoTime() / 1_000_000) {
+            if (Thread.currentThread().isInterrupted()) {
+                return;
+            }
+            selector.select(this::finish, rest);
+        }
+        selector.selectNow(this::finish);
+    }
+
+    private void finish(SelectionKey key) {
+        try (SocketChannel channel = (SocketChannel) key.channel()) {
+            channel.finishConnect();
+            pending--;
+            unanswered.remove((Integer) key.attachment());
+        } catch (IOException e) {
+            failed(key, e);
+        }
+    }
+
+    // No route is a NoRouteToHostException, and the kernel's own timeout comes long after ours.
+    private void failed(SelectionKey key, IOException cause) {
+        pending--;
+        key.cancel();
+        if (cause instanceof ConnectException) {
+            Integer rank = (Integer) key.attachment();
+            unanswered.remove(rank);
+            dead.accept(rank);
+        }
+    }
+}
