@@ -13,7 +13,7 @@ _tutti() {
     *:--hostfile:* | *:--wdir:*) candidates= ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
-    *:run:*:-*) candidates="--api --timeout $launch $settings" ;;
+    *:run:*:-*) candidates="--api --timeout --keep-going $launch $settings" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
     *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
     *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time --details --persistent --mixed $launch $settings" ;;

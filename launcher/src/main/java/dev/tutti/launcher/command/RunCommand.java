@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "run", description = "Run a program as a job of several ranks.")
@@ -23,6 +24,11 @@ final class RunCommand implements Callable<Integer> {
 
     @Mixin
     private MpirunOptions mpirun = new MpirunOptions();
+
+    @Option(
+            names = "--keep-going",
+            description = "Let the other ranks run on when one fails, for a program that recovers.")
+    private boolean keepGoing;
 
     @Parameters(
             index = "0",
@@ -47,6 +53,7 @@ final class RunCommand implements Callable<Integer> {
                     launch.jvmOptions(),
                     api.dialect(),
                     supervisor.folder().classes());
+            supervisor.keepGoing(keepGoing);
             mpirun.timeout().ifPresent(supervisor::stopAfter);
             return launch.run(supervisor, program, line.arguments(), settings);
         }

@@ -1,17 +1,46 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.rank.Failure;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** How a rank's process ended, and what it threw, if it did. */
-record Ending(int rank, int status, @Nullable Failure thrown) {
+/**
+ * How a rank's process ended, and what it threw, if it did.
+ *
+ * @param expulsion why the job has put it out, though its process may never end
+ */
+record Ending(
+        int rank,
+        int status,
+        @Nullable Failure thrown,
+        @Nullable String expulsion) {
     private static final int SIGNALLED = 128;
 
     /** Those whose numbers Linux and macOS agree on. */
     private static final Map<Integer, String> SIGNALS = Map.of(
             1, "SIGHUP", 2, "SIGINT", 3, "SIGQUIT", 4, "SIGILL", 6, "SIGABRT", 9, "SIGKILL", 11, "SIGSEGV", 15,
             "SIGTERM");
+
+    Ending(int rank, int status, @Nullable Failure thrown) {
+        this(rank, status, thrown, null);
+    }
+
+    static Ending expelled(int rank, String how) {
+        return new Ending(rank, 1, null, how);
+    }
+
+    /** Adds it unless its rank has ended before, by being expelled. */
+    void addTo(List<Ending> endings) {
+        if (endings.stream().noneMatch(earlier -> earlier.rank == rank)) {
+            endings.add(this);
+        }
+    }
+
+    /** Returns whether it was ended from outside, rather than by its own program. */
+    boolean wasLost() {
+        return expulsion != null || (thrown == null && SIGNALS.containsKey(status - SIGNALLED));
+    }
 
     boolean failed() {
         return status != 0;
@@ -24,6 +53,9 @@ record Ending(int rank, int status, @Nullable Failure thrown) {
 
     /** Returns what follows "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */
     String how() {
+        if (expulsion != null) {
+            return expulsion;
+        }
         if (thrown != null) {
             return "failed: " + thrown.summary();
         }

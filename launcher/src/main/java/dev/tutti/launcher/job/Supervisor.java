@@ -45,6 +45,7 @@ public final class Supervisor implements AutoCloseable {
 
     private volatile @Nullable Hosts hosts;
     private boolean stopped;
+    private boolean keepGoing;
 
     public Supervisor() throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
@@ -61,14 +62,20 @@ public final class Supervisor implements AutoCloseable {
                 .execute(() -> events.add(new Verdict(TIMEOUT_STATUS, report)));
     }
 
+    /** Says whether the job goes on when a rank fails. */
+    public void keepGoing(boolean wanted) {
+        keepGoing = wanted;
+    }
+
     /** Returns the launcher's exit status. */
     public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
         Console console = new Console(plan.tagOutput(), this::onBrokenOutput);
         this.hosts = hosts;
         Verdict verdict;
         try (RendezvousServer server = RendezvousServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
+            server.onExpulsion((rank, how) -> events.add(new Ended(Ending.expelled(rank, how))));
             tree.awaitAdoption();
-            for (int rank = 0; rank < plan.ranks() && !hasBadNews(); rank++) {
+            for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasBadNews()); rank++) {
                 start(rank, hosts, server, console);
             }
             verdict = watch(plan.ranks(), server);
@@ -120,13 +127,14 @@ public final class Supervisor implements AutoCloseable {
                 case Verdict verdict -> {
                     return verdict;
                 }
-                case Ended(Ending ending) -> endings.add(ending);
+                case Ended(Ending ending) -> ending.addTo(endings);
             }
-            if (endings.getLast().failed()) {
+            if (!keepGoing && endings.getLast().failed()) {
                 return investigate(endings, server);
             }
         }
-        return new Verdict(0, "");
+        Losses losses = Losses.of(endings, server.departures());
+        return new Verdict(losses.status(), losses.report());
     }
 
     private Verdict investigate(List<Ending> endings, RendezvousServer server) throws InterruptedException {
@@ -134,7 +142,7 @@ public final class Supervisor implements AutoCloseable {
         Blame blame = Blame.of(endings, server.departures());
         while (!blame.certain()
                 && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Ended(Ending ending)) {
-            endings.add(ending);
+            ending.addTo(endings);
             blame = Blame.of(endings, server.departures());
         }
         return new Verdict(
