@@ -74,8 +74,8 @@ final class Buffers {
     }
 
     /** Returns all of a buffer, from index 0, as its own primitives. */
+    @SuppressWarnings("IfChainToSwitch") // A switch on patterns links at its first use, which slows every start.
     static Data whole(@Nullable Object buffer) {
-        // Not a switch on patterns, whose dispatch is too slow for a short message.
         if (buffer instanceof Buffer nio) {
             return Data.of(rewound(nio));
         } else if (buffer instanceof double[] doubles) {

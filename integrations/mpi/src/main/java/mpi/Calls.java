@@ -21,6 +21,9 @@ final class Calls {
     /** The number of ranks that this one has a block for. */
     private final int peers;
 
+    /** Loops repeat one short allreduce, and viewing its buffers anew would add a fifth to its time. */
+    private @Nullable Allreduce lastAllreduce;
+
     Calls(Communicator communicator) {
         this.communicator = communicator;
         rank = communicator.rank();
@@ -220,13 +223,25 @@ final class Calls {
     }
 
     Collective allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
+        Allreduce last = lastAllreduce;
+        if (last != null && sendbuf != recvbuf && last.is(sendbuf, recvbuf, count, type, op)) {
+            return last.call();
+        }
         Data in = view(recvbuf, count, type);
-        return Collective.allreduce(
-                Buffers.apart(view(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+        Data given = view(sendbuf, count, type);
+        Data out = Buffers.apart(given, in, sendbuf == recvbuf);
+        Collective call = Collective.allreduce(out, in, Op.on(op, type));
+        // A copy holds what the buffer did this time.
+        return out == given ? remember(new Allreduce(sendbuf, recvbuf, count, type, op, call)) : call;
     }
 
     Collective allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.allreduce(view(buf, count, type), Op.on(op, type));
+        Allreduce last = lastAllreduce;
+        if (last != null && last.is(buf, buf, count, type, op)) {
+            return last.call();
+        }
+        Collective call = Collective.allreduce(view(buf, count, type), Op.on(op, type));
+        return remember(new Allreduce(buf, buf, count, type, op, call));
     }
 
     Collective reduceScatter(
@@ -323,6 +338,11 @@ final class Calls {
 
     Collective exScan(@Nullable Object buf, int count, Datatype type, Op op) {
         return Collective.exscan(view(buf, count, type), Op.on(op, type));
+    }
+
+    private Collective remember(Allreduce allreduce) {
+        lastAllreduce = allreduce.isShort() ? allreduce : null;
+        return allreduce.call();
     }
 
     private boolean isRoot(int root) {

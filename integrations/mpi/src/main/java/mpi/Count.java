@@ -3,6 +3,7 @@ package mpi;
 import org.jspecify.annotations.Nullable;
 
 /** A number of elements that may exceed an int. */
+@SuppressWarnings("ComparableType") // The API has compareTo(Object).
 public final class Count implements Comparable<Object> {
     private long count;
 

@@ -23,7 +23,15 @@ class CollectivesTest extends Ranked {
     private final boolean root = rank == ROOT;
 
     /** Marks an argument as a buffer, with what it must hold after the call. */
-    private record Memory(int[] before, int[] after) {}
+    private static final class Memory {
+        final int[] before;
+        final int[] after;
+
+        Memory(int[] before, int[] after) {
+            this.before = before;
+            this.after = after;
+        }
+    }
 
     private static Memory out(int... values) {
         return new Memory(values, values);
@@ -268,6 +276,28 @@ class CollectivesTest extends Ranked {
         int[] places = {0, 1, 2, 3};
         world.allToAllv(data, ones, places, INT, data, ones, places, INT);
         assertThat(data).containsOnly(6 + rank);
+    }
+
+    @Test
+    void aRepeatedAllReduceReadsItsArgumentsAnew() throws Exception {
+        int[] data = new int[3];
+        IntBuffer overlapping = MPI.slice(data, 0);
+        int[] result = new int[3];
+        for (int round = 1; round <= 3; round++) {
+            Arrays.fill(data, round);
+            world.allReduce(data, result, round, INT, SUM);
+            assertThat(result[round - 1]).isEqualTo(SIZE * round);
+        }
+        for (int round = 1; round <= 2; round++) {
+            data[0] = round;
+            world.allReduce(overlapping, data, 1, INT, SUM);
+            assertThat(data[0]).isEqualTo(SIZE * round);
+        }
+        for (int round = 1; round <= 2; round++) {
+            data[0] = round;
+            world.allReduce(data, result, 1, INT, SUM);
+            assertThat(result[0]).isEqualTo(SIZE * round);
+        }
     }
 
     @Test
