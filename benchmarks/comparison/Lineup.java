@@ -23,6 +23,7 @@ record Lineup(Workshop workshop, Section section, int ranks, Race race) {
                                 .collect(Collectors.joining(",")),
                 "--warmup=" + millis * Race.TURNS_OF_WARMUP * 10 + "ms",
                 section == Section.TCP ? List.of("--mca", "transport", "tcp") : List.of(),
+                crowded() || options.toString().contains("--bind-to") ? List.of() : List.of("--bind-to", "core"),
                 variant.options,
                 options));
         contestant.awaitAnswer("its start");

@@ -57,6 +57,9 @@ record Trials(Workshop workshop, int ranks, int rounds, int millis) {
                 List.of(Workshop.TUTTI, "run", "-n", ranks, "-cp", workshop.compileJava("Hello", LIBRARY), "Hello");
         Path program = workshop.compileC(Peer.SYSTEM, "programs/hello.c");
         List<?> theirs = List.of(workshop.tool(Peer.SYSTEM, "mpiexec"), "--oversubscribe", "-n", ranks, program);
+        if (!"off".equals(System.getenv("TUTTI_CACHE"))) {
+            Workshop.run(Workshop.TUTTI, "cache");
+        }
         microsOf(ours);
         microsOf(theirs);
         List<Sample> samples = new ArrayList<>();

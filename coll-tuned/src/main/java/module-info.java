@@ -5,6 +5,11 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.coll.tuned {
     requires dev.tutti.base;
 
+    exports dev.tutti.coll.tuned.catalogue to
+            dev.tutti.launcher;
+    exports dev.tutti.coll.tuned.rules to
+            dev.tutti.launcher;
+
     provides dev.tutti.mca.Component with
             dev.tutti.coll.tuned.TunedComponent;
 }

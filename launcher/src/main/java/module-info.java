@@ -5,6 +5,7 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.launcher {
     requires dev.tutti;
     requires dev.tutti.base;
+    requires dev.tutti.coll.tuned;
     requires dev.tutti.runtime;
     requires dev.tutti.transport;
     requires info.picocli;

@@ -4,13 +4,15 @@
 _tutti() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates candidate
     local settings="--mca --mca-file --config --plugins --class-path --help"
-    local launch="-n -J --tag-output --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
+    local launch="-n -J --tag-output --bind-to --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
-    1:*) candidates="run info explain bench classpath help --version" ;;
+    1:*) candidates="run info explain bench tune cache classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
     *:--api:*) candidates="mpi mpj" ;;
     *:--map-by:*) candidates="slot node" ;;
     *:--hostfile:* | *:--wdir:*) candidates= ;;
+    *:--bind-to:*) candidates="core none" ;;
+    *:tune:*:-*) candidates="--out --check --sizes --time $launch $settings" ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
     *:run:*:-*) candidates="--api --timeout --keep-going $launch $settings" ;;

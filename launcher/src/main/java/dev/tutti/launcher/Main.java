@@ -9,6 +9,6 @@ public final class Main {
 
     public static void main(String[] arguments) {
         boolean agent = arguments.length == 1 && arguments[0].equals(Agent.FLAG);
-        System.exit(agent ? Agent.serve() : TuttiCommand.commandLine().execute(arguments));
+        System.exit(agent ? Agent.serve() : TuttiCommand.execute(arguments));
     }
 }

@@ -22,6 +22,8 @@ public final class Command {
         builder.environment()
                 .keySet()
                 .removeIf(name -> name.matches("TUTTI_.*|CLASSPATH|JAVA_TOOL_OPTIONS|JDK_JAVA_OPTIONS|_JAVA_OPTIONS"));
+        // No test may write to the home folder, or leave the cache's maker running.
+        builder.environment().put("TUTTI_CACHE", "off");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     }
 
@@ -32,7 +34,8 @@ public final class Command {
 
     /** The packaged {@code tutti} command. It exists in {@code verify}, so name the test class {@code *IT}. */
     public static Command tutti(Object... arguments) {
-        return new Command(Stream.concat(Stream.of(Checkout.distribution().resolve("bin/tutti")), Stream.of(arguments)));
+        return new Command(
+                Stream.concat(Stream.of(Checkout.distribution().resolve("bin/tutti")), Stream.of(arguments)));
     }
 
     /** A bash script that stops at its first failure, with the packaged {@code tutti} on its PATH. */

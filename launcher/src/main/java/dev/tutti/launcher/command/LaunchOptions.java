@@ -1,6 +1,7 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.job.Binding;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.Program;
@@ -28,6 +29,12 @@ final class LaunchOptions {
 
     @Option(names = "--tag-output", description = "Start each line of output with its rank, as in [3].")
     private boolean tagOutput;
+
+    @Option(
+            names = {"--bind-to", "-bind-to"},
+            paramLabel = "core|none",
+            description = "Keep each rank on its own share of the cores, or let it move (the default).")
+    private Binding.To binding = Binding.To.NONE;
 
     @Mixin
     private HostOptions where = new HostOptions();
@@ -73,6 +80,6 @@ final class LaunchOptions {
         Map<String, String> handoff = settings.resolve(program.classPath(), jvmOptions(), Configuration::handoff);
         Map<String, String> environment = new HashMap<>(where.exported());
         environment.putAll(handoff);
-        return new JobPlan(ranks(), program, arguments, jvmOptions(), environment, tagOutput);
+        return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), tagOutput);
     }
 }

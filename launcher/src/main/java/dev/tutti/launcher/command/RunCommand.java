@@ -1,5 +1,6 @@
 package dev.tutti.launcher.command;
 
+import dev.tutti.launcher.cache.StartupCache;
 import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.Program;
 import java.io.IOException;
@@ -41,6 +42,14 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
+        int status = run();
+        if (status == 0) {
+            StartupCache.current().ifPresent(StartupCache::makeInBackground);
+        }
+        return status;
+    }
+
+    private int run() throws IOException, InterruptedException {
         JavaLine line = JavaLine.of(name, arguments);
         launch.addJvmOptions(line.jvmOptions());
         launch.addJvmOptions(api.dialect().jvmOptions());

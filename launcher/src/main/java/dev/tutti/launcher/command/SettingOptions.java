@@ -50,6 +50,10 @@ final class SettingOptions {
         classPath = path == null ? classPath : path;
     }
 
+    void set(String name, String value) {
+        assignments.addAll(List.of(name, value));
+    }
+
     ClassPath classPath() {
         return classPath == null ? ClassPath.byDefault() : ClassPath.parse(classPath);
     }

@@ -31,14 +31,32 @@ import picocli.CommandLine.UnmatchedArgumentException;
             InfoCommand.class,
             ExplainCommand.class,
             BenchCommand.class,
+            TuneCommand.class,
+            CacheCommand.class,
             ClasspathCommand.class,
             HelpCommand.class
         })
 public final class TuttiCommand {
     private TuttiCommand() {}
 
-    public static CommandLine commandLine() {
-        CommandLine line = new CommandLine(new TuttiCommand())
+    /** Reading every command's annotations would delay each job's start. */
+    @Command(name = "tutti", subcommands = RunCommand.class)
+    static final class OnlyRun {}
+
+    /** Returns the exit status. */
+    public static int execute(String[] arguments) {
+        if (arguments.length == 0 || !arguments[0].equals("run")) {
+            return commandLine(new TuttiCommand()).execute(arguments);
+        }
+        // Only the whole command knows --help, and how to word a mistake.
+        return commandLine(new OnlyRun())
+                .setParameterExceptionHandler(
+                        (_, _) -> commandLine(new TuttiCommand()).execute(arguments))
+                .execute(arguments);
+    }
+
+    private static CommandLine commandLine(Object top) {
+        CommandLine line = new CommandLine(top)
                 .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((error, _) -> showUsageError(error))

@@ -1,6 +1,8 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.cache.StartupCache;
+import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.rank.RankMain;
@@ -24,6 +26,7 @@ public final class LocalHost {
     private final JobFolder folder;
     private final @Nullable File directory;
     private final List<String> java = new ArrayList<>();
+    private final Binding binding;
 
     /**
      * @param ranks how many of the job's are on this machine
@@ -43,8 +46,11 @@ public final class LocalHost {
         java.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranks));
         // Of two values for one option, the JVM takes the later.
         java.addAll(plan.jvmOptions());
+        ClassPath classPath = Distribution.forRanks(plan.program().classPath());
+        java.addAll(StartupCache.rankOptions(plan.jvmOptions(), PERCENT_FOR_HEAPS / ranks, classPath));
         java.add("-cp");
-        java.add(Distribution.forRanks(plan.program().classPath()).toString());
+        java.add(classPath.toString());
+        binding = new Binding(plan.environment(), ranks);
     }
 
     /** Only rank 0 gets the input. */
@@ -57,7 +63,7 @@ public final class LocalHost {
         builder.environment().putAll(plan.environment());
         builder.environment().putAll(rendezvous);
         builder.environment().put("TUTTI_HOST_CORES", Integer.toString(cores));
-        Process process = builder.start();
+        Process process = binding.start(builder);
         if (rank != 0) {
             process.getOutputStream().close();
         }

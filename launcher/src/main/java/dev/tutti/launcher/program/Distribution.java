@@ -2,11 +2,23 @@ package dev.tutti.launcher.program;
 
 import java.net.URISyntaxException;
 import java.nio.file.Path;
+import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /** The jars of the unpacked archive: the library in {@code lib}, and the launcher's own in {@code lib/launcher}. */
 public final class Distribution {
     private static final String LOGGING_BINDING = "META-INF/services/org.slf4j.spi.SLF4JServiceProvider";
+
+    /** Something from each library on a rank's class path. */
+    private static final List<String> LANDMARKS = List.of(
+            "dev/tutti/Tutti.class",
+            "dev/tutti/mca/Mca.class",
+            "org/slf4j/Logger.class",
+            "simplelogger.properties",
+            "com/typesafe/config/Config.class",
+            "org/pf4j/Plugin.class",
+            "com/github/zafarkhaja/semver/Version.class",
+            "org/jspecify/annotations/Nullable.class");
 
     private Distribution() {}
 
@@ -21,12 +33,17 @@ public final class Distribution {
                 jarOf(Distribution.class).resolveSibling("../" + folder).normalize());
     }
 
-    /** Returns a rank's class path. The program comes first, so that its versions of libraries win. */
+    /**
+     * Returns a rank's class path. Tutti comes first, as the start-up cache requires, unless the program has its own
+     * version of something in it, which must win.
+     */
     public static ClassPath forRanks(ClassPath program) {
-        ClassPath all = program.then(library()).then(ClassPath.of(jarOf(Distribution.class)));
-        return program.contains(LOGGING_BINDING)
-                ? all
-                : all.then(ClassPath.of(jarOf(LoggerFactory.getILoggerFactory().getClass())));
+        ClassPath ours = library().then(ClassPath.of(jarOf(Distribution.class)));
+        if (program.contains(LOGGING_BINDING)) {
+            return program.then(ours);
+        }
+        ours = ours.then(ClassPath.of(jarOf(LoggerFactory.getILoggerFactory().getClass())));
+        return LANDMARKS.stream().anyMatch(program::contains) ? program.then(ours) : ours.then(program);
     }
 
     /** Returns the script that started the launcher. */

@@ -1,0 +1,131 @@
+package dev.tutti.launcher.cache;
+
+import dev.tutti.launcher.Main;
+import dev.tutti.launcher.program.ClassPath;
+import dev.tutti.launcher.program.Distribution;
+import dev.tutti.launcher.rank.JobFolder;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Makes a {@link StartupCache}: records which classes two small jobs load, and has the JVM store them. */
+public final class CacheMaker {
+    /** Each takes some 50 MB. */
+    private static final int OTHERS_KEPT = 3;
+
+    /** Profiles of a job this small would mislead the JIT compiler about a real one. */
+    private static final List<String> RECORD =
+            List.of("-XX:AOTMode=record", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining");
+
+    private static final String PROGRAM = """
+            import dev.tutti.*;
+
+            void main() {
+                try (Job job = Tutti.join()) {
+                    IO.println("Rank " + job.world().rank());
+                }
+            }
+            """;
+
+    private final StartupCache cache;
+    private final Path draft;
+
+    private CacheMaker(StartupCache cache, Path draft) {
+        this.cache = cache;
+        this.draft = draft;
+    }
+
+    /** Several processes may do this at once. */
+    public static void make(StartupCache cache) throws IOException, InterruptedException {
+        Path draft = Files.createTempDirectory(Files.createDirectories(cache.folder()), "draft-");
+        try {
+            CacheMaker maker = new CacheMaker(cache, draft);
+            maker.makeForRanks();
+            maker.makeForLauncher();
+        } finally {
+            new JobFolder(draft).delete();
+        }
+        cache.others().stream()
+                .sorted(Comparator.comparingLong(other -> -other.toFile().lastModified()))
+                .skip(OTHERS_KEPT)
+                .forEach(other -> new JobFolder(other).delete());
+    }
+
+    /** The program is in the launcher's jar, so the ranks' class path is just what every job's begins with. */
+    private void makeForRanks() throws IOException, InterruptedException {
+        List<String> job = new ArrayList<>(List.of(Main.class.getName(), "bench", "-n", "2", "--sizes=8,256KiB"));
+        RECORD.forEach(option -> job.add("-J" + option));
+        job.addAll(List.of("-J-XX:AOTConfiguration=rank-%p", "-J-Xmx256m", "-J-XX:TieredStopAtLevel=1"));
+        // The draft has no jars, so this class path is empty.
+        job.addAll(List.of("-cp", "*", "--warmup=0ms", "--time=0ms"));
+        job.addAll(List.of("pingpong", "barrier", "bcast", "reduce", "allreduce", "gather", "allgather", "alltoall"));
+        java(launcherOptions(), job);
+        Path recording;
+        try (Stream<Path> files = Files.list(draft)) {
+            recording = files.findFirst().orElseThrow(() -> new IOException("the JVM recorded nothing in " + draft));
+        }
+        String classPath = Distribution.forRanks(ClassPath.of()).toString();
+        store(
+                List.of(
+                        "--enable-native-access=ALL-UNNAMED",
+                        "-Xmx256m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-XX:+UseSerialGC",
+                        "-cp",
+                        classPath),
+                recording,
+                cache.ranks());
+    }
+
+    private void makeForLauncher() throws IOException, InterruptedException {
+        Files.writeString(draft.resolve("Hello.java"), PROGRAM);
+        java(
+                launcherOptions(),
+                RECORD,
+                List.of("-XX:AOTConfiguration=launcher", Main.class.getName(), "run", "-n", "2", "Hello.java"));
+        store(launcherOptions(), draft.resolve("launcher"), cache.launcher());
+    }
+
+    private void store(List<String> options, Path recording, Path target) throws IOException, InterruptedException {
+        java(
+                options,
+                List.of("-XX:AOTMode=create", "-XX:AOTConfiguration=" + recording.getFileName(), "-XX:AOTCache=new"));
+        Files.move(draft.resolve("new"), target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    /** Returns this JVM's own options, without the one that would make a training job start another. */
+    private static List<String> launcherOptions() {
+        return Stream.concat(
+                        ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+                                .filter(option -> !option.startsWith("-XX:AOT")
+                                        && !option.startsWith("-D" + StartupCache.PROPERTY)),
+                        Stream.of("-cp", System.getProperty("java.class.path")))
+                .toList();
+    }
+
+    @SafeVarargs
+    private void java(List<String>... parts) throws IOException, InterruptedException {
+        List<String> command = new ArrayList<>(
+                List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
+        for (List<String> part : parts) {
+            command.addAll(part);
+        }
+        ProcessBuilder builder =
+                new ProcessBuilder(command).directory(draft.toFile()).redirectErrorStream(true);
+        // A user's settings, plugins, classes and cluster are no part of the cache.
+        builder.environment().keySet().retainAll(List.of("PATH", "LANG", "LC_ALL", "LC_CTYPE", "LD_LIBRARY_PATH"));
+        Process process = builder.start();
+        process.getOutputStream().close();
+        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+        if (process.waitFor() != 0) {
+            throw new IOException("cannot make the start-up cache:\n" + output);
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package dev.tutti.launcher.tune;
+
+import dev.tutti.Communicator;
+import dev.tutti.Job;
+import dev.tutti.Tutti;
+import dev.tutti.coll.tuned.rules.JsonWriter;
+import dev.tutti.coll.tuned.rules.Placement;
+import dev.tutti.coll.tuned.rules.Rules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The program that {@code tutti tune} runs on each rank. Its arguments are the file or "", a turn, and the cells. */
+public final class TuneMain {
+    private static final int BAR = 30;
+
+    private TuneMain() {}
+
+    public static void main(String[] arguments) throws IOException {
+        List<Cell> cells = Stream.of(arguments).skip(2).map(Cell::parse).toList();
+        try (Job job = Tutti.join()) {
+            Communicator world = job.world();
+            Contest contest = new Contest(world, Duration.parse(arguments[1]));
+            List<Finding> findings = new ArrayList<>();
+            showProgress(world, 0, cells.size());
+            for (Cell cell : cells) {
+                findings.add(contest.run(cell));
+                showProgress(world, findings.size(), cells.size());
+            }
+            if (world.rank() == 0) {
+                print(findings);
+                if (!arguments[0].isEmpty()) {
+                    Rules rules = Finding.rules(findings, world.size(), placement(world));
+                    Files.writeString(Path.of(arguments[0]), JsonWriter.write(rules));
+                    System.out.println("Rules written to " + arguments[0] + ": "
+                            + rules.list().size());
+                }
+            }
+        }
+    }
+
+    private static void showProgress(Communicator world, int done, int all) {
+        if (world.rank() == 0) {
+            int filled = BAR * done / all;
+            System.err.print("\r[" + "#".repeat(filled) + " ".repeat(BAR - filled) + "] " + done + "/" + all
+                    + (done == all ? "\n" : ""));
+        }
+    }
+
+    private static void print(List<Finding> findings) {
+        System.out.printf(
+                "%-10s %10s %12s %12s  %s%n", "collective", "bytes", "microseconds", "over best", "best forced");
+        for (Finding finding : findings) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "%-10s %10d %12.2f %12.2f  %s%n",
+                    finding.cell().operation(),
+                    finding.cell().bytes(),
+                    finding.stackNanos() / 1000,
+                    finding.ratio(),
+                    finding.best());
+        }
+        Finding worst = findings.stream()
+                .max(Comparator.comparingDouble(Finding::ratio))
+                .orElseThrow();
+        System.out.printf(
+                Locale.ROOT,
+                "At worst %.2f times the best forced algorithm: %s of %d bytes.%n",
+                worst.ratio(),
+                worst.cell().operation(),
+                worst.cell().bytes());
+    }
+
+    private static Placement placement(Communicator world) {
+        long hosts = IntStream.range(0, world.size())
+                .mapToObj(world::host)
+                .distinct()
+                .count();
+        return hosts == 1 ? Placement.SINGLE_NODE : hosts == world.size() ? Placement.ONE_PER_NODE : Placement.ANY;
+    }
+}
