@@ -63,7 +63,7 @@ class CollectivesOnDevice {
                 .set("transport_verbs_frame_size", "4KiB")
                 .set("coll", "rdma,basic,self")
                 .set("coll_rdma_slot_size", "4KiB")
-                .patience(Duration.ofSeconds(120))
+                .patience(Duration.ofMinutes(2))
                 .sample(kind, ranks, 25);
     }
 

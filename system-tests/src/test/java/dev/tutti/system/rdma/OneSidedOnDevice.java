@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.transport.Rdma;
-import dev.tutti.transport.Rdma.Key;
 import dev.tutti.transport.Rdma.Registration;
 import dev.tutti.transport.RemoteMemory;
 import dev.tutti.transport.Secret;
@@ -147,7 +146,7 @@ class OneSidedOnDevice {
         Registration source = origin.allocate(8);
         Registration closed = target.allocate(8);
         Registration open = target.allocate(8);
-        Key stale = closed.key();
+        Rdma.Key stale = closed.key();
         closed.close();
         ranks.pass(0, 1, 8);
 
@@ -185,7 +184,7 @@ class OneSidedOnDevice {
     @Test
     void aBadRangeRankOrMemoryIsRefusedAtOnce() throws IOException {
         Registration source = origin.allocate(16);
-        Key key = target.allocate(16).key();
+        Rdma.Key key = target.allocate(16).key();
 
         assertThatThrownBy(() -> origin.write(1, source, 9, key, 0, 8, outcomes))
                 .isInstanceOf(IndexOutOfBoundsException.class);

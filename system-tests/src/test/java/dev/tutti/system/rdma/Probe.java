@@ -28,7 +28,7 @@ final class Probe implements CollComponent {
     public Offer query(CollQuery query) {
         return Offer.of(100, Set.of(Kind.EXSCAN), context -> {
             context.service(Rdma.class).ifPresent(rdma -> services.put(context.jobRank(context.rank()), rdma));
-            return context.below()::prepare;
+            return call -> context.below().prepare(call);
         });
     }
 

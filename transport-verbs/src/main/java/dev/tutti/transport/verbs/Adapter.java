@@ -80,6 +80,7 @@ final class Adapter implements AutoCloseable {
                 Math.clamp(receives / 2, 2, parameters.get(VerbsComponent.CREDITS)));
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The adapter owns the arena.
     static Adapter open(Parameters parameters, InetAddress local, int ranks) throws IOException {
         Device device;
         try (Devices devices = new Devices()) {

@@ -44,6 +44,7 @@ final class Registry {
         return (int) (key.token() >>> 32) << 8 | value;
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // The entry owns the arena.
     Entry allocate(long bytes) throws IOException {
         Arena arena = Arena.ofShared();
         try {

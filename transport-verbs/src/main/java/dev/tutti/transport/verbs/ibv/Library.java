@@ -20,6 +20,7 @@ import java.util.Arrays;
 final class Library {
     private static final String NAME = "libibverbs.so.1";
     private static final int ARGUMENTS = 5;
+    private static final int EPERM = 1;
     private static final int ENOMEM = 12;
 
     private static final MethodHandle SET_UP = Linker.nativeLinker()
@@ -69,8 +70,9 @@ final class Library {
 
     IOException failure(String function, int errno) {
         String message = function + ": " + text("strerror", Math.abs(errno));
-        // Queues are locked in memory too, so any call may run into the limit.
-        return new IOException(errno == ENOMEM ? message + "; raise the locked-memory limit (ulimit -l)" : message);
+        // Queues are locked in memory too, so any call may run into the limit. One of 0 gives EPERM.
+        boolean limited = errno == ENOMEM || (errno == EPERM && function.matches("ibv_(reg|create)_.*"));
+        return new IOException(limited ? message + "; raise the locked-memory limit (ulimit -l)" : message);
     }
 
     /** Calls a function that returns a C string. */
