@@ -1,17 +1,22 @@
-/* "tutti bench" for a native MPI: the same buffers, method, checks and CSV. See BenchMain.java and Workload.java.
+/* "tutti bench" for a native MPI: the same buffers, method, checks and CSV. See BenchMain.java and its workloads.
  *
  *     mpirun -n 2 ./bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...
  *     mpirun -n 2 ./bench --turns FOLDER       (takes orders from benchmarks/compare: see Turns.java)
  */
 #include <mpi.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-enum { PINGPONG, BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, STRIDED, OPERATIONS };
+enum {
+    PINGPONG, BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, STRIDED,
+    PUT, GET, FETCH_AND_OP, OPERATIONS
+};
 static const char *const NAMES[OPERATIONS] = {"pingpong", "barrier", "bcast",     "reduce",   "allreduce",
-                                              "gather",   "scatter", "allgather", "alltoall", "alltoall_strided"};
+                                              "gather",   "scatter", "allgather", "alltoall", "alltoall_strided",
+                                              "put",      "get",     "fetch_and_op"};
 enum { BATCHES = 16, WAKING = 4, PAGE = 4096 };
 static const double UNTOUCHED = -1;
 
@@ -19,6 +24,8 @@ static int rank, size, operation, count, stride;
 static double *input, *output;
 static long output_length;
 static MPI_Datatype strided;
+static MPI_Win window;
+static int64_t *longs, *exposed;
 
 #ifdef NEVER_YIELD
 /* MPICH calls this whenever it has to wait for a message, which can cost more than the message. */
@@ -92,7 +99,36 @@ static void validate(void) {
         if (output[i] != expected(i)) fail("wrong result");
 }
 
+static void access_window(void) {
+    static const int64_t one = 1;
+    if (operation == PUT) MPI_Put(longs, count, MPI_INT64_T, 1, 0, count, MPI_INT64_T, window);
+    else if (operation == GET) MPI_Get(longs, count, MPI_INT64_T, 1, 0, count, MPI_INT64_T, window);
+    else MPI_Fetch_and_op(&one, longs, MPI_INT64_T, 1, 0, MPI_SUM, window);
+    MPI_Win_flush(1, window);
+}
+
+static void meet(void) {
+    MPI_Win_sync(window);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_Win_sync(window);
+}
+
+static void validate_window(void) {
+    int64_t *own = rank == 0 ? longs : exposed;
+    for (long i = 0; i < count; i++) own[i] = rank == 0 ? i : -i - 7;
+    meet();
+    if (rank == 0) access_window();
+    meet();
+    for (long i = 0; i < count && rank < 2; i++)
+        if (own[i] != (operation == PUT ? i : -i - 7 + (operation == FETCH_AND_OP ? rank : 0))) fail("wrong result");
+}
+
 static double time_calls(long calls) {
+    if (operation >= PUT) {
+        double start = now();
+        for (long i = 0; i < calls && rank == 0; i++) access_window();
+        return now() - start;
+    }
     if (operation == PINGPONG || operation == BARRIER) {
         double start = now();
         for (long i = 0; i < calls; i++) call();
@@ -136,6 +172,13 @@ static void select_operation(const char *name) {
 
 static void prepare(long bytes) {
     count = bytes / sizeof(double);
+    if (operation >= PUT) {
+        longs = (int64_t *)allocate(count);
+        MPI_Win_allocate(bytes, sizeof(int64_t), MPI_INFO_NULL, MPI_COMM_WORLD, &exposed, &window);
+        MPI_Win_lock_all(0, window);
+        validate_window();
+        return;
+    }
     stride = operation == STRIDED ? 2 : 1;
     long span = (long)count * stride;
     long input_length = span * (operation == SCATTER || operation >= ALLTOALL ? size : 1);
@@ -153,10 +196,17 @@ static void prepare(long bytes) {
 
 static double measure(double time) {
     double nanos = mean_nanos(time);
-    return operation == PINGPONG ? nanos : over_ranks(nanos, MPI_SUM) / size;
+    return operation == PINGPONG || operation >= PUT ? nanos : over_ranks(nanos, MPI_SUM) / size;
 }
 
 static void finish(void) {
+    if (operation >= PUT) {
+        validate_window();
+        MPI_Win_unlock_all(window);
+        MPI_Win_free(&window);
+        free(longs);
+        return;
+    }
     validate();
     MPI_Type_free(&strided);
     free(input);
@@ -197,8 +247,8 @@ static void print_table(int argc, char **argv) {
     if (argc < 5) fail("usage: bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...");
     select_operation(argv[1]);
     if (rank == 0) puts("collective,ranks,bytes,microseconds");
-    for (int i = 4; i < (operation == BARRIER ? 5 : argc); i++) {
-        long bytes = operation == BARRIER ? 0 : atol(argv[i]);
+    for (int i = 4; i < (operation == BARRIER || operation == FETCH_AND_OP ? 5 : argc); i++) {
+        long bytes = operation == BARRIER ? 0 : operation == FETCH_AND_OP ? 8 : atol(argv[i]);
         prepare(bytes);
         mean_nanos(atof(argv[2]) * 1e6);
         double nanos = measure(atof(argv[3]) * 1e6);

@@ -5,8 +5,10 @@ import java.util.List;
 record Cell(String subject, long bytes) {
     static List<Cell> matrix(List<String> collectives, List<Long> sizes) {
         return collectives.stream()
-                .flatMap(name ->
-                        (name.equals("barrier") ? List.of(0L) : sizes).stream().map(bytes -> new Cell(name, bytes)))
+                .flatMap(name -> (name.equals("barrier")
+                                ? List.of(0L)
+                                : name.equals("fetch_and_op") ? List.of(8L) : sizes)
+                        .stream().map(bytes -> new Cell(name, bytes)))
                 .toList();
     }
 

@@ -52,6 +52,8 @@ record Lineup(Workshop workshop, Section section, int ranks, Race race) {
                         ? List.of("--oversubscribe", "--bind-to", "none", "--mca", "mpi_yield_when_idle", "1")
                         : List.of("--use-hwthread-cpus", "--bind-to", "hwthread", "--map-by", "core"),
                 List.of("--mca", "pml", "ob1", "--mca", "btl", "self," + (section == Section.TCP ? "tcp" : shared)),
+                // Left to itself, Open MPI puts one host's windows in shared memory whatever the btl.
+                List.of("--mca", "osc", section == Section.TCP ? "^sm,ucx" : "sm"),
                 List.of("--mca", "btl_tcp_if_include", "127.0.0.0/8"),
                 List.of(workshop.compileC(peer, "bench.c"), "--turns", contestant.pipes)));
         contestant.awaitAnswer("its start");

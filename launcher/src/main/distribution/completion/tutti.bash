@@ -20,7 +20,8 @@ _tutti() {
     *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
     *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time --details --persistent --mixed $launch $settings" ;;
     *:bench:*)
-        candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided"
+        candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided
+            put get fetch_and_op"
         ;;
     *:explain:*)
         candidates="barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv alltoallw

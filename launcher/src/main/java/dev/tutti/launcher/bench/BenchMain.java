@@ -54,8 +54,8 @@ public final class BenchMain {
 
     private List<Double> measure(Operation operation, long bytes) {
         try (Arena arena = Arena.ofShared()) {
-            Workload workload = new Workload(world, operation, bytes, plan.memory(), arena);
-            try (var _ = plan.persistent() ? workload.persist() : null) {
+            Timed workload = Timed.of(world, operation, bytes, plan.memory(), arena);
+            try (var _ = plan.persistent() && workload instanceof Workload collective ? collective.persist() : null) {
                 Details details = new Details(world, workload, stopwatch);
                 double firstMillis = plan.details() ? details.firstCallsMillis() : 0;
                 workload.validate();
@@ -66,7 +66,7 @@ public final class BenchMain {
                     int calls = details.callsIn(plan.time(), nanos);
                     figures.addAll(List.of(details.tailMicros(calls), firstMillis, details.allocatedBytes(calls)));
                 }
-                workload.validate();
+                workload.finish();
                 return figures;
             }
         }

@@ -26,8 +26,8 @@ public record BenchPlan(
 
     public void check(int ranks) {
         for (Operation operation : operations) {
-            if (operation == Operation.PINGPONG && ranks < 2) {
-                throw new UsageException("pingpong needs two ranks: give -n 2.");
+            if (operation.isPairwise() && ranks < 2) {
+                throw new UsageException(operation + " needs two ranks: give -n 2.");
             }
             if (persistent && !operation.isCollective()) {
                 throw new UsageException("--persistent: " + operation + " is not a collective.");
@@ -45,7 +45,7 @@ public record BenchPlan(
     }
 
     List<Long> sizesOf(Operation operation) {
-        return operation == Operation.BARRIER ? List.of(0L) : sizes;
+        return operation == Operation.BARRIER ? List.of(0L) : operation == Operation.FETCH_AND_OP ? List.of(8L) : sizes;
     }
 
     public List<String> toArguments() {

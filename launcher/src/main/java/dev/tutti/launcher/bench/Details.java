@@ -9,7 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 
 /** What a warm mean hides. Each figure is that of the rank where it is worst. */
-record Details(Communicator world, Workload workload, Stopwatch stopwatch) {
+record Details(Communicator world, Timed workload, Stopwatch stopwatch) {
     static final List<String> COLUMNS = List.of("p99_microseconds", "first_1000_ms", "allocated_bytes");
 
     private static final int FIRST_CALLS = 1000;

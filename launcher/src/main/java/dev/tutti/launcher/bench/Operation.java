@@ -14,7 +14,19 @@ public enum Operation {
     ALLGATHER,
     ALLTOALL,
     /** Every other double of both buffers, described by a vector datatype. */
-    ALLTOALL_STRIDED;
+    ALLTOALL_STRIDED,
+    PUT,
+    GET,
+    FETCH_AND_OP;
+
+    boolean isOneSided() {
+        return this == PUT || this == GET || this == FETCH_AND_OP;
+    }
+
+    /** Returns whether only ranks 0 and 1 take part, and rank 0's time is the figure. */
+    boolean isPairwise() {
+        return this == PINGPONG || isOneSided();
+    }
 
     int sendBlocks(int ranks) {
         return this == SCATTER || this == ALLTOALL || this == ALLTOALL_STRIDED ? ranks : 1;
@@ -29,7 +41,7 @@ public enum Operation {
     }
 
     boolean isCollective() {
-        return this != PINGPONG;
+        return !isPairwise();
     }
 
     int stride() {

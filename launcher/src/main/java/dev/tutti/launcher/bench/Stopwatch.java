@@ -28,7 +28,7 @@ final class Stopwatch {
         this.world = world;
     }
 
-    void warmUp(Workload workload, Duration time) {
+    void warmUp(Timed workload, Duration time) {
         for (int round = 0; round < MOST_WARMUPS; round++) {
             double before = compilerMillis();
             ownNanos(workload, time);
@@ -39,9 +39,9 @@ final class Stopwatch {
     }
 
     /** Returns the nanoseconds of one call. */
-    double measure(Workload workload, Duration time) {
+    double measure(Timed workload, Duration time) {
         double nanos = ownNanos(workload, time);
-        return workload.operation() == Operation.PINGPONG ? nanos : overRanks(nanos, Op.SUM) / world.size();
+        return workload.operation().isPairwise() ? nanos : overRanks(nanos, Op.SUM) / world.size();
     }
 
     double overRanks(double value, Op op) {
@@ -51,7 +51,7 @@ final class Stopwatch {
     }
 
     /** Ranks agree on the clock only between batches, so that they all make the same number of calls. */
-    private double ownNanos(Workload workload, Duration time) {
+    private double ownNanos(Timed workload, Duration time) {
         double limit = (double) time.toNanos();
         long start = System.nanoTime();
         long calls = 0;

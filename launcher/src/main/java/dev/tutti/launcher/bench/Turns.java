@@ -42,7 +42,7 @@ record Turns(Communicator world, Memory memory) {
     private void cell(Order first, BufferedReader orders) throws IOException {
         Stopwatch stopwatch = new Stopwatch(world);
         try (Arena arena = Arena.ofShared()) {
-            Workload workload = new Workload(world, first.operation, first.bytes, memory, arena);
+            Timed workload = Timed.of(world, first.operation, first.bytes, memory, arena);
             workload.validate();
             stopwatch.warmUp(workload, first.time);
             answer(0);
@@ -51,7 +51,7 @@ record Turns(Communicator world, Memory memory) {
                 stopwatch.measure(workload, time.dividedBy(WAKING));
                 answer(stopwatch.measure(workload, time));
             }
-            workload.validate();
+            workload.finish();
         }
         answer(0);
     }

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /** One operation at one size: its buffers, its call, and the result that it must give. */
-final class Workload {
+final class Workload implements Timed {
     private static final double UNTOUCHED = -1;
     private static final int PAGE = 4096;
 
@@ -44,7 +44,8 @@ final class Workload {
         }
     }
 
-    Operation operation() {
+    @Override
+    public Operation operation() {
         return operation;
     }
 
@@ -68,8 +69,8 @@ final class Workload {
         };
     }
 
-    /** Makes some calls, and returns the nanoseconds that this rank spent in them. */
-    long time(long calls) {
+    @Override
+    public long time(long calls) {
         if (operation == Operation.PINGPONG || operation == Operation.BARRIER) {
             long start = System.nanoTime();
             for (long i = 0; i < calls; i++) {
@@ -85,7 +86,8 @@ final class Workload {
     }
 
     /** A method of its own is compiled early and once, where the body of a long loop would wait for the loop. */
-    long timeOne() {
+    @Override
+    public long timeOne() {
         long start = System.nanoTime();
         call();
         long nanos = System.nanoTime() - start;
@@ -94,7 +96,8 @@ final class Workload {
     }
 
     /** Makes one call into a cleared buffer, and throws unless every double of it is right. */
-    void validate() {
+    @Override
+    public void validate() {
         for (long i = 0; i < receive.length(); i++) {
             receive.doubles.setAtIndex(JAVA_DOUBLE, i, UNTOUCHED);
         }
@@ -108,7 +111,8 @@ final class Workload {
         }
     }
 
-    void call() {
+    @Override
+    public void call() {
         if (persistent != null) {
             persistent.start().await();
             return;
@@ -131,6 +135,7 @@ final class Workload {
             case SCATTER -> world.scatter(rank == 0 ? send.data : null, receive.data, 0);
             case ALLGATHER -> world.allgather(send.data, receive.data);
             case ALLTOALL, ALLTOALL_STRIDED -> world.alltoall(send.data, receive.data);
+            default -> throw new IllegalStateException(operation + " needs a window");
         }
     }
 
@@ -147,7 +152,7 @@ final class Workload {
         double sum = size * sent(0, index) + size * (size - 1) / 2.0;
         return switch (operation) {
             case PINGPONG -> rank < 2 ? sent(1 - rank, index) : UNTOUCHED;
-            case BARRIER -> UNTOUCHED;
+            case BARRIER, PUT, GET, FETCH_AND_OP -> UNTOUCHED;
             case BCAST -> rank == 0 ? UNTOUCHED : sent(0, index);
             case REDUCE -> rank == 0 ? sum : UNTOUCHED;
             case ALLREDUCE -> sum;

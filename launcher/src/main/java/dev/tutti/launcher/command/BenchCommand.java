@@ -21,8 +21,8 @@ final class BenchCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "COLLECTIVE",
-            description = "pingpong, barrier, bcast, reduce, allreduce, gather, scatter, allgather, alltoall or"
-                    + " alltoall_strided.")
+            description = "pingpong, barrier, bcast, reduce, allreduce, gather, scatter, allgather, alltoall,"
+                    + " alltoall_strided, put, get or fetch_and_op.")
     private List<String> operations = new ArrayList<>();
 
     @Option(

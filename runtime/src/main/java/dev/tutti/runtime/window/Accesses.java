@@ -8,7 +8,6 @@ import dev.tutti.Op;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
-import dev.tutti.runtime.matching.Primitives;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.request.OperationRequest;
 import java.util.function.Supplier;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * allocation, or made a {@link Transfer}.
  */
 abstract class Accesses implements Window {
-    private static final String DISPLACEMENT = "displacement";
-
     final Fate fate;
     final Engine engine;
     final Target[] targets;
@@ -28,11 +25,15 @@ abstract class Accesses implements Window {
     /** That of a dynamic window. */
     final @Nullable Directory directory;
 
+    private final Bounds bounds;
+
     Accesses(Fate fate, Target[] targets, @Nullable Directory directory) {
         this.fate = fate;
         this.targets = targets;
         this.directory = directory;
         engine = fate.engine;
+        bounds = new Bounds(
+                directory == null ? null : (target, address) -> under(() -> directory.find(target, address)));
     }
 
     @Override
@@ -75,6 +76,29 @@ abstract class Accesses implements Window {
     public final Request rgetAccumulate(
             Data origin, Data result, int target, long displacement, long count, Datatype type, Op op) {
         return request(update(origin, Buffers.given(result), target, displacement, count, type, op));
+    }
+
+    @Override
+    public final void fetchAndOp(Data origin, Data result, int target, long displacement, Op op) {
+        Mapped mapped = Buffers.areLongs(origin, result) && Mapped.hasInstruction(op, Datatype.LONG, 0)
+                ? wordOf(target, displacement)
+                : null;
+        if (mapped == null) {
+            update(
+                    origin,
+                    result,
+                    target,
+                    displacement,
+                    1,
+                    Buffers.given(result).type(),
+                    op);
+            return;
+        }
+        try {
+            mapped.fetchAndOp(origin, result, displacement * targets[target].unit, Datatype.LONG, op);
+        } catch (IllegalStateException e) {
+            throw freed(e);
+        }
     }
 
     @Override
@@ -161,7 +185,7 @@ abstract class Accesses implements Window {
         if (target == null) {
             return null;
         }
-        long address = locate(target, displacement, count, type);
+        long address = bounds.locate(target, displacement, count, type);
         if (origin.bytes() == 0) {
             return null;
         }
@@ -182,7 +206,7 @@ abstract class Accesses implements Window {
         if (target == null) {
             return null;
         }
-        long address = locate(target, displacement, count, type);
+        long address = bounds.locate(target, displacement, count, type);
         if (count * type.size() == 0) {
             return null;
         }
@@ -204,7 +228,7 @@ abstract class Accesses implements Window {
         if (target == null) {
             return null;
         }
-        long address = locate(target, displacement, count, type);
+        long address = bounds.locate(target, displacement, count, type);
         if (target.mapped == null || target.busy || count != 1 || !Mapped.hasInstruction(op, type, address)) {
             return apply(new Update(op, element, null), origin, result, target, new Place(address, count, type));
         }
@@ -223,7 +247,7 @@ abstract class Accesses implements Window {
             return null;
         }
         Datatype type = result.type();
-        Place place = new Place(locate(target, displacement, 1, type), 1, type);
+        Place place = new Place(bounds.locate(target, displacement, 1, type), 1, type);
         return apply(new Update(Op.REPLACE, type, compare), origin, result, target, place);
     }
 
@@ -250,8 +274,9 @@ abstract class Accesses implements Window {
         engine.enter();
         try {
             target.throttle();
+            Extent within = directory == null ? target.extent : directory.find(target.rank, place.lowest());
             checkOpen(target);
-            target.start(transfer);
+            target.start(transfer, within);
             fate.checkSound();
             return transfer;
         } finally {
@@ -262,59 +287,7 @@ abstract class Accesses implements Window {
     /** Returns the memory in which the processor can update the long at that displacement now, if there is any. */
     private @Nullable Mapped wordOf(int rank, long displacement) {
         Target target = reach(rank);
-        return target != null
-                        && target.mapped != null
-                        && !target.busy
-                        && locate(target, displacement, 1, Datatype.LONG) % Long.BYTES == 0
-                ? target.mapped
-                : null;
-    }
-
-    /** Returns the address of the first element's origin, once all the elements are known to lie in the window. */
-    private long locate(Target target, long displacement, long count, Datatype type) {
-        long address = displacement * target.unit;
-        if ((displacement | address) < 0 || Math.multiplyHigh(displacement, target.unit) != 0) {
-            throw new BadArgumentException(DISPLACEMENT, displacement + " is negative, or beyond any window.");
-        }
-        long span = type.span(count);
-        if (span == 0) {
-            return address;
-        }
-        long lowest;
-        try {
-            lowest = Math.addExact(
-                    Math.addExact(address, type.trueLowerBound()), Math.min(0, (count - 1) * type.extent()));
-        } catch (ArithmeticException _) {
-            throw new BadArgumentException("type", type + " lies beyond any window.");
-        }
-        Extent extent = directory == null ? target.extent : attached(directory, target, lowest);
-        if (!extent.holds(lowest, span) || !Primitives.fit(type.primitives(), extent.primitives())) {
-            throw misfit(target, extent, lowest, count, type);
-        }
-        return address;
-    }
-
-    private Extent attached(Directory known, Target target, long address) {
-        return under(() -> known.find(target.rank, address));
-    }
-
-    private BadArgumentException misfit(Target target, Extent extent, long lowest, long count, Datatype type) {
-        long span = type.span(count);
-        if (extent.holds(lowest, span)) {
-            return new BadArgumentException(
-                    "type",
-                    type + " does not fit the window of rank " + target.rank + ", which holds "
-                            + Primitives.names(extent.primitives()) + ".");
-        }
-        String there = directory == null
-                ? "exposes " + extent.bytes() + " B"
-                : extent.bytes() == 0
-                        ? "has nothing attached there"
-                        : "has attached " + extent.bytes() + " B from byte " + extent.start();
-        return new BadArgumentException(
-                DISPLACEMENT,
-                count + " x " + type + " spans " + span + " B from byte " + lowest + ", but rank " + target.rank + " "
-                        + there + ".");
+        return target != null && !target.busy && Bounds.holdsWord(target, displacement) ? target.mapped : null;
     }
 
     private void checkOpen(Target target) {

@@ -44,6 +44,11 @@ final class Buffers {
         return element;
     }
 
+    /** Returns whether both are one long and pass every check: the common case, which is worth a short way. */
+    static boolean areLongs(@Nullable Data origin, @Nullable Data result) {
+        return isLong(origin) && result != null && isLong(result) && !result.isReadOnly();
+    }
+
     static void checkSwap(Data origin, Data compare, Data result) {
         Datatype type = writable(result).type();
         if (!Update.isPrimitive(type)) {
@@ -85,6 +90,10 @@ final class Buffers {
             throw new BadArgumentException("type", "is missing.");
         }
         return type.span(count) == 0 ? 0 : count * type.size();
+    }
+
+    private static boolean isLong(@Nullable Data data) {
+        return data != null && data.type() == Datatype.LONG && data.count() == 1 && !data.isConfined();
     }
 
     private static boolean isOf(Data data, Datatype element) {

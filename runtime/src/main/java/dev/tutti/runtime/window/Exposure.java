@@ -3,6 +3,10 @@ package dev.tutti.runtime.window;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.runtime.request.OperationRequest;
+import dev.tutti.transport.Rdma;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
@@ -14,10 +18,16 @@ final class Exposure {
     private static final long GAP = 64;
 
     /** One piece of memory, whose packed bytes are the extent. */
-    record Part(Extent extent, Data data) {}
+    record Part(Extent extent, Data data, Rdma.@Nullable Registration registration) {}
 
     private final NavigableMap<Long, Part> parts = new TreeMap<>();
+    private final @Nullable Rdma rdma;
     private long next = GAP;
+
+    /** Memory off the heap is registered for RDMA, if any rank is reached that way. */
+    Exposure(@Nullable Rdma rdma) {
+        this.rdma = rdma;
+    }
 
     /** Throws unless other threads can read and write the memory. */
     static void check(@Nullable Data memory) {
@@ -30,18 +40,25 @@ final class Exposure {
         if (memory.isConfined()) {
             throw OperationRequest.confined("memory");
         }
+        if (!memory.nativeSegment(0, memory.bytes())
+                .map(segment -> segment.scope().isAlive())
+                .orElse(true)) {
+            throw new BadArgumentException("memory", "belongs to an arena that is closed.");
+        }
     }
 
     Extent expose(Data memory, long start) {
-        Extent extent = new Extent(start, memory.bytes(), memory.type().primitives());
-        parts.put(start, new Part(extent, memory));
+        Rdma.Registration registration = register(memory);
+        Rdma.Key key = registration == null ? null : registration.key();
+        Extent extent = new Extent(start, memory.bytes(), memory.type().primitives(), key);
+        parts.put(start, new Part(extent, memory, registration));
         return extent;
     }
 
     /** Exposes memory at an address that is never used again, so that a stale one finds nothing. */
     long attach(Data memory) {
         long start = expose(memory, next).start();
-        next = start + memory.bytes() + 2 * GAP - 1 & -GAP;
+        next = (start + memory.bytes() + 2 * GAP - 1) & -GAP;
         return start;
     }
 
@@ -50,7 +67,10 @@ final class Exposure {
     }
 
     void detach(long address) {
-        parts.remove(address);
+        Part part = parts.remove(address);
+        if (part != null && part.registration() != null) {
+            part.registration().close();
+        }
     }
 
     @Nullable
@@ -69,6 +89,16 @@ final class Exposure {
     }
 
     void close() {
-        parts.clear();
+        List.copyOf(parts.keySet()).forEach(this::detach);
+    }
+
+    private Rdma.@Nullable Registration register(Data memory) {
+        MemorySegment segment = memory.nativeSegment(0, memory.bytes()).orElse(null);
+        try {
+            return rdma == null || segment == null ? null : rdma.register(segment);
+        } catch (IOException e) {
+            Opening.fallBack(e);
+            return null;
+        }
     }
 }

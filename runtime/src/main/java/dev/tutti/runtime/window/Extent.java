@@ -1,24 +1,32 @@
 package dev.tutti.runtime.window;
 
+import dev.tutti.transport.Rdma;
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an origin knows of one piece of a target's memory.
  *
  * @param start its first address in the window
  * @param primitives what typed memory holds, as {@link dev.tutti.Datatype#primitives} gives it
+ * @param key what lets an RDMA device reach it, if it is registered
  */
-record Extent(long start, long bytes, int primitives) {
-    static final int BYTES = 2 * Long.BYTES + Integer.BYTES;
-    static final Extent EMPTY = new Extent(0, 0, 0);
+record Extent(long start, long bytes, int primitives, Rdma.@Nullable Key key) {
+    static final int BYTES = 5 * Long.BYTES + Integer.BYTES;
+    static final Extent EMPTY = new Extent(0, 0, 0, null);
+
+    private static final Rdma.Key NO_KEY = new Rdma.Key(0, 0, 0);
 
     static Extent read(ByteBuffer in) {
-        Extent extent = new Extent(in.getLong(), in.getLong(), in.getInt());
-        Protocol.require((extent.start | extent.bytes | extent.start + extent.bytes) >= 0, "an extent is negative");
+        Rdma.Key key = new Rdma.Key(in.getLong(), in.getLong(), in.getLong());
+        Extent extent = new Extent(in.getLong(), in.getLong(), in.getInt(), key.length() == 0 ? null : key);
+        Protocol.require((extent.start | extent.bytes | (extent.start + extent.bytes)) >= 0, "an extent is negative");
         return extent;
     }
 
     ByteBuffer write(ByteBuffer out) {
+        Rdma.Key sent = key == null ? NO_KEY : key;
+        out.putLong(sent.address()).putLong(sent.length()).putLong(sent.token());
         return out.putLong(start).putLong(bytes).putInt(primitives);
     }
 

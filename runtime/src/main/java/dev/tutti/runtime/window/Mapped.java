@@ -52,7 +52,7 @@ final class Mapped {
     }
 
     static long footprint(long bytes) {
-        return HEADER + (bytes + Long.BYTES - 1 & -Long.BYTES);
+        return HEADER + ((bytes + Long.BYTES - 1) & -Long.BYTES);
     }
 
     void put(Data origin, long address, long count, Datatype type) {
@@ -74,7 +74,7 @@ final class Mapped {
     /** Returns whether one instruction does that to an element. */
     static boolean hasInstruction(Op op, Datatype type, long address) {
         return (type == Datatype.LONG || type == Datatype.INT)
-                && (address & type.size() - 1) == 0
+                && (address & (type.size() - 1)) == 0
                 && (op == Op.SUM || op == Op.REPLACE || op == Op.NO_OP);
     }
 

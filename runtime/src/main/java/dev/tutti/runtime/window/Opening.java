@@ -6,6 +6,7 @@ import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.matching.Space;
+import dev.tutti.transport.Rdma;
 import dev.tutti.transport.SharedMemory;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -29,7 +30,7 @@ final class Opening {
     private final int rank;
     private final Group group;
     private final Space space;
-    private final Exposure exposure = new Exposure();
+    private final Exposure exposure;
 
     /** What frees the memory and the mappings. */
     private final List<Runnable> holdings = new ArrayList<>();
@@ -45,6 +46,7 @@ final class Opening {
         this.flavor = flavor;
         rank = parent.rank();
         group = parent.group();
+        exposure = new Exposure(anyService(Rdma.class));
         space = all.office.openSpace();
     }
 
@@ -100,11 +102,15 @@ final class Opening {
             token = region.token();
             return region.memory();
         } catch (IOException e) {
-            makeDo(e);
+            if (flavor == Flavor.SHARED) {
+                throw e;
+            }
+            fallBack(e);
             return null;
         }
     }
 
+    @SuppressWarnings("MustBeClosedChecker") // Closed with the window.
     private MemorySegment allocatePrivate(long footprint) {
         Arena arena = Arena.ofShared();
         holdings.add(arena::close);
@@ -122,8 +128,9 @@ final class Opening {
             if (card.flavor() != flavor) {
                 problem = "it called " + flavor + ", but rank " + peer + " called " + card.flavor();
             }
-            targets[peer] =
-                    new Target(fate, pump, peer, card.unit(), card.extent(), peer == rank ? own : map(peer, card));
+            Mapped mapped = peer == rank ? own : map(peer, card);
+            DeviceCopies device = peer == rank || mapped != null ? null : device(fate, pump, peer);
+            targets[peer] = new Target(fate, pump, peer, card.unit(), card.extent(), mapped, device);
         }
         fate.onEnd(cause -> List.of(targets).forEach(target -> target.abort(cause)));
         Barrier barrier = new Barrier(fate, size);
@@ -144,33 +151,35 @@ final class Opening {
         SharedMemory service =
                 own == null ? null : parent.service(peer, SharedMemory.class).orElse(null);
         if (service == null && flavor == Flavor.SHARED && problem.isEmpty()) {
-            problem = "it shares no memory with rank " + peer
-                    + ". A shared window needs the ranks of one host (see splitByHost), and the shm transport";
+            problem = "it shares no memory with rank " + peer + ". A shared window needs the shm transport, and the"
+                    + " ranks of one host, as from splitByHost";
         }
         if (service == null || card.token().length == 0) {
             return null;
         }
         try {
-            try {
-                SharedMemory.Region region = service.map(card.token());
-                holdings.add(region::close);
-                return new Mapped(region.memory(), card.extent().bytes(), all.scratch);
-            } catch (IOException e) {
-                makeDo(e);
-            }
+            SharedMemory.Region region = service.map(card.token());
+            holdings.add(region::close);
+            return new Mapped(region.memory(), card.extent().bytes(), all.scratch);
         } catch (IOException e) {
-            problem = "it cannot map the memory of rank " + peer + ": " + e.getMessage();
+            if (flavor == Flavor.SHARED) {
+                problem = "it cannot map the memory of rank " + peer + ": " + e.getMessage();
+            } else {
+                fallBack(e);
+            }
+            return null;
         }
-        return null;
     }
 
-    /** Goes on by messages, which all but a shared window can. */
-    private void makeDo(IOException e) throws IOException {
-        if (flavor == Flavor.SHARED) {
-            throw e;
-        }
-        LoggerFactory.getLogger(Opening.class)
-                .warn("A window on rank {} falls back to messages: {}", rank, e.getMessage());
+    private @Nullable DeviceCopies device(Fate fate, Pump pump, int peer) {
+        Rdma rdma = parent.service(peer, Rdma.class).orElse(null);
+        BounceSlots slots = rdma == null ? null : all.slots(rdma);
+        return rdma == null || slots == null ? null : new DeviceCopies(fate, pump, rdma, slots, peer);
+    }
+
+    /** Logs why memory will be reached by messages, which all but a shared window's can be. */
+    static void fallBack(IOException e) {
+        LoggerFactory.getLogger(Opening.class).warn("A window falls back to messages: {}", e.getMessage());
     }
 
     private <T> @Nullable T anyService(Class<T> type) {

@@ -6,6 +6,10 @@ import dev.tutti.Datatype;
 record Place(long address, long count, Datatype type) {
     static final Place NOWHERE = new Place(0, 0, Datatype.BYTE);
 
+    long lowest() {
+        return address + type.trueLowerBound() + Math.min(0, (count - 1) * type.extent());
+    }
+
     long bytes() {
         return count * type.size();
     }

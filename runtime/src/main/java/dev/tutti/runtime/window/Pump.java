@@ -2,8 +2,8 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Failures;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.LinkedHashSet;
+import java.util.Set;
 
 /** Retries a window's queues that had no room, whenever the rank makes progress. */
 final class Pump implements Driven {
@@ -14,15 +14,22 @@ final class Pump implements Driven {
     }
 
     private final Fate fate;
-    private final List<Source> sources = new ArrayList<>();
+    private final Set<Source> sources = new LinkedHashSet<>();
     private boolean driven;
 
     Pump(Fate fate) {
         this.fate = fate;
     }
 
-    /** Pushes a source until it is empty. It must not be added again before that. */
-    void add(Source source) {
+    /** Pushes a source now, and then until it is empty. */
+    void push(Source source) {
+        if (!drain(source)) {
+            pushLater(source);
+        }
+    }
+
+    /** As {@link #push}, for a caller in the middle of a poll. */
+    void pushLater(Source source) {
         sources.add(source);
         if (!driven) {
             driven = true;
@@ -37,8 +44,7 @@ final class Pump implements Driven {
         return driven;
     }
 
-    /** Pushes a source once, and returns whether it needs no more pushing. */
-    boolean drain(Source source) {
+    private boolean drain(Source source) {
         try {
             return fate.hasEnded() || source.push();
         } catch (RuntimeException e) {

@@ -62,10 +62,8 @@ final class Replies implements Pump.Source {
     private void add(Reply reply) {
         held += reply.cost();
         Protocol.require(held <= Protocol.REPLY_BUDGET, "too many wait for a reply");
-        if (queue.isEmpty()) {
-            pump.add(this);
-        }
         queue.add(reply);
+        pump.pushLater(this);
     }
 
     private void write(Reply reply, MemorySegment memory, long at, int bytes) {

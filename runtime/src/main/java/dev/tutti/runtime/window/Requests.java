@@ -21,7 +21,6 @@ final class Requests implements Pump.Source {
     private final Chain<Transfer> asked = new Chain<>();
     private final Queue<Question> questions = new ArrayDeque<>(0);
     private int budget = Protocol.REPLY_BUDGET;
-    private boolean pumped;
 
     /** The numbers of the last transfer, of the last that has a reply, and of the last that is known to be done. */
     private long last;
@@ -42,13 +41,7 @@ final class Requests implements Pump.Source {
             lastAsked = last;
         }
         queued.add(transfer);
-        if (!pump.drain(this) && !pumped) {
-            pumped = true;
-            pump.add(() -> {
-                pumped = !push();
-                return !pumped;
-            });
-        }
+        pump.push(this);
     }
 
     /** Returns whether no reply will tell that the last transfer is done. */
@@ -58,17 +51,12 @@ final class Requests implements Pump.Source {
 
     /** Returns whether the transfers up to that number have ended. */
     boolean haveEnded(long number) {
-        return isPast(queued, number) && isPast(asked, number);
+        return Transfer.arePast(queued, number) && Transfer.arePast(asked, number);
     }
 
     /** Returns whether they are also done at the target. */
     boolean areDone(long number) {
         return confirmed >= Math.min(number, last);
-    }
-
-    static boolean isPast(Chain<Transfer> transfers, long number) {
-        Transfer oldest = transfers.first();
-        return oldest == null || oldest.number > number;
     }
 
     void abort(TuttiException cause) {

@@ -37,9 +37,18 @@ final class Target {
     int completions;
 
     private final Fate fate;
+    private final @Nullable DeviceCopies device;
     private long transfers;
 
-    Target(Fate fate, Pump pump, int rank, int unit, Extent extent, @Nullable Mapped mapped) {
+    Target(
+            Fate fate,
+            Pump pump,
+            int rank,
+            int unit,
+            Extent extent,
+            @Nullable Mapped mapped,
+            @Nullable DeviceCopies device) {
+        this.device = device;
         this.fate = fate;
         this.rank = rank;
         this.unit = unit;
@@ -48,10 +57,13 @@ final class Target {
         requests = new Requests(fate, pump, rank);
     }
 
-    void start(Transfer transfer) {
+    /** Starts a transfer that lies in that extent. */
+    void start(Transfer transfer, Extent within) {
         busy = true;
         transfer.start(++transfers);
-        requests.add(transfer);
+        if (device == null || !device.offer(transfer, within)) {
+            requests.add(transfer);
+        }
     }
 
     /** Waits if too many accesses are under way, so that a loop of them takes bounded memory. */
@@ -70,7 +82,7 @@ final class Target {
     /** Begins a flush, and returns the number to {@link #awaitDone}. */
     long beginFlush() {
         if (requests.needsProbe()) {
-            start(Transfer.probe(fate, rank));
+            start(Transfer.probe(fate, rank), Extent.EMPTY);
         }
         return transfers;
     }
@@ -94,13 +106,16 @@ final class Target {
     void abort(TuttiException cause) {
         open = false;
         requests.abort(cause);
+        if (device != null) {
+            device.abort(cause);
+        }
     }
 
     private boolean haveEnded(long number) {
-        return requests.haveEnded(number);
+        return requests.haveEnded(number) && (device == null || device.areDone(number));
     }
 
     private boolean areDone(long number) {
-        return requests.areDone(number);
+        return requests.areDone(number) && (device == null || device.areDone(number));
     }
 }

@@ -2,6 +2,7 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -46,6 +47,12 @@ final class Transfer extends Operation<Transfer> {
     /** Returns a read of nothing, whose reply shows that all before it is done. */
     static Transfer probe(Fate fate, int target) {
         return new Transfer(fate, target, Protocol.GET, Data.empty(), Data.empty(), null, Place.NOWHERE, 0);
+    }
+
+    /** Returns whether a chain, which is in order, holds none of the transfers up to that number. */
+    static boolean arePast(Chain<Transfer> transfers, long number) {
+        Transfer oldest = transfers.first();
+        return oldest == null || oldest.number > number;
     }
 
     boolean hasReply() {

@@ -80,13 +80,13 @@ record Update(Op op, Datatype element, @Nullable Data compare) {
     /** Reads a peer's update. The value that a swap compares is the second half of its operands. */
     static Update decode(int code, Data operands) {
         Op op = OPS[code & 0xff];
-        Datatype type = ELEMENTS.get(code >> 8 & 0xff);
+        Datatype type = ELEMENTS.get((code >> 8) & 0xff);
         Data compare = (code & SWAP) == 0 ? null : operands.slice(type.size(), type.size());
         return new Update(op, elementOf(type, op), compare);
     }
 
     int encode() {
-        return indexOf(op) | ELEMENTS.indexOf(element) << 8 | (compare == null ? 0 : SWAP);
+        return indexOf(op) | (ELEMENTS.indexOf(element) << 8) | (compare == null ? 0 : SWAP);
     }
 
     int unit() {

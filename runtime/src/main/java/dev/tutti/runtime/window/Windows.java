@@ -6,10 +6,16 @@ import dev.tutti.TuttiException;
 import dev.tutti.Window;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.transport.Rdma;
+import java.io.IOException;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's open windows. */
 public final class Windows {
@@ -24,6 +30,8 @@ public final class Windows {
             return new Mapped.Scratch();
         }
     };
+
+    private final Map<Rdma, Optional<BounceSlots>> slots = new HashMap<>(0);
 
     public Windows(Engine engine, PostOffice office) {
         this.engine = engine;
@@ -57,6 +65,20 @@ public final class Windows {
         for (RankWindow window : List.copyOf(open)) {
             window.close();
         }
+    }
+
+    /** Returns the slots for a device, unless it has refused to register them. */
+    @Nullable
+    BounceSlots slots(Rdma rdma) {
+        return slots.computeIfAbsent(rdma, _ -> {
+                    try {
+                        return Optional.of(new BounceSlots(rdma));
+                    } catch (IOException e) {
+                        Opening.fallBack(e);
+                        return Optional.empty();
+                    }
+                })
+                .orElse(null);
     }
 
     private Window open(Parent parent, Flavor flavor, int unit, Consumer<Opening> memory) {

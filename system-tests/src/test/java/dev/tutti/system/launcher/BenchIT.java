@@ -19,7 +19,12 @@ class BenchIT {
         List<String> expected = new ArrayList<>(List.of("collective,ranks,bytes,microseconds"));
         for (Operation operation : Operation.values()) {
             arguments.add(operation.toString());
-            for (int bytes : operation == Operation.BARRIER ? List.of(0) : List.of(8, 65536)) {
+            List<Integer> sizes = switch (operation) {
+                case BARRIER -> List.of(0);
+                case FETCH_AND_OP -> List.of(8);
+                default -> List.of(8, 65536);
+            };
+            for (int bytes : sizes) {
                 expected.add(operation + ",3," + bytes + ",TIME");
             }
         }

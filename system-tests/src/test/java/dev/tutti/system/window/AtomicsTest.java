@@ -16,7 +16,7 @@ import java.util.stream.LongStream;
 class AtomicsTest {
     @EverySetup
     void aFetchWithNoOpAndNoOriginNeverSeesHalfAValue(Setup setup) {
-        int rounds = Setup.scaled(10_000);
+        int rounds = setup.scaled(10_000);
         setup.run(3, 8, (world, exposed) -> {
             Window window = exposed.window();
             Data[] values = {Data.of(new long[] {0}), Data.of(new long[] {-1})};
@@ -39,14 +39,14 @@ class AtomicsTest {
 
     @EveryPath
     void concurrentUpdatesLoseNothing(Setup setup) {
-        setup.run(3, CONTESTED, (world, exposed) -> contend(world, exposed.window()));
+        setup.run(3, CONTESTED, (world, exposed) -> contend(setup, world, exposed.window()));
     }
 
     static final int CONTESTED = 4096;
 
     /** All ranks update the same elements of rank 0, by every means that an element can be updated by. */
-    static void contend(Communicator world, Window window) {
-        int rounds = Setup.scaled(300);
+    static void contend(Setup setup, Communicator world, Window window) {
+        int rounds = setup.scaled(300);
         int total = rounds * world.size();
         double[] ones = new double[300];
         Arrays.fill(ones, 1);
@@ -54,7 +54,11 @@ class AtomicsTest {
         window.lockAll();
         world.barrier();
         for (int i = 0; i < rounds; i++) {
-            tickets[i] = window.fetchAndOp(1, 0, 0, Op.SUM);
+            if (i % 2 == 0) {
+                tickets[i] = window.fetchAndOp(1, 0, 0, Op.SUM);
+            } else {
+                window.fetchAndOp(Data.of(new long[] {1}), Data.of(tickets, i, 1), 0, 0, Op.SUM);
+            }
             long seen = 0;
             for (long expected = -1; seen != expected; seen = window.compareAndSwap(expected + 1, expected, 0, 8)) {
                 expected = seen;
@@ -107,7 +111,7 @@ class AtomicsTest {
         setup.run(2, 24, (world, exposed) -> {
             Window window = exposed.window();
             window.fence();
-            for (long i = 1; i <= Setup.scaled(100); i++) {
+            for (long i = 1; i <= setup.scaled(100); i++) {
                 window.accumulate(Data.of(new long[] {i, i}), 1 - world.rank(), 0, 1, alignedAndNot, Op.REPLACE);
                 assertThat(window.fetchAndOp(0, 1 - world.rank(), 0, Op.REPLACE))
                         .isEqualTo(i);
@@ -117,7 +121,7 @@ class AtomicsTest {
 
     @EveryPath
     void threadsOfOneRankShareAnEpoch(Setup setup) {
-        int rounds = Setup.scaled(200);
+        int rounds = setup.scaled(200);
         setup.run(2, 16, (world, exposed) -> {
             Window window = exposed.window();
             window.fence();

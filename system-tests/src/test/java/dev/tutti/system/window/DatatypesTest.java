@@ -62,7 +62,7 @@ class DatatypesTest {
             exposed.memory().copyFrom(MemorySegment.ofArray(models[world.rank()]));
             exposed.window().fence();
             Random random = new Random(setup.kind().ordinal());
-            for (int i = 0; i < Setup.scaled(120); i++) {
+            for (int i = 0; i < setup.scaled(120); i++) {
                 check(random, world.rank(), exposed, models);
             }
         });

@@ -23,7 +23,7 @@ class EpochsTest {
     void aFenceCompletesEveryRanksPuts(Setup setup) {
         setup.run(3, 24, (world, exposed) -> {
             Window window = exposed.window();
-            for (int round = 1; round <= Setup.scaled(20); round++) {
+            for (int round = 1; round <= setup.scaled(20); round++) {
                 window.fence();
                 for (int target = 0; target < 3; target++) {
                     window.put(
@@ -45,7 +45,7 @@ class EpochsTest {
             Window window = exposed.window();
             int next = (world.rank() + 1) % 3;
             int previous = (world.rank() + 2) % 3;
-            for (int round = 1; round <= Setup.scaled(50); round++) {
+            for (int round = 1; round <= setup.scaled(50); round++) {
                 window.post(window.group().include(previous));
                 window.start(window.group().include(next));
                 window.put(longs(10L * round + world.rank()), next, 0);
@@ -64,12 +64,12 @@ class EpochsTest {
 
     @EveryPath
     void anExclusiveLockKeepsOutWritersAndReaders(Setup setup) {
-        setup.run(4, 16, (world, exposed) -> countUnderLocks(world, exposed.window()));
+        setup.run(4, 16, (world, exposed) -> countUnderLocks(setup, world, exposed.window()));
     }
 
     /** Each rank adds to two words of rank 0, one after the other and with no atomics, and checks that they agree. */
-    static void countUnderLocks(Communicator world, Window window) {
-        int rounds = Setup.scaled(150);
+    static void countUnderLocks(Setup setup, Communicator world, Window window) {
+        int rounds = setup.scaled(150);
         long[] words = new long[2];
         for (int i = 0; i < rounds; i++) {
             window.lock(0);
@@ -93,7 +93,7 @@ class EpochsTest {
     @EverySetup
     void aPassiveTargetNeedNotCall(Setup setup) {
         CountDownLatch done = new CountDownLatch(1);
-        int count = Setup.scaled(400_000);
+        int count = setup.scaled(400_000);
         setup.run(2, 8 * count, (world, exposed) -> {
             if (world.rank() == 1) {
                 done.await();
@@ -122,7 +122,7 @@ class EpochsTest {
 
     @EveryPath
     void aLocalFlushFreesTheOriginsBuffer(Setup setup) {
-        int count = Setup.scaled(500_000);
+        int count = setup.scaled(500_000);
         setup.run(2, 8 * count, (world, exposed) -> {
             Window window = exposed.window();
             long[] values = new long[count];
@@ -146,7 +146,7 @@ class EpochsTest {
 
     @EveryPath
     void thousandsOfAccessesInOneEpochAllComplete(Setup setup) {
-        int count = Setup.scaled(6000);
+        int count = setup.scaled(6000);
         setup.run(2, 16 * count, (world, exposed) -> {
             Window window = exposed.window();
             long[] values = LongStream.range(0, count).toArray();

@@ -9,6 +9,7 @@ import dev.tutti.Op;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.Consumer;
@@ -84,6 +85,19 @@ class FailuresTest {
                 }))
                 .hasRootCauseMessage("broken");
         assertThat(ended.getCount()).isZero();
+    }
+
+    @EveryTransport
+    void anArenaThatIsClosedCannotBeExposed(String transport) {
+        MemorySegment freed;
+        try (Arena arena = Arena.ofShared()) {
+            freed = arena.allocate(8);
+        }
+        Setup.over(transport)
+                .execute(
+                        1,
+                        world -> assertThatThrownBy(() -> world.createWindow(Data.of(freed)))
+                                .hasMessageContaining("arena that is closed"));
     }
 
     @EveryPath

@@ -38,6 +38,7 @@ class RefusalsTest {
                 () -> window.get(result, target, at),
                 () -> window.accumulate(ONE, target, at, Op.SUM),
                 () -> window.getAccumulate(ONE, result, target, at, Op.SUM),
+                () -> window.fetchAndOp(ONE, result, target, at, Op.SUM),
                 () -> window.fetchAndOp(1, target, at, Op.SUM),
                 () -> window.compareAndSwap(1, 0, target, at),
                 () -> window.compareAndSwap(ONE, Data.of(new long[1]), result, target, at),

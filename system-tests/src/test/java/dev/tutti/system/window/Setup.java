@@ -6,6 +6,7 @@ import dev.tutti.Job;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.Window;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -20,10 +21,7 @@ import java.util.function.IntFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/**
- * A transport and a kind of window. The system property {@code windows.transports} lists the transports to test, and
- * {@code windows.percent} scales the work: an emulated machine runs a little, on verbs.
- */
+/** A transport and a kind of window. {@link WindowsOnDevice} makes those with verbs. */
 record Setup(String transport, Kind kind) {
     enum Kind {
         HEAP,
@@ -54,7 +52,7 @@ record Setup(String transport, Kind kind) {
     }
 
     static Stream<String> transports() {
-        return Stream.of(System.getProperty("windows.transports", "shm,tcp").split(","));
+        return Stream.of("shm", "tcp");
     }
 
     static Stream<Setup> all() {
@@ -68,8 +66,9 @@ record Setup(String transport, Kind kind) {
         return all().filter(setup -> setup.kind == Kind.NATIVE || setup.kind == Kind.SHARED);
     }
 
-    static int scaled(int work) {
-        return Math.max(1, work * Integer.getInteger("windows.percent", 100) / 100);
+    /** Cuts work down for verbs, which runs in an emulated machine. */
+    int scaled(int work) {
+        return transport.equals("verbs") ? Math.ceilDiv(work, 15) : work;
     }
 
     /** A wait that would never end fails the test with what it waited for. */
@@ -77,12 +76,15 @@ record Setup(String transport, Kind kind) {
         return Tutti.builder().set("transport", transport).set("job_timeout", "90s");
     }
 
+    static String freeAddress() throws IOException {
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            return "127.0.0.1:" + socket.getLocalPort();
+        }
+    }
+
     /** Runs ranks that meet as processes would, so that each has its own builder, and one's failure aborts nobody. */
     static void separately(int size, IntFunction<Tutti.Builder> builders, Tutti.RankAction program) throws Exception {
-        String address;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + socket.getLocalPort();
-        }
+        String address = freeAddress();
         together(size, rank -> {
             try (Job job = builders.apply(rank)
                     .rendezvous(new Rendezvous(rank, size, address, "secret"))
