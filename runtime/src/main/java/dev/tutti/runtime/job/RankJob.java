@@ -162,7 +162,8 @@ final class RankJob implements Job, Departures {
         meeting.listen(this);
         Fabric fabric = wiring.wire(office, selector);
         List<String> hosts = fabric.hosts();
-        boolean crowded = Collections.frequency(hosts, hosts.get(meeting.rank())) > hostCores;
+        boolean crowded =
+                Collections.frequency(hosts, hosts.get(meeting.rank())) > Math.max(hostCores, wiring.boundCores());
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {

@@ -52,6 +52,7 @@ final class Wiring {
     private final Map<String, Transport> open = new LinkedHashMap<>();
 
     private final List<String> declined = new ArrayList<>();
+    private int boundCores;
 
     Wiring(Meeting meeting, Configuration configuration, Patience patience) {
         this.meeting = meeting;
@@ -62,6 +63,7 @@ final class Wiring {
     /** Wires the post office, and returns what connects the ranks. */
     Fabric wire(PostOffice office, Selector selector) {
         Layout layout = Layout.exchange(meeting, patience);
+        boundCores = layout.boundCores();
         if (meeting.size() > 1) {
             openAll(office, selector, layout);
         }
@@ -89,6 +91,11 @@ final class Wiring {
                                 Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
         return new Fabric(layout.hosts(), swapUses(chosen), Map.copyOf(open));
+    }
+
+    /** Returns {@link Layout#boundCores}, once wired. */
+    int boundCores() {
+        return boundCores;
     }
 
     void close() {
@@ -207,6 +214,9 @@ final class Wiring {
     private void log(List<String> chosen) {
         if (configuration.parameters(JobParameters.PREFIX).get(JobParameters.VERBOSE) > 0) {
             List<String> lines = new ArrayList<>(declined);
+            if (boundCores > 0) {
+                lines.add("its host's ranks are bound to " + boundCores + " cores in all");
+            }
             for (String name : open.keySet()) {
                 lines.add(name + " reaches ranks "
                         + IntStream.range(0, chosen.size())

@@ -53,7 +53,8 @@ public final class Host {
     public Command command(Object... words) {
         Stream<Object> enter = Stream.of(
                 "nsenter", "--net", "--uts", "--pid", "--mount", "--target", init, "env", "--chdir=" + folder);
-        Stream<?> flat = Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word));
+        Stream<?> flat =
+                Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word));
         return Command.of(Stream.concat(enter, flat).toArray())
                 .env("PATH", Needs.PATH)
                 .env("HOME", folder)
@@ -88,7 +89,8 @@ public final class Host {
     public List<ProcessHandle> processes() {
         String namespace = namespaceOf(init);
         return ProcessHandle.allProcesses()
-                .filter(process -> process.pid() != init && namespaceOf(process.pid()).equals(namespace))
+                .filter(process ->
+                        process.pid() != init && namespaceOf(process.pid()).equals(namespace))
                 .filter(process -> process.info().command().isPresent())
                 .toList();
     }

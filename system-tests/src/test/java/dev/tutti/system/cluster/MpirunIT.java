@@ -89,6 +89,24 @@ class MpirunIT {
         }
     }
 
+    @Test
+    void ranksThatAreBoundToACoreEachCountThemAll() {
+        // MPICH deals out the machine's hardware threads, and the shell counts the different ones that it gave.
+        List<String> mpiexec = List.of("mpiexec.mpich", "-bind-to", "hwthread", "-n", "2");
+        long cores =
+                first.command(mpiexec, "grep", "Cpus_allowed:", "/proc/self/status").run().succeeded().lines().stream()
+                        .distinct()
+                        .count();
+        String log = first.command(mpiexec, Host.javaWords(Report.class))
+                .env("TUTTI_MCA_job_verbose", 1)
+                .run()
+                .succeeded()
+                .err();
+        assertThat(log.contains("Rank 1: its host's ranks are bound to 2 cores"))
+                .as(log)
+                .isEqualTo(cores == 2);
+    }
+
     @ParameterizedTest
     @CsvSource({"SLOT, 4", "NODE, 3", "SLOT, 7"})
     void ranksArePlacedAsOpenMpiPlacesThem(Mapping mapping, int ranks) {

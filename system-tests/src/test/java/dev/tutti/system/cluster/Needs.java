@@ -14,7 +14,11 @@ public final class Needs {
     private Needs() {}
 
     public static void program(String name, String debianPackage) {
-        if (Command.of("sh", "-c", "command -v \"$0\"", name).env("PATH", PATH).run().status() != 0) {
+        if (Command.of("sh", "-c", "command -v \"$0\"", name)
+                        .env("PATH", PATH)
+                        .run()
+                        .status()
+                != 0) {
             lacking(name + ", from the package " + debianPackage);
         }
     }

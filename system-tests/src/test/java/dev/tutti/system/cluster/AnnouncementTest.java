@@ -1,0 +1,117 @@
+package dev.tutti.system.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.rendezvous.Environment;
+import dev.tutti.runtime.rendezvous.Meeting;
+import dev.tutti.runtime.startup.Launchers;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The file through which the tasks of an srun step find each other. */
+class AnnouncementTest {
+    @TempDir
+    Path home;
+
+    private Meeting accept(int rank, int step, String secret, Duration timeout) {
+        Map<String, String> variables = new HashMap<>(Map.of(
+                "SLURM_JOB_ID", "7",
+                "SLURM_STEP_NUM_TASKS", "2",
+                "SLURM_STEP_NUM_NODES", "1",
+                "SLURM_SRUN_COMM_PORT", "99"));
+        variables.put("SLURM_PROCID", Integer.toString(rank));
+        variables.put("SLURM_STEP_ID", Integer.toString(step));
+        variables.put("HOME", home.toString());
+        variables.put("TUTTI_SECRET", secret);
+        return Launchers.invitation(new Environment(variables))
+                .orElseThrow()
+                .accept(new Patience(rank, timeout, Duration.ofDays(1)));
+    }
+
+    private CompletableFuture<Void> attend(int rank, String secret) {
+        return CompletableFuture.runAsync(
+                () -> accept(rank, 0, secret, Duration.ZERO).leave(new long[2]), task -> new Thread(task).start());
+    }
+
+    private Path folder() {
+        return home.resolve(".tutti/jobs");
+    }
+
+    private Path awaitNotice() throws IOException, InterruptedException {
+        while (true) {
+            try (Stream<Path> files = Files.isDirectory(folder()) ? Files.list(folder()) : Stream.of()) {
+                List<Path> notices = files.filter(
+                                file -> file.getFileName().toString().matches("[-0-9a-f]{36}\\..*"))
+                        .toList();
+                if (!notices.isEmpty()) {
+                    return notices.getFirst();
+                }
+            }
+            Thread.sleep(10);
+        }
+    }
+
+    @Test
+    void theNoticeIsPrivateServesOnlyItsOwnStepAndIsRemoved() throws Exception {
+        CompletableFuture<Void> first = attend(0, "");
+        Path notice = awaitNotice();
+        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(notice)))
+                .isEqualTo("rw-------");
+        assertThatThrownBy(() -> accept(1, 1, "", Duration.ofMillis(100)))
+                .hasMessageContaining("job_timeout")
+                .hasMessageContaining("TUTTI_RENDEZVOUS_FOLDER");
+        CompletableFuture.allOf(first, attend(1, "")).get();
+        assertThat(folder()).isEmptyDirectory();
+    }
+
+    @Test
+    void aSecretOfTheUsersOwnIsNotWrittenDown() throws Exception {
+        CompletableFuture<Void> first = attend(0, "hush");
+        assertThat(awaitNotice()).content().contains("127.0.0.1").doesNotContain("hush");
+        assertThatThrownBy(() -> accept(1, 0, "", Duration.ZERO)).hasMessageContaining("rank 0 was given TUTTI_SECRET");
+        CompletableFuture.allOf(first, attend(1, "hush")).get();
+    }
+
+    @Test
+    void whatAKilledJobLeftLongAgoIsSweptUp() throws Exception {
+        Files.createDirectories(
+                folder(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        Path recent = Files.createFile(folder().resolve("recent.rendezvous"));
+        Path old =
+                Files.setLastModifiedTime(Files.createFile(folder().resolve("old.rendezvous")), FileTime.fromMillis(1));
+        Path notOurs = Files.setLastModifiedTime(Files.createFile(folder().resolve("thesis")), FileTime.fromMillis(1));
+        CompletableFuture.allOf(attend(0, ""), attend(1, "")).get();
+        assertThat(Stream.of(recent, old, notOurs).filter(Files::exists)).containsExactly(recent, notOurs);
+    }
+
+    @Test
+    void aFolderThatOthersCanEnterIsRefused() throws IOException {
+        Files.setPosixFilePermissions(Files.createDirectories(folder()), PosixFilePermissions.fromString("rwxr-xr-x"));
+        for (int rank : List.of(0, 1)) {
+            assertThatThrownBy(() -> accept(rank, 0, "", Duration.ZERO)).hasMessageContaining("chmod 700");
+        }
+        assertThat(folder()).isEmptyDirectory();
+    }
+
+    @Test
+    void aPmiDescriptorThatWasNotInheritedIsNamed() {
+        assertThatThrownBy(() -> LaunchersTest.find("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE)
+                        .orElseThrow()
+                        .accept(new Patience(1, Duration.ZERO, Duration.ofDays(1))))
+                .hasMessageContaining("PMI_FD")
+                .hasMessageContaining("not an open socket");
+    }
+}
