@@ -15,6 +15,9 @@ public interface Hosts {
     /** Returns what a rank that has ended threw, if it lived to tell. */
     Optional<Failure> failure(int rank);
 
+    /** Returns how a rank that has ended went with its host, if it did; "rank 2" precedes it. */
+    Optional<String> loss(int rank);
+
     /** Returns a line that says where a rank ran, or nothing if that goes without saying. */
     String whereabouts(int rank);
 

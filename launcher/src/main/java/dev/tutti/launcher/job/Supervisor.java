@@ -1,6 +1,7 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.output.Console;
+import dev.tutti.launcher.rank.Failure;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
 import dev.tutti.transport.Secret;
@@ -110,8 +111,9 @@ public final class Supervisor implements AutoCloseable {
         Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
             try {
                 int status = process.waitFor();
-                Ending ending = new Ending(
-                        rank, status, status == 0 ? null : hosts.failure(rank).orElse(null));
+                Failure thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
+                Ending ending =
+                        new Ending(rank, status, thrown, hosts.loss(rank).orElse(null));
                 events.add(new Ended(ending));
                 server.exited(rank, "exited with status " + status);
             } catch (InterruptedException e) {

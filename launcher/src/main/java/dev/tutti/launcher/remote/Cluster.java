@@ -31,6 +31,7 @@ public final class Cluster implements Hosts {
     private final JobPlan plan;
     private final JobFolder folder;
     private final Map<Integer, Failure> remoteFailures = new ConcurrentHashMap<>();
+    private final Map<Integer, String> losses = new ConcurrentHashMap<>();
     private final List<String> placement;
     private final RemoteShell shell;
     private final Set<String> elsewhere = new HashSet<>();
@@ -77,7 +78,7 @@ public final class Cluster implements Hosts {
         }
         RemoteHost agent = agents.get(host);
         if (agent == null) {
-            agent = new RemoteHost(host, shell, remoteFailures::put);
+            agent = new RemoteHost(host, shell, remoteFailures::put, losses::put);
             agents.put(host, agent);
             orders.forEach(agent::send);
             agent.send(Message.of(
@@ -91,6 +92,11 @@ public final class Cluster implements Hosts {
     @Override
     public Optional<Failure> failure(int rank) {
         return Optional.ofNullable(remoteFailures.get(rank)).or(() -> folder.failure(rank));
+    }
+
+    @Override
+    public Optional<String> loss(int rank) {
+        return Optional.ofNullable(losses.get(rank));
     }
 
     @Override

@@ -25,11 +25,13 @@ final class RemoteHost {
     /** How long the remote shell may live on after its output has ended. */
     private static final long EXIT_SECONDS = 5;
 
-    private record Loss(int status, String reason) {}
+    /** Why a host runs no more ranks; one that {@code vanished} had been running them. */
+    private record Loss(int status, String reason, boolean vanished) {}
 
     private final String name;
     private final RemoteShell shell;
     private final BiConsumer<Integer, Failure> failures;
+    private final BiConsumer<Integer, String> losses;
     private final Process connection;
     private final Map<Integer, RemoteRank> running = new ConcurrentHashMap<>();
     private final Semaphore inputTaken = new Semaphore(0);
@@ -43,10 +45,13 @@ final class RemoteHost {
     /** Guarded by this. */
     private @Nullable Loss loss;
 
-    RemoteHost(String name, RemoteShell shell, BiConsumer<Integer, Failure> failures) throws IOException {
+    RemoteHost(
+            String name, RemoteShell shell, BiConsumer<Integer, Failure> failures, BiConsumer<Integer, String> losses)
+            throws IOException {
         this.name = name;
         this.shell = shell;
         this.failures = failures;
+        this.losses = losses;
         connection = shell.command(name, agentCommand())
                 .redirectError(Redirect.INHERIT)
                 .start();
@@ -135,9 +140,9 @@ final class RemoteHost {
             }
             lose(ended());
         } catch (UsageException e) {
-            lose(new Loss(UsageException.STATUS, "on " + name + ", " + e.getMessage()));
+            lose(new Loss(UsageException.STATUS, "on " + name + ", " + e.getMessage(), false));
         } catch (IOException | InterruptedException | RuntimeException e) {
-            lose(new Loss(1, "the connection to " + name + " broke: " + e.getMessage()));
+            lose(new Loss(1, "the connection to " + name + " broke: " + e.getMessage(), false));
         }
     }
 
@@ -173,18 +178,21 @@ final class RemoteHost {
 
     private Loss ended() throws InterruptedException {
         int status = connection.waitFor(EXIT_SECONDS, TimeUnit.SECONDS) ? connection.exitValue() : 1;
-        String reason = (greeted ? "lost the host " : "could not start on the host ") + name + ": " + shell.name()
-                + " exited with status " + status + ".";
+        String reason = (greeted ? "was lost with the host " : "could not start on the host ") + name + ": "
+                + shell.name() + " exited with status " + status + ".";
         if (!greeted) {
             reason += " It must log in without a prompt, and find " + Distribution.command() + " and a JDK 25 there.";
         }
-        return new Loss(status == 0 ? 1 : status, reason);
+        return new Loss(status == 0 ? 1 : status, reason, greeted);
     }
 
     private synchronized void lose(Loss cause) {
         loss = cause;
         for (int rank : running.keySet()) {
-            end(rank, cause.status(), new Failure(Failure.NO_PEER, cause.reason(), ""));
+            if (cause.vanished()) {
+                losses.accept(rank, cause.reason());
+            }
+            end(rank, cause.status(), cause.vanished() ? null : new Failure(Failure.NO_PEER, cause.reason(), ""));
         }
     }
 

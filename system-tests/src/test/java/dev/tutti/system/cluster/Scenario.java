@@ -1,7 +1,9 @@
 package dev.tutti.system.cluster;
 
 import dev.tutti.Communicator;
+import dev.tutti.Data;
 import dev.tutti.Job;
+import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -42,6 +44,15 @@ public final class Scenario {
                     world.barrier();
                     System.out.println("ready");
                     Thread.sleep(Long.MAX_VALUE);
+                }
+                case "outlive" -> {
+                    world.barrier();
+                    System.out.println("ready");
+                    try {
+                        world.recv(Data.of(new int[1]), 1 - world.rank(), 0);
+                    } catch (RankFailedException e) {
+                        System.out.println("rank " + world.rank() + " outlived rank " + e.rank());
+                    }
                 }
                 default -> throw new IllegalArgumentException(arguments[0]);
             }

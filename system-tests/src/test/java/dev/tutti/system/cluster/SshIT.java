@@ -177,7 +177,19 @@ class SshIT {
             process("node3", "--agent").destroyForcibly();
             Result result = job.await();
             assertThat(result.status()).isNotZero();
-            assertThat(result.err()).contains("rank 1", "lost the host node3");
+            assertThat(result.err()).contains("rank 1 was lost with the host node3");
+        }
+    }
+
+    @Test
+    void withKeepGoingAJobOutlivesAHost() {
+        try (Running job = run("--keep-going", "--host", "node1,node3", Scenario.class.getName(), "outlive")
+                .start()) {
+            job.awaitOutput(out -> out.lines().count() == 2);
+            process("node3", "--agent").destroyForcibly();
+            Result result = job.await().succeeded();
+            assertThat(result.lines()).contains("rank 0 outlived rank 1");
+            assertThat(result.err()).contains("rank 1 was lost with the host node3");
         }
     }
 
