@@ -8,17 +8,23 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Job;
 import dev.tutti.Op;
 import dev.tutti.RankFailedException;
+import dev.tutti.Rendezvous;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.testkit.Conformance;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -88,11 +94,26 @@ class CollectivesOnDevice {
     }
 
     @Test
-    void aMaskedCollectiveFallsToTheModuleBelow() {
-        job.set("transport_verbs_mask", "DAT_IB_COLL_BROADCAST, dat_ib_coll_allgather");
+    void aCollectiveThatAnyRankMasksFallsToTheModuleBelow() throws Exception {
+        List<String> masks = List.of("DAT_IB_COLL_BROADCAST", "dat_ib_coll_allgather, DAT_IB_ATTR_UD");
+        String address;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            address = "127.0.0.1:" + free.getLocalPort();
+        }
+        IntFunction<List<Kind>> rank = number -> {
+            try (Job own = Verbs.job()
+                    .component(probe)
+                    .set("transport_verbs_mask", masks.get(number))
+                    .rendezvous(new Rendezvous(number, 2, address, "secret"))
+                    .join()) {
+                return writtenByRdma(own.world(), own.world());
+            }
+        };
+        CompletableFuture<List<Kind>> first =
+                CompletableFuture.supplyAsync(() -> rank.apply(0), Thread.ofPlatform()::start);
 
-        assertThat(job.run(2, world -> writtenByRdma(world, world)).getLast())
-                .containsExactly(Kind.BARRIER, Kind.REDUCE, Kind.ALLREDUCE, Kind.ALLGATHERV);
+        assertThat(rank.apply(1)).containsExactly(Kind.BARRIER, Kind.REDUCE, Kind.ALLREDUCE, Kind.ALLGATHERV);
+        first.get();
     }
 
     @Test
