@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
  * One rank's use of the region. All ranks count the same steps; in step n a rank may fill its slot n mod 8, and read
  * those of the others.
  *
- * <p><b>Ordering.</b> Flags, {@code done} and {@code call} are accessed as volatile, the rest plainly.
+ * <p><b>Ordering.</b> Flags and {@code done} are accessed as volatile, payloads and their signatures plainly.
  *
  * <ul>
  *   <li>A writer stores a flag after the payload, and a reader loads it before: it sees the whole payload. A flag holds
@@ -24,6 +24,8 @@ import java.util.stream.IntStream;
  *       step's slot again: nothing is overwritten while it is read.
  *   <li>After each such store the rank loads whether its peers sleep. A peer stores that, and then tests its task
  *       again. Volatile accesses have one total order, so one sees the other, and no wake-up is lost.
+ *   <li>{@code call} and its signature are only released, and wake nobody: they serve to report ranks that are out of
+ *       step, which a sleeper does at its next tick. Whoever sees a later call also sees the flags raised before it.
  * </ul>
  */
 final class Board {

@@ -1,5 +1,6 @@
 package dev.tutti.coll.shm;
 
+import dev.tutti.Collective;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Channel;
@@ -14,6 +15,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Gets all ranks the communicator's region, or none of them: rank 0 makes it and sends its token, the others map it and
  * answer, and rank 0 says whether all could.
+ *
+ * <p>The others also knock at rank 0 before they wait. So every rank sends before it waits, and one that has {@linkplain
+ * #forgo handed the call down} is left with a message that the runtime reports.
  */
 final class Opening {
     private static final int TOKEN_BYTES = 8192;
@@ -27,6 +31,7 @@ final class Opening {
 
     private final CollContext context;
     private final Channel channel;
+    private final Channel knocks;
     private final SharedMemory shared;
     private final long bytes;
     private final ByteBuffer token = ByteBuffer.allocate(TOKEN_BYTES);
@@ -35,12 +40,19 @@ final class Opening {
     private SharedMemory.@Nullable Region region;
     private Stage stage = Stage.TOKEN;
 
-    Opening(CollContext context, Channel channel, SharedMemory shared, long bytes) {
+    Opening(CollContext context, Collective call, SharedMemory shared, long bytes) {
         this.context = context;
-        this.channel = channel;
+        channel = context.open(call);
+        knocks = context.open(call);
         this.shared = shared;
         this.bytes = bytes;
         answers = new byte[context.size()];
+    }
+
+    /** Uses up the channels of an opening, for a call that is handed down before there is a region. */
+    static void forgo(CollContext context, Collective call) {
+        context.open(call).close();
+        context.open(call).close();
     }
 
     void start() {
@@ -49,12 +61,13 @@ final class Opening {
             toOthers(token.array());
         } else {
             channel.receive(Data.of(token.array()), 0, TOKEN_BYTES, 0);
+            knocks.send(Data.empty(), 0, 0, 0);
         }
     }
 
     /** Returns whether it is over. */
     boolean test() {
-        while (stage != Stage.OVER && channel.idle()) {
+        while (stage != Stage.OVER && channel.idle() && knocks.idle()) {
             stage = context.rank() == 0 ? lead() : follow();
         }
         return stage == Stage.OVER;
@@ -69,6 +82,7 @@ final class Opening {
 
     void close() {
         channel.close();
+        knocks.close();
         if (region != null) {
             region.close();
         }
@@ -82,6 +96,10 @@ final class Opening {
             return Stage.ANSWERS;
         }
         if (stage == Stage.ANSWERS) {
+            // Only now, so that a rank whose call differs is the one that finds it, in the token.
+            for (int peer = 1; peer < answers.length; peer++) {
+                knocks.receive(Data.empty(), 0, 0, peer);
+            }
             for (byte answer : answers) {
                 verdict[0] &= answer;
             }

@@ -38,6 +38,8 @@ final class ShmModule implements CollModule {
         if (refused || context.form() != Form.BLOCKING || !fits(call) || (yields && below.insists(call))) {
             if (patterns != null) {
                 patterns.board.enter(calls, watch.signature(call), true);
+            } else if (!refused) {
+                Opening.forgo(context, call);
             }
             return below.prepare(call);
         }
@@ -100,7 +102,7 @@ final class ShmModule implements CollModule {
 
         FirstCall(Collective call) {
             this.call = call;
-            opening = new Opening(context, context.open(call), shared, layout.bytes());
+            opening = new Opening(context, call, shared, layout.bytes());
         }
 
         @Override

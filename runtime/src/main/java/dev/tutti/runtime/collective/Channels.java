@@ -69,9 +69,9 @@ final class Channels {
         // Tags wrap at 31 bits.
         boolean ended = arrival.layer() < opened.length && (arrival.tag() - opened[arrival.layer()]) << 1 < 0;
         return ended
-                ? new TuttiException(
-                        "Rank " + name(peer) + " sent a message for a " + Signature.name(arrival.signature())
-                                + " that rank " + rank() + " has ended without it. Their calls, roots or sizes differ.")
+                ? new TuttiException("Rank " + name(peer) + " sent a message for a "
+                        + Signature.name(arrival.signature()) + " that rank " + rank()
+                        + " makes without it. Their calls, roots or sizes differ, or only one of them blocks.")
                 : null;
     }
 

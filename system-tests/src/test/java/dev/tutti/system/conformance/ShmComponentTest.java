@@ -122,6 +122,16 @@ class ShmComponentTest {
         });
     }
 
+    @ParameterizedTest
+    @CsvSource({"0, true", "0, false", "2, true", "2, false"})
+    void ranksThatMixFormsInTheirFirstCallAreTold(int odd, boolean oddBlocks) {
+        assertThatThrownBy(() -> job().execute(3, world -> {
+                    CallForm form = (world.rank() == odd) == oddBlocks ? CallForm.BLOCKING : CallForm.NON_BLOCKING;
+                    form.run(world, Collective.barrier());
+                }))
+                .hasMessageContaining("only one of them blocks");
+    }
+
     @Test
     void ranksThatWaitForEachOtherInVainAreTold() {
         assertThatThrownBy(() -> job().execute(2, world -> {
