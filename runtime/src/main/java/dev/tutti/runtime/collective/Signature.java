@@ -41,6 +41,10 @@ final class Signature {
             bytes /= members.size();
         }
         long primitives = Primitives.of(data);
+        if (primitives == 0 && bytes > 0 && call instanceof Collective.Reduction) {
+            // An op computes on plain bytes as bytes, so here they stand for nothing else.
+            primitives = Primitives.BYTE;
+        }
         return primitives << PRIMITIVES_SHIFT | kind | (root & ROOT_MASK) << ROOT_SHIFT | (bytes & BYTES_MASK);
     }
 

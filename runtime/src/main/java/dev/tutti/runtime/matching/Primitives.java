@@ -7,6 +7,9 @@ import java.util.StringJoiner;
 
 /** The set of primitives that a message is made of. It travels along, so that ints never arrive as floats. */
 public final class Primitives {
+    /** The set of bytes that are numbers. */
+    public static final int BYTE = 1;
+
     private static final List<String> NAMES =
             List.of("byte", "boolean", "char", "short", "int", "long", "float", "double");
 

@@ -110,6 +110,10 @@ class FailureTest {
                 }))
                 .hasMessageContainingAll("gave float", "gave int");
         assertThatThrownBy(() -> Jobs.over(transport).execute(2, world -> {
+                    world.allreduce(world.rank() == 0 ? Data.of(new int[1]) : Data.of(new byte[4]), Op.SUM);
+                }))
+                .hasMessageContainingAll("gave byte", "gave int");
+        assertThatThrownBy(() -> Jobs.over(transport).execute(2, world -> {
                     world.bcast(Data.of(new int[1]), world.rank());
                     world.recv(Data.empty(), 1 - world.rank(), 0);
                 }))
