@@ -215,10 +215,15 @@ public final class Space {
         }
     }
 
-    /** Discards the messages that nobody received, and those that come later. */
+    /** Fails the receives that are left, and discards the messages that nobody received and those that come later. */
     public void close() {
         matcher.spaces().remove(id);
         for (int jobRank : jobRanks) {
+            for (Receive receive : matcher.postedFor(jobRank)) {
+                if (Frame.space(receive.context) == id) {
+                    receive.abort(new TuttiException("The communicator was closed while a call was pending."));
+                }
+            }
             for (Arrival arrival : matcher.keptFrom(jobRank)) {
                 if (Frame.space(arrival.context) == id) {
                     office.peer(jobRank).in.drop(arrival);

@@ -1,6 +1,7 @@
 package dev.tutti.system.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -8,6 +9,7 @@ import dev.tutti.Graph;
 import dev.tutti.Op;
 import dev.tutti.PendingCommunicator;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.Test;
 
 class CreationTest {
@@ -33,6 +35,31 @@ class CreationTest {
                         .isEqualTo(1);
             }
             world.barrier();
+        });
+    }
+
+    @Test
+    void closingTheJobEndsAnotherThreadsWaitInCreateGroup() throws Exception {
+        CountDownLatch closed = new CountDownLatch(1);
+        Jobs.separately(2, _ -> Jobs.standard(), job -> {
+            Communicator world = job.world();
+            if (world.rank() == 1) {
+                closed.await();
+                return;
+            }
+            try {
+                Jobs.together(2, thread -> {
+                    if (thread == 0) {
+                        Thread.sleep(200);
+                        job.close();
+                    } else {
+                        assertThatThrownBy(() -> world.createGroup(world.group(), 0))
+                                .hasMessageContaining("closed");
+                    }
+                });
+            } finally {
+                closed.countDown();
+            }
         });
     }
 
