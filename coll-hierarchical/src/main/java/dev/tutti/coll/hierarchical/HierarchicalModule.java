@@ -60,8 +60,9 @@ final class HierarchicalModule implements CollModule {
             case Collective.Bcast call -> bcast(call, phases);
             case Collective.Reduce call -> reduce(call, scratchLike, phases);
             case Collective.Allreduce call -> {
-                phases.add(new Phase(local, Collective.reduce(call.send(), call.receive(), call.op(), 0)));
-                amongLeaders(Collective.allreduce(call.receive(), call.op()), phases);
+                Data sum = leads ? operand(call.send(), call.receive(), scratchLike) : call.receive();
+                phases.add(new Phase(local, Collective.reduce(call.send(), sum, call.op(), 0)));
+                amongLeaders(Collective.allreduce(sum, call.receive(), call.op()), phases);
                 phases.add(new Phase(local, Collective.bcast(call.receive(), 0)));
             }
             default -> {
@@ -85,12 +86,18 @@ final class HierarchicalModule implements CollModule {
     // Leaders other than the root keep their partial results in scratch: a send buffer is never written.
     private void reduce(Collective.Reduce call, UnaryOperator<Data> scratchLike, List<Phase> phases) {
         int root = call.root();
-        Data sum = rank == root ? call.output() : leads ? scratchLike.apply(call.send()) : Data.empty();
+        Data result = rank == root ? call.output() : leads ? scratchLike.apply(call.send()) : Data.empty();
+        Data sum = rank == root && leads ? operand(call.send(), result, scratchLike) : result;
         phases.add(new Phase(local, Collective.reduce(call.send(), leads ? sum : null, call.op(), 0)));
-        amongLeaders(Collective.reduce(sum, call.op(), placement.hostOf(root)), phases);
+        amongLeaders(Collective.reduce(sum, result, call.op(), placement.hostOf(root)), phases);
         if (placement.hostOf(rank) == placement.hostOf(root) && placement.leaderOf(root) != root) {
             phases.add(new Phase(local, handOver(sum, placement.localRankOf(root))));
         }
+    }
+
+    /** Returns where a leader keeps its host's sum. An op goes by the send buffer's datatype, so that must have it. */
+    private static Data operand(Data send, Data receive, UnaryOperator<Data> scratchLike) {
+        return receive.type().equals(send.type()) ? receive : scratchLike.apply(send);
     }
 
     /** Returns a scatter from the leader in which only one rank's block is not empty. */

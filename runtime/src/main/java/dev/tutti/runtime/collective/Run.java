@@ -112,11 +112,18 @@ public final class Run extends Operation<Run> implements Driven {
                 current.start();
                 runs.forbidBlocking();
             }
+            if (owner != null) {
+                // Blocking code that an interposer starts late cannot take confined memory to another thread.
+                runs.allowBlocking();
+            }
             done = current.test();
         } catch (RuntimeException | Error e) {
             abort(Failures.of(e, "A coll module failed"));
         } finally {
             inTask = false;
+            if (owner != null) {
+                runs.forbidBlocking();
+            }
         }
         if (done && !ready()) {
             end(null);

@@ -241,6 +241,10 @@ public final class Runs implements Space.Listener {
         }
     }
 
+    void allowBlocking() {
+        blockingCaller = Thread.currentThread();
+    }
+
     void forbidBlocking() {
         blockingCaller = null;
     }

@@ -1,17 +1,22 @@
 package dev.tutti.system.conformance;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Datatype;
 import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.coll.hierarchical.HierarchicalComponent;
 import dev.tutti.testkit.Conformance;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
@@ -66,6 +71,35 @@ class HierarchicalComponentTest {
     }
 
     @Test
+    void intsThatAreReceivedAsPlainBytesAreStillSummedAsInts() {
+        job().execute(6, world -> {
+            Data send = Data.of(new int[] {50});
+            for (CallForm form : CallForm.values()) {
+                MemorySegment sum = Arena.ofAuto().allocate(JAVA_INT);
+                form.run(world, Collective.allreduce(send, Data.of(sum), Op.SUM));
+                assertThat(sum.get(JAVA_INT, 0)).isEqualTo(300);
+                for (int root = 0; root < 6; root++) {
+                    sum.fill((byte) 0);
+                    form.run(world, Collective.reduce(send, Data.of(sum), Op.SUM, root));
+                    assertThat(sum.get(JAVA_INT, 0)).isEqualTo(world.rank() == root ? 300 : 0);
+                }
+            }
+        });
+    }
+
+    @Test
+    void confinedMemoryServesWhenAModuleAboveHandsTheCallDownLate() {
+        // Without room, shm hands the first call down only once the ranks have talked.
+        job().set("coll_shm_priority", "80").set("coll_shm_memory_limit", "0").execute(6, world -> {
+            try (Arena arena = Arena.ofConfined()) {
+                MemorySegment sum = arena.allocateFrom(JAVA_INT, world.rank());
+                world.allreduce(Data.of(sum, Datatype.INT), Op.SUM);
+                assertThat(sum.get(JAVA_INT, 0)).isEqualTo(15);
+            }
+        });
+    }
+
+    @Test
     void aRankThatLeavesOneHostFailsTheCallOnAll() {
         job().execute(6, world -> {
             world.barrier();
@@ -80,10 +114,14 @@ class HierarchicalComponentTest {
 
     @Test
     void aFailureBetweenTheLeadersReachesTheRanksThatWaitForThem() {
-        job().execute(6, world -> {
+        // No rank leaves and no wait times out, as either would end the others' waits by itself.
+        CountDownLatch told = new CountDownLatch(6);
+        job().set("job_timeout", "0").execute(6, world -> {
             assertThatThrownBy(() -> world.allreduce(Data.of(new int[world.rank() < 3 ? 1 : 2]), Op.SUM))
                     .hasMessageContainingAll("4 B", "8 B");
             assertThatThrownBy(world::barrier).hasMessageContaining("has failed");
+            told.countDown();
+            told.await();
         });
     }
 }
