@@ -4,8 +4,8 @@ import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
-import dev.tutti.runtime.rendezvous.Wire.Type;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -116,7 +116,7 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
         wire.out.write(proof);
         wire.out.flush();
         Note verdict = wire.receive();
-        if (verdict.type() == Type.REFUSED) {
+        if (verdict.type() == Kind.REFUSED) {
             throw new ProtocolException(verdict.text());
         }
         if (!secret.accepts(

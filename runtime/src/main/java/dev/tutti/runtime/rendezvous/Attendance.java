@@ -3,8 +3,8 @@ package dev.tutti.runtime.rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
-import dev.tutti.runtime.rendezvous.Wire.Type;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.ArrayList;
@@ -35,7 +35,7 @@ final class Attendance {
         this.launched = launched;
         this.silence = silence;
         wire = first;
-        inbox = new Inbox(rank, () -> wire.send(Note.ofText(Type.SUMMONS, rank, "")));
+        inbox = new Inbox(rank, () -> wire.send(Note.ofText(Kind.SUMMONS, rank, "")));
         reader = Thread.ofPlatform().daemon().name("tutti-rendezvous-" + rank).start(this::attend);
     }
 
@@ -79,7 +79,7 @@ final class Attendance {
                 return;
             } catch (IOException e) {
                 if (e instanceof Pulse.SilenceException) {
-                    current.send(Note.ofText(Type.DESERT, rank, ""));
+                    current.send(Note.ofText(Kind.DESERT, rank, ""));
                 }
                 current.close();
                 seated = !ended && moveOn(e, pulse.overslept());
@@ -147,8 +147,8 @@ final class Attendance {
     private void resume(Wire found, Table known) {
         for (int other : known.departures()) {
             found.send(known.failure(other)
-                    .map(how -> Note.ofText(Type.KNOWN_FAILED, other, how))
-                    .orElseGet(() -> Note.ofText(Type.KNOWN_LEFT, other, "")));
+                    .map(how -> Note.ofText(Kind.KNOWN_FAILED, other, how))
+                    .orElseGet(() -> Note.ofText(Kind.KNOWN_LEFT, other, "")));
         }
         synchronized (this) {
             wire = found;

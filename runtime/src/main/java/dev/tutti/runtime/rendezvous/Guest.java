@@ -1,8 +1,8 @@
 package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
-import dev.tutti.runtime.rendezvous.Wire.Type;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -44,32 +44,32 @@ final class Guest implements Table.Seat {
 
     @Override
     public void gathered(List<byte[]> all) {
-        wire.send(new Note(Type.GATHERED, 0, all));
+        wire.send(new Note(Kind.GATHERED, 0, all));
     }
 
     @Override
     public void broken(int other, String how) {
-        wire.send(Note.ofText(Type.BROKEN, other, how));
+        wire.send(Note.ofText(Kind.BROKEN, other, how));
     }
 
     @Override
     public void left(int other, long frames) {
-        wire.send(Note.ofNumbers(Type.LEFT, other, frames));
+        wire.send(Note.ofNumbers(Kind.LEFT, other, frames));
     }
 
     @Override
     public void failed(int other, String how) {
-        wire.send(Note.ofText(Type.FAILED, other, how));
+        wire.send(Note.ofText(Kind.FAILED, other, how));
     }
 
     @Override
     public void summoned() {
-        wire.send(Note.ofText(Type.SUMMONS, rank, ""));
+        wire.send(Note.ofText(Kind.SUMMONS, rank, ""));
     }
 
     @Override
     public void adjourned(int other, String how) {
-        wire.send(Note.ofText(Type.ADJOURNED, other, how));
+        wire.send(Note.ofText(Kind.ADJOURNED, other, how));
     }
 
     private void serve() {
@@ -110,14 +110,14 @@ final class Guest implements Table.Seat {
                 return refuse("that rank has joined before. Each rank joins once, under a number of its own");
             }
             rank = claimed;
-            wire.send(new Note(Type.WELCOME, rank, List.of(proof)));
+            wire.send(new Note(Kind.WELCOME, rank, List.of(proof)));
             table.sit(claimed, this);
         }
         return true;
     }
 
     private boolean refuse(String reason) {
-        wire.send(Note.ofText(Type.REFUSED, 0, reason));
+        wire.send(Note.ofText(Kind.REFUSED, 0, reason));
         return false;
     }
 
@@ -125,7 +125,7 @@ final class Guest implements Table.Seat {
     private void relay() throws IOException {
         while (true) {
             Note note = wire.receive();
-            if (note.type() == Type.DESERT) {
+            if (note.type() == Kind.DESERT) {
                 arbiter.giveUp(rank);
                 return;
             }

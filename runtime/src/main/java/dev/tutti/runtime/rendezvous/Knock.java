@@ -6,19 +6,20 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
-import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
 
 /** Asks whether ranks still exist. A kernel accepts a connection for a paused process, and refuses one for a dead one. */
 final class Knock {
-    private final List<Integer> unanswered;
+    private final Set<Integer> unanswered;
     private final IntConsumer dead;
     private int pending;
 
     private Knock(List<Integer> ranks, IntConsumer dead) {
-        unanswered = new ArrayList<>(ranks);
+        unanswered = new HashSet<>(ranks);
         this.dead = dead;
     }
 
@@ -41,7 +42,7 @@ final class Knock {
             // This process is out of descriptors, which says nothing about the others.
             return List.of();
         }
-        return knock.unanswered;
+        return List.copyOf(knock.unanswered);
     }
 
     private void begin(int rank, InetSocketAddress address, Selector selector) throws IOException {

@@ -4,8 +4,8 @@ import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
-import dev.tutti.runtime.rendezvous.Wire.Type;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -65,7 +65,11 @@ public final class ProcessMeeting implements Meeting {
         server.arbiter().requireQuorum();
         try {
             return new ProcessMeeting(
-                    rendezvous, false, server, Admission.seek(rendezvous, server.fromThisHost(), true, patience), silence);
+                    rendezvous,
+                    false,
+                    server,
+                    Admission.seek(rendezvous, server.fromThisHost(), true, patience),
+                    silence);
         } catch (TuttiException e) {
             server.close();
             throw e;
@@ -78,7 +82,8 @@ public final class ProcessMeeting implements Meeting {
                 rendezvous,
                 false,
                 null,
-                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience), silence);
+                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience),
+                silence);
     }
 
     @Override
@@ -117,28 +122,28 @@ public final class ProcessMeeting implements Meeting {
 
     @Override
     public void accuse(int rank, String reason) {
-        attendance.insist(Note.ofText(Type.ACCUSE, rank, reason));
+        attendance.insist(Note.ofText(Kind.ACCUSE, rank, reason));
     }
 
     @Override
     public void leave(long[] framesSent) {
-        go(Note.ofNumbers(Type.LEAVE, rank(), framesSent));
+        go(Note.ofNumbers(Kind.LEAVE, rank(), framesSent));
     }
 
     @Override
     public void fail(String how) {
-        go(Note.ofText(Type.FAILED, rank(), how));
+        go(Note.ofText(Kind.FAILED, rank(), how));
     }
 
     private List<byte[]> round(byte[] mine, Patience patience) {
-        admission.wire().send(new Note(Type.GIVE, rank(), List.of(mine)));
+        admission.wire().send(new Note(Kind.GIVE, rank(), List.of(mine)));
         return attendance.inbox().awaitRound(patience, "all " + size() + " ranks to join at " + rendezvous.address());
     }
 
     // A rank that fails after the start hands the meeting on at once.
     private void go(Note last) {
         Optional<RendezvousServer> taken = attendance.end(last);
-        boolean linger = last.type() == Type.LEAVE;
+        boolean linger = last.type() == Kind.LEAVE;
         long millis = linger ? LAST_RANK_MILLIS : gathered ? 0 : APOLOGY_MILLIS;
         taken.ifPresent(successor -> successor.closeWhenEmpty(millis, linger));
         if (server != null) {

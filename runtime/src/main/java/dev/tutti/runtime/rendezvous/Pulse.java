@@ -2,8 +2,8 @@ package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Uptime;
+import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
-import dev.tutti.runtime.rendezvous.Wire.Type;
 import java.io.IOException;
 
 /** A rank's heartbeat, which the server echoes. It runs on the thread that reads the connection, between two reads. */
@@ -30,7 +30,7 @@ final class Pulse implements Wire.Idler {
         this.wire = wire;
         this.silence = silence;
         this.onTick = onTick;
-        beat = Note.ofNumbers(Type.BEAT, rank, silence.limit());
+        beat = Note.ofNumbers(Kind.BEAT, rank, silence.limit());
     }
 
     @Override

@@ -38,7 +38,7 @@ final class Wire {
     /** The longest part of a note. */
     static final int MAX_PART = 1 << 20;
 
-    enum Type {
+    enum Kind {
         WELCOME,
         REFUSED,
         GIVE,
@@ -70,13 +70,13 @@ final class Wire {
     }
 
     /** One message; {@code rank} is whom it is about. */
-    record Note(Type type, int rank, List<byte[]> parts) {
-        static Note ofText(Type type, int rank, String text) {
+    record Note(Kind type, int rank, List<byte[]> parts) {
+        static Note ofText(Kind type, int rank, String text) {
             String cut = text.length() > MAX_PART / 4 ? text.substring(0, MAX_PART / 4) : text;
             return new Note(type, rank, List.of(cut.getBytes(UTF_8)));
         }
 
-        static Note ofNumbers(Type type, int rank, long... numbers) {
+        static Note ofNumbers(Kind type, int rank, long... numbers) {
             ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
             bytes.asLongBuffer().put(numbers);
             return new Note(type, rank, List.of(bytes.array()));
@@ -132,10 +132,10 @@ final class Wire {
     }
 
     Note receive() throws IOException {
-        Type type = Type.values()[within(in.readByte(), Type.values().length - 1)];
+        Kind type = Kind.values()[within(in.readByte(), Kind.values().length - 1)];
         int rank = within(in.readInt(), size - 1);
         int count = in.readInt();
-        if (count != (type == Type.GATHERED ? size : 1)) {
+        if (count != (type == Kind.GATHERED ? size : 1)) {
             throw new ProtocolException("a note of " + count + " parts");
         }
         List<byte[]> parts = new ArrayList<>();

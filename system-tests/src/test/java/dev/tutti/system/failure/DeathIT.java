@@ -1,0 +1,78 @@
+package dev.tutti.system.failure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Command;
+import dev.tutti.system.Result;
+import org.junit.jupiter.api.Test;
+
+/** The limit on silence is out of reach here, so a death that is not noticed at once is never noticed. */
+class DeathIT {
+    private static Command mourner(Object... ranks) {
+        return Ranks.java(Mourner.class, ranks).env("TUTTI_MCA_job_silence_limit", "1d");
+    }
+
+    @Test
+    void ranksThatNeverTalkedHearOfEachDeathThoughEveryServerDies() {
+        try (Ranks job = Ranks.local(6, _ -> mourner(0, 4, 1, 2, 3))) {
+            job.await("ready", 0, 1, 2, 3, 4, 5);
+            job.signal("KILL", 4, 0);
+            job.await("lost 4", 1, 2, 3, 5);
+            // The next server and a rank die before they can act, so only the roll call finds the latter.
+            job.signal("STOP", 2, 3);
+            job.signal("KILL", 1, 2);
+            job.await("lost 2", 5);
+            job.signal("KILL", 3);
+            assertThat(job.result(5).succeeded().lines())
+                    .containsExactly("ready", "lost 0", "lost 4", "lost 1", "lost 2", "lost 3");
+        }
+    }
+
+    @Test
+    void aRankThatDiesWithTheServerIsFoundByTheRollCall() {
+        try (Ranks job = Ranks.local(4, _ -> mourner(3))) {
+            job.await("ready", 0, 1, 2, 3);
+            job.signal("STOP", 0);
+            job.signal("KILL", 3, 0);
+            assertThat(job.result(1).succeeded().lines()).containsExactly("ready", "lost 3");
+            assertThat(job.result(2).succeeded().lines()).containsExactly("ready", "lost 3");
+        }
+    }
+
+    @Test
+    void deathsAreReportedAfterRankZeroHasClosedAndExited() {
+        try (Ranks job = Ranks.local(3, rank -> rank == 0 ? mourner() : mourner(1))) {
+            job.result(0).succeeded();
+            job.await("ready", 1, 2);
+            job.signal("KILL", 1);
+            assertThat(job.result(2).succeeded().lines()).containsExactly("ready", "lost 1");
+        }
+    }
+
+    @Test
+    void kMeansGivesScikitLearnsFiguresAfterLosingRanks() {
+        Result result = kMeans("examples/data/digits.csv", "0@5", "2@9").succeeded();
+        assertThat(result.lines())
+                .containsExactly(
+                        "pass 5: going on with 3 ranks",
+                        "pass 9: going on with 2 ranks",
+                        "passes 14",
+                        "inertia 1167859.384",
+                        "sizes 179 120 89 178 163 370 181 199 164 154");
+        assertThat(result.err().lines())
+                .containsExactlyInAnyOrder(
+                        "tutti: rank 0 was killed by signal 9 (SIGKILL, status 137)",
+                        "tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)");
+    }
+
+    @Test
+    void keepingGoingFailsIfNoRankSurvivesOrASurvivorFails() {
+        kMeans("examples/data/digits.csv", "0@1", "1@1", "2@2", "3@3").exitedWith(137);
+        assertThat(kMeans("no-such.csv").exitedWith(2).err()).containsOnlyOnce("no-such.csv");
+    }
+
+    private static Result kMeans(String... arguments) {
+        return Command.shell("tutti run -n 4 --keep-going examples/ResilientKMeans.java " + String.join(" ", arguments))
+                .run();
+    }
+}

@@ -1,0 +1,26 @@
+package dev.tutti.system.failure;
+
+import dev.tutti.Data;
+import dev.tutti.Job;
+import dev.tutti.RankFailedException;
+import dev.tutti.Tutti;
+
+/** Sends nothing, and waits for each rank among its arguments in turn. */
+final class Mourner {
+    private Mourner() {}
+
+    public static void main(String[] ranks) {
+        try (Job job = Tutti.join()) {
+            IO.println("ready");
+            for (String rank : ranks) {
+                try {
+                    job.world().recv(Data.empty(), Integer.parseInt(rank), 0);
+                } catch (RankFailedException e) {
+                    IO.println("lost " + e.rank());
+                }
+            }
+        }
+        // Ends a rendezvous that this rank would go on serving.
+        System.exit(0);
+    }
+}

@@ -1,0 +1,132 @@
+package dev.tutti.system.failure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Command;
+import dev.tutti.system.Result;
+import dev.tutti.system.Running;
+import dev.tutti.system.cluster.Cluster;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SilenceIT {
+    private static final String LIMIT = "TUTTI_MCA_job_silence_limit";
+    private static final String SHORT = "5s";
+
+    @Test
+    void aPauseOfAThirdOfTheLimitIsNoFailureEvenOfTheServer() {
+        try (Ranks job =
+                Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, "9s").env("TUTTI_MCA_transport", "tcp"))) {
+            job.await("team [0, 1, 2]", 0, 1, 2);
+            job.pause(3, 0);
+            job.pause(3, 2);
+            assertNoLoss(job);
+        }
+    }
+
+    @Test
+    void aJobThatIsStoppedAsAWholeMayStayStoppedBeyondTheLimit() {
+        try (Ranks job =
+                Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, SHORT).env("TUTTI_MCA_transport", "tcp"))) {
+            job.await("team [0, 1, 2]", 0, 1, 2);
+            job.pause(6, 0, 1, 2);
+            assertNoLoss(job);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void aRankThatComesBackAfterItWasGivenUpDoesNotGoOn(int sleeper) {
+        int other = 1 - sleeper;
+        try (Ranks job = Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, SHORT))) {
+            job.await("team [0, 1, 2]", 0, 1, 2);
+            job.signal("STOP", sleeper);
+            job.await("team [" + other + ", 2]", other, 2);
+            job.signal("CONT", sleeper);
+            assertThat(job.result(sleeper).exitedWith(Survivor.OUT).out())
+                    .contains("job_silence_limit is 5 s")
+                    .containsOnlyOnce("team");
+            job.finish(other);
+            assertThat(job.result(2).succeeded().lines())
+                    .endsWith("lost " + sleeper, "team [" + other + ", 2]", "done");
+        }
+    }
+
+    @Test
+    void theLauncherEndsAStoppedRankOnceTheSurvivorsAreDone() {
+        Command command = Command.tutti(
+                "run", "-n", 3, "--keep-going", "-cp", "system-tests/target/test-classes", Survivor.class.getName());
+        try (Running job = command.env(LIMIT, "8s").start()) {
+            String out = job.awaitOutput(text -> text.split("team ", -1).length > 3);
+            long pid = Pattern.compile("rank 1 is process (\\d+)")
+                    .matcher(out)
+                    .results()
+                    .mapToLong(found -> Long.parseLong(found.group(1)))
+                    .sum();
+            ProcessHandle stopped = job.handle()
+                    .descendants()
+                    .filter(process -> process.pid() == pid)
+                    .findAny()
+                    .orElseThrow();
+            Ranks.signalProcess("STOP", stopped);
+            job.awaitOutput(text -> text.contains("team [0, 2]"));
+            job.type("");
+            assertThat(job.await().succeeded().err())
+                    .endsWith("tutti: rank 1 was silent for too long (job_silence_limit is 8 s)\n");
+            stopped.onExit().join();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void ofASplitNetworkOnlyTheLargerSideGoesOn(int cutOff) {
+        int first = cutOff == 0 ? 1 : 0;
+        try (Cluster cluster = Cluster.of("a", "b", "c");
+                Ranks job = spread(cluster)) {
+            cluster.cut(cluster.hosts().get(cutOff));
+            String team = "team [" + first + ", " + (first + 1) + "]";
+            job.await(team, first, first + 1);
+            assertThat(job.result(cutOff).exitedWith(Survivor.OUT).out())
+                    .contains("too few ranks")
+                    .containsOnlyOnce("team");
+            job.finish(first);
+            assertThat(job.result(first + 1).succeeded().lines()).endsWith("lost " + cutOff, team, "done");
+        }
+    }
+
+    @Test
+    void ofTwoRanksThatReachTheServerButNotEachOtherTheHigherIsPutOut() {
+        try (Cluster cluster = Cluster.of("a", "b", "c");
+                Ranks job = spread(cluster)) {
+            String address = cluster.host("c").address();
+            cluster.host("b")
+                    .shell("ip neighbour replace " + address + " lladdr 02:00:00:00:00:99 dev eth0 nud permanent");
+            job.await("team [0, 1]", 0, 1);
+            assertThat(job.result(2).exitedWith(Survivor.OUT).out()).contains("out for rank 2", "could not reach rank");
+            job.finish(0);
+            assertThat(job.result(1).succeeded().lines()).endsWith("lost 2", "team [0, 1]", "done");
+        }
+    }
+
+    private static Ranks spread(Cluster cluster) {
+        Ranks job = new Ranks(
+                3,
+                "a:7000",
+                rank -> cluster.hosts().get(rank).java(Survivor.class).env(LIMIT, SHORT));
+        job.await("team [0, 1, 2]", 0, 1, 2);
+        return job;
+    }
+
+    private static void assertNoLoss(Ranks job) {
+        job.finish(0);
+        for (int rank = 0; rank < 3; rank++) {
+            Result result = job.result(rank).succeeded();
+            assertThat(result.lines())
+                    .as(result.err())
+                    .endsWith("team [0, 1, 2]", "done")
+                    .hasSize(3);
+        }
+    }
+}
