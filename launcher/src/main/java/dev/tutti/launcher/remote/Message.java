@@ -21,13 +21,13 @@ import java.util.stream.Stream;
  *
  * @param number a rank, unless the type says otherwise
  */
-record Message(Type type, int number, List<byte[]> parts) {
+record Message(Topic type, int number, List<byte[]> parts) {
     static final String MARK = "@tutti ";
 
     /** The most bytes of a stream in one message. */
     static final int CHUNK = 48 << 10;
 
-    enum Type {
+    enum Topic {
         /** To the agent: the name and contents of a class that the launcher has compiled. */
         FILE,
         ARGUMENTS,
@@ -55,14 +55,14 @@ record Message(Type type, int number, List<byte[]> parts) {
         EXITED
     }
 
-    static Message of(Type type, int number, List<?> texts) {
+    static Message of(Topic type, int number, List<?> texts) {
         return new Message(
                 type,
                 number,
                 texts.stream().map(text -> text.toString().getBytes(UTF_8)).toList());
     }
 
-    static Message of(Type type, int number, Map<String, String> variables) {
+    static Message of(Topic type, int number, Map<String, String> variables) {
         return of(
                 type,
                 number,
@@ -78,7 +78,7 @@ record Message(Type type, int number, List<byte[]> parts) {
             List<byte[]> parts = new ArrayList<>();
             words.subList(3, words.size())
                     .forEach(word -> parts.add(Base64.getDecoder().decode(word)));
-            return new Message(Type.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
+            return new Message(Topic.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new ProtocolException("a garbled message (" + e.getMessage() + ")");
         }

@@ -9,7 +9,7 @@ import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.Message.Type;
+import dev.tutti.launcher.remote.Message.Topic;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,36 +24,36 @@ import org.jspecify.annotations.Nullable;
 /** A job's plan on its way to another host. Classes compiled from a source file go with it; all else must be there. */
 final class Orders {
     private final JobFolder folder;
-    private final Map<Type, Message> received = new EnumMap<>(Type.class);
+    private final Map<Topic, Message> received = new EnumMap<>(Topic.class);
 
     /** Receives into an agent's folder. */
     Orders(JobFolder folder) {
         this.folder = folder;
     }
 
-    /** Returns all that comes before {@link Type#PROGRAM}. */
+    /** Returns all that comes before {@link Topic#PROGRAM}. */
     static List<Message> describe(JobPlan plan, JobFolder folder, @Nullable Path directory) throws IOException {
         List<Message> messages = new ArrayList<>();
         try (Stream<Path> files = Files.walk(folder.classes())) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 byte[] name = folder.classes().relativize(file).toString().getBytes(UTF_8);
-                messages.add(new Message(Type.FILE, 0, List.of(name, Files.readAllBytes(file))));
+                messages.add(new Message(Topic.FILE, 0, List.of(name, Files.readAllBytes(file))));
             }
         }
         List<String> classPath = plan.program().classPath().entries().stream()
                 .map(entry -> entry.equals(folder.classes()) ? "" : entry.toString())
                 .toList();
         Path workIn = Objects.requireNonNullElse(directory, Path.of("")).toAbsolutePath();
-        messages.add(Message.of(Type.CLASS_PATH, 0, classPath));
-        messages.add(Message.of(Type.ARGUMENTS, 0, plan.arguments()));
-        messages.add(Message.of(Type.JVM_OPTIONS, 0, plan.jvmOptions()));
-        messages.add(Message.of(Type.ENVIRONMENT, 0, plan.environment()));
-        messages.add(Message.of(Type.DIRECTORY, directory == null ? 0 : 1, List.of(workIn)));
+        messages.add(Message.of(Topic.CLASS_PATH, 0, classPath));
+        messages.add(Message.of(Topic.ARGUMENTS, 0, plan.arguments()));
+        messages.add(Message.of(Topic.JVM_OPTIONS, 0, plan.jvmOptions()));
+        messages.add(Message.of(Topic.ENVIRONMENT, 0, plan.environment()));
+        messages.add(Message.of(Topic.DIRECTORY, directory == null ? 0 : 1, List.of(workIn)));
         return messages;
     }
 
     void take(Message message) throws IOException {
-        if (message.type() == Type.FILE) {
+        if (message.type() == Topic.FILE) {
             Path file = folder.classes().resolve(message.text(0));
             Files.createDirectories(file.resolveSibling(""));
             Files.write(file, message.parts().get(1));
@@ -64,7 +64,7 @@ final class Orders {
 
     LocalHost complete(Message program) {
         String mainClass = program.text(0);
-        ClassPath classPath = new ClassPath(get(Type.CLASS_PATH).texts().stream()
+        ClassPath classPath = new ClassPath(get(Topic.CLASS_PATH).texts().stream()
                 .map(entry -> entry.isEmpty() ? folder.classes() : Path.of(entry))
                 .toList());
         if (!Distribution.forRanks(classPath).contains(mainClass.replace('.', '/') + ".class")) {
@@ -74,16 +74,16 @@ final class Orders {
         JobPlan plan = new JobPlan(
                 program.number(),
                 new Program(mainClass, classPath),
-                get(Type.ARGUMENTS).texts(),
-                get(Type.JVM_OPTIONS).texts(),
-                get(Type.ENVIRONMENT).variables(),
+                get(Topic.ARGUMENTS).texts(),
+                get(Topic.JVM_OPTIONS).texts(),
+                get(Topic.ENVIRONMENT).variables(),
                 false);
-        Path directory = Path.of(get(Type.DIRECTORY).text(0));
-        boolean wanted = get(Type.DIRECTORY).number() == 1 || Files.isDirectory(directory);
+        Path directory = Path.of(get(Topic.DIRECTORY).text(0));
+        boolean wanted = get(Topic.DIRECTORY).number() == 1 || Files.isDirectory(directory);
         return new LocalHost(plan, program.number(), folder, wanted ? directory : null);
     }
 
-    private Message get(Type type) {
+    private Message get(Topic type) {
         return Objects.requireNonNull(received.get(type));
     }
 }

@@ -3,7 +3,7 @@ package dev.tutti.launcher.remote;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.Failure;
-import dev.tutti.launcher.remote.Message.Type;
+import dev.tutti.launcher.remote.Message.Topic;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -88,7 +88,7 @@ final class RemoteHost {
         if (loss != null) {
             lose(loss);
         } else {
-            send(Message.of(Type.START, rank, rendezvous));
+            send(Message.of(Topic.START, rank, rendezvous));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
             }
@@ -118,13 +118,13 @@ final class RemoteHost {
         byte[] bytes = new byte[Message.CHUNK];
         try {
             for (int count = System.in.read(bytes); count > 0; count = System.in.read(bytes)) {
-                send(new Message(Type.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
+                send(new Message(Topic.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
                 inputTaken.acquireUninterruptibly();
             }
         } catch (IOException _) {
             // Input that cannot be read, as under nohup, has ended.
         }
-        send(new Message(Type.INPUT, 0, List.of(new byte[0])));
+        send(new Message(Topic.INPUT, 0, List.of(new byte[0])));
     }
 
     private void listen() {
@@ -161,7 +161,7 @@ final class RemoteHost {
             case OUT, ERR -> {
                 // A process that a rank started may print after the rank's end.
                 if (rank != null) {
-                    (message.type() == Type.OUT ? rank.out : rank.err)
+                    (message.type() == Topic.OUT ? rank.out : rank.err)
                             .add(message.parts().getFirst());
                 }
             }

@@ -17,7 +17,7 @@ public sealed interface RemoteShell {
     /** Returns whether the launcher can start a host's ranks itself. */
     boolean isHere(String host);
 
-    /** @param line a shell command, which is given the host and then one line for that host's shell */
+    /** By a shell command, which is given the host and then one line for that host's shell. */
     record Ssh(String line) implements RemoteShell {
         /** A prompt for a password, or a host that has fallen silent, must not hang the job. */
         public static final String DEFAULT =
@@ -46,7 +46,7 @@ public sealed interface RemoteShell {
         }
     }
 
-    /** @param thisNode Slurm's name for the node that the launcher is on, if it is one of the job's */
+    /** By a step of the Slurm job; {@code thisNode} is the one that the launcher is on, if any. */
     record Srun(String thisNode) implements RemoteShell {
         @Override
         public String name() {

@@ -1,7 +1,7 @@
 package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.Message.Type;
+import dev.tutti.launcher.remote.Message.Topic;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ record Reporter(int rank, Process process, JobFolder folder, Consumer<Message> l
     @Override
     public void run() {
         List<Relay> relays =
-                List.of(new Relay(Type.OUT, process.getInputStream()), new Relay(Type.ERR, process.getErrorStream()));
+                List.of(new Relay(Topic.OUT, process.getInputStream()), new Relay(Topic.ERR, process.getErrorStream()));
         relays.forEach(Thread::start);
         try {
             int status = process.waitFor();
@@ -30,20 +30,20 @@ record Reporter(int rank, Process process, JobFolder folder, Consumer<Message> l
                     relay.join(50);
                 }
             }
-            launcher.accept(Message.of(Type.EXITED, rank, report));
+            launcher.accept(Message.of(Topic.EXITED, rank, report));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
     private final class Relay extends Thread {
-        private final Type type;
+        private final Topic type;
         private final InputStream in;
 
         /** When the read under way began, or 0. */
         private volatile long readingSince;
 
-        Relay(Type type, InputStream in) {
+        Relay(Topic type, InputStream in) {
             this.type = type;
             this.in = in;
             setDaemon(true);
