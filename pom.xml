@@ -33,6 +33,7 @@
     <module>bundle</module>
     <module>coll-testkit</module>
     <module>integrations/mpi</module>
+    <module>integrations/mpj</module>
     <module>bom</module>
     <module>integrations/spark</module>
     <module>launcher</module>
@@ -124,6 +125,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-mpi</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-mpj</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -96,6 +96,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tutti</groupId>
+        <artifactId>tutti-mpj</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
         <artifactId>tutti-spark</artifactId>
         <version>${project.version}</version>
       </dependency>

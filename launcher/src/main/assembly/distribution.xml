@@ -40,6 +40,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <excludes>
         <exclude>dev.tutti:tutti-mpi</exclude>
+        <exclude>dev.tutti:tutti-mpj</exclude>
         <exclude>info.picocli:picocli</exclude>
         <exclude>org.slf4j:slf4j-simple</exclude>
       </excludes>
@@ -50,6 +51,13 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.tutti:tutti-mpi</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/mpj</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.tutti:tutti-mpj</include>
       </includes>
     </dependencySet>
     <!-- The launcher's own, kept apart so that they never meet a program's versions. -->

@@ -1,0 +1,48 @@
+package mpi;
+
+import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
+
+/** What all communicators of one rank share. */
+final class Session {
+    private static final int DETACHED = -1;
+
+    final ObjectMail mail;
+    final int jobRank;
+
+    private final Communicator own;
+    private volatile int attached = DETACHED;
+
+    /** Collective over the world. */
+    Session(Communicator world) {
+        own = world.dup();
+        mail = new ObjectMail(own);
+        jobRank = world.rank();
+    }
+
+    /** Waits for the other ranks, on a communicator whose failure cannot disturb those that are still at work. */
+    void awaitOthers() {
+        try {
+            own.barrier();
+        } catch (TuttiException _) {
+            // One has left without Finalize, or has died and reports that itself. This rank's work is done.
+        }
+    }
+
+    void attach(int bytes) {
+        attached = bytes;
+    }
+
+    void detach() {
+        attached = DETACHED;
+    }
+
+    void checkRoomToBuffer(long bytes) {
+        int room = attached;
+        if (bytes > room) {
+            throw new MPIException(
+                    "A buffered send of " + bytes + " B needs as long a buffer from MPI.Buffer_attach, but "
+                            + (room == DETACHED ? "none is attached." : "that has " + room + " B."));
+        }
+    }
+}
