@@ -4,6 +4,7 @@ import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Grid;
 import dev.tutti.Group;
+import dev.tutti.RankFailedException;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.matching.Space;
@@ -228,6 +229,12 @@ final class Offspring {
         born = true;
         try {
             child.assemble(settings, overrides, arguments, child.census()::ofBytes);
+        } catch (RankFailedException e) {
+            // The news may have come from a peer, ahead of this rank's own. A revoke of the parent must still name it.
+            if (failsWithParent) {
+                parent.runs.failPending(e);
+            }
+            throw e;
         } finally {
             parent.dependents.remove(child);
         }
