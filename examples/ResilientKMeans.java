@@ -1,13 +1,18 @@
-// K-means that outlives its ranks. All hold the centres and can read every row, so when one dies the others share the
+// K-means that outlives its ranks. All hold the centres and can read every row, so when one dies
+// the others share the
 // rows anew and repeat the pass. RANK@PASS has that rank die in that pass, as under kill -9.
 //
-//     ./tutti run -n 4 --keep-going examples/ResilientKMeans.java examples/data/digits.csv [RANK@PASS]...
+//     ./tutti run -n 4 --keep-going examples/ResilientKMeans.java examples/data/digits.csv
+// [RANK@PASS]...
 
 import dev.tutti.*;
 
 static final int K = 10;
 
-/** What a pass adds up: each cluster's rows and their number, and the squared distances to the centres. */
+/**
+ * What a pass adds up: each cluster's rows and their number, and the squared distances to the
+ * centres.
+ */
 record Totals(double[][] sums, int[] sizes, double[] inertia) {}
 
 void main(String[] args) {
@@ -15,9 +20,16 @@ void main(String[] args) {
         try {
             require(args.length > 0, "usage: ResilientKMeans.java FILE.csv [RANK@PASS]...");
             List<String> deaths = List.of(args).subList(1, args.length);
-            deaths.forEach(death -> require(death.matches("\\d+@\\d+"), death + " is not RANK@PASS, as in 2@5"));
+            deaths.forEach(
+                    death ->
+                            require(
+                                    death.matches("\\d+@\\d+"),
+                                    death + " is not RANK@PASS, as in 2@5"));
             int rank = job.world().rank();
-            cluster(job.world(), read(Path.of(args[0])), pass -> deaths.contains(rank + "@" + pass));
+            cluster(
+                    job.world(),
+                    read(Path.of(args[0])),
+                    pass -> deaths.contains(rank + "@" + pass));
         } catch (IllegalArgumentException badInput) {
             if (job.world().rank() == 0) { // all ranks read the same input, so one speaks for them
                 System.err.println(badInput.getMessage());
@@ -51,7 +63,11 @@ void cluster(Communicator team, double[][] rows, IntPredicate diesIn) {
         if (Arrays.deepEquals(next, centres)) {
             say(team, "passes " + pass);
             say(team, String.format(Locale.ROOT, "inertia %.3f", totals.inertia()[0]));
-            say(team, Arrays.stream(totals.sizes()).mapToObj(n -> " " + n).collect(Collectors.joining("", "sizes", "")));
+            say(
+                    team,
+                    Arrays.stream(totals.sizes())
+                            .mapToObj(n -> " " + n)
+                            .collect(Collectors.joining("", "sizes", "")));
             return;
         }
         centres = next;
@@ -76,9 +92,14 @@ Totals addUp(Communicator team, double[][] rows, double[][] centres) {
     Totals totals = new Totals(new double[K][rows[0].length], new int[K], new double[1]);
     for (int i = team.rank(); i < rows.length; i += team.size()) {
         double[] row = rows[i];
-        int c = IntStream.range(0, K)
-                .reduce((a, b) -> distance(row, centres[b]) < distance(row, centres[a]) ? b : a)
-                .orElseThrow();
+        int c =
+                IntStream.range(0, K)
+                        .reduce(
+                                (a, b) ->
+                                        distance(row, centres[b]) < distance(row, centres[a])
+                                                ? b
+                                                : a)
+                        .orElseThrow();
         totals.sizes()[c]++;
         totals.inertia()[0] += distance(row, centres[c]);
         Arrays.setAll(totals.sums()[c], j -> totals.sums()[c][j] + row[j]);
@@ -105,15 +126,22 @@ double[][] read(Path file) {
     try {
         lines = Files.readAllLines(file);
     } catch (IOException e) {
-        throw new IllegalArgumentException(file + " cannot be read as UTF-8 text: " + e.getClass().getSimpleName(), e);
+        throw new IllegalArgumentException(
+                file + " cannot be read as UTF-8 text: " + e.getClass().getSimpleName(), e);
     }
     List<double[]> rows = new ArrayList<>();
     for (int n = 0; n < lines.size(); n++) {
         String line = lines.get(n).replace("\uFEFF", "").strip();
-        if (!line.matches(",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
+        if (!line.matches(
+                ",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
             String place = file + ", line " + (n + 1);
-            rows.add(Stream.of(line.split(",", -1)).mapToDouble(cell -> number(cell, place)).toArray());
-            require(rows.getLast().length == rows.getFirst().length, place + " is not as long as the first row");
+            rows.add(
+                    Stream.of(line.split(",", -1))
+                            .mapToDouble(cell -> number(cell, place))
+                            .toArray());
+            require(
+                    rows.getLast().length == rows.getFirst().length,
+                    place + " is not as long as the first row");
         }
     }
     require(rows.size() >= K, file + " has fewer than " + K + " rows");
@@ -123,7 +151,9 @@ double[][] read(Path file) {
 double number(String cell, String place) {
     try {
         double value = new BigDecimal(cell.strip()).doubleValue();
-        require(Math.abs(value) <= 1e100, place + ": " + cell + " is beyond 1e100, too large to square and sum");
+        require(
+                Math.abs(value) <= 1e100,
+                place + ": " + cell + " is beyond 1e100, too large to square and sum");
         return value;
     } catch (NumberFormatException e) {
         throw new IllegalArgumentException("%s: '%.40s' is not a number".formatted(place, cell), e);

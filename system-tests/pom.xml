@@ -105,7 +105,7 @@
                 <id>examples</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tutti</arg>
+                    <arg>${errorprone} -Xep:DefaultPackage:OFF -Xep:AnnotateFormatMethod:OFF -Xep:ArrayRecordComponent:OFF -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.tutti</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -8,6 +8,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Hints, as keys with values. Tutti keeps them, and acts on none. */
+@SuppressWarnings("AvoidCommonTypeNames") // The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;
 

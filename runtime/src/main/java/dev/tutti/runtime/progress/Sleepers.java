@@ -59,6 +59,7 @@ final class Sleepers {
     }
 
     /** Waits while another thread leads, or is about to take the lock. */
+    @SuppressWarnings("WaitNotInLoop") // The caller loops.
     void follow(Awaited awaited) {
         Follower follower = new Follower(awaited, lock.newCondition());
         followers.add(follower);

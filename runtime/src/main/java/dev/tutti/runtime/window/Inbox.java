@@ -7,6 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** Hands each of a window's frames to the state that it concerns. One that cannot be served fails the window. */
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Inbox(Fate fate, Target[] targets, Server server, LockQueue locks, Barrier barrier, Directory directory)
         implements Port.Handler {
     @Override

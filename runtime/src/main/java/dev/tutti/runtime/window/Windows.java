@@ -24,6 +24,8 @@ public final class Windows {
     final Engine engine;
     final PostOffice office;
     final Set<RankWindow> open = new LinkedHashSet<>();
+
+    @SuppressWarnings("ThreadLocalUsage") // A static one would outlive the job.
     final ThreadLocal<Mapped.Scratch> scratch = new ThreadLocal<>() {
         @Override
         protected Mapped.Scratch initialValue() {

@@ -73,7 +73,7 @@ class ShmComponentTest {
                         switch ((int) (call / 20 % 3)) {
                             case 0 -> {
                                 world.bcast(Data.of(values), root);
-                                factor = root + 1;
+                                factor = root + 1L;
                                 terms = 1;
                             }
                             case 1 -> world.allreduce(Data.of(values), Op.SUM);

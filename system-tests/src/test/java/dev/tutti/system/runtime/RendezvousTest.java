@@ -10,6 +10,7 @@ import dev.tutti.Op;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.util.ArrayList;
 import java.util.List;
@@ -65,7 +66,9 @@ class RendezvousTest {
         List<Socket> strangers = new ArrayList<>();
         try {
             for (int i = 0; i < 100; i++) {
-                strangers.add(new Socket("127.0.0.1", Integer.parseInt(address.substring(address.indexOf(':') + 1))));
+                strangers.add(new Socket(
+                        InetAddress.getLoopbackAddress(),
+                        Integer.parseInt(address.substring(address.indexOf(':') + 1))));
                 strangers.getLast().getOutputStream().write(PointToPointTest.pattern(i % 10 == 0 ? 500 : i % 50, i));
             }
             try (Job second = join(1, 2, address, "secret");

@@ -153,7 +153,7 @@ class DatatypesTest {
             if (op == Op.SUM) {
                 long sum = number(old, at, size) + number(operands, at, size);
                 for (int i = 0; i < size; i++) {
-                    combined[at + i] = (byte) (sum >> 8 * i);
+                    combined[at + i] = (byte) (sum >> (8 * i));
                 }
                 continue;
             }

@@ -11,6 +11,7 @@ import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
@@ -27,13 +28,13 @@ class EpochsTest {
                 window.fence();
                 for (int target = 0; target < 3; target++) {
                     window.put(
-                            longs(100L * round + 10 * world.rank() + target),
+                            longs(100L * round + 10L * world.rank() + target),
                             target,
                             exposed.at(target, 8L * world.rank()));
                 }
                 window.fence();
                 for (int origin = 0; origin < 3; origin++) {
-                    assertThat(exposed.word(origin)).isEqualTo(100L * round + 10 * origin + world.rank());
+                    assertThat(exposed.word(origin)).isEqualTo(100L * round + 10L * origin + world.rank());
                 }
             }
         });
@@ -54,7 +55,7 @@ class EpochsTest {
                     window.await();
                 } else {
                     while (!window.test()) {
-                        Thread.yield();
+                        LockSupport.parkNanos(1_000);
                     }
                 }
                 assertThat(exposed.word(0)).isEqualTo(10L * round + previous);
@@ -76,7 +77,7 @@ class EpochsTest {
             window.rget(Data.of(words), 0, 0).await();
             window.put(longs(words[0] + 1), 0, 0);
             window.flush(0);
-            Thread.yield();
+            LockSupport.parkNanos(1_000);
             window.put(longs(words[1] + 1), 0, 8);
             window.unlock(0);
             window.lockShared(0);

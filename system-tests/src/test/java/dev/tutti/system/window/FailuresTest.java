@@ -12,6 +12,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 
@@ -77,7 +78,7 @@ class FailuresTest {
                     polling.countDown();
                     try {
                         while (exposed.window().fetchAndOp(0, 1, 0, Op.NO_OP) == 0) {
-                            Thread.yield();
+                            LockSupport.parkNanos(1_000);
                         }
                     } catch (TuttiException _) {
                         ended.countDown();

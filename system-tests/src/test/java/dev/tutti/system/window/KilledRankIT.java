@@ -14,6 +14,7 @@ import dev.tutti.system.Running;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 
 class KilledRankIT {
     /** Rank 2 takes the lock on rank 0, and waits to be killed. */
@@ -53,7 +54,7 @@ class KilledRankIT {
                                     window.lock(0);
                                 }
                                 while (rank == 1 && window.fetchAndOp(0, 1, 0, Op.NO_OP) == 0) {
-                                    Thread.yield();
+                                    LockSupport.parkNanos(1_000);
                                 }
                             })
                             .isInstanceOfSatisfying(
