@@ -34,11 +34,12 @@ public final class RankMain {
         } catch (Throwable thrown) {
             int status = thrown instanceof UsageException ? UsageException.STATUS : 1;
             try {
-                watchdog.haltSoon(status);
                 folder.write(Integer.parseInt(arguments[2]), Failure.of(thrown));
             } catch (IOException | RuntimeException _) {
                 Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
             } finally {
+                // Only now, or a busy machine could halt the rank before it has said why.
+                watchdog.haltSoon(status);
                 // Threads that the program left running must not keep a failed rank alive.
                 System.exit(status);
             }
