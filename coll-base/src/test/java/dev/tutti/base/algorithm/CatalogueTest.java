@@ -1,4 +1,6 @@
 package dev.tutti.base.algorithm;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+@Execution(ExecutionMode.CONCURRENT)
 class CatalogueTest {
     static Stream<Algorithm> catalogue() {
         return Arrays.stream(Kind.values()).flatMap(kind -> Catalogue.of(kind).stream());
