@@ -26,7 +26,8 @@ class ScratchBoundTest {
                         Shape shape = Shape.of(kind, size, BLOCK).withInPlace(inPlace);
                         double messages = algorithm.obstacle(shape).isPresent() ? 0 : messages(algorithm, shape);
                         if (messages > 1) {
-                            beyond.merge(kind + " " + algorithm.name() + (inPlace ? " in place" : ""), messages, Math::max);
+                            beyond.merge(
+                                    kind + " " + algorithm.name() + (inPlace ? " in place" : ""), messages, Math::max);
                         }
                     }
                 }
@@ -34,11 +35,14 @@ class ScratchBoundTest {
         }
         beyond.keySet().removeIf(name -> name.startsWith("allreduce allgather_reduce"));
         assertThat(beyond.values()).allMatch(messages -> messages <= 2);
-        assertThat(beyond.keySet()).allMatch(name -> name.matches("alltoall modified_bruck in place|reduce_scatter.*(in place|recursive_doubling)"));
+        assertThat(beyond.keySet())
+                .allMatch(name ->
+                        name.matches("alltoall modified_bruck in place|reduce_scatter.*(in place|recursive_doubling)"));
     }
 
     private static double messages(Algorithm algorithm, Shape shape) {
-        boolean oneBlock = List.of(Kind.BCAST, Kind.REDUCE, Kind.ALLREDUCE, Kind.SCAN, Kind.EXSCAN).contains(shape.kind());
+        boolean oneBlock = List.of(Kind.BCAST, Kind.REDUCE, Kind.ALLREDUCE, Kind.SCAN, Kind.EXSCAN)
+                .contains(shape.kind());
         long most = 0;
         for (int rank = 0; rank < shape.size(); rank++) {
             most = Math.max(most, new Plan(Schedule.of(algorithm, shape.withRank(rank)), false).scratchAndStagingBytes);

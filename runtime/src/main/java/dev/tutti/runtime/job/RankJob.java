@@ -2,6 +2,7 @@ package dev.tutti.runtime.job;
 
 import dev.tutti.Communicator;
 import dev.tutti.Job;
+import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Parameters;
@@ -203,7 +204,9 @@ final class RankJob implements Job, Departures {
     }
 
     private long[] stopTraffic(Duration drainLimit) {
-        TuttiException cause = new TuttiException("Rank " + meeting.rank() + " has closed its job.");
+        // To the ranks whose collectives this cuts short, it is the loss of this one.
+        TuttiException cause =
+                new RankFailedException(meeting.rank(), "Rank " + meeting.rank() + " has closed its job.");
         engine.enter();
         try {
             if (communicators != null) {

@@ -70,7 +70,8 @@ class ShmProcessesTest {
         start(List.of(), "attributes");
 
         assertThat(process.inputReader().readAllLines())
-                .containsExactly("{available=yes, shared_memory=yes, single_copy=no: start java with --enable-native-access=ALL-UNNAMED}");
+                .containsExactly(
+                        "{available=yes, shared_memory=yes, single_copy=no: start java with --enable-native-access=ALL-UNNAMED}");
     }
 
     private void start(List<String> wrapper, String... arguments) throws IOException {

@@ -107,7 +107,9 @@ class TablesTest {
                     .asString()
                     .contains(row.toString());
         }
-        assertThat(Pattern.compile("(?s)```(?:text|json)\n(.*?)```").matcher(manual).results())
+        assertThat(Pattern.compile("(?s)```(?:text|json)\n(.*?)```")
+                        .matcher(manual)
+                        .results())
                 .extracting(block -> RulesFile.parse("the manual", block.group(1), TABLES)
                         .list()
                         .size())
