@@ -71,6 +71,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <!-- Much of their time is waiting, and each works in a folder or namespace of its own. -->
+          <forkCount>2</forkCount>
           <useModulePath>false</useModulePath>
           <argLine>${test.jvm}</argLine>
           <properties>

@@ -15,7 +15,10 @@ import java.util.regex.Pattern;
 /** A Markdown page, as far as the tests care. */
 record Page(Path file, List<Block> blocks, List<String> links, List<String> anchors) {
     private static final Set<String> MARKS = Set.of("file", "ranks", "status", "output", "run by");
-    private static final Pattern MARK = Pattern.compile("\\s*<!--\\s*([a-z ]+?)\\s*(?::\\s*(.*?))?\\s*-->\\s*");
+    /** Not the comments that begin and end generated parts. */
+    private static final Pattern MARK =
+            Pattern.compile("\\s*<!--(?! begin | end )\\s*([a-z ]+?)\\s*(?::\\s*(.*?))?\\s*-->\\s*");
+
     private static final Pattern FENCE = Pattern.compile("( *)```(.*)");
     private static final Pattern LINK = Pattern.compile("]\\(([^)\\s]+)\\)");
 
