@@ -25,7 +25,7 @@ public final class ShmComponent implements TransportComponent {
             .atMost(4 << 20)
             .help("The largest ring from one rank to another, rounded down to a power of two. Rings are smaller where"
                     + " a rank's would together exceed 4 MiB.");
-    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 32 << 10)
+    static final Parameter<Long> FRAME_SIZE = Parameter.bytes("frame_size", 16 << 10)
             .atLeast(1024)
             .atMost(1 << 20)
             .help("Longer messages are cut into frames of this size, or of a quarter of the ring if that is less.");
