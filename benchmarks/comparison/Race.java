@@ -6,8 +6,8 @@ import java.util.List;
 final class Race implements AutoCloseable {
     static final int TURNS_OF_WARMUP = 5;
 
-    /** Before its first cell of each collective a JVM has new code to compile. */
-    private static final int FIRST_WARMUP = 3;
+    /** A JVM compiles anew when it first meets a collective or a protocol, and these sizes show it all of them. */
+    private static final List<Long> REHEARSED = List.of(0L, 8L, 1L << 10, 256L << 10);
 
     private final int rounds;
     private final int millis;
@@ -24,11 +24,16 @@ final class Race implements AutoCloseable {
 
     List<Sample> run(Section section, List<Cell> cells) throws IOException {
         List<Sample> samples = new ArrayList<>();
-        String previous = "";
+        int warmup = millis * TURNS_OF_WARMUP;
+        System.err.println(section + " 0/" + cells.size() + ": warming up");
+        for (Cell cell : cells) {
+            for (Contestant contestant : REHEARSED.contains(cell.bytes()) ? contestants : List.<Contestant>of()) {
+                contestant.order("prepare", cell, warmup);
+                contestant.order("finish", cell, 0);
+            }
+        }
         for (Cell cell : cells) {
             System.err.println(section + " " + (cells.indexOf(cell) + 1) + "/" + cells.size() + ": " + cell);
-            int warmup = millis * TURNS_OF_WARMUP * (cell.subject().equals(previous) ? 1 : FIRST_WARMUP);
-            previous = cell.subject();
             for (Contestant contestant : contestants) {
                 contestant.order("prepare", cell, warmup);
             }

@@ -1,5 +1,6 @@
 package dev.tutti.launcher.bench;
 
+import com.sun.management.OperatingSystemMXBean;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
@@ -13,10 +14,13 @@ import java.time.Duration;
  * together.
  */
 final class Stopwatch {
-    private static final int MOST_WARMUPS = 10;
+    private static final int MOST_WARMUPS = 40;
 
     /** The JIT counts as finished when it takes at most one part in this many of the time. */
     private static final int IDLE_COMPILER = 50;
+
+    /** Linux counts a process's time in ticks of this length. */
+    private static final double TICK_MILLIS = 10;
 
     /** Batches of calls grow until one takes this part of the whole time. */
     private static final int BATCHES = 16;
@@ -31,8 +35,11 @@ final class Stopwatch {
     void warmUp(Timed workload, Duration time) {
         for (int round = 0; round < MOST_WARMUPS; round++) {
             double before = compilerMillis();
+            double othersBefore = otherThreadsMillis();
             ownNanos(workload, time);
-            if (overRanks(compilerMillis() - before, Op.MAX) * IDLE_COMPILER <= (double) time.toMillis()) {
+            // The compiler's own figure leaves out a method that it has not finished.
+            double busy = Math.max(compilerMillis() - before, otherThreadsMillis() - othersBefore - 2 * TICK_MILLIS);
+            if (overRanks(busy, Op.MAX) * IDLE_COMPILER <= (double) time.toMillis()) {
                 return;
             }
         }
@@ -69,6 +76,12 @@ final class Stopwatch {
             }
         } while (elapsed < limit);
         return nanos / (double) calls;
+    }
+
+    private static double otherThreadsMillis() {
+        long process =
+                ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getProcessCpuTime();
+        return (double) (process - ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime()) / 1e6;
     }
 
     private double compilerMillis() {

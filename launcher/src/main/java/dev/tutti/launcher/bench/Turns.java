@@ -20,9 +20,6 @@ record Turns(Communicator world, Memory memory) {
     /** One part in this many is added to a turn, untimed, for the ranks to wake and the caches to fill. */
     private static final int WAKING = 4;
 
-    /** The first cell warms up so much longer: the JIT's time counts only when a method is done, so it looks idle. */
-    private static final int COLD_WARMUP = 35;
-
     private record Order(Operation operation, long bytes, Duration time) {
         static Order of(String line) {
             String[] words = line.split(" ", -1);
@@ -36,20 +33,18 @@ record Turns(Communicator world, Memory memory) {
     void take(Path pipes) throws IOException {
         try (BufferedReader orders = Files.newBufferedReader(pipes.resolve(Integer.toString(world.rank())))) {
             answer(0);
-            int warmups = COLD_WARMUP;
             for (String line = orders.readLine(); line != null; line = orders.readLine()) {
-                cell(Order.of(line), warmups, orders);
-                warmups = 1;
+                cell(Order.of(line), orders);
             }
         }
     }
 
-    private void cell(Order first, int warmups, BufferedReader orders) throws IOException {
+    private void cell(Order first, BufferedReader orders) throws IOException {
         Stopwatch stopwatch = new Stopwatch(world);
         try (Arena arena = Arena.ofShared()) {
             Timed workload = Timed.of(world, first.operation, first.bytes, memory, arena);
             workload.validate();
-            stopwatch.warmUp(workload, first.time.multipliedBy(warmups));
+            stopwatch.warmUp(workload, first.time);
             answer(0);
             for (String line = orders.readLine(); line != null && line.startsWith("time "); line = orders.readLine()) {
                 Duration time = Order.of(line).time;
