@@ -6,8 +6,14 @@ module dev.tutti {
     requires transitive dev.tutti.mca;
 
     exports dev.tutti;
+    exports dev.tutti.call to
+            dev.tutti.base,
+            dev.tutti.coll.shm,
+            dev.tutti.coll.tuned,
+            dev.tutti.runtime;
     exports dev.tutti.coll;
     exports dev.tutti.memory to
+            dev.tutti.coll.shm,
             dev.tutti.runtime;
     exports dev.tutti.spi to
             dev.tutti.runtime;

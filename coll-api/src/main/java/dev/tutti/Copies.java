@@ -86,7 +86,7 @@ final class Copies {
     }
 
     private static Object owner(Data data) {
-        return data.memory.owner(data.base);
+        return data.base.getClass().isArray() ? data.base : data.memory.owner(data.base);
     }
 
     private static long position(Data data) {

@@ -280,7 +280,7 @@ public final class Data {
 
     /** Returns whether the memory belongs to a confined arena, which only one thread may touch. */
     public boolean isConfined() {
-        return memory.isConfined(base);
+        return !base.getClass().isArray() && memory.isConfined(base);
     }
 
     /**

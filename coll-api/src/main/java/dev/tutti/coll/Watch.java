@@ -19,6 +19,11 @@ public interface Watch {
     /** Returns whether this test is the last before a sleep, and so the time for checks that would slow a short wait. */
     boolean isAboutToSleep();
 
+    /** Returns whether the rank has a core of its own, so that a task may spin for a microsecond within one call. */
+    default boolean spins() {
+        return false;
+    }
+
     /** Throws the failure of a rank that is gone. */
     void failFor(int rank);
 

@@ -23,6 +23,12 @@ public interface SharedMemory {
      */
     void wake(int rank);
 
+    /**
+     * Readies bytes that only this rank has read, for their writer to fill again. Their contents are lost, so it must
+     * come before the store that frees them. On some processors it doubles the rate.
+     */
+    default void handBack(MemorySegment memory, long offset, long length) {}
+
     /** Memory that several ranks have mapped. It is freed when the last of them has closed it, or has died. */
     interface Region extends AutoCloseable {
         /** Returns the memory, which any thread may use until the region is closed. */

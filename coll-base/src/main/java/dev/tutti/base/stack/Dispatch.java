@@ -1,6 +1,7 @@
 package dev.tutti.base.stack;
 
 import dev.tutti.Collective;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Task;
 import java.util.List;
@@ -20,7 +21,7 @@ final class Dispatch implements CollModule {
 
     @Override
     public Task prepare(Collective call) {
-        return byKind[call.kind().ordinal()].prepare(call);
+        return byKind[Calls.kind(call).ordinal()].prepare(call);
     }
 
     @Override

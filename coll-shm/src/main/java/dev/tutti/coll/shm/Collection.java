@@ -2,7 +2,7 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 
-/** Gather and allgather: each rank writes its block once, and each receiver copies all out. A barrier has empty ones. */
+/** Gather and allgather: each rank writes its block once, and each receiver copies all out. */
 final class Collection extends Pattern {
     Collection(Board board) {
         super(board);
@@ -18,18 +18,12 @@ final class Collection extends Pattern {
 
     @Override
     void write(long step, long from, int length) {
-        if (length > 0) {
-            input.pack(
-                    inPlace && source == EVERYBODY ? rank * block + from : from,
-                    board.memory,
-                    slot(rank, step),
-                    length);
-        }
+        input.pack(inPlace && source == EVERYBODY ? rank * block + from : from, board.memory, slot(rank, step), length);
     }
 
     @Override
     void read(long step, long from, int length) {
-        for (int peer = 0; source == EVERYBODY && length > 0 && peer < size; peer++) {
+        for (int peer = 0; source == EVERYBODY && peer < size; peer++) {
             if (peer != rank) {
                 output.unpack(peer * block + from, board.memory, slot(peer, step), length);
             } else if (!inPlace) {

@@ -7,8 +7,6 @@ import dev.tutti.Collective;
  * in-place form needs no copy.
  */
 final class Dealing extends Pattern {
-    private boolean scatters;
-
     Dealing(Board board) {
         super(board);
     }
@@ -16,11 +14,11 @@ final class Dealing extends Pattern {
     @Override
     void plan(Collective call) {
         if (call instanceof Collective.Scatter scatter) {
-            scatters = true;
+            pairwise = false;
             writes = scatter.root() == rank;
             source = writes ? NOBODY : scatter.root();
         } else {
-            scatters = false;
+            pairwise = true;
             writes = true;
             source = EVERYBODY;
         }
@@ -39,7 +37,7 @@ final class Dealing extends Pattern {
     @Override
     void read(long step, long from, int length) {
         if (writes && !inPlace) {
-            input.copyTo(rank * block + from, output, scatters ? from : rank * block + from, length);
+            input.copyTo(rank * block + from, output, pairwise ? rank * block + from : from, length);
         }
         if (source == EVERYBODY) {
             for (int peer = 0; peer < size; peer++) {

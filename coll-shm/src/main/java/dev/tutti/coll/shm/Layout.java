@@ -3,13 +3,15 @@ package dev.tutti.coll.shm;
 import dev.tutti.coll.CollQuery;
 
 /**
- * Where things lie in a communicator's region. Each rank has one part, and is the only one to write it.
+ * Where things lie in a communicator's region. Each rank has one part, and is the only one to write it, except that
+ * a pair of ranks {@linkplain Board trade} heads and slots.
  *
  * <pre>
  *    0  done              how many steps this rank has finished
  *  128  call, signature   the collective that it has come to; the lowest bit says that it handed it down
- *  256  heads             256 B for each slot:
- *                           0 flag | 8 signature | 16 payload of up to 48 B | ... | 128 second flag
+ *  256  awaited           a bit for each rank, modulo 64, that it sleeps for
+ *  512  heads             384 B for each slot:
+ *                           0 flag | 8 signature | 16 payload of up to 240 B | 256 second flag
  * 4096  slots             longer payloads
  * </pre>
  *
@@ -20,18 +22,19 @@ import dev.tutti.coll.CollQuery;
 record Layout(int ranks, int slotBytes) {
     static final int SLOTS = 8;
     static final int LINE = 64;
-    static final int INLINE = 48;
+    static final int INLINE = 240;
 
     static final int DONE = 0;
     static final int CALL = 128;
     static final int CALL_SIGNATURE = 136;
+    static final int AWAITED = 256;
     static final int FLAG = 0;
     static final int SIGNATURE = 8;
-    static final int SECOND_FLAG = 128;
+    static final int INLINE_PAYLOAD = 16;
+    static final int SECOND_FLAG = 256;
 
-    private static final int HEADS = 256;
-    private static final int HEAD = 256;
-    private static final int INLINE_PAYLOAD = 16;
+    private static final int HEADS = 512;
+    private static final int HEAD = 384;
     private static final int PAGE = 4096;
 
     static Layout of(CollQuery query) {
@@ -54,9 +57,8 @@ record Layout(int ranks, int slotBytes) {
         return part(rank) + HEADS + (step & (SLOTS - 1)) * HEAD;
     }
 
-    /** Returns where a step's payload lies: a short one shares its flag's cache line. */
-    long payload(int rank, long step, boolean inline) {
-        return inline ? head(rank, step) + INLINE_PAYLOAD : part(rank) + PAGE + (step & (SLOTS - 1)) * slotBytes;
+    long slot(int rank, long step) {
+        return part(rank) + PAGE + (step & (SLOTS - 1)) * slotBytes;
     }
 
     /** Returns the longest of so many equal pieces of a slot, each on a cache line. */

@@ -2,6 +2,8 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 import dev.tutti.Data;
+import dev.tutti.Op;
+import dev.tutti.call.Calls;
 
 /**
  * What one kind of collective does in each step. A call cuts its block into chunks, one for each step; a rank writes
@@ -21,6 +23,7 @@ abstract class Pattern {
     final int size;
     Data input = Data.empty();
     Data output = Data.empty();
+    Op op = Op.SUM;
     boolean inPlace;
 
     /** Whether this rank fills its slots, and whose it reads. */
@@ -28,11 +31,18 @@ abstract class Pattern {
 
     int source;
 
+    /** Whether ranks {@linkplain #combine combine} each other's slots and raise a second flag in between. */
+    boolean combines;
+
+    /** Whether every rank writes a piece of its slot for each other rank. */
+    boolean pairwise;
+
     /** The length of a block and of a chunk, and how far apart a slot's pieces are. */
     long block;
 
     int chunk;
     int stride;
+
     private boolean inline;
 
     Pattern(Board board) {
@@ -50,24 +60,20 @@ abstract class Pattern {
     /** Takes that chunk out of the sources' slots, and out of this rank's own input. */
     abstract void read(long step, long from, int length);
 
-    /** Returns whether ranks {@linkplain #combine combine} each other's slots and raise a second flag in between. */
-    boolean combines() {
-        return false;
-    }
-
     void combine(long step, long from, int length) {}
 
     final void bind(Collective call) {
-        input = call.input();
-        output = call.output();
+        input = Calls.input(call);
+        output = Calls.output(call);
         inPlace = input == output;
         plan(call);
     }
 
     /** Lets go of the program's memory. */
-    void unbind() {
+    final void unbind() {
         input = Data.empty();
         output = Data.empty();
+        op = Op.SUM;
     }
 
     /** Cuts a block into chunks of whole units, so that a slot holds so many. */
@@ -88,11 +94,29 @@ abstract class Pattern {
     }
 
     final long slot(int writer, long step) {
-        return board.layout.payload(writer, step, inline);
+        return inline ? board.head(writer, step) + Layout.INLINE_PAYLOAD : board.slot(writer, step);
     }
 
     /** Returns where a writer with a piece for each other rank puts one's. */
     final long piece(int writer, int reader, long step) {
-        return slot(writer, step) + (long) (reader < writer ? reader : reader - 1) * stride;
+        boolean transposed = pairwise && !inline && board.isTransposed(step);
+        return transposed ? slot(reader, step) + place(writer, reader) : slot(writer, step) + place(reader, writer);
+    }
+
+    /** Returns where in one rank's slot the piece that it exchanges with another lies. */
+    long place(int other, int owner) {
+        return (long) (other < owner ? other : other - 1) * stride;
+    }
+
+    /** Readies what this rank has just read for whoever writes there next. */
+    final void release(long step, int length) {
+        if (inline) {
+            return;
+        }
+        if (pairwise || (size == 2 && writes && source != NOBODY)) {
+            board.trade(step);
+        } else if (size == 2 && !writes) {
+            board.handBack(step, length);
+        }
     }
 }

@@ -38,10 +38,10 @@ final class Pipeline implements Task {
         pattern = any;
     }
 
-    Task of(Pattern kind, Collective collective) {
-        pattern = kind;
+    /** Takes a call that its pattern is bound to. */
+    Task of(Pattern bound, Collective collective) {
+        pattern = bound;
         call = collective;
-        kind.bind(collective);
         return this;
     }
 
@@ -49,13 +49,16 @@ final class Pipeline implements Task {
     public void start() {
         first = end;
         end += pattern.block <= pattern.chunk ? 1 : Math.ceilDiv(pattern.block, pattern.chunk);
+        if (write() && pattern.source != Pattern.NOBODY && writing == end) {
+            board.linger(pattern.source == Pattern.EVERYBODY ? (board.rank + 1) % board.size : pattern.source, first);
+        }
     }
 
     @Override
     public boolean test() {
         for (int moves = 0; moves < MOVES; moves++) {
             boolean behind = writing - reading < LEAD;
-            if (!((behind && write()) || (pattern.combines() && combine()) || read() || (!behind && write()))) {
+            if (!((behind && write()) || (pattern.combines && combine()) || read() || (!behind && write()))) {
                 return false;
             }
             if (reading == end) {
@@ -80,7 +83,9 @@ final class Pipeline implements Task {
             if (!board.mayWrite(writing, call)) {
                 return false;
             }
-            pattern.write(writing, from(writing), length(writing));
+            if (pattern.block > 0) {
+                pattern.write(writing, from(writing), length(writing));
+            }
             board.publish(writing, Layout.FLAG);
         }
         writing++;
@@ -105,7 +110,7 @@ final class Pipeline implements Task {
     }
 
     private boolean read() {
-        boolean combines = pattern.combines();
+        boolean combines = pattern.combines;
         if (reading >= (combines ? combining : writing)) {
             return false;
         }
@@ -118,7 +123,14 @@ final class Pipeline implements Task {
         } else if (pattern.source != Pattern.NOBODY && !board.isPublished(pattern.source, reading, Layout.FLAG, call)) {
             return false;
         }
-        pattern.read(reading, from(reading), length(reading));
+        int length = length(reading);
+        if (length > 0) {
+            pattern.read(reading, from(reading), length);
+        }
+        if (pattern.source == Pattern.EVERYBODY) {
+            board.allReached(first);
+        }
+        pattern.release(reading, length);
         board.finish(reading++);
         return true;
     }
@@ -128,6 +140,9 @@ final class Pipeline implements Task {
         int peer = from;
         while (peer < board.size && (peer == board.rank || board.isPublished(peer, step, flag, call))) {
             peer++;
+        }
+        if (peer < board.size && watch.isAboutToSleep()) {
+            board.noteLate(peer + 1, step, flag, call);
         }
         return peer;
     }

@@ -2,11 +2,9 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 import dev.tutti.Data;
-import dev.tutti.Op;
 
 /** Reduce and allreduce, for few ranks or bytes: each receiver reduces straight out of the others' slots. */
 class Reduction extends Pattern {
-    Op op = Op.SUM;
     int unit;
 
     /** The rank that the operands are gathered around. Ranks that must get the same bits use the same one. */
@@ -29,12 +27,6 @@ class Reduction extends Pattern {
     }
 
     @Override
-    void unbind() {
-        super.unbind();
-        op = Op.SUM;
-    }
-
-    @Override
     void write(long step, long from, int length) {
         input.pack(from, board.memory, slot(rank, step), length);
     }
@@ -47,16 +39,14 @@ class Reduction extends Pattern {
         if (centre != rank) {
             output.unpack(from, board.memory, slot(centre, step), length);
         }
-        fold(centre, step, 0, centre == rank ? input : output, from, output, from, length);
+        fold(centre, step, centre == rank ? input : output, from, output, from, length);
     }
 
     /**
      * Joins the other ranks' operands to one rank's, outwards: first the lower ones on the left, then the higher ones
      * on the right. That keeps them in rank order.
-     *
-     * @param at where the operands lie in their slots
      */
-    final void fold(int around, long step, long at, Data first, long firstAt, Data target, long targetAt, int length) {
+    final void fold(int around, long step, Data first, long firstAt, Data target, long targetAt, int length) {
         Data sum = first;
         long sumAt = firstAt;
         for (int i = 1; i < size; i++) {
@@ -64,7 +54,7 @@ class Reduction extends Pattern {
             op.apply(
                     input.type(),
                     board.memory,
-                    slot(peer, step) + at,
+                    pairwise ? piece(peer, rank, step) : slot(peer, step),
                     peer < around,
                     sum,
                     sumAt,

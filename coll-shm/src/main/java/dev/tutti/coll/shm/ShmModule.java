@@ -1,6 +1,7 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Form;
@@ -55,17 +56,21 @@ final class ShmModule implements CollModule {
 
     private boolean fits(Collective call) {
         return !(call instanceof Collective.Reduction reduction)
-                || layout.holds(reduction.op().unit(call.input().type()));
+                || layout.holds(reduction.op().unit(Calls.input(call).type()));
     }
 
     private Task run(Patterns ready, Collective call) {
         ready.board.enter(calls, watch.signature(call), false);
-        return ready.pipeline.of(ready.of(call), call);
+        return ready.pipeline.of(ready.bind(call), call);
     }
 
     private static final class Patterns {
         final Board board;
         final Pipeline pipeline;
+
+        /** An allgather of nothing, bound once. */
+        private final Pattern barrier;
+
         private final Pattern broadcast;
         private final Pattern collection;
         private final Pattern dealing;
@@ -74,6 +79,8 @@ final class ShmModule implements CollModule {
 
         Patterns(Board board, Watch watch) {
             this.board = board;
+            barrier = new Collection(board);
+            barrier.bind(Collective.barrier());
             broadcast = new Broadcast(board);
             collection = new Collection(board);
             dealing = new Dealing(board);
@@ -82,12 +89,21 @@ final class ShmModule implements CollModule {
             pipeline = new Pipeline(board, watch, broadcast);
         }
 
-        Pattern of(Collective call) {
-            return switch (call.kind()) {
+        Pattern bind(Collective call) {
+            if (call instanceof Collective.Barrier) {
+                return barrier;
+            }
+            Pattern pattern = of(call);
+            pattern.bind(call);
+            return pattern;
+        }
+
+        private Pattern of(Collective call) {
+            return switch (Calls.kind(call)) {
                 case BCAST -> broadcast;
                 case SCATTER, ALLTOALL -> dealing;
                 case REDUCE, ALLREDUCE ->
-                    SharedReduction.suits(board.size, call.input().bytes()) ? sharedReduction : reduction;
+                    SharedReduction.suits(board.size, Calls.input(call).bytes()) ? sharedReduction : reduction;
                 default -> collection;
             };
         }

@@ -4,6 +4,7 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.execution.Decision;
 import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Shape;
@@ -37,7 +38,7 @@ final class TunedModule implements CollModule {
 
     @Override
     public boolean insists(Collective call) {
-        Kind kind = call.kind();
+        Kind kind = Calls.kind(call);
         if (unsteered.contains(kind)) {
             return false;
         }

@@ -34,6 +34,10 @@ final class CallCheck {
     }
 
     void check(Collective collective) {
+        if (collective instanceof Collective.Barrier) {
+            // Barriers often alternate with another call, which would defeat the prediction of the jump below.
+            return;
+        }
         switch (given(collective, "call")) {
             case Collective.Allreduce call -> reduction(call.send(), call.receive(), call.op());
             case Collective.Barrier _ -> {}

@@ -2,10 +2,13 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Watch;
 import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Engine;
+import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +19,11 @@ final class MemoryWatch implements Watch {
     private final Membership members;
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
+
+    /** The ranks that were waited for in the last look before a sleep, and whether that look is over. */
+    private final BitSet late = new BitSet(0);
+
+    private boolean lookOver;
 
     MemoryWatch(Engine engine, Space space, Membership members) {
         this.engine = engine;
@@ -31,8 +39,15 @@ final class MemoryWatch implements Watch {
     @Override
     public boolean waitingFor(int rank, Collective call) {
         awaited = rank;
-        if (waitingIn != call.kind()) {
-            waitingIn = call.kind();
+        if (engine.isAboutToSleep()) {
+            if (lookOver) {
+                late.clear();
+            }
+            late.set(rank);
+        }
+        lookOver = !engine.isAboutToSleep();
+        if (waitingIn != Calls.kind(call)) {
+            waitingIn = Calls.kind(call);
         }
         return space.hopeless(rank) != null;
     }
@@ -40,6 +55,11 @@ final class MemoryWatch implements Watch {
     @Override
     public boolean isAboutToSleep() {
         return engine.isAboutToSleep();
+    }
+
+    @Override
+    public boolean spins() {
+        return engine.spins();
     }
 
     @Override
@@ -65,6 +85,9 @@ final class MemoryWatch implements Watch {
 
     /** Says whom a task last waited for. */
     Optional<String> describe() {
-        return Optional.ofNullable(waitingIn).map(kind -> "rank " + awaited + " in " + kind);
+        return Optional.ofNullable(waitingIn)
+                .map(kind -> TaskChannel.listed(
+                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited), String::valueOf)
+                        + " in " + kind);
     }
 }

@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollModule;
@@ -334,6 +335,7 @@ public final class Runs implements Space.Listener {
     }
 
     private static boolean isConfined(Collective call) {
-        return call.input().isConfined() || call.output().isConfined();
+        return !(call instanceof Collective.Barrier)
+                && (Calls.input(call).isConfined() || Calls.output(call).isConfined());
     }
 }

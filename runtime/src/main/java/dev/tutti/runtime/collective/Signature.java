@@ -5,6 +5,7 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
 import dev.tutti.runtime.matching.Primitives;
 import org.jspecify.annotations.Nullable;
@@ -30,14 +31,15 @@ final class Signature {
     private Signature() {}
 
     static long of(Collective call, Membership members) {
-        long kind = (long) call.kind().ordinal() << KIND_SHIFT;
-        if (members.remoteSize() > 0) {
-            return kind;
+        Kind kind = Calls.kind(call);
+        long kindBits = (long) kind.ordinal() << KIND_SHIFT;
+        if (kind == Kind.BARRIER || members.remoteSize() > 0) {
+            return kindBits;
         }
-        int root = call instanceof Collective.Rooted rooted ? rooted.root() : 0;
-        Data data = commonBuffer(call, root == members.rank());
+        int root = Calls.root(call);
+        Data data = commonBuffer(call, kind, root == members.rank());
         long bytes = data.bytes();
-        if (holdsAllBlocks(call.kind(), root == members.rank())) {
+        if (holdsAllBlocks(kind, root == members.rank())) {
             bytes /= members.size();
         }
         long primitives = Primitives.of(data);
@@ -45,7 +47,7 @@ final class Signature {
             // An op computes on plain bytes as bytes, so here they stand for nothing else.
             primitives = Primitives.BYTE;
         }
-        return primitives << PRIMITIVES_SHIFT | kind | (root & ROOT_MASK) << ROOT_SHIFT | (bytes & BYTES_MASK);
+        return primitives << PRIMITIVES_SHIFT | kindBits | (root & ROOT_MASK) << ROOT_SHIFT | (bytes & BYTES_MASK);
     }
 
     static boolean agree(long mine, long theirs) {
@@ -87,10 +89,10 @@ final class Signature {
         return (int) (signature >>> PRIMITIVES_SHIFT);
     }
 
-    private static Data commonBuffer(Collective call, boolean root) {
-        return switch (call.kind()) {
-            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> call.input();
-            case ALLGATHER, ALLGATHERV, ALLTOALL -> call.output();
+    private static Data commonBuffer(Collective call, Kind kind, boolean root) {
+        return switch (kind) {
+            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> Calls.input(call);
+            case ALLGATHER, ALLGATHERV, ALLTOALL -> Calls.output(call);
             case GATHER -> root ? call.output() : call.input();
             case SCATTER -> root ? call.input() : call.output();
             default -> Data.empty();

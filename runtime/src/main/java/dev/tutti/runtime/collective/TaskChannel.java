@@ -14,10 +14,12 @@ import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -144,9 +146,12 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         SortedSet<Integer> peers = new TreeSet<>();
         sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
         receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
-        String named = peers.stream().limit(MOST_NAMED).map(home::name).collect(Collectors.joining(", "));
-        return (peers.size() == 1 ? "rank " : "ranks ") + named + (peers.size() > MOST_NAMED ? " and more" : "")
-                + " in " + Signature.name(signature) + " on " + home;
+        return listed(peers, home::name) + " in " + Signature.name(signature) + " on " + home;
+    }
+
+    static String listed(Collection<Integer> ranks, Function<Integer, String> name) {
+        String named = ranks.stream().limit(MOST_NAMED).map(name).collect(Collectors.joining(", "));
+        return (ranks.size() == 1 ? "rank " : "ranks ") + named + (ranks.size() > MOST_NAMED ? " and more" : "");
     }
 
     boolean carries(Arrival arrival) {

@@ -135,6 +135,11 @@ public final class Engine {
         return aboutToSleep;
     }
 
+    /** Returns whether waits begin by spinning. */
+    public boolean spins() {
+        return pace.spinNanos() > 0;
+    }
+
     public Background background() {
         return background;
     }

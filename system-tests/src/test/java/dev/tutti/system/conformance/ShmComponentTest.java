@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntToLongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
@@ -130,6 +132,67 @@ class ShmComponentTest {
                     form.run(world, Collective.barrier());
                 }))
                 .hasMessageContaining("only one of them blocks");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"2, always", "2, never", "3, always", "4, never"})
+    void slotsThatChangeHandsBetweenAnyTwoKindsOfCallKeepEveryValue(int size, String handBack) {
+        job().set("coll_shm_slot_size", "8KiB")
+                .set("transport_shm_hand_back", handBack)
+                .execute(size, world -> {
+                    Random common = new Random(size);
+                    int rank = world.rank();
+                    for (int call = 0; call < 1_500; call++) {
+                        int count = 1 + common.nextInt(common.nextBoolean() ? 40 : 3_000);
+                        int root = common.nextInt(size);
+                        long base = (long) call << 32;
+                        long[] sent = new long[size * count];
+                        Arrays.setAll(sent, i -> base + (long) i * size + rank);
+                        long[] got = new long[size * count];
+                        IntToLongFunction expected = switch (common.nextInt(5)) {
+                            case 0 -> {
+                                world.alltoall(Data.of(sent), Data.of(got));
+                                yield i -> base + ((long) rank * count + i % count) * size + i / count;
+                            }
+                            case 1 -> {
+                                world.allgather(Data.of(sent, 0, count), Data.of(got));
+                                yield i -> base + (long) (i % count) * size + i / count;
+                            }
+                            case 2 -> {
+                                world.allreduce(Data.of(sent), Data.of(got), Op.MAX);
+                                yield i -> base + (long) i * size + size - 1;
+                            }
+                            case 3 -> {
+                                world.scatter(Data.of(sent), Data.of(got, 0, count), root);
+                                yield i -> i < count ? base + ((long) rank * count + i) * size + root : 0;
+                            }
+                            default -> {
+                                world.bcast(Data.of(rank == root ? sent : got), root);
+                                yield i -> rank == root ? 0 : base + (long) i * size + root;
+                            }
+                        };
+                        Arrays.setAll(sent, expected);
+                        assertThat(Arrays.mismatch(got, sent))
+                                .as("call %d", call)
+                                .isEqualTo(-1);
+                    }
+                });
+    }
+
+    @Test
+    void aTimeoutNamesEveryRankThatHasNotCome() {
+        CountDownLatch told = new CountDownLatch(1);
+        job().set("job_timeout", "3s").execute(4, world -> {
+            world.barrier();
+            if (world.rank() == 2) {
+                try {
+                    assertThatThrownBy(world::barrier).hasMessageContaining("ranks 0, 1, 3 in barrier");
+                } finally {
+                    told.countDown();
+                }
+            }
+            told.await();
+        });
     }
 
     @Test

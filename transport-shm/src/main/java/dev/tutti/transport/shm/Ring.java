@@ -30,7 +30,7 @@ import java.net.ProtocolException;
  *
  * <ul>
  *   <li>The writer stores the flag after the frame, and the reader loads it before: it sees the whole frame.
- *   <li>The reader stores {@code consumed} after its last load from the frame, and the writer loads that before it
+ *   <li>The reader stores {@code consumed} after its last access to the frame, and the writer loads that before it
  *       uses the room again: no frame is overwritten while it is read.
  *   <li>The writer stores {@code writer asleep} and then loads {@code consumed}; the reader stores {@code consumed} and
  *       then loads {@code writer asleep}. Volatile accesses have one total order, so at least one sees the other's
@@ -163,21 +163,23 @@ abstract sealed class Ring {
         }
 
         /** Delivers the frame that {@link #hasFrame} saw, and frees its room. */
-        void deliver(int peer, Receiver receiver) throws ProtocolException {
+        void deliver(int peer, Receiver receiver, HandBack handBack) throws ProtocolException {
             long slot = nextSlot();
             int length = (int) memory.get(JAVA_LONG, slot);
             if (length < 0 || length > maxPayload(capacity)) {
                 throw new ProtocolException("it wrote a frame of " + length + " bytes to shared memory, where at most "
                         + maxPayload(capacity) + " fit");
             }
+            long payload = nextPayload(length);
             receiver.deliver(
                     peer,
                     memory.get(JAVA_LONG, slot + 8),
                     memory.get(JAVA_LONG, slot + 16),
                     memory.get(JAVA_LONG, slot + 24),
                     memory,
-                    nextPayload(length),
+                    payload,
                     length);
+            handBack.apply(memory, payload, length);
             bytes = bytesAfter(length);
             frames++;
             LONG.setVolatile(memory, base + CONSUMED, (long) frames << 32 | Integer.toUnsignedLong(bytes));

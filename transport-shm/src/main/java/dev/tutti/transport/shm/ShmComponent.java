@@ -1,5 +1,6 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.mca.Choice;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.SharedMemory;
@@ -38,6 +39,15 @@ public final class ShmComponent implements TransportComponent {
     static final Parameter<Long> SINGLE_COPY_THRESHOLD = Parameter.bytes("single_copy_threshold", 256 << 10)
             .atLeast(1)
             .help("The length from which single copy is used.");
+    static final Parameter<String> HAND_BACK = Parameter.choice(
+                    "hand_back",
+                    "auto",
+                    new Choice("auto", "on AMD processors"),
+                    new Choice("always", "on any processor"),
+                    new Choice("never", "on none"))
+            .local()
+            .help(
+                    "Whether a reader stores into each cache line that it has read, so that the writer gets it back sooner.");
     static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
             .atLeast(0)
             .local()
@@ -59,7 +69,15 @@ public final class ShmComponent implements TransportComponent {
     @Override
     public List<Parameter<?>> parameters() {
         return List.of(
-                PRIORITY, DIRECTORY, RING_SIZE, FRAME_SIZE, EAGER_LIMIT, SINGLE_COPY, SINGLE_COPY_THRESHOLD, VERBOSE);
+                PRIORITY,
+                DIRECTORY,
+                RING_SIZE,
+                FRAME_SIZE,
+                EAGER_LIMIT,
+                SINGLE_COPY,
+                SINGLE_COPY_THRESHOLD,
+                HAND_BACK,
+                VERBOSE);
     }
 
     @Override

@@ -150,7 +150,7 @@ final class ShmEndpoint implements Endpoint {
         Ring.Reader ring = in;
         if (ring != null && ring.hasFrame()) {
             try {
-                ring.deliver(peer, receiver);
+                ring.deliver(peer, receiver, transport.handBack());
                 if (ring.takeSleeper()) {
                     wake();
                 }

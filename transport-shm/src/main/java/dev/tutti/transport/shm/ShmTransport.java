@@ -10,6 +10,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -32,6 +33,7 @@ final class ShmTransport implements Transport, SharedMemory {
     private final Doorbell doorbell;
     private final PeerHandles handles;
     private final SingleCopy singleCopy;
+    private final HandBack handBack;
     private final long freeSpace;
     private final int frameSize;
     private final int eagerLimit;
@@ -54,6 +56,7 @@ final class ShmTransport implements Transport, SharedMemory {
         int maxCapacity = (int) Long.highestOneBit(parameters.get(ShmComponent.RING_SIZE));
         frameSize = Math.toIntExact(parameters.get(ShmComponent.FRAME_SIZE));
         eagerLimit = Math.toIntExact(parameters.get(ShmComponent.EAGER_LIMIT));
+        handBack = new HandBack(parameters.get(ShmComponent.HAND_BACK));
         endpoints = new ShmEndpoint[size];
         active = new ShmEndpoint[size];
         String host = ShmAddress.thisHost();
@@ -222,6 +225,11 @@ final class ShmTransport implements Transport, SharedMemory {
         }
     }
 
+    @Override
+    public void handBack(MemorySegment memory, long offset, long length) {
+        handBack.apply(memory, offset, length);
+    }
+
     /** Does not wait: what this rank has sent lies in its peers' memory. */
     @Override
     public void close() {
@@ -245,6 +253,10 @@ final class ShmTransport implements Transport, SharedMemory {
 
     int eagerLimit() {
         return eagerLimit;
+    }
+
+    HandBack handBack() {
+        return handBack;
     }
 
     PeerHandles handles() {

@@ -23,6 +23,7 @@ class RingTest implements Receiver {
     private final MemorySegment memory = Arena.ofAuto().allocate(Ring.footprint(CAPACITY), 64);
     private final Ring.Writer writer = new Ring.Writer(0, CAPACITY);
     private final Ring.Reader reader = new Ring.Reader(memory, 0, CAPACITY);
+    private final HandBack handBack = new HandBack("always");
     private final Queue<byte[]> model = new ArrayDeque<>();
 
     @ParameterizedTest
@@ -37,7 +38,7 @@ class RingTest implements Receiver {
                 random.nextBytes(payload);
                 assertThat(offer(payload) || model.size() >= 2).isTrue();
             } else if (!model.isEmpty()) {
-                reader.deliver(0, this);
+                reader.deliver(0, this, handBack);
             }
         }
         assertThat(reader.frames - start).isGreaterThan(8192);
@@ -72,7 +73,7 @@ class RingTest implements Receiver {
         memory.set(JAVA_LONG, reader.nextSlot(), 1L << 32 | Integer.toUnsignedLong(length));
 
         assertThat(reader.hasFrame()).isTrue();
-        assertThatThrownBy(() -> reader.deliver(0, this))
+        assertThatThrownBy(() -> reader.deliver(0, this, handBack))
                 .isInstanceOf(ProtocolException.class)
                 .hasMessageContaining(length + " bytes");
     }

@@ -1,0 +1,49 @@
+package dev.tutti.transport.shm;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Has a reader store into each cache line that it has finished with.
+ *
+ * <p>AMD's processors move a line to the core that reads it. The writer gets it back twice as fast if the reader has
+ * changed it, which costs the reader next to nothing. Elsewhere a line that is read stays shared, and the store would be
+ * one more crossing.
+ */
+final class HandBack {
+    private static final int LINE = 64;
+
+    /** Shorter payloads are bound by latency. */
+    private static final int LEAST = 2048;
+
+    /** A cast to a constant class lets the JIT inline the accessors, whatever segments the program has used. */
+    private static final Class<? extends MemorySegment> OFF_HEAP = MemorySegment.NULL.getClass();
+
+    private final boolean wanted;
+
+    /** Takes the value of {@link ShmComponent#HAND_BACK}. */
+    HandBack(String choice) {
+        wanted = choice.equals("auto") ? isAmd() : choice.equals("always");
+    }
+
+    void apply(MemorySegment memory, long offset, long length) {
+        if (wanted && length >= LEAST) {
+            MemorySegment lines = OFF_HEAP.cast(memory);
+            for (int line = 0, count = (int) (length / LINE); line < count; line++) {
+                lines.set(JAVA_BYTE, offset + (long) line * LINE, (byte) 0);
+            }
+        }
+    }
+
+    private static boolean isAmd() {
+        try (FileInputStream info = new FileInputStream("/proc/cpuinfo")) {
+            return new String(info.readNBytes(128), ISO_8859_1).contains("AuthenticAMD");
+        } catch (IOException hidden) {
+            return false;
+        }
+    }
+}
