@@ -62,6 +62,14 @@ public interface PointToPoint {
     /** Describes a message that has arrived, if there is one, without receiving it. */
     Optional<Status> iprobe(int source, int tag);
 
+    /**
+     * Returns the set of {@linkplain Datatype#primitives primitives} in the message that a probe has described. It is
+     * 0 for plain bytes, for an empty message, and if no message with that source and tag is waiting any more.
+     */
+    default int primitivesOf(Status probed) {
+        return 0;
+    }
+
     /** Waits for a message and sets it aside: the safe probe when several threads receive. */
     Message mprobe(int source, int tag);
 

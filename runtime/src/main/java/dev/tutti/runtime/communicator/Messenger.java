@@ -117,6 +117,12 @@ abstract class Messenger implements PointToPoint {
     }
 
     @Override
+    public final int primitivesOf(Status probed) {
+        return look(probed.source(), probed.tag(), false, arrival -> arrival == null ? 0 : (int) arrival.signature())
+                .orElse(0);
+    }
+
+    @Override
     public final Message mprobe(int source, int tag) {
         return look(source, tag, true, this::setAside).orElseThrow();
     }

@@ -145,7 +145,9 @@ class PointToPointTest {
             assertThat(world.iprobe(ANY_SOURCE, ANY_TAG)).isEmpty();
             world.barrier();
             assertThat(world.probe(ANY_SOURCE, ANY_TAG).count(Datatype.DOUBLE)).isEqualTo(100_000);
+            assertThat(world.primitivesOf(world.probe(0, 3))).isEqualTo(Datatype.DOUBLE.primitives());
             Message message = world.mprobe(0, 3);
+            assertThat(world.primitivesOf(message.status())).isZero();
             assertThat(world.iprobe(0, 3)).isEmpty();
             assertThat(message.recv(Data.of(new double[100_000]))).isEqualTo(new Status(0, 3, 800_000));
             assertThatThrownBy(() -> message.recv(Data.empty())).hasMessageContaining("received already");
