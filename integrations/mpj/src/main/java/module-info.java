@@ -8,4 +8,6 @@ module dev.tutti.mpj {
 
     exports mpi;
     exports mpjbuf;
+    exports mpjdev;
+    exports xdev;
 }

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.Data;
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What the array behind a datatype holds. */
@@ -35,11 +36,22 @@ enum Base {
         bytes = (int) primitive.size();
     }
 
+    /** Returns what a message with Tutti's set of primitives holds. */
+    static Base of(int primitives) {
+        if (primitives == ObjectMail.UNIT.primitives()) {
+            return OBJECT;
+        }
+        return Arrays.stream(values())
+                .filter(base -> base != NONE && base.primitive.primitives() == primitives)
+                .findFirst()
+                .orElse(BYTE);
+    }
+
     Object allocate(int length) {
         return Array.newInstance(component, length);
     }
 
-    /** Returns a run of an array of primitives. An empty one needs no array. */
+    /** Returns a run of an array of primitives. */
     Data view(@Nullable Object array, int offset, int length) {
         if (this == DOUBLE && array instanceof double[] doubles) {
             return Data.of(doubles, offset, length);
@@ -62,8 +74,6 @@ enum Base {
             return Data.of(shorts, offset, length);
         } else if (this == BOOLEAN && array instanceof boolean[] booleans) {
             return Data.of(booleans, offset, length);
-        } else if (array == null && length == 0) {
-            return Data.empty().as(0, primitive);
         }
         throw misfit(array);
     }

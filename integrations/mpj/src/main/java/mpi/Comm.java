@@ -9,8 +9,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A group of ranks with a message space of its own, and the messages between two of them. */
 public class Comm implements Cloneable {
+    /** The same as {@link #Group()}. */
+    public Group group = new Group(dev.tutti.Group.of(), MPI.UNDEFINED);
+
     private @Nullable Link link;
     private boolean predefined;
+
+    /** Until then, the link's communicator is one that the job owns. */
+    private boolean renewed;
 
     // Kept apart from the link, since programs ask for them after Finalize.
     private int rank;
@@ -26,11 +32,22 @@ public class Comm implements Cloneable {
         link = bound;
         rank = bound.ranks.rank();
         size = bound.ranks.size();
+        group = new Group(bound.ranks.group(), bound.session.jobRank);
     }
 
     final void predefine(Link bound) {
         bind(bound);
         predefined = true;
+    }
+
+    /** Goes on with the same ranks, in a message space that is empty. */
+    final void renew() {
+        Link old = link();
+        link = old.to(old.ranks.dup());
+        if (renewed) {
+            old.release();
+        }
+        renewed = true;
     }
 
     final Link link() {
@@ -165,7 +182,7 @@ public class Comm implements Cloneable {
         send(new Slice(buf, offset, count, datatype), dest, tag, SendMode.READY);
     }
 
-    /** Starts a {@link #Send}. */
+    /** Starts a {@link #Send} of what the buffer holds now. As in MPJ Express, it may be changed at once. */
     public Request Isend(@Nullable Object buf, int offset, int count, Datatype datatype, int dest, int tag) {
         return start(new Slice(buf, offset, count, datatype), dest, tag, SendMode.STANDARD);
     }
@@ -256,15 +273,12 @@ public class Comm implements Cloneable {
 
     /** Waits for a message, and describes it without receiving it. */
     public Status Probe(int source, int tag) {
-        return new Status(
-                MPIException.translating(() -> link().ranks.probe(Envelope.source(source), Envelope.wantedTag(tag))));
+        return MPIException.translating(() -> link().probe(source, tag));
     }
 
     /** As {@link #Probe} if a message has come; else returns null. */
     public @Nullable Status Iprobe(int source, int tag) {
-        return MPIException.translating(() -> link().ranks.iprobe(Envelope.source(source), Envelope.wantedTag(tag)))
-                .map(Status::new)
-                .orElse(null);
+        return MPIException.translating(() -> link().iprobe(source, tag)).orElse(null);
     }
 
     /** Returns a bound on the bytes that so many items of primitives take when packed. */
@@ -272,9 +286,11 @@ public class Comm implements Cloneable {
         return Datatype.narrow((long) incount * datatype.getByteSize() + mpjbuf.Buffer.SECTION_OVERHEAD);
     }
 
-    /** Appends items to a buffer, whatever the position, and returns its new size. */
+    /** Packs items at a position, in place of all that follows it, and returns the position after them. */
     public int Pack(Object inbuf, int offset, int incount, Datatype datatype, mpjbuf.Buffer outbuf, int position) {
         byte[] bytes = MPIException.translating(() -> Packing.pack(new Slice(inbuf, offset, incount, datatype)));
+        Packing.checkRoom(outbuf.getSize(), position, 0);
+        outbuf.setSize(position);
         outbuf.write(bytes, 0, bytes.length);
         return outbuf.getSize();
     }

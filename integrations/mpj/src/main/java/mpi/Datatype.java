@@ -165,8 +165,11 @@ public final class Datatype {
         return base == Base.OBJECT;
     }
 
-    /** Returns items in an array of primitives. */
+    /** Returns items in an array of primitives. Where they have no elements, any buffer and offset will do. */
     Data view(@Nullable Object array, int offset, int count) {
+        if (count == 0 || size == 0) {
+            return Data.empty().as(count, layout);
+        }
         if (layout == base.primitive) {
             return base.view(array, offset, count);
         }

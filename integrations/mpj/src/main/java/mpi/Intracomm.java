@@ -33,12 +33,11 @@ public class Intracomm extends Comm {
         return new Intracomm(part);
     }
 
-    /** Makes a communicator of a group of these ranks; null for those outside it. */
+    /** Makes a communicator of a group of these ranks; null for those outside it, who need not call this. */
     public @Nullable Intracomm Create(Group group) {
-        Link link = link();
-        return MPIException.translating(() -> link.ranks.create(group.members))
-                .map(ranks -> new Intracomm(link.to(ranks)))
-                .orElse(null);
+        return group.Rank() == MPI.UNDEFINED
+                ? null
+                : new Intracomm(derive(ranks -> ranks.createGroup(group.members, 0)));
     }
 
     /** Arranges the first ranks in a grid, in their order; null for those that are left over. */

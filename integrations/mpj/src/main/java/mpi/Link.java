@@ -5,6 +5,7 @@ import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Message;
 import dev.tutti.SendMode;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** One of Tutti's communicators, and messages over it in this API's terms. It throws Tutti's exceptions. */
@@ -44,7 +45,11 @@ final class Link {
 
     Transfer startSend(Slice buffer, int destination, int tag, SendMode mode) {
         int sentTag = Envelope.sentTag(tag);
-        Data data = outgoing(buffer, destination, mode);
+        // MPJ Express copies before it returns, and programs go on to fill the buffer with the next message.
+        boolean copied = mode == SendMode.BUFFERED
+                || destination == MPI.PROC_NULL
+                || buffer.type().holdsObjects();
+        Data data = outgoing(copied ? buffer : buffer.snapshot(), destination, mode);
         return new Transfer(this, ranks.isend(data, Envelope.destination(destination), sentTag, mode), null);
     }
 
@@ -81,6 +86,18 @@ final class Link {
                 receipt.room(),
                 Envelope.source(source),
                 Envelope.wantedTag(receiveTag)));
+    }
+
+    Status probe(int source, int tag) {
+        return describe(ranks.probe(Envelope.source(source), Envelope.wantedTag(tag)));
+    }
+
+    Optional<Status> iprobe(int source, int tag) {
+        return ranks.iprobe(Envelope.source(source), Envelope.wantedTag(tag)).map(this::describe);
+    }
+
+    private Status describe(dev.tutti.Status probed) {
+        return new Status(probed).holding(Base.of(ranks.primitivesOf(probed)));
     }
 
     /** At the edge of a grid, the buffer for the missing neighbour often lies outside its array. */

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The start and end of a process's part in its job, and all that is predefined. The API has one job for each JVM. */
-public final class MPI {
+public class MPI {
     /** No rank, index, count or colour. */
     public static final int UNDEFINED = -1;
 
@@ -195,19 +195,22 @@ public final class MPI {
     private static final double CLOCK_ORIGIN = System.currentTimeMillis() / 1e3 - System.nanoTime() * NANOSECOND;
 
     private static volatile @Nullable Job job;
+    private static volatile boolean initialized;
     private static volatile @Nullable Thread mainThread;
     private static volatile Errhandler handler = ERRORS_RETURN;
 
     /** There is no need for one, but programs reach the static members through it. */
     public MPI() {}
 
-    /** Joins the job, and returns the arguments without the three that the launcher puts first. */
+    /**
+     * Joins the job, and returns the arguments without the three that the launcher puts first. After {@link #Finalize}
+     * it may be called again, by all ranks.
+     */
     public static synchronized String[] Init(String @Nullable [] args) {
-        if (job == null) {
-            if (mainThread != null) {
-                throw new MPIException("MPI.Init cannot be called after MPI.Finalize.");
-            }
-            MPIException.translate(MPI::join);
+        if (!initialized) {
+            MPIException.translate(job == null ? MPI::join : MPI::resume);
+            mainThread = Thread.currentThread();
+            initialized = true;
         }
         if (args == null) {
             return new String[0];
@@ -221,10 +224,15 @@ public final class MPI {
         Session session = new Session(joined.world());
         COMM_WORLD.predefine(new Link(session, joined.world()));
         COMM_SELF.predefine(new Link(session, joined.self()));
-        mainThread = Thread.currentThread();
         job = joined;
-        // Many programs never call Finalize. What they have sent must still arrive.
-        Runtime.getRuntime().addShutdownHook(new Thread(joined::close, "mpj-finalize"));
+        // Not in Finalize: test suites call Init again after it, and many programs never call it.
+        Runtime.getRuntime().addShutdownHook(new Thread(joined::close, "mpj-leave"));
+    }
+
+    /** Messages that nobody received before Finalize must not meet the receives that follow. */
+    private static void resume() {
+        COMM_WORLD.renew();
+        COMM_SELF.renew();
     }
 
     /** As {@link #Init}. Any thread may call at any time, whatever level is required. */
@@ -244,17 +252,16 @@ public final class MPI {
 
     /** Returns whether {@link #Init} has been called, and {@link #Finalize} has not. */
     public static boolean Initialized() {
-        return job != null;
+        return initialized;
     }
 
-    /** Waits for the other ranks, and leaves the job. A second call does nothing. */
+    /** Waits for the other ranks. A second call does nothing. The process leaves its job when it ends. */
     public static synchronized void Finalize() {
         Session session = COMM_WORLD.link().session;
-        Job joined = job;
-        if (joined != null) {
+        if (initialized) {
+            session.detach();
             session.awaitOthers();
-            job = null;
-            MPIException.translate(joined::close);
+            initialized = false;
         }
     }
 

@@ -2,10 +2,11 @@ package mpi;
 
 import dev.tutti.TuttiException;
 import java.util.function.Supplier;
+import mpjdev.MPJDevException;
 import org.jspecify.annotations.Nullable;
 
 /** Any failure of a call. Where Tutti found it, the cause is Tutti's exception. */
-public class MPIException extends RuntimeException {
+public class MPIException extends MPJDevException {
     private static final long serialVersionUID = 1;
 
     /** Makes one without a message. */
@@ -18,11 +19,12 @@ public class MPIException extends RuntimeException {
 
     /** Makes one with its cause's message. */
     public MPIException(Throwable cause) {
-        super(cause.getMessage(), cause);
+        super(cause);
     }
 
     MPIException(String message, Throwable cause) {
-        super(message, cause);
+        super(message);
+        initCause(cause);
     }
 
     static <T extends @Nullable Object> T translating(Supplier<T> call) {

@@ -25,10 +25,12 @@ public final class Prequest extends Request {
         started = true;
     }
 
-    /** Starts all, in order. */
-    public static void Startall(Prequest[] requests) {
+    /** Starts all that are not null, in order. */
+    public static void Startall(@Nullable Prequest[] requests) {
         for (Prequest request : requests) {
-            request.Start();
+            if (request != null) {
+                request.Start();
+            }
         }
     }
 

@@ -26,11 +26,17 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
 
     /** Returns its data, copied if the call receives into the same array. */
     Data dataApartFrom(Slice received) {
-        if (array == null || array != received.array || array instanceof mpjbuf.Buffer) {
-            return data();
+        return (array == received.array ? snapshot() : this).data();
+    }
+
+    /** Returns what its primitives are now, without gaps. The data of a packed buffer is a copy anyway. */
+    Slice snapshot() {
+        if (array == null || array instanceof mpjbuf.Buffer) {
+            return this;
         }
-        Data copy = type.base.view(type.base.allocate(elements()), 0, elements());
-        data().copyTo(copy);
+        Data data = data();
+        Slice copy = new Slice(type.base.allocate(elements()), 0, elements(), Datatype.of(type.base));
+        data.copyTo(copy.data());
         return copy;
     }
 

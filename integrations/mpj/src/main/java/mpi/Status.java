@@ -11,7 +11,7 @@ public final class Status {
     /** After a wait or test for any or some requests, the place of this one among them. */
     public int index = MPI.UNDEFINED;
 
-    /** After a receive, {@link #Get_count} for its datatype; after a probe, for the datatype last asked about. */
+    /** After a receive, {@link #Get_count} for its datatype; after a probe, the array elements in the message. */
     public int count;
 
     /** As {@link #count}, in array elements. */
@@ -28,8 +28,6 @@ public final class Status {
         source = Envelope.programRank(found.source());
         tag = Envelope.programTag(found.tag());
         bytes = found.bytes();
-        count = MPI.UNDEFINED;
-        numEls = MPI.UNDEFINED;
     }
 
     static Status cancelled() {
@@ -40,12 +38,12 @@ public final class Status {
 
     /** Returns the number of items in the message, or {@link MPI#UNDEFINED} if it ends inside one. */
     public int Get_count(Datatype datatype) {
-        return measure(datatype).count;
+        return datatype.size == 0 ? itemsAskedFor : whole(Get_elements(datatype), datatype.size);
     }
 
     /** Returns the number of array elements in the message. */
     public int Get_elements(Datatype datatype) {
-        return measure(datatype).numEls;
+        return datatype.size == 0 ? MPI.UNDEFINED : elementsOf(datatype.base);
     }
 
     /** Returns whether the request was withdrawn by {@link Request#Cancel}. */
@@ -63,14 +61,19 @@ public final class Status {
     }
 
     Status measure(Datatype type) {
-        if (type.size == 0) {
-            numEls = MPI.UNDEFINED;
-            count = itemsAskedFor;
-            return this;
-        }
-        numEls = type.holdsObjects() ? ObjectMail.objectsIn(bytes) : whole(bytes, type.base.bytes);
-        count = whole(numEls, type.size);
+        numEls = Get_elements(type);
+        count = Get_count(type);
         return this;
+    }
+
+    Status holding(Base base) {
+        numEls = elementsOf(base);
+        count = numEls;
+        return this;
+    }
+
+    private int elementsOf(Base base) {
+        return base == Base.OBJECT ? ObjectMail.objectsIn(bytes) : whole(bytes, base.bytes);
     }
 
     private static int whole(long amount, int unit) {

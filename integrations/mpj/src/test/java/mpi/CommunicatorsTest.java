@@ -37,6 +37,18 @@ class CommunicatorsTest {
     }
 
     @Test
+    void onlyTheMembersNeedCallCreate() {
+        Ranks.run(3, (world, rank) -> {
+            if (rank > 0) {
+                int[] sum = {0};
+                world.Create(world.Group().Incl(ints(2, 1))).Allreduce(ints(rank), 0, sum, 0, 1, MPI.INT, MPI.SUM);
+                assertThat(sum).containsExactly(3);
+            }
+            assertThat(((Intracomm) world.clone()).Size()).isEqualTo(3);
+        });
+    }
+
+    @Test
     void splitAndCreateGiveNullToThoseLeftOut() {
         Ranks.run(3, (world, rank) -> {
             Intracomm split = world.Split(rank == 1 ? MPI.UNDEFINED : -5, -rank);

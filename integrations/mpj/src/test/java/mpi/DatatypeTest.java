@@ -3,6 +3,7 @@ package mpi;
 import static mpi.Ranks.ints;
 import static mpi.Ranks.refused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.Map;
@@ -98,6 +99,47 @@ class DatatypeTest {
             refused("packed buffer", () -> world.Pack(numbers, 0, 2, MPI.INT, packed, 196));
             refused("packed buffer", () -> world.Unpack(packed, 196, numbers, 0, 2, MPI.INT));
         });
+    }
+
+    @Test
+    void packingFromTheStartAgainReplacesWhatABufferHeld() {
+        Ranks.run(1, (world, _) -> {
+            mpjbuf.Buffer out = new mpjbuf.Buffer(64);
+            mpjbuf.Buffer in = new mpjbuf.Buffer(64);
+            for (int round = 0; round < 3; round++) {
+                int end = world.Pack(ints(round), 0, 1, MPI.INT, out, 0);
+                world.Sendrecv(out, 0, end, MPI.PACKED, 0, 0, in, 0, end, MPI.PACKED, 0, 0);
+                int[] number = {-1};
+                world.Unpack(in, 0, number, 0, 1, MPI.INT);
+                assertThat(number).containsExactly(round);
+            }
+            refused("packed buffer", () -> world.Pack(ints(1), 0, 1, MPI.INT, out, 5));
+            assertThat(out.getStaticBuffer().getCapacity()).isEqualTo(64);
+        });
+    }
+
+    @Test
+    void sectionsTellTheirTypeAndLength() {
+        mpjbuf.Buffer buffer = new mpjbuf.Buffer(1);
+        buffer.putSectionHeader(mpjbuf.Type.INT);
+        buffer.write(ints(0, 1, 2), 1, 2);
+        buffer.write(ints(3), 0, 1);
+        buffer.putSectionHeader(mpjbuf.Type.DOUBLE);
+        buffer.write(new double[] {0.5}, 0, 1);
+        buffer.commit();
+
+        int[] numbers = new int[4];
+        double[] fraction = new double[1];
+        assertThat(buffer.getSectionHeader()).isEqualTo(mpjbuf.Type.INT);
+        buffer.read(numbers, 1, buffer.getSectionSize());
+        assertThat(buffer.getSectionHeader()).isEqualTo(mpjbuf.Type.DOUBLE);
+        buffer.read(fraction, 0, buffer.getSectionSize());
+        assertThat(numbers).containsExactly(0, 1, 2, 3);
+        assertThat(fraction).containsExactly(0.5);
+
+        buffer.clear();
+        buffer.write(new long[1], 0, 1);
+        assertThatThrownBy(buffer::getSectionHeader).hasMessageContaining("No section");
     }
 
     @Test

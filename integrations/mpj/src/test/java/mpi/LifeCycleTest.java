@@ -3,7 +3,6 @@ package mpi;
 import static mpi.Ranks.ints;
 import static mpi.Ranks.refused;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.ByteBuffer;
 import java.util.List;
@@ -12,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class LifeCycleTest {
     /** One test, since a JVM has one life. */
     @Test
-    void aProcessAloneIsAWorldOfOneFromInitToFinalize() {
+    void aProcessAloneIsAWorldOfOneAndBeginsAfreshWithEachInit() {
         Intracomm world = MPI.COMM_WORLD;
         assertThat(MPI.Initialized()).isFalse();
         refused("MPI.Init has not been called", world::Rank);
@@ -44,13 +43,25 @@ class LifeCycleTest {
         refused("none is attached", () -> world.Bsend(new int[2], 0, 2, MPI.INT, 0, tag));
         assertThat(world.Recv(new int[2], 0, 2, MPI.INT, 0, MPI.ANY_TAG).tag).isEqualTo(tag);
 
+        world.Send(ints(1), 0, 1, MPI.INT, 0, 0);
+        MPI.COMM_SELF.Send(ints(1), 0, 1, MPI.INT, 0, 0);
         String host = MPI.Get_processor_name();
         MPI.Finalize();
         MPI.Finalize();
         assertThat(MPI.Initialized()).isFalse();
         assertThat(ints(world.Rank(), world.Size())).containsExactly(0, 1);
         assertThat(MPI.Get_processor_name()).isEqualTo(host);
-        assertThatThrownBy(world::Barrier).isInstanceOf(MPIException.class);
-        refused("after MPI.Finalize", () -> MPI.Init(null));
+
+        for (int round = 2; round < 5; round++) {
+            assertThat(MPI.Init(null)).isEmpty();
+            assertThat(MPI.Initialized()).isTrue();
+            for (Comm comm : List.of(world, MPI.COMM_SELF)) {
+                int[] value = {round};
+                comm.Sendrecv_replace(value, 0, 1, MPI.INT, 0, 0, 0, 0);
+                assertThat(value).as("no message from before Finalize").containsExactly(round);
+                comm.Send(value, 0, 1, MPI.INT, 0, 0);
+            }
+            MPI.Finalize();
+        }
     }
 }

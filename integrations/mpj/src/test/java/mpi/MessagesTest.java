@@ -100,6 +100,89 @@ class MessagesTest {
     }
 
     @Test
+    void aProbesFieldsCountTheElementsOfWhateverWasSent() {
+        Map<Datatype, Object> samples = Map.of(
+                MPI.BYTE, new byte[20],
+                MPI.CHAR, new char[20],
+                MPI.SHORT, new short[20],
+                MPI.BOOLEAN, new boolean[20],
+                MPI.INT, new int[20],
+                MPI.LONG, new long[20],
+                MPI.FLOAT, new float[20],
+                MPI.DOUBLE, new double[20],
+                MPI.OBJECT, new String[20]);
+        Ranks.run(
+                2,
+                (world, rank) -> samples.forEach((type, array) -> {
+                    for (int count : ints(0, 1, 20)) {
+                        if (rank == 0) {
+                            world.Send(array, 0, count, type, 1, -count - 3);
+                            continue;
+                        }
+                        Status probed = world.Probe(MPI.ANY_SOURCE, MPI.ANY_TAG);
+                        assertThat(probed.Get_count(type)).isEqualTo(count);
+                        var _ = probed.Get_count(MPI.LONG2);
+                        assertThat(ints(probed.count, probed.numEls, world.Iprobe(0, probed.tag).count))
+                                .containsOnly(count);
+                        world.Recv(array, 0, probed.count, type, 0, probed.tag);
+                    }
+                }));
+    }
+
+    @Test
+    void aBufferMayBeChangedAsSoonAsItsSendHasStarted() {
+        Ranks.run(1, (world, _) -> {
+            int[] values = new int[100_000];
+            Prequest prepared = world.Send_init(values, 0, values.length, MPI.INT, 0, 0);
+            Arrays.fill(values, 1);
+            Request standard = world.Isend(values, 0, values.length, MPI.INT, 0, 0);
+            Arrays.fill(values, 2);
+            Request synchronous = world.Issend(values, 0, 1, Datatype.Vector(2, 1, 2, MPI.INT), 0, 0);
+            Arrays.fill(values, 3);
+            Prequest.Startall(new Prequest[] {null, prepared});
+            for (int expected = 1; expected <= 3; expected++) {
+                Arrays.fill(values, 0);
+                int count = world.Recv(values, 0, values.length, MPI.INT, 0, 0).count;
+                assertThat(Arrays.stream(values, 0, count).distinct()).containsExactly(expected);
+            }
+            Request.Waitall(new Request[] {standard, synchronous, prepared});
+        });
+    }
+
+    @Test
+    void itemsWithoutElementsGoWithAnyBufferAndOffset() {
+        Datatype nothing = Datatype.Struct(ints(), ints(), new Datatype[0]);
+        Ranks.run(2, (world, rank) -> {
+            Status status =
+                    world.Sendrecv(ints(2), 0, 100, nothing, 1 - rank, 0, ints(0), 0, 100, nothing, 1 - rank, 0);
+            assertThat(ints(status.Get_count(nothing), status.Get_elements(nothing)))
+                    .containsExactly(100, MPI.UNDEFINED);
+            world.Bcast(new double[1], 0, 3, MPI.UB, 0);
+            assertThat(world.Sendrecv(ints(), 5, 0, MPI.INT, rank, 0, ints(), 5, 0, MPI.INT, rank, 0).count)
+                    .isZero();
+        });
+    }
+
+    @Test
+    void aFailureIsCaughtAsEachOfMpjExpresssSuperclasses() {
+        Ranks.run(
+                1,
+                (world, _) -> assertThatThrownBy(() -> world.Bcast(ints(1), 0, 1, MPI.INT, 5))
+                        .isInstanceOf(mpjdev.MPJDevException.class)
+                        .isInstanceOf(xdev.XDevException.class)
+                        .hasMessageStartingWith("root")
+                        .hasCauseInstanceOf(dev.tutti.BadArgumentException.class));
+    }
+
+    @Test
+    void theFieldGroupHoldsTheCommunicatorsRanks() {
+        Ranks.run(2, (world, rank) -> {
+            Intracomm reversed = world.Split(0, -rank);
+            assertThat(ints(world.group.Rank(), reversed.group.Rank())).containsExactly(rank, 1 - rank);
+        });
+    }
+
+    @Test
     void theNullRankMovesNothingAndNeedsNoBuffer() {
         Ranks.run(1, (world, _) -> {
             for (Datatype type : List.of(MPI.INT, MPI.OBJECT)) {

@@ -133,6 +133,10 @@ class ObjectsTest {
             refused(
                     "holds INT",
                     () -> world.Sendrecv(new String[4], 0, 4, MPI.OBJECT, 0, 0, new int[9], 0, 9, MPI.INT, 0, 0));
+            refused(
+                    "holds BOOLEAN",
+                    () -> world.Sendrecv(
+                            new String[1], 0, 1, MPI.OBJECT, 0, 0, new boolean[99], 0, 99, MPI.BOOLEAN, 0, 0));
             refused("User_function", () -> world.Allreduce(new String[1], 0, new String[1], 0, 1, MPI.OBJECT, MPI.SUM));
         });
     }

@@ -1,0 +1,2 @@
+/** Of MPJ Express's devices, only the exception: programs import the package, and catch that. */
+package xdev;
