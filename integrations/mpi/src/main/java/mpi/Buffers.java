@@ -24,6 +24,16 @@ final class Buffers {
         return (takes(whole, layout) ? whole : bytes(buffer)).as(count, layout);
     }
 
+    /** Returns the room for a message: programs give the count of a receive as a loose limit. */
+    static Data room(@Nullable Object buffer, int count, @Nullable Datatype type) {
+        dev.tutti.Datatype layout = Datatype.committed(type);
+        if (count <= 0 || layout.extent() <= 0) {
+            return view(buffer, count, type);
+        }
+        long afterFirst = whole(buffer).bytes() - layout.trueLowerBound() - layout.trueExtent();
+        return view(buffer, Math.clamp(Math.floorDiv(afterFirst, layout.extent()) + 1, 0, count), type);
+    }
+
     /** Returns a block for each of so many peers, with displacements in extents. */
     static Blocks blocks(
             @Nullable Object buffer,

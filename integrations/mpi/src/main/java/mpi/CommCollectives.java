@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** A communicator's blocking collectives. What only the root uses may be null elsewhere. */
 abstract class CommCollectives extends CommMessages {
     /** Waits until every rank has called it. */
-    public final void barrier() throws MPIException {
+    public void barrier() throws MPIException {
         run(_ -> Collective.barrier());
     }
 
     /** Copies the root's buffer to every rank. */
-    public final void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
+    public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         run(calls -> calls.bcast(buf, count, type, root));
     }
 
     /** Collects a block from every rank at the root. */
-    public final void gather(
+    public void gather(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -31,12 +31,12 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: the root's buffer holds all blocks, and each other rank's its own. */
-    public final void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
+    public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         run(calls -> calls.gather(buf, count, type, root));
     }
 
     /** Collects a block of any size from every rank at the root. */
-    public final void gatherv(
+    public void gatherv(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -50,19 +50,18 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: for the root, whose own block is where it belongs. */
-    public final void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+    public void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
             throws MPIException {
         run(calls -> calls.gatherv(recvbuf, recvcount, displs, recvtype, root));
     }
 
     /** For a rank that is not the root. */
-    public final void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root)
-            throws MPIException {
+    public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
         run(calls -> calls.gatherv(sendbuf, sendcount, sendtype, root));
     }
 
     /** Deals the root's blocks to the ranks. */
-    public final void scatter(
+    public void scatter(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -75,12 +74,12 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: the root's buffer holds all blocks, and each other rank's gets its own. */
-    public final void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
+    public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         run(calls -> calls.scatter(buf, count, type, root));
     }
 
     /** Deals the root's blocks, of any size, to the ranks. */
-    public final void scatterv(
+    public void scatterv(
             @Nullable Object sendbuf,
             int @Nullable [] sendcount,
             int @Nullable [] displs,
@@ -94,19 +93,18 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: for the root, whose own block stays where it is. */
-    public final void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+    public void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
             throws MPIException {
         run(calls -> calls.scatterv(sendbuf, sendcount, displs, sendtype, root));
     }
 
     /** For a rank that is not the root. */
-    public final void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root)
-            throws MPIException {
+    public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         run(calls -> calls.scatterv(recvbuf, recvcount, recvtype, root));
     }
 
     /** Collects a block from every rank on every rank. */
-    public final void allGather(
+    public void allGather(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -118,12 +116,12 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: {@code count} is that of one block. */
-    public final void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
+    public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
         run(calls -> calls.allGather(buf, count, type));
     }
 
     /** Collects a block of any size from every rank on every rank. */
-    public final void allGatherv(
+    public void allGatherv(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -136,13 +134,13 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** In place: this rank's block is where it belongs. */
-    public final void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+    public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
             throws MPIException {
         run(calls -> calls.allGatherv(recvbuf, recvcount, displs, recvtype));
     }
 
     /** Sends a block from every rank to every rank. */
-    public final void allToAll(
+    public void allToAll(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -154,7 +152,7 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** Sends a block of any size from every rank to every rank. */
-    public final void allToAllv(
+    public void allToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
             int[] sdispls,
@@ -168,7 +166,7 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** As {@code allToAllv}, with a datatype for each block and displacements in bytes. */
-    public final void allToAllw(
+    public void allToAllw(
             Object sendbuf,
             int[] sendcount,
             int[] sdispls,
@@ -182,54 +180,53 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** Combines all ranks' elements at the root. */
-    public final void reduce(
-            @Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
+    public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
         run(calls -> calls.reduce(sendbuf, recvbuf, count, type, op, root));
     }
 
     /** In place: the result replaces the root's elements. */
-    public final void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
+    public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
         run(calls -> calls.reduce(buf, count, type, op, root));
     }
 
     /** Combines all ranks' elements on every rank. */
-    public final void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
+    public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         run(calls -> calls.allReduce(sendbuf, recvbuf, count, type, op));
     }
 
     /** In place: the result replaces the elements. */
-    public final void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
+    public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
         run(calls -> calls.allReduce(buf, count, type, op));
     }
 
     /** Combines all ranks' elements, and deals the result out in blocks of any size. */
-    public final void reduceScatter(
+    public void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
         run(calls -> calls.reduceScatter(sendbuf, recvbuf, recvcounts, type, op));
     }
 
     /** In place: this rank's block replaces the start of the buffer. */
-    public final void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
+    public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
         run(calls -> calls.reduceScatter(buf, counts, type, op));
     }
 
     /** Combines all ranks' elements, and deals the result out in equal blocks. */
-    public final void reduceScatterBlock(
+    public void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
         run(calls -> calls.reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op));
     }
 
     /** In place: this rank's block replaces the start of the buffer. */
-    public final void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
+    public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
         run(calls -> calls.reduceScatterBlock(buf, count, type, op));
     }
 
     /** Collects a block from each neighbour. */
-    public final void neighborAllGather(
+    public void neighborAllGather(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -241,7 +238,7 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** Collects a block of any size from each neighbour. */
-    public final void neighborAllGatherv(
+    public void neighborAllGatherv(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -254,7 +251,7 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** Sends each neighbour a block of its own. */
-    public final void neighborAllToAll(
+    public void neighborAllToAll(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -266,7 +263,7 @@ abstract class CommCollectives extends CommMessages {
     }
 
     /** Sends each neighbour a block of its own, of any size. */
-    public final void neighborAllToAllv(
+    public void neighborAllToAllv(
             @Nullable Object sendbuf,
             int[] sendcount,
             int[] sdispls,

@@ -9,89 +9,83 @@ import org.jspecify.annotations.Nullable;
 abstract class CommMessages extends CommLifetime {
 
     /** Makes a send that ends when the buffer may be changed. */
-    public final void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.STANDARD), dest, tag, SendMode.STANDARD));
     }
 
     /** Starts a {@link #send}. */
-    public final Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Request iSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return start(buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
     /** Prepares a {@link #send} that can be started many times. */
-    public final Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-            throws MPIException {
+    public Prequest sendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return prepare(buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
     /** Makes a send that ends once a receive has matched it. */
-    public final void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         attempt(() ->
                 open().send(outgoing(buf, count, type, dest, SendMode.SYNCHRONOUS), dest, tag, SendMode.SYNCHRONOUS));
     }
 
     /** Starts a {@link #sSend}. */
-    public final Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Request isSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return start(buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Prepares a {@link #sSend} that can be started many times. */
-    public final Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-            throws MPIException {
+    public Prequest sSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return prepare(buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Makes a send of a copy, which ends at once. */
-    public final void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.BUFFERED), dest, tag, SendMode.BUFFERED));
     }
 
     /** Starts a {@link #bSend}. */
-    public final Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Request ibSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return start(buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Prepares a {@link #bSend} that can be started many times. */
-    public final Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-            throws MPIException {
+    public Prequest bSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return prepare(buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Makes a send whose receive has started. */
-    public final void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
         attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.READY), dest, tag, SendMode.READY));
     }
 
     /** Starts a {@link #rSend}. */
-    public final Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
+    public Request irSend(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return start(buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Prepares a {@link #rSend} that can be started many times. */
-    public final Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag)
-            throws MPIException {
+    public Prequest rSendInit(@Nullable Buffer buf, int count, Datatype type, int dest, int tag) throws MPIException {
         return prepare(buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Receives a message into the start of the buffer. */
-    public final Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return compute(() -> new Status(open().recv(view(buf, count, type, source), source, tag)));
+    public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return compute(() -> new Status(open().recv(room(buf, count, type, source), source, tag)));
     }
 
     /** Starts a {@link #recv}. */
-    public final Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
-            throws MPIException {
-        return compute(() -> new Request(this, open().irecv(view(buf, count, type, source), source, tag)));
+    public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return compute(() -> new Request(this, open().irecv(room(buf, count, type, source), source, tag)));
     }
 
     /** Prepares a {@link #recv} that can be started many times. */
-    public final Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag)
-            throws MPIException {
-        return compute(() -> new Prequest(this, open().persistentRecv(view(buf, count, type, source), source, tag), 0));
+    public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
+        return compute(() -> new Prequest(this, open().persistentRecv(room(buf, count, type, source), source, tag), 0));
     }
 
     /** Sends and receives at once. */
-    public final Status sendRecv(
+    public Status sendRecv(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -104,14 +98,14 @@ abstract class CommMessages extends CommLifetime {
             int recvtag)
             throws MPIException {
         return compute(() -> {
-            Data in = view(recvbuf, recvcount, recvtype, source);
+            Data in = room(recvbuf, recvcount, recvtype, source);
             Data out = Buffers.apart(view(sendbuf, sendcount, sendtype, dest), in, sendbuf == recvbuf);
             return new Status(open().sendrecv(out, dest, sendtag, in, source, recvtag));
         });
     }
 
     /** Sends what the buffer holds, and replaces it by what is received. */
-    public final Status sendRecvReplace(
+    public Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         return compute(() ->
@@ -119,17 +113,17 @@ abstract class CommMessages extends CommLifetime {
     }
 
     /** Waits for a message, and describes it without receiving it. */
-    public final Status probe(int source, int tag) throws MPIException {
+    public Status probe(int source, int tag) throws MPIException {
         return compute(() -> new Status(open().probe(source, tag)));
     }
 
     /** Describes a message that has arrived, or returns null. */
-    public final @Nullable Status iProbe(int source, int tag) throws MPIException {
+    public @Nullable Status iProbe(int source, int tag) throws MPIException {
         return compute(() -> open().iprobe(source, tag)).map(Status::new).orElse(null);
     }
 
     /** Copies elements, without their gaps, to a position in an array, and returns the position after them. */
-    public final int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
+    public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
             throws MPIException {
         return compute(() -> {
             Data data = Buffers.view(inbuf, incount, type);
@@ -139,7 +133,7 @@ abstract class CommMessages extends CommLifetime {
     }
 
     /** The inverse of {@link #pack}. */
-    public final int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
+    public int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
             throws MPIException {
         return compute(() -> {
             Data data = Buffers.view(outbuf, outcount, type);
@@ -149,7 +143,7 @@ abstract class CommMessages extends CommLifetime {
     }
 
     /** Returns the bytes that {@link #pack} writes. */
-    public final int packSize(int incount, Datatype type) throws MPIException {
+    public int packSize(int incount, Datatype type) throws MPIException {
         return compute(() ->
                 Status.narrow(Datatype.layout(type).size() * Fault.notNegative(incount, MPI.ERR_COUNT, "incount")));
     }
@@ -157,6 +151,10 @@ abstract class CommMessages extends CommLifetime {
     /** The null rank's buffer is never touched, so it may be null or too short, as at the edge of a halo exchange. */
     static Data view(@Nullable Object buf, int count, Datatype type, int peer) {
         return Buffers.view(buf, peer == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
+    }
+
+    static Data room(@Nullable Object buf, int count, Datatype type, int source) {
+        return Buffers.room(buf, source == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
     }
 
     private Request start(@Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)

@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 /** A communicator's non-blocking collectives. Their buffers need not be direct, so {@link MPI#slice} serves for arrays. */
 abstract class CommNonblocking extends CommCollectives {
     /** Starts {@code barrier}. */
-    public final Request iBarrier() throws MPIException {
+    public Request iBarrier() throws MPIException {
         return start(_ -> Collective.barrier());
     }
 
     /** Starts {@code bcast}. */
-    public final Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
+    public Request iBcast(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return start(calls -> calls.bcast(buf, count, type, root));
     }
 
     /** Starts {@code gather}. */
-    public final Request iGather(
+    public Request iGather(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -31,12 +31,12 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code gather}. */
-    public final Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
+    public Request iGather(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return start(calls -> calls.gather(buf, count, type, root));
     }
 
     /** Starts {@code gatherv}. */
-    public final Request iGatherv(
+    public Request iGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -50,19 +50,18 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code gatherv}. */
-    public final Request iGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
+    public Request iGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
             throws MPIException {
         return start(calls -> calls.gatherv(recvbuf, recvcount, displs, recvtype, root));
     }
 
     /** Starts {@code gatherv}. */
-    public final Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root)
-            throws MPIException {
+    public Request iGatherv(@Nullable Buffer sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
         return start(calls -> calls.gatherv(sendbuf, sendcount, sendtype, root));
     }
 
     /** Starts {@code scatter}. */
-    public final Request iScatter(
+    public Request iScatter(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -75,12 +74,12 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code scatter}. */
-    public final Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
+    public Request iScatter(@Nullable Buffer buf, int count, Datatype type, int root) throws MPIException {
         return start(calls -> calls.scatter(buf, count, type, root));
     }
 
     /** Starts {@code scatterv}. */
-    public final Request iScatterv(
+    public Request iScatterv(
             @Nullable Buffer sendbuf,
             int @Nullable [] sendcount,
             int @Nullable [] displs,
@@ -94,19 +93,18 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code scatterv}. */
-    public final Request iScatterv(@Nullable Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
+    public Request iScatterv(@Nullable Buffer sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
             throws MPIException {
         return start(calls -> calls.scatterv(sendbuf, sendcount, displs, sendtype, root));
     }
 
     /** Starts {@code scatterv}. */
-    public final Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root)
-            throws MPIException {
+    public Request iScatterv(@Nullable Buffer recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         return start(calls -> calls.scatterv(recvbuf, recvcount, recvtype, root));
     }
 
     /** Starts {@code allGather}. */
-    public final Request iAllGather(
+    public Request iAllGather(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -118,12 +116,12 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code allGather}. */
-    public final Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
+    public Request iAllGather(@Nullable Buffer buf, int count, Datatype type) throws MPIException {
         return start(calls -> calls.allGather(buf, count, type));
     }
 
     /** Starts {@code allGatherv}. */
-    public final Request iAllGatherv(
+    public Request iAllGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -136,13 +134,13 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts the in-place form of {@code allGatherv}. */
-    public final Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
+    public Request iAllGatherv(@Nullable Buffer recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
             throws MPIException {
         return start(calls -> calls.allGatherv(recvbuf, recvcount, displs, recvtype));
     }
 
     /** Starts {@code allToAll}. */
-    public final Request iAllToAll(
+    public Request iAllToAll(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -154,7 +152,7 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code allToAllv}. */
-    public final Request iAllToAllv(
+    public Request iAllToAllv(
             @Nullable Buffer sendbuf,
             int[] sendcount,
             int[] sdispls,
@@ -169,7 +167,7 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code allToAllw}. */
-    public final Request iAllToAllw(
+    public Request iAllToAllw(
             Buffer sendbuf,
             int[] sendcount,
             int[] sdispls,
@@ -184,55 +182,54 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code reduce}. */
-    public final Request iReduce(
+    public Request iReduce(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
         return start(calls -> calls.reduce(sendbuf, recvbuf, count, type, op, root));
     }
 
     /** Starts the in-place form of {@code reduce}. */
-    public final Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
+    public Request iReduce(@Nullable Buffer buf, int count, Datatype type, Op op, int root) throws MPIException {
         return start(calls -> calls.reduce(buf, count, type, op, root));
     }
 
     /** Starts {@code allReduce}. */
-    public final Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
+    public Request iAllReduce(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
         return start(calls -> calls.allReduce(sendbuf, recvbuf, count, type, op));
     }
 
     /** Starts the in-place form of {@code allReduce}. */
-    public final Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
+    public Request iAllReduce(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return start(calls -> calls.allReduce(buf, count, type, op));
     }
 
     /** Starts {@code reduceScatter}. */
-    public final Request iReduceScatter(
+    public Request iReduceScatter(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
         return start(calls -> calls.reduceScatter(sendbuf, recvbuf, recvcounts, type, op));
     }
 
     /** Starts the in-place form of {@code reduceScatter}. */
-    public final Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
+    public Request iReduceScatter(@Nullable Buffer buf, int[] counts, Datatype type, Op op) throws MPIException {
         return start(calls -> calls.reduceScatter(buf, counts, type, op));
     }
 
     /** Starts {@code reduceScatterBlock}. */
-    public final Request iReduceScatterBlock(
+    public Request iReduceScatterBlock(
             @Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
         return start(calls -> calls.reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op));
     }
 
     /** Starts the in-place form of {@code reduceScatterBlock}. */
-    public final Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op)
-            throws MPIException {
+    public Request iReduceScatterBlock(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
         return start(calls -> calls.reduceScatterBlock(buf, count, type, op));
     }
 
     /** Starts {@code neighborAllGather}. */
-    public final Request iNeighborAllGather(
+    public Request iNeighborAllGather(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -244,7 +241,7 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code neighborAllGatherv}. */
-    public final Request iNeighborAllGatherv(
+    public Request iNeighborAllGatherv(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -258,7 +255,7 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code neighborAllToAll}. */
-    public final Request iNeighborAllToAll(
+    public Request iNeighborAllToAll(
             @Nullable Buffer sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -270,7 +267,7 @@ abstract class CommNonblocking extends CommCollectives {
     }
 
     /** Starts {@code neighborAllToAllv}. */
-    public final Request iNeighborAllToAllv(
+    public Request iNeighborAllToAllv(
             @Nullable Buffer sendbuf,
             int[] sendcount,
             int[] sdispls,

@@ -7,7 +7,12 @@ import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What communicators and windows share: an error handler, a name, hints and attributes. */
+/**
+ * What communicators and windows share: an error handler, a name, hints and attributes.
+ *
+ * <p>No public method of a hidden class is final. Only then does the compiler repeat it in the public subclass, where
+ * reflection, and so Groovy or Clojure, can call it.
+ */
 abstract class Handle {
     final Attributes attributes;
     volatile Errhandler handler = MPI.ERRORS_ARE_FATAL;

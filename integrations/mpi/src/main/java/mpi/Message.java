@@ -55,7 +55,7 @@ public final class Message {
                 Errors.compute(() -> Fault.given(matched, MPI.ERR_REQUEST, "The message has been received, or"));
         Request request = taken.comm.compute(() -> new Request(
                 taken.comm,
-                taken.message.irecv(CommMessages.view(
+                taken.message.irecv(CommMessages.room(
                         buf, count, type, taken.message.status().source()))));
         matched = null;
         taken.comm.release();

@@ -63,10 +63,13 @@ public class Request implements Freeable {
         cancelled |= call != null && handle.compute(call::cancel);
     }
 
-    /** Makes it a null request. A call that is under way goes on. */
+    /** Makes it a null request, if it is none yet: programs free one after they have waited. Its call goes on. */
     @Override
     public final void free() throws MPIException {
-        Handle handle = Errors.compute(this::owner);
+        Handle handle = owner;
+        if (handle == null) {
+            return;
+        }
         dev.tutti.Request call = active;
         owner = null;
         active = null;

@@ -14,7 +14,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** Writes to the target. */
-    public final void put(
+    public void put(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -32,7 +32,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** A {@link #put} with a request. */
-    public final Request rPut(
+    public Request rPut(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -52,7 +52,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** Reads from the target into {@code origin}. */
-    public final void get(
+    public void get(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -70,7 +70,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** A {@link #get} with a request. */
-    public final Request rGet(
+    public Request rGet(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -90,7 +90,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** Combines elements into those at the target, atomically. */
-    public final void accumulate(
+    public void accumulate(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -110,7 +110,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** A {@link #accumulate} with a request. */
-    public final Request rAccumulate(
+    public Request rAccumulate(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -132,7 +132,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** Accumulates, and reads what was there before. */
-    public final void getAccumulate(
+    public void getAccumulate(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -156,7 +156,7 @@ abstract class WinAccess extends Handle {
     }
 
     /** A {@link #getAccumulate} with a request. */
-    public final Request rGetAccumulate(
+    public Request rGetAccumulate(
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
@@ -182,14 +182,14 @@ abstract class WinAccess extends Handle {
     }
 
     /** A {@link #getAccumulate} of one element. */
-    public final void fetchAndOp(
+    public void fetchAndOp(
             @Nullable Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
             throws MPIException {
         getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
     }
 
     /** Reads one element at the target, and replaces it by {@code origin} if it equals {@code compareAddr}. */
-    public final void compareAndSwap(
+    public void compareAndSwap(
             Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
             throws MPIException {
         attempt(() -> open().compareAndSwap(

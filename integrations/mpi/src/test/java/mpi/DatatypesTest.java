@@ -281,4 +281,18 @@ class DatatypesTest extends Ranked {
                         MPI.newDoubleBuffer(1).order()))
                 .containsOnly(ByteOrder.nativeOrder());
     }
+
+    /** Open MPI gives these figures for the same struct in C. */
+    @Test
+    void aStructsFieldsFollowEachOtherAndOnlyItsEndIsPadded() throws MPIException {
+        Struct struct = new Struct() {
+            @Override
+            protected Data newData() {
+                return new Data() {};
+            }
+        };
+        assertThat(new int[] {struct.addByte(), struct.addDouble(), struct.addInt(3), struct.addChar()})
+                .containsExactly(0, 1, 9, 21);
+        assertThat(new int[] {struct.getType().getSize(), struct.getExtent()}).containsExactly(23, 24);
+    }
 }

@@ -206,4 +206,19 @@ class MessagesTest extends Ranked {
         world.send(new int[2], 2, INT, rank, 0);
         fails(MPI.ERR_TRUNCATE, () -> world.recv(one, 1, INT, rank, 0));
     }
+
+    @Test
+    void aReceivesCountMayPassItsBufferButTheMessageMayNot() throws MPIException {
+        Datatype everyOther = committed(Datatype.createVector(2, 1, 2, INT));
+        int[] in = new int[5];
+        Status status = world.sendRecv(new int[] {1, 2}, 2, INT, next, 0, in, 100, everyOther, previous, 0);
+        assertThat(status.getCount(everyOther)).isEqualTo(1);
+        assertThat(in).containsExactly(1, 0, 2, 0, 0);
+
+        Request receive = world.iRecv(direct(0, 0), 100, INT, previous, 0);
+        world.send(in, 2, INT, next, 0);
+        world.send(in, 3, INT, next, 0);
+        assertThat(receive.waitStatus().getCount(INT)).isEqualTo(2);
+        fails(MPI.ERR_TRUNCATE, () -> world.recv(new int[2], 100, INT, previous, 0));
+    }
 }

@@ -32,7 +32,6 @@ class RequestsTest extends Ranked {
                     .containsExactly(ANY_SOURCE, ANY_TAG, 0);
             assertThat(status.isCancelled()).isFalse();
         }
-        fails(MPI.ERR_REQUEST, MPI.REQUEST_NULL::free);
         fails(MPI.ERR_REQUEST, MPI.REQUEST_NULL::cancel);
         for (Request[] none : new Request[][] {{}, {MPI.REQUEST_NULL, null}}) {
             assertThat(List.of(
@@ -159,5 +158,18 @@ class RequestsTest extends Ranked {
         assertThat(Arrays.mismatch(contents(received), ints(LONG, i -> i + previous)))
                 .isEqualTo(-1);
         fails(MPI.ERR_COMM, copy::barrier);
+    }
+
+    @Test
+    void aRequestMayBeFreedAfterItsWaitAndItsCommunicatorStaysOpen() throws MPIException {
+        Intracomm copy = world.dup();
+        Request request = copy.iBarrier();
+        request.waitFor();
+        request.free();
+        request.free();
+        MPI.REQUEST_NULL.free();
+        assertThat(request.isNull()).isTrue();
+        assertThat(sum(copy, 1)).isEqualTo(SIZE);
+        copy.free();
     }
 }

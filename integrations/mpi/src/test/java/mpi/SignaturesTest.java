@@ -38,6 +38,13 @@ class SignaturesTest {
         assertThat(ours).containsExactlyInAnyOrderElementsOf(listed());
     }
 
+    @Test
+    void reflectionFindsEveryMethodInAPublicClass() {
+        assertThat(Stream.of(Comm.class, CartComm.class, GraphComm.class, Intercomm.class, Win.class)
+                        .flatMap(type -> Arrays.stream(type.getMethods())))
+                .allMatch(method -> Modifier.isPublic(method.getDeclaringClass().getModifiers()));
+    }
+
     private static List<String> listed() throws IOException {
         try (InputStream list = SignaturesTest.class.getResourceAsStream("signatures.txt")) {
             return new String(list.readAllBytes(), UTF_8)
