@@ -13,7 +13,8 @@ record JavaLine(
         String program,
         List<String> arguments,
         List<String> jvmOptions,
-        @Nullable String classPath) {
+        @Nullable String classPath,
+        boolean namesJava) {
     private static final Set<String> CLASS_PATH = Set.of("-cp", "-classpath", "--class-path");
     private static final Set<String> TAKE_A_VALUE = Set.of(
             "--add-exports",
@@ -28,7 +29,7 @@ record JavaLine(
 
     static JavaLine of(String first, List<String> rest) {
         if (!first.equals("java") && !first.endsWith("/java")) {
-            return new JavaLine(first, rest, List.of(), null);
+            return new JavaLine(first, rest, List.of(), null, false);
         }
         Deque<String> words = new ArrayDeque<>(rest);
         List<String> options = new ArrayList<>();
@@ -49,7 +50,7 @@ record JavaLine(
             }
             word = next(words, "java and its options");
         }
-        return new JavaLine(word, List.copyOf(words), options, classPath);
+        return new JavaLine(word, List.copyOf(words), options, classPath, true);
     }
 
     private static String next(Deque<String> words, String after) {

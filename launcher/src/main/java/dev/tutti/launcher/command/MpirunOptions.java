@@ -14,9 +14,9 @@ final class MpirunOptions {
     private int timeout;
 
     @Option(
-            names = {"--allow-run-as-root", "-allow-run-as-root"},
+            names = {"--allow-run-as-root", "-allow-run-as-root", "--use-hwthread-cpus", "-use-hwthread-cpus"},
             hidden = true)
-    @SuppressWarnings("UnusedVariable") // Tutti always allows it.
+    @SuppressWarnings("UnusedVariable") // Tutti always allows both.
     private boolean[] permission = {};
 
     Optional<Duration> timeout() {

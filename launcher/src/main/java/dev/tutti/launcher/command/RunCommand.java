@@ -2,8 +2,10 @@ package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.cache.StartupCache;
 import dev.tutti.launcher.job.Supervisor;
+import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Program;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -54,6 +56,9 @@ final class RunCommand implements Callable<Integer> {
         launch.addJvmOptions(line.jvmOptions());
         launch.addJvmOptions(api.dialect().jvmOptions());
         settings.overrideClassPath(line.classPath());
+        if (line.namesJava() && !ClassPath.isJar(Path.of(line.program()))) {
+            settings.addCurrentFolder();
+        }
         launch.check();
         try (Supervisor supervisor = new Supervisor()) {
             Program program = Program.resolve(

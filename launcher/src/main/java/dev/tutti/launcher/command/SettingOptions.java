@@ -50,6 +50,11 @@ final class SettingOptions {
         classPath = path == null ? classPath : path;
     }
 
+    /** Open MPI's mpirun does so for {@code java}, whatever class path is given, and launch lines rely on it. */
+    void addCurrentFolder() {
+        classPath = classPath().then(ClassPath.parse("")).toString();
+    }
+
     void set(String name, String value) {
         assignments.addAll(List.of(name, value));
     }

@@ -49,7 +49,7 @@ public record ClassPath(List<Path> entries) {
         }
     }
 
-    static boolean isJar(Path file) {
+    public static boolean isJar(Path file) {
         return file.toString().toLowerCase(Locale.ROOT).endsWith(".jar");
     }
 

@@ -50,10 +50,10 @@ public enum Dialect {
                 + ".";
     }
 
-    /** Returns whether an error says that package mpi lacks something. */
+    /** Returns whether an error says that one of the dialects' packages lacks something. */
     public static boolean isMismatch(Throwable error) {
-        return error instanceof LinkageError
-                && String.valueOf(error.getMessage()).matches("(?s)(.*[^\\w./])?mpi[./][A-Z].*");
+        return (error instanceof IncompatibleClassChangeError || error instanceof ClassNotFoundException)
+                && String.valueOf(error.getMessage()).matches("(?s)(.*[^\\w./])?(mpi|mpjbuf|mpjdev|xdev)[./][A-Z].*");
     }
 
     @Override

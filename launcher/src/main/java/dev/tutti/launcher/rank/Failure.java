@@ -7,6 +7,7 @@ import dev.tutti.launcher.program.Dialect;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Objects;
+import java.util.stream.Stream;
 
 /**
  * What a rank's main method threw.
@@ -27,8 +28,10 @@ public record Failure(int peer, String summary, String stackTrace) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         Throwable shown = thrown.getMessage() == null && thrown.getCause() != null ? thrown.getCause() : thrown;
-        String advice =
-                Dialect.isMismatch(shown) ? "\n" + Dialect.ofThisRank().other().advice() : "";
+        boolean mismatch = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .anyMatch(Dialect::isMismatch);
+        String advice = mismatch ? "\n" + Dialect.ofThisRank().other().advice() : "";
         return new Failure(peerOf(thrown), shown + advice, trace.toString());
     }
 

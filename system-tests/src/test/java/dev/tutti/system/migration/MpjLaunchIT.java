@@ -52,7 +52,7 @@ class MpjLaunchIT {
 
     @Test
     void objectsArriveFromARankThatEndsWithoutFinalize() throws IOException {
-        Result result = mpjrun("-np 2 -dev multicore -Dunit=ints -cp mpj.jar Course.java go -np");
+        Result result = mpjrun("-dev multicore -Dunit=ints -cp mpj.jar Course.java -np 2 go -np");
         assertThat(result.succeeded().lines()).containsExactly("1 2 smpdev go -np 1000000ints");
     }
 
@@ -72,6 +72,7 @@ class MpjLaunchIT {
         assertThat(mpjrun("-machinesfile missing Course.java").exitedWith(2).err())
                 .contains("missing");
         assertThat(mpjrun("-np").exitedWith(2).err()).contains("nothing follows -np");
+        assertThat(mpjrun("-debug 8000 Course").exitedWith(2).err()).contains("nothing like -debug");
         assertThat(mpjrun("-np 2").exitedWith(2).err()).contains("no program");
     }
 }

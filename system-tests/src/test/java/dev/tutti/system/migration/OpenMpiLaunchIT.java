@@ -29,7 +29,7 @@ class OpenMpiLaunchIT {
                             case "abort" -> MPI.COMM_WORLD.abort(7);
                             case "fatal" -> MPI.COMM_WORLD.send(new int[1], 1, MPI.INT, 5, 0);
                             case "hang" -> MPI.COMM_WORLD.recv(new int[1], 1, MPI.INT, 0, 0);
-                            case "link" -> throw new NoSuchMethodError("'int mpi.Intracomm.Rank()'");
+                            case "link" -> throw new Exception("wrapped", new NoSuchMethodError("'int mpi.Intracomm.Rank()'"));
                             default -> {}
                         }
                     }
@@ -66,8 +66,9 @@ class OpenMpiLaunchIT {
     void aWholeMpirunLineCarriesOver() {
         Result result = tool(
                         "mpirun",
-                        "--allow-run-as-root --oversubscribe -np 2 --timeout 100 --mca pml ob1 -mca btl self,vader"
-                                + " java -Dadd=10 --add-modules java.sql -classpath classes Old sum -np")
+                        "--allow-run-as-root --use-hwthread-cpus --oversubscribe -np 2 --timeout 100 --mca pml ob1 -mca btl self,vader"
+                                + " java -Dadd=10 --add-modules java.sql -classpath mpi.jar Old sum -np")
+                .in(folder.resolve("classes"))
                 .run()
                 .succeeded();
         assertThat(result.lines()).containsExactly("21 false true -np", "21 false true -np");
@@ -101,7 +102,9 @@ class OpenMpiLaunchIT {
     @Test
     void mpijavacNamesTheOtherDialect() throws IOException {
         Files.writeString(folder.resolve("Other.java"), "class Other { int rank = mpi.MPI.COMM_WORLD.Rank(); }");
-        assertThat(tool("mpijavac", "Other.java").run().exitedWith(1).err()).contains("--api mpj");
+        assertThat(tool("mpijavac", "-d classes Other.java").run().exitedWith(1).err())
+                .contains("--api mpj");
+        assertThat(folder.resolve("classes/Other.class")).doesNotExist();
     }
 
     @Test
