@@ -1,6 +1,6 @@
 package dev.tutti.mca;
 
-import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Locale;
 
@@ -79,7 +79,8 @@ public final class Units {
         return nanos / factors[unit] + units[unit];
     }
 
-    private record Quantity(BigDecimal number, String unit) {
+    /** Not a {@code BigDecimal}: initialising that class would add 60 ms to the start of every rank. */
+    private record Quantity(BigInteger digits, int decimals, String unit) {
         private static final int MOST_DIGITS = 64;
 
         static Quantity of(String written, String kind, String hint) {
@@ -91,9 +92,13 @@ public final class Units {
             while (end < Math.min(text.length(), MOST_DIGITS) && "0123456789.".indexOf(text.charAt(end)) >= 0) {
                 end++;
             }
+            String number = text.substring(0, end);
+            int point = number.indexOf('.');
             try {
                 return new Quantity(
-                        new BigDecimal(text.substring(0, end)),
+                        new BigInteger(
+                                point < 0 ? number : number.substring(0, point).concat(number.substring(point + 1))),
+                        point < 0 ? 0 : end - point - 1,
                         text.substring(end).strip().toLowerCase(Locale.ROOT));
             } catch (NumberFormatException e) {
                 throw new IllegalArgumentException("not a " + kind + ". " + hint, e);
@@ -101,15 +106,15 @@ public final class Units {
         }
 
         long times(long factor, String ifFractional, String ifTooLarge) {
-            BigDecimal product = number.multiply(BigDecimal.valueOf(factor));
-            if (product.compareTo(BigDecimal.valueOf(Long.MAX_VALUE)) > 0) {
+            BigInteger[] wholeAndRest =
+                    digits.multiply(BigInteger.valueOf(factor)).divideAndRemainder(BigInteger.TEN.pow(decimals));
+            if (wholeAndRest[0].bitLength() >= Long.SIZE) {
                 throw new IllegalArgumentException(ifTooLarge);
             }
-            try {
-                return product.longValueExact();
-            } catch (ArithmeticException e) {
-                throw new IllegalArgumentException(ifFractional, e);
+            if (wholeAndRest[1].signum() != 0) {
+                throw new IllegalArgumentException(ifFractional);
             }
+            return wholeAndRest[0].longValue();
         }
     }
 }
