@@ -14,7 +14,8 @@ import java.time.Duration;
  * together.
  */
 final class Stopwatch {
-    private static final int MOST_WARMUPS = 40;
+    /** A JIT that stays busy is waited for about so long, in 10 to 40 warm-ups. */
+    private static final long PATIENCE_MILLIS = 4_000;
 
     /** The JIT counts as finished when it takes at most one part in this many of the time. */
     private static final int IDLE_COMPILER = 50;
@@ -33,7 +34,8 @@ final class Stopwatch {
     }
 
     void warmUp(Timed workload, Duration time) {
-        for (int round = 0; round < MOST_WARMUPS; round++) {
+        int rounds = Math.clamp(PATIENCE_MILLIS / Math.max(1, time.toMillis()), 10, 40);
+        for (int round = 0; round < rounds; round++) {
             double before = compilerMillis();
             double othersBefore = otherThreadsMillis();
             ownNanos(workload, time);
