@@ -16,6 +16,7 @@ import dev.tutti.Data;
  * The accessors of {@link Collective}, for the path that every call takes. Once a program mixes collectives, a call
  * through the interface costs up to 20 ns and that path would make a dozen; a few tests of the class cost 1 ns.
  */
+@SuppressWarnings("IfChainToSwitch") // A switch jumps through a table, which is as hard to predict.
 public final class Calls {
     private Calls() {}
 
