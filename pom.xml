@@ -23,6 +23,7 @@
     <module>coll-base</module>
     <module>coll-tuned</module>
     <module>coll-demo</module>
+    <module>coll-diagnostics</module>
     <module>coll-shm</module>
     <module>coll-hierarchical</module>
     <module>coll-rdma</module>
@@ -80,6 +81,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-demo</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-diagnostics</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

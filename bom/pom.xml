@@ -56,6 +56,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tutti</groupId>
+        <artifactId>tutti-coll-diagnostics</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
         <artifactId>tutti-coll-shm</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -35,6 +35,10 @@
     </dependency>
     <dependency>
       <groupId>dev.tutti</groupId>
+      <artifactId>tutti-coll-diagnostics</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tutti</groupId>
       <artifactId>tutti-coll-shm</artifactId>
     </dependency>
     <dependency>

@@ -272,6 +272,14 @@ public final class Datatype {
     }
 
     /**
+     * Returns a hash of the order of its primitives, whatever the gaps between them and however often that order repeats.
+     * Two buffers of equally many bytes hold the same primitives in the same order if their types' signatures are equal.
+     */
+    public long signature() {
+        return map.signature();
+    }
+
+    /**
      * Returns the least offset in a segment at which the first of {@code count} elements can have its origin: 0, unless
      * the true lower bound or the extent is negative.
      */

@@ -3,6 +3,7 @@ package dev.tutti.coll;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -43,4 +44,28 @@ public interface CollContext extends CollQuery {
 
     /** Returns what a task that bypasses channels needs in order to wait well. */
     Watch watch();
+
+    /** Returns a name for the communicator that is the same on all of its ranks, and that no other of theirs has. */
+    default String communicatorName() {
+        return "a communicator";
+    }
+
+    /**
+     * Has a listener told, whenever a call is prepared below, of the component that takes it in the end and of its
+     * task's {@link Task#algorithm}. It is told again if that task hands a blocking call further down.
+     */
+    default void onChoice(BiConsumer<String, String> listener) {}
+
+    /** Adds a guard of the communicator's sends. */
+    default void guardSends(SendGuard guard) {}
+
+    /**
+     * Returns this component's companion on this rank. All ranks make theirs from the offer's factory for the world,
+     * where the function may communicate, though not yet by mail. Other communicators find that one.
+     *
+     * @throws dev.tutti.ConfigurationException if the component made none for the world
+     */
+    default <T extends Companion> T companion(Class<T> type, Function<Companion.Mail, T> factory) {
+        throw new UnsupportedOperationException("This context belongs to no job.");
+    }
 }

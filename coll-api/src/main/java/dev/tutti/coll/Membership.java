@@ -21,7 +21,7 @@ public interface Membership {
     /** Returns its neighbours, if the communicator is Cartesian or a graph. */
     Optional<Topology> topology();
 
-    /** Returns the number in the job of a rank of its group, by which transports know it. */
+    /** Returns the number in the job of a rank of its group, or of another {@link Channel} peer, by which transports know it. */
     default int jobRank(int rank) {
         return rank;
     }

@@ -1,5 +1,7 @@
 package dev.tutti.coll;
 
+import java.util.Optional;
+
 /**
  * A prepared collective. A blocking or non-blocking call starts it once, and a persistent one many times. An exception
  * from it fails the communicator on every rank.
@@ -10,6 +12,16 @@ public interface Task {
 
     /** Does what can be done without waiting, and returns whether the run has ended. Called after messages have moved. */
     boolean test();
+
+    /** Returns the name of the algorithm, for traces. */
+    default String algorithm() {
+        return "direct";
+    }
+
+    /** Ends the sentence "Rank 3 has waited for ...", if it knows better than its channel does. */
+    default Optional<String> awaited() {
+        return Optional.empty();
+    }
 
     /** Frees what the task holds; called once, also when a run has failed. */
     default void close() {}

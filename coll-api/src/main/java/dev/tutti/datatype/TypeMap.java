@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param explicit whether the bounds were set by resizing; such bounds win over all others in a type built on this one
  * @param alignment the size of the widest primitive, to a multiple of which an extent that is not explicit is padded
  * @param primitives the {@link Basic#bit}s of the primitives in it
+ * @param signature as {@link Signatures} computes it
  * @param basic the one predefined type that it is made of, or null if there are several
  */
 public record TypeMap(
@@ -29,11 +30,12 @@ public record TypeMap(
         boolean explicit,
         int alignment,
         int primitives,
+        long signature,
         @Nullable Basic basic) {
 
     public static TypeMap primitive(Basic basic) {
         int size = basic.size();
-        return new TypeMap(new Run(size), 0, 0, size, 0, size, false, size, basic.bit(), basic);
+        return new TypeMap(new Run(size), 0, 0, size, 0, size, false, size, basic.bit(), Signatures.of(basic), basic);
     }
 
     /** Returns C's layout of a struct of two primitives. */
@@ -42,7 +44,18 @@ public record TypeMap(
                 .add(primitive(value), 1, 0, 0)
                 .add(primitive(index), 1, max(value.size(), index.size()), 0)
                 .build();
-        return new TypeMap(map.layout, 0, 0, map.extent, 0, map.trueExtent, false, map.alignment, map.primitives, pair);
+        return new TypeMap(
+                map.layout,
+                0,
+                0,
+                map.extent,
+                0,
+                map.trueExtent,
+                false,
+                map.alignment,
+                map.primitives,
+                map.signature,
+                pair);
     }
 
     public long size() {
@@ -66,12 +79,14 @@ public record TypeMap(
                 true,
                 alignment,
                 primitives,
+                signature,
                 basic);
     }
 
     /** Collects blocks in packed order. Like Open MPI, it pads the extent after each one. */
     public static final class Builder {
         private final List<Sequence.Part> parts = new ArrayList<>();
+        private final Signatures signatures = new Signatures();
         private long size;
         private long lower = Long.MAX_VALUE;
         private long upper = Long.MIN_VALUE;
@@ -102,6 +117,7 @@ public record TypeMap(
                 primitives |= type.primitives;
                 basic = basic == type.basic ? basic : null;
                 append(addExact(displacement, type.first), Repeat.of(count, stride, type.layout));
+                signatures.add(type.signature, count * type.size());
             }
             return this;
         }
@@ -137,7 +153,7 @@ public record TypeMap(
             long lowerBound = bounded ? lower : 0;
             long extent = bounded ? subtractExact(upper, lower) : 0;
             if (parts.isEmpty()) {
-                return new TypeMap(new Run(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, basic);
+                return new TypeMap(new Run(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
             }
             long trueExtent = subtractExact(trueUpper, trueLower);
             Layout layout = parts.size() == 1 ? parts.getFirst().layout() : new Sequence(parts);
@@ -151,6 +167,7 @@ public record TypeMap(
                     explicit,
                     alignment,
                     primitives,
+                    signatures.signature(),
                     basic);
         }
     }

@@ -17,7 +17,10 @@ final class Plan {
 
     final boolean usersChoice;
 
-    Plan(Schedule schedule, boolean usersChoice) {
+    final String algorithm;
+
+    Plan(Schedule schedule, String algorithm, boolean usersChoice) {
+        this.algorithm = algorithm;
         this.usersChoice = usersChoice;
         List<Step> steps = schedule.steps();
         actions = new Object[steps.size()];

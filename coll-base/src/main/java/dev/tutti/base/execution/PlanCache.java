@@ -55,7 +55,9 @@ final class PlanCache {
         Shape shape = Shape.of(call, membership);
         Decision decision = decide.apply(shape);
         Plan plan = new Plan(
-                Schedule.of(decision.algorithm(), shape.withOptions(decision.options())), decision.usersChoice());
+                Schedule.of(decision.algorithm(), shape.withOptions(decision.options())),
+                decision.algorithm().name(),
+                decision.usersChoice());
         int kind = call.kind().ordinal();
         if (entries[kind].length < PLANS_PER_KIND) {
             entries[kind] = Arrays.copyOf(entries[kind], entries[kind].length + 1);

@@ -57,6 +57,11 @@ final class ScheduleTask implements Task {
     }
 
     @Override
+    public String algorithm() {
+        return Objects.requireNonNull(plan).algorithm;
+    }
+
+    @Override
     public boolean test() {
         Object[] actions = Objects.requireNonNull(plan).actions;
         for (; next < actions.length; next++) {

@@ -4,7 +4,9 @@ import dev.tutti.Collective;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Task;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** Gives each call to the highest of some modules that provides its kind. */
 final class Dispatch implements CollModule {
@@ -17,6 +19,11 @@ final class Dispatch implements CollModule {
         this.byKind = byKind.clone();
         this.modules = modules.toArray(CollModule[]::new);
         this.owner = owner;
+    }
+
+    /** From now on gives each kind's calls to a stand-in for its module. */
+    void replaceAll(UnaryOperator<CollModule> standIn) {
+        Arrays.setAll(byKind, kind -> standIn.apply(byKind[kind]));
     }
 
     @Override

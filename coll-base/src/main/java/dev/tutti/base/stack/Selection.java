@@ -55,7 +55,7 @@ public final class Selection {
         Selection selection = new Selection(configuration, membership);
         for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
             if (!leftOut.contains(component.name())) {
-                selection.ask(component);
+                selection.ask(component, !leftOut.isEmpty());
             }
         }
         Collections.sort(selection.layers);
@@ -89,7 +89,7 @@ public final class Selection {
     }
 
     /** Makes the modules, from the bottom up. All ranks call it, since a module's factory may communicate. */
-    public CollModule build(Contexts contexts) {
+    public CollModule build(Contexts contexts, Choices choices) {
         if (verbosity > 0 && membership.rank() == 0) {
             log();
         }
@@ -98,10 +98,12 @@ public final class Selection {
         List<CollModule> modules = new ArrayList<>();
         try {
             for (Layer layer : layers.reversed()) {
-                CollModule below = new Dispatch(byKind, modules, false);
+                Dispatch below = new Dispatch(byKind, modules, false);
+                choices.add(below);
                 CollModule module =
                         make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
                 modules.addFirst(module);
+                choices.name(module, layer.name());
                 for (Kind kind : layer.offer().kinds()) {
                     byKind[kind.ordinal()] = module;
                 }
@@ -146,8 +148,8 @@ public final class Selection {
                 + " META-INF/services files too: with Maven's shade plugin, add the ServicesResourceTransformer.";
     }
 
-    private void ask(CollComponent component) {
-        CollQuery query = new Query(membership, configuration.parameters(component), verbosity);
+    private void ask(CollComponent component, boolean subgroup) {
+        CollQuery query = new Query(membership, configuration.parameters(component), verbosity, subgroup);
         try {
             Offer offer = component.query(query);
             if (offer instanceof Offer.Made made) {

@@ -45,7 +45,10 @@ class ScratchBoundTest {
                 .contains(shape.kind());
         long most = 0;
         for (int rank = 0; rank < shape.size(); rank++) {
-            most = Math.max(most, new Plan(Schedule.of(algorithm, shape.withRank(rank)), false).scratchAndStagingBytes);
+            most = Math.max(
+                    most,
+                    new Plan(Schedule.of(algorithm, shape.withRank(rank)), algorithm.name(), false)
+                            .scratchAndStagingBytes);
         }
         return (double) most / (double) (oneBlock ? BLOCK : BLOCK * shape.size());
     }

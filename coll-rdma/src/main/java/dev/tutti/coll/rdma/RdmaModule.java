@@ -82,6 +82,11 @@ final class RdmaModule implements CollModule {
         }
 
         @Override
+        public String algorithm() {
+            return schedule.algorithm();
+        }
+
+        @Override
         public boolean test() {
             if (!running && turns.peek() == this && opening.open()) {
                 running = true;

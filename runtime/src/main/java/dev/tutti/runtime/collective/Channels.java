@@ -18,6 +18,10 @@ final class Channels {
 
     static final int FIRST_MODULE_LAYER = 2;
 
+    /** Follows what a collective waits for. Ranks whose calls go to different modules get no other sign of that. */
+    static final String HINT =
+            " (if the ranks' calls may differ, set coll_check_enable to true to see who called what)";
+
     private final Engine engine;
     private final Space space;
     private final Membership members;

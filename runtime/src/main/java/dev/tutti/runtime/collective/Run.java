@@ -73,7 +73,7 @@ public final class Run extends Operation<Run> implements Driven {
 
     @Override
     public String describe() {
-        return runs.describeWait();
+        return task == null ? runs.describeWait() : task.awaited().orElseGet(runs::describeWait);
     }
 
     /** Ends it with a failure that the communicator knows of. */

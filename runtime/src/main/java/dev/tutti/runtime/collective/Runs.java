@@ -117,10 +117,9 @@ public final class Runs implements Space.Listener {
         return run;
     }
 
-    public Run start(CollModule stack, Collective call) {
-        Run run = unattended(stack, call, false);
-        start(run);
-        return run;
+    /** Prepares a non-blocking call, which the caller must {@link #start} at once. */
+    public Run prepareUnattended(CollModule stack, Collective call) {
+        return unattended(stack, call, false);
     }
 
     public Run persistent(CollModule stack, Collective call) {
@@ -251,7 +250,8 @@ public final class Runs implements Space.Listener {
     }
 
     String describeWait() {
-        return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
+        return channels.describeWait()
+                .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels + Channels.HINT);
     }
 
     private void failFrom(Revocation news) {
@@ -321,7 +321,7 @@ public final class Runs implements Space.Listener {
         }
     }
 
-    private void start(Run run) {
+    public void start(Run run) {
         active.add(run);
         run.start(started++);
     }

@@ -146,7 +146,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         SortedSet<Integer> peers = new TreeSet<>();
         sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
         receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
-        return listed(peers, home::name) + " in " + Signature.name(signature) + " on " + home;
+        return listed(peers, home::name) + " in " + Signature.name(signature) + " on " + home + Channels.HINT;
     }
 
     static String listed(Collection<Integer> ranks, Function<Integer, String> name) {

@@ -11,6 +11,7 @@ import dev.tutti.Request;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
+import dev.tutti.base.stack.Choices;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.CollModule;
 import dev.tutti.mca.McaException;
@@ -189,7 +190,10 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         engine.enter();
         try {
             checkUsable();
-            return new OperationRequest(engine, runs.start(stack, call));
+            Run run = runs.prepareUnattended(stack, call);
+            Runnable guard = guard(call);
+            runs.start(run);
+            return new OperationRequest(engine, run).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -205,7 +209,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
                 checkUsable();
                 runs.restart(run);
             };
-            return new RepeatedRequest(engine, run, restart, () -> runs.release(run));
+            return new RepeatedRequest(engine, run, restart, () -> runs.release(run), () -> guard(call));
         } finally {
             engine.exit();
         }
@@ -257,6 +261,10 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         engine.noteEvent();
     }
 
+    private @Nullable Runnable guard(Collective call) {
+        return guards == null ? null : guards.starting(call);
+    }
+
     private Selection select(
             Settings inherited,
             Map<String, String> overrides,
@@ -277,8 +285,11 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     private CollModule build(Selection selection) {
         try {
+            Choices choices = new Choices();
             return selection.build(
-                    (layer, component, query, below) -> new ModuleContext(this, layer, component, query, below));
+                    (layer, component, query, below) ->
+                            new ModuleContext(this, layer, component, query, below, choices),
+                    choices);
         } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "A coll component failed to make its module");
             runs.fail(cause);

@@ -17,6 +17,7 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** A rank's open communicators, and what they share. Its methods are called with the engine's lock held. */
 public final class Communicators {
@@ -27,6 +28,7 @@ public final class Communicators {
     final Windows windows;
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
+    private @Nullable Companions companions;
 
     public Communicators(Engine engine, PostOffice office, Fabric fabric) {
         this.engine = engine;
@@ -64,6 +66,23 @@ public final class Communicators {
     public void abort(TuttiException cause) {
         List.copyOf(open).forEach(communicator -> communicator.runs.abortAll(cause));
         windows.abort(cause);
+        if (companions != null) {
+            companions.abort();
+        }
+    }
+
+    /** Lets the components' companions finish, once all communicators are closed. */
+    public void dismissCompanions(boolean hurried) {
+        if (companions != null) {
+            companions.close(hurried);
+        }
+    }
+
+    Companions companions() {
+        if (companions == null) {
+            companions = new Companions(engine, office);
+        }
+        return companions;
     }
 
     /** Closes all, the oldest first, so that a module's subgroups outlive it. */

@@ -50,6 +50,16 @@ record Members(Space space, int rank, int size, Optional<Topology> topology, Fab
         return fabric.hosts();
     }
 
+    boolean isWorld() {
+        return space.id() == 0;
+    }
+
+    /** Returns a name that all members agree on: each numbers its communicators by itself, so the lowest one's counts. */
+    String commonName() {
+        int lowest = space.lowestPeer();
+        return isWorld() ? "world" : "communicator " + space.idAt(lowest) + " of rank " + space.jobRank(lowest);
+    }
+
     boolean isInter() {
         return remoteSize() > 0;
     }

@@ -7,6 +7,7 @@ import dev.tutti.PointToPoint;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.coll.SendGuard;
 import dev.tutti.runtime.matching.Arrival;
 import dev.tutti.runtime.matching.Primitives;
 import dev.tutti.runtime.matching.Send;
@@ -24,6 +25,11 @@ abstract class Messenger implements PointToPoint {
 
     final Engine engine;
     final Members members;
+
+    /** Null unless a module has asked. */
+    @Nullable
+    SendGuard guards;
+
     private final Space space;
     private final int firstTarget;
     private final int targets;
@@ -163,11 +169,16 @@ abstract class Messenger implements PointToPoint {
         Send send = newSend(shared(data), DATA, destination, tag, TAG);
         engine.enter();
         try {
+            Runnable guard = guard(data, destination, tag);
             start(send, destination, tag, synchronous);
-            return new OperationRequest(engine, send);
+            return new OperationRequest(engine, send).guardedBy(guard);
         } finally {
             engine.exit();
         }
+    }
+
+    final @Nullable Runnable guard(Data data, int destination, int tag) {
+        return guards == null || destination == NULL_RANK ? null : guards.starting(data, destination, tag);
     }
 
     final Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {

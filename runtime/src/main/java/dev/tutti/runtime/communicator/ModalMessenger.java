@@ -12,6 +12,8 @@ import dev.tutti.runtime.matching.Send;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RepeatedRequest;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The point-to-point calls that build on the plain ones: send modes, persistent requests, and a swap in one buffer. */
 abstract class ModalMessenger extends Messenger {
@@ -36,8 +38,9 @@ abstract class ModalMessenger extends Messenger {
         Send send = newSend(mode == SendMode.BUFFERED ? data : shared(data), DATA, destination, tag, TAG);
         engine.enter();
         try {
+            Runnable guard = guard(data, destination, tag, mode);
             start(send, data, destination, tag, mode);
-            return new OperationRequest(engine, send);
+            return new OperationRequest(engine, send).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -46,16 +49,20 @@ abstract class ModalMessenger extends Messenger {
     @Override
     public final PersistentRequest persistentSend(Data data, int destination, int tag, SendMode mode) {
         Send send = newSend(shared(data), DATA, destination, tag, TAG);
-        return repeated(send, () -> start(send, data, destination, tag, mode));
+        return repeated(
+                send, () -> start(send, data, destination, tag, mode), () -> guard(data, destination, tag, mode));
     }
 
     @Override
     public final PersistentRequest persistentRecv(Data data, int source, int tag) {
         ProgramReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
-        return repeated(receive, () -> {
-            receive.aimAt(data);
-            start(receive, source, tag);
-        });
+        return repeated(
+                receive,
+                () -> {
+                    receive.aimAt(data);
+                    start(receive, source, tag);
+                },
+                () -> null);
     }
 
     @Override
@@ -74,7 +81,11 @@ abstract class ModalMessenger extends Messenger {
         }
     }
 
-    private PersistentRequest repeated(Operation<?> operation, Runnable start) {
+    private @Nullable Runnable guard(Data data, int destination, int tag, SendMode mode) {
+        return mode == SendMode.BUFFERED ? null : guard(data, destination, tag);
+    }
+
+    private PersistentRequest repeated(Operation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
         var state = new Object() {
             boolean closed;
         };
@@ -87,9 +98,14 @@ abstract class ModalMessenger extends Messenger {
             }
             start.run();
         };
-        return new RepeatedRequest(engine, operation, restart, () -> {
-            state.closed = true;
-            operation.abort(new TuttiException("A persistent request was closed while it ran."));
-        });
+        return new RepeatedRequest(
+                engine,
+                operation,
+                restart,
+                () -> {
+                    state.closed = true;
+                    operation.abort(new TuttiException("A persistent request was closed while it ran."));
+                },
+                guard);
     }
 }

@@ -2,26 +2,32 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
+import dev.tutti.Data;
 import dev.tutti.Topology;
 import dev.tutti.base.execution.ScheduledModule;
+import dev.tutti.base.stack.Choices;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Companion;
 import dev.tutti.coll.Form;
+import dev.tutti.coll.SendGuard;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;
 import dev.tutti.mca.Parameters;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** What the module at one place in a communicator's stack works with. */
-record ModuleContext(BaseCommunicator communicator, int layer, String component, CollQuery query, CollModule below)
+record ModuleContext(
+        BaseCommunicator communicator, int layer, String component, CollQuery query, CollModule below, Choices choices)
         implements CollContext {
     @Override
     public Channel open(Collective call) {
@@ -101,5 +107,50 @@ record ModuleContext(BaseCommunicator communicator, int layer, String component,
     @Override
     public Form form() {
         return communicator.runs.form();
+    }
+
+    @Override
+    public boolean isSubgroup() {
+        return query.isSubgroup();
+    }
+
+    @Override
+    public String communicatorName() {
+        return communicator.members.commonName();
+    }
+
+    @Override
+    public void onChoice(BiConsumer<String, String> listener) {
+        choices.listen(listener);
+    }
+
+    @Override
+    public void guardSends(SendGuard guard) {
+        SendGuard earlier = communicator.guards;
+        communicator.guards = earlier == null ? guard : new BothGuards(earlier, guard);
+    }
+
+    @Override
+    public <T extends Companion> T companion(Class<T> type, Function<Companion.Mail, T> factory) {
+        return type.cast(communicator.all.companions().of(component, communicator, factory));
+    }
+
+    private record BothGuards(SendGuard first, SendGuard second) implements SendGuard {
+        @Override
+        public Runnable starting(Data data, int destination, int tag) {
+            return both(first.starting(data, destination, tag), second.starting(data, destination, tag));
+        }
+
+        @Override
+        public Runnable starting(Collective call) {
+            return both(first.starting(call), second.starting(call));
+        }
+
+        private static Runnable both(Runnable one, Runnable other) {
+            return () -> {
+                one.run();
+                other.run();
+            };
+        }
     }
 }

@@ -215,6 +215,7 @@ final class RankJob implements Job, Departures {
                 engine.shutDown(cause);
                 communicators.close(cause);
                 engine.awaitBriefly(communicators.buffered(), drainLimit);
+                communicators.dismissCompanions(world == null || drainLimit.compareTo(DRAIN_LIMIT) < 0);
                 engine.awaitBriefly(office.drained(), drainLimit);
             }
             long[] framesSent = office.stop(cause);

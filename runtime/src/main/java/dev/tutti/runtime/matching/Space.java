@@ -89,6 +89,16 @@ public final class Space {
         return jobRanks[peer];
     }
 
+    /** Returns the peer whose rank in the job is the lowest. */
+    public int lowestPeer() {
+        return (int) byJobRank[0];
+    }
+
+    /** Returns a peer's own number for the space. */
+    public long idAt(int peer) {
+        return ids[peer];
+    }
+
     /** Returns the peer with that rank in the job, which is a member. */
     public int peerOf(int jobRank) {
         int found = Arrays.binarySearch(byJobRank, (long) jobRank << 32);

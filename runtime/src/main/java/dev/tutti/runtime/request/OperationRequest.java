@@ -24,6 +24,11 @@ public class OperationRequest implements JobRequest {
     @Nullable
     CompletableFuture<Status> future;
 
+    /** Looks at the memory that was sent, when the program first learns of the end. */
+    private @Nullable Runnable guard;
+
+    private @Nullable TuttiException misuse;
+
     public OperationRequest(Engine engine, Operation<?> operation) {
         this.engine = engine;
         this.operation = operation;
@@ -36,12 +41,20 @@ public class OperationRequest implements JobRequest {
                 "belongs to a confined arena, which a non-blocking call cannot use. Allocate it from Arena.ofShared().");
     }
 
+    /** Sets the guard of the run that has just started. */
+    public final OperationRequest guardedBy(@Nullable Runnable newGuard) {
+        guard = newGuard;
+        misuse = null;
+        return this;
+    }
+
     @Override
     public final Status await() {
         engine.enter();
         try {
             awaited = true;
             operation.await();
+            throwIfFailed();
             return operation.status();
         } finally {
             engine.exit();
@@ -53,7 +66,7 @@ public class OperationRequest implements JobRequest {
         engine.enter();
         try {
             boolean ended = engine.test(operation);
-            operation.throwIfFailed();
+            throwIfFailed();
             return ended;
         } finally {
             engine.exit();
@@ -64,7 +77,11 @@ public class OperationRequest implements JobRequest {
     public final boolean cancel() {
         engine.enter();
         try {
-            return operation.cancel();
+            boolean cancelled = operation.cancel();
+            if (cancelled) {
+                guard = null;
+            }
+            return cancelled;
         } finally {
             engine.exit();
         }
@@ -113,6 +130,27 @@ public class OperationRequest implements JobRequest {
         }
     }
 
+    /** Returns the failure, if there is one yet. It is for when the program is about to learn of any end. */
+    final @Nullable TuttiException reveal() {
+        Runnable look = guard;
+        if (look != null && operation.ready() && operation.failure() == null) {
+            guard = null;
+            try {
+                look.run();
+            } catch (RuntimeException e) {
+                misuse = Failures.of(e, "The memory of a pending send can no longer be read");
+            }
+        }
+        return misuse != null ? misuse : operation.failure();
+    }
+
+    final void throwIfFailed() {
+        TuttiException failure = reveal();
+        if (failure != null) {
+            throw Failures.here(failure);
+        }
+    }
+
     private List<OperationRequest> own(List<? extends Request> requests) {
         List<OperationRequest> own = new ArrayList<>(requests.size());
         for (Request request : requests) {
@@ -140,7 +178,7 @@ public class OperationRequest implements JobRequest {
     }
 
     private Runnable outcome(CompletableFuture<Status> result) {
-        TuttiException failure = operation.failure();
+        TuttiException failure = reveal();
         Status status = operation.status();
         return failure == null
                 ? () -> result.complete(status)

@@ -3,17 +3,26 @@ package dev.tutti.runtime.request;
 import dev.tutti.PersistentRequest;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** The program's handle on an operation that it can start again. */
 public final class RepeatedRequest extends OperationRequest implements PersistentRequest {
     private final Runnable start;
     private final Runnable release;
+    private final Supplier<@Nullable Runnable> guard;
 
-    /** Both actions run under the engine's lock. */
-    public RepeatedRequest(Engine engine, Operation<?> operation, Runnable start, Runnable release) {
+    /** All three run under the engine's lock. */
+    public RepeatedRequest(
+            Engine engine,
+            Operation<?> operation,
+            Runnable start,
+            Runnable release,
+            Supplier<@Nullable Runnable> guard) {
         super(engine, operation);
         this.start = start;
         this.release = release;
+        this.guard = guard;
         awaited = true;
     }
 
@@ -21,7 +30,9 @@ public final class RepeatedRequest extends OperationRequest implements Persisten
     public PersistentRequest start() {
         engine.enter();
         try {
+            Runnable next = guard.get();
             start.run();
+            guardedBy(next);
             awaited = false;
             future = null;
             return this;

@@ -30,7 +30,7 @@ final class RequestSet {
         int index = find(fresh);
         if (index != Request.NONE) {
             requests.get(index).awaited = true;
-            requests.get(index).operation.throwIfFailed();
+            requests.get(index).throwIfFailed();
         }
         return index;
     }
@@ -43,9 +43,13 @@ final class RequestSet {
             // Also when some have ended: a program that polls a list must see the others end too.
             var _ = engine.test(until(() -> find(request -> !request.operation.ready()) == Request.NONE));
         }
-        return IntStream.range(0, requests.size())
+        int[] found = IntStream.range(0, requests.size())
                 .filter(i -> fresh.test(requests.get(i)))
                 .toArray();
+        for (int index : found) {
+            requests.get(index).reveal();
+        }
+        return found;
     }
 
     void awaitAll() {
@@ -54,7 +58,7 @@ final class RequestSet {
             long failures = engine.failures();
             await(() -> allEnded() || engine.failures() != failures);
         }
-        requests.forEach(request -> request.operation.throwIfFailed());
+        requests.forEach(OperationRequest::throwIfFailed);
     }
 
     private boolean allEnded() {

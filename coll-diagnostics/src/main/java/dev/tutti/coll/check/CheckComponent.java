@@ -1,0 +1,65 @@
+package dev.tutti.coll.check;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
+import dev.tutti.coll.Offer;
+import dev.tutti.coll.Shape;
+import dev.tutti.mca.Parameter;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+
+/** An interposer: before each collective, the ranks compare their calls. */
+public final class CheckComponent implements CollComponent {
+    /** Above the place of plugins' interposers, so that it sees the program's own calls. */
+    private static final int PRIORITY = 1000;
+
+    private static final Duration LONGEST = Duration.ofDays(365);
+
+    static final Parameter<Boolean> ENABLE = Parameter.flag("enable", false)
+            .help(
+                    "Compare the ranks' calls before each collective, and report buffers that change while they are sent.");
+    static final Parameter<Duration> WARN_AFTER = Parameter.duration("warn_after", Duration.ofSeconds(10))
+            .atLeast(Duration.ofMillis(1))
+            .atMost(LONGEST)
+            .help("Log which ranks have not arrived at a collective once it has waited this long.");
+    static final Parameter<Duration> TIMEOUT = Parameter.duration("timeout", Duration.ZERO)
+            .atLeast(Duration.ZERO)
+            .atMost(LONGEST)
+            .help("Fail a collective at which a rank has not arrived after this long. 0 waits for ever.");
+
+    /** For {@link java.util.ServiceLoader}. */
+    public CheckComponent() {}
+
+    @Override
+    public String name() {
+        return "check";
+    }
+
+    @Override
+    public String description() {
+        return "Compares the ranks' calls before each collective, and names those that differ or are missing.";
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return List.of(ENABLE, WARN_AFTER, TIMEOUT);
+    }
+
+    @Override
+    public Offer query(CollQuery query) {
+        if (!query.parameters().get(ENABLE)) {
+            return Offer.decline("it is off until coll_check_enable is set");
+        }
+        return query.isSubgroup()
+                ? Offer.decline("the calls of a subgroup are not the program's")
+                : Offer.of(PRIORITY, EnumSet.allOf(Kind.class), CheckModule::new);
+    }
+
+    @Override
+    public Handling explain(CollQuery query, Shape shape) {
+        return Handling.handedDown();
+    }
+}

@@ -1,0 +1,123 @@
+package dev.tutti.coll.trace;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.coll.CollContext;
+import java.io.IOException;
+import java.util.BitSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Rank 0's end of the trace. A thread of its own writes the batches, so that no call waits for the disk. */
+final class Collector {
+    private final Logger log = LoggerFactory.getLogger(TraceComponent.class);
+    private final String path;
+    private final int size;
+    private final long lingerNanos;
+    private final IntConsumer written;
+
+    /** The ranks that may have more to say. */
+    private final BitSet open = new BitSet();
+
+    private long lastHeard;
+
+    // Only the writer touches these, until it has ended.
+    private final TraceFile file;
+    private final Timeline timeline;
+    private final Summary summary;
+    private boolean broken;
+
+    private final ExecutorService writer = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("tutti-trace").factory());
+
+    /** {@code written} is told of the rank whose batch has been written, on the writer's thread. */
+    Collector(String path, CollContext world, IntConsumer written) {
+        this.path = path;
+        this.written = written;
+        size = world.size();
+        lingerNanos = world.parameters().get(TraceComponent.LINGER).toNanos();
+        open.set(0, size);
+        summary = new Summary(size);
+        try {
+            file = new TraceFile(path, Timeline.head(size, path));
+        } catch (IOException e) {
+            throw new ConfigurationException(
+                    "coll_trace_file: rank 0 cannot write " + path + " on " + world.host(0) + ": " + e.getMessage()
+                            + ". Name a file in a folder that exists there and is writable.",
+                    e);
+        }
+        timeline = new Timeline(
+                file, IntStream.range(0, size).mapToObj(world::host).toList());
+        write(() -> {});
+    }
+
+    void take(int rank, byte[] batch) {
+        lastHeard = System.nanoTime();
+        if (Batch.isLast(batch)) {
+            open.clear(rank);
+        }
+        write(() -> {
+            Batch.read(batch, entry -> {
+                summary.add(rank, entry);
+                timeline.add(rank, entry);
+            });
+            written.accept(rank);
+        });
+    }
+
+    void gone(int rank) {
+        open.clear(rank);
+    }
+
+    // A rank that waits for rank 0 learns that it has left only once it has, so rank 0 must not wait for ever.
+    boolean hasHeardEnough() {
+        return open.isEmpty() || System.nanoTime() - lastHeard >= lingerNanos;
+    }
+
+    void close() {
+        abandon();
+        log.info("The collectives in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", summary);
+        if (!open.isEmpty()) {
+            log.warn(
+                    "The trace ends before rank {}{} left the job. To wait longer, raise coll_trace_linger.",
+                    open.nextSetBit(0),
+                    open.cardinality() == 1 ? "" : " and " + (open.cardinality() - 1) + " more");
+        }
+    }
+
+    /** Writes what it has taken, and closes the file. */
+    void abandon() {
+        writer.execute(() -> {
+            try {
+                file.close();
+            } catch (IOException e) {
+                report(e);
+            }
+        });
+        // Unlike close(), this does not drop the last batches if the thread has been interrupted.
+        CompletableFuture.runAsync(() -> {}, writer).join();
+        writer.close();
+    }
+
+    private void write(Runnable events) {
+        writer.execute(() -> {
+            try {
+                events.run();
+                file.flush();
+            } catch (IOException | RuntimeException e) {
+                report(e);
+            }
+        });
+    }
+
+    private void report(Exception failure) {
+        if (!broken) {
+            broken = true;
+            log.warn("The trace in {} lacks calls from here on: {}", path, failure.toString());
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.tutti.coll.trace;
+
+import org.jspecify.annotations.Nullable;
+
+/** A call, and its latest run. */
+class Span {
+    static final int NOT_RUNNING = -1;
+
+    /** Its number among the communicator's calls, from 1. */
+    final long call;
+
+    final long bytes;
+    Site site;
+
+    /** How often it has been started. */
+    long run;
+
+    long start;
+
+    /** Its row in the timeline, which no other call has while it runs. */
+    int lane = NOT_RUNNING;
+
+    /** Whether the trace has been told of its start, because it is taking long. */
+    boolean announced;
+
+    @Nullable
+    CollectiveEvent event;
+
+    Span(Site site, long call, long bytes) {
+        this.site = site;
+        this.call = call;
+        this.bytes = bytes;
+    }
+
+    final boolean isRunning() {
+        return lane != NOT_RUNNING;
+    }
+}

@@ -1,0 +1,12 @@
+import org.jspecify.annotations.NullMarked;
+
+/** The interposers that check and trace collectives. */
+@NullMarked
+module dev.tutti.coll.diagnostics {
+    requires dev.tutti;
+    requires static jdk.jfr;
+
+    provides dev.tutti.mca.Component with
+            dev.tutti.coll.check.CheckComponent,
+            dev.tutti.coll.trace.TraceComponent;
+}

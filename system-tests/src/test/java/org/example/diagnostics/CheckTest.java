@@ -1,0 +1,348 @@
+package org.example.diagnostics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.example.diagnostics.Ranks.checked;
+import static org.example.diagnostics.Ranks.evenAndOdd;
+import static org.example.diagnostics.Ranks.failures;
+import static org.example.diagnostics.Ranks.floats;
+import static org.example.diagnostics.Ranks.here;
+import static org.example.diagnostics.Ranks.ints;
+
+import dev.tutti.Blocks;
+import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Intercommunicator;
+import dev.tutti.Op;
+import dev.tutti.Request;
+import dev.tutti.Tutti;
+import dev.tutti.coll.Form;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class CheckTest {
+    private static final Datatype INT_FLOAT =
+            Datatype.struct(new int[] {1, 1}, new long[] {0, 4}, Datatype.INT, Datatype.FLOAT);
+    private static final Datatype FLOAT_INT =
+            Datatype.struct(new int[] {1, 1}, new long[] {0, 4}, Datatype.FLOAT, Datatype.INT);
+
+    @ParameterizedTest
+    @EnumSource
+    void ranksThatCallDifferentOperationsAllGetTheTable(Form form) {
+        String[] site = new String[1];
+        List<String> failures = failures(checked(), 4, world -> {
+            Data data = ints(2);
+            Collective call = world.rank() == 2 ? Collective.scan(data, Op.SUM) : Collective.allreduce(data, Op.SUM);
+            switch (form) {
+                case BLOCKING -> world.run(noting(site, here(), call));
+                case NON_BLOCKING -> world.start(noting(site, here(), call)).await();
+                case PERSISTENT ->
+                    world.persistent(noting(site, here(), call)).start().await();
+            }
+        });
+        String prefix = List.of("", "non-blocking ", "persistent ").get(form.ordinal());
+        assertThat(failures)
+                .allSatisfy(failure -> assertThat(failure.replaceAll(" +", " "))
+                        .endsWith(
+                                "The ranks disagree on collective 1 on world: rank 2 differs from ranks 0-1, 3 in the operation."
+                                        + "\n rank call at"
+                                        + "\n 0-1, 3 " + prefix + "allreduce(2 x INT, SUM) " + site[0]
+                                        + "\n 2 " + prefix + "scan(2 x INT, SUM) " + site[0]));
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = "BARRIER", mode = EnumSource.Mode.EXCLUDE)
+    void floatsAmongIntsFailEveryRank(Kind kind) {
+        allFail(
+                3,
+                world -> {
+                    Communicator ring = world.cartesian(new int[] {3}, new boolean[] {true});
+                    ring.run(call(kind, 3, 0, world.rank() == 1 ? Ranks::floats : Ranks::ints));
+                },
+                "rank 1",
+                "x FLOAT",
+                "x INT",
+                kind + "(");
+    }
+
+    @Test
+    void floatsAmongIntsFailBothGroupsOfAnIntercommunicator() {
+        checked().run(4, world -> {
+            Intercommunicator inter = evenAndOdd(world);
+            int root = List.of(Intercommunicator.ROOT, 0, Communicator.NULL_RANK, 0)
+                    .get(world.rank());
+            for (Kind kind : EnumSet.range(Kind.BCAST, Kind.REDUCE_SCATTER_BLOCK)) {
+                Communicator copy = inter.dup();
+                copy.run(call(kind, 2, root, Ranks::ints));
+                assertThatThrownBy(() -> copy.run(call(kind, 2, root, world.rank() == 3 ? Ranks::floats : Ranks::ints)))
+                        .hasMessageContainingAll("rank B1", "x FLOAT", "x INT", "B0 is rank 1");
+            }
+            return true;
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {90, 110})
+    void anUnequalBcastFailsAllAndNamesTheOddRank(int count) {
+        allFail(
+                3,
+                world -> world.bcast(ints(world.rank() == 1 ? count : 100), 0),
+                "rank 1 expects " + count + " x INT (" + 4 * count + " B), but rank 0 sends 100 x INT (400 B)");
+    }
+
+    @Test
+    void onePairOfAnAlltoallvThatDiffersIsNamed() {
+        allFail(
+                3,
+                world -> {
+                    int[] expected = {1, 1, world.rank() == 1 ? 2 : 1};
+                    world.alltoallv(Blocks.of(ints(3), new int[] {1, 1, 1}), Blocks.of(ints(4), expected));
+                },
+                "rank 1 expects 2 x INT (8 B) from rank 2, but rank 2 sends 1 x INT (4 B) to rank 1");
+    }
+
+    @Test
+    void ranksThatAllNameThemselvesAsTheRootFail() {
+        allFail(2, world -> world.bcast(ints(1), world.rank()), "in the root", "root 0)", "root 1)");
+    }
+
+    @Test
+    void aRankThatStandsAsideInTheWrongGroupIsNamed() {
+        allFail(
+                4,
+                world -> evenAndOdd(world)
+                        .bcast(
+                                ints(1),
+                                world.rank() == 0
+                                        ? Intercommunicator.ROOT
+                                        : world.rank() == 1 ? 0 : Communicator.NULL_RANK),
+                "rank B1 gave NULL_RANK, but the root is rank A0");
+    }
+
+    @Test
+    void aBlockingCallDoesNotMatchANonBlockingOne() {
+        allFail(
+                2,
+                world -> {
+                    if (world.rank() == 0) {
+                        world.barrier();
+                    } else {
+                        world.start(Collective.barrier()).await();
+                    }
+                },
+                "in the form of the call",
+                "non-blocking barrier()");
+    }
+
+    @Test
+    void opsDifferByNameAndByWhetherTheyCommute() {
+        Op own = Op.ofInts(Integer::sum);
+        for (List<Op> ops : List.of(
+                List.of(Op.SUM, Op.MAX), List.of(own, own.commutative()), List.of(own.named("a"), own.named("b")))) {
+            allFail(
+                    2,
+                    world -> world.allreduce(ints(1), ops.get(world.rank())),
+                    "in the op.",
+                    ops.get(1).name());
+        }
+        allFail(
+                2,
+                world -> world.allreduce(
+                        floats(2).as(world.rank() == 0 ? Datatype.FLOAT : Datatype.FLOAT_COMPLEX), Op.PROD),
+                "in the op.");
+    }
+
+    @Test
+    void theSamePrimitivesInAnotherOrderFail() {
+        allFail(
+                2,
+                world -> world.bcast(
+                        Data.of(MemorySegment.ofArray(new byte[16]), world.rank() == 0 ? INT_FLOAT : FLOAT_INT), 0),
+                "rank 1 expects 2 x struct");
+    }
+
+    @Test
+    void theSamePrimitivesByOtherDatatypesPass() {
+        Datatype twoPairs = Datatype.vector(2, 1, 2, INT_FLOAT);
+        List<Integer> seconds = checked().run(3, world -> {
+            MemorySegment memory = MemorySegment.ofArray(new byte[24]);
+            memory.set(ValueLayout.JAVA_INT_UNALIGNED, 8, world.rank() == 0 ? 7 : 0);
+            world.bcast(
+                    Data.of(memory)
+                            .as(
+                                    List.of(2, 1, 16).get(world.rank()),
+                                    List.of(INT_FLOAT, twoPairs, Datatype.BYTE).get(world.rank())),
+                    0);
+            return memory.get(ValueLayout.JAVA_INT_UNALIGNED, world.rank() == 1 ? 16 : 8);
+        });
+        assertThat(seconds).containsOnly(7);
+    }
+
+    @Test
+    void confinedMemoryPassesThroughTheHierarchy() {
+        List<Integer> sums = checked()
+                .set("coll", "^shm")
+                .set("coll_hierarchical_group_size", "2")
+                .run(4, world -> {
+                    try (Arena arena = Arena.ofConfined()) {
+                        MemorySegment value = arena.allocateFrom(ValueLayout.JAVA_INT, world.rank());
+                        world.allreduce(Data.of(value, Datatype.INT), Op.SUM);
+                        return value.get(ValueLayout.JAVA_INT, 0);
+                    }
+                });
+        assertThat(sums).containsOnly(6);
+    }
+
+    @Test
+    void aNonBlockingStartDoesNotWaitForTheOthers() {
+        assertThat(failures(checked(), 2, world -> {
+                    for (int first = 0; first < 2; first++) {
+                        if (world.rank() != first) {
+                            world.recv(Data.empty(), first, 0);
+                        }
+                        Request pending = world.start(Collective.barrier());
+                        if (world.rank() == first) {
+                            world.send(Data.empty(), 1 - first, 0);
+                        }
+                        pending.await();
+                    }
+                }))
+                .containsOnly("");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void aRankThatHasLeftIsNamed(int leaver) {
+        List<String> failures = failures(checked(), 3, world -> {
+            for (int call = 0; call < (world.rank() == leaver ? 4 : 5); call++) {
+                world.allreduce(ints(1), Op.SUM);
+            }
+        });
+        assertThat(failures.get(leaver)).isEmpty();
+        assertThat(List.of(failures.get(1), failures.get(2 - leaver)))
+                .allSatisfy(failure -> assertThat(failure)
+                        .contains(
+                                "Rank " + leaver + " is gone: it has left the job.",
+                                "collective 5 on world",
+                                "CheckTest.java:")
+                        .containsPattern(leaver + " +\\(gone\\)"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 2})
+    void aSlowRankIsNamedAndNotFailed(int slow) {
+        try (Log log = new Log()) {
+            assertThat(failures(checked().set("coll_check_warn_after", "50ms"), 3, world -> {
+                        if (world.rank() == slow) {
+                            log.await("Still waiting after 50 ms for rank " + slow
+                                    + " to arrive at collective 1 on world");
+                        }
+                        world.barrier();
+                    }))
+                    .containsOnly("");
+            assertThat(log.text()).contains("barrier()", "CheckTest.java:");
+        }
+    }
+
+    @Test
+    void aRankThatNeverArrivesFailsAllAfterTheTimeout() {
+        CountDownLatch failed = new CountDownLatch(1);
+        List<String> failures = failures(checked().set("coll_check_timeout", "100ms"), 2, world -> {
+            if (world.rank() == 1) {
+                failed.await();
+            }
+            try {
+                world.barrier();
+            } finally {
+                failed.countDown();
+            }
+        });
+        assertThat(failures)
+                .allSatisfy(failure -> assertThat(failure)
+                        .contains("100 ms (coll_check_timeout) of waiting for rank 1")
+                        .containsPattern("1 +\\(not arrived\\)"));
+    }
+
+    @Test
+    void checkOnSomeRanksOnlyIsRefusedOnAll() throws IOException {
+        assertThat(Ranks.separately(2, rank -> rank == 0 ? checked() : Tutti.builder(), Communicator::barrier))
+                .allSatisfy(
+                        failure -> assertThat(failure).contains("coll_check_enable: true on rank 0; absent on rank 1"));
+    }
+
+    @Test
+    void withoutCheckALongWaitPointsToIt() {
+        try (Log log = new Log()) {
+            assertThat(failures(Tutti.builder().set("job_warn_after", "50ms"), 2, world -> {
+                        // The first call makes the shared memory, in which the next one waits.
+                        world.barrier();
+                        if (world.rank() == 1) {
+                            log.await(
+                                    "rank 1 in allreduce on the world (if the ranks' calls may differ, set coll_check_enable");
+                        }
+                        world.allreduce(ints(1), Op.SUM);
+                    }))
+                    .containsOnly("");
+        }
+    }
+
+    private static Collective noting(String[] site, String line, Collective call) {
+        site[0] = line;
+        return call;
+    }
+
+    private static void allFail(int size, Ranks.Program program, String... words) {
+        assertThat(failures(checked(), size, program))
+                .allSatisfy(failure -> assertThat(failure)
+                        .contains("The ranks disagree", "CheckTest.java:")
+                        .contains(words));
+    }
+
+    /** Returns a call with blocks of two elements; the neighbourhood ones are for a ring. */
+    private static Collective call(Kind kind, int ranks, int root, IntFunction<Data> data) {
+        IntFunction<Blocks> blocks = count ->
+                Blocks.of(Stream.generate(() -> data.apply(2)).limit(count).toArray(Data[]::new));
+        int[] twos = IntStream.generate(() -> 2).limit(ranks).toArray();
+        Data one = data.apply(2);
+        Data all = data.apply(2 * ranks);
+        return switch (kind) {
+            case BARRIER -> Collective.barrier();
+            case BCAST -> Collective.bcast(one, root);
+            case GATHER -> Collective.gather(one, all, root);
+            case GATHERV -> Collective.gatherv(one, blocks.apply(ranks), root);
+            case SCATTER -> Collective.scatter(all, one, root);
+            case SCATTERV -> Collective.scatterv(blocks.apply(ranks), one, root);
+            case ALLGATHER -> Collective.allgather(one, all);
+            case ALLGATHERV -> Collective.allgatherv(one, blocks.apply(ranks));
+            case ALLTOALL -> Collective.alltoall(all, data.apply(2 * ranks));
+            case ALLTOALLV -> Collective.alltoallv(Blocks.of(all, twos), Blocks.of(data.apply(2 * ranks), twos));
+            case ALLTOALLW -> Collective.alltoallw(blocks.apply(ranks), blocks.apply(ranks));
+            case REDUCE -> Collective.reduce(one, data.apply(2), Op.SUM, root);
+            case ALLREDUCE -> Collective.allreduce(one, data.apply(2), Op.SUM);
+            case REDUCE_SCATTER -> Collective.reduceScatter(all, one, twos, Op.SUM);
+            case REDUCE_SCATTER_BLOCK -> Collective.reduceScatterBlock(all, one, Op.SUM);
+            case SCAN -> Collective.scan(one, Op.SUM);
+            case EXSCAN -> Collective.exscan(one, Op.SUM);
+            case NEIGHBOR_ALLGATHER -> Collective.neighborAllgather(one, data.apply(4));
+            case NEIGHBOR_ALLGATHERV -> Collective.neighborAllgatherv(one, blocks.apply(2));
+            case NEIGHBOR_ALLTOALL -> Collective.neighborAlltoall(data.apply(4), data.apply(4));
+            case NEIGHBOR_ALLTOALLV -> Collective.neighborAlltoallv(blocks.apply(2), blocks.apply(2));
+            case NEIGHBOR_ALLTOALLW -> Collective.neighborAlltoallw(blocks.apply(2), blocks.apply(2));
+        };
+    }
+}

@@ -1,0 +1,73 @@
+package org.example.diagnostics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.system.Command;
+import dev.tutti.system.Running;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class TraceIT {
+    private static final String HANGS = """
+            import dev.tutti.*;
+
+            void main() throws Exception {
+                Communicator world = Tutti.join().world();
+                IO.println(world.rank() + "=" + ProcessHandle.current().pid() + ";");
+                for (int call = 0; call < 50; call++) {
+                    world.allreduce(Data.of(new double[8]), Op.SUM);
+                }
+                if (world.rank() == 1) {
+                    world.barrier();
+                }
+                Thread.sleep(100_000);
+            }
+            """;
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void afterTheWriterIsKilledTheFileHoldsTheCallsAndTheOneThatHung() throws Exception {
+        Files.writeString(folder.resolve("Hangs.java"), HANGS);
+        Path file = folder.resolve("run.json");
+        try (Running job = Command.tutti("run", "-n", 2, "--mca", "coll_trace_file", "run.json", "Hangs.java")
+                .in(folder)
+                .start()) {
+            String pid = "(?s).*\\b0=(\\d+);.*";
+            String out = job.awaitOutput(text -> text.contains("0=") && text.contains("1=") && text.matches(pid));
+            while (!hasHung(Trace.readSoFar(file))) {
+                Thread.sleep(20);
+            }
+            ProcessHandle.of(Long.parseLong(out.replaceAll(pid, "$1")))
+                    .orElseThrow()
+                    .destroyForcibly();
+            assertThat(job.await().status()).isNotZero();
+        }
+        assertThat(hasHung(Trace.readSoFar(file))).isTrue();
+    }
+
+    @Test
+    void whileTheyAreOffNeitherTheirModulesNorTheFlightRecorderAreLoaded() throws IOException {
+        Files.writeString(
+                folder.resolve("One.java"),
+                "void main() { try (var job = dev.tutti.Tutti.join()) { job.world().barrier(); } }");
+        assertThat(Command.tutti("run", "-n", 1, "-J-verbose:class", "One.java")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("TraceComponent")
+                .doesNotContain("jdk.jfr", "TraceModule", "CheckModule");
+    }
+
+    private static boolean hasHung(Trace trace) {
+        return trace.calls(0).size() == 50
+                && trace.calls(1).size() == 50
+                && trace.of(1, "B").stream()
+                        .anyMatch(event -> event.getString("name").equals("barrier"));
+    }
+}
