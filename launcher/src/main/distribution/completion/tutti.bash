@@ -6,7 +6,7 @@ _tutti() {
     local settings="--mca --mca-file --config --plugins --class-path --help"
     local launch="-n -J --tag-output --bind-to --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
-    1:*) candidates="run info explain bench tune cache classpath help --version" ;;
+    1:*) candidates="run info explain bench tune simulate cache classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
     *:--api:*) candidates="mpi mpj" ;;
     *:--map-by:*) candidates="slot node" ;;
@@ -23,7 +23,11 @@ _tutti() {
         candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided
             put get fetch_and_op"
         ;;
-    *:explain:*)
+    *:simulate:*:-*)
+        candidates="-n --sizes --segment --latency --bandwidth --overhead --ranks-per-host --local-latency
+            --local-bandwidth --reduce-rate --copy-rate --eager-limit --in-place --non-commutative --out --csv $settings"
+        ;;
+    *:explain:* | *:simulate:*)
         candidates="barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv alltoallw
             reduce allreduce reduce_scatter reduce_scatter_block scan exscan"
         ;;

@@ -2,6 +2,9 @@ package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
 import dev.tutti.mca.Spelling;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
@@ -15,6 +18,30 @@ final class Arguments {
             return parser.apply(text);
         } catch (IllegalArgumentException e) {
             throw new UsageException(what + " \"" + text + "\": " + e.getMessage() + ".", e);
+        }
+    }
+
+    /** Returns the absolute path of a file that can be written, so that no long work ends in a refusal. */
+    static Path writable(String option, Path given) {
+        Path file = given.toAbsolutePath();
+        Path folder = file.getParent();
+        if (folder == null
+                || Files.isDirectory(file)
+                || !Files.isDirectory(folder)
+                || !(Files.exists(file) ? Files.isWritable(file) : canCreate(file))) {
+            throw new UsageException(option + " " + file + ": cannot write a file there.");
+        }
+        return file;
+    }
+
+    /** Only trying shows a name that is too long, or a folder that takes no files whatever its permissions say. */
+    private static boolean canCreate(Path file) {
+        try {
+            Files.newOutputStream(file).close();
+            Files.delete(file.toRealPath());
+            return true;
+        } catch (IOException _) {
+            return false;
         }
     }
 

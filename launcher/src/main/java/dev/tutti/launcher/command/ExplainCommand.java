@@ -6,7 +6,6 @@ import dev.tutti.base.stack.Explanation;
 import dev.tutti.coll.Shape;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Units;
 import dev.tutti.transport.TransportComponent;
 import java.io.IOException;
 import java.util.Comparator;
@@ -22,9 +21,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "explain", description = "Show the stack, the algorithm that a call would use, and why.")
 final class ExplainCommand implements Callable<Integer> {
-    /** With the most ranks, the bytes of a whole call still fit in a long. */
-    private static final long LARGEST_BLOCK = 1L << 40;
-
     @Option(
             names = {"-n", "-np"},
             paramLabel = "RANKS",
@@ -42,11 +38,8 @@ final class ExplainCommand implements Callable<Integer> {
             description = "The bytes in one rank's block, such as 1MiB. A barrier needs none.")
     private String size = "";
 
-    @Option(names = "--in-place", description = "The call has one buffer.")
-    private boolean inPlace;
-
-    @Option(names = "--non-commutative", description = "The op must be applied in rank order.")
-    private boolean nonCommutative;
+    @Mixin
+    private CallOptions call = new CallOptions();
 
     @Mixin
     private SettingOptions settings = new SettingOptions();
@@ -57,11 +50,7 @@ final class ExplainCommand implements Callable<Integer> {
             throw new UsageException("-n " + ranks + ": a job has from 1 to " + Rendezvous.MAX_SIZE + " ranks.");
         }
         Kind kind = Arguments.collective(collective, Kind.values());
-        long bytes = blockBytes(kind);
-        // The elements are doubles, as in bench, where the size allows.
-        Shape moved = Shape.of(kind, ranks, bytes).withInPlace(inPlace);
-        boolean reduces = kind.name().contains("REDUCE") || kind.name().contains("SCAN");
-        Shape shape = reduces ? moved.withOp(Long.lowestOneBit(bytes | Double.BYTES), !nonCommutative) : moved;
+        Shape shape = call.of(kind, ranks, blockBytes(kind)).shape();
         Explanation explanation = settings.resolve(
                 settings.classPath(),
                 List.of(),
@@ -74,11 +63,7 @@ final class ExplainCommand implements Callable<Integer> {
         if (size.isEmpty() && kind != Kind.BARRIER) {
             throw new UsageException("give a size, as in: tutti explain -n " + ranks + " " + kind + " 1MiB");
         }
-        long bytes = size.isEmpty() ? 0 : Arguments.parse("size", size, Units::parseBytes);
-        if (bytes > LARGEST_BLOCK) {
-            throw new UsageException("size \"" + size + "\": at most " + Units.formatBytes(LARGEST_BLOCK) + ".");
-        }
-        return bytes;
+        return size.isEmpty() ? 0 : CallOptions.blockBytes("size", size);
     }
 
     /** Returns what the transport of a job on this host would advertise. */

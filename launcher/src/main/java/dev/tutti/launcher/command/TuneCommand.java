@@ -13,7 +13,6 @@ import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Setting;
 import dev.tutti.mca.Units;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -71,7 +70,7 @@ final class TuneCommand implements Callable<Integer> {
             settings.set("coll_tuned_dynamic_rules_filename", check.toString());
         }
         List<String> arguments = new ArrayList<>();
-        arguments.add(out == null ? "" : writable(out.toAbsolutePath()).toString());
+        arguments.add(out == null ? "" : Arguments.writable("--out", out).toString());
         arguments.add(Arguments.parse("--time", time, Units::parseDuration).toString());
         arguments.addAll(settings.resolve(settings.classPath(), launch.jvmOptions(), this::cells));
         try (Supervisor supervisor = new Supervisor()) {
@@ -120,15 +119,5 @@ final class TuneCommand implements Callable<Integer> {
                     "--sizes " + size + ": give a multiple of 8, and at most 1 GiB for all ranks together.");
         }
         return bytes;
-    }
-
-    private static Path writable(Path file) {
-        Path folder = file.resolve("..").normalize();
-        if (Files.isDirectory(file)
-                || !Files.isDirectory(folder)
-                || !Files.isWritable(Files.exists(file) ? file : folder)) {
-            throw new UsageException("--out " + file + ": cannot write a file there.");
-        }
-        return file;
     }
 }

@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             ExplainCommand.class,
             BenchCommand.class,
             TuneCommand.class,
+            SimulateCommand.class,
             CacheCommand.class,
             ClasspathCommand.class,
             HelpCommand.class

@@ -6,6 +6,7 @@ import dev.tutti.Tutti;
 import dev.tutti.coll.tuned.rules.JsonWriter;
 import dev.tutti.coll.tuned.rules.Placement;
 import dev.tutti.coll.tuned.rules.Rules;
+import dev.tutti.launcher.output.ProgressBar;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,8 +20,6 @@ import java.util.stream.Stream;
 
 /** The program that {@code tutti tune} runs on each rank. Its arguments are the file or "", a turn, and the cells. */
 public final class TuneMain {
-    private static final int BAR = 30;
-
     private TuneMain() {}
 
     public static void main(String[] arguments) throws IOException {
@@ -48,9 +47,7 @@ public final class TuneMain {
 
     private static void showProgress(Communicator world, int done, int all) {
         if (world.rank() == 0) {
-            int filled = BAR * done / all;
-            System.err.print("\r[" + "#".repeat(filled) + " ".repeat(BAR - filled) + "] " + done + "/" + all
-                    + (done == all ? "\n" : ""));
+            ProgressBar.show(done, all);
         }
     }
 

@@ -1,0 +1,129 @@
+package dev.tutti.launcher.command;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.rules.JsonWriter;
+import dev.tutti.coll.tuned.rules.Rules;
+import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.cost.Call;
+import dev.tutti.launcher.cost.Network;
+import dev.tutti.launcher.cost.Traffic;
+import dev.tutti.launcher.output.ProgressBar;
+import dev.tutti.launcher.simulate.Entrants;
+import dev.tutti.launcher.simulate.Ranking;
+import dev.tutti.launcher.simulate.RankingText;
+import dev.tutti.launcher.simulate.Survey;
+import dev.tutti.launcher.simulate.Winners;
+import dev.tutti.mca.Units;
+import java.io.Console;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "simulate", description = "Rank the algorithms on a model of a network. No rank is started.")
+final class SimulateCommand implements Callable<Integer> {
+    @Option(
+            names = {"-n", "-np"},
+            paramLabel = "RANKS",
+            required = true,
+            description = "The number of ranks, from 2 to " + Traffic.MOST_RANKS + ".")
+    private int ranks;
+
+    @Parameters(arity = "1..*", paramLabel = "COLLECTIVE", description = "Such as bcast, allreduce or reduce_scatter.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "SIZE",
+            defaultValue = "8,128,2KiB,32KiB,512KiB,8MiB",
+            description = "The bytes in one rank's block (default: ${DEFAULT-VALUE}).")
+    private List<String> sizes = new ArrayList<>();
+
+    @Option(
+            names = "--segment",
+            paramLabel = "SIZE",
+            description = "Also try pipelines in segments of this size; 0 for none (default: ${DEFAULT-VALUE}).")
+    private String segment = "64KiB";
+
+    @Mixin
+    private NetworkOptions model = new NetworkOptions();
+
+    @Mixin
+    private CallOptions call = new CallOptions();
+
+    @Option(names = "--out", paramLabel = "FILE", description = "Write the winners as a rules file for tuned.")
+    private @Nullable Path out;
+
+    @Option(names = "--csv", description = "Print collective,ranks,bytes,algorithm,microseconds,tuned.")
+    private boolean csv;
+
+    @Mixin
+    private SettingOptions settings = new SettingOptions();
+
+    @Override
+    public Integer call() throws IOException {
+        List<Call> calls = calls();
+        Network network = model.network();
+        long segmentBytes = Arguments.parse("--segment", segment, Units::parseBytes);
+        Path rulesFile = out == null ? null : Arguments.writable("--out", out);
+        boolean watched = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+        Survey.Progress progress = watched ? ProgressBar::show : (_, _) -> {};
+        List<Ranking> rankings = settings.resolve(
+                settings.classPath(),
+                List.of(),
+                all -> Survey.run(calls, new Entrants(all, segmentBytes), network, progress));
+        if (csv) {
+            System.out.print(RankingText.csv(rankings));
+        } else {
+            model.describe(ranks).forEach(System.out::println);
+            System.out.print(RankingText.table(rankings));
+        }
+        if (rulesFile != null) {
+            Rules rules = Winners.rules(rankings, ranks);
+            Files.writeString(rulesFile, JsonWriter.write(rules));
+            System.err.println("Rules written to " + out + ": " + rules.list().size());
+        }
+        return 0;
+    }
+
+    private List<Call> calls() {
+        if (ranks < 2 || ranks > Traffic.MOST_RANKS) {
+            throw new UsageException("-n " + ranks + ": give from 2 to " + Traffic.MOST_RANKS + " ranks.");
+        }
+        List<Long> blocks = sizes.stream()
+                .map(size -> CallOptions.blockBytes("--sizes", size))
+                .distinct()
+                .sorted()
+                .toList();
+        if (blocks.isEmpty()) {
+            throw new UsageException("--sizes: give at least one, as in --sizes 8,1MiB.");
+        }
+        return names.stream()
+                .map(this::kind)
+                .distinct()
+                .flatMap(kind -> (kind == Kind.BARRIER ? List.of(0L) : blocks)
+                        .stream().map(bytes -> call.of(kind, ranks, bytes)))
+                .toList();
+    }
+
+    private Kind kind(String name) {
+        if (name.matches("[0-9].*")) {
+            throw new UsageException("\"" + name + "\" is no collective. For a size, write --sizes " + name + ".");
+        }
+        Kind kind = Arguments.collective(name, Kind.values());
+        if (out != null && !Tables.KINDS.contains(kind)) {
+            throw new UsageException("--out: " + kind + " has one algorithm, and no rules. Leave one of the two out.");
+        }
+        return kind;
+    }
+}

@@ -1,0 +1,89 @@
+package dev.tutti.launcher.simulate;
+
+import dev.tutti.Topology;
+import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.launcher.cost.Call;
+import dev.tutti.launcher.cost.Network;
+import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Parameters;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Who competes for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
+public final class Entrants {
+    private final Configuration configuration;
+    private final Tables tables;
+    private final long segmentBytes;
+
+    /** Makes one that tries segments of so many bytes, or none if that is 0. */
+    public Entrants(Configuration configuration, long segmentBytes) {
+        this.configuration = configuration;
+        this.segmentBytes = segmentBytes;
+        tables = new Tables(configuration.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
+    }
+
+    /** Returns them with tuned's choice first, so that it wins a tie. */
+    List<Variant> of(Call call, @Nullable Variant tuned) {
+        List<Variant> variants = new ArrayList<>(tuned == null ? List.of() : List.of(tuned));
+        for (Algorithm algorithm : algorithms(call)) {
+            variants.add(new Variant(algorithm, Options.DEFAULT));
+            Variant segmented = new Variant(algorithm, Options.DEFAULT.withSegmentSize(segmentBytes));
+            if (segmentBytes > 0 && segmented.cuts(call)) {
+                variants.add(segmented);
+            }
+        }
+        return variants.stream().distinct().toList();
+    }
+
+    @Nullable
+    Variant tunedChoice(Call call, Network network) {
+        for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
+            if (component.name().equals("tuned") && Tables.KINDS.contains(call.kind())) {
+                Group group = new Group(call.ranks(), network, configuration.parameters(component));
+                Handling handling = component.explain(group, call.shape());
+                return new Variant(handling.algorithm().orElseThrow(), handling.options());
+            }
+        }
+        return null;
+    }
+
+    private List<Algorithm> algorithms(Call call) {
+        return Tables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : Catalogue.of(call.kind());
+    }
+
+    private record Group(int size, Network network, Parameters parameters) implements CollQuery {
+        @Override
+        public int rank() {
+            return 0;
+        }
+
+        @Override
+        public int remoteSize() {
+            return 0;
+        }
+
+        @Override
+        public String host(int rank) {
+            return "host" + network.hostOf(rank);
+        }
+
+        @Override
+        public Optional<Topology> topology() {
+            return Optional.empty();
+        }
+
+        @Override
+        public int verbosity() {
+            return 0;
+        }
+    }
+}
