@@ -17,15 +17,16 @@ _tutti() {
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
     *:run:*:-*) candidates="--api --timeout --keep-going $launch $settings" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
-    *:explain:*:-*) candidates="-n --in-place --non-commutative $settings" ;;
-    *:bench:*:-*) candidates="--sizes --buffer --csv --warmup --time --details --persistent --mixed $launch $settings" ;;
+    *:explain:*:-*) candidates="-n --svg --in-place --non-commutative $settings" ;;
+    *:bench:*:-*) candidates="--sizes --buffer --csv --html --warmup --time --details --persistent --mixed $launch $settings" ;;
     *:bench:*)
         candidates="pingpong barrier bcast reduce allreduce gather scatter allgather alltoall alltoall_strided
             put get fetch_and_op"
         ;;
     *:simulate:*:-*)
         candidates="-n --sizes --segment --latency --bandwidth --overhead --ranks-per-host --local-latency
-            --local-bandwidth --reduce-rate --copy-rate --eager-limit --in-place --non-commutative --out --csv $settings"
+            --local-bandwidth --reduce-rate --copy-rate --eager-limit --in-place --non-commutative
+            --out --html --csv $settings"
         ;;
     *:explain:* | *:simulate:*)
         candidates="barrier bcast gather gatherv scatter scatterv allgather allgatherv alltoall alltoallv alltoallw

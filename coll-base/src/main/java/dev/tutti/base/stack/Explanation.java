@@ -2,8 +2,10 @@ package dev.tutti.base.stack;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.Topology;
+import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Membership;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Configuration;
 import java.util.ArrayList;
@@ -17,6 +19,10 @@ public final class Explanation {
     private final List<String> lines = new ArrayList<>();
     private final String component;
     private final Handling handling;
+    private final Optional<Scheduler> scheduler;
+
+    /** A component that would run a schedule. */
+    public record Scheduler(String component, Algorithm algorithm, Options options) {}
 
     private Explanation(Selection selection, Shape shape) {
         lines.add("Stack, highest priority first:");
@@ -36,6 +42,13 @@ public final class Explanation {
         }
         component = providers.get(taker).name();
         handling = ask(providers.get(taker), shape);
+        scheduler = providers.stream()
+                .skip(taker)
+                .flatMap(layer -> {
+                    Handling answer = ask(layer, shape);
+                    return answer.algorithm().map(its -> new Scheduler(layer.name(), its, answer.options())).stream();
+                })
+                .findFirst();
         if (handling.isBlockingOnly()) {
             lines.add("That is for a blocking call. A non-blocking or persistent one goes on down:");
             walk(providers, taker + 1, shape);
@@ -65,6 +78,11 @@ public final class Explanation {
     /** Returns how it does so. */
     public Handling handling() {
         return handling;
+    }
+
+    /** Returns that component if it runs a schedule, else the next one below it that would. */
+    public Optional<Scheduler> scheduler() {
+        return scheduler;
     }
 
     @Override

@@ -36,7 +36,8 @@ public final class BenchMain {
         }
     }
 
-    private void run() {
+    private void run() throws IOException {
+        BenchPage page = new BenchPage();
         List<String> header = new ArrayList<>(List.of("microseconds"));
         if (plan.details()) {
             header.addAll(Details.COLUMNS);
@@ -44,11 +45,16 @@ public final class BenchMain {
         print("collective", "ranks", "bytes", header);
         for (Operation operation : plan.operations()) {
             for (long bytes : plan.sizesOf(operation)) {
-                List<String> figures = measure(operation, bytes).stream()
+                List<Double> measured = measure(operation, bytes);
+                page.add(operation, bytes, measured.getFirst());
+                List<String> figures = measured.stream()
                         .map(figure -> String.format(Locale.ROOT, "%.3f", figure))
                         .toList();
                 print(operation, world.size(), bytes, figures);
             }
+        }
+        if (world.rank() == 0 && !plan.html().isEmpty()) {
+            page.write(world, plan);
         }
     }
 

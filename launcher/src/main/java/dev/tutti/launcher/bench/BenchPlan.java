@@ -10,6 +10,7 @@ import java.util.stream.Stream;
  * What to measure. The launcher checks it, and hands it to the ranks as their arguments.
  *
  * @param turns the folder of pipes from which {@link Turns} takes its orders, or empty
+ * @param html the file for a page of charts, or empty
  */
 public record BenchPlan(
         List<Operation> operations,
@@ -21,7 +22,8 @@ public record BenchPlan(
         boolean details,
         boolean persistent,
         boolean mixed,
-        String turns) {
+        String turns,
+        String html) {
     private static final long LARGEST_BUFFER = 8L << 30;
 
     public void check(int ranks) {
@@ -59,7 +61,8 @@ public record BenchPlan(
                 Boolean.toString(details),
                 Boolean.toString(persistent),
                 Boolean.toString(mixed),
-                turns);
+                turns,
+                html);
     }
 
     static BenchPlan fromArguments(String[] arguments) {
@@ -73,6 +76,7 @@ public record BenchPlan(
                 Boolean.parseBoolean(arguments[6]),
                 Boolean.parseBoolean(arguments[7]),
                 Boolean.parseBoolean(arguments[8]),
-                arguments[9]);
+                arguments[9],
+                arguments[10]);
     }
 }

@@ -8,9 +8,11 @@ import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.mca.Units;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -47,6 +49,9 @@ final class BenchCommand implements Callable<Integer> {
 
     @Option(names = "--csv", description = "Print collective,ranks,bytes,microseconds.")
     private boolean csv;
+
+    @Option(names = "--html", paramLabel = "FILE", description = "Also write a page of charts, on rank 0's host.")
+    private @Nullable Path html;
 
     @Option(
             names = "--details",
@@ -85,7 +90,8 @@ final class BenchCommand implements Callable<Integer> {
                 details,
                 persistent,
                 mixed,
-                turns);
+                turns,
+                html == null ? "" : Arguments.writable("--html", html).toString());
         launch.check();
         plan.check(launch.ranks());
         try (Supervisor supervisor = new Supervisor()) {

@@ -11,6 +11,7 @@ import dev.tutti.launcher.cost.Traffic;
 import dev.tutti.launcher.output.ProgressBar;
 import dev.tutti.launcher.simulate.Entrants;
 import dev.tutti.launcher.simulate.Ranking;
+import dev.tutti.launcher.simulate.RankingPage;
 import dev.tutti.launcher.simulate.RankingText;
 import dev.tutti.launcher.simulate.Survey;
 import dev.tutti.launcher.simulate.Winners;
@@ -64,6 +65,9 @@ final class SimulateCommand implements Callable<Integer> {
     @Option(names = "--out", paramLabel = "FILE", description = "Write the winners as a rules file for tuned.")
     private @Nullable Path out;
 
+    @Option(names = "--html", paramLabel = "FILE", description = "Write a page of charts.")
+    private @Nullable Path html;
+
     @Option(names = "--csv", description = "Print collective,ranks,bytes,algorithm,microseconds,tuned.")
     private boolean csv;
 
@@ -76,7 +80,10 @@ final class SimulateCommand implements Callable<Integer> {
         Network network = model.network();
         long segmentBytes = Arguments.parse("--segment", segment, Units::parseBytes);
         Path rulesFile = out == null ? null : Arguments.writable("--out", out);
-        boolean watched = Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
+        Path page = html == null ? null : Arguments.writable("--html", html);
+        boolean watched = Optional.ofNullable(System.console())
+                .filter(Console::isTerminal)
+                .isPresent();
         Survey.Progress progress = watched ? ProgressBar::show : (_, _) -> {};
         List<Ranking> rankings = settings.resolve(
                 settings.classPath(),
@@ -92,6 +99,9 @@ final class SimulateCommand implements Callable<Integer> {
             Rules rules = Winners.rules(rankings, ranks);
             Files.writeString(rulesFile, JsonWriter.write(rules));
             System.err.println("Rules written to " + out + ": " + rules.list().size());
+        }
+        if (page != null) {
+            Files.writeString(page, RankingPage.of(rankings, model.describe(ranks)));
         }
         return 0;
     }

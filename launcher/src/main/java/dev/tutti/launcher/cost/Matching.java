@@ -2,7 +2,6 @@ package dev.tutti.launcher.cost;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** Pairs each send with its receive, in order between two ranks. */
 final class Matching {
@@ -19,7 +18,7 @@ final class Matching {
         receives = new int[actions.length][];
         cursors = new int[actions.length];
         unmatched = new int[actions.length];
-        Map<int[], int[]> sorted = new IdentityHashMap<>();
+        IdentityHashMap<int[], int[]> sorted = new IdentityHashMap<>();
         for (int rank = 0; rank < actions.length; rank++) {
             int[] places = sorted.computeIfAbsent(actions[rank], Matching::byDistance);
             receives[rank] = places;

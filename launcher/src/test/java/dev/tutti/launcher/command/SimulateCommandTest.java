@@ -72,6 +72,26 @@ class SimulateCommandTest {
         assertThat(explain("bcast 8", rules)).contains("radix 12");
     }
 
+    @Test
+    void thePageHasTheModelAndEveryAlgorithm(@TempDir Path folder) {
+        Path page = folder.resolve("page.html");
+        List<String[]> rows = rows("simulate -n 4 allreduce barrier --sizes 8,1KiB --latency 7us --html", page)
+                .toList();
+
+        assertThat(page).content().contains("latency 7us", "<h2>allreduce</h2>", "<h2>barrier</h2>", "cannot run");
+        assertThat(rows)
+                .isNotEmpty()
+                .allSatisfy(row -> assertThat(page).content().contains("<th>" + row[3] + "</th>"));
+        // Bruck's barrier has two rounds of 1 + 7 + 1 microseconds.
+        assertThat(page).content().contains("<td class=\"best chosen\">18.00</td>");
+    }
+
+    @Test
+    void benchRefusesAnUnwritablePageBeforeItStartsARank() {
+        assertThat(Outcome.of("bench allreduce --html no/such/folder.html").refusal())
+                .contains("cannot write");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "8Gbit/s, 1",
@@ -103,6 +123,7 @@ class SimulateCommandTest {
             -n 8 bcast --reduce-rate=-1GB/s      | give a rate above 0
             -n 8 bcast --ranks-per-host 0        | give 1 or more
             -n 8 bcast --out no/such/folder.json | cannot write a file there
+            -n 8 bcast --html .                  | cannot write a file there
             -n 8 gatherv --out rules.json        | gatherv has one algorithm
             """)
     void aBadValueIsRefusedWithTheFix(String options, String fix) {

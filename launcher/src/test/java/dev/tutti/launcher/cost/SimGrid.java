@@ -20,7 +20,7 @@ final class SimGrid {
             <?xml version="1.0"?>
             <!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">
             <platform version="4.1">
-              <cluster id="cluster" prefix="host" suffix="" radical="0-%d" speed="1Gf" sharing_policy="SPLITDUPLEX"
+              <cluster id="cluster" prefix="host" suffix="" radical="0-LAST" speed="1Gf" sharing_policy="SPLITDUPLEX"
                        bw="1GBps" lat="2.5us" loopback_bw="1000000GBps" loopback_lat="0us"/>
             </platform>
             """;
@@ -54,7 +54,7 @@ final class SimGrid {
     /** Returns the slowest rank's nanoseconds for each size. */
     Map<Long, Double> nanos(Kind kind, String algorithm, int ranks, int ranksPerHost, List<Long> sizes)
             throws IOException, InterruptedException {
-        Files.writeString(folder.resolve("platform.xml"), PLATFORM.formatted(ranks - 1));
+        Files.writeString(folder.resolve("platform.xml"), PLATFORM.replace("LAST", "" + (ranks - 1)));
         Files.write(
                 folder.resolve("hosts"),
                 IntStream.range(0, ranks)

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.launcher.bench.Operation;
 import dev.tutti.system.Command;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -33,9 +35,10 @@ class BenchIT {
     }
 
     @Test
-    void detailsOfPersistentCallsFollowTheMeanAfterEveryKindOfBuffer() {
+    void detailsOfPersistentCallsFollowTheMeanAfterEveryKindOfBuffer(@TempDir Path folder) {
         List<String> lines = Command.shell("tutti bench -n 2 allreduce --sizes 8 --warmup 1ms --time 1ms --csv"
-                        + " --details --persistent --mixed")
+                        + " --details --persistent --mixed --html page.html")
+                .in(folder)
                 .run()
                 .succeeded()
                 .lines();
@@ -43,5 +46,8 @@ class BenchIT {
         assertThat(lines.getFirst())
                 .isEqualTo("collective,ranks,bytes,microseconds,p99_microseconds,first_1000_ms,allocated_bytes");
         assertThat(lines.getLast()).matches("allreduce,2,8(,\\d+\\.\\d{3}){4}");
+        assertThat(folder.resolve("page.html"))
+                .content()
+                .contains("persistent calls", "<th>allreduce</th>", "<th>8 B</th>");
     }
 }
