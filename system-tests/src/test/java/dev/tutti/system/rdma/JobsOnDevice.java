@@ -7,15 +7,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Data;
+import dev.tutti.Op;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
-import dev.tutti.system.Command;
-import dev.tutti.system.Result;
+import dev.tutti.Window;
+import dev.tutti.transport.Rdma;
+import dev.tutti.transport.contract.Rank;
+import dev.tutti.transport.contract.Ranks;
 import dev.tutti.transport.contract.Settings;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -128,29 +132,68 @@ class JobsOnDevice {
                 .allSatisfy(name -> assertThat(attributes).containsEntry(name, "yes"));
     }
 
-    /** Prints why verbs declines, in a JVM that {@link #tooLittleLockedMemoryIsNamed} has limited. */
-    public static final class Limited {
-        public static void main(String[] arguments) {
-            System.out.println(Verbs.COMPONENT.attributes(Settings.DEFAULTS).get("available"));
+    @Test
+    void tooLittleLockedMemoryIsNamedAndIsAnErrorOnlyIfVerbsWasAskedFor() {
+        try (LockedMemory _ = LockedMemory.limit(64 << 10)) {
+            assertThat(Verbs.COMPONENT.attributes(Settings.DEFAULTS).get("available"))
+                    .startsWith("no: cannot register")
+                    .contains("ulimit -l");
+            assertThat(Tutti.builder().component(probe).set("transport", "^shm").run(2, Communicator::size))
+                    .containsExactly(2, 2);
+            assertThat(probe.reachedAny()).isFalse();
+            assertThatThrownBy(() -> Verbs.job().execute(2, Communicator::barrier))
+                    .isInstanceOf(ConfigurationException.class)
+                    .hasMessageContaining("ulimit -l");
         }
     }
 
     @Test
-    void tooLittleLockedMemoryIsNamed() {
-        Result result = Command.of(
-                        "setpriv",
-                        "--bounding-set=-ipc_lock",
-                        "prlimit",
-                        "--memlock=65536",
-                        Path.of(System.getProperty("java.home"), "bin/java"),
-                        "@" + Verbs.JVM_OPTIONS,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Limited.class.getName())
-                .timeout(Duration.ofSeconds(200))
-                .run()
-                .succeeded();
+    void whatCannotBeRegisteredGoesByMessages() {
+        Verbs.job().component(probe).execute(2, world -> {
+            sendUntilOneIsRead(world);
+            Rdma.Counters before = probe.counters(world);
+            int other = 1 - world.rank();
+            MemorySegment theirs = nativeNoise(other);
+            try (LockedMemory _ = world.rank() == 0 ? LockedMemory.limit(64 << 10) : null) {
+                world.alltoall(Data.of(new int[2]));
+                MemorySegment copy = Arena.ofAuto().allocate(LONG);
+                world.sendrecv(Data.of(nativeNoise(world.rank())), other, 0, Data.of(copy), other, 0);
+                assertThat(copy.mismatch(theirs)).isEqualTo(-1);
 
-        assertThat(result.out()).startsWith("no: cannot register").contains("ulimit -l");
+                assertThat(world.allreduce(world.rank() + 1, Op.SUM)).isEqualTo(3);
+
+                Window window = world.allocateWindow(LONG, 1);
+                window.fence();
+                window.put(Data.of(nativeNoise(world.rank())), other, 0);
+                window.fence();
+                assertThat(window.segment().mismatch(theirs)).isEqualTo(-1);
+                window.free();
+            }
+            assertThat(probe.counters(world)).isEqualTo(before);
+        });
+    }
+
+    /** The sender's queue is full when the goodbyes come, so it misses them, as it would a crash. */
+    @Test
+    void aSendThatTheDeviceGivesUpLosesThePeerWithTheStatus() throws IOException {
+        Settings cramped = Verbs.settings(Map.of("buffers", 4, "ack_timeout", 15, "linger", Duration.ofSeconds(1)));
+        try (Ranks ranks = new Ranks(Verbs.COMPONENT, cramped, 3)) {
+            Rank sender = ranks.get(0);
+            for (int peer = 1; peer <= 2; peer++) {
+                ranks.pass(peer, 0, 8);
+                ranks.pass(0, peer, 8);
+            }
+            for (Rank peer : List.of(ranks.get(2), ranks.get(1))) {
+                peer.send(0, 8);
+                peer.send(0, 8);
+                peer.close();
+            }
+
+            sender.send(1, 8);
+            sender.await(() -> sender.losses.containsKey(1));
+
+            assertThat(sender.losses.get(1)).isEqualTo("verbs: transport retry counter exceeded, status 12");
+            assertThat(sender.offer(1, 8)).isFalse();
+        }
     }
 }

@@ -6,11 +6,16 @@ import static org.junit.jupiter.api.Assumptions.abort;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the classes named {@code *OnDevice} on Soft-RoCE, in one boot and one JVM. */
 class SoftRoceIT {
@@ -18,25 +23,52 @@ class SoftRoceIT {
 
     @Test
     @Timeout(value = 16, unit = TimeUnit.MINUTES)
-    void everyTestThatNeedsADevicePassesOnSoftRoce() {
+    void everyTestThatNeedsADevicePassesOnSoftRoce(@TempDir Path folder) {
         Result check = Command.of(SCRIPT, "--check").run();
         if (check.status() != 0 && !Boolean.getBoolean("requireVerbs")) {
             System.err.print("The RDMA tests are skipped. " + check.err());
             abort(check.err());
         }
-        Result guest = Command.of(
-                        SCRIPT,
-                        Path.of(System.getProperty("java.home"), "bin/java"),
-                        "@" + Verbs.JVM_OPTIONS,
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        DeviceTests.class.getName())
-                .in(Path.of("").toAbsolutePath())
+        Path cache = folder.resolve("classes.aot");
+        String classPath = asJars(folder);
+        // Loading a class is very slow under emulation, so a trial on this machine stores them. Without a device, its
+        // tests fail early.
+        java(List.of(), "-XX:AOTCacheOutput=" + cache, classPath, "JobsOnDevice", "conforms")
+                .run();
+        assertThat(cache).exists();
+
+        // Root would be exempt from the limit of locked memory.
+        Result guest = java(List.of(SCRIPT, "setpriv", "--bounding-set=-ipc_lock"), "-XX:AOTCache=" + cache, classPath)
                 .timeout(Duration.ofSeconds(930))
                 .run()
                 .succeeded();
 
         System.out.print(guest.out());
         assertThat(guest.lines()).anyMatch(line -> line.startsWith(DeviceTests.PASSED));
+    }
+
+    private static Command java(List<Object> before, String option, String classPath, String... tests) {
+        List<Object> words = new ArrayList<>(before);
+        words.addAll(List.of(Path.of(System.getProperty("java.home"), "bin/java"), "@" + Verbs.JVM_OPTIONS, option));
+        words.addAll(List.of("-cp", classPath, DeviceTests.class.getName()));
+        words.addAll(List.of(tests));
+        return Command.of(words.toArray()).in(Path.of("").toAbsolutePath());
+    }
+
+    /** Returns the tests' class path with each folder made a jar: the JVM stores no class from a folder. */
+    private static String asJars(Path folder) {
+        List<String> jars = new ArrayList<>();
+        for (String entry : System.getProperty("java.class.path").split(":", -1)) {
+            if (Files.isRegularFile(Path.of(entry))) {
+                jars.add(entry);
+            } else if (!entry.isEmpty() && Files.isDirectory(Path.of(entry))) {
+                String jar = folder.resolve(jars.size() + ".jar").toString();
+                ToolProvider tool = ToolProvider.findFirst("jar").orElseThrow();
+                assertThat(tool.run(System.out, System.err, "-c0f", jar, "-C", entry, "."))
+                        .isZero();
+                jars.add(jar);
+            }
+        }
+        return String.join(":", jars);
     }
 }

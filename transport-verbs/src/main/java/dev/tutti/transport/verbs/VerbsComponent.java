@@ -59,7 +59,7 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<Integer> ACK_TIMEOUT = Parameter.integer("ack_timeout", 18)
             .atLeast(1)
             .atMost(31)
-            .help("The device sends a packet again after 4.096 microseconds times two to this power, seven times.");
+            .help("The device sends a packet again after 4.096 microseconds times two to this power, six times.");
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.duration("connect_timeout", Duration.ofSeconds(60))
             .atLeast(Duration.ofMillis(1))
             .local()

@@ -33,7 +33,9 @@ public final class QueuePair implements AutoCloseable {
     public record Path(Route route, int mtu, int reads, int ackTimeout) {}
 
     private static final int WANTED_INLINE = 128;
-    private static final int RETRIES = 7;
+    /** The field takes 7, but Soft-RoCE then never gives up, and a read from a dead rank would never end. */
+    private static final int RETRIES = 6;
+
     private static final int RETRY_FOR_EVER = 7;
 
     /** The code for 0.64 ms, after which a sender tries again if the receive queue was empty. */
