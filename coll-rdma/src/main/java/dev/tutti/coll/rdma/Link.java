@@ -99,7 +99,7 @@ final class Link implements Rdma.Completion {
 
     void throwIfFailed() {
         if (failure != null) {
-            throw new TuttiException("An RDMA write to rank " + rank + " failed: " + failure + ".");
+            throw new TuttiException("An RDMA write to rank " + jobRank + " of the job failed: " + failure + ".");
         }
     }
 

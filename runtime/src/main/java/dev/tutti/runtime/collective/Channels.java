@@ -26,17 +26,17 @@ final class Channels {
     private final Space space;
     private final Membership members;
     private final ScratchPool scratch;
-    private final String communicator;
+    private final Names names;
     private final Chain<TaskChannel> open = new Chain<>();
     private final Chain<TaskChannel> spare = new Chain<>();
     private int[] opened = new int[8];
 
-    Channels(Engine engine, Space space, Membership members, ScratchPool scratch, String communicator) {
+    Channels(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
         this.engine = engine;
         this.space = space;
         this.members = members;
         this.scratch = scratch;
-        this.communicator = communicator;
+        this.names = names;
     }
 
     /** Opens a layer's next channel; without a call, it is for making a communicator. */
@@ -74,7 +74,7 @@ final class Channels {
         boolean ended = arrival.layer() < opened.length && (arrival.tag() - opened[arrival.layer()]) << 1 < 0;
         return ended
                 ? new TuttiException("Rank " + name(peer) + " sent a message for a "
-                        + Signature.name(arrival.signature()) + " that rank " + rank()
+                        + Signature.name(arrival.signature()) + " that rank " + name(rank())
                         + " makes without it. Their calls, roots or sizes differ, or only one of them blocks.")
                 : null;
     }
@@ -98,6 +98,10 @@ final class Channels {
         return scratch;
     }
 
+    Names names() {
+        return names;
+    }
+
     int rank() {
         return members.rank();
     }
@@ -107,11 +111,11 @@ final class Channels {
     }
 
     String name(int peer) {
-        return rankOf(peer) + (peer < members.size() ? "" : " of the other group");
+        return names.rank(rankOf(peer)) + (peer < members.size() ? "" : " of the other group");
     }
 
     @Override
     public String toString() {
-        return communicator;
+        return names.communicator();
     }
 }

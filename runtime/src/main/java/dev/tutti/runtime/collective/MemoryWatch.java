@@ -17,6 +17,7 @@ final class MemoryWatch implements Watch {
     private final Engine engine;
     private final Space space;
     private final Membership members;
+    private final Names names;
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
 
@@ -25,10 +26,11 @@ final class MemoryWatch implements Watch {
 
     private boolean lookOver;
 
-    MemoryWatch(Engine engine, Space space, Membership members) {
+    MemoryWatch(Engine engine, Space space, Membership members, Names names) {
         this.engine = engine;
         this.space = space;
         this.members = members;
+        this.names = names;
     }
 
     @Override
@@ -79,7 +81,7 @@ final class MemoryWatch implements Watch {
     public void checkSignature(Collective call, int rank, long theirs) {
         long mine = signature(call);
         if (!Signature.agree(mine, theirs)) {
-            throw Signature.difference(call, members.rank(), mine, rank, theirs);
+            throw Signature.difference(names, call, members.rank(), mine, rank, theirs);
         }
     }
 
@@ -87,7 +89,7 @@ final class MemoryWatch implements Watch {
     Optional<String> describe() {
         return Optional.ofNullable(waitingIn)
                 .map(kind -> TaskChannel.listed(
-                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited), String::valueOf)
+                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited), rank -> String.valueOf(names.rank(rank)))
                         + " in " + kind);
     }
 }

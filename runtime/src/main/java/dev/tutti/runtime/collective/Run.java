@@ -39,6 +39,10 @@ public final class Run extends Operation<Run> implements Driven {
         return ordinal;
     }
 
+    boolean isPersistent() {
+        return persistent;
+    }
+
     void start(long number) {
         ordinal = number;
         begin();
@@ -78,6 +82,7 @@ public final class Run extends Operation<Run> implements Driven {
 
     /** Ends it with a failure that the communicator knows of. */
     void fail(TuttiException cause) {
+        runs.reached(ordinal);
         end(cause);
         release();
     }

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * One communicator's collectives on this rank: it starts them, and spreads the failure of one to all ranks.
  *
  * <p>Runs are numbered as they start. A failure names the first number that it concerns, so that a rank which lags
- * behind still completes the calls before it.
+ * behind still completes the calls before it. Ranks may start persistent runs in different orders, so those use up no
+ * number, and any failure concerns them all.
  */
 public final class Runs implements Space.Listener {
     /** How long a collective may still take, from what a member sent before it died. */
@@ -63,13 +64,13 @@ public final class Runs implements Space.Listener {
     /** The thread whose blocking call is starting its task, which may therefore block. */
     private @Nullable Thread blockingCaller;
 
-    public Runs(Engine engine, Space space, Membership members, ScratchPool scratch, String communicator) {
+    public Runs(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
         this.engine = engine;
         this.space = space;
         jobRank = space.jobRank(members.rank());
         check = new CallCheck(members);
-        channels = new Channels(engine, space, members, scratch, communicator);
-        watch = new MemoryWatch(engine, space, members);
+        channels = new Channels(engine, space, members, scratch, names);
+        watch = new MemoryWatch(engine, space, members, names);
     }
 
     public Form form() {
@@ -129,6 +130,9 @@ public final class Runs implements Space.Listener {
     }
 
     public void restart(Run run) {
+        if (revocation != null && revocation.ordinal() > started) {
+            failedAt(started, revocation.toException());
+        }
         checkNext();
         if (run.isReleased()) {
             throw new TuttiException("The persistent request is closed.");
@@ -136,7 +140,8 @@ public final class Runs implements Space.Listener {
         if (!run.ready()) {
             throw new TuttiException("The persistent request is still running. Await it before starting it again.");
         }
-        start(run);
+        active.add(run);
+        run.start(started);
     }
 
     public void release(Run run) {
@@ -195,7 +200,10 @@ public final class Runs implements Space.Listener {
         if (revocation == null || news.ordinal() < revocation.ordinal()) {
             revocation = news;
             spread = false;
-            if (news.ordinal() < started) {
+            Run unordered = oldestPersistent();
+            if (unordered != null && unordered.ordinal() < news.ordinal()) {
+                failedAt(unordered.ordinal(), news.toException());
+            } else if (unordered != null || news.ordinal() < started) {
                 failFrom(news);
             }
         }
@@ -233,12 +241,19 @@ public final class Runs implements Space.Listener {
 
     void failedAt(long ordinal, TuttiException cause) {
         if (revocation == null || ordinal < revocation.ordinal()) {
-            Revocation news = Revocation.of(ordinal, jobRank, cause);
+            Run unordered = oldestPersistent();
+            long first = unordered == null ? ordinal : Math.min(ordinal, unordered.ordinal());
+            Revocation news = Revocation.of(first, jobRank, cause);
             revocation = news;
             spread = true;
             space.revoke(news);
             failFrom(news);
         }
+    }
+
+    /** Notes that this rank has come to a failed run, though it may be one that used up no number. */
+    void reached(long ordinal) {
+        started = Math.max(started, ordinal + 1);
     }
 
     void allowBlocking() {
@@ -252,6 +267,14 @@ public final class Runs implements Space.Listener {
     String describeWait() {
         return channels.describeWait()
                 .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels + Channels.HINT);
+    }
+
+    private @Nullable Run oldestPersistent() {
+        Run run = active.first();
+        while (run != null && !run.isPersistent()) {
+            run = run.next();
+        }
+        return run;
     }
 
     private void failFrom(Revocation news) {

@@ -57,27 +57,32 @@ final class Signature {
     }
 
     /** Explains two signatures that do not agree; the call is this rank's, unless that is making a communicator. */
-    static TuttiException difference(@Nullable Collective call, int rank, long mine, int peer, long theirs) {
+    static TuttiException difference(
+            Names names, @Nullable Collective call, int rank, long mine, int peer, long theirs) {
         if (call == null || !name(mine).equals(name(theirs))) {
-            return new TuttiException("Rank " + rank + " called " + name(mine) + " where rank " + peer + " called "
-                    + name(theirs) + ". All ranks must make the same collective calls in the same order.");
+            return new TuttiException("Rank " + names.rank(rank) + " called " + name(mine) + " where rank "
+                    + names.rank(peer) + " called " + name(theirs)
+                    + ". All ranks must make the same collective calls in the same order.");
         }
         if (((mine ^ theirs) >>> ROOT_SHIFT & ROOT_MASK) != 0) {
-            return new TuttiException(name(mine) + ": root: rank " + rank + " gave " + (mine >>> ROOT_SHIFT & ROOT_MASK)
-                    + ", but rank " + peer + " gave " + (theirs >>> ROOT_SHIFT & ROOT_MASK) + ".");
+            return new TuttiException(
+                    name(mine) + ": root: rank " + names.rank(rank) + " gave " + (mine >>> ROOT_SHIFT & ROOT_MASK)
+                            + ", but rank " + names.rank(peer) + " gave " + (theirs >>> ROOT_SHIFT & ROOT_MASK) + ".");
         }
         if (((mine ^ theirs) & BYTES_MASK) != 0) {
-            return sizes(call, rank, mine & BYTES_MASK, peer, theirs & BYTES_MASK);
+            return sizes(names, call, rank, mine & BYTES_MASK, peer, theirs & BYTES_MASK);
         }
-        return new TuttiException(name(mine) + ": rank " + rank + " gave " + Primitives.names(primitives(mine))
-                + " data, but rank " + peer + " gave " + Primitives.names(primitives(theirs)) + ".");
+        return new TuttiException(name(mine) + ": rank " + names.rank(rank) + " gave "
+                + Primitives.names(primitives(mine)) + " data, but rank " + names.rank(peer) + " gave "
+                + Primitives.names(primitives(theirs)) + ".");
     }
 
-    static TruncationException sizes(Collective call, int rank, long mine, int peer, long theirs) {
+    static TruncationException sizes(Names names, Collective call, int rank, long mine, int peer, long theirs) {
         Data data = call.output().bytes() > 0 ? call.output() : call.input();
-        return new TruncationException(call.kind() + ": rank " + rank + " expects " + Primitives.amount(mine, data)
-                + ", but rank " + peer + " has " + Primitives.amount(theirs, data)
-                + ". Their buffers must be of the same size.");
+        return new TruncationException(
+                call.kind() + ": rank " + names.rank(rank) + " expects " + Primitives.amount(mine, data)
+                        + ", but rank " + names.rank(peer) + " has " + Primitives.amount(theirs, data)
+                        + ". Their buffers must be of the same size.");
     }
 
     static String name(long signature) {

@@ -163,7 +163,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     TuttiException disagreement(int peer, long theirs) {
         return Signature.agree(signature, theirs)
                 ? null
-                : Signature.difference(call, home.rank(), signature, home.rankOf(peer), theirs);
+                : Signature.difference(home.names(), call, home.rank(), signature, home.rankOf(peer), theirs);
     }
 
     @Nullable
@@ -174,7 +174,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         }
         return call == null
                 ? new TuttiException("Rank " + home.name(peer) + " is making another kind of communicator.")
-                : Signature.sizes(call, home.rank(), expected, home.rankOf(peer), length);
+                : Signature.sizes(home.names(), call, home.rank(), expected, home.rankOf(peer), length);
     }
 
     void transferEnded(@Nullable TuttiException cause) {

@@ -51,7 +51,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     BaseCommunicator(Communicators all, Members members) {
         super(all, members);
         this.all = all;
-        runs = new Runs(engine, members.space(), members, all.scratch, members.name());
+        runs = new Runs(engine, members.space(), members, all.scratch, members.names());
         runs.onFailure(cause -> List.copyOf(dependents).forEach(dependent -> dependent.runs.failPending(cause)));
         recovery = new Recovery(this);
     }
@@ -87,7 +87,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     final Communicator subgroup(String component, int color, int key) {
         BaseCommunicator subgroup =
-                Offspring.of(this, child -> child.without(component).split(color, key, Optional.empty()));
+                Offspring.of(this, child -> child.ownedBy(component).split(color, key, Optional.empty()));
         subgroups.add(subgroup);
         dependents.add(subgroup);
         return subgroup;

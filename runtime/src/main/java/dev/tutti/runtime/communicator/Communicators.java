@@ -3,6 +3,7 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
+import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.collective.ScratchPool;
 import dev.tutti.runtime.matching.BufferedSends;
 import dev.tutti.runtime.matching.PostOffice;
@@ -43,7 +44,7 @@ public final class Communicators {
         int size = fabric.hosts().size();
         Space space = office.openSpace();
         space.connect(IntStream.range(0, size).toArray(), new long[size], 0);
-        Members members = new Members(space, rank, size, Optional.empty(), fabric, "the world");
+        Members members = new Members(space, rank, size, Optional.empty(), fabric, Names.of("the world"));
         BaseCommunicator world = new Intracommunicator(this, members);
         world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather);
         return world;
@@ -53,7 +54,8 @@ public final class Communicators {
     public Communicator self(int rank, Configuration configuration) {
         Space space = office.openSpace();
         space.connect(new int[] {rank}, new long[] {space.id()}, 0);
-        BaseCommunicator self = new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), fabric, "self"));
+        BaseCommunicator self =
+                new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), fabric, Names.of("self")));
         self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
         return self;
     }

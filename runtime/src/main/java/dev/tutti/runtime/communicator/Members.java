@@ -4,6 +4,7 @@ import dev.tutti.BadArgumentException;
 import dev.tutti.Group;
 import dev.tutti.Topology;
 import dev.tutti.coll.Membership;
+import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.matching.Space;
 import java.util.List;
 import java.util.Optional;
@@ -13,10 +14,35 @@ import java.util.stream.IntStream;
 /**
  * Who is in a communicator. The space's peers are this rank's group, and then any other.
  *
- * @param name what messages call the communicator
+ * @param common the transport between all pairs of peers, if there is one
  */
-record Members(Space space, int rank, int size, Optional<Topology> topology, Fabric fabric, String name)
+record Members(
+        Space space,
+        int rank,
+        int size,
+        Optional<Topology> topology,
+        Fabric fabric,
+        Names names,
+        Optional<Fabric.Common> common)
         implements Membership {
+    /** The space is connected. */
+    Members(Space space, int rank, int size, Optional<Topology> topology, Fabric fabric, Names names) {
+        this(
+                space,
+                rank,
+                size,
+                topology,
+                fabric,
+                names,
+                fabric.common(
+                        IntStream.range(0, space.peers()).map(space::jobRank).toArray()));
+    }
+
+    /** Returns what messages call the communicator. */
+    String name() {
+        return names.communicator();
+    }
+
     @Override
     public int remoteSize() {
         return space.peers() - size;
@@ -37,12 +63,12 @@ record Members(Space space, int rank, int size, Optional<Topology> topology, Fab
 
     @Override
     public Set<String> attributes() {
-        return common().map(Fabric.Common::attributes).orElse(Set.of());
+        return common.map(Fabric.Common::attributes).orElse(Set.of());
     }
 
     /** Returns a service of the transport that connects all pairs of peers. */
     <T> Optional<T> service(Class<T> type) {
-        return common().flatMap(common -> common.transport().service(type));
+        return common.flatMap(all -> all.transport().service(type));
     }
 
     /** Returns the hosts by rank in the job. */
@@ -75,10 +101,5 @@ record Members(Space space, int rank, int size, Optional<Topology> topology, Fab
 
     Group group(int fromPeer, int toPeer) {
         return Group.of(IntStream.range(fromPeer, toPeer).map(space::jobRank).toArray());
-    }
-
-    private Optional<Fabric.Common> common() {
-        return fabric.common(
-                IntStream.range(0, space.peers()).map(space::jobRank).toArray());
     }
 }

@@ -7,6 +7,7 @@ import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.matching.Space;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
 final class Offspring {
@@ -36,6 +38,7 @@ final class Offspring {
     private Census parentCensus;
     private Settings settings;
     private Map<String, String> overrides = Map.of();
+    private @Nullable String owner;
     private boolean failsWithParent = true;
     private boolean born;
 
@@ -96,7 +99,9 @@ final class Offspring {
         return this;
     }
 
-    Offspring without(String component) {
+    /** Makes it a component's subgroup, whose stack leaves that component out. */
+    Offspring ownedBy(String component) {
+        owner = component;
         settings = settings.without(component);
         return this;
     }
@@ -211,7 +216,10 @@ final class Offspring {
                 peers.stream().mapToLong(Seat::space).toArray(),
                 other.isEmpty() ? 0 : own.size());
         int rank = space.peerOf(old.space().jobRank(old.rank()));
-        Members members = new Members(space, rank, own.size(), topology, old.fabric(), "communicator " + space.id());
+        Names names = owner == null || old.isInter()
+                ? Names.of("communicator " + space.id())
+                : old.names().subgroup(owner, member -> old.space().peerOf(space.jobRank(member)));
+        Members members = new Members(space, rank, own.size(), topology, old.fabric(), names);
         BaseCommunicator child;
         if (topology.orElse(null) instanceof Grid grid) {
             alike("dimensions", Arrays.toString(grid.dimensions()));

@@ -118,10 +118,21 @@ class HierarchicalComponentTest {
         CountDownLatch told = new CountDownLatch(6);
         job().set("job_timeout", "0").execute(6, world -> {
             assertThatThrownBy(() -> world.allreduce(Data.of(new int[world.rank() < 3 ? 1 : 2]), Op.SUM))
-                    .hasMessageContainingAll("4 B", "8 B");
+                    .hasMessageContainingAll("4 B", "8 B", "rank 0 ", "rank 3 ");
             assertThatThrownBy(world::barrier).hasMessageContaining("has failed");
             told.countDown();
             told.await();
         });
+    }
+
+    @Test
+    void aDifferenceWithinAHostNamesTheProgramsRanks() {
+        // The program's ranks 3 to 5 are the job's 2 to 0, and their host's 0 to 2.
+        assertThatThrownBy(() -> job().execute(6, world -> {
+                    Communicator reversed = world.split(0, -world.rank());
+                    reversed.allreduce(Data.of(new int[reversed.rank() == 5 ? 2 : 1]), Op.SUM);
+                }))
+                .hasMessageMatching("(?s).*rank 5 (has|expects) 8 B.*")
+                .hasMessageMatching("(?s).*rank [34] (has|expects) 4 B.*");
     }
 }

@@ -9,6 +9,7 @@ import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
+import dev.tutti.PersistentRequest;
 import dev.tutti.RankFailedException;
 import dev.tutti.Request;
 import dev.tutti.TruncationException;
@@ -18,10 +19,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureTest {
     @BothTransports
@@ -137,6 +140,37 @@ class FailureTest {
             int[] sum = {1};
             world.allreduce(Data.of(sum), Op.SUM);
             assertThat(sum).containsExactly(4);
+        });
+    }
+
+    /** Rank 0 gives up its second call, while rank 1 is in or before its first. No rank leaves, and no wait times out. */
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFailureReachesARankThatStartsPersistentCallsInAnotherOrder(boolean startedBefore) {
+        CyclicBarrier both = new CyclicBarrier(2);
+        Jobs.standard().set("job_timeout", "0").execute(2, world -> {
+            PersistentRequest sum = world.persistent(Collective.allreduce(Data.of(new int[1]), Op.SUM));
+            PersistentRequest toOne = world.persistent(Collective.bcast(Data.of(new int[1]), 0));
+            PersistentRequest toZero = world.persistent(Collective.bcast(Data.of(new int[1]), 1));
+            Communicator aside = world.dup();
+            if (world.rank() == 0) {
+                toOne.start().await();
+                toZero.start();
+                aside.barrier();
+                toZero.close();
+                aside.barrier();
+            } else {
+                if (startedBefore) {
+                    sum.start();
+                }
+                aside.barrier();
+                aside.barrier();
+                assertThatThrownBy(() -> (startedBefore ? sum : sum.start()).await())
+                        .isInstanceOf(CommunicatorFailedException.class)
+                        .hasMessageContaining("closed while it ran");
+            }
+            assertThatThrownBy(world::barrier).isInstanceOf(CommunicatorFailedException.class);
+            both.await();
         });
     }
 
