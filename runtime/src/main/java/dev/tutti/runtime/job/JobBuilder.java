@@ -28,9 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers a job's configuration, and starts it. */
 final class JobBuilder implements Tutti.Builder {
-    /** How long a rank that cannot start looks for its job, to say so. */
-    private static final Duration APOLOGY_LIMIT = Duration.ofSeconds(5);
-
     private final Environment environment = new Environment(System.getenv());
     private final List<Consumer<Mca.Builder>> steps = new CopyOnWriteArrayList<>();
     private volatile @Nullable Rendezvous rendezvous;
@@ -111,7 +108,7 @@ final class JobBuilder implements Tutti.Builder {
         try {
             Silence silence =
                     new Silence(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
-            place.accept(new Patience(place.rank(), APOLOGY_LIMIT, Duration.ofDays(1)), silence)
+            place.accept(new Patience(place.rank(), place.apologyLimit(), Duration.ofDays(1)), silence)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

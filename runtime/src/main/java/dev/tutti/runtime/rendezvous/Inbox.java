@@ -27,8 +27,8 @@ final class Inbox implements Table.Seat {
         departures = listener;
     }
 
-    List<byte[]> awaitRound(Patience patience, String what) {
-        Patience.Wait wait = patience.begin(() -> what);
+    List<byte[]> awaitRound(Patience patience, Supplier<String> what) {
+        Patience.Wait wait = patience.begin(what);
         while (true) {
             try {
                 Supplier<List<byte[]>> round = rounds.poll(50, TimeUnit.MILLISECONDS);

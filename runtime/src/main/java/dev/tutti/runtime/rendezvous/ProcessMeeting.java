@@ -10,6 +10,7 @@ import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A seat at a meeting that is reached over TCP. */
@@ -19,6 +20,8 @@ public final class ProcessMeeting implements Meeting {
 
     /** How long the serving rank's close waits for the others before it leaves its server to a thread. */
     private static final long LAST_RANK_MILLIS = 1_000;
+
+    private static final int MOST_NAMED = 16;
 
     private final Rendezvous rendezvous;
     private final boolean launched;
@@ -137,7 +140,17 @@ public final class ProcessMeeting implements Meeting {
 
     private List<byte[]> round(byte[] mine, Patience patience) {
         admission.wire().send(new Note(Kind.GIVE, rank(), List.of(mine)));
-        return attendance.inbox().awaitRound(patience, "all " + size() + " ranks to join at " + rendezvous.address());
+        return attendance.inbox().awaitRound(patience, () -> awaited() + " to join at " + rendezvous.address());
+    }
+
+    /** Only the serving rank knows who is missing. */
+    private String awaited() {
+        List<Integer> absent = server == null ? List.of() : server.table().absent();
+        if (absent.isEmpty()) {
+            return "all " + size() + " ranks";
+        }
+        String named = absent.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
+        return (absent.size() == 1 ? "rank " : "ranks ") + named + (absent.size() > MOST_NAMED ? " and more" : "");
     }
 
     // A rank that fails after the start hands the meeting on at once.

@@ -76,7 +76,7 @@ public final class ThreadMeeting {
         @Override
         public List<byte[]> allgather(byte[] mine, Patience patience) {
             table.give(rank, mine);
-            return inbox.awaitRound(patience, "the other ranks to start");
+            return inbox.awaitRound(patience, () -> "the other ranks to start");
         }
 
         @Override

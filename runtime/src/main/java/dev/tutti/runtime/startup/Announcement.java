@@ -9,6 +9,7 @@ import dev.tutti.runtime.rendezvous.ProcessMeeting;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
+import java.time.Duration;
 
 /**
  * The way into a job whose launcher tells a process little more than its number. Rank 0 serves on a free port, and
@@ -40,6 +41,12 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
             board.clear();
         }
         return meeting;
+    }
+
+    /** The launcher starts every rank, though on a slow file system some come long after others. */
+    @Override
+    public Duration apologyLimit() {
+        return Duration.ofMinutes(2);
     }
 
     /** Leaves the secret out. */

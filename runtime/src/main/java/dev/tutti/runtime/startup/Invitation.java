@@ -5,6 +5,7 @@ import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ProcessMeeting;
+import java.time.Duration;
 
 /** A process's place in a job of processes, and its way there. */
 public sealed interface Invitation permits Invitation.Addressed, Announcement {
@@ -12,6 +13,9 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
 
     /** Takes the seat, once the rendezvous is there. */
     Meeting accept(Patience patience, Silence silence);
+
+    /** Returns how long a rank that cannot start looks for its job, to say so. */
+    Duration apologyLimit();
 
     /**
      * One that says where the job meets.
@@ -22,6 +26,12 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
         @Override
         public int rank() {
             return rendezvous.rank();
+        }
+
+        /** The other ranks may never be started, and the user is waiting for this one's error. */
+        @Override
+        public Duration apologyLimit() {
+            return Duration.ofSeconds(5);
         }
 
         @Override

@@ -102,7 +102,8 @@ class RendezvousTest {
             Tutti.Builder builder = Tutti.builder()
                     .set("job_timeout", "300ms")
                     .rendezvous(new Rendezvous(rank, 2, Jobs.freeAddress(), "secret"));
-            assertThatThrownBy(builder::join).hasMessageContaining("job_timeout");
+            assertThatThrownBy(builder::join)
+                    .hasMessageContainingAll("job_timeout", rank == 0 ? "on rank 1 to join" : "to answer");
         }
     }
 
