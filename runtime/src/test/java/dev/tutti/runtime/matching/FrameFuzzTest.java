@@ -10,7 +10,6 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.progress.Patience;
-import dev.tutti.transport.Endpoint;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -24,7 +23,7 @@ import org.junit.jupiter.api.Test;
 
 /** Rank 1 sends frames that are nearly right, while rank 0 sends and receives, and rank 2 keeps to the protocol. */
 class FrameFuzzTest {
-    private static final int PAYLOAD = 1024;
+    private static final int PAYLOAD = Sink.PAYLOAD;
     private static final int MARGIN = 8;
     private static final long[] EDGES = {
         -1, Long.MIN_VALUE, Long.MAX_VALUE, Integer.MAX_VALUE, 1L << 32, Frame.MAX_EAGER
@@ -169,32 +168,5 @@ class FrameFuzzTest {
         public String describe() {
             return "a message";
         }
-    }
-
-    private static final class Sink implements Endpoint {
-        private final MemorySegment memory = Arena.ofAuto().allocate(PAYLOAD, 8);
-
-        @Override
-        public int maxPayload() {
-            return PAYLOAD;
-        }
-
-        @Override
-        public int eagerLimit() {
-            return PAYLOAD;
-        }
-
-        @Override
-        public long claim(int length) {
-            return 0;
-        }
-
-        @Override
-        public MemorySegment memory() {
-            return memory;
-        }
-
-        @Override
-        public void commit(long word0, long word1, long word2) {}
     }
 }

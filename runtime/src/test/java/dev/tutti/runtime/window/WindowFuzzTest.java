@@ -1,0 +1,129 @@
+package dev.tutti.runtime.window;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.tutti.Data;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.matching.Sink;
+import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Patience;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+
+/** Rank 1 sends a window's frames that are nearly right, to memory in the middle of rank 0's array. */
+class WindowFuzzTest {
+    private static final int WINDOW = 96;
+    private static final int MARGIN = 64;
+    private static final int PAYLOAD = 512;
+    private static final long[] EDGES = {-1, 0, WINDOW, Long.MIN_VALUE, Long.MAX_VALUE, 1L << 32, 1L << 62};
+
+    private final MemorySegment payload = Arena.ofAuto().allocate(PAYLOAD, 8);
+    private int applied;
+    private int refused;
+
+    @Test
+    void aFrameStaysInTheWindowOrElseChangesNothingAndFailsItWithTheSendersRank() throws IOException {
+        try (Selector selector = Selector.open()) {
+            for (long seed = 0; seed < 2_000; seed++) {
+                try {
+                    new Trial(selector, new Random(seed * 0x9E3779B97F4A7C15L)).run();
+                } catch (RuntimeException | AssertionError e) {
+                    throw new AssertionError("seed " + seed, e);
+                }
+            }
+        }
+        assertThat(applied).as("frames that changed the window").isGreaterThan(500);
+        assertThat(refused).as("frames that were refused").isGreaterThan(500);
+    }
+
+    private final class Trial {
+        private final byte[] array = new byte[WINDOW + 2 * MARGIN];
+        private final Random random;
+        private final Engine engine;
+        private final Fate fate;
+        private final Inbox inbox;
+
+        Trial(Selector selector, Random random) {
+            this.random = random;
+            engine = new Engine(selector, new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1)));
+            PostOffice office = new PostOffice(engine, 0, 2, (_, _) -> {});
+            office.wire(List.of(), _ -> new Sink());
+            Space space = office.openSpace();
+            space.connect(new int[] {0, 1}, new long[2], 0);
+            fate = new Fate(engine, space.openPort(), 0, 2);
+            Pump pump = new Pump(fate);
+            Exposure exposure = new Exposure(null);
+            Extent extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);
+            Target[] targets = new Target[2];
+            Arrays.setAll(targets, rank -> new Target(fate, pump, rank, 1, extent, null, null));
+            inbox = new Inbox(
+                    fate,
+                    targets,
+                    new Server(fate, pump, exposure, null, 2),
+                    new LockQueue(fate, new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG))),
+                    new Barrier(fate, 2),
+                    new Directory(fate, exposure));
+        }
+
+        void run() {
+            for (int step = 0; step < 20 && !fate.hasEnded(); step++) {
+                byte[] before = array.clone();
+                int kind = random.nextInt(5) == 0 ? random.nextInt(Protocol.FAILED + 2) : 1 + random.nextInt(4);
+                deliverNearlyRight(kind);
+                engine.progress();
+                if (fate.hasEnded() && kind != Protocol.FAILED) {
+                    refused++;
+                    assertThat(array).isEqualTo(before);
+                    assertThatThrownBy(fate::checkSound)
+                            .isInstanceOf(TuttiException.class)
+                            .hasMessageContaining("could not take a message from rank 1");
+                } else if (!Arrays.equals(array, before)) {
+                    applied++;
+                }
+            }
+            assertThat(Arrays.copyOf(array, MARGIN)).containsOnly(0);
+            assertThat(Arrays.copyOfRange(array, MARGIN + WINDOW, array.length)).containsOnly(0);
+        }
+
+        private void deliverNearlyRight(int kind) {
+            byte[] noise = new byte[PAYLOAD];
+            random.nextBytes(noise);
+            payload.copyFrom(MemorySegment.ofArray(noise));
+            int stripes = 1 + random.nextInt(2);
+            int bytes = 0;
+            for (int stripe = 0; stripe < stripes; stripe++) {
+                int length = 8 * (1 + random.nextInt(2));
+                int count = 1 + random.nextInt(2);
+                long[] words = {8 + random.nextInt(WINDOW - 24), length, count, random.nextInt(33) - 16};
+                for (int word = 0; word < words.length; word++) {
+                    payload.setAtIndex(ValueLayout.JAVA_LONG, 4L * stripe + word, mostly(words[word]));
+                }
+                bytes += length * count;
+            }
+            int update = random.nextInt(6) | random.nextInt(8) << 8 | (random.nextInt(20) == 0 ? 1 << 16 : 0);
+            int length = stripes * Stripes.BYTES_EACH + (kind == Protocol.GET ? 0 : bytes);
+            inbox.receive(
+                    1, kind, (int) mostly(update), mostly(stripes), payload, 0, Math.floorMod(mostly(length), PAYLOAD));
+        }
+
+        private long mostly(long right) {
+            return switch (random.nextInt(80)) {
+                case 0 -> random.nextLong();
+                case 1 -> EDGES[random.nextInt(EDGES.length)];
+                case 2 -> right + random.nextInt(17) - 8;
+                default -> right;
+            };
+        }
+    }
+}
