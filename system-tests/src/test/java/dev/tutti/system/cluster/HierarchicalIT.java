@@ -10,28 +10,35 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class HierarchicalIT {
+    private static final int CALLS = Integer.getInteger("calls", 1);
+    private static final boolean TIMED = CALLS > 1;
     private static final double MESSAGE = 4 << 20;
 
-    /** It also prints the times that the manual gives. */
+    /** With {@code -Dcalls=7} it also prints the times that the manual gives. */
     @Test
     void aMessageCrossesASlowLinkOnceInEachDirectionThatNeedsIt() {
         try (Cluster cluster = Cluster.of("a", "b")) {
-            cluster.hosts()
-                    .forEach(host -> host.shell("tc qdisc add dev eth0 root tbf rate 400mbit burst 64k limit 8m"));
             List<Running> ranks = IntStream.range(0, 8)
                     .mapToObj(rank -> cluster.hosts()
                             .get(rank / 4)
-                            .java(SlowLink.class)
+                            .java(SlowLink.class, CALLS, TIMED ? 25 : 0)
+                            // Without the optimising compiler, the sums would take longer than the link.
+                            .env("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=" + (TIMED ? 4 : 1))
                             .env("TUTTI_RANK", rank)
                             .env("TUTTI_SIZE", 8)
                             .env("TUTTI_RENDEZVOUS", "a:7000")
                             .env("TUTTI_SECRET", "secret")
                             .start())
                     .toList();
+            ranks.getFirst().awaitOutput(out -> !out.isEmpty());
+            cluster.hosts()
+                    .forEach(host -> host.shell("tc qdisc add dev eth0 root tbf rate 400mbit burst 64k limit 8m"));
+            ranks.getFirst().type("");
             String report =
                     ranks.stream().map(rank -> rank.await().succeeded().out()).collect(Collectors.joining());
-            System.out.print("collective stack milliseconds bytes\n" + report);
+            System.out.print(report);
             Map<String, Double> crossings = report.lines()
+                    .skip(1)
                     .map(line -> line.split(" ", -1))
                     .collect(Collectors.toMap(row -> row[0] + " " + row[1], row -> Long.parseLong(row[3]) / MESSAGE));
             for (String placement : List.of(" slot/", " node/")) {
