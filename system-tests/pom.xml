@@ -76,9 +76,13 @@
           <useModulePath>false</useModulePath>
           <argLine>${test.jvm}</argLine>
           <properties>
+            <!-- Within a JVM, only the tests of a class with @Execution(CONCURRENT) overlap. -->
             <configurationParameters>
               junit.jupiter.execution.timeout.default = 120 s
               junit.jupiter.execution.timeout.thread.mode.default = SEPARATE_THREAD
+              junit.jupiter.execution.parallel.enabled = true
+              junit.jupiter.execution.parallel.config.strategy = fixed
+              junit.jupiter.execution.parallel.config.fixed.parallelism = 5
               jqwik.database =
             </configurationParameters>
           </properties>

@@ -34,14 +34,19 @@ public final class Command {
 
     /** The packaged {@code tutti} command. It exists in {@code verify}, so name the test class {@code *IT}. */
     public static Command tutti(Object... arguments) {
-        return new Command(
-                Stream.concat(Stream.of(Checkout.distribution().resolve("bin/tutti")), Stream.of(arguments)));
+        return new Command(Stream.concat(Stream.of(Checkout.distribution().resolve("bin/tutti")), Stream.of(arguments)))
+                .cached();
     }
 
     /** A bash script that stops at its first failure, with the packaged {@code tutti} on its PATH. */
     public static Command shell(String script) {
         return of("bash", "-euo", "pipefail", "-c", script)
                 .env("PATH", Checkout.distribution().resolve("bin") + ":" + System.getenv("PATH"));
+    }
+
+    /** Lets the packaged {@code tutti} use its start-up cache, as a user's does. No other installation may be run. */
+    public Command cached() {
+        return env("TUTTI_CACHE", Checkout.startupCache());
     }
 
     public Command in(Path folder) {

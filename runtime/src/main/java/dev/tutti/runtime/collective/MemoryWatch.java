@@ -89,7 +89,8 @@ final class MemoryWatch implements Watch {
     Optional<String> describe() {
         return Optional.ofNullable(waitingIn)
                 .map(kind -> TaskChannel.listed(
-                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited), rank -> String.valueOf(names.rank(rank)))
+                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited),
+                                rank -> String.valueOf(names.rank(rank)))
                         + " in " + kind);
     }
 }

@@ -82,6 +82,7 @@ final class Checks {
                     .isZero();
         }
         return host.command("bash", "-euc", page.substring(start, page.indexOf("```", start)))
+                .cached()
                 .env("PATH", Path.of(System.getProperty("java.home"), "bin") + ":" + Needs.PATH);
     }
 }

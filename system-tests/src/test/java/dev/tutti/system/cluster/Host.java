@@ -68,7 +68,8 @@ public final class Host {
 
     /** Returns the packaged {@code tutti} command, run here. */
     public Command tutti(Object... arguments) {
-        return command(Checkout.distribution().resolve("bin/tutti"), List.of(arguments));
+        return command(Checkout.distribution().resolve("bin/tutti"), List.of(arguments))
+                .cached();
     }
 
     /** Runs a script here, which must succeed, and returns its output. */

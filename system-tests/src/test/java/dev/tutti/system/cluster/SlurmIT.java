@@ -105,6 +105,7 @@ class SlurmIT {
                         List.of("sbatch", "-N2", "-n3", "-c2", "-o", "batch.out", "-e", "batch.err", "script"),
                         List.of(Checkout.distribution().resolve("bin/tutti"), Checks.CLASSES),
                         Host.javaWords(Report.class))
+                .cached()
                 .run()
                 .succeeded();
         List<String> lines = login.shell(
@@ -123,6 +124,7 @@ class SlurmIT {
                         List.of("salloc", "-N2", "sh", "-c", "\"$@\" </dev/null; cat", "sh"),
                         List.of(Checkout.distribution().resolve("bin/tutti"), "run", "-cp", Checks.CLASSES),
                         List.of(Scenario.class.getName(), "stay"))
+                .cached()
                 .start()) {
             job.awaitOutput(out -> out.lines().count() == 2);
             login.processes().stream()

@@ -49,8 +49,9 @@ class SshIT {
         return cluster.host("node1")
                 .command(
                         Checkout.distribution().resolve("bin/tutti"),
-                        List.of("run", "-J-XX:TieredStopAtLevel=1", "-cp", Checks.CLASSES),
-                        List.of(arguments));
+                        List.of("run", "-cp", Checks.CLASSES),
+                        List.of(arguments))
+                .cached();
     }
 
     private static Running stay() {
@@ -110,6 +111,7 @@ class SshIT {
                         List.of("run", "--host", "node2", "-x", "ONE", "-x", "TWO=a='b' $c", "-J-Dthree=x y"),
                         List.of("--wdir", folder.getFileName(), source),
                         typed)
+                .cached()
                 .env("ONE", "first\nsecond")
                 .env("LC_ALL", "C.UTF-8")
                 .run()

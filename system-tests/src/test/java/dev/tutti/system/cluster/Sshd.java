@@ -1,5 +1,6 @@
 package dev.tutti.system.cluster;
 
+import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import java.nio.file.Path;
 
@@ -17,13 +18,13 @@ public final class Sshd {
         cluster.write("sshd_config", """
                 HostKey "%1$s/key"
                 AuthorizedKeysFile "%1$s/key.pub"
-                SetEnv "HOME=%1$s" "TMPDIR=%1$s/tmp"
+                SetEnv "HOME=%1$s" "TMPDIR=%1$s/tmp" "TUTTI_CACHE=%2$s"
                 KexAlgorithms curve25519-sha256
                 PasswordAuthentication no
                 PermitUserRC no
                 StrictModes no
                 PidFile none
-                """.formatted(folder));
+                """.formatted(folder, Checkout.startupCache()));
         cluster.write("ssh_config", """
                 IdentityFile "%1$s/key"
                 IdentitiesOnly yes

@@ -73,6 +73,7 @@ class DeathIT {
 
     private static Result kMeans(String... arguments) {
         return Command.shell("tutti run -n 4 --keep-going examples/ResilientKMeans.java " + String.join(" ", arguments))
+                .cached()
                 .run();
     }
 }

@@ -87,6 +87,7 @@ class LoadIT {
     private static Result run(String options, String scenario) {
         return Command.shell("tutti run " + options + " -cp system-tests/target/test-classes " + Load.class.getName()
                         + " " + scenario)
+                .cached()
                 .run()
                 .succeeded();
     }

@@ -6,20 +6,24 @@ import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
 import dev.tutti.system.cluster.Cluster;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** These mostly wait, so they run side by side. Jobs start one at a time, or the load would be a silence of its own. */
+@Execution(ExecutionMode.CONCURRENT)
 class SilenceIT {
     private static final String LIMIT = "TUTTI_MCA_job_silence_limit";
     private static final String SHORT = "5s";
 
     @Test
     void aPauseOfAThirdOfTheLimitIsNoFailureEvenOfTheServer() {
-        try (Ranks job =
-                Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, "9s").env("TUTTI_MCA_transport", "tcp"))) {
-            job.await("team [0, 1, 2]", 0, 1, 2);
+        try (Ranks job = local(_ -> Ranks.java(Survivor.class).env(LIMIT, "9s").env("TUTTI_MCA_transport", "tcp"))) {
             job.pause(3, 0);
             job.pause(3, 2);
             assertNoLoss(job);
@@ -28,9 +32,7 @@ class SilenceIT {
 
     @Test
     void aJobThatIsStoppedAsAWholeMayStayStoppedBeyondTheLimit() {
-        try (Ranks job =
-                Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, SHORT).env("TUTTI_MCA_transport", "tcp"))) {
-            job.await("team [0, 1, 2]", 0, 1, 2);
+        try (Ranks job = local(_ -> Ranks.java(Survivor.class).env(LIMIT, SHORT).env("TUTTI_MCA_transport", "tcp"))) {
             job.pause(6, 0, 1, 2);
             assertNoLoss(job);
         }
@@ -40,8 +42,7 @@ class SilenceIT {
     @ValueSource(ints = {0, 1})
     void aRankThatComesBackAfterItWasGivenUpDoesNotGoOn(int sleeper) {
         int other = 1 - sleeper;
-        try (Ranks job = Ranks.local(3, _ -> Ranks.java(Survivor.class).env(LIMIT, SHORT))) {
-            job.await("team [0, 1, 2]", 0, 1, 2);
+        try (Ranks job = local(_ -> Ranks.java(Survivor.class).env(LIMIT, SHORT))) {
             job.signal("STOP", sleeper);
             job.await("team [" + other + ", 2]", other, 2);
             job.signal("CONT", sleeper);
@@ -58,8 +59,8 @@ class SilenceIT {
     void theLauncherEndsAStoppedRankOnceTheSurvivorsAreDone() {
         Command command = Command.tutti(
                 "run", "-n", 3, "--keep-going", "-cp", "system-tests/target/test-classes", Survivor.class.getName());
-        try (Running job = command.env(LIMIT, "8s").start()) {
-            String out = job.awaitOutput(text -> text.split("team ", -1).length > 3);
+        try (Running job = launched(command.env(LIMIT, "8s"))) {
+            String out = job.awaitOutput(SilenceIT::hasBegun);
             long pid = Pattern.compile("rank 1 is process (\\d+)")
                     .matcher(out)
                     .results()
@@ -110,13 +111,41 @@ class SilenceIT {
         }
     }
 
+    private static synchronized Running launched(Command command) {
+        Running job = command.start();
+        try {
+            job.awaitOutput(SilenceIT::hasBegun);
+            return job;
+        } catch (AssertionError e) {
+            job.close();
+            throw e;
+        }
+    }
+
+    private static boolean hasBegun(String out) {
+        return out.split("team ", -1).length > 3;
+    }
+
+    private static Ranks local(IntFunction<Command> commands) {
+        return begun(() -> Ranks.local(3, commands));
+    }
+
     private static Ranks spread(Cluster cluster) {
-        Ranks job = new Ranks(
+        return begun(() -> new Ranks(
                 3,
                 "a:7000",
-                rank -> cluster.hosts().get(rank).java(Survivor.class).env(LIMIT, SHORT));
-        job.await("team [0, 1, 2]", 0, 1, 2);
-        return job;
+                rank -> cluster.hosts().get(rank).java(Survivor.class).env(LIMIT, SHORT)));
+    }
+
+    private static synchronized Ranks begun(Supplier<Ranks> start) {
+        Ranks job = start.get();
+        try {
+            job.await("team [0, 1, 2]", 0, 1, 2);
+            return job;
+        } catch (AssertionError e) {
+            job.close();
+            throw e;
+        }
     }
 
     private static void assertNoLoss(Ranks job) {

@@ -111,6 +111,7 @@ class FailureIT {
     private Running start(String how, Object... options) {
         // Tests that run in the background inherit an ignored SIGINT.
         Running job = Command.shell("exec env --default-signal=INT " + Scenarios.line(3, "fail " + how, options))
+                .cached()
                 .env("TMPDIR", temporary)
                 .start();
         String out = job.awaitOutput(text -> text.contains("ready") && text.split("pids ", -1).length == 4);

@@ -28,8 +28,9 @@ class OutputIT {
 
     @Test
     void bytesAreUntouched() {
-        Result result =
-                Command.shell(Scenarios.line(1, "bytes") + " | od -An -tx1").run();
+        Result result = Command.shell(Scenarios.line(1, "bytes") + " | od -An -tx1")
+                .cached()
+                .run();
         assertThat(result.succeeded().out()).isEqualToNormalizingWhitespace("ff 00 0d 0a c3");
     }
 
@@ -52,16 +53,18 @@ class OutputIT {
 
     @Test
     void theJobEndsQuietlyWhenItsReaderDoes() {
-        Result result =
-                Command.shell(Scenarios.line(2, "endless") + " | head -n 2").run();
+        Result result = Command.shell(Scenarios.line(2, "endless") + " | head -n 2")
+                .cached()
+                .run();
         assertThat(result.exitedWith(141).lines()).containsExactly("y", "y");
         assertThat(result.err()).isEmpty();
     }
 
     @Test
     void aFullDiskIsAFailure() {
-        Result result =
-                Command.shell(Scenarios.line(1, "unfinished") + " >/dev/full").run();
+        Result result = Command.shell(Scenarios.line(1, "unfinished") + " >/dev/full")
+                .cached()
+                .run();
         assertThat(result.exitedWith(1).err()).contains("cannot write the job's output");
     }
 }

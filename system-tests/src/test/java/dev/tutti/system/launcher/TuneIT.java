@@ -14,6 +14,7 @@ class TuneIT {
     @Test
     void itWritesAFileThatAJobLoads(@TempDir Path folder) {
         Result tuned = Command.shell("tutti tune -n 3 --out rules.json --sizes 1KiB,8 --time 0ms alltoall barrier")
+                .cached()
                 .in(folder)
                 .run()
                 .succeeded();
@@ -22,6 +23,7 @@ class TuneIT {
                 .doesNotContain("two_proc");
         assertThat(tuned.err()).contains("] 0/3").endsWith("#] 3/3\n");
         assertThat(Command.shell("tutti tune -n 3 --check rules.json --time 0ms barrier")
+                        .cached()
                         .in(folder)
                         .run()
                         .succeeded()
@@ -38,6 +40,7 @@ class TuneIT {
             """)
     void whatCouldNotGiveRightRulesIsRefusedBeforeMeasuring(String options, String cause, @TempDir Path folder) {
         assertThat(Command.shell("tutti tune -n 2 " + options)
+                        .cached()
                         .in(folder)
                         .run()
                         .exitedWith(2)
