@@ -8,6 +8,7 @@ module dev.tutti {
     exports dev.tutti;
     exports dev.tutti.call to
             dev.tutti.base,
+            dev.tutti.coll.diagnostics,
             dev.tutti.coll.shm,
             dev.tutti.coll.tuned,
             dev.tutti.runtime;

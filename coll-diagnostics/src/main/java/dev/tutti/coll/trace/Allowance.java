@@ -5,7 +5,7 @@ package dev.tutti.coll.trace;
  * allowance, so a call that takes long, or comes after a pause, is always within it.
  */
 final class Allowance {
-    private static final long SAVED_NANOS = 10_000_000_000L;
+    private static final long SAVED_NANOS = 50_000_000_000L;
 
     private final long nanosPerCall;
     private long spentUntil = Long.MIN_VALUE;

@@ -7,9 +7,9 @@ class Span {
     static final int NOT_RUNNING = -1;
 
     /** Its number among the communicator's calls, from 1. */
-    final long call;
+    long call;
 
-    final long bytes;
+    long bytes;
     Site site;
 
     /** How often it has been started. */

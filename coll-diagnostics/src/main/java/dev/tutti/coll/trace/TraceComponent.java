@@ -20,11 +20,11 @@ public final class TraceComponent implements CollComponent {
             .path()
             .local()
             .help("Write a timeline of all ranks' collectives to this file on rank 0's host, for Perfetto.");
-    static final Parameter<Integer> RATE = Parameter.integer("rate", 10_000)
+    static final Parameter<Integer> RATE = Parameter.integer("rate", 2_000)
             .atLeast(0)
             .local()
             .help(
-                    "The calls a second that a rank shows one by one, averaged over 10 s; it only counts the rest. 0 is no limit.");
+                    "The calls a second that a rank shows one by one, averaged over 50 s; it only counts the rest. 0 is no limit.");
     static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(2))
             .atLeast(Duration.ZERO)
             .atMost(Duration.ofDays(365))

@@ -3,6 +3,7 @@ package dev.tutti.coll.trace;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.ConfigurationException;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Task;
@@ -44,12 +45,19 @@ final class TraceModule implements CollModule {
 
     @Override
     public Task prepare(Collective call) {
-        Site like = sites[call.kind().ordinal()];
-        Traced traced = new Traced(
-                like == null ? site(call.kind(), "", "") : like,
-                ++calls,
-                Math.max(call.input().bytes(), call.output().bytes()));
-        latest = traced;
+        Kind kind = Calls.kind(call);
+        Site like = sites[kind.ordinal()];
+        Site site = like == null ? site(kind, "", "") : like;
+        Traced traced = latest;
+        // Blocking calls come one after another, and so allocate nothing.
+        if (traced == null || traced.task != null) {
+            traced = new Traced(site);
+            latest = traced;
+        }
+        traced.site = site;
+        traced.call = ++calls;
+        traced.bytes = Math.max(Calls.input(call).bytes(), Calls.output(call).bytes());
+        traced.run = 0;
         traced.task = below.prepare(call);
         return traced;
     }
@@ -68,8 +76,8 @@ final class TraceModule implements CollModule {
     private final class Traced extends Span implements Task {
         private @Nullable Task task;
 
-        Traced(Site site, long call, long bytes) {
-            super(site, call, bytes);
+        Traced(Site site) {
+            super(site, 0, 0);
         }
 
         @Override

@@ -42,7 +42,7 @@ class RecorderTest {
     @Test
     void theAllowanceCoversABurstAndThenOnlyTheRateButEveryLongCall() {
         Allowance allowance = new Allowance(100);
-        assertThat(IntStream.range(0, 5_000).filter(_ -> allowance.take(0))).hasSize(1_000);
+        assertThat(IntStream.range(0, 9_000).filter(_ -> allowance.take(0))).hasSize(5_000);
         assertThat(IntStream.rangeClosed(1, 1_000).filter(millis -> allowance.take(millis * 1_000_000L)))
                 .hasSize(100);
         assertThat(allowance.take(1_010_000_000)).isTrue();
