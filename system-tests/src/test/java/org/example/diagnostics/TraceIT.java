@@ -51,6 +51,27 @@ class TraceIT {
     }
 
     @Test
+    void theTableSaysThatARankWhichExitedMayHaveMadeMoreCalls() throws IOException {
+        Files.writeString(folder.resolve("Exits.java"), """
+                void main() {
+                    try (var job = dev.tutti.Tutti.builder().set("coll_trace_linger", "1min").join()) {
+                        if (job.world().rank() == 1) {
+                            job.world().recvInts(0, 0);
+                            System.exit(0);
+                        }
+                        job.world().send(new int[1], 1, 0);
+                    }
+                }
+                """);
+        assertThat(Command.tutti("run", "-n", 2, "--mca", "coll_trace_file", "run.json", "Exits.java")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .err())
+                .contains("The trace may lack the last calls of rank 1, which");
+    }
+
+    @Test
     void whileTheyAreOffNeitherTheirModulesNorTheFlightRecorderAreLoaded() throws IOException {
         Files.writeString(
                 folder.resolve("One.java"),

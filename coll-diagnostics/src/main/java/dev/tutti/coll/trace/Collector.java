@@ -23,6 +23,9 @@ final class Collector {
     /** The ranks that may have more to say. */
     private final BitSet open = new BitSet();
 
+    /** The ranks that went without a last batch. */
+    private final BitSet lost = new BitSet();
+
     private long lastHeard;
 
     // Only the writer touches these, until it has ended.
@@ -70,6 +73,9 @@ final class Collector {
     }
 
     void gone(int rank) {
+        if (open.get(rank)) {
+            lost.set(rank);
+        }
         open.clear(rank);
     }
 
@@ -81,11 +87,11 @@ final class Collector {
     void close() {
         abandon();
         log.info("The collectives in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", summary);
+        if (!lost.isEmpty()) {
+            log.warn("The trace may lack the last calls of {}, which died or did not close the job.", name(lost));
+        }
         if (!open.isEmpty()) {
-            log.warn(
-                    "The trace ends before rank {}{} left the job. To wait longer, raise coll_trace_linger.",
-                    open.nextSetBit(0),
-                    open.cardinality() == 1 ? "" : " and " + (open.cardinality() - 1) + " more");
+            log.warn("The trace ends before {} left the job. To wait longer, raise coll_trace_linger.", name(open));
         }
     }
 
@@ -101,6 +107,11 @@ final class Collector {
         // Unlike close(), this does not drop the last batches if the thread has been interrupted.
         CompletableFuture.runAsync(() -> {}, writer).join();
         writer.close();
+    }
+
+    private static String name(BitSet ranks) {
+        int more = ranks.cardinality() - 1;
+        return "rank " + ranks.nextSetBit(0) + (more == 0 ? "" : " and " + more + " more");
     }
 
     private void write(Runnable events) {
