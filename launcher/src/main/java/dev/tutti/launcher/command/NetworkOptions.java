@@ -13,7 +13,8 @@ import picocli.CommandLine.Option;
 /** The options that state a {@link Network}. */
 final class NetworkOptions {
     private static final String DEFAULT = " (default: ${DEFAULT-VALUE}).";
-    private static final Pattern RATE = Pattern.compile("([0-9.]+ *(?i:[kmgt]i?)?)(B|b|bit)(?:/s|ps)");
+    private static final Pattern RATE =
+            Pattern.compile("((?:[0-9]+\\.?[0-9]*|\\.[0-9]+) *(?i:[kmgt]i?)?)(B|b|bit)(?:/s|ps)");
 
     @Option(names = "--latency", paramLabel = "TIME", description = "A message's delay between hosts" + DEFAULT)
     private String latency = "5us";

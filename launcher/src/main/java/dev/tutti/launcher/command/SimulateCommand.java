@@ -81,6 +81,9 @@ final class SimulateCommand implements Callable<Integer> {
         long segmentBytes = Arguments.parse("--segment", segment, Units::parseBytes);
         Path rulesFile = out == null ? null : Arguments.writable("--out", out);
         Path page = html == null ? null : Arguments.writable("--html", html);
+        if (rulesFile != null && page != null && rulesFile.normalize().equals(page.normalize())) {
+            throw new UsageException("--out and --html both name " + out + ". Give each a file of its own.");
+        }
         boolean watched = Optional.ofNullable(System.console())
                 .filter(Console::isTerminal)
                 .isPresent();

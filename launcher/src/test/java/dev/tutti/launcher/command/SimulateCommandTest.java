@@ -119,11 +119,13 @@ class SimulateCommandTest {
             -n 8 bcast --overhead NaN            | not a duration
             -n 8 bcast --bandwidth 0GB/s         | give a rate above 0
             -n 8 bcast --bandwidth NaN           | give a rate above 0
+            -n 8 bcast --bandwidth 1.2.3Gb/s     | give a rate above 0
             -n 8 bcast --bandwidth 10G           | with its unit
             -n 8 bcast --reduce-rate=-1GB/s      | give a rate above 0
             -n 8 bcast --ranks-per-host 0        | give 1 or more
             -n 8 bcast --out no/such/folder.json | cannot write a file there
             -n 8 bcast --html .                  | cannot write a file there
+            -n 8 bcast --out same --html ./same  | Give each a file of its own
             -n 8 gatherv --out rules.json        | gatherv has one algorithm
             """)
     void aBadValueIsRefusedWithTheFix(String options, String fix) {
