@@ -274,6 +274,7 @@ public final class Datatype {
     /**
      * Returns a hash of the order of its primitives, whatever the gaps between them and however often that order repeats.
      * Two buffers of equally many bytes hold the same primitives in the same order if their types' signatures are equal.
+     * The value may change with Tutti's version, so compare it within a job and do not store it.
      */
     public long signature() {
         return map.signature();
