@@ -16,15 +16,16 @@ import java.lang.invoke.VarHandle;
  * those of the others.
  *
  * <p><b>Trading.</b> A cache line is cheapest to write for the core that last read it, so a pair of ranks each write
- * where the other did: heads change hands at every lap, and a slot after each step in which both filled theirs. More
- * ranks trade the pieces that have one reader. Such a line crosses between the cores once for each use instead of twice.
+ * where the other did: heads change hands at every lap, and a slot after each step in which both filled theirs. Such
+ * a line crosses between the cores once for each use instead of twice. More ranks do not trade: one that is
+ * in the wrong call could then overwrite what two others exchange.
  *
  * <p><b>Ordering.</b> Flags, {@code done} and {@code awaited} are accessed as volatile, payloads and their signatures plainly.
  *
  * <ul>
  *   <li>A writer stores a flag after the payload, and a reader loads it before: it sees the whole payload. A flag holds
  *       its step's number and which slot it means, so an old one never passes for it.
- *   <li>A rank stores {@code done} after its last load of a step. A writer loads every rank's before it fills that
+ *   <li>A rank stores {@code done} after its last access in a step. A writer loads every rank's before it fills that
  *       step's slot again, or has loaded a flag that every rank raised in a later call: nothing is overwritten while it
  *       is read.
  *   <li>After each such store the rank loads whether its peers await it and sleep. A peer stores both, and then loads
@@ -80,22 +81,17 @@ final class Board {
     }
 
     long slot(int writer, long step) {
-        return layout.slot(writer ^ (traded(step) & trading), step);
+        return layout.slot(writer ^ traded(step), step);
     }
 
-    /** Returns whether ranks that have a piece for each other write it where they last read the other's. */
-    boolean isTransposed(long step) {
-        return traded(step) > trading;
-    }
-
-    /** Has ranks write where they have read in this step, when its slots' turn comes again. All must call it. */
+    /** Has a pair write each other's slot of this step when its turn comes again. Both must call it. */
     void trade(long step) {
         traded ^= 1 << (step & (Layout.SLOTS - 1));
     }
 
-    /** Readies the slot that only this rank of a pair has read, for its writer to fill again. */
-    void handBack(long step, int length) {
-        shared.handBack(memory, slot(1 - rank, step), length);
+    /** Readies bytes that only this rank has read, for their writer to fill again. */
+    void handBack(long at, int length) {
+        shared.handBack(memory, at, length);
     }
 
     /** Notes that all ranks have come to the call that begins at this step, and so have finished those before. */

@@ -7,18 +7,21 @@ import dev.tutti.Collective;
  * in-place form needs no copy.
  */
 final class Dealing extends Pattern {
+    private boolean scatters;
+
     Dealing(Board board) {
         super(board);
+        dealt = true;
     }
 
     @Override
     void plan(Collective call) {
         if (call instanceof Collective.Scatter scatter) {
-            pairwise = false;
+            scatters = true;
             writes = scatter.root() == rank;
             source = writes ? NOBODY : scatter.root();
         } else {
-            pairwise = true;
+            scatters = false;
             writes = true;
             source = EVERYBODY;
         }
@@ -37,7 +40,7 @@ final class Dealing extends Pattern {
     @Override
     void read(long step, long from, int length) {
         if (writes && !inPlace) {
-            input.copyTo(rank * block + from, output, pairwise ? rank * block + from : from, length);
+            input.copyTo(rank * block + from, output, scatters ? from : rank * block + from, length);
         }
         if (source == EVERYBODY) {
             for (int peer = 0; peer < size; peer++) {

@@ -4,7 +4,7 @@ import dev.tutti.coll.CollQuery;
 
 /**
  * Where things lie in a communicator's region. Each rank has one part, and is the only one to write it, except that
- * a pair of ranks {@linkplain Board trade} heads and slots.
+ * a pair of ranks {@linkplain Board trade} heads and slots, and that a payload's only reader may hand it back.
  *
  * <pre>
  *    0  done              how many steps this rank has finished

@@ -34,8 +34,8 @@ abstract class Pattern {
     /** Whether ranks {@linkplain #combine combine} each other's slots and raise a second flag in between. */
     boolean combines;
 
-    /** Whether every rank writes a piece of its slot for each other rank. */
-    boolean pairwise;
+    /** Whether a slot has a piece for each other rank, which only that rank reads. */
+    boolean dealt;
 
     /** The length of a block and of a chunk, and how far apart a slot's pieces are. */
     long block;
@@ -99,24 +99,22 @@ abstract class Pattern {
 
     /** Returns where a writer with a piece for each other rank puts one's. */
     final long piece(int writer, int reader, long step) {
-        boolean transposed = pairwise && !inline && board.isTransposed(step);
-        return transposed ? slot(reader, step) + place(writer, reader) : slot(writer, step) + place(reader, writer);
-    }
-
-    /** Returns where in one rank's slot the piece that it exchanges with another lies. */
-    long place(int other, int owner) {
-        return (long) (other < owner ? other : other - 1) * stride;
+        return slot(writer, step) + (long) (reader < writer ? reader : reader - 1) * stride;
     }
 
     /** Readies what this rank has just read for whoever writes there next. */
     final void release(long step, int length) {
-        if (inline) {
+        if (inline || source == NOBODY) {
             return;
         }
-        if (pairwise || (size == 2 && writes && source != NOBODY)) {
+        if (size == 2 && writes) {
             board.trade(step);
-        } else if (size == 2 && !writes) {
-            board.handBack(step, length);
+        } else if (size == 2 || dealt) {
+            for (int peer = 0; peer < size; peer++) {
+                if (peer != rank && (source == EVERYBODY || source == peer)) {
+                    board.handBack(piece(peer, rank, step), length);
+                }
+            }
         }
     }
 }

@@ -39,14 +39,16 @@ class Reduction extends Pattern {
         if (centre != rank) {
             output.unpack(from, board.memory, slot(centre, step), length);
         }
-        fold(centre, step, centre == rank ? input : output, from, output, from, length);
+        fold(centre, step, 0, centre == rank ? input : output, from, output, from, length);
     }
 
     /**
      * Joins the other ranks' operands to one rank's, outwards: first the lower ones on the left, then the higher ones
      * on the right. That keeps them in rank order.
+     *
+     * @param at where the operands lie in their slots
      */
-    final void fold(int around, long step, Data first, long firstAt, Data target, long targetAt, int length) {
+    final void fold(int around, long step, long at, Data first, long firstAt, Data target, long targetAt, int length) {
         Data sum = first;
         long sumAt = firstAt;
         for (int i = 1; i < size; i++) {
@@ -54,7 +56,7 @@ class Reduction extends Pattern {
             op.apply(
                     input.type(),
                     board.memory,
-                    pairwise ? piece(peer, rank, step) : slot(peer, step),
+                    slot(peer, step) + at,
                     peer < around,
                     sum,
                     sumAt,

@@ -18,7 +18,6 @@ final class SharedReduction extends Reduction {
         super(board);
         slots = Data.of(board.memory);
         combines = true;
-        pairwise = true;
     }
 
     static boolean suits(int ranks, long bytes) {
@@ -39,7 +38,7 @@ final class SharedReduction extends Reduction {
     void write(long step, long from, int length) {
         for (int peer = 0; peer < size && peer * share < length; peer++) {
             if (peer != rank) {
-                input.pack(from + (long) peer * share, board.memory, piece(rank, peer, step), lengthOf(peer, length));
+                input.pack(from + (long) peer * share, board.memory, at(rank, peer, step), lengthOf(peer, length));
             }
         }
     }
@@ -48,20 +47,19 @@ final class SharedReduction extends Reduction {
     void combine(long step, long from, int length) {
         if (rank * share < length) {
             long own = from + (long) rank * share;
-            fold(rank, step, input, own, slots, piece(rank, rank, step), lengthOf(rank, length));
+            fold(rank, step, (long) rank * stride, input, own, slots, at(rank, rank, step), lengthOf(rank, length));
         }
     }
 
     @Override
     void read(long step, long from, int length) {
         for (int peer = 0; source == EVERYBODY && peer < size && peer * share < length; peer++) {
-            output.unpack(from + (long) peer * share, board.memory, piece(peer, peer, step), lengthOf(peer, length));
+            output.unpack(from + (long) peer * share, board.memory, at(peer, peer, step), lengthOf(peer, length));
         }
     }
 
-    @Override
-    long place(int other, int owner) {
-        return (long) other * stride;
+    private long at(int writer, int owner, long step) {
+        return slot(writer, step) + (long) owner * stride;
     }
 
     private int lengthOf(int owner, int length) {

@@ -68,6 +68,11 @@ public final class Run extends Operation<Run> implements Driven {
     }
 
     @Override
+    public boolean needsItsThread() {
+        return owner != null;
+    }
+
+    @Override
     public void abort(TuttiException cause) {
         if (!ready()) {
             fail(cause);

@@ -5,6 +5,11 @@ public interface Awaited {
     /** Returns whether the wait is over. */
     boolean ready();
 
+    /** Returns whether only the thread that waits can find out that the wait is over. */
+    default boolean needsItsThread() {
+        return false;
+    }
+
     /** Continues the sentence "Rank 3 waited for ...". */
     String describe();
 }

@@ -19,6 +19,9 @@ final class Sleepers {
     /** The longest sleep, and so how late a timeout can be. */
     private static final long TICK_MILLIS = 200;
 
+    /** How often a follower looks for what the leader cannot see for it, such as a flag for a task in confined memory. */
+    private static final long POLL_MILLIS = 1;
+
     private record Follower(Awaited awaited, Condition wake) {}
 
     private final ReentrantLock lock;
@@ -41,7 +44,9 @@ final class Sleepers {
         if (leader != null) {
             // This thread may have started a send that the leader's sleep does not watch yet.
             selector.wakeup();
-            follow(awaited);
+            if (!awaited.needsItsThread() || !lastLook.getAsBoolean()) {
+                follow(awaited);
+            }
             return;
         }
         long millis = Math.min(TICK_MILLIS, traffic.arm());
@@ -66,7 +71,8 @@ final class Sleepers {
         count++;
         try {
             // The caller looks again either way.
-            boolean _ = follower.wake().await(TICK_MILLIS, TimeUnit.MILLISECONDS);
+            boolean _ =
+                    follower.wake().await(awaited.needsItsThread() ? POLL_MILLIS : TICK_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {

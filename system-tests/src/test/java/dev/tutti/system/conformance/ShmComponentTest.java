@@ -2,15 +2,18 @@ package dev.tutti.system.conformance;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
 import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
 import dev.tutti.coll.shm.ShmCollComponent;
 import dev.tutti.testkit.Conformance;
 import java.io.IOException;
+import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -193,6 +196,50 @@ class ShmComponentTest {
             }
             told.await();
         });
+    }
+
+    @Test
+    void aRankInTheWrongCallCannotSpoilWhatTwoOthersExchange() {
+        CountDownLatch written = new CountDownLatch(1);
+        CountDownLatch strayed = new CountDownLatch(1);
+        job().execute(3, world -> {
+            Data blocks = Data.of(new long[3 * 512]);
+            for (int lap = 0; lap < 8; lap++) {
+                world.alltoall(blocks);
+            }
+            long[] values = new long[3 * 512];
+            Arrays.fill(values, world.rank());
+            if (world.rank() == 1) {
+                world.bcast(Data.of(values), 1);
+                written.countDown();
+            } else if (world.rank() == 0) {
+                written.await();
+                assertThatThrownBy(() -> world.alltoall(Data.of(values))).isInstanceOf(TuttiException.class);
+                strayed.countDown();
+            } else {
+                strayed.await();
+                Throwable failure = catchThrowable(() -> world.bcast(Data.of(values), 1));
+                assertThat(failure instanceof TuttiException
+                                || Arrays.stream(values).allMatch(value -> value == 1))
+                        .isTrue();
+            }
+        });
+    }
+
+    @Test
+    void ranksThatWaitInVainOnConfinedMemoryAreToldWhileAnotherThreadSleeps() {
+        assertThatThrownBy(() -> job().execute(2, world -> {
+                    Communicator other = world.dup();
+                    world.barrier();
+                    Thread.ofPlatform()
+                            .daemon()
+                            .start(() -> catchThrowable(() -> other.recv(Data.empty(), 1 - world.rank(), 0)));
+                    LockSupport.parkNanos(50_000_000);
+                    try (Arena arena = Arena.ofConfined()) {
+                        world.bcast(Data.of(arena.allocate(8)), 1 - world.rank());
+                    }
+                }))
+                .hasMessageContaining("bcast: root");
     }
 
     @Test
