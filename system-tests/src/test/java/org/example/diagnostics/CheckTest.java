@@ -293,7 +293,7 @@ class CheckTest {
                         world.barrier();
                         if (world.rank() == 1) {
                             log.await(
-                                    "rank 1 in allreduce on the world (if the ranks' calls may differ, set coll_check_enable");
+                                    "rank 1 in allreduce on the world (if the ranks' calls may differ, coll_check_enable");
                         }
                         world.allreduce(ints(1), Op.SUM);
                     }))

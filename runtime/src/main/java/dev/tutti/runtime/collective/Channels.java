@@ -20,7 +20,7 @@ final class Channels {
 
     /** Follows what a collective waits for. Ranks whose calls go to different modules get no other sign of that. */
     static final String HINT =
-            " (if the ranks' calls may differ, set coll_check_enable to true to see who called what)";
+            " (if the ranks' calls may differ, coll_check_enable shows who called what)";
 
     private final Engine engine;
     private final Space space;

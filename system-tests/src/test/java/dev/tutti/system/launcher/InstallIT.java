@@ -49,9 +49,15 @@ class InstallIT {
 
     @Test
     void aJdk25IsFoundBesideAnOlderDefault() throws IOException {
-        Command command = withOnlyJava17(Command.tutti("--version"));
+        Command command = withOnlyJava17(Command.tutti("--version")).env("TUTTI_CACHE", "off");
         Files.createSymbolicLink(folder.resolve("jvm/zulu"), Path.of(System.getProperty("java.home")));
         assertThat(command.run().succeeded().out()).startsWith("tutti ");
+    }
+
+    @Test
+    void explainAcceptsACollectorFromTheEnvironment() {
+        Command command = Command.tutti("explain", "-n", 2, "barrier").env("JAVA_TOOL_OPTIONS", "-XX:+UseG1GC");
+        assertThat(command.run().succeeded().out()).contains("Stack");
     }
 
     @Test
