@@ -1,4 +1,3 @@
-import dev.tutti.Codec;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -7,13 +6,11 @@ import dev.tutti.Op;
 import dev.tutti.Tutti;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.FileStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -23,6 +20,7 @@ import javax.management.ObjectName;
  */
 final class Footprint {
     void main() throws IOException, JMException {
+        long sharedBefore = sharedBytes();
         long nativeBefore = nativeBytes();
         long heapBefore = liveHeapBytes();
         try (Job job = Tutti.join()) {
@@ -30,19 +28,11 @@ final class Footprint {
             communicate(world);
             long[] own = {nativeBytes() - nativeBefore, liveHeapBytes() - heapBefore};
             world.allreduce(Data.of(own), Op.MAX);
-            Map<String, Long> files = new HashMap<>();
-            for (String line : String.join("", world.allgather(Codec.STRING, mappings()))
-                    .lines()
-                    .toList()) {
-                String[] fields = line.split("[-\\s]+");
-                long end =
-                        Long.parseLong(fields[3], 16) + Long.parseLong(fields[1], 16) - Long.parseLong(fields[0], 16);
-                files.merge(fields[5], end, Math::max);
-            }
             if (world.rank() == 0) {
-                long shared = files.values().stream().mapToLong(Long::longValue).sum() / world.size();
+                long shared = (sharedBytes() - sharedBefore) / world.size();
                 IO.println(shared + " " + own[0] + " " + own[1]);
             }
+            world.barrier();
         }
     }
 
@@ -57,12 +47,10 @@ final class Footprint {
         }
     }
 
-    /** Returns lines of "START-END PERMISSIONS OFFSET DEVICE INODE PATH", with the permissions as one word. */
-    String mappings() throws IOException {
-        return Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                .filter(line -> line.contains(" /dev/shm/"))
-                .map(line -> line.replaceFirst(" \\S+ ", " rw ") + "\n")
-                .collect(Collectors.joining());
+    /** The files have holes, so their mappings would count too much. No ring has pages before rank 0 has joined. */
+    long sharedBytes() throws IOException {
+        FileStore store = Files.getFileStore(Path.of("/dev/shm"));
+        return store.getTotalSpace() - store.getUnallocatedSpace();
     }
 
     /** Arenas and direct buffers are what the JVM's tracking calls "Other". */

@@ -13,6 +13,7 @@ record Details(Communicator world, Timed workload, Stopwatch stopwatch) {
     static final List<String> COLUMNS = List.of("p99_microseconds", "first_1000_ms", "allocated_bytes");
 
     private static final int FIRST_CALLS = 1000;
+    private static final int BATCHES = 101;
     private static final int FEWEST_SAMPLES = 100;
     private static final int MOST_SAMPLES = 100_000;
 
@@ -37,8 +38,16 @@ record Details(Communicator world, Timed workload, Stopwatch stopwatch) {
         return stopwatch.overRanks((double) nanos[Math.ceilDiv(calls * 99, 100) - 1], Op.MAX) / 1000;
     }
 
-    /** The calls are back to back, so that no barrier's allocation counts as theirs. */
+    /** Returns the median of some batches, which leaves out the rare wait that is long enough to sleep. */
     double allocatedBytes(int calls) {
+        double[] batches = new double[BATCHES];
+        Arrays.setAll(batches, _ -> allocatedInBatch(Math.ceilDiv(calls, BATCHES)));
+        Arrays.sort(batches);
+        return batches[BATCHES / 2];
+    }
+
+    /** The calls are back to back, so that no barrier's allocation counts as theirs. */
+    private double allocatedInBatch(int calls) {
         ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
         long before = threads.getCurrentThreadAllocatedBytes();
         for (int i = 0; i < calls; i++) {
