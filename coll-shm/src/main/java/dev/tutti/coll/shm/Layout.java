@@ -10,8 +10,8 @@ import dev.tutti.coll.CollQuery;
  *    0  done              how many steps this rank has finished
  *  128  call, signature   the collective that it has come to; the lowest bit says that it handed it down
  *  256  awaited           a bit for each rank, modulo 64, that it sleeps for
- *  512  heads             384 B for each slot:
- *                           0 flag | 8 signature | 16 payload of up to 240 B | 256 second flag
+ *  512  heads             256 B for each slot:
+ *                           0 flag | 8 signature | 16 payload of up to 48 B | ... | 128 second flag
  * 4096  slots             longer payloads
  * </pre>
  *
@@ -22,7 +22,7 @@ import dev.tutti.coll.CollQuery;
 record Layout(int ranks, int slotBytes) {
     static final int SLOTS = 8;
     static final int LINE = 64;
-    static final int INLINE = 240;
+    static final int INLINE = 48;
 
     static final int DONE = 0;
     static final int CALL = 128;
@@ -31,17 +31,17 @@ record Layout(int ranks, int slotBytes) {
     static final int FLAG = 0;
     static final int SIGNATURE = 8;
     static final int INLINE_PAYLOAD = 16;
-    static final int SECOND_FLAG = 256;
+    static final int SECOND_FLAG = 128;
 
     private static final int HEADS = 512;
-    private static final int HEAD = 384;
+    private static final int HEAD = 256;
     private static final int PAGE = 4096;
 
     static Layout of(CollQuery query) {
         int ranks = query.size();
         long asked = query.parameters().get(ShmCollComponent.SLOT_SIZE);
-        // Two ranks keep all their slots in cache. More share each slot, and may have to take turns on the cores.
-        long bytes = asked > 0 ? asked : ranks == 2 ? 32 << 10 : ranks <= 16 ? 128 << 10 : 64 << 10;
+        // Each step costs a flag's round trip. More than two ranks share each slot, and may take turns on the cores.
+        long bytes = asked > 0 ? asked : ranks > 2 && ranks <= 16 ? 128 << 10 : 64 << 10;
         return new Layout(ranks, (int) Math.max(bytes, (long) ranks * LINE) / LINE * LINE);
     }
 

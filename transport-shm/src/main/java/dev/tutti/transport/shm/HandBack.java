@@ -18,7 +18,7 @@ final class HandBack {
     private static final int LINE = 64;
 
     /** Shorter payloads are bound by latency. */
-    private static final int LEAST = 2048;
+    private static final int LEAST = 512;
 
     /** A cast to a constant class lets the JIT inline the accessors, whatever segments the program has used. */
     private static final Class<? extends MemorySegment> OFF_HEAP = MemorySegment.NULL.getClass();
