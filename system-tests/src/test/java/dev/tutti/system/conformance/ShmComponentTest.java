@@ -233,7 +233,7 @@ class ShmComponentTest {
                     world.barrier();
                     Thread.ofPlatform()
                             .daemon()
-                            .start(() -> catchThrowable(() -> other.recv(Data.empty(), 1 - world.rank(), 0)));
+                            .start(() -> assertThatThrownBy(() -> other.recv(Data.empty(), 1 - world.rank(), 0)));
                     LockSupport.parkNanos(50_000_000);
                     try (Arena arena = Arena.ofConfined()) {
                         world.bcast(Data.of(arena.allocate(8)), 1 - world.rank());
