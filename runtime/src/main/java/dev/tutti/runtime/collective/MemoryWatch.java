@@ -7,9 +7,10 @@ import dev.tutti.coll.Membership;
 import dev.tutti.coll.Watch;
 import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.RankList;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One communicator's tasks that wait on memory. */
@@ -87,10 +88,8 @@ final class MemoryWatch implements Watch {
 
     /** Says whom a task last waited for. */
     Optional<String> describe() {
+        IntStream peers = late.get(awaited) ? late.stream() : IntStream.of(awaited);
         return Optional.ofNullable(waitingIn)
-                .map(kind -> TaskChannel.listed(
-                                late.get(awaited) ? late.stream().boxed().toList() : List.of(awaited),
-                                rank -> String.valueOf(names.rank(rank)))
-                        + " in " + kind);
+                .map(kind -> RankList.of(peers.mapToObj(names::rank).toList()) + " in " + kind);
     }
 }

@@ -13,19 +13,16 @@ import dev.tutti.runtime.matching.Space;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.progress.RankList;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of one task: those of one layer with one tag. It and its transfers are used again and again. */
 final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
-    private static final int MOST_NAMED = 16;
 
     private final Engine engine;
     private final Space space;
@@ -146,12 +143,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         SortedSet<Integer> peers = new TreeSet<>();
         sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
         receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
-        return listed(peers, home::name) + " in " + Signature.name(signature) + " on " + home + Channels.HINT;
-    }
-
-    static String listed(Collection<Integer> ranks, Function<Integer, String> name) {
-        String named = ranks.stream().limit(MOST_NAMED).map(name).collect(Collectors.joining(", "));
-        return (ranks.size() == 1 ? "rank " : "ranks ") + named + (ranks.size() > MOST_NAMED ? " and more" : "");
+        return RankList.of(peers.stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on " + home
+                + Channels.HINT;
     }
 
     boolean carries(Arrival arrival) {

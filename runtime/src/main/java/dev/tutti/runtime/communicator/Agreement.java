@@ -3,6 +3,7 @@ package dev.tutti.runtime.communicator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.ConfigurationException;
+import dev.tutti.runtime.progress.RankList;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,8 +104,7 @@ final class Agreement {
     }
 
     private static String ranks(List<Integer> ranks) {
-        String named = ranks.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
-        return (ranks.size() == 1 ? "rank " : "ranks ") + named + (ranks.size() > MOST_NAMED ? " and more" : "");
+        return RankList.of(ranks, MOST_NAMED);
     }
 
     // FNV-1a: the ranks trust each other, and a cryptographic digest would slow a job of one to start.

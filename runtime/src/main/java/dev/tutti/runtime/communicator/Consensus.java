@@ -10,13 +10,13 @@ import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.RankList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,6 @@ final class Consensus implements Driven, Awaited {
     /** Far above the layers of coll modules, and untouched by the communicator's failure. */
     private static final int LAYER = 0x7ffe;
 
-    private static final int MOST_NAMED = 16;
     private static final int GATHERING = -1;
 
     private final BaseCommunicator communicator;
@@ -125,9 +124,7 @@ final class Consensus implements Driven, Awaited {
                 .distinct()
                 .boxed()
                 .toList();
-        return (peers.size() == 1 ? "rank " : "ranks ")
-                + peers.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
-                + (peers.size() > MOST_NAMED ? " and more" : "") + " in " + call + " on " + communicator.members.name();
+        return RankList.of(peers) + " in " + call + " on " + communicator.members.name();
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tutti.runtime.rendezvous;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.RankList;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
@@ -10,7 +11,6 @@ import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A seat at a meeting that is reached over TCP. */
@@ -20,8 +20,6 @@ public final class ProcessMeeting implements Meeting {
 
     /** How long the serving rank's close waits for the others before it leaves its server to a thread. */
     private static final long LAST_RANK_MILLIS = 1_000;
-
-    private static final int MOST_NAMED = 16;
 
     private final Rendezvous rendezvous;
     private final boolean launched;
@@ -146,11 +144,7 @@ public final class ProcessMeeting implements Meeting {
     /** Only the serving rank knows who is missing. */
     private String awaited() {
         List<Integer> absent = server == null ? List.of() : server.table().absent();
-        if (absent.isEmpty()) {
-            return "all " + size() + " ranks";
-        }
-        String named = absent.stream().limit(MOST_NAMED).map(String::valueOf).collect(Collectors.joining(", "));
-        return (absent.size() == 1 ? "rank " : "ranks ") + named + (absent.size() > MOST_NAMED ? " and more" : "");
+        return absent.isEmpty() ? "all " + size() + " ranks" : RankList.of(absent);
     }
 
     // A rank that fails after the start hands the meeting on at once.
