@@ -3,11 +3,13 @@ package dev.tutti.base.stack;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Topology;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Parameters;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,12 +21,16 @@ public final class Explanation {
     private final List<String> lines = new ArrayList<>();
     private final String component;
     private final Handling handling;
-    private final Optional<Scheduler> scheduler;
+    private final Shape shape;
+
+    /** The layer that takes the call, and those below it that provide its kind. */
+    private final List<Layer> fromTaker;
 
     /** A component that would run a schedule. */
     public record Scheduler(String component, Algorithm algorithm, Options options) {}
 
     private Explanation(Selection selection, Shape shape) {
+        this.shape = shape;
         lines.add("Stack, highest priority first:");
         for (Layer layer : selection.layers()) {
             lines.add("  " + layer + (layer.provides(shape.kind()) ? "" : ": has no " + shape.kind()));
@@ -42,13 +48,7 @@ public final class Explanation {
         }
         component = providers.get(taker).name();
         handling = ask(providers.get(taker), shape);
-        scheduler = providers.stream()
-                .skip(taker)
-                .flatMap(layer -> {
-                    Handling answer = ask(layer, shape);
-                    return answer.algorithm().map(its -> new Scheduler(layer.name(), its, answer.options())).stream();
-                })
-                .findFirst();
+        fromTaker = providers.subList(taker, providers.size());
         if (handling.isBlockingOnly()) {
             lines.add("That is for a blocking call. A non-blocking or persistent one goes on down:");
             walk(providers, taker + 1, shape);
@@ -70,6 +70,11 @@ public final class Explanation {
         return new Explanation(selection, shape);
     }
 
+    /** Returns what a component with those parameters is asked with, for a call among ranks on the given hosts. */
+    public static CollQuery query(Shape shape, IntFunction<String> hosts, Parameters parameters) {
+        return new Query(new Imagined(shape, hosts, Set.of()), parameters, 0, false);
+    }
+
     /** Returns the name of the component that carries the call out. */
     public String component() {
         return component;
@@ -82,7 +87,14 @@ public final class Explanation {
 
     /** Returns that component if it runs a schedule, else the next one below it that would. */
     public Optional<Scheduler> scheduler() {
-        return scheduler;
+        for (Layer layer : fromTaker) {
+            Handling answer = ask(layer, shape);
+            if (answer.algorithm().isPresent()) {
+                return Optional.of(
+                        new Scheduler(layer.name(), answer.algorithm().get(), answer.options()));
+            }
+        }
+        return Optional.empty();
     }
 
     @Override

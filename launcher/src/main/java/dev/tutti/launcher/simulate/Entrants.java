@@ -1,21 +1,20 @@
 package dev.tutti.launcher.simulate;
 
-import dev.tutti.Topology;
 import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.stack.Explanation;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Options;
+import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.catalogue.Tables;
 import dev.tutti.launcher.cost.Call;
 import dev.tutti.launcher.cost.Network;
 import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Parameters;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Who competes for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
@@ -48,8 +47,10 @@ public final class Entrants {
     Variant tunedChoice(Call call, Network network) {
         for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
             if (component.name().equals("tuned") && Tables.KINDS.contains(call.kind())) {
-                Group group = new Group(call.ranks(), network, configuration.parameters(component));
-                Handling handling = component.explain(group, call.shape());
+                Shape shape = call.shape();
+                CollQuery query = Explanation.query(
+                        shape, rank -> "host" + network.hostOf(rank), configuration.parameters(component));
+                Handling handling = component.explain(query, shape);
                 return new Variant(handling.algorithm().orElseThrow(), handling.options());
             }
         }
@@ -58,32 +59,5 @@ public final class Entrants {
 
     private List<Algorithm> algorithms(Call call) {
         return Tables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : Catalogue.of(call.kind());
-    }
-
-    private record Group(int size, Network network, Parameters parameters) implements CollQuery {
-        @Override
-        public int rank() {
-            return 0;
-        }
-
-        @Override
-        public int remoteSize() {
-            return 0;
-        }
-
-        @Override
-        public String host(int rank) {
-            return "host" + network.hostOf(rank);
-        }
-
-        @Override
-        public Optional<Topology> topology() {
-            return Optional.empty();
-        }
-
-        @Override
-        public int verbosity() {
-            return 0;
-        }
     }
 }
