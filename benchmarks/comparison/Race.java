@@ -26,8 +26,9 @@ final class Race implements AutoCloseable {
         List<Sample> samples = new ArrayList<>();
         int warmup = millis * TURNS_OF_WARMUP;
         System.err.println(section + " 0/" + cells.size() + ": warming up");
-        for (Cell cell : cells) {
-            for (Contestant contestant : REHEARSED.contains(cell.bytes()) ? contestants : List.<Contestant>of()) {
+        for (Cell cell :
+                cells.stream().filter(any -> REHEARSED.contains(any.bytes())).toList()) {
+            for (Contestant contestant : contestants) {
                 contestant.order("prepare", cell, warmup);
                 contestant.order("finish", cell, 0);
             }

@@ -6,6 +6,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Dialect;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -28,16 +29,19 @@ public record Failure(int peer, String summary, String stackTrace) {
         StringWriter trace = new StringWriter();
         thrown.printStackTrace(new PrintWriter(trace));
         Throwable shown = thrown.getMessage() == null && thrown.getCause() != null ? thrown.getCause() : thrown;
-        boolean mismatch = Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
-                .limit(MOST_CAUSES)
-                .anyMatch(Dialect::isMismatch);
+        boolean mismatch = causes(thrown).stream().anyMatch(Dialect::isMismatch);
         String advice = mismatch ? "\n" + Dialect.ofThisRank().other().advice() : "";
         return new Failure(peerOf(thrown), shown + advice, trace.toString());
     }
 
+    private static List<Throwable> causes(Throwable thrown) {
+        return Stream.iterate(thrown, Objects::nonNull, Throwable::getCause)
+                .limit(MOST_CAUSES)
+                .toList();
+    }
+
     private static int peerOf(Throwable thrown) {
-        Throwable cause = thrown;
-        for (int depth = 0; cause != null && depth < MOST_CAUSES; depth++, cause = cause.getCause()) {
+        for (Throwable cause : causes(thrown)) {
             if (cause instanceof RankFailedException lost) {
                 return lost.rank();
             } else if (cause instanceof CommunicatorFailedException broken) {

@@ -358,7 +358,6 @@ public final class Runs implements Space.Listener {
     }
 
     private static boolean isConfined(Collective call) {
-        return !(call instanceof Collective.Barrier)
-                && (Calls.input(call).isConfined() || Calls.output(call).isConfined());
+        return Calls.input(call).isConfined() || Calls.output(call).isConfined();
     }
 }
