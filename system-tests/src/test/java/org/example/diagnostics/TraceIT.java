@@ -85,10 +85,15 @@ class TraceIT {
                 .doesNotContain("jdk.jfr", "TraceModule", "CheckModule");
     }
 
+    /** A viewer draws the call up to the last event, so there must be a later one. */
     private static boolean hasHung(Trace trace) {
+        double end = trace.of(0, "i").stream()
+                .mapToDouble(event -> event.getDouble("ts"))
+                .max()
+                .orElse(0);
         return trace.calls(0).size() == 50
                 && trace.calls(1).size() == 50
                 && trace.of(1, "B").stream()
-                        .anyMatch(event -> event.getString("name").equals("barrier"));
+                        .anyMatch(event -> event.getString("name").equals("barrier") && event.getDouble("ts") < end);
     }
 }

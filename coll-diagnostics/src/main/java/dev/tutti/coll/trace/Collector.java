@@ -14,6 +14,8 @@ import org.slf4j.LoggerFactory;
 
 /** Rank 0's end of the trace. A thread of its own writes the batches, so that no call waits for the disk. */
 final class Collector {
+    private static final long MARK_NANOS = 500_000_000;
+
     private final Logger log = LoggerFactory.getLogger(TraceComponent.class);
     private final String path;
     private final int size;
@@ -27,6 +29,7 @@ final class Collector {
     private final BitSet lost = new BitSet();
 
     private long lastHeard;
+    private long lastMark;
 
     // Only the writer touches these, until it has ended.
     private final TraceFile file;
@@ -72,9 +75,18 @@ final class Collector {
         });
     }
 
+    /** Takes the time in the trace. */
+    void tick(long now) {
+        if (now - lastMark >= MARK_NANOS) {
+            lastMark = now;
+            write(() -> timeline.markWaiting(now));
+        }
+    }
+
     void gone(int rank) {
         if (open.get(rank)) {
             lost.set(rank);
+            write(() -> timeline.gone(rank));
         }
         open.clear(rank);
     }

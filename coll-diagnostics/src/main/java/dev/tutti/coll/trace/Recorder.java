@@ -125,6 +125,9 @@ final class Recorder implements Companion {
         if (!batch.isEmpty()) {
             flush();
         }
+        if (collector != null) {
+            collector.tick(now);
+        }
     }
 
     @Override

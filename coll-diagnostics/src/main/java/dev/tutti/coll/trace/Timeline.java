@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.typesafe.config.ConfigUtil;
 import dev.tutti.Collective.Kind;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,15 @@ final class Timeline {
     private static final byte[] WHOLE = ascii(",\n{\"ph\":\"X\",\"pid\":");
     private static final byte[] BEGINS = ascii(",\n{\"ph\":\"B\",\"pid\":");
     private static final byte[] ENDS = ascii(",\n{\"ph\":\"E\",\"pid\":");
+    private static final byte[] WAITING =
+            ascii(",\n{\"ph\":\"i\",\"s\":\"g\",\"pid\":1,\"tid\":1,\"name\":\"still waiting\",\"ts\":");
     private static final byte[] CALLS = ascii(",\"calls\":");
     private static final byte[] FAILED = ascii(",\"failed\":true");
     private static final byte[] TID = ascii(",\"tid\":");
     private static final byte[] TS = ascii(",\"ts\":");
     private static final byte[] DUR = ascii(",\"dur\":");
     private static final byte[] CALL = ascii(",\"call\":");
+    private static final byte[] NO_ARGUMENTS = ascii(",\"args\":{}}");
     private static final byte[] END = ascii("}}");
 
     /** The room that an event's numbers and their names take at most. */
@@ -37,6 +41,9 @@ final class Timeline {
     private final TraceFile file;
     private final int size;
     private final BitSet namedThreads = new BitSet();
+
+    /** For each rank, the calls that are written as begun and have not ended. */
+    private final int[] unfinished;
 
     // For each kind, the last site and its words.
     private final @Nullable Site[] sites = new Site[KINDS.length];
@@ -48,6 +55,7 @@ final class Timeline {
     Timeline(TraceFile file, List<String> hosts) {
         this.file = file;
         size = hosts.size();
+        unfinished = new int[size];
         for (int rank = 0; rank < size; rank++) {
             describe("process_name", rank, rank + 1, "\"name\":" + quote("rank " + rank + " on " + hosts.get(rank)));
             describe("process_sort_index", rank, rank + 1, "\"sort_index\":" + rank);
@@ -64,6 +72,7 @@ final class Timeline {
         Batch.Type type = entry.type();
         int thread = thread(rank, entry);
         boolean ends = type == Batch.Type.END || type == Batch.Type.END_OF_FAILED;
+        unfinished[rank] += ends ? -1 : type == Batch.Type.BEGIN ? 1 : 0;
         byte[] words = words(entry.site());
         if (line.length < words.length + NUMBERS) {
             line = new byte[words.length + NUMBERS];
@@ -84,6 +93,21 @@ final class Timeline {
         }
         put(END);
         file.add(line, used);
+    }
+
+    /** Marks the time if a call is unfinished. A viewer ends at the last event, so a hung call would have no width. */
+    void markWaiting(long now) {
+        if (Arrays.stream(unfinished).anyMatch(calls -> calls > 0)) {
+            used = 0;
+            put(WAITING).micros(now);
+            put(NO_ARGUMENTS);
+            file.add(line, used);
+        }
+    }
+
+    /** Notes that a rank's calls will never end. */
+    void gone(int rank) {
+        unfinished[rank] = 0;
     }
 
     private int thread(int rank, Batch.Entry entry) {

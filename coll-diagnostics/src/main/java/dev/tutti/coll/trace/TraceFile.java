@@ -7,14 +7,15 @@ import java.io.RandomAccessFile;
 import java.util.Arrays;
 
 /**
- * A JSON array that grows, and is whole after each {@link #flush}: one write puts the new elements and the closing
- * bracket over the old bracket.
+ * A JSON array that grows, and is whole whenever its writer is killed: Perfetto 47 refuses one that lacks its bracket.
  *
- * <p>A kill can end that write at the boundary of a page. No element crosses one, so then only the bracket is missing,
- * which the trace format allows.
+ * <p>The bracket stands ahead, and elements are written over the blanks before it. A kill can end a write at the boundary
+ * of a page, so no element crosses one. When the bracket moves, the new one is written before the old one is
+ * erased, as Perfetto reads only as far as the first.
  */
 final class TraceFile implements AutoCloseable {
     private static final int PAGE = 4096;
+    private static final int SPARE = 16 * PAGE;
     private static final byte[] TAIL = "\n]\n".getBytes(UTF_8);
 
     /** Not a channel, which an interrupt would close. */
@@ -23,17 +24,28 @@ final class TraceFile implements AutoCloseable {
     private byte[] pending = new byte[PAGE];
     private int used;
 
-    /** Where the tail is. */
+    /** Where the blanks begin. */
     private long position;
+
+    /** Where the tail begins. */
+    private long limit;
 
     /** Empties or makes the file, and writes the first element. */
     TraceFile(String path, String first) throws IOException {
-        file = new RandomAccessFile(path, "rw");
+        this(new RandomAccessFile(path, "rw"), first);
+    }
+
+    TraceFile(RandomAccessFile file, String first) throws IOException {
+        this.file = file;
         try {
             file.setLength(0);
             byte[] head = ("[\n" + first).getBytes(UTF_8);
             put(head, head.length);
-            flush();
+            put(TAIL, TAIL.length);
+            file.write(pending, 0, used);
+            used = 0;
+            position = head.length;
+            limit = position;
         } catch (IOException e) {
             file.close();
             throw e;
@@ -54,22 +66,41 @@ final class TraceFile implements AutoCloseable {
     /** Writes what has been added. If that fails, it is dropped, and the file is as it was. */
     void flush() throws IOException {
         int length = used;
-        put(TAIL, TAIL.length);
         used = 0;
-        try {
-            file.seek(position);
-            file.write(pending, 0, length + TAIL.length);
-            position += length;
-        } catch (IOException e) {
-            file.setLength(position);
-            file.write(TAIL);
-            throw e;
+        if (position + length > limit) {
+            moveTail(position + length + SPARE);
+        }
+        write(position, pending, length);
+        position += length;
+    }
+
+    /** Cuts the blanks off. */
+    @Override
+    public void close() throws IOException {
+        try (file) {
+            write(position, TAIL, TAIL.length);
+            file.setLength(position + TAIL.length);
         }
     }
 
-    @Override
-    public void close() throws IOException {
-        file.close();
+    private void moveTail(long to) throws IOException {
+        long end = limit + TAIL.length;
+        byte[] blanks = new byte[Math.toIntExact(to - limit)];
+        Arrays.fill(blanks, (byte) ' ');
+        try {
+            write(end, blanks, blanks.length);
+            write(to, TAIL, TAIL.length);
+        } catch (IOException e) {
+            file.setLength(end);
+            throw e;
+        }
+        write(limit, blanks, TAIL.length);
+        limit = to;
+    }
+
+    private void write(long at, byte[] bytes, int length) throws IOException {
+        file.seek(at);
+        file.write(bytes, 0, length);
     }
 
     private void put(byte[] bytes, int length) {
