@@ -50,6 +50,7 @@ class AlgorithmManualTest {
             scatter   | binomial binomial basic_linear basic_linear basic_linear basic_linear
             alltoall  | modified_bruck modified_bruck linear linear linear linear
             allgather --sizes 8,128,2KiB                   | bruck-k-fanout bruck-k-fanout bruck-k-fanout
+            allgather --sizes 32KiB,8MiB                   | direct-messaging direct-messaging
             reduce_scatter --sizes 8,8MiB                  | recursive_halving recursive_halving
             allreduce --ranks-per-host 8 --sizes 8MiB       | ring
             allgather --ranks-per-host 8 --sizes 32KiB,8MiB | ring ring
