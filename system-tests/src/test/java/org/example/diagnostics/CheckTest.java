@@ -122,6 +122,20 @@ class CheckTest {
     }
 
     @Test
+    void ranksThatHaveOtherNumbersInTheJobShowThoseToo() {
+        List<String> failures = failures(checked(), 5, world -> {
+            Communicator part = world.split(world.rank() < 2 ? 0 : 1, -world.rank());
+            part.bcast(ints(1), world.rank() == 4 ? 1 : 0);
+        });
+        assertThat(failures.subList(2, 5))
+                .allSatisfy(failure -> assertThat(failure.replaceAll(" +", " "))
+                        .contains(
+                                "\n rank in the job call at",
+                                "\n 0 4 bcast(1 x INT, root 1) CheckTest.java:",
+                                "\n 1-2 2-3 bcast(1 x INT, root 0) CheckTest.java:"));
+    }
+
+    @Test
     void aRankThatStandsAsideInTheWrongGroupIsNamed() {
         allFail(
                 4,
@@ -256,6 +270,23 @@ class CheckTest {
                     }))
                     .containsOnly("");
             assertThat(log.text()).contains("barrier()", "CheckTest.java:");
+        }
+    }
+
+    @Test
+    void aRankThatWaitsInAnotherCallSaysSoAsTheWarningPromises() {
+        try (Log log = new Log()) {
+            failures(checked().set("coll_check_warn_after", "50ms").set("job_warn_after", "50ms"), 2, world -> {
+                if (world.rank() == 1) {
+                    world.dup();
+                } else {
+                    world.start(Collective.barrier());
+                    log.await("such as recv, dup or split, logs that after job_warn_after.");
+                    log.await("Rank 1 has waited 50 ms for rank 0 in a communicator's constructor");
+                    world.revoke();
+                }
+            });
+            assertThat(log.text()).containsPattern("1 +\\(not arrived\\)");
         }
     }
 

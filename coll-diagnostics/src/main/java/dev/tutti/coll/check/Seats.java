@@ -3,6 +3,7 @@ package dev.tutti.coll.check;
 import dev.tutti.coll.Membership;
 import java.util.BitSet;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 
 /**
  * Numbers a communicator's ranks alike on all of them. In an intercommunicator the first group is the one whose rank 0
@@ -66,11 +67,26 @@ record Seats(Membership members, boolean ownGroupFirst) {
         StringJoiner ranges = new StringJoiner(", ");
         int from = some.nextSetBit(0);
         for (int listed = 0; from >= 0 && listed < MOST_RANGES; listed++) {
-            int end = Math.min(some.nextClearBit(from), group(from) == 0 ? firstGroup() : count());
+            int end = some.nextClearBit(from);
+            if (isInter() && group(from) == 0) {
+                end = Math.min(end, firstGroup());
+            }
             ranges.add(end == from + 1 ? label(from) : label(from) + "-" + label(end - 1));
             from = some.nextSetBit(end);
         }
         return from < 0 ? ranges.toString() : ranges + ", ... (" + some.cardinality() + " in all)";
+    }
+
+    /** Returns whether it is one group, whose ranks have other numbers in the job. */
+    boolean isRenumbered() {
+        return !isInter() && IntStream.range(0, count()).anyMatch(seat -> jobRank(seat) != seat);
+    }
+
+    /** Lists the numbers that some ranks of one group have in the job. */
+    String listInJob(BitSet some) {
+        BitSet jobRanks = new BitSet();
+        some.stream().map(this::jobRank).forEach(jobRanks::set);
+        return list(jobRanks);
     }
 
     /** Says which ranks of the job the labels of an intercommunicator stand for. */

@@ -38,26 +38,28 @@ final class Table {
     @Override
     public String toString() {
         List<List<String>> lines = new ArrayList<>();
-        lines.add(List.of("rank", "call", "at"));
+        lines.add(List.of("rank", "in the job", "call", "at"));
         BitSet rest = new BitSet();
         rows.forEach((row, ranks) -> {
             if (lines.size() <= MOST_ROWS || ranks.intersects(kept)) {
-                lines.add(List.of(seats.list(ranks), row.call, row.site));
+                lines.add(List.of(seats.list(ranks), seats.listInJob(ranks), row.call, row.site));
             } else {
                 rest.or(ranks);
             }
         });
         if (!rest.isEmpty()) {
-            lines.add(List.of(seats.list(rest), "(other calls)", ""));
+            lines.add(List.of(seats.list(rest), seats.listInJob(rest), "(other calls)", ""));
         }
-        String format = "  %-" + width(lines, 0) + "s  %-" + width(lines, 1) + "s  %s";
+        String format = column(lines, 0) + (seats.isRenumbered() ? column(lines, 1) : "") + column(lines, 2) + "  %4$s";
         return lines.stream()
                         .map(line -> "\n" + format.formatted(line.toArray()).stripTrailing())
                         .collect(Collectors.joining())
                 + (seats.isInter() ? "\n  " + seats.legend() : "");
     }
 
-    private static int width(List<List<String>> lines, int column) {
-        return lines.stream().mapToInt(line -> line.get(column).length()).max().orElseThrow();
+    /** Returns the format of a column that is as wide as its longest cell. */
+    private static String column(List<List<String>> lines, int index) {
+        int width = lines.stream().mapToInt(line -> line.get(index).length()).max().orElseThrow();
+        return "  %" + (index + 1) + "$-" + width + "s";
     }
 }

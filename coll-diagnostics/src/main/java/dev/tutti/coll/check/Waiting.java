@@ -10,6 +10,9 @@ final class Waiting {
     /** Longer than a chair that has arrived takes to say who has not. */
     static final long GRACE_NANOS = 1_000_000_000;
 
+    private static final String HINT =
+            "\n  A rank that waits in another call, such as recv, dup or split, logs that after job_warn_after.";
+
     /** A timeout of zero is none. */
     record Limits(Duration warnAfter, Duration timeout) {}
 
@@ -47,7 +50,7 @@ final class Waiting {
         if (!warned && waited >= limits.warnAfter().toNanos()) {
             warned = true;
             LoggerFactory.getLogger(CheckComponent.class)
-                    .warn("Still waiting after {} for {}", words(limits.warnAfter()), awaited.get());
+                    .warn("Still waiting after {} for {}{}", words(limits.warnAfter()), awaited.get(), HINT);
         }
     }
 
