@@ -37,6 +37,10 @@ record Trace(List<? extends Config> events) {
         return of(rank, "XE");
     }
 
+    static double end(Config event) {
+        return event.getDouble("ts") + (event.hasPath("dur") ? event.getDouble("dur") : 0);
+    }
+
     private static Trace parse(String text) {
         return new Trace(ConfigFactory.parseString(
                         "{\"events\":" + text + "}",

@@ -1,10 +1,13 @@
 package org.example.diagnostics;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -51,13 +54,13 @@ class TraceIT {
     }
 
     @Test
-    void theTableSaysThatARankWhichExitedMayHaveMadeMoreCalls() throws IOException {
+    void theTableSaysThatARankWhichDiedMayHaveMadeMoreCalls() throws IOException {
         Files.writeString(folder.resolve("Exits.java"), """
                 void main() {
                     try (var job = dev.tutti.Tutti.builder().set("coll_trace_linger", "1min").join()) {
                         if (job.world().rank() == 1) {
                             job.world().recvInts(0, 0);
-                            System.exit(0);
+                            Runtime.getRuntime().halt(0);
                         }
                         job.world().send(new int[1], 1, 0);
                     }
@@ -69,6 +72,57 @@ class TraceIT {
                         .succeeded()
                         .err())
                 .contains("The trace may lack the last calls of rank 1, which");
+    }
+
+    @Test
+    void aProgramThatNeverClosesItsJobStillGetsTheTable() throws IOException {
+        Files.writeString(folder.resolve("Open.java"), "void main() { dev.tutti.Tutti.join().world().barrier(); }");
+        assertThat(Command.tutti("run", "-n", 2, "--mca", "coll_trace_file", "run.json", "Open.java")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .err())
+                .containsOnlyOnce("run.json, summed over 2 ranks:");
+    }
+
+    @Test
+    void aRankWhoseClockIsADayAheadIsAligned() throws IOException {
+        assumeTrue(Command.shell("unshare --time true").run().status() == 0, "It needs root, and time namespaces.");
+        Files.writeString(folder.resolve("Apart.java"), """
+                void main() {
+                    try (var job = dev.tutti.Tutti.join()) {
+                        long[] clocks = job.world().allgather(System.nanoTime());
+                        IO.println(Math.round((clocks[1] - clocks[0]) / 3600e9) + " hours");
+                    }
+                }
+                """);
+        int port;
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            port = free.getLocalPort();
+        }
+        assertThat(Command.shell("""
+                                classpath=.:$(tutti classpath)
+                                "$JAVA_HOME/bin/javac" -cp "$classpath" Apart.java
+                                TUTTI_RANK=1 unshare --time --monotonic 86400 "$JAVA_HOME/bin/java" -cp "$classpath" Apart &
+                                TUTTI_RANK=0 "$JAVA_HOME/bin/java" -cp "$classpath" Apart
+                                wait $!
+                                """)
+                        .env("TUTTI_SIZE", 2)
+                        .env("TUTTI_RENDEZVOUS", "127.0.0.1:" + port)
+                        .env("TUTTI_SECRET", "secret")
+                        .env("TUTTI_MCA_coll_trace_file", "run.json")
+                        .env("TUTTI_MCA_coll_trace_linger", "1min")
+                        .in(folder)
+                        .run()
+                        .succeeded()
+                        .lines())
+                .containsExactly("24 hours", "24 hours");
+        Trace trace = Trace.read(folder.resolve("run.json"));
+        // Neither leaves the allgather before the other has entered it; a second is far beyond the shortest round trip.
+        for (int rank = 0; rank < 2; rank++) {
+            assertThat(trace.of(rank, "XB").getFirst().getDouble("ts"))
+                    .isLessThan(Trace.end(trace.calls(1 - rank).getFirst()) + 1e6);
+        }
     }
 
     @Test

@@ -85,7 +85,8 @@ class TraceTest {
         // Nobody leaves a barrier before the other has entered it.
         List<? extends Config> starts = trace.of(0, "XB");
         List<? extends Config> ends = trace.calls(1);
-        assertThat(IntStream.range(0, calls)).allMatch(call -> starts.get(call).getDouble("ts") <= end(ends.get(call)));
+        assertThat(IntStream.range(0, calls))
+                .allMatch(call -> starts.get(call).getDouble("ts") <= Trace.end(ends.get(call)));
     }
 
     @Test
@@ -227,10 +228,6 @@ class TraceTest {
                 .set("coll_trace_file", file().toString())
                 .set("coll_trace_linger", "60s")
                 .set("job_timeout", "60s");
-    }
-
-    private static double end(Config event) {
-        return event.getDouble("ts") + (event.hasPath("dur") ? event.getDouble("dur") : 0);
     }
 
     private static String words(Config event) {

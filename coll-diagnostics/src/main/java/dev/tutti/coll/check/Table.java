@@ -59,7 +59,8 @@ final class Table {
 
     /** Returns the format of a column that is as wide as its longest cell. */
     private static String column(List<List<String>> lines, int index) {
-        int width = lines.stream().mapToInt(line -> line.get(index).length()).max().orElseThrow();
+        int width =
+                lines.stream().mapToInt(line -> line.get(index).length()).max().orElseThrow();
         return "  %" + (index + 1) + "$-" + width + "s";
     }
 }

@@ -12,7 +12,10 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rank 0's end of the trace. A thread of its own writes the batches, so that no call waits for the disk. */
+/**
+ * Rank 0's end of the trace. A thread of its own writes the batches, so that no call waits for the disk. It is
+ * synchronised for the {@link ExitHook}.
+ */
 final class Collector {
     private static final long MARK_NANOS = 500_000_000;
 
@@ -25,13 +28,17 @@ final class Collector {
     /** The ranks that may have more to say. */
     private final BitSet open = new BitSet();
 
-    /** The ranks that went without a last batch. */
+    /** The ranks that have reported their calls as their JVMs began to exit. */
+    private final BitSet exiting = new BitSet();
+
+    /** The ranks that went without a last report. */
     private final BitSet lost = new BitSet();
 
     private long lastHeard;
     private long lastMark;
+    private String loggedTable = "";
 
-    // Only the writer touches these, until it has ended.
+    // Only the writer touches these, unless it is known to be idle.
     private final TraceFile file;
     private final Timeline timeline;
     private final Summary summary;
@@ -61,7 +68,7 @@ final class Collector {
         write(() -> {});
     }
 
-    void take(int rank, byte[] batch) {
+    synchronized void take(int rank, byte[] batch) {
         lastHeard = System.nanoTime();
         if (Batch.isLast(batch)) {
             open.clear(rank);
@@ -76,34 +83,44 @@ final class Collector {
     }
 
     /** Takes the time in the trace. */
-    void tick(long now) {
+    synchronized void tick(long now) {
         if (now - lastMark >= MARK_NANOS) {
             lastMark = now;
             write(() -> timeline.markWaiting(now));
         }
     }
 
-    void gone(int rank) {
+    synchronized void exiting(int rank) {
+        exiting.set(rank);
+    }
+
+    synchronized void gone(int rank) {
         if (open.get(rank)) {
-            lost.set(rank);
+            lost.set(rank, !exiting.get(rank));
             write(() -> timeline.gone(rank));
         }
         open.clear(rank);
     }
 
+    synchronized boolean hasHeardAll() {
+        return running().isEmpty();
+    }
+
     // A rank that waits for rank 0 learns that it has left only once it has, so rank 0 must not wait for ever.
-    boolean hasHeardEnough() {
+    synchronized boolean hasHeardEnough() {
         return open.isEmpty() || System.nanoTime() - lastHeard >= lingerNanos;
     }
 
-    void close() {
+    synchronized void close() {
         abandon();
-        log.info("The collectives in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", summary);
-        if (!lost.isEmpty()) {
-            log.warn("The trace may lack the last calls of {}, which died or did not close the job.", name(lost));
-        }
-        if (!open.isEmpty()) {
-            log.warn("The trace ends before {} left the job. To wait longer, raise coll_trace_linger.", name(open));
+        logTable("To wait longer, raise coll_trace_linger.");
+    }
+
+    /** Logs the table as it stands. The file stays open, for what may come before the JVM halts. */
+    synchronized void exit() {
+        if (!writer.isShutdown()) {
+            awaitWriter();
+            logTable("Rank 0's JVM is exiting with its job open.");
         }
     }
 
@@ -116,9 +133,34 @@ final class Collector {
                 report(e);
             }
         });
-        // Unlike close(), this does not drop the last batches if the thread has been interrupted.
-        CompletableFuture.runAsync(() -> {}, writer).join();
+        awaitWriter();
         writer.close();
+    }
+
+    // Unlike the executor's close(), this does not drop the last batches if the thread has been interrupted.
+    private void awaitWriter() {
+        CompletableFuture.runAsync(() -> {}, writer).join();
+    }
+
+    private void logTable(String whyEarly) {
+        String table = summary.toString();
+        if (table.equals(loggedTable)) {
+            return;
+        }
+        loggedTable = table;
+        log.info("The collectives in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", table);
+        if (!lost.isEmpty()) {
+            log.warn("The trace may lack the last calls of {}, which died.", name(lost));
+        }
+        if (!hasHeardAll()) {
+            log.warn("The trace ends before {} left the job. {}", name(running()), whyEarly);
+        }
+    }
+
+    private BitSet running() {
+        BitSet running = (BitSet) open.clone();
+        running.andNot(exiting);
+        return running;
     }
 
     private static String name(BitSet ranks) {

@@ -20,13 +20,18 @@ final class Recorder implements Companion {
     private static final long LONG_CALL_NANOS = 100_000_000;
     private static final byte[] CREDIT = {};
 
+    /** From the hook's thread to its own rank, as it may not touch the batch; then on to rank 0, behind that batch. */
+    private static final byte[] EXITING = {};
+
     private final int rank;
     private final String file;
     private final Mail mail;
     private final boolean hasFlightRecorder =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
     private final Allowance allowance;
+    private final int fullCredit;
     private final AtomicInteger credit;
+    private final ExitHook exitHook;
     private final Batch batch = new Batch();
     private final List<@Nullable Span> lanes = new ArrayList<>();
     private @Nullable Collector collector;
@@ -38,13 +43,19 @@ final class Recorder implements Companion {
     private int firstFree;
 
     private boolean left;
+    private volatile boolean exitReported;
+
+    /** Whether nothing more can reach the file: this rank has closed its job, or rank 0 is gone. */
+    private volatile boolean cutOff;
 
     Recorder(int rank, int size, String file, int rate, Mail mail) {
         allowance = new Allowance(rate);
         this.rank = rank;
         this.file = file;
         this.mail = mail;
-        credit = new AtomicInteger(Math.clamp(JOB_BATCHES / size, 2, 64));
+        fullCredit = Math.clamp(JOB_BATCHES / size, 2, 64);
+        credit = new AtomicInteger(fullCredit);
+        exitHook = new ExitHook(() -> mail.send(rank, EXITING), this::isAllWritten, this::exit);
     }
 
     /** Opens the file on rank 0, and aligns the clocks; all ranks of the world call it. */
@@ -66,6 +77,7 @@ final class Recorder implements Companion {
             }
             throw e;
         }
+        recorder.exitHook.add();
         return recorder;
     }
 
@@ -115,25 +127,23 @@ final class Recorder implements Companion {
 
     @Override
     public void tick() {
-        long now = now();
-        for (Span span : lanes) {
-            if (span != null && !span.announced && now - span.start >= LONG_CALL_NANOS && !batch.isFull()) {
-                span.announced = true;
-                batch.add(Batch.Type.BEGIN, span, now);
-            }
-        }
+        announce(LONG_CALL_NANOS);
         if (!batch.isEmpty()) {
             flush();
         }
         if (collector != null) {
-            collector.tick(now);
+            collector.tick(now());
         }
     }
 
     @Override
     public void received(int jobRank, byte[] message) {
-        if (collector == null) {
+        if (jobRank == rank) {
+            reportExit();
+        } else if (collector == null) {
             credit.incrementAndGet();
+        } else if (message.length == 0) {
+            collector.exiting(jobRank);
         } else {
             collector.take(jobRank, message);
         }
@@ -143,6 +153,8 @@ final class Recorder implements Companion {
     public void gone(int jobRank) {
         if (collector != null) {
             collector.gone(jobRank);
+        } else if (jobRank == 0) {
+            cutOff = true;
         }
     }
 
@@ -162,6 +174,44 @@ final class Recorder implements Companion {
         if (collector != null) {
             collector.close();
         }
+        cutOff = true;
+        exitHook.remove();
+    }
+
+    // This is no last batch: the program's own hooks may yet make calls, and close the job.
+    private void reportExit() {
+        if (left) {
+            return;
+        }
+        announce(0);
+        send(false);
+        if (collector == null) {
+            mail.send(0, EXITING);
+        } else {
+            collector.exiting(0);
+        }
+        exitReported = true;
+    }
+
+    private boolean isAllWritten() {
+        return cutOff || (collector == null ? exitReported && credit.get() == fullCredit : collector.hasHeardAll());
+    }
+
+    private void exit() {
+        if (collector != null) {
+            collector.exit();
+        }
+    }
+
+    /** Tells of the calls that have been running for so long. */
+    private void announce(long nanos) {
+        long now = now();
+        for (Span span : lanes) {
+            if (span != null && !span.announced && now - span.start >= nanos && !batch.isFull()) {
+                span.announced = true;
+                batch.add(Batch.Type.BEGIN, span, now);
+            }
+        }
     }
 
     private long now() {
@@ -170,12 +220,12 @@ final class Recorder implements Companion {
 
     private void flush() {
         if (!left && credit.get() > 0) {
-            credit.decrementAndGet();
             send(false);
         }
     }
 
     private void send(boolean last) {
+        credit.decrementAndGet();
         if (collector == null) {
             mail.send(0, batch.drain(last));
         } else {

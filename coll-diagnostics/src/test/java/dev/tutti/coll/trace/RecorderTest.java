@@ -29,6 +29,25 @@ class RecorderTest {
     }
 
     @Test
+    void anExitReportsTheCallsThatEndedAndTheOneUnderWayAndDoesNotEndTheTrace() {
+        List<byte[]> sent = new ArrayList<>();
+        Recorder recorder = new Recorder(1, 2, "", 0, (_, message) -> sent.add(message));
+        Span span = new Span(new Site(Kind.BCAST, "world", 2, "tuned", "binomial"), 1, 8);
+        recorder.begin(span);
+        recorder.end(span, false);
+        recorder.begin(span);
+        recorder.received(1, new byte[0]);
+        assertThat(sent).hasSize(2);
+        assertThat(types(sent.getFirst())).containsExactly(Batch.Type.WHOLE, Batch.Type.BEGIN);
+        assertThat(Batch.isLast(sent.getFirst())).isFalse();
+        assertThat(sent.getLast()).isEmpty();
+
+        recorder.end(span, false);
+        recorder.leaving();
+        assertThat(types(sent.getLast())).containsExactly(Batch.Type.END);
+    }
+
+    @Test
     void aRankThatComesAfterTheOtherIsDoneWasNotWaitedFor() {
         Site site = new Site(Kind.BCAST, "world", 2, "tuned", "binomial");
         Summary summary = new Summary(2);
@@ -46,5 +65,11 @@ class RecorderTest {
         assertThat(IntStream.rangeClosed(1, 1_000).filter(millis -> allowance.take(millis * 1_000_000L)))
                 .hasSize(100);
         assertThat(allowance.take(1_010_000_000)).isTrue();
+    }
+
+    private static List<Batch.Type> types(byte[] batch) {
+        List<Batch.Type> types = new ArrayList<>();
+        Batch.read(batch, entry -> types.add(entry.type()));
+        return types;
     }
 }
