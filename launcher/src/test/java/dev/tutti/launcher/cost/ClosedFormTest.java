@@ -20,7 +20,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /**
- * The costs in Thakur, Rabenseifner and Gropp, "Optimization of Collective Communication Operations in MPICH" (2005).
+ * The costs in Thakur, Rabenseifner and Gropp, "Optimization of Collective Communication Operations in MPICH" (2005),
+ * as MPICH 4.0.2 states them in src/mpi/coll. The ring allreduce is the sum of its two halves.
  * A message of n bytes takes α + nβ there, and reducing it nγ. Here n is all of the data, and p the number of ranks.
  */
 class ClosedFormTest {
@@ -55,6 +56,22 @@ class ClosedFormTest {
         check(ALLTOALL, "pairwise", p, p - 1, most, 0);
         check(REDUCE_SCATTER, "pairwise", p, p - 1, most, most);
         check(ALLREDUCE, "ring", p, 2 * (p - 1), 2 * most, most);
+    }
+
+    /** The ranks beyond a power of two hand their data in first, and in an allreduce get the result last. */
+    @ParameterizedTest
+    @ValueSource(ints = {3, 13, 24, 63})
+    void offAPowerOfTwoRabenseifnersReductionsPayForTheRanksThatSitOut(int p) {
+        int working = Integer.highestOneBit(p);
+        double lg = Integer.numberOfTrailingZeros(working);
+        double most = (working - 1.0) / working;
+        long n = 65536L * working;
+        Map.of(REDUCE, 1, ALLREDUCE, 2).forEach((kind, extra) -> {
+            double expected = (2 * lg + extra) * ALPHA + ((2 * most + extra) * BETA + (1 + most) * GAMMA) * (double) n;
+            assertThat(Costs.nanos(kind, "rabenseifner", p, n, network(0)))
+                    .as("%s", kind)
+                    .isCloseTo(expected, withinPercentage(1e-6));
+        });
     }
 
     /** A rank is not sent the parts that it kept from the scatter, so eager ones overlap the two phases. */
