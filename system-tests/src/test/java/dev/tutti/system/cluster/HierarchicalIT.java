@@ -14,7 +14,7 @@ class HierarchicalIT {
     private static final boolean TIMED = CALLS > 1;
     private static final double MESSAGE = 4 << 20;
 
-    /** With {@code -Dcalls=7} it also prints the times that the manual gives. */
+    /** With {@code -Dcalls=16} it also prints the times that the manual gives. */
     @Test
     void aMessageCrossesASlowLinkOnceInEachDirectionThatNeedsIt() {
         try (Cluster cluster = Cluster.of("a", "b")) {
@@ -42,10 +42,14 @@ class HierarchicalIT {
                     .map(line -> line.split(" ", -1))
                     .collect(Collectors.toMap(row -> row[0] + " " + row[1], row -> Long.parseLong(row[3]) / MESSAGE));
             for (String placement : List.of(" slot/", " node/")) {
-                assertThat(crossings.get("allreduce" + placement + "hierarchical"))
+                assertThat(crossings.get("ALLREDUCE" + placement + "hierarchical"))
                         .isBetween(2.0, 2.6)
-                        .isLessThan(crossings.get("allreduce" + placement + "tuned"));
-                assertThat(crossings.get("bcast" + placement + "hierarchical")).isBetween(1.0, 1.3);
+                        .isLessThan(crossings.get("ALLREDUCE" + placement + "tuned"));
+                assertThat(crossings.get("BCAST_FROM_FIRST" + placement + "hierarchical"))
+                        .isBetween(1.0, 1.3);
+                assertThat(crossings.get("BCAST_FROM_EACH" + placement + "hierarchical"))
+                        .isBetween(1.0, 1.3)
+                        .isLessThan(crossings.get("BCAST_FROM_EACH" + placement + "tuned"));
             }
         }
     }

@@ -13,13 +13,23 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
- * Prints, for 4 MiB calls by the default stack and by flat tuned, the median time and the bytes that crossed eth0. It
+ * Prints, for 4 MiB calls by the default stack and by flat tuned, the mean time and the bytes that crossed eth0. It
  * first warms up for some seconds, and then waits for rank 0's input to end: the link can be slowed down meanwhile.
  */
 public final class SlowLink {
-    private record Case(String collective, String stack, Communicator ranks) {}
+    private enum Call {
+        ALLREDUCE,
+        BCAST_FROM_FIRST,
+        BCAST_FROM_EACH,
+        /** From the first rank to the last: the least that a bcast can take. */
+        SEND
+    }
+
+    private record Case(Call call, String stack, Communicator ranks) {}
 
     private final double[] values = new double[1 << 19];
 
@@ -32,9 +42,10 @@ public final class SlowLink {
             Communicator world = job.world();
             List<Case> cases = new ArrayList<>(cases("slot", world));
             cases.addAll(cases("node", world.split(0, world.rank() % (world.size() / 2))));
+            cases.add(new Case(Call.SEND, "slot/none", world));
             SlowLink link = new SlowLink();
             for (long end = System.nanoTime() + warmUp.toNanos(); world.allreduce(System.nanoTime() < end, Op.LAND); ) {
-                cases.forEach(link::millis);
+                cases.forEach(each -> link.millis(each, 0));
             }
             if (world.rank() == 0) {
                 System.out.println("collective stack milliseconds bytes");
@@ -48,39 +59,52 @@ public final class SlowLink {
 
     private static List<Case> cases(String placement, Communicator ranks) {
         Communicator flat = ranks.dup(Map.of("coll", "^hierarchical"));
-        return List.of(
-                new Case("allreduce", placement + "/hierarchical", ranks),
-                new Case("allreduce", placement + "/tuned", flat),
-                new Case("bcast", placement + "/hierarchical", ranks),
-                new Case("bcast", placement + "/tuned", flat));
+        return Stream.of(Call.ALLREDUCE, Call.BCAST_FROM_FIRST, Call.BCAST_FROM_EACH)
+                .flatMap(call -> Stream.of(
+                        new Case(call, placement + "/hierarchical", ranks), new Case(call, placement + "/tuned", flat)))
+                .toList();
     }
 
     private void measure(Case each, int calls) throws IOException {
         each.ranks.barrier();
         long before = traffic();
-        double[] millis = new double[calls];
-        Arrays.setAll(millis, _ -> millis(each));
-        Arrays.sort(millis);
+        double millis = IntStream.range(0, calls)
+                        .mapToDouble(turn -> millis(each, turn))
+                        .sum()
+                / calls;
         if (each.ranks.rank() == 0) {
-            System.out.println(each.collective + " " + each.stack + " " + Math.round(millis[calls / 2]) + " "
+            System.out.println(each.call + " " + each.stack + " " + Math.round(10 * millis) / 10.0 + " "
                     + (traffic() - before) / calls);
         }
     }
 
     /** Makes one call, checks its result, and returns the slowest rank's time. */
-    private double millis(Case each) {
+    private double millis(Case each, int turn) {
         Communicator ranks = each.ranks;
-        boolean bcast = each.collective.equals("bcast");
+        int last = ranks.size() - 1;
+        int root = each.call == Call.BCAST_FROM_EACH ? last - turn % ranks.size() : 0;
         Arrays.fill(values, ranks.rank() + 1);
         ranks.barrier();
         long start = System.nanoTime();
-        if (bcast) {
-            ranks.bcast(Data.of(values), 0);
-        } else {
-            ranks.allreduce(Data.of(values), Op.SUM);
-        }
+        int expected = switch (each.call) {
+            case ALLREDUCE -> {
+                ranks.allreduce(Data.of(values), Op.SUM);
+                yield ranks.size() * (ranks.size() + 1) / 2;
+            }
+            case BCAST_FROM_FIRST, BCAST_FROM_EACH -> {
+                ranks.bcast(Data.of(values), root);
+                yield root + 1;
+            }
+            case SEND -> {
+                if (ranks.rank() == 0) {
+                    ranks.send(Data.of(values), last, 0);
+                } else if (ranks.rank() == last) {
+                    ranks.recv(Data.of(values), 0, 0);
+                }
+                yield ranks.rank() % last + 1;
+            }
+        };
         double millis = ranks.allreduce((System.nanoTime() - start) / 1e6, Op.MAX);
-        double expected = bcast ? 1 : ranks.size() * (ranks.size() + 1) / 2.0;
         for (double value : values) {
             if (value != expected) {
                 throw new AssertionError(each + " is wrong");
