@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What a module works with, for as long as its communicator lives. */
 public interface CollContext extends CollQuery {
@@ -58,6 +59,12 @@ public interface CollContext extends CollQuery {
 
     /** Adds a guard of the communicator's sends. */
     default void guardSends(SendGuard guard) {}
+
+    /**
+     * Has a new task run before each exchange by which all ranks make a communicator or a window from this one. It takes
+     * its turn among the collectives, which the stack otherwise does not see; if it throws, the making fails.
+     */
+    default void beforeCreation(Supplier<Task> tasks) {}
 
     /**
      * Returns this component's companion on this rank. All ranks make theirs from the offer's factory for the world,

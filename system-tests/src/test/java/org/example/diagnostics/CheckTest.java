@@ -278,11 +278,11 @@ class CheckTest {
         try (Log log = new Log()) {
             failures(checked().set("coll_check_warn_after", "50ms").set("job_warn_after", "50ms"), 2, world -> {
                 if (world.rank() == 1) {
-                    world.dup();
+                    world.recv(ints(1), 0, 0);
                 } else {
                     world.start(Collective.barrier());
-                    log.await("such as recv, dup or split, logs that after job_warn_after.");
-                    log.await("Rank 1 has waited 50 ms for rank 0 in a communicator's constructor");
+                    log.await("such as recv, logs that after job_warn_after.");
+                    log.await("Rank 1 has waited 50 ms for ");
                     world.revoke();
                 }
             });

@@ -25,11 +25,50 @@ final class CheckModule implements CollModule {
                 context.parameters().get(CheckComponent.WARN_AFTER),
                 context.parameters().get(CheckComponent.TIMEOUT));
         context.guardSends(new BufferGuard(context));
+        context.beforeCreation(Creation::new);
     }
 
     @Override
     public Task prepare(Collective call) {
         return new Checked(call, context.form(), ++calls);
+    }
+
+    // The channel of the real call would refuse a rank that makes another, before there is a table.
+    private Channel openChannel() {
+        return context.open(Collective.barrier());
+    }
+
+    private Comparison compare(Channel channel, long number, Statement statement, List<Claim> claims, byte[] body) {
+        Waiting waiting = new Waiting(limits, "collective " + number + " on " + context.communicatorName());
+        return seats.own() == Seats.CHAIR
+                ? new Chair(channel, seats, waiting, statement, claims)
+                : new Attendee(channel, seats, waiting, statement, body);
+    }
+
+    /** Finds that all ranks are making a communicator or a window. It uses up no number, as trace counts none for it. */
+    private final class Creation implements Task {
+        private final Channel channel = openChannel();
+        private final byte[] body = Claim.encode(List.of());
+        private final Comparison comparison =
+                compare(channel, calls + 1, Statement.ofCreation(body.length), List.of(), body);
+
+        @Override
+        public void start() {}
+
+        @Override
+        public boolean test() {
+            return comparison.passed();
+        }
+
+        @Override
+        public Optional<String> awaited() {
+            return Optional.of(comparison.awaited());
+        }
+
+        @Override
+        public void close() {
+            channel.close();
+        }
     }
 
     private final class Checked implements Task {
@@ -46,8 +85,7 @@ final class CheckModule implements CollModule {
             this.form = form;
             this.number = number;
             claims = Claims.of(call, context, seats);
-            // The channel of the real call would refuse a rank that makes another, before there is a table.
-            channel = context.open(Collective.barrier());
+            channel = openChannel();
             // Nothing is prepared during a blocking call, so the modules below need not hear of one that is wrong.
             below = form == Form.BLOCKING ? null : context.below().prepare(call);
         }
@@ -55,11 +93,7 @@ final class CheckModule implements CollModule {
         @Override
         public void start() {
             byte[] body = Claim.encode(claims);
-            Statement statement = Statement.of(call, form, seats, claims, body.length);
-            Waiting waiting = new Waiting(limits, "collective " + number + " on " + context.communicatorName());
-            comparison = seats.own() == Seats.CHAIR
-                    ? new Chair(channel, seats, waiting, statement, claims)
-                    : new Attendee(channel, seats, waiting, statement, body);
+            comparison = compare(channel, number, Statement.of(call, form, seats, claims, body.length), claims, body);
         }
 
         @Override

@@ -25,6 +25,9 @@ record Statement(int kind, int form, int root, int op, int claimBytes, String ca
     static final int NONE = -1;
     static final int BYTES = 640;
 
+    /** The kind of every call that makes a communicator or a window, since several may pair with each other. */
+    private static final int CREATION = -2;
+
     private static final List<Datatype> COMPLEX = List.of(Datatype.FLOAT_COMPLEX, Datatype.DOUBLE_COMPLEX);
 
     // A char takes up to three bytes.
@@ -63,6 +66,17 @@ record Statement(int kind, int form, int root, int op, int claimBytes, String ca
                 op,
                 claimBytes,
                 Text.cut(prefix + call.kind() + arguments, LONGEST_CALL),
+                Text.cut(CallSite.here(), LONGEST_SITE));
+    }
+
+    static Statement ofCreation(int claimBytes) {
+        return new Statement(
+                CREATION,
+                NONE,
+                NONE,
+                NONE,
+                claimBytes,
+                Text.cut(CallSite.method() + "(...)", LONGEST_CALL),
                 Text.cut(CallSite.here(), LONGEST_SITE));
     }
 

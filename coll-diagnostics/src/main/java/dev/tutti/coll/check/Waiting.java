@@ -11,7 +11,7 @@ final class Waiting {
     static final long GRACE_NANOS = 1_000_000_000;
 
     private static final String HINT =
-            "\n  A rank that waits in another call, such as recv, dup or split, logs that after job_warn_after.";
+            "\n  A rank that waits in another call, such as recv, logs that after job_warn_after.";
 
     /** A timeout of zero is none. */
     record Limits(Duration warnAfter, Duration timeout) {}

@@ -17,11 +17,13 @@ import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.request.OperationRequest;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,7 @@ public final class Runs implements Space.Listener {
     private final MemoryWatch watch;
     private final Chain<Run> active = new Chain<>();
     private final Set<Run> persistent = new HashSet<>(0);
+    private final List<Supplier<Task>> preludes = new ArrayList<>(0);
     private @Nullable Run spare;
     private @Nullable Revocation revocation;
     private long started;
@@ -102,17 +105,22 @@ public final class Runs implements Space.Listener {
         }
     }
 
+    /** Has a module's task run before each step of making a communicator. */
+    public void beforeCreation(Supplier<Task> tasks) {
+        preludes.add(tasks);
+    }
+
     /** Runs a step of making a communicator as one of this communicator's collectives. */
     public void converse(Consumer<BlockingChannel> body) {
         checkNext();
-        runNow(blocking(channels.open(Channels.CREATION_LAYER, null), body), false);
+        runNow(creation(body), false);
     }
 
     /** As {@link #converse}, on a thread of its own. */
     public Run converseLater(Consumer<BlockingChannel> body) {
         checkNext();
         Run run = new Run(engine, this);
-        run.assign(blocking(channels.open(Channels.CREATION_LAYER, null), body), false, false);
+        run.assign(creation(body), false, false);
         forbidBlocking();
         start(run);
         return run;
@@ -291,6 +299,14 @@ public final class Runs implements Space.Listener {
         }
         space.abortProgram(cause);
         engine.noteEvent();
+    }
+
+    private Task creation(Consumer<BlockingChannel> body) {
+        Task task = blocking(channels.open(Channels.CREATION_LAYER, null), body);
+        for (Supplier<Task> prelude : preludes) {
+            task = new Sequence(prelude.get(), task);
+        }
+        return task;
     }
 
     private Task blocking(TaskChannel channel, Consumer<BlockingChannel> body) {

@@ -24,6 +24,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** What the module at one place in a communicator's stack works with. */
 record ModuleContext(
@@ -128,6 +129,11 @@ record ModuleContext(
     public void guardSends(SendGuard guard) {
         SendGuard earlier = communicator.guards;
         communicator.guards = earlier == null ? guard : new BothGuards(earlier, guard);
+    }
+
+    @Override
+    public void beforeCreation(Supplier<Task> tasks) {
+        communicator.runs.beforeCreation(tasks);
     }
 
     @Override
