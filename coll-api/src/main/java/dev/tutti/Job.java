@@ -23,7 +23,7 @@ public interface Job extends AutoCloseable {
     /**
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
      * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
-     * in a thread that keeps its JVM alive, until the others have left. A second call does nothing.
+     * in a daemon thread, until the others have left or its JVM exits. A second call does nothing.
      */
     @Override
     void close();

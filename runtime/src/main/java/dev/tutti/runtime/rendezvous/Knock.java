@@ -6,8 +6,10 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Queue;
 import java.util.Set;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -16,6 +18,11 @@ import java.util.function.IntFunction;
 final class Knock {
     private final Set<Integer> unanswered;
     private final IntConsumer dead;
+
+    /** A process that dies resets the knock that its kernel has just accepted. Only a second one is refused. */
+    private final Queue<Integer> toRepeat = new ArrayDeque<>();
+
+    private final Set<Integer> repeated = new HashSet<>();
     private int pending;
 
     private Knock(List<Integer> ranks, IntConsumer dead) {
@@ -32,7 +39,7 @@ final class Knock {
                 for (int rank : ranks) {
                     knock.begin(rank, addresses.apply(rank), selector);
                 }
-                knock.await(selector, millis);
+                knock.await(selector, addresses, millis);
             } finally {
                 for (SelectionKey key : selector.keys()) {
                     key.channel().close();
@@ -58,10 +65,13 @@ final class Knock {
         }
     }
 
-    private void await(Selector selector, long millis) throws IOException {
+    private void await(Selector selector, IntFunction<InetSocketAddress> addresses, long millis) throws IOException {
         long end = System.nanoTime() / 1_000_000 + millis;
-        for (long rest = millis; pending > 0 && rest > 0; rest = end - System.nanoTime() / 1_000_000) {
-            if (Thread.currentThread().isInterrupted()) {
+        for (long rest = millis; rest > 0; rest = end - System.nanoTime() / 1_000_000) {
+            for (Integer rank = toRepeat.poll(); rank != null; rank = toRepeat.poll()) {
+                begin(rank, addresses.apply(rank), selector);
+            }
+            if (pending == 0 || Thread.currentThread().isInterrupted()) {
                 return;
             }
             selector.select(this::finish, rest);
@@ -83,10 +93,12 @@ final class Knock {
     private void failed(SelectionKey key, IOException cause) {
         pending--;
         key.cancel();
+        Integer rank = (Integer) key.attachment();
         if (cause instanceof ConnectException) {
-            Integer rank = (Integer) key.attachment();
             unanswered.remove(rank);
             dead.accept(rank);
+        } else if (repeated.add(rank)) {
+            toRepeat.add(rank);
         }
     }
 }

@@ -54,11 +54,27 @@ record Location(String text, List<InetSocketAddress> names) {
     InetSocketAddress toServe() {
         String host = names.getFirst().getHostString();
         InetSocketAddress address = new InetSocketAddress(host, names.getFirst().getPort());
-        if (address.isUnresolved()) {
+        if (address.isUnresolved() && !beginsWithThisHost(host)) {
             throw new ConfigurationException("The rendezvous " + text + " names a host that does not resolve.", null);
         }
-        boolean exact = host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+");
-        return exact && names.size() == 1 ? address : new InetSocketAddress(address.getPort());
+        return isExact() ? address : new InetSocketAddress(address.getPort());
+    }
+
+    /** Returns whether it is one address, the same for every rank. */
+    boolean isExact() {
+        String host = names.getFirst().getHostString();
+        return names.size() == 1
+                && (host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+"));
+    }
+
+    /** Kubernetes publishes {@code pod.service} only some time after the pod has started. */
+    private static boolean beginsWithThisHost(String name) {
+        try {
+            return name.indexOf('.') > 0
+                    && Interfaces.ofThisHost().has(InetAddress.getByName(name.substring(0, name.indexOf('.'))));
+        } catch (IOException _) {
+            return false;
+        }
     }
 
     /** Returns the addresses to try, the likeliest first. */

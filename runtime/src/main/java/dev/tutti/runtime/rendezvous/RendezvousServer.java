@@ -147,14 +147,14 @@ public final class RendezvousServer implements AutoCloseable {
     }
 
     /**
-     * Closes once all ranks have gone. If that takes long, it goes on in a thread that keeps the JVM alive, which spares
-     * the others the search for a successor.
+     * Closes once all ranks have gone. If that takes long, it goes on in a thread, which spares the others the search
+     * for a successor. That must not keep the JVM alive: mpirun and srun learn that a rank has thrown only from its exit.
      */
     void closeWhenEmpty(long waitMillis, boolean linger) {
         if (awaitEmpty(waitMillis) || !linger) {
             close();
         } else {
-            Thread.ofPlatform().daemon(false).name("tutti-rendezvous-linger").start(() -> {
+            Thread.ofPlatform().daemon().name("tutti-rendezvous-linger").start(() -> {
                 closeWhenEmpty(Integer.MAX_VALUE * 1000L, false);
             });
         }

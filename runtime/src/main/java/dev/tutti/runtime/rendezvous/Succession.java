@@ -47,16 +47,15 @@ final class Succession {
         this.addresses = addresses;
     }
 
-    /** Opens the spare server, and learns the others'. A rank that came by loopback is on the first server's host. */
+    /** Opens the spare server, and learns the others'. Loopback stands for the first server's host. */
     static Succession prepare(
             Rendezvous rendezvous, Silence silence, Wire wire, Function<byte[], List<byte[]>> allgather) {
-        List<InetAddress> hosts = allgather.apply(wire.localAddress().getAddress()).stream()
-                .map(Succession::host)
-                .toList();
-        boolean hidden =
-                wire.localAddress().isLoopbackAddress() && !hosts.stream().allMatch(InetAddress::isLoopbackAddress);
+        InetAddress own = ownAddress(rendezvous, wire);
+        List<InetAddress> hosts =
+                allgather.apply(own.getAddress()).stream().map(Succession::host).toList();
+        boolean hidden = own.isLoopbackAddress() && !hosts.stream().allMatch(InetAddress::isLoopbackAddress);
         RendezvousServer spare = RendezvousServer.successor(
-                hidden ? new InetSocketAddress(0) : new InetSocketAddress(wire.localAddress(), 0), rendezvous);
+                hidden ? new InetSocketAddress(0) : new InetSocketAddress(own, 0), rendezvous);
         try {
             List<byte[]> ports = allgather.apply(ByteBuffer.allocate(Character.BYTES)
                     .putChar((char) spare.port())
@@ -65,7 +64,7 @@ final class Succession {
             for (int rank = 0; rank < hosts.size(); rank++) {
                 boolean withServer = hosts.get(rank).isLoopbackAddress() && rank != rendezvous.rank();
                 addresses.add(new InetSocketAddress(
-                        withServer && !wire.localAddress().isLoopbackAddress() ? wire.remoteAddress() : hosts.get(rank),
+                        withServer && !own.isLoopbackAddress() ? wire.remoteAddress() : hosts.get(rank),
                         port(ports.get(rank))));
             }
             return new Succession(rendezvous, silence, spare, addresses);
@@ -73,6 +72,16 @@ final class Succession {
             spare.close();
             throw e;
         }
+    }
+
+    /**
+     * On the server's own host every address leads to it, also one that other hosts have too, such as a Docker bridge's.
+     * They would knock on themselves, and take this rank for dead.
+     */
+    private static InetAddress ownAddress(Rendezvous rendezvous, Wire wire) {
+        boolean unproved = wire.localAddress().equals(wire.remoteAddress())
+                && !Location.parse(rendezvous.address()).isExact();
+        return unproved ? InetAddress.getLoopbackAddress() : wire.localAddress();
     }
 
     /** Returns the spare server's copy of who has gone. */

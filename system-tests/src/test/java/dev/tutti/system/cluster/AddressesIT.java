@@ -71,6 +71,25 @@ class AddressesIT {
     }
 
     @Test
+    void rankZeroServesBeforeItsPodsFullNameResolves() {
+        b.resolve(a.address() + " a.job");
+
+        awaitSums(start("a.job:7000", UnaryOperator.identity()));
+    }
+
+    @Test
+    void rankZeroRefusesAnUnknownNameThatIsNotItsHosts() {
+        Result result = a.java(Report.class)
+                .env("TUTTI_RANK", 0)
+                .env("TUTTI_SIZE", 2)
+                .env("TUTTI_RENDEZVOUS", "b.job:7000")
+                .env("TUTTI_SECRET", "secret")
+                .run();
+
+        assertThat(result.exitedWith(1).err()).contains("b.job:7000 names a host that does not resolve");
+    }
+
+    @Test
     void hostsWithOnlyIpv6InCommonConnect() {
         for (Host host : cluster.hosts()) {
             host.shell("ip -4 address flush dev eth0; ip address add fd77::" + host.name() + "/64 dev eth0 nodad");

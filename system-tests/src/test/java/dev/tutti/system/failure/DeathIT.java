@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import dev.tutti.system.cluster.Cluster;
 import org.junit.jupiter.api.Test;
 
 /** The limit on silence is out of reach here, so a death that is not noticed at once is never noticed. */
@@ -40,12 +41,33 @@ class DeathIT {
     }
 
     @Test
-    void deathsAreReportedAfterRankZeroHasClosedAndExited() {
+    void rankZeroExitsWithoutWaitingForTheOthersWhichStillHearOfDeaths() {
         try (Ranks job = Ranks.local(3, rank -> rank == 0 ? mourner() : mourner(1))) {
             job.result(0).succeeded();
             job.await("ready", 1, 2);
             job.signal("KILL", 1);
             assertThat(job.result(2).succeeded().lines()).containsExactly("ready", "lost 1");
+        }
+    }
+
+    /** Under srun and mpirun, rank 0 announces all of its host's addresses, and its neighbours take the first. */
+    @Test
+    void survivorsStayOneTeamThoughOneCameByAnAddressThatEveryHostHas() {
+        try (Cluster cluster = Cluster.of("a", "b")) {
+            cluster.hosts().forEach(host -> host.shell("ip address add 172.17.0.1/32 dev lo"));
+            try (Ranks job = new Ranks(
+                    3,
+                    "172.17.0.1:7000,a:7000",
+                    rank -> cluster.hosts().get(rank / 2).java(Survivor.class))) {
+                job.await("team [0, 1, 2]", 0, 1, 2);
+                cluster.host("a").shell("kill -9 $(ss -Hltnp sport 7000 | sed 's/.*pid=//; s/,.*//')");
+                job.finish(1);
+                job.finish(2);
+
+                for (int rank = 1; rank < 3; rank++) {
+                    assertThat(job.result(rank).succeeded().lines()).endsWith("lost 0", "team [1, 2]", "done");
+                }
+            }
         }
     }
 

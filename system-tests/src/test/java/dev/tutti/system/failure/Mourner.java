@@ -20,7 +20,5 @@ final class Mourner {
                 }
             }
         }
-        // Ends a rendezvous that this rank would go on serving.
-        System.exit(0);
     }
 }
