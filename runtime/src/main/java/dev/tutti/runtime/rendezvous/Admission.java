@@ -7,12 +7,14 @@ import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.transport.Secret;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.net.Proxy;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,9 +31,21 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
     private static final int GREETING_MILLIS = 200;
     private static final int VERDICT_MILLIS = 60_000;
 
+    /** A server that is flooded by strangers may hang up on a rank that has yet to prove itself. */
+    private static final int MOST_HANG_UPS = 16;
+
+    private static final class HangUpException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        HangUpException(IOException cause) {
+            super("the connection was closed before the job's secret was proved", cause);
+        }
+    }
+
     /** Connects; with {@code retry}, it waits for a server that has not started yet, or whose name is not known yet. */
     static Admission seek(Rendezvous rendezvous, Location location, boolean retry, Patience patience) {
         Patience.Wait wait = patience.begin(() -> "the rendezvous at " + rendezvous.address() + " to answer");
+        int hangUps = 0;
         for (int millis = FIRST_TRY_MILLIS; ; millis = Math.min(2 * millis, retry ? CONNECT_MILLIS : LAST_TRY_MILLIS)) {
             List<IOException> failures = new ArrayList<>();
             try {
@@ -50,7 +64,9 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
             boolean slow = millis < (retry ? CONNECT_MILLIS : LAST_TRY_MILLIS)
                     && failures.stream().anyMatch(SocketTimeoutException.class::isInstance);
             boolean refused = failures.stream().anyMatch(ProtocolException.class::isInstance);
-            if (!slow && (refused || !retry)) {
+            boolean crowded =
+                    failures.stream().anyMatch(HangUpException.class::isInstance) && ++hangUps < MOST_HANG_UPS;
+            if (!slow && !crowded && (refused || !retry)) {
                 List<String> reasons = failures.stream()
                         .map(IOException::getMessage)
                         .distinct()
@@ -75,8 +91,12 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
             }
             Admission admission = new Admission(
                     new Wire(socket, rendezvous.size()), new Secret(rendezvous.secret()), socket.getLocalAddress());
-            admission.awaitGreeting(limitMillis, wait);
-            admission.prove(rendezvous.rank(), rendezvous.size());
+            try {
+                admission.awaitGreeting(limitMillis, wait);
+                admission.prove(rendezvous.rank(), rendezvous.size());
+            } catch (EOFException | SocketException e) {
+                throw new HangUpException(e);
+            }
             return admission;
         } catch (IOException | RuntimeException e) {
             socket.close();
@@ -90,7 +110,7 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
             try {
                 wire.in.mark(1);
                 if (wire.in.read() < 0) {
-                    throw new IOException("the connection was closed");
+                    throw new EOFException();
                 }
                 wire.in.reset();
                 return;
