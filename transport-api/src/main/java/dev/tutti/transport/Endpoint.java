@@ -33,6 +33,9 @@ public interface Endpoint {
         return true;
     }
 
+    /** Notes that no frame needs to reach the peer any more, so that {@link Transport#close} does not wait for it. */
+    default void abandon() {}
+
     /** Returns direct access to the peer's memory, where the transport has it. */
     default Optional<RemoteMemory> remoteMemory() {
         return Optional.empty();

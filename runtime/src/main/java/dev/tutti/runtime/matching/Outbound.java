@@ -222,6 +222,12 @@ final class Outbound extends Link<Outbound> {
         unlink();
     }
 
+    /** As {@link #close}, for a peer that has no use even for the frames that are on their way. */
+    void giveUp(TuttiException cause) {
+        close(cause);
+        endpoint.abandon();
+    }
+
     private void settle(Send send) {
         Send next = backlog.settle(send);
         if (next != null) {

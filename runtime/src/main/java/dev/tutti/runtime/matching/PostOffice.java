@@ -97,7 +97,7 @@ public final class PostOffice implements Traffic, Receiver {
     /** Sends nothing more, because the job is over for this rank. */
     public void abandon(TuttiException cause) {
         for (Peer peer : peers) {
-            peer.out.close(cause);
+            peer.out.giveUp(cause);
         }
     }
 
@@ -274,7 +274,7 @@ public final class PostOffice implements Traffic, Receiver {
     private void fail(Peer peer) {
         TuttiException cause = Objects.requireNonNull(peer.gone);
         anyGone = true;
-        peer.out.close(cause);
+        peer.out.giveUp(cause);
         peer.in.close(cause);
         matcher.postedFor(peer.rank).forEach(receive -> receive.abort(cause));
         for (Space space : matcher.spaces().values()) {

@@ -2,10 +2,13 @@ package dev.tutti.system.failure;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
 import dev.tutti.system.cluster.Cluster;
+import dev.tutti.transport.tcp.TcpComponent;
+import java.time.Duration;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -28,6 +31,15 @@ class SilenceIT {
             job.pause(3, 2);
             assertNoLoss(job);
         }
+    }
+
+    @Test
+    void byDefaultARankThatClosesOutwaitsAnyPauseThatIsNoFailure() {
+        assertThat(new TcpComponent().parameters())
+                .filteredOn(parameter -> parameter.name().equals("linger"))
+                .singleElement()
+                .satisfies(linger -> assertThat((Duration) linger.defaultValue())
+                        .isGreaterThanOrEqualTo(JobParameters.SILENCE_LIMIT.defaultValue()));
     }
 
     @Test
@@ -130,11 +142,16 @@ class SilenceIT {
         return begun(() -> Ranks.local(3, commands));
     }
 
+    /** A rank whose close waited for one beyond the cut would never end. */
     private static Ranks spread(Cluster cluster) {
         return begun(() -> new Ranks(
                 3,
                 "a:7000",
-                rank -> cluster.hosts().get(rank).java(Survivor.class).env(LIMIT, SHORT)));
+                rank -> cluster.hosts()
+                        .get(rank)
+                        .java(Survivor.class)
+                        .env(LIMIT, SHORT)
+                        .env("TUTTI_MCA_transport_tcp_linger", "1d")));
     }
 
     private static synchronized Ranks begun(Supplier<Ranks> start) {

@@ -19,6 +19,7 @@ final class Connection {
     /** Writing has failed. What the peer sent before is still to be read, and reading will find the end. */
     private boolean mute;
 
+    private boolean abandoned;
     private @Nullable String end;
 
     Connection(Wire wire, Frames.Outgoing out, Frames.Incoming in) {
@@ -127,8 +128,13 @@ final class Connection {
         }
     }
 
-    boolean isOpen() {
-        return wire.channel.isOpen();
+    void abandon() {
+        abandoned = true;
+    }
+
+    /** Returns whether a rank that leaves still waits for the answer to its goodbye. */
+    boolean isAwaited() {
+        return !abandoned && wire.channel.isOpen();
     }
 
     void close() {

@@ -26,7 +26,8 @@ public final class TcpComponent implements TransportComponent {
             .atLeast(0)
             .atMost(1 << 30)
             .help("The longest message that is sent before its receiver has asked for it.");
-    static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
+    /** It outlasts any pause that is no failure: the kernel drops what a closed socket holds once the peer writes. */
+    static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(30))
             .local()
             .help("How long a rank that leaves waits for peers to take its last frames and answer its goodbye.");
 

@@ -84,6 +84,13 @@ final class TcpEndpoint implements Endpoint {
         return connection == null || connection.flushed();
     }
 
+    @Override
+    public void abandon() {
+        if (connection != null) {
+            connection.abandon();
+        }
+    }
+
     private void dial() {
         if (dialer == null) {
             dialer = new Dialer(

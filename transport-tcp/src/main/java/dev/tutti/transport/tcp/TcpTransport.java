@@ -159,10 +159,9 @@ final class TcpTransport implements Transport {
         boolean interrupted = false;
         try {
             long millisLeft = TimeUnit.MILLISECONDS.convert(linger);
-            while (!connections.isEmpty() && millisLeft >= 0) {
+            while (connections.stream().anyMatch(Connection::isAwaited) && millisLeft >= 0) {
                 interrupted |= Thread.interrupted();
                 selector.select(Wire::runAction, Math.max(millisLeft, 1));
-                connections.removeIf(connection -> !connection.isOpen());
                 millisLeft = TimeUnit.MILLISECONDS.convert(linger.minusNanos(System.nanoTime() - start));
             }
         } finally {
