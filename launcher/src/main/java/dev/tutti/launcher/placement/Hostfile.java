@@ -47,21 +47,26 @@ public final class Hostfile {
     private static Node parse(String line, String source) {
         List<String> words = List.of(line.replaceAll("\\s*=\\s*", "=").split("\\s+", -1));
         Node node = Node.parse(words.getFirst(), Node.CORES, source);
+        String name = node.name();
         int slots = node.slots();
         int maxSlots = Node.UNLIMITED;
         for (String word : words.subList(1, words.size())) {
             String[] parts = word.split("=", 2);
             switch (parts.length == 2 ? parts[0].toLowerCase(Locale.ROOT).replace('-', '_') : "") {
                 case "slots", "cpu", "count" -> slots = Node.count(parts[1], source);
-                case "max_slots", "slots_max" -> maxSlots = Node.count(parts[1], source);
+                case "max_slots", "slots_max", "max_cpu", "cpu_max", "max_count", "count_max" ->
+                    maxSlots = Node.count(parts[1], source);
+                case "username", "user_name" ->
+                    name = Node.parse(parts[1] + "@" + name, slots, source).name();
                 default ->
                     throw new UsageException(source + ": cannot read \"" + word
-                            + "\". A line is one host, then perhaps slots=N and max_slots=N.");
+                            + "\". A line is one host, then perhaps slots=N, max_slots=N and username=NAME."
+                            + " Other settings of ssh, such as a port, go in ~/.ssh/config or --ssh.");
             }
         }
         if (slots > maxSlots) {
             throw new UsageException(source + ": slots=" + slots + " is more than max_slots=" + maxSlots + ".");
         }
-        return new Node(node.name(), slots == Node.CORES && maxSlots != Node.UNLIMITED ? maxSlots : slots, maxSlots);
+        return new Node(name, slots == Node.CORES && maxSlots != Node.UNLIMITED ? maxSlots : slots, maxSlots);
     }
 }

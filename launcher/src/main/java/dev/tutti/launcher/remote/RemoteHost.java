@@ -117,7 +117,8 @@ final class RemoteHost {
     private void forwardInput() {
         byte[] bytes = new byte[Message.CHUNK];
         try {
-            for (int count = System.in.read(bytes); count > 0; count = System.in.read(bytes)) {
+            StandardInput in = new StandardInput();
+            for (int count = in.read(bytes); count > 0; count = in.read(bytes)) {
                 send(new Message(Topic.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
                 inputTaken.acquireUninterruptibly();
             }

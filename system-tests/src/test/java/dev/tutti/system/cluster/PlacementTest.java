@@ -50,10 +50,18 @@ class PlacementTest {
                 .containsExactly("a 2", "b 3", "c 2", "d 4", "e " + Node.CORES);
     }
 
+    @Test
+    void aHostfileTakesOpenMpisOtherSpellings() throws IOException {
+        assertThat(slots(read("a username=me cpu=2\nb max_count=3\nc cpu-max=4\nfd00::4 user-name=you count=1")))
+                .containsExactly("me@a 2", "b 3", "c 4", "you@fd00::4 1");
+    }
+
     @ParameterizedTest
     @CsvSource({
         "'a\nb slot=2', hosts:2: cannot read \"slot=2\"",
         "a 4, cannot read \"4\"",
+        "a port=2222, ~/.ssh/config",
+        "a username=-oOption, is not a host's name",
         "a slots=two, \"two\" is not a number",
         "a slots=4 max_slots=2, more than max_slots",
         "'# nothing', names no host"

@@ -102,7 +102,7 @@ class SshIT {
                 }
                 """);
         Path folder = Files.createDirectories(cluster.folder().resolve("it's a $folder"));
-        List<String> typed = List.of("two words", "", "it's", "\"$HOME\" `id` $(id); \\ *", "a\nb", "--host", "@x");
+        List<String> typed = List.of("two words", "", "it's", "\"$HOME\" `id` $(id); \\ *", "a\nb", "--host", "@key");
         // The shell makes the last argument, so that its bytes do not depend on the locale of the tests.
         Result result = cluster.host("node1")
                 .command(
@@ -144,6 +144,22 @@ class SshIT {
                             .mapToObj(number -> tag + Scenario.line(rank, number))
                             .toList());
         }
+    }
+
+    @Test
+    void aJobInTheBackgroundOfATerminalIsNotStoppedForReadingIt() {
+        Needs.program("script", "bsdutils");
+        cluster.write("background", "set -m; \"$BIN/tutti\" run --host node2 -cp \"$CLASSES\" \"$MAIN\" & wait $!");
+
+        Result result = cluster.host("node1")
+                .command("script", "-qec", "bash background", "/dev/null")
+                .cached()
+                .env("BIN", Checkout.distribution().resolve("bin"))
+                .env("CLASSES", Checks.CLASSES)
+                .env("MAIN", Report.class.getName())
+                .run();
+
+        assertThat(result.succeeded().out()).contains(Report.line(0, 1, "node2", 1));
     }
 
     @Test
