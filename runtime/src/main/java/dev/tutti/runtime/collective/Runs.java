@@ -172,7 +172,7 @@ public final class Runs implements Space.Listener {
 
     /** Fails every call on every rank. A death that is known stays the cause, so that all ranks' calls name it. */
     public void revoke(TuttiException cause) {
-        TuttiException death = space.death();
+        TuttiException death = space.knownLoss();
         failedAt(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
     }
 

@@ -35,6 +35,10 @@ final class Peer {
         this.credit = credit;
     }
 
+    /** Its loss as another rank's failed collective has told of it, which may be before {@link #gone}. */
+    @Nullable
+    Revocation reportedLost;
+
     boolean hasLeft() {
         return lastFrame != NOT_LEFT;
     }

@@ -263,6 +263,9 @@ public final class PostOffice implements Traffic, Receiver {
 
     // Failing a task runs its plugin's code, which must not happen inside a transport's poll.
     private void revoke(long id, Revocation revocation) {
+        if (revocation.lost() && revocation.origin() >= 0 && revocation.origin() < size) {
+            peers[revocation.origin()].reportedLost = revocation;
+        }
         engine.post(() -> {
             Space space = matcher.spaces().get(id);
             if (space != null) {

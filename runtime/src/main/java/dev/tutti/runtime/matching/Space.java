@@ -196,6 +196,16 @@ public final class Space {
         return null;
     }
 
+    /** As {@link #death}, or else the loss of a member that has failed a collective of any communicator. */
+    public @Nullable TuttiException knownLoss() {
+        TuttiException loss = death();
+        for (int peer = 0; loss == null && peer < jobRanks.length; peer++) {
+            Revocation report = office.peer(jobRanks[peer]).reportedLost;
+            loss = report == null ? null : report.toException();
+        }
+        return loss;
+    }
+
     /** Tells the other ranks that the communicator has failed. */
     public void revoke(Revocation revocation) {
         long word1 = Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, revocation.origin());

@@ -3,6 +3,7 @@ package dev.tutti.system.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Data;
@@ -129,6 +130,30 @@ class RecoveryTest {
                 }
                 case 3 -> job.abort("no luck");
                 default -> noticed.await();
+            }
+        });
+    }
+
+    /** The failure of a collective travels ahead of the rendezvous's verdict. */
+    @Test
+    void aRevokeNamesALossThatWasHeardOfOnAnotherCommunicator() throws Exception {
+        Jobs.separately(3, _ -> Jobs.standard(), job -> {
+            Communicator world = job.world();
+            Communicator copy = world.dup();
+            world.agree(true);
+            switch (world.rank()) {
+                case 0 -> {
+                    assertLoses(
+                            2,
+                            () -> copy.start(Collective.allreduce(Data.of(new int[1]), Op.SUM))
+                                    .await());
+                    world.revoke();
+                }
+                case 1 -> assertLoses(2, () -> world.recv(Data.empty(), 0, 0));
+                default -> {
+                    copy.start(Collective.allreduce(Data.of(new int[1]), Op.SUM));
+                    job.abort("no luck");
+                }
             }
         });
     }
