@@ -3,6 +3,7 @@ package dev.tutti.spark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.Data;
 import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.examples.SparkIteration;
@@ -11,6 +12,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.apache.spark.SparkConf;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaRDD;
@@ -99,6 +102,32 @@ class SparkClusterTest {
                 .collect();
         assertThat(sums).containsExactly(6, 6, 6);
         assertThat(notes.toFile().list()).containsExactlyInAnyOrder("rank 0 lost 1", "rank 2 lost 1");
+    }
+
+    @Test
+    void aCancelledStageGivesItsSlotsBackThoughItsRanksWaitForEachOther(@TempDir Path notes)
+            throws InterruptedException {
+        String folder = notes.toString();
+        Future<List<Integer>> stuck = TuttiSpark.<Integer, Integer>mapPartitions(threeTasks(), (world, rows) -> {
+                    world.barrier();
+                    Files.writeString(Path.of(folder, "rank " + world.rank()), "");
+                    world.recv(Data.empty(), (world.rank() + 1) % 3, 0);
+                    return rows;
+                })
+                .collectAsync();
+        while (!Stream.of(0, 1, 2).allMatch(rank -> Files.exists(notes.resolve("rank " + rank)))) {
+            assertThat(stuck).isNotDone();
+            Thread.sleep(50);
+        }
+
+        stuck.cancel(true);
+
+        assertThat(TuttiSpark.<Integer, Integer>mapPartitions(
+                                threeTasks(),
+                                (world, rows) -> List.of(world.allreduce(rows.next(), Op.SUM))
+                                        .iterator())
+                        .collect())
+                .containsExactly(6, 6, 6);
     }
 
     /** With {@code -Diterations=21} this is the manual's benchmark. */
