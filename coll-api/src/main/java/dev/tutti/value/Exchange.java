@@ -7,6 +7,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
 import dev.tutti.TuttiException;
+import dev.tutti.call.ValueLengths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -46,7 +47,7 @@ public final class Exchange<T> {
     public T scatter(@Nullable List<? extends T> parts, int root) {
         Parcel[] sent = ranks.rank() == root ? packAll(parts) : new Parcel[0];
         long[] header = new long[1];
-        ranks.scatter(Data.of(headers(sent)), Data.of(header), root);
+        ranks.scatter(typed(headers(sent)), typed(header), root);
         Parcel received = Parcel.roomFor(header[0], root, null);
         ranks.scatterv(ranks.rank() == root ? blocks(sent) : null, received.data(), root);
         throwOwnFailure();
@@ -57,7 +58,7 @@ public final class Exchange<T> {
     public List<T> gather(T value, int root) {
         Parcel sent = pack(value);
         long[] headers = new long[ranks.rank() == root ? ranks.size() : 0];
-        ranks.gather(Data.of(headers(sent)), Data.of(headers), root);
+        ranks.gather(typed(headers(sent)), typed(headers), root);
         Parcel[] received = roomFor(headers);
         ranks.gatherv(sent.data(), ranks.rank() == root ? blocks(received) : null, root);
         return unpackAll(received);
@@ -66,7 +67,9 @@ public final class Exchange<T> {
     /** Returns all values. */
     public List<T> allgather(T value) {
         Parcel sent = pack(value);
-        Parcel[] received = roomFor(ranks.allgather(sent.header()));
+        long[] headers = new long[ranks.size()];
+        ranks.allgather(typed(headers(sent)), typed(headers));
+        Parcel[] received = roomFor(headers);
         ranks.allgatherv(sent.data(), blocks(received));
         return unpackAll(received);
     }
@@ -75,7 +78,7 @@ public final class Exchange<T> {
     public List<T> alltoall(List<? extends T> parts) {
         Parcel[] sent = packAll(parts);
         long[] headers = new long[ranks.size()];
-        ranks.alltoall(Data.of(headers(sent)), Data.of(headers));
+        ranks.alltoall(typed(headers(sent)), typed(headers));
         Parcel[] received = roomFor(headers);
         ranks.alltoallv(blocks(sent), blocks(received));
         return unpackAll(received);
@@ -83,10 +86,16 @@ public final class Exchange<T> {
 
     /** Broadcasts the parcel that the root alone gives. */
     Parcel spread(@Nullable Parcel given, @Nullable Object spare, int root) {
-        long header = ranks.bcast(given == null ? 0 : given.header(), root);
-        Parcel parcel = given == null ? Parcel.roomFor(header, root, spare) : given;
+        long[] header = {given == null ? 0 : given.header()};
+        ranks.bcast(typed(header), root);
+        Parcel parcel = given == null ? Parcel.roomFor(header[0], root, spare) : given;
         ranks.bcast(parcel.data(), root);
         return parcel;
+    }
+
+    /** Views headers in the datatype that tells what this rank's codec moves. */
+    Data typed(long[] headers) {
+        return Data.of(headers).as(headers.length, ValueLengths.of(Parcel.elementOf(codec).primitive));
     }
 
     Parcel pack(@Nullable T value) {

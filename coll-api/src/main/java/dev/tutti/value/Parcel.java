@@ -135,7 +135,7 @@ public final class Parcel {
         return copy;
     }
 
-    private static Element elementOf(Codec<?> codec) {
+    static Element elementOf(Codec<?> codec) {
         return codec instanceof ArrayCodec<?> arrays ? arrays.element() : Element.BYTE;
     }
 }

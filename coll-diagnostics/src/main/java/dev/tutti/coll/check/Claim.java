@@ -1,17 +1,19 @@
 package dev.tutti.coll.check;
 
 import dev.tutti.Datatype;
+import dev.tutti.call.ValueLengths;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one rank sends or expects on one route. All claims on a route must match.
  *
- * @param signature the {@link Datatype#signature}, or {@link #ANY_TYPE}
+ * @param signature the {@link Datatype#signature}, a hash of what a length announces, or {@link #ANY_TYPE}
  * @param typeSize the bytes in one element of the type
  */
 record Claim(Route route, boolean sends, long bytes, long signature, long typeSize, String type) {
@@ -49,6 +51,11 @@ record Claim(Route route, boolean sends, long bytes, long signature, long typeSi
 
     /** Plain bytes stand for anything, unless an op computes on them. */
     static Claim of(Route route, boolean sends, long bytes, Datatype type, boolean computedOn) {
+        Optional<String> length = ValueLengths.announcedBy(type).map(primitive -> "length of " + primitive + "[]");
+        if (length.isPresent()) {
+            return new Claim(
+                    route, sends, bytes, Integer.toUnsignedLong(length.get().hashCode()), type.size(), length.get());
+        }
         long signature = bytes == 0 || (type.primitives() == 0 && !computedOn) ? ANY_TYPE : type.signature();
         return new Claim(route, sends, bytes, signature, type.size(), Text.cut(type.toString(), LONGEST_TYPE));
     }
