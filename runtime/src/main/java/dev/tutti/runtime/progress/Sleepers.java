@@ -22,7 +22,16 @@ final class Sleepers {
     /** How often a follower looks for what the leader cannot see for it, such as a flag for a task in confined memory. */
     private static final long POLL_MILLIS = 1;
 
-    private record Follower(Awaited awaited, Condition wake) {}
+    /** No record: its first hash would have the JVM link method handles while the rank's lock is held. */
+    private static final class Follower {
+        final Awaited awaited;
+        final Condition wake;
+
+        Follower(Awaited awaited, Condition wake) {
+            this.awaited = awaited;
+            this.wake = wake;
+        }
+    }
 
     private final ReentrantLock lock;
     private final Selector selector;
@@ -72,7 +81,7 @@ final class Sleepers {
         try {
             // The caller looks again either way.
             boolean _ =
-                    follower.wake().await(awaited.needsItsThread() ? POLL_MILLIS : TICK_MILLIS, TimeUnit.MILLISECONDS);
+                    follower.wake.await(awaited.needsItsThread() ? POLL_MILLIS : TICK_MILLIS, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         } finally {
@@ -91,8 +100,8 @@ final class Sleepers {
             selector.wakeup();
         }
         for (Follower follower : followers) {
-            if (follower.awaited().ready()) {
-                follower.wake().signal();
+            if (follower.awaited.ready()) {
+                follower.wake.signal();
             }
         }
     }
@@ -103,7 +112,7 @@ final class Sleepers {
         if (leader != null) {
             selector.wakeup();
         } else {
-            followers.getFirst().wake().signal();
+            followers.getFirst().wake.signal();
         }
     }
 
@@ -111,7 +120,7 @@ final class Sleepers {
         if (leader != null) {
             selector.wakeup();
         }
-        followers.forEach(follower -> follower.wake().signal());
+        followers.forEach(follower -> follower.wake.signal());
     }
 
     private void lead(Awaited awaited, long millis) {
