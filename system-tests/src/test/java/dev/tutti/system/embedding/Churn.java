@@ -8,11 +8,13 @@ import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
+import java.util.Arrays;
 import java.util.concurrent.FutureTask;
 
 /** Repeats something in a JVM of its own, and prints by how much the {@link Census} grew. */
 public final class Churn {
     private static final int WARM_UP = 150;
+    private static final int STRETCHES = 5;
 
     private Churn() {}
 
@@ -33,10 +35,20 @@ public final class Churn {
             job(round, plugin);
         }
         Census before = Census.take();
-        for (int round = 0; round < rounds; round++) {
-            job(round, plugin);
+        Census last = before;
+        long[] gained = new long[STRETCHES];
+        for (int stretch = 0; stretch < STRETCHES; stretch++) {
+            for (int round = rounds * stretch / STRETCHES; round < rounds * (stretch + 1) / STRETCHES; round++) {
+                job(round, plugin);
+            }
+            Census next = Census.take();
+            gained[stretch] = next.objects() - last.objects();
+            last = next;
         }
-        System.out.println(Census.take().since(before));
+        // A leak shows in every stretch. A rare path shows in one: the JVM keeps up to 900 objects to link a call.
+        Arrays.sort(gained);
+        System.out.println(last.since(before));
+        System.out.println("objectsInMedianStretch=" + gained[STRETCHES / 2]);
     }
 
     /** Takes turns over the transports, with and without a plugin, and over the ways to start and to end. */

@@ -30,7 +30,8 @@ class NothingLeftIT {
         Map<String, Long> growth = growth("jobs", 1_000);
 
         assertNoResources(growth);
-        assertThat(growth.get("objects")).as("%s", growth).isLessThan(800);
+        // A stretch is 200 jobs.
+        assertThat(growth.get("objectsInMedianStretch")).as("%s", growth).isLessThan(160);
         assertThat(growth.get("heapBytes")).as("%s", growth).isLessThan(100_000);
     }
 
