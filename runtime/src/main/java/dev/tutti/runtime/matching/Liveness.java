@@ -10,7 +10,8 @@ import java.util.function.Consumer;
 /**
  * Decides from when a peer is gone. That it is comes from the meeting, so that all ranks hold the same. The news travels
  * apart from the peer's messages and may overtake them, so it counts only after the last of those: a peer that leaves
- * says how many frames it sent, and one that dies is given a moment.
+ * says how many frames it sent, and one that dies is given a moment. A revocation among them takes effect first, so that
+ * calls fail with its cause and do not blame the peer that brought it.
  */
 final class Liveness {
     private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -37,12 +38,19 @@ final class Liveness {
     void left(Peer peer, long frames) {
         if (frames >= 0) {
             peer.lastFrame = frames;
-            if (peer.framesReceived >= frames || peer.unreachable) {
-                declareGone(peer, LEFT);
-            }
+            settle(peer);
         } else if (!peer.hasLeft()) {
             peer.lastFrame = Peer.NOT_LEFT - 1;
             suspect(peer, LEFT);
+        }
+    }
+
+    /** Declares a peer gone if it has left, and all that will come from it has taken effect. */
+    void settle(Peer peer) {
+        if (peer.hasLeft()
+                && peer.revocationsQueued == 0
+                && (peer.framesReceived >= peer.lastFrame || peer.unreachable)) {
+            declareGone(peer, LEFT);
         }
     }
 
@@ -82,7 +90,7 @@ final class Liveness {
     void review(boolean framesAreComing) {
         long now = System.nanoTime();
         for (Peer peer : List.copyOf(suspects)) {
-            if (now - peer.deadline >= (framesAreComing ? BUSY_GRACE_NANOS : 0)) {
+            if (peer.revocationsQueued == 0 && now - peer.deadline >= (framesAreComing ? BUSY_GRACE_NANOS : 0)) {
                 declareGone(peer, String.valueOf(peer.suspicion));
             }
         }

@@ -13,6 +13,9 @@ final class Peer {
     final Credit[] credit;
     long framesReceived;
 
+    /** How many of those frames are revocations that have yet to take effect. */
+    int revocationsQueued;
+
     /** How many frames it sent in all, once it has left the job. */
     long lastFrame = NOT_LEFT;
 
@@ -28,16 +31,16 @@ final class Peer {
     @Nullable
     RankFailedException gone;
 
+    /** Its loss as another rank's failed collective has told of it, which may be before {@link #gone}. */
+    @Nullable
+    Revocation reportedLost;
+
     Peer(int rank, Inbound in, Outbound out, Credit[] credit) {
         this.rank = rank;
         this.in = in;
         this.out = out;
         this.credit = credit;
     }
-
-    /** Its loss as another rank's failed collective has told of it, which may be before {@link #gone}. */
-    @Nullable
-    Revocation reportedLost;
 
     boolean hasLeft() {
         return lastFrame != NOT_LEFT;

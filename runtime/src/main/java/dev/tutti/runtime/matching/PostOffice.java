@@ -192,7 +192,7 @@ public final class PostOffice implements Traffic, Receiver {
         if (!valid) {
             liveness.malformed(peer, type);
         } else if (++peer.framesReceived >= peer.lastFrame) {
-            liveness.left(peer, peer.lastFrame);
+            liveness.settle(peer);
         }
     }
 
@@ -246,7 +246,7 @@ public final class PostOffice implements Traffic, Receiver {
             case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);
             case Frame.REVOKE -> {
                 String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);
-                revoke(word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
+                revoke(peer, word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
             }
             case Frame.ACTIVE -> {
                 Space space = matcher.spaces().get(word0);
@@ -262,15 +262,18 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     // Failing a task runs its plugin's code, which must not happen inside a transport's poll.
-    private void revoke(long id, Revocation revocation) {
+    private void revoke(Peer sender, long id, Revocation revocation) {
         if (revocation.lost() && revocation.origin() >= 0 && revocation.origin() < size) {
             peers[revocation.origin()].reportedLost = revocation;
         }
+        sender.revocationsQueued++;
         engine.post(() -> {
+            sender.revocationsQueued--;
             Space space = matcher.spaces().get(id);
             if (space != null) {
                 space.revoked(revocation);
             }
+            liveness.settle(sender);
         });
     }
 
