@@ -9,12 +9,10 @@ import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
-import dev.tutti.runtime.progress.Patience;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Selector;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -64,11 +62,10 @@ class FrameFuzzTest {
 
         Trial(Selector selector, Random random) {
             this.random = random;
-            engine = new Engine(selector, new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1)));
-            office = new PostOffice(engine, 0, 3, (peer, _) -> accused.add(peer));
-            office.wire(List.of(), _ -> new Sink());
-            space = office.openSpace();
-            space.connect(new int[] {0, 1, 2}, new long[3], 0);
+            LoneRank rank = LoneRank.of(selector, 3, accused::add);
+            engine = rank.engine();
+            office = rank.office();
+            space = rank.space();
         }
 
         void run() {

@@ -4,11 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Patience;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Selector;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -24,11 +22,10 @@ class LastWordsTest implements Space.Listener {
 
     LastWordsTest() throws IOException {
         selector = Selector.open();
-        engine = new Engine(selector, new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1)));
-        office = new PostOffice(engine, 0, 3, (_, _) -> {});
-        office.wire(List.of(), _ -> new Sink());
-        space = office.openSpace();
-        space.connect(new int[] {0, 1, 2}, new long[3], 0);
+        LoneRank rank = LoneRank.of(selector, 3, _ -> {});
+        engine = rank.engine();
+        office = rank.office();
+        space = rank.space();
         space.listen(this);
     }
 

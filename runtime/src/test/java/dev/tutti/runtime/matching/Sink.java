@@ -5,7 +5,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
 /** An endpoint that always has room, and drops what it is given. */
-public final class Sink implements Endpoint {
+final class Sink implements Endpoint {
     static final int PAYLOAD = 1024;
 
     private final MemorySegment memory = Arena.ofAuto().allocate(PAYLOAD, 8);

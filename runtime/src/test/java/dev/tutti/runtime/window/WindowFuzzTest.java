@@ -5,19 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.PostOffice;
-import dev.tutti.runtime.matching.Sink;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.matching.LoneRank;
 import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Patience;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.channels.Selector;
-import java.time.Duration;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
@@ -56,12 +51,9 @@ class WindowFuzzTest {
 
         Trial(Selector selector, Random random) {
             this.random = random;
-            engine = new Engine(selector, new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1)));
-            PostOffice office = new PostOffice(engine, 0, 2, (_, _) -> {});
-            office.wire(List.of(), _ -> new Sink());
-            Space space = office.openSpace();
-            space.connect(new int[] {0, 1}, new long[2], 0);
-            fate = new Fate(engine, space.openPort(), 0, 2);
+            LoneRank lone = LoneRank.of(selector, 2, _ -> {});
+            engine = lone.engine();
+            fate = new Fate(engine, lone.space().openPort(), 0, 2);
             Pump pump = new Pump(fate);
             Exposure exposure = new Exposure(null);
             Extent extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);
