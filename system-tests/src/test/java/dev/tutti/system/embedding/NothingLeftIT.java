@@ -32,6 +32,7 @@ class NothingLeftIT {
         assertNoResources(growth);
         // A stretch is 200 jobs.
         assertThat(growth.get("objectsInMedianStretch")).as("%s", growth).isLessThan(160);
+        assertThat(growth.get("objects")).as("%s", growth).isLessThan(800);
         assertThat(growth.get("heapBytes")).as("%s", growth).isLessThan(100_000);
     }
 
