@@ -8,6 +8,14 @@ module dev.tutti.mca {
     requires transitive org.slf4j;
     requires org.pf4j;
 
+    exports dev.tutti.jit to
+            dev.tutti,
+            dev.tutti.base,
+            dev.tutti.coll.shm,
+            dev.tutti.runtime,
+            dev.tutti.transport,
+            dev.tutti.transport.shm,
+            dev.tutti.transport.tcp;
     exports dev.tutti.mca;
 
     uses dev.tutti.mca.Component;

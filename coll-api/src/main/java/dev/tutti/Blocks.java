@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.jit.NotInlined;
 import java.util.Arrays;
 
 /**
@@ -38,6 +39,7 @@ public final class Blocks {
      * Returns blocks within the data, with counts and displacements in its elements. The displacement of an empty block
      * is ignored.
      */
+    @NotInlined
     public static Blocks of(Data data, long[] counts, long[] displacements) {
         if (displacements.length != counts.length) {
             throw new BadArgumentException(

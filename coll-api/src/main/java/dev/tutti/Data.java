@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.datatype.Layout;
 import dev.tutti.datatype.Layout.Direction;
 import dev.tutti.datatype.Repeat;
@@ -206,6 +207,7 @@ public final class Data {
         return of(segment).as(type.fitting(segment.byteSize()), type);
     }
 
+    @NotInlined
     static Data ofArray(Memory memory, Object array, int length, int offset, int count, Datatype type) {
         if ((offset | count) < 0 || count > length - offset) {
             throw outside(offset, count, "count", length, "elements");
@@ -280,15 +282,21 @@ public final class Data {
 
     /** Returns whether the memory belongs to a confined arena, which only one thread may touch. */
     public boolean isConfined() {
-        return !base.getClass().isArray() && memory.isConfined(base);
+        return !isArray() && memory.isConfined(base);
+    }
+
+    private boolean isArray() {
+        return base.getClass().isArray();
     }
 
     /**
      * Returns true if the two views certainly share a byte. The answer is exact for two contiguous ranges. Of a view
      * with gaps only the first byte is considered, and of rows and blocks only the first one.
      */
+    @NotInlined
     public boolean overlaps(Data other) {
-        return Copies.overlap(this, other);
+        boolean twoArrays = base != other.base && isArray() && other.isArray();
+        return !twoArrays && Copies.overlap(this, other);
     }
 
     /** Returns a packed range as off-heap memory, if it lies there in one piece and in native byte order. */
@@ -312,6 +320,7 @@ public final class Data {
      *
      * @throws IndexOutOfBoundsException if the segment is too short
      */
+    @NotInlined
     public void pack(long offset, MemorySegment target, long targetOffset, long length) {
         checkRange(offset, length);
         if (length == 0) {
@@ -335,6 +344,7 @@ public final class Data {
      *
      * @throws IndexOutOfBoundsException if the segment is too short
      */
+    @NotInlined
     public void unpack(long offset, MemorySegment source, long sourceOffset, long length) {
         checkWritable(offset, length);
         if (length == 0) {
@@ -356,6 +366,7 @@ public final class Data {
     /**
      * Copies packed bytes to another view, of any memory and datatype. The two may be overlapping ranges of one view.
      */
+    @NotInlined
     public void copyTo(long offset, Data target, long targetOffset, long length) {
         checkRange(offset, length);
         target.checkWritable(targetOffset, length);

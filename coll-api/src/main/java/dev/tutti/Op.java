@@ -1,5 +1,7 @@
 package dev.tutti;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.reduction.Kernel;
 import dev.tutti.datatype.Basic;
 import dev.tutti.memory.OffHeap;
 import dev.tutti.reduction.KernelTable;
@@ -176,6 +178,7 @@ public final class Op {
      *
      * @throws BadArgumentException if the op is not defined on the datatype
      */
+    @NotInlined
     public int unit(Datatype type) {
         if (combiner == null) {
             return kernel(type).unit();
@@ -265,6 +268,17 @@ public final class Op {
         }
     }
 
+    /** Returns the kernel that takes the incoming operand first, or null for an op made by {@link #of}. */
+    @Nullable
+    Kernel kernel(Datatype type, boolean incomingOnLeft, long length) {
+        if (combiner != null) {
+            return null;
+        }
+        KernelTable.Entry entry = kernel(type);
+        boolean _ = hasUnits(length, entry.unit());
+        return incomingOnLeft ? entry.forward() : entry.flipped();
+    }
+
     /** Returns whether there is anything to do, and refuses part of a unit. */
     private static boolean hasUnits(long length, int unit) {
         long rest = (unit & (unit - 1)) == 0 ? length & (unit - 1) : length % unit;
@@ -274,6 +288,7 @@ public final class Op {
         return length > 0;
     }
 
+    @NotInlined
     private KernelTable.Entry kernel(Datatype type) {
         KernelTable.Entry entry = find(type.basic);
         if (entry == null) {

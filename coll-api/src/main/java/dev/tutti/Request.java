@@ -38,24 +38,17 @@ public interface Request {
 
     /** As {@link #awaitAll(List)}. */
     static List<Status> awaitAll(Request... requests) {
-        return awaitAll(List.of(requests));
+        return requests.length == 0 ? new ArrayList<>() : own(requests[0]).allOf(requests);
     }
 
     /** Waits for all requests, and returns their statuses in order. Throws as soon as any one has failed. */
     static List<Status> awaitAll(List<? extends Request> requests) {
-        if (!requests.isEmpty()) {
-            own(requests.getFirst()).allOf(requests);
-        }
-        List<Status> statuses = new ArrayList<>(requests.size());
-        for (Request request : requests) {
-            statuses.add(request.await());
-        }
-        return statuses;
+        return awaitAll(toArray(requests));
     }
 
     /** As {@link #awaitAny(List)}. */
     static int awaitAny(Request... requests) {
-        return awaitAny(List.of(requests));
+        return requests.length == 0 ? NONE : own(requests[0]).firstOf(requests);
     }
 
     /**
@@ -65,7 +58,7 @@ public interface Request {
      * @return its index, or {@link #NONE} if all have been awaited
      */
     static int awaitAny(List<? extends Request> requests) {
-        return requests.isEmpty() ? NONE : own(requests.getFirst()).firstOf(requests);
+        return awaitAny(toArray(requests));
     }
 
     /**
@@ -73,12 +66,16 @@ public interface Request {
      * all such; none if all have been awaited. The {@link #await} of each then gives its outcome at once.
      */
     static int[] awaitSome(List<? extends Request> requests) {
-        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, true);
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(toArray(requests), true);
     }
 
     /** As {@link #awaitSome}, without waiting. */
     static int[] testSome(List<? extends Request> requests) {
-        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, false);
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(toArray(requests), false);
+    }
+
+    private static Request[] toArray(List<? extends Request> requests) {
+        return requests.toArray(new Request[0]);
     }
 
     private static JobRequest own(Request request) {

@@ -40,6 +40,14 @@ public interface CollContext extends CollQuery {
     /** Returns the form of the call that is being prepared. */
     Form form();
 
+    /**
+     * Prepares a call {@link #below} after this module's own {@code prepare} has returned, in the form that it had then.
+     * The modules below must still get all calls in the order that they came.
+     */
+    default Task prepareBelowLater(Collective call, Form form) {
+        return below().prepare(call);
+    }
+
     /** Returns a service of the transport that connects all pairs of ranks, for a module that bypasses channels. */
     <T> Optional<T> service(Class<T> type);
 

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Handling {
     private enum Trait {
         HANDS_DOWN,
-        BLOCKING_ONLY,
+        
         YIELDS,
         INSISTS
     }
@@ -42,10 +42,7 @@ public final class Handling {
         return new Handling(Set.of(Trait.HANDS_DOWN), null, Options.DEFAULT, List.of(notes));
     }
 
-    /** Adds that it hands non-blocking and persistent calls down. */
-    public Handling blockingOnly() {
-        return with(Trait.BLOCKING_ONLY);
-    }
+
 
     /** Adds that it hands the call down if a module below {@linkplain CollModule#insists insists}. */
     public Handling yielding() {
@@ -57,10 +54,7 @@ public final class Handling {
         return with(Trait.INSISTS);
     }
 
-    /** Returns whether it is {@link #blockingOnly}. */
-    public boolean isBlockingOnly() {
-        return traits.contains(Trait.BLOCKING_ONLY);
-    }
+
 
     /** Returns whether it is {@link #yielding}. */
     public boolean isYielding() {

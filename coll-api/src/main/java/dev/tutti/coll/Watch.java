@@ -1,5 +1,6 @@
 package dev.tutti.coll;
 
+import dev.tutti.TuttiException;
 import dev.tutti.Collective;
 
 /**
@@ -29,6 +30,9 @@ public interface Watch {
 
     /** Returns a word for what all ranks of a call must have alike: its kind, root, size and primitives. */
     long signature(Collective call);
+
+    /** Returns the failure of a call in which this rank expects so many bytes from another, which has so many. */
+    TuttiException sizeMismatch(Collective call, int rank, long expected, long theirs);
 
     /** Throws, and names the difference, unless another rank's signature agrees with this rank's for the call. */
     void checkSignature(Collective call, int rank, long theirs);

@@ -38,6 +38,16 @@ public abstract class Memory {
     /** Copies from {@code packed} to the memory. */
     public abstract void write(Object base, long address, MemorySegment packed, long offset, long length);
 
+    /** Copies from the memory to {@code packed} and returns true, or returns false if only a segment will do. */
+    public boolean read(Object base, long address, TypedViews packed, int offset, int length) {
+        return false;
+    }
+
+    /** Copies from {@code packed} to the memory and returns true, or returns false if only a segment will do. */
+    public boolean write(Object base, long address, TypedViews packed, int offset, int length) {
+        return false;
+    }
+
     /** Reads {@code count} blocks, {@code stride} bytes apart here and {@code step} apart in an off-heap segment. */
     public void gather(
             Object base,

@@ -1,5 +1,6 @@
 package dev.tutti.reduction;
 
+import dev.tutti.memory.TypedViews;
 import dev.tutti.memory.OffHeap;
 import java.lang.foreign.MemorySegment;
 
@@ -12,6 +13,12 @@ public interface Kernel {
 
     /** Sets target to left op right, where left is off the heap and the kernel {@link #reaches} the other two. */
     void combine(MemorySegment left, long offset, Object right, long address, Object target, long at, long length);
+
+    /** Does the same with two arrays and returns true, or returns false if they are not of its type. */
+    default boolean combine(
+            TypedViews left, int offset, Object right, long address, Object target, long at, int length) {
+        return false;
+    }
 
     /** Combines three arrays at one address and returns true, or returns false if they are not of its type. */
     default boolean combineArrays(Object left, Object right, Object target, long address, long length) {

@@ -18,7 +18,7 @@ public interface SharedMemory {
     Region map(byte[] token) throws IOException;
 
     /**
-     * Wakes a rank of the job if it sleeps. Call it after a volatile store that the rank may be waiting for; it costs
+     * Wakes a rank of the job if it sleeps. Call it after a {@linkplain Words#setVolatile volatile} store that the rank may be waiting for; it costs
      * one load of a cached word otherwise.
      */
     void wake(int rank);
@@ -27,7 +27,7 @@ public interface SharedMemory {
      * Readies bytes that only this rank has read, for their writer to fill again. Their contents are lost, so it must
      * come before the store that frees them. On some processors it doubles the rate.
      */
-    default void handBack(MemorySegment memory, long offset, long length) {}
+    default void handBack(Words memory, int offset, int length) {}
 
     /** Memory that several ranks have mapped. It is freed when the last of them has closed it, or has died. */
     interface Region extends AutoCloseable {

@@ -1,5 +1,6 @@
 package dev.tutti.base.execution;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
@@ -28,6 +29,7 @@ final class PlanCache {
         Arrays.fill(entries, NONE);
     }
 
+    @NotInlined
     Plan find(Collective call, Data input, Data output, int root, int unit, boolean commutative) {
         long inputBytes = input.bytes();
         long outputBytes = output.bytes();
@@ -51,6 +53,7 @@ final class PlanCache {
         return add(call, root, unit, commutative);
     }
 
+    @NotInlined
     private Plan add(Collective call, int root, int unit, boolean commutative) {
         Shape shape = Shape.of(call, membership);
         Decision decision = decide.apply(shape);

@@ -1,5 +1,6 @@
 package dev.tutti.base.execution;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
@@ -62,6 +63,7 @@ final class ScheduleTask implements Task {
     }
 
     @Override
+    @NotInlined
     public boolean test() {
         Object[] actions = Objects.requireNonNull(plan).actions;
         for (; next < actions.length; next++) {
@@ -80,6 +82,7 @@ final class ScheduleTask implements Task {
     }
 
     @Override
+    @NotInlined
     public void close() {
         Channel open = channel;
         if (open == null) {
@@ -114,6 +117,7 @@ final class ScheduleTask implements Task {
         return true;
     }
 
+    @NotInlined
     private void post(Exchange exchange, Channel channel) {
         for (Transfer send : exchange.sends) {
             long from = exchange.progress(send, round);
@@ -135,6 +139,7 @@ final class ScheduleTask implements Task {
         }
     }
 
+    @NotInlined
     private void post(Transfer receive, long from, long length, Channel channel) {
         Region target = receive.region();
         Region own = receive.own();
@@ -156,6 +161,7 @@ final class ScheduleTask implements Task {
         }
     }
 
+    @NotInlined
     private void unstage(Exchange exchange) {
         for (Transfer receive : exchange.receives) {
             long from = exchange.progress(receive, round);
@@ -176,6 +182,7 @@ final class ScheduleTask implements Task {
         }
     }
 
+    @NotInlined
     private void reduce(Step.Reduce step) {
         Region left = step.left();
         Region right = step.right();

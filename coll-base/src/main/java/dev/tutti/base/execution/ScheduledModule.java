@@ -1,5 +1,6 @@
 package dev.tutti.base.execution;
 
+import dev.tutti.jit.NotInlined;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective;
@@ -41,6 +42,7 @@ public final class ScheduledModule implements CollModule {
     }
 
     /** Prepares a call to run over a channel of the caller's, which the task closes. */
+    @NotInlined
     public Task prepare(Collective call, Channel channel) {
         Data input = call.input();
         Data output = call.output();

@@ -49,10 +49,7 @@ public final class Explanation {
         component = providers.get(taker).name();
         handling = ask(providers.get(taker), shape);
         fromTaker = providers.subList(taker, providers.size());
-        if (handling.isBlockingOnly()) {
-            lines.add("That is for a blocking call. A non-blocking or persistent one goes on down:");
-            walk(providers, taker + 1, shape);
-        }
+        
     }
 
     /** Explains a call among ranks of one host. */

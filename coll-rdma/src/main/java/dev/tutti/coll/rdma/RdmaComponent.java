@@ -91,7 +91,7 @@ public final class RdmaComponent implements CollComponent {
                 decision.options(),
                 List.of(
                         "Each message is written into the receiver's slots of " + layout.slotBytes() + " B.",
-                        "Persistent calls are handed down."));
+                        "A persistent call runs the same algorithm as messages."));
         return yields(query) ? handling.yielding() : handling;
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs calls one after another, in the order in which they were prepared. Persistent calls may be started in a different
- * order on each rank, and so are handed down. Memory is registered by the first call that needs it.
+ * order on each rank, and so run the same algorithms, for the same bits, as messages. Memory is registered by the first call that needs it.
  */
 final class RdmaModule implements CollModule {
     private final CollContext context;
@@ -40,11 +40,13 @@ final class RdmaModule implements CollModule {
                 call instanceof Collective.Reduction reduction
                         ? reduction.op().unit(call.input().type())
                         : 1);
-        if (context.form() == Form.PERSISTENT || piece == 0 || (yields && below.insists(call))) {
+        if (piece == 0 || (yields && below.insists(call))) {
             return below.prepare(call);
         }
-        if (slots == null) {
-            slots = new Slots(context, layout, schedules);
+        if (context.form() == Form.PERSISTENT) {
+            return schedules.prepare(call);
+        }
+        if (slots == null) { slots = new Slots(context, layout, schedules);
         }
         SlotChannel channel = new SlotChannel(context, slots, call, calls, piece);
         Turn turn = new Turn(slots, channel, schedules.prepare(call, channel));

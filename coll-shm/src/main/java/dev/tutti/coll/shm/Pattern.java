@@ -2,40 +2,41 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 import dev.tutti.Data;
-import dev.tutti.Op;
+import dev.tutti.PackedBuffer;
 import dev.tutti.call.Calls;
+import dev.tutti.jit.NotInlined;
 
 /**
  * What one kind of collective does in each step. A call cuts its block into chunks, one for each step; a rank writes
  * its part of a chunk, and then reads the others'. One object serves call after call.
  */
 abstract class Pattern {
-    /** As {@link #source}. */
-    static final int NOBODY = -1;
-
-    static final int EVERYBODY = -2;
-
     /** Shorter chunks cost more in flags than they gain by overlapping the two copies. */
     private static final int LEAST_CHUNK = 4096;
 
-    final Board board;
+    private static final Data NOTHING = Data.empty();
+
+    final Slots slots;
+    final PackedBuffer payloads;
     final int rank;
     final int size;
-    Data input = Data.empty();
-    Data output = Data.empty();
-    Op op = Op.SUM;
-    boolean inPlace;
 
-    /** Whether this rank fills its slots, and whose it reads. */
+    Data input = NOTHING;
+    Data output = NOTHING;
+
+    /** Whether this rank fills its slots. */
     boolean writes;
 
-    int source;
+    /** The ranks whose slots it reads: from the first up to, but without, the last. Its own is passed over. */
+    int firstSource;
+
+    int endOfSources;
 
     /** Whether ranks {@linkplain #combine combine} each other's slots and raise a second flag in between. */
     boolean combines;
 
-    /** Whether a slot has a piece for each other rank, which only that rank reads. */
-    boolean dealt;
+    /** How many steps the call takes, at least 1. Reading the first may raise it. */
+    long steps;
 
     /** The length of a block and of a chunk, and how far apart a slot's pieces are. */
     long block;
@@ -43,78 +44,95 @@ abstract class Pattern {
     int chunk;
     int stride;
 
-    private boolean inline;
+    /** Whether the payload shares the flag's cache line. */
+    boolean inline;
 
-    Pattern(Board board) {
-        this.board = board;
-        rank = board.rank;
-        size = board.size;
+    Pattern(Slots slots) {
+        this.slots = slots;
+        payloads = slots.payloads;
+        rank = slots.rank;
+        size = slots.size;
     }
 
     /** Takes a call, and says who writes and reads and how its block is {@linkplain #cut cut}. */
     abstract void plan(Collective call);
 
-    /** Fills this rank's slot with the chunk that starts so far into the block. */
-    abstract void write(long step, long from, int length);
+    /** Fills this rank's slot with the call's chunk of that index. */
+    abstract void write(long step, long index);
 
     /** Takes that chunk out of the sources' slots, and out of this rank's own input. */
-    abstract void read(long step, long from, int length);
+    abstract void read(long step, long index);
 
-    void combine(long step, long from, int length) {}
+    void combine(long step, long index) {}
 
     final void bind(Collective call) {
         input = Calls.input(call);
         output = Calls.output(call);
-        inPlace = input == output;
         plan(call);
     }
 
     /** Lets go of the program's memory. */
-    final void unbind() {
-        input = Data.empty();
-        output = Data.empty();
-        op = Op.SUM;
+    void unbind() {
+        input = NOTHING;
+        output = NOTHING;
+    }
+
+    final void readFrom(int first, int end) {
+        firstSource = first;
+        endOfSources = end;
     }
 
     /** Cuts a block into chunks of whole units, so that a slot holds so many. */
     final void cut(long blockBytes, int pieces, int unit) {
         block = blockBytes;
-        if (blockBytes * pieces <= Layout.INLINE - 8L * (pieces - 1) || blockBytes == 0) {
+        inline = ((blockBytes + 7) & -8) * pieces <= Layout.INLINE_BYTES;
+        if (inline) {
             chunk = (int) blockBytes;
             stride = (chunk + 7) & -8;
-            inline = true;
-            return;
+            steps = 1;
+        } else {
+            chunk = chunkOf(blockBytes, pieces, unit);
+            stride = wholeLines(chunk);
+            steps = Math.ceilDiv(blockBytes, chunk);
         }
-        inline = false;
-        int most = pieces == 1 ? board.layout.slotBytes() : board.layout.piece(pieces);
-        // Four chunks or more let a reader start while its writer goes on. More ranks keep each other busy anyway.
-        long wanted = size == 2 ? Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -Layout.LINE) : most;
-        chunk = blockBytes <= Math.min(wanted, most) ? (int) blockBytes : (int) Math.min(wanted, most) / unit * unit;
-        stride = (chunk + Layout.LINE - 1) & -Layout.LINE;
     }
 
-    final long slot(int writer, long step) {
-        return inline ? board.head(writer, step) + Layout.INLINE_PAYLOAD : board.slot(writer, step);
-    }
-
-    /** Returns where a writer with a piece for each other rank puts one's. */
-    final long piece(int writer, int reader, long step) {
-        return slot(writer, step) + (long) (reader < writer ? reader : reader - 1) * stride;
-    }
-
-    /** Readies what this rank has just read for whoever writes there next. */
-    final void release(long step, int length) {
-        if (inline || source == NOBODY) {
-            return;
+    /** Returns the length of a chunk in a slot, for a block that is not empty. */
+    @NotInlined
+    final int chunkOf(long blockBytes, int pieces, int unit) {
+        int most = slots.layout.piece(pieces);
+        if (size == 2) {
+            // Four chunks or more let a reader start while its writer goes on. More ranks keep each other busy anyway.
+            most = (int) Math.min(most, Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -Layout.LINE));
         }
+        return (int) Math.min(blockBytes, most / unit * unit);
+    }
+
+    static int wholeLines(int bytes) {
+        return (bytes + Layout.LINE - 1) & -Layout.LINE;
+    }
+
+    /** Returns the length of the chunk that starts so far into the block. */
+    final int length(long from) {
+        return (int) Math.min(chunk, block - from);
+    }
+
+    @NotInlined
+    final int payload(int writer, long step) {
+        return inline ? slots.head(writer, step) + Layout.INLINE : slots.slot(writer, step);
+    }
+
+    /** Returns which piece is a reader's, in the slot of a writer that has one for each other rank. */
+    static int pieceOf(int writer, int reader) {
+        return reader < writer ? reader : reader - 1;
+    }
+
+    /** Readies bytes that no other rank reads, and that this one has read, for whoever writes there next. */
+    final void release(long step, int at, int length) {
         if (size == 2 && writes) {
-            board.trade(step);
-        } else if (size == 2 || dealt) {
-            for (int peer = 0; peer < size; peer++) {
-                if (peer != rank && (source == EVERYBODY || source == peer)) {
-                    board.handBack(piece(peer, rank, step), length);
-                }
-            }
+            slots.swap(step);
+        } else {
+            slots.handBack(at, length);
         }
     }
 }

@@ -1,157 +1,157 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
-import dev.tutti.coll.Task;
-import dev.tutti.coll.Watch;
+import dev.tutti.jit.NotInlined;
 
-/** Takes a call's chunks through writing, combining and reading, several at a time. One object serves every call. */
-final class Pipeline implements Task {
+/** Takes one call's chunks through writing, combining and reading, several at a time; and then the next call's. */
+final class Pipeline {
     /** While it can read, a rank writes no further ahead than this, so that what it reads is still in cache. */
     private static final int LEAD = 2;
 
-    /** How much one test does before the rank's other work has a turn. */
-    private static final int MOVES = 32;
+    /** How much one turn does before the rank's other work has one. */
+    private static final int MOVES = 16;
 
-    private static final Collective IDLE = Collective.barrier();
-
-    private final Board board;
-    private final Watch watch;
+    private final Slots slots;
     private Pattern pattern;
-    private Collective call = IDLE;
 
-    /** The first step of this call and of the next, and the next step of each stage. */
+    /** The first step of this call, and the next step of each stage. */
     private long first;
 
-    private long end;
     private long writing;
     private long combining;
     private long reading;
 
-    /** How many sources the combining and the reading stage have seen for their steps. */
-    private int seenToCombine;
+    /** The first source whose flag the combining and the reading stage have yet to see. */
+    private int nextToCombine;
 
-    private int seenToRead;
+    private int nextToRead;
 
-    Pipeline(Board board, Watch watch, Pattern any) {
-        this.board = board;
-        this.watch = watch;
-        pattern = any;
+    Pipeline(Slots slots) {
+        this.slots = slots;
+        pattern = new BarrierPattern(slots);
     }
 
-    /** Takes a call that its pattern is bound to. */
-    Task of(Pattern bound, Collective collective) {
-        pattern = bound;
-        call = collective;
-        return this;
+    /** Takes the next call, once the last has ended. */
+    void begin(Pattern next, Collective call, long number, long signature) {
+        pattern = next;
+        first = reading;
+        combining = reading;
+        slots.begin(call, number, signature);
+        next.bind(call);
     }
 
-    @Override
-    public void start() {
-        first = end;
-        end += pattern.block <= pattern.chunk ? 1 : Math.ceilDiv(pattern.block, pattern.chunk);
-        if (write() && pattern.source != Pattern.NOBODY && writing == end) {
-            board.linger(pattern.source == Pattern.EVERYBODY ? (board.rank + 1) % board.size : pattern.source, first);
-        }
+    /** Lets go of the program's memory. */
+    void end() {
+        pattern.unbind();
+        slots.end();
     }
 
-    @Override
-    public boolean test() {
+    /**
+     * Does what can be done without waiting, and returns whether the call has ended.
+     *
+     * @param spin whether to look for the answer to a short call for a microsecond
+     */
+    @NotInlined
+    boolean advance(boolean spin) {
         for (int moves = 0; moves < MOVES; moves++) {
-            boolean behind = writing - reading < LEAD;
-            if (!((behind && write()) || (pattern.combines && combine()) || read() || (!behind && write()))) {
-                return false;
+            boolean moved = writing - reading < LEAD && write();
+            if (spin && moved && pattern.steps == 1) {
+                spinForSource();
             }
-            if (reading == end) {
+            moved |= pattern.combines && combine();
+            moved = read() || moved || write();
+            slots.wakePeers();
+            if (reading - first == pattern.steps) {
+                slots.stopAwaiting();
                 return true;
             }
-            watch.progressed();
+            if (!moved) {
+                return false;
+            }
+            slots.watch.progressed();
         }
         return false;
     }
 
-    @Override
-    public void close() {
-        pattern.unbind();
-        call = IDLE;
+    /** Returns whether any other rank has begun this call, which this one has not. */
+    boolean hasAnyPeerBegun() {
+        for (int peer = 0; peer < slots.size; peer++) {
+            if (peer != slots.rank && slots.isPublished(peer, first, Layout.FLAG)) {
+                return true;
+            }
+        }
+        return false;
     }
 
+    private void spinForSource() {
+        int source = pattern.firstSource == slots.rank ? slots.rank + 1 : pattern.firstSource;
+        if (source < pattern.endOfSources) {
+            slots.spinFor(source, first);
+        }
+    }
+
+    @NotInlined
     private boolean write() {
-        if (writing == end || writing - reading == Layout.SLOTS) {
+        if (writing - first == pattern.steps || writing - reading == slots.count) {
             return false;
         }
         if (pattern.writes) {
-            if (!board.mayWrite(writing, call)) {
+            if (!slots.mayWrite(writing)) {
                 return false;
             }
-            if (pattern.block > 0) {
-                pattern.write(writing, from(writing), length(writing));
-            }
-            board.publish(writing, Layout.FLAG);
+            pattern.write(writing, writing - first);
+            slots.publish(writing, Layout.FLAG);
         }
         writing++;
         return true;
     }
 
+    @NotInlined
     private boolean combine() {
-        if (combining < reading) {
-            combining = reading;
-        }
         if (combining == writing) {
             return false;
         }
-        seenToCombine = seen(seenToCombine, combining, Layout.FLAG);
-        if (seenToCombine < board.size) {
+        nextToCombine = firstLate(nextToCombine, slots.size, combining, Layout.FLAG);
+        if (nextToCombine < slots.size) {
             return false;
         }
-        seenToCombine = 0;
-        pattern.combine(combining, from(combining), length(combining));
-        board.publish(combining++, Layout.SECOND_FLAG);
+        nextToCombine = 0;
+        pattern.combine(combining, combining - first);
+        slots.publish(combining++, Layout.SECOND_FLAG);
         return true;
     }
 
+    @NotInlined
     private boolean read() {
-        boolean combines = pattern.combines;
-        if (reading >= (combines ? combining : writing)) {
+        Pattern current = pattern;
+        if (reading == (current.combines ? combining : writing)) {
             return false;
         }
-        if (pattern.source == Pattern.EVERYBODY) {
-            seenToRead = seen(seenToRead, reading, combines ? Layout.SECOND_FLAG : Layout.FLAG);
-            if (seenToRead < board.size) {
-                return false;
-            }
-            seenToRead = 0;
-        } else if (pattern.source != Pattern.NOBODY && !board.isPublished(pattern.source, reading, Layout.FLAG, call)) {
+        int end = current.endOfSources;
+        int flag = current.combines ? Layout.SECOND_FLAG : Layout.FLAG;
+        nextToRead = firstLate(Math.max(nextToRead, current.firstSource), end, reading, flag);
+        if (nextToRead < end) {
             return false;
         }
-        int length = length(reading);
-        if (length > 0) {
-            pattern.read(reading, from(reading), length);
+        nextToRead = 0;
+        current.read(reading, reading - first);
+        if (end - current.firstSource == slots.size) {
+            slots.allReached(first);
         }
-        if (pattern.source == Pattern.EVERYBODY) {
-            board.allReached(first);
-        }
-        pattern.release(reading, length);
-        board.finish(reading++);
+        slots.finish(reading++);
         return true;
     }
 
-    /** Returns the first rank, from one on, that has not raised a flag. */
-    private int seen(int from, long step, int flag) {
-        int peer = from;
-        while (peer < board.size && (peer == board.rank || board.isPublished(peer, step, flag, call))) {
-            peer++;
+    /** Returns the first rank in a range that has not raised a flag, or the range's end. */
+    private int firstLate(int from, int end, long step, int flag) {
+        for (int peer = from; peer < end; peer++) {
+            if (peer != slots.rank && !slots.isPublished(peer, step, flag)) {
+                if (slots.size > 2 && slots.watch.isAboutToSleep()) {
+                    slots.noteLate(peer + 1, end, step, flag);
+                }
+                return peer;
+            }
         }
-        if (peer < board.size && watch.isAboutToSleep()) {
-            board.noteLate(peer + 1, step, flag, call);
-        }
-        return peer;
-    }
-
-    private long from(long step) {
-        return (step - first) * pattern.chunk;
-    }
-
-    private int length(long step) {
-        return (int) Math.min(pattern.chunk, pattern.block - from(step));
+        return end;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.coll.shm;
 
+import java.util.EnumSet;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
@@ -11,7 +12,7 @@ import dev.tutti.transport.SharedMemory;
 import java.util.List;
 import java.util.Set;
 
-/** Runs blocking collectives among the ranks of one host through slots that all of them map, with no messages. */
+/** Runs collectives among the ranks of one host through slots that all of them map, with no messages. */
 public final class ShmCollComponent implements CollComponent {
     static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 50)
             .help(
@@ -25,21 +26,14 @@ public final class ShmCollComponent implements CollComponent {
             .atLeast(0)
             .atMost(16 << 20)
             .help(
-                    "The most that a rank passes in one step; it has eight such slots. 0 chooses by the number of ranks.");
+                    "The most that a rank passes in one step; it has ten such slots. 0 chooses by the number of ranks.");
     static final Parameter<Long> MEMORY_LIMIT = Parameter.bytes("memory_limit", 128 << 20)
             .atLeast(0)
             .help(
                     "A communicator is left to the modules below if its first rank would hold more shared memory than this.");
 
-    private static final Set<Kind> KINDS = Set.of(
-            Kind.BARRIER,
-            Kind.BCAST,
-            Kind.GATHER,
-            Kind.SCATTER,
-            Kind.ALLGATHER,
-            Kind.ALLTOALL,
-            Kind.REDUCE,
-            Kind.ALLREDUCE);
+    private static final Set<Kind> KINDS = Set.of(Kind.values());
+    private static final Set<Kind> REDUCTIONS = EnumSet.range(Kind.REDUCE, Kind.EXSCAN);
 
     /** For {@link java.util.ServiceLoader}. */
     public ShmCollComponent() {}
@@ -51,7 +45,7 @@ public final class ShmCollComponent implements CollComponent {
 
     @Override
     public String description() {
-        return "Blocking collectives of one host, straight through shared memory.";
+        return "Collectives of one host, straight through shared memory.";
     }
 
     @Override
@@ -80,19 +74,25 @@ public final class ShmCollComponent implements CollComponent {
     @Override
     public Handling explain(CollQuery query, Shape shape) {
         Layout layout = Layout.of(query);
+        Kind kind = shape.kind();
+        if (!Patterns.serve(kind, shape.size())) {
+            return Handling.handedDown("Among so many ranks, a slot's piece for each would be too short.");
+        }
         if (!layout.holds(shape.unit())) {
             return Handling.handedDown("One element of the op does not fit a rank's share of a slot.");
         }
-        boolean reduces = shape.kind() == Kind.REDUCE || shape.kind() == Kind.ALLREDUCE;
+        if (Patterns.isTooLong(kind, shape.size(), shape.bytes())) {
+            return Handling.handedDown("Each rank would read too much, from all the ranks below it.");
+        }
         Handling handling = Handling.direct(
-                "Each rank passes its data through " + Layout.SLOTS + " slots of " + layout.slotBytes()
+                "Each rank passes its data through " + layout.slots() + " slots of " + layout.slotBytes()
                         + " B, with no messages.",
-                !reduces
+                !REDUCTIONS.contains(kind)
                         ? "Receivers copy straight out of them."
-                        : SharedReduction.suits(shape.size(), shape.bytes())
+                        : Patterns.splits(kind, shape.size(), shape.bytes())
                                 ? "Each rank reduces its share of every slot, and the receivers collect the shares."
                                 : "Each receiver reduces straight out of the others' slots.");
-        return yields(query) ? handling.blockingOnly().yielding() : handling.blockingOnly();
+        return yields(query) ? handling.yielding() : handling;
     }
 
     /** Goes by the value, which the ranks have compared, and not by whether it was set. */

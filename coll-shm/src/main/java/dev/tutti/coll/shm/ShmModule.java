@@ -1,148 +1,193 @@
 package dev.tutti.coll.shm;
 
+import java.util.Objects;
 import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
+import dev.tutti.Data;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Form;
 import dev.tutti.coll.Task;
-import dev.tutti.coll.Watch;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.transport.SharedMemory;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides which calls go through shared memory. Steps are counted in the order that calls run, and only blocking calls
- * run in one order on all ranks, so the other forms are handed down. The region is made by the first call that needs it.
+ * Gives each call to one of the region's two lanes, or hands it down. The first call that needs the region sets it up.
+ * Until all ranks know whether there is one, later calls are held too, so that the modules below get theirs in order.
  */
 final class ShmModule implements CollModule {
     private final CollContext context;
     private final CollModule below;
-    private final Watch watch;
     private final Layout layout;
     private final boolean yields;
+
+    
+
+    private final List<HeldCall> held = new ArrayList<>(0);
+    private @Nullable RegionSetup setup;
     private SharedMemory.@Nullable Region region;
-    private @Nullable Patterns patterns;
+    private @Nullable OrderedLane ordered;
+    private @Nullable PersistentLane persistent;
     private boolean refused;
     private long calls;
 
     ShmModule(CollContext context) {
         this.context = context;
         below = context.below();
-        watch = context.watch();
         layout = Layout.of(context);
         yields = ShmCollComponent.yields(context);
     }
 
     @Override
+    @NotInlined
     public Task prepare(Collective call) {
-        calls++;
-        if (refused || context.form() != Form.BLOCKING || !fits(call) || (yields && below.insists(call))) {
-            if (patterns != null) {
-                patterns.board.enter(calls, watch.signature(call), true);
-            } else if (!refused) {
-                Opening.forgo(context, call);
-            }
-            return below.prepare(call);
+        if (ordered == null && !refused) {
+            return prepareWithoutRegion(call);
         }
-        return patterns == null ? new FirstCall(call) : run(patterns, call);
+        Task task = inLane(call, ++calls, context.form());
+        return task != null ? task : below.prepare(call);
     }
 
     @Override
     public void close() {
+        if (setup != null) {
+            setup.close();
+        }
         if (region != null) {
             region.close();
         }
     }
 
-    private boolean fits(Collective call) {
-        return !(call instanceof Collective.Reduction reduction)
-                || layout.holds(reduction.op().unit(Calls.input(call).type()));
-    }
-
-    private Task run(Patterns ready, Collective call) {
-        ready.board.enter(calls, watch.signature(call), false);
-        return ready.pipeline.of(ready.bind(call), call);
-    }
-
-    private static final class Patterns {
-        final Board board;
-        final Pipeline pipeline;
-
-        /** An allgather of nothing, bound once. */
-        private final Pattern barrier;
-
-        private final Pattern broadcast;
-        private final Pattern collection;
-        private final Pattern dealing;
-        private final Pattern reduction;
-        private final Pattern sharedReduction;
-
-        Patterns(Board board, Watch watch) {
-            this.board = board;
-            barrier = new Collection(board);
-            barrier.bind(Collective.barrier());
-            broadcast = new Broadcast(board);
-            collection = new Collection(board);
-            dealing = new Dealing(board);
-            reduction = new Reduction(board);
-            sharedReduction = new SharedReduction(board);
-            pipeline = new Pipeline(board, watch, broadcast);
+    /** Returns a call's task, or null if it goes below. */
+    private @Nullable Task inLane(Collective call, long number, Form form) {
+        OrderedLane lane = ordered;
+        if (lane == null) {
+            return null;
         }
+        boolean taken = takes(call);
+        if (taken && form != Form.PERSISTENT) {
+            return lane.prepare(call, number, form == Form.BLOCKING);
+        }
+        lane.skip(call, number);
+        return taken ? persistentLane().prepare(call, number) : null;
+    }
 
-        Pattern bind(Collective call) {
-            if (call instanceof Collective.Barrier) {
-                return barrier;
+    @NotInlined
+    private boolean takes(Collective call) {
+        Kind kind = Calls.kind(call);
+        if (layout.ranks() > IrregularPattern.MOST_RANKS && !Patterns.serve(kind, layout.ranks())) {
+            return false;
+        }
+        if (call instanceof Collective.Reduction reduction) {
+            Data input = Calls.input(call);
+            if (!layout.holds(reduction.op().unit(input.type()))
+                    || Patterns.isTooLong(kind, layout.ranks(), input.bytes())) {
+                return false;
             }
-            Pattern pattern = of(call);
-            pattern.bind(call);
-            return pattern;
         }
-
-        private Pattern of(Collective call) {
-            return switch (Calls.kind(call)) {
-                case BCAST -> broadcast;
-                case SCATTER, ALLTOALL -> dealing;
-                case REDUCE, ALLREDUCE ->
-                    SharedReduction.suits(board.size, Calls.input(call).bytes()) ? sharedReduction : reduction;
-                default -> collection;
-            };
-        }
+        return !(yields && below.insists(call));
     }
 
-    /** Opens the region, and then runs the call: here, or below. As it blocks, no other call is prepared meanwhile. */
-    private final class FirstCall implements Task {
-        private final Collective call;
-        private final SharedMemory shared = context.service(SharedMemory.class).orElseThrow();
-        private final Opening opening;
-        private @Nullable Task task;
+    private Task prepareWithoutRegion(Collective call) {
+        calls++;
+        if (setup == null && !takes(call)) {
+            RegionSetup.forgo(context, call);
+            return below.prepare(call);
+        }
+        if (setup == null) {
+            setup = new RegionSetup(context, call, shared(), layout.forPersistentCalls().end());
+        }
+        HeldCall task = new HeldCall(call, calls, context.form());
+        held.add(task);
+        return task;
+    }
 
-        FirstCall(Collective call) {
+    /** Takes the set-up as far as it goes now, and at its end gives each held call its task. */
+    private void advanceSetup() {
+        RegionSetup current = setup;
+        if (current == null || !current.test()) {
+            return;
+        }
+        region = current.take();
+        current.close();
+        setup = null;
+        refused = region == null;
+        if (region != null) {
+            Slots slots = new Slots(context, layout, shared(), region.memory());
+            ordered = new OrderedLane(slots, new Patterns(slots, context.topology()));
+        }
+        for (HeldCall call : held) {
+            call.release();
+        }
+        held.clear();
+        context.watch().progressed();
+    }
+
+    private PersistentLane persistentLane() {
+        if (persistent == null) {
+            Slots slots = new Slots(
+                    context, layout.forPersistentCalls(), shared(), Objects.requireNonNull(region).memory());
+            persistent = new PersistentLane(slots, new Patterns(slots, context.topology()));
+        }
+        return persistent;
+    }
+
+    private SharedMemory shared() {
+        return context.service(SharedMemory.class).orElseThrow();
+    }
+
+    /** A call that came during the set-up. It drives that, and then runs as any other. */
+    private final class HeldCall implements Task {
+        private final Collective call;
+        private final long number;
+        private final Form form;
+        private @Nullable Task task;
+        private boolean startDue;
+        private boolean closed;
+
+        HeldCall(Collective call, long number, Form form) {
             this.call = call;
-            opening = new Opening(context, call, shared, layout.bytes());
+            this.number = number;
+            this.form = form;
+        }
+
+        // One that is closed is prepared all the same, as it is on a rank whose set-up ended sooner.
+        void release() {
+            Task prepared = inLane(call, number, form);
+            task = prepared != null ? prepared : context.prepareBelowLater(call, form);
+            if (closed) {
+                task.close();
+            }
         }
 
         @Override
         public void start() {
-            opening.start();
+            startDue = true;
+            
         }
 
         @Override
         public boolean test() {
-            if (task == null && opening.test()) {
-                region = opening.take();
-                refused = region == null;
-                patterns = region == null
-                        ? null
-                        : new Patterns(new Board(context, layout, shared, region.memory()), watch);
-                task = patterns == null ? below.prepare(call) : run(patterns, call);
+            if (task == null) {
+                advanceSetup();
+            }
+            if (task == null) {
+                return false;
+            }
+            if (startDue) {
+                startDue = false;
                 task.start();
             }
-            return task != null && task.test();
+            return task.test();
         }
 
         @Override
         public void close() {
-            opening.close();
+            closed = true;
             if (task != null) {
                 task.close();
             }

@@ -1,5 +1,6 @@
 package dev.tutti.coll.tuned;
 
+import org.jspecify.annotations.Nullable;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.execution.Decision;
@@ -20,10 +21,8 @@ final class TunedModule implements CollModule {
     private final boolean verbose;
     private final ScheduledModule schedules;
 
-    /** The kinds that are known to be left to the built-in rules, and those that are known not to be. */
-    private final Set<Kind> unsteered = EnumSet.noneOf(Kind.class);
-
-    private final Set<Kind> steerable = EnumSet.noneOf(Kind.class);
+    /** For each kind, once asked: whether the user may have had a say in any of its calls. */
+    private final @Nullable Boolean[] steerable = new Boolean[Kind.values().length];
 
     TunedModule(TunedParameters declared, CollContext context) {
         chooser = new Chooser(declared, context.parameters(), context);
@@ -39,13 +38,12 @@ final class TunedModule implements CollModule {
     @Override
     public boolean insists(Collective call) {
         Kind kind = Calls.kind(call);
-        if (unsteered.contains(kind)) {
-            return false;
+        Boolean maybe = steerable[kind.ordinal()];
+        if (maybe == null) {
+            maybe = Tables.KINDS.contains(kind) && chooser.mayBeSteered(kind);
+            steerable[kind.ordinal()] = maybe;
         }
-        if (!steerable.contains(kind)) {
-            (Tables.KINDS.contains(kind) && chooser.mayBeSteered(kind) ? steerable : unsteered).add(kind);
-        }
-        return steerable.contains(kind) && schedules.isUsersChoice(call);
+        return maybe && schedules.isUsersChoice(call);
     }
 
     private Decision decide(Shape shape) {

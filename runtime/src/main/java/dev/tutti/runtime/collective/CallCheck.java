@@ -1,5 +1,7 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.call.Calls;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
@@ -33,61 +35,72 @@ final class CallCheck {
         peers = inter ? members.remoteSize() : size;
     }
 
-    void check(Collective collective) {
-        if (collective instanceof Collective.Barrier) {
-            // Barriers often alternate with another call, which would defeat the prediction of the jump below.
-            return;
-        }
-        switch (given(collective, "call")) {
-            case Collective.Allreduce call -> reduction(call.send(), call.receive(), call.op());
-            case Collective.Barrier _ -> {}
-            case Collective.Bcast call -> {
-                Data data = given(call.data(), "data");
-                if (!isRoot(call.root()) && takesPart(call.root())) {
-                    writable(data, "data");
-                }
-            }
-            case Collective.Reduce call -> reduce(call);
-            case Collective.Gather call -> gather(call);
-            case Collective.Gatherv call -> gatherv(call);
-            case Collective.Scatter call -> scatter(call);
-            case Collective.Scatterv call -> scatterv(call);
-            case Collective.Allgather call -> {
-                divisible(given(call.receive(), RECEIVE), RECEIVE, peers);
-                if (separate(call.send(), call.receive()) && !inter) {
-                    holds(call.receive(), RECEIVE, call.send(), size);
-                }
-            }
-            case Collective.Allgatherv call -> ownBlock(call.send(), blocks(call.receive(), RECEIVE, peers));
-            case Collective.Alltoall call -> {
-                divisible(given(call.send(), SEND), SEND, peers);
-                divisible(given(call.receive(), RECEIVE), RECEIVE, peers);
-                if (separate(call.send(), call.receive()) && !inter) {
-                    holds(call.receive(), RECEIVE, call.send(), 1);
-                }
-            }
-            case Collective.Alltoallv call -> alltoall(call.send(), call.receive());
-            case Collective.Alltoallw call -> alltoall(call.send(), call.receive());
-            case Collective.ReduceScatter call -> reduceScatter(call);
-            case Collective.ReduceScatterBlock call -> reduceScatterBlock(call);
-            case Collective.Scan call -> scan(call.send(), call.receive(), call.op());
-            case Collective.Exscan call -> scan(call.send(), call.receive(), call.op());
-            case Collective.NeighborAllgather call -> {
-                divisible(given(call.receive(), RECEIVE), RECEIVE, sources());
-                apart(call.send(), call.receive());
-            }
-            case Collective.NeighborAllgatherv call ->
-                apart(call.send(), blocks(call.receive(), RECEIVE, sources()).packed());
-            case Collective.NeighborAlltoall call -> {
-                divisible(given(call.send(), SEND), SEND, destinations());
-                divisible(given(call.receive(), RECEIVE), RECEIVE, sources());
-                apart(call.send(), call.receive());
-            }
-            case Collective.NeighborAlltoallv call -> neighborAlltoall(call.send(), call.receive());
-            case Collective.NeighborAlltoallw call -> neighborAlltoall(call.send(), call.receive());
+    // Not a pattern switch: that is linked on first use, and then tries each type in turn.
+    @NotInlined
+    void check(Collective call) {
+        switch (Calls.kind(given(call, "call"))) {
+            case BARRIER -> {}
+            case BCAST -> bcast((Collective.Bcast) call);
+            case GATHER -> gather((Collective.Gather) call);
+            case GATHERV -> gatherv((Collective.Gatherv) call);
+            case SCATTER -> scatter((Collective.Scatter) call);
+            case SCATTERV -> scatterv((Collective.Scatterv) call);
+            case ALLGATHER -> allgather(call.input(), call.output());
+            case ALLGATHERV -> ownBlock(((Collective.Allgatherv) call).send(), blocks(call.outputBlocks(), RECEIVE, peers));
+            case ALLTOALL -> alltoall(call.input(), call.output());
+            case ALLTOALLV, ALLTOALLW -> alltoall(call.inputBlocks(), call.outputBlocks());
+            case REDUCE -> reduce((Collective.Reduce) call);
+            case ALLREDUCE -> reduction(Calls.input(call), Calls.output(call), ((Collective.Allreduce) call).op());
+            case REDUCE_SCATTER -> reduceScatter((Collective.ReduceScatter) call);
+            case REDUCE_SCATTER_BLOCK -> reduceScatterBlock((Collective.ReduceScatterBlock) call);
+            case SCAN, EXSCAN -> scan(call.input(), call.output(), ((Collective.Reduction) call).op());
+            default -> neighbors(call);
         }
     }
 
+    @NotInlined
+    private void neighbors(Collective call) {
+ switch (call.kind()) {
+            case NEIGHBOR_ALLGATHER -> {
+                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
+                apart(call.input(), call.output());
+            }
+            case NEIGHBOR_ALLGATHERV -> apart(call.input(), blocks(call.outputBlocks(), RECEIVE, sources()).packed());
+            case NEIGHBOR_ALLTOALL -> {
+                divisible(given(call.input(), SEND), SEND, destinations());
+                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
+                apart(call.input(), call.output());
+            }
+            default -> neighborAlltoall(call.inputBlocks(), call.outputBlocks());
+}
+    }
+
+    @NotInlined
+    private void bcast(Collective.Bcast call) {
+        Data data = given(call.data(), "data");
+        if (!isRoot(call.root()) && takesPart(call.root())) {
+            writable(data, "data");
+        }
+    }
+
+    @NotInlined
+    private void allgather(Data send, Data receive) {
+        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        if (separate(send, receive) && !inter) {
+            holds(receive, RECEIVE, send, size);
+        }
+    }
+
+    @NotInlined
+    private void alltoall(Data send, Data receive) {
+        divisible(given(send, SEND), SEND, peers);
+        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        if (separate(send, receive) && !inter) {
+            holds(receive, RECEIVE, send, 1);
+        }
+    }
+
+    @NotInlined
     private void reduction(Data send, @Nullable Data receive, Op op) {
         given(op, "op").unit(given(send, SEND).type());
         Data result = given(receive, RECEIVE);
@@ -97,6 +110,7 @@ final class CallCheck {
         }
     }
 
+    @NotInlined
     private void scan(Data send, Data receive, Op op) {
         if (inter) {
             throw new BadArgumentException("call", "an intercommunicator has no scan or exscan.");
@@ -169,14 +183,11 @@ final class CallCheck {
         }
     }
 
-    private void alltoall(Blocks send, Blocks receive) {
-        Data output = blocks(receive, RECEIVE, peers).packed();
+    private void alltoall(@Nullable Blocks send, @Nullable Blocks receive) { Blocks received = blocks(receive, RECEIVE, peers); Data output = received.packed();
         if (send == receive) {
             separate(output, output);
         } else {
-            apart(blocks(send, SEND, peers).packed(), output);
-            if (!inter) {
-                holds(receive.block(rank), RECEIVE, send.block(rank), 1);
+            Blocks sent = blocks(send, SEND, peers); apart(sent.packed(), output); if (!inter) { holds(received.block(rank), RECEIVE, sent.block(rank), 1);
             }
         }
     }
@@ -204,7 +215,7 @@ final class CallCheck {
         }
     }
 
-    private void neighborAlltoall(Blocks send, Blocks receive) {
+    private void neighborAlltoall(@Nullable Blocks send, @Nullable Blocks receive) {
         apart(
                 blocks(send, SEND, destinations()).packed(),
                 blocks(receive, RECEIVE, sources()).packed());
@@ -236,6 +247,7 @@ final class CallCheck {
         return false;
     }
 
+    @NotInlined
     private static void apart(Data send, Data receive) {
         if (given(send, SEND).overlaps(writable(receive, RECEIVE))) {
             throw new BadArgumentException(
@@ -243,28 +255,29 @@ final class CallCheck {
         }
     }
 
+    @NotInlined
     private static void holds(Data data, String argument, Data block, int blocks) {
-        if (data.bytes() != block.bytes() * blocks) {
-            throw new BadArgumentException(
-                    argument,
-                    "has " + Primitives.amount(data.bytes(), data) + ", but must have "
-                            + Primitives.amount(block.bytes() * blocks, data)
-                            + (blocks == 1 ? "" : ", a block for each of " + blocks + " ranks")
-                            + ". Data.of(array, offset, count) takes part of an array.");
-        }
-        if (!Primitives.fit(Primitives.of(block), Primitives.of(data))) {
-            throw new BadArgumentException(
-                    argument, "holds " + data.type() + ", but the other buffer " + block.type() + ".");
+        if (data.bytes() != block.bytes() * blocks
+                || (data.type() != block.type() && !Primitives.fit(Primitives.of(block), Primitives.of(data)))) {
+            throw misfit(data, argument, block, blocks);
         }
     }
 
+    private static BadArgumentException misfit(Data data, String argument, Data block, int blocks) {
+        return new BadArgumentException(
+                argument,
+                data.bytes() == block.bytes() * blocks
+                        ? "holds " + data.type() + ", but the other buffer " + block.type() + "."
+                        : "has " + Primitives.amount(data.bytes(), data) + ", but must have "
+                                + Primitives.amount(block.bytes() * blocks, data)
+                                + (blocks == 1 ? "" : ", a block for each of " + blocks + " ranks")
+                                + ". Data.of(array, offset, count) takes part of an array.");
+    }
+
+    @NotInlined
     private static void divisible(Data data, String argument, int blocks) {
-        // Elements of a primitive cannot be cut, but one derived element may well hold all the blocks.
-        long units =
-                Integer.bitCount(data.type().primitives()) == 1 && data.type().size() <= Long.BYTES
-                        ? data.count()
-                        : data.bytes();
-        if (blocks > 0 && units % blocks != 0) {
+        // A primitive cannot be cut, but one derived element may well hold all the blocks.
+        if (blocks > 0 && data.bytes() % ((long) blocks * Primitives.width(data.type())) != 0) {
             throw new BadArgumentException(
                     argument,
                     "has " + Primitives.amount(data.bytes(), data) + ", which is not " + blocks + " equal blocks.");

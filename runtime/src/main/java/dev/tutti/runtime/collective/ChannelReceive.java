@@ -1,5 +1,7 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.PackedBuffer;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
@@ -68,29 +70,27 @@ final class ChannelReceive extends Receive {
     }
 
     @Override
-    protected void place(MemorySegment memory, long at, int bytes) {
+    @NotInlined
+    protected void place(PackedBuffer buffer, long at, int bytes) {
         Op reduction = op;
         if (reduction == null) {
-            super.place(memory, at, bytes);
-        } else if (cutBytes == 0 && bytes % unit == 0) {
-            try {
-                reduction.apply(
-                        type, memory, at, incomingOnLeft, own, ownOffset + received, data, offset + received, bytes);
-            } catch (RuntimeException e) {
-                throw Failures.of(e, "The op " + reduction + " failed");
+            super.place(buffer, at, bytes);
+            return;
+        }
+        try {
+            if (cutBytes == 0 && bytes % unit == 0) {
+                buffer.reduce(
+                        at, reduction, type, incomingOnLeft, own, ownOffset + received, data, offset + received, bytes);
+            } else {
+                reduceCut(reduction, Data.of(buffer.segment().asSlice(at, bytes)), bytes);
             }
-        } else {
-            place(Data.of(memory.asSlice(at, bytes)), bytes);
+        } catch (RuntimeException e) {
+            throw Failures.of(e, "The op " + reduction + " failed");
         }
     }
 
-    @Override
-    protected void place(Data piece, int bytes) {
-        Op reduction = op;
-        if (reduction == null) {
-            super.place(piece, bytes);
-            return;
-        }
+    /** Reduces a piece that begins or ends inside an element. */
+    private void reduceCut(Op reduction, Data piece, int bytes) {
         int used = 0;
         if (cutBytes > 0) {
             used = Math.min(bytes, unit - cutBytes);
@@ -122,17 +122,10 @@ final class ChannelReceive extends Receive {
     }
 
     private void reduce(Op reduction, Data incoming, long from, long position, long bytes) {
-        if (bytes == 0) {
-            return;
-        }
-        try {
-            if (incomingOnLeft) {
-                reduction.apply(type, incoming, from, own, ownOffset + position, data, offset + position, bytes);
-            } else {
-                reduction.apply(type, own, ownOffset + position, incoming, from, data, offset + position, bytes);
-            }
-        } catch (RuntimeException e) {
-            throw Failures.of(e, "The op " + reduction + " failed");
+        if (incomingOnLeft) {
+            reduction.apply(type, incoming, from, own, ownOffset + position, data, offset + position, bytes);
+        } else {
+            reduction.apply(type, own, ownOffset + position, incoming, from, data, offset + position, bytes);
         }
     }
 }

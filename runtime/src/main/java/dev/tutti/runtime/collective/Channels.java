@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Membership;
@@ -39,6 +40,7 @@ final class Channels {
     }
 
     /** Opens a layer's next channel; without a call, it is for making a communicator. */
+    @NotInlined
     TaskChannel open(int layer, @Nullable Collective call) {
         if (layer >= opened.length) {
             opened = Arrays.copyOf(opened, layer + 1);

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -40,6 +41,7 @@ final class MemoryWatch implements Watch {
     }
 
     @Override
+    @NotInlined
     public boolean waitingFor(int rank, Collective call) {
         awaited = rank;
         if (engine.isAboutToSleep()) {
@@ -84,6 +86,11 @@ final class MemoryWatch implements Watch {
         if (!Signature.agree(mine, theirs)) {
             throw Signature.difference(names, call, members.rank(), mine, rank, theirs);
         }
+    }
+
+    @Override
+    public TuttiException sizeMismatch(Collective call, int rank, long expected, long theirs) {
+        return Signature.sizes(names, call, members.rank(), expected, rank, theirs);
     }
 
     /** Says whom a task last waited for. */

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
@@ -30,6 +31,7 @@ final class Signature {
 
     private Signature() {}
 
+    @NotInlined
     static long of(Collective call, Membership members) {
         Kind kind = Calls.kind(call);
         long kindBits = (long) kind.ordinal() << KIND_SHIFT;

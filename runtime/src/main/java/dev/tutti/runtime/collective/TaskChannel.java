@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Collective;
 import dev.tutti.Data;
@@ -56,6 +57,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     }
 
     @Override
+    @NotInlined
     public void send(Data data, long offset, long length, int peer) {
         admit(data, offset, length, peer);
         if (sendsInUse == sends.size()) {
@@ -121,6 +123,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     }
 
     @Override
+    @NotInlined
     public void close() {
         if (open) {
             if (pending > 0) {
@@ -187,6 +190,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         engine.noteEvent();
     }
 
+    @NotInlined
     private ChannelReceive nextReceive(Data data, long offset, long length, int peer) {
         admit(data, offset, length, peer);
         if (receivesInUse == receives.size()) {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
@@ -15,8 +16,8 @@ import dev.tutti.base.stack.Choices;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.CollModule;
 import dev.tutti.mca.McaException;
-import dev.tutti.runtime.collective.Run;
-import dev.tutti.runtime.collective.Runs;
+import dev.tutti.runtime.collective.CollectiveOperation;
+import dev.tutti.runtime.collective.CollectiveQueue;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RepeatedRequest;
@@ -37,7 +38,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     };
 
     final Communicators all;
-    final Runs runs;
+    final CollectiveQueue collectives;
     private final List<BaseCommunicator> subgroups = new ArrayList<>(0);
 
     /** Those that fail with this one, whose ranks may have given up on them here: subgroups, and those being made. */
@@ -51,8 +52,8 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     BaseCommunicator(Communicators all, Members members) {
         super(all, members);
         this.all = all;
-        runs = new Runs(engine, members.space(), members, all.scratch, members.names());
-        runs.onFailure(cause -> List.copyOf(dependents).forEach(dependent -> dependent.runs.failPending(cause)));
+        collectives = new CollectiveQueue(engine, members.space(), members, all.scratch, members.names());
+        collectives.onFailure(cause -> List.copyOf(dependents).forEach(dependent -> dependent.collectives.failPending(cause)));
         recovery = new Recovery(this);
     }
 
@@ -67,7 +68,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             Map<String, String> arguments,
             Function<byte[], List<byte[]>> allgather) {
         all.open.add(this);
-        members.space().listen(runs);
+        members.space().listen(collectives);
         try {
             Selection selection = select(inherited, overrides, arguments, allgather);
             stack = build(selection);
@@ -82,7 +83,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     final Census census() {
-        return Census.over(runs, members.rank(), members.space().peers());
+        return Census.over(collectives, members.rank(), members.space().peers());
     }
 
     final Communicator subgroup(String component, int color, int key) {
@@ -175,25 +176,28 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     @Override
+    @NotInlined
     public final void run(Collective call) {
         engine.enter();
         try {
             checkUsable();
-            runs.run(stack, call);
+            collectives.run(stack, call);
         } finally {
             engine.exit();
         }
     }
 
     @Override
+    @NotInlined
     public final Request start(Collective call) {
         engine.enter();
         try {
             checkUsable();
-            Run run = runs.prepareUnattended(stack, call);
+            CollectiveOperation run = collectives.prepareNonBlocking(stack, call);
             Runnable guard = guard(call);
-            runs.start(run);
-            return new OperationRequest(engine, run).guardedBy(guard);
+            collectives.start(run);
+            run.overlap();
+ return new OperationRequest(engine, run).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -204,12 +208,12 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         engine.enter();
         try {
             checkUsable();
-            Run run = runs.persistent(stack, call);
+            CollectiveOperation run = collectives.persistent(stack, call);
             Runnable restart = () -> {
                 checkUsable();
-                runs.restart(run);
+                collectives.restart(run); run.overlap();
             };
-            return new RepeatedRequest(engine, run, restart, () -> runs.release(run), () -> guard(call));
+            return new RepeatedRequest(engine, run, restart, () -> collectives.release(run), () -> guard(call));
         } finally {
             engine.exit();
         }
@@ -233,7 +237,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     @Override
     final void checkUsable() {
         checkOpen();
-        runs.checkSound();
+        collectives.checkSound();
     }
 
     final void checkOpen() {
@@ -249,7 +253,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         }
         closed = true;
         all.open.remove(this);
-        runs.close(cause);
+        collectives.close(cause);
         try {
             stack.close();
         } catch (RuntimeException e) {
@@ -292,7 +296,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
                     choices);
         } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "A coll component failed to make its module");
-            runs.fail(cause);
+            collectives.fail(cause);
             throw cause;
         }
     }

@@ -2,7 +2,7 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.collective.Runs;
+import dev.tutti.runtime.collective.CollectiveQueue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -26,8 +26,8 @@ record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) {
     }
 
     /** Makes each allgather a collective of a communicator. */
-    static Census over(Runs runs, int rank, int peers) {
-        return new Census(talk -> runs.converse(channel -> talk.accept(channel::sendrecv)), rank, peers);
+    static Census over(CollectiveQueue collectives, int rank, int peers) {
+        return new Census(talk -> collectives.runCreationStep(channel -> talk.accept(channel::sendrecv)), rank, peers);
     }
 
     static Census over(Line line, int rank, int peers) {

@@ -66,7 +66,7 @@ public final class Communicators {
 
     /** Fails every pending call. */
     public void abort(TuttiException cause) {
-        List.copyOf(open).forEach(communicator -> communicator.runs.abortAll(cause));
+        List.copyOf(open).forEach(communicator -> communicator.collectives.abortAll(cause));
         windows.abort(cause);
         if (companions != null) {
             companions.abort();

@@ -14,7 +14,7 @@ final class Duplication implements PendingCommunicator {
 
     /** The caller holds the engine's lock. */
     Duplication(BaseCommunicator parent) {
-        request = new OperationRequest(parent.engine, parent.runs.converseLater(channel -> {
+        request = new OperationRequest(parent.engine, parent.collectives.startCreationStep(channel -> {
             Census census = Census.over(
                     channel::sendrecv, parent.rank(), parent.members.space().peers());
             made = Offspring.of(parent, child -> child.countedBy(census).copy(parent.topology()));

@@ -30,7 +30,7 @@ record Introduction(
             try {
                 heard = swap(own);
             } catch (TuttiException e) {
-                local.runs.fail(e);
+                local.collectives.fail(e);
                 throw e;
             }
         }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.progress.Operation;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.Message;
@@ -22,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 abstract class Messenger implements PointToPoint {
     static final String DATA = "data";
     static final String TAG = "tag";
+
+ private static final long OVERLAPPED_BYTES = 64 << 10;
 
     final Engine engine;
     final Members members;
@@ -66,6 +70,7 @@ abstract class Messenger implements PointToPoint {
     }
 
     @Override
+    @NotInlined
     public final Status recv(Data data, int source, int tag) {
         ProgramReceive receive = newReceive(data, DATA, source, tag, TAG);
         engine.enter();
@@ -79,18 +84,19 @@ abstract class Messenger implements PointToPoint {
     }
 
     @Override
+    @NotInlined
     public final Request irecv(Data data, int source, int tag) {
         ProgramReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
         engine.enter();
         try {
-            start(receive, source, tag);
-            return new OperationRequest(engine, receive);
+            start(receive, source, tag); overlapIfLong(receive, data); return new OperationRequest(engine, receive);
         } finally {
             engine.exit();
         }
     }
 
     @Override
+    @NotInlined
     public final Status sendrecv(Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
         Send outgoing = newSend(send, "send", destination, sendTag, "sendTag");
         ProgramReceive incoming = newReceive(receive, "receive", source, receiveTag, "receiveTag");
@@ -138,6 +144,13 @@ abstract class Messenger implements PointToPoint {
         return look(source, tag, false, this::setAside);
     }
 
+    /** A shorter message takes less time than waking a thread for it. */
+    static void overlapIfLong(Operation<?> operation, Data data) {
+        if (data.bytes() >= OVERLAPPED_BYTES) {
+            operation.overlap();
+        }
+    }
+
     static Data shared(Data data) {
         if (data != null && data.isConfined()) {
             throw OperationRequest.confined(DATA);
@@ -145,6 +158,7 @@ abstract class Messenger implements PointToPoint {
         return data;
     }
 
+    @NotInlined
     final ProgramReceive newReceive(Data data, String argument, int source, int tag, String tagArgument) {
         checkGiven(data, argument);
         if (data.isReadOnly() && data.bytes() > 0) {
@@ -154,6 +168,7 @@ abstract class Messenger implements PointToPoint {
         return new ProgramReceive(engine, members, data, argument, source);
     }
 
+    @NotInlined
     private void send(Data data, int destination, int tag, boolean synchronous) {
         Send send = newSend(data, DATA, destination, tag, TAG);
         engine.enter();
@@ -165,13 +180,13 @@ abstract class Messenger implements PointToPoint {
         }
     }
 
+    @NotInlined
     private Request isend(Data data, int destination, int tag, boolean synchronous) {
         Send send = newSend(shared(data), DATA, destination, tag, TAG);
         engine.enter();
         try {
             Runnable guard = guard(data, destination, tag);
-            start(send, destination, tag, synchronous);
-            return new OperationRequest(engine, send).guardedBy(guard);
+            start(send, destination, tag, synchronous); overlapIfLong(send, data); return new OperationRequest(engine, send).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -181,6 +196,7 @@ abstract class Messenger implements PointToPoint {
         return guards == null || destination == NULL_RANK ? null : guards.starting(data, destination, tag);
     }
 
+    @NotInlined
     final Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {
         checkGiven(data, argument);
         checkRank(destination, "destination", ".");

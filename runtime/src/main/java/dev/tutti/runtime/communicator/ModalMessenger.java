@@ -59,8 +59,7 @@ abstract class ModalMessenger extends Messenger {
         return repeated(
                 receive,
                 () -> {
-                    receive.aimAt(data);
-                    start(receive, source, tag);
+                    receive.aimAt(data); start(receive, source, tag); overlapIfLong(receive, data);
                 },
                 () -> null);
     }
@@ -74,10 +73,10 @@ abstract class ModalMessenger extends Messenger {
     /** A buffered send leaves {@code send} as it is, ended, and starts one of a copy. */
     private void start(Send send, Data data, int destination, int tag, SendMode mode) {
         if (mode == SendMode.BUFFERED) {
-            start(buffered.sendOf(data), destination, tag, false);
+            Send copy = buffered.sendOf(data); start(copy, destination, tag, false); overlapIfLong(copy, data);
         } else {
             send.of(data, 0, data.bytes(), Primitives.of(data));
-            start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
+            start(send, destination, tag, mode == SendMode.SYNCHRONOUS); overlapIfLong(send, data);
         }
     }
 

@@ -32,12 +32,12 @@ record ModuleContext(
         implements CollContext {
     @Override
     public Channel open(Collective call) {
-        return communicator.runs.open(layer, call);
+        return communicator.collectives.open(layer, call);
     }
 
     @Override
     public Task blocking(Collective call, Consumer<BlockingChannel> body) {
-        return communicator.runs.blocking(layer, call, body);
+        return communicator.collectives.blocking(layer, call, body);
     }
 
     @Override
@@ -102,12 +102,17 @@ record ModuleContext(
 
     @Override
     public Watch watch() {
-        return communicator.runs.watch();
+        return communicator.collectives.watch();
+    }
+
+    @Override
+    public Task prepareBelowLater(Collective call, Form form) {
+        return communicator.collectives.prepareLater(below, call, form);
     }
 
     @Override
     public Form form() {
-        return communicator.runs.form();
+        return communicator.collectives.form();
     }
 
     @Override
@@ -133,7 +138,7 @@ record ModuleContext(
 
     @Override
     public void beforeCreation(Supplier<Task> tasks) {
-        communicator.runs.beforeCreation(tasks);
+        communicator.collectives.beforeCreation(tasks);
     }
 
     @Override

@@ -231,7 +231,7 @@ final class Offspring {
                     : new TwoGroupCommunicator(parent.all, members);
         }
         if (failsWithParent) {
-            parent.runs.checkSound();
+            parent.collectives.checkSound();
             parent.dependents.add(child);
         }
         born = true;
@@ -240,7 +240,7 @@ final class Offspring {
         } catch (RankFailedException e) {
             // The news may have come from a peer, ahead of this rank's own. A revoke of the parent must still name it.
             if (failsWithParent) {
-                parent.runs.failPending(e);
+                parent.collectives.failPending(e);
             }
             throw e;
         } finally {

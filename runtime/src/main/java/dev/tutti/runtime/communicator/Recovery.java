@@ -44,7 +44,7 @@ final class Recovery {
     void revoke() {
         int jobRank = space.jobRank(communicator.rank());
         var _ = locked(() -> {
-            communicator.runs.revoke(
+            communicator.collectives.revoke(
                     new CommunicatorFailedException(jobRank, "Rank " + jobRank + " has revoked the communicator."));
             return this;
         });
@@ -84,7 +84,7 @@ final class Recovery {
             outcome = vote("shrink", MADE | WORTH_REPEATING).await()[0];
         } finally {
             if ((outcome & MADE) == 0) {
-                child.runs.fail(new TuttiException("It has given up the shrunk communicator."));
+                child.collectives.fail(new TuttiException("It has given up the shrunk communicator."));
                 child.close();
             }
         }

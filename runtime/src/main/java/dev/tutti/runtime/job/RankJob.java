@@ -12,7 +12,7 @@ import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.matching.PostOffice;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Pace;
+import dev.tutti.runtime.progress.IdleStrategy;
 import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.rendezvous.Departures;
@@ -171,7 +171,7 @@ final class RankJob implements Job, Departures {
             office.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
             engine.start(
                     office,
-                    new Pace(
+                    new IdleStrategy(
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
             Patience patience = patience(meeting.rank(), configuration);
@@ -192,7 +192,7 @@ final class RankJob implements Job, Departures {
         }
         long[] framesSent = stopTraffic(drainLimit);
         try {
-            engine.background().join();
+            engine.progressThread().join();
             farewell.accept(framesSent);
             wiring.close();
             selector.close();

@@ -1,13 +1,18 @@
 package dev.tutti.runtime.matching;
 
+import org.jspecify.annotations.Nullable;
+import java.lang.foreign.Arena;
+import dev.tutti.PackedBuffer;
 import java.util.ArrayDeque;
 
 /** Numbers a rank's arrivals, and reuses their records so that a steady loop allocates nothing. */
 final class Arrivals {
     private static final int MOST_SPARE = 32;
+ private static final int BOUNCE_BYTES = 16 << 10;
 
     private final ArrayDeque<Arrival> spare = new ArrayDeque<>();
-    private long count;
+    private @Nullable PackedBuffer bounce;
+ private long count;
 
     Arrival create(int sender, long context, int tag, long length, long signature) {
         Arrival arrival = spare.isEmpty() ? new Arrival() : spare.pop();
@@ -29,5 +34,13 @@ final class Arrivals {
             }
             spare.push(arrival);
         }
+    }
+
+    /** Returns the native memory through which stored bytes pass on their way to a receive. */
+    PackedBuffer bounce() {
+        if (bounce == null) {
+            bounce = PackedBuffer.of(Arena.ofAuto().allocate(BOUNCE_BYTES, 64));
+        }
+        return bounce;
     }
 }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.matching;
 
+import java.lang.foreign.MemorySegment;
+import dev.tutti.PackedBuffer;
 /**
  * The frames between two ranks.
  *
@@ -45,7 +47,11 @@ final class Frame {
     static final int ALIVE = 16;
 
     static final int MAX_EAGER = (1 << 24) - 1;
-    static final int OFFER_BYTES = 6 * Long.BYTES;
+    static final int OFFER_WORDS = 6;
+    static final int OFFER_BYTES = OFFER_WORDS * Long.BYTES;
+
+    /** Stands for a transport's memory until the first frame. */
+    static final PackedBuffer NO_BUFFER = PackedBuffer.of(MemorySegment.NULL);
 
     /** The program's messages and those of collectives are queued, and charged, apart. */
     static final int LANES = 2;

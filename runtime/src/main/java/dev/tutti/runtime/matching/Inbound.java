@@ -1,5 +1,8 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.Data;
+import dev.tutti.PackedBuffer;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -32,6 +35,9 @@ final class Inbound {
     private @Nullable Arrival storing;
     private @Nullable TuttiException gone;
 
+/** The memory that the last frame lay in. */
+ private PackedBuffer buffer = Frame.NO_BUFFER;
+
     /** A receive whose pieces wait for its own thread is added to {@code behind}. */
     Inbound(
             int peer,
@@ -56,6 +62,7 @@ final class Inbound {
 
     // The frames' handlers return false for one that breaks the protocol.
 
+    @NotInlined
     boolean eager(long context, int tag, int length, long signature, MemorySegment memory, long at, int bytes) {
         if (remaining != 0 || !credit[Frame.lane(context)].hold(length)) {
             return false;
@@ -63,14 +70,7 @@ final class Inbound {
         remaining = length;
         Receive receive = matcher.receiveFor(peer, context, tag);
         if (receive == null && matcher.isOpen(context)) {
-            Arrival arrival = matcher.arrivals().create(peer, context, tag, length, signature);
-            arrival.eager = true;
-            // A spare buffer that is much too long would hold more than the credit allows for.
-            if (arrival.bytes.length < length || arrival.bytes.length > 4L * length + 64) {
-                arrival.bytes = new byte[length];
-            }
-            matcher.keep(arrival);
-            storing = arrival;
+            store(context, tag, length, signature);
         } else {
             release(context, length);
             filling = receive != null && receive.match(this, tag, length, signature) ? receive : null;
@@ -78,17 +78,23 @@ final class Inbound {
         return more(memory, at, bytes);
     }
 
+    @NotInlined
     boolean offer(long context, int tag, long signature, MemorySegment memory, long at, int bytes) {
-        if (bytes != Frame.OFFER_BYTES || memory.get(JAVA_LONG, at) < 0) {
+        if (bytes != Frame.OFFER_BYTES) {
             return false;
         }
-        Arrival offer = matcher.arrivals().create(peer, context, tag, memory.get(JAVA_LONG, at), signature);
+        long[] words = new long[Frame.OFFER_WORDS];
+        bufferOf(memory).get(at, Data.of(words), 0, bytes);
+        if (words[0] < 0) {
+            return false;
+        }
+        Arrival offer = matcher.arrivals().create(peer, context, tag, words[0], signature);
         offer.eager = false;
-        offer.id = memory.get(JAVA_LONG, at + 8);
-        offer.address = memory.get(JAVA_LONG, at + 16);
-        offer.guardAddress = memory.get(JAVA_LONG, at + 24);
-        offer.guardValue = memory.get(JAVA_LONG, at + 32);
-        offer.key = memory.get(JAVA_LONG, at + 40);
+        offer.id = words[1];
+        offer.address = words[2];
+        offer.guardAddress = words[3];
+        offer.guardValue = words[4];
+        offer.key = words[5];
         Receive receive = matcher.receiveFor(peer, context, tag);
         if (receive != null) {
             take(offer, receive);
@@ -113,6 +119,7 @@ final class Inbound {
         return more(memory, at, bytes);
     }
 
+    @NotInlined
     boolean more(MemorySegment memory, long at, int bytes) {
         if (bytes > remaining) {
             return false;
@@ -124,12 +131,11 @@ final class Inbound {
             filling = null;
             storing = null;
         }
-        if (receive != null) {
-            if (!receive.accept(memory, at, bytes) && !behind.contains(receive)) {
+         if (receive != null) { if (!receive.accept(bufferOf(memory), at, bytes) && !behind.contains(receive)) {
                 behind.add(receive);
             }
         } else if (arrival != null) {
-            MemorySegment.copy(memory, JAVA_BYTE, at, arrival.bytes, arrival.stored, bytes);
+            bufferOf(memory).get(at, Data.of(arrival.bytes), arrival.stored, bytes);
             arrival.stored += bytes;
         }
         return true;
@@ -164,6 +170,7 @@ final class Inbound {
     }
 
     /** Gives a receive a message that came before it. */
+    @NotInlined
     void take(Arrival arrival, Receive receive) {
         arrival.unlink();
         TuttiException lost = arrival.lost != null || arrival.eager ? arrival.lost : gone;
@@ -179,7 +186,7 @@ final class Inbound {
                 filling = wanted ? receive : null;
             }
             if (wanted) {
-                receive.accept(arrival.bytes, arrival.stored);
+                receive.accept(arrival.bytes, arrival.stored, matcher.arrivals().bounce());
             }
         } else if (!wanted || arrival.length == 0 || readDirectly(arrival, receive)) {
             outbound.control(Frame.TAKEN, arrival.id, 0);
@@ -229,6 +236,18 @@ final class Inbound {
         pending().forEach(receive -> receive.abort(cause));
     }
 
+    @NotInlined
+    private void store(long context, int tag, int length, long signature) {
+        Arrival arrival = matcher.arrivals().create(peer, context, tag, length, signature);
+        arrival.eager = true;
+        // A spare buffer that is much too long would hold more than the credit allows for.
+        if (arrival.bytes.length < length || arrival.bytes.length > 4L * length + 64) {
+            arrival.bytes = new byte[length];
+        }
+        matcher.keep(arrival);
+        storing = arrival;
+    }
+
     private void cutShort(TuttiException cause) {
         remaining = 0;
         if (filling != null) {
@@ -267,6 +286,7 @@ final class Inbound {
         return receive;
     }
 
+    @NotInlined
     private void release(long context, long length) {
         int lane = Frame.lane(context);
         long returned = credit[lane].free(length);
@@ -277,5 +297,12 @@ final class Inbound {
 
     private TuttiException givenUp() {
         return new TuttiException("Rank " + peer + " of the job gave up a message that it had begun to send.");
+    }
+
+    private PackedBuffer bufferOf(MemorySegment memory) {
+        if (buffer.segment() != memory) {
+            buffer = PackedBuffer.of(memory);
+        }
+        return buffer;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Communicator;
 import dev.tutti.runtime.progress.Chain;
 import java.util.ArrayList;
@@ -54,6 +55,7 @@ final class Matcher {
 
     /** Returns the earliest receive that fits a message. */
     @Nullable
+    @NotInlined
     Receive receiveFor(int peer, long context, int tag) {
         Receive named = firstFitting(posted.get(index(peer, context)), context, tag);
         if (wildcards.isEmpty()) {

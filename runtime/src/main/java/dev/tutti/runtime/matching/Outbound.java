@@ -1,5 +1,8 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.Data;
+import dev.tutti.PackedBuffer;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.tutti.TuttiException;
@@ -40,6 +43,9 @@ final class Outbound extends Link<Outbound> {
     private long frames;
     private long offers;
 
+/** The memory that the last claim lay in. */
+ private PackedBuffer buffer = Frame.NO_BUFFER;
+
     /** While it has anything left to do, it keeps itself in {@code busy}. */
     Outbound(Engine engine, Chain<Outbound> busy, SingleCopy singleCopy, Endpoint endpoint, Credit[] credit) {
         this.engine = engine;
@@ -62,6 +68,7 @@ final class Outbound extends Link<Outbound> {
         return isIn(busy);
     }
 
+    @NotInlined
     void send(Send send, boolean synchronous) {
         send.route = this;
         Credit lane = credit[Frame.lane(send.context)];
@@ -98,6 +105,7 @@ final class Outbound extends Link<Outbound> {
         control(word0, Frame.word1(type), word2, Arrival.NO_BYTES);
     }
 
+    @NotInlined
     void control(long word0, long word1, long word2, byte[] payload) {
         if (gone == null) {
             controls.add(word0, word1, word2, payload);
@@ -131,6 +139,7 @@ final class Outbound extends Link<Outbound> {
     }
 
     /** Sends what there is room for, and returns whether there was any. */
+    @NotInlined
     boolean push() {
         long before = frames;
         frames += controls.push(endpoint);
@@ -151,6 +160,7 @@ final class Outbound extends Link<Outbound> {
     }
 
     /** Acts on the peer's answer to an offer, which may have been withdrawn since. */
+    @NotInlined
     void answered(int type, long id) {
         Send send = offered.first();
         while (send != null && send.id != id) {
@@ -244,6 +254,7 @@ final class Outbound extends Link<Outbound> {
     }
 
     /** Returns whether the send needs its place in the queue no more. */
+    @NotInlined
     private boolean write(Send send) {
         if (send.stage == Stage.NEW && !send.eager) {
             return offer(send);
@@ -260,7 +271,7 @@ final class Outbound extends Link<Outbound> {
                 return false;
             }
             try {
-                send.data.pack(send.offset + send.sent, endpoint.memory(), at, bytes);
+                buffer().put(at, send.data, send.offset + send.sent, bytes);
             } catch (RuntimeException e) {
                 send.abort(Failures.of(e, "A send could not read its buffer"));
                 return true;
@@ -298,6 +309,7 @@ final class Outbound extends Link<Outbound> {
         send.key = RemoteMemory.NO_KEY;
     }
 
+    @NotInlined
     private boolean offer(Send send) {
         long at = endpoint.claim(Frame.OFFER_BYTES);
         if (at == Endpoint.FULL) {
@@ -309,13 +321,15 @@ final class Outbound extends Link<Outbound> {
         send.exposed = direct.address() != 0 && direct.scope().isAlive() && expose(send, direct);
         send.id = ++offers;
         send.stage = Stage.OFFERED;
-        MemorySegment memory = endpoint.memory();
-        memory.set(JAVA_LONG, at, send.length);
-        memory.set(JAVA_LONG, at + 8, send.id);
-        memory.set(JAVA_LONG, at + 16, send.exposed ? direct.address() : 0);
-        memory.set(JAVA_LONG, at + 24, send.exposed ? singleCopy.guardAddress() : 0);
-        memory.set(JAVA_LONG, at + 32, send.exposed ? singleCopy.guardValue() : 0);
-        memory.set(JAVA_LONG, at + 40, send.key);
+        long[] words = {
+            send.length,
+            send.id,
+            send.exposed ? direct.address() : 0,
+            send.exposed ? singleCopy.guardAddress() : 0,
+            send.exposed ? singleCopy.guardValue() : 0,
+            send.key
+        };
+        buffer().put(at, Data.of(words), 0, Frame.OFFER_BYTES);
         endpoint.commit(send.context, Frame.word1(Frame.OFFER, 0, send.tag), send.signature);
         frames++;
         offered.add(send);
@@ -323,5 +337,13 @@ final class Outbound extends Link<Outbound> {
             markBusy();
         }
         return true;
+    }
+
+    private PackedBuffer buffer() {
+        MemorySegment memory = endpoint.memory();
+        if (buffer.segment() != memory) {
+            buffer = PackedBuffer.of(memory);
+        }
+        return buffer;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
@@ -128,6 +129,7 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     @Override
+    @NotInlined
     public boolean poll() {
         boolean moved = !self.flushed();
         if (moved) {
@@ -143,10 +145,7 @@ public final class PostOffice implements Traffic, Receiver {
             moved |= push();
         }
         if (!behind.isEmpty()) {
-            behind.removeIf(Receive::catchUp);
-            if (!behind.isEmpty()) {
-                engine.wakeAll();
-            }
+            catchUp();
         }
         return moved;
     }
@@ -180,6 +179,7 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     @Override
+    @NotInlined
     public void deliver(int from, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
         Peer peer = peers[from];
         if (peer.gone != null) {
@@ -214,6 +214,7 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     /** Sends what each peer has room for. It must not be called from a delivery. */
+    @NotInlined
     boolean push() {
         boolean moved = false;
         Outbound out = busy.first();
@@ -225,6 +226,14 @@ public final class PostOffice implements Traffic, Receiver {
         return moved;
     }
 
+    private void catchUp() {
+        behind.removeIf(receive -> receive.catchUp(matcher.arrivals().bounce()));
+        if (!behind.isEmpty()) {
+            engine.wakeAll();
+        }
+    }
+
+    @NotInlined
     private boolean dispatch(
             Peer peer, int type, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
         switch (type) {

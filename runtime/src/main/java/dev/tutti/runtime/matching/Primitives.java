@@ -13,11 +13,19 @@ public final class Primitives {
     private static final List<String> NAMES =
             List.of("byte", "boolean", "char", "short", "int", "long", "float", "double");
 
-    private Primitives() {}
+    private static final int[] WIDTHS = {1, 1, 2, 2, 4, 8, 4, 8};
+
+ private Primitives() {}
 
     /** Returns the set for some data: empty for none and for plain bytes, which stand for anything. */
     public static int of(Data data) {
         return data.bytes() == 0 ? 0 : data.type().primitives();
+    }
+
+    /** Returns the bytes of the one primitive that a datatype is made of, or 1 if it has several. */
+    public static int width(Datatype type) {
+        int set = type.primitives();
+        return Integer.bitCount(set) == 1 ? WIDTHS[Integer.numberOfTrailingZeros(set)] : 1;
     }
 
     public static boolean fit(int sent, int receiving) {

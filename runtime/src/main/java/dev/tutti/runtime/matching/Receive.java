@@ -1,5 +1,7 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.PackedBuffer;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Engine;
@@ -45,14 +47,11 @@ public abstract class Receive extends Operation<Receive> {
     protected abstract @Nullable TuttiException refusal(long messageLength, long signature);
 
     /** Puts the next piece in place. */
-    protected void place(MemorySegment memory, long at, int bytes) {
-        data.unpack(offset + received, memory, at, bytes);
+    protected void place(PackedBuffer buffer, long at, int bytes) {
+        buffer.get(at, data, offset + received, bytes);
     }
 
-    /** Puts the next piece in place, from the heap. */
-    protected void place(Data piece, int bytes) {
-        piece.copyTo(0, data, offset + received, bytes);
-    }
+
 
     /** Returns the memory that the whole message could be read straight into. */
     protected Optional<MemorySegment> directTarget() {
@@ -98,6 +97,7 @@ public abstract class Receive extends Operation<Receive> {
     }
 
     /** Takes a message's envelope, and returns whether its bytes are wanted. */
+    @NotInlined
     final boolean match(Inbound from, int messageTag, long messageLength, long signature) {
         unlink();
         matched = true;
@@ -112,45 +112,54 @@ public abstract class Receive extends Operation<Receive> {
         return refusal == null;
     }
 
-    /** Takes the next piece from a transport, and returns false if it was kept for the owner to {@link #catchUp}. */
-    final boolean accept(MemorySegment memory, long at, int bytes) {
+    /** Takes the next piece, and returns false if it was kept for the owner to {@link #catchUp}. */
+    @NotInlined
+    final boolean accept(PackedBuffer buffer, long at, int bytes) {
         if (owner != null && (isForeign() || backlog != null)) {
             if (backlog == null) {
                 backlog = new ArrayDeque<>();
             }
-            backlog.add(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE));
+            backlog.add(buffer.segment().asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE));
             return false;
         }
         try {
-            place(memory, at, bytes);
+            place(buffer, at, bytes);
         } catch (RuntimeException | Error e) {
             abort(Failures.of(e, "A receive failed"));
             return true;
         }
-        advance(bytes);
+        received += bytes;
+        if (received == length) {
+            finish(null);
+        }
         return true;
     }
 
-    final void accept(byte[] piece, int bytes) {
-        try {
-            place(Data.of(piece), bytes);
-        } catch (RuntimeException | Error e) {
-            abort(Failures.of(e, "A receive failed"));
-            return;
-        }
-        advance(bytes);
+    /** Takes the next bytes from the heap. They pass through a native buffer, so that there is one way to place them. */
+    @NotInlined
+    final void accept(byte[] stored, int bytes, PackedBuffer bounce) {
+        Data source = Data.of(stored);
+        int room = (int) bounce.segment().byteSize();
+        int done = 0;
+        do {
+            int piece = Math.min(room, bytes - done);
+            bounce.put(0, source, done, piece);
+            boolean _ = accept(bounce, 0, piece);
+            done += piece;
+        } while (done < bytes && !ready());
     }
 
     /** Places what was kept, and returns false if this thread cannot. */
-    final boolean catchUp() {
-        if (backlog != null && isForeign()) {
+    final boolean catchUp(PackedBuffer bounce) {
+        ArrayDeque<byte[]> pieces = backlog;
+        if (pieces != null && isForeign()) {
             return false;
         }
-        for (ArrayDeque<byte[]> pieces = backlog; pieces != null && !pieces.isEmpty(); pieces = backlog) {
-            byte[] piece = pieces.remove();
-            accept(piece, piece.length);
-        }
         backlog = null;
+        while (pieces != null && !pieces.isEmpty() && !ready()) {
+            byte[] piece = pieces.remove();
+            accept(piece, piece.length, bounce);
+        }
         return true;
     }
 
@@ -160,12 +169,7 @@ public abstract class Receive extends Operation<Receive> {
         end(cause);
     }
 
-    private void advance(int bytes) {
-        received += bytes;
-        if (received == length) {
-            finish(null);
-        }
-    }
+
 
     private boolean isForeign() {
         return owner != null && owner != Thread.currentThread();

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.matching;
 
+import dev.tutti.jit.NotInlined;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
@@ -21,7 +22,7 @@ public final class Space {
         void revoked(Revocation revocation);
 
         /** Called a few times a second once a member has died. */
-        void bereaved(TuttiException death);
+        void memberDied(TuttiException death);
 
         /** Looks at a collective's message that has waited for long. */
         void inspect(Arrival arrival);
@@ -113,6 +114,7 @@ public final class Space {
     }
 
     /** Starts a receive from a peer, or from any source. */
+    @NotInlined
     public void receive(Receive receive, int peer, int layer, int tag) {
         Arrival arrival = find(peer, layer, tag);
         if (arrival != null) {
@@ -129,6 +131,7 @@ public final class Space {
     }
 
     /** Starts to receive a message that has come. */
+    @NotInlined
     public void receive(Receive receive, Arrival arrival) {
         receive.restart(arrival.context, arrival.tag);
         Peer sender = office.peer(arrival.sender);
@@ -263,7 +266,7 @@ public final class Space {
     void reviewLosses() {
         TuttiException death = death();
         if (listener != null && death != null) {
-            listener.bereaved(death);
+            listener.memberDied(death);
         }
     }
 

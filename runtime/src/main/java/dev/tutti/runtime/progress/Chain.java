@@ -1,5 +1,6 @@
 package dev.tutti.runtime.progress;
 
+import dev.tutti.jit.NotInlined;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class Chain<T extends Link<T>> {
     }
 
     /** Moves a member to the end of this chain, from whichever it is in. */
+    @NotInlined
     public void add(T member) {
         Link<T> link = member;
         link.unlink();

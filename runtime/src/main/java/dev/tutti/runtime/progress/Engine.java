@@ -1,5 +1,7 @@
 package dev.tutti.runtime.progress;
 
+import java.util.Arrays;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.TuttiException;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -15,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * {@link #exit}, and whichever thread waits moves everybody's messages and tasks.
  */
 public final class Engine {
-    /** Polls between two looks at the clock. */
+    /** The most rounds of progress in one test. */
     private static final int BURST = 32;
 
     /** A wait shorter than this allocates nothing, and looks for no interrupt or timeout. */
@@ -23,21 +25,28 @@ public final class Engine {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
-    private final List<@Nullable Driven> driven = new ArrayList<>();
-    private final Yielding yielding = new Yielding();
+    
+    
     private final Selector selector;
     private final Patience patience;
     private final Sleepers sleepers;
-    private final Background background;
+    private final ProgressThread progressThread;
     private Traffic traffic = Traffic.NONE;
-    private Pace pace = Pace.SLEEP_AT_ONCE;
+    private IdleStrategy idleStrategy = IdleStrategy.sleepAtOnce();
     private volatile boolean anyPosted;
     private @Nullable TuttiException over;
     private long events;
     private long failures;
     private long calls;
     private int waiting;
+ private int unattended;
     private int advancing;
+
+    /** What the engine advances, the oldest first. A place is null from its task's end until the walk is over. */
+    private @Nullable Driven[] driven = new Driven[8];
+
+    private int drivenCount;
+    private boolean anyEnded;
     private boolean polling;
     private boolean aboutToSleep;
 
@@ -45,19 +54,19 @@ public final class Engine {
         this.selector = selector;
         this.patience = patience;
         sleepers = new Sleepers(lock, selector);
-        background = new Background(this, patience.rank());
+        progressThread = new ProgressThread(this, patience.rank());
     }
 
     /** Begins to make progress, once the rank is wired. */
-    public void start(Traffic messages, Pace idlePace) {
+    public void start(Traffic messages, IdleStrategy strategy) {
         traffic = messages;
-        pace = idlePace;
-        background.start();
+        idleStrategy = strategy;
+        progressThread.start();
     }
 
     /** Returns once no other thread sleeps here. Their waits must all be over. */
     public void dismissSleepers() {
-        background.dismiss();
+        progressThread.stop();
         while (sleepers.any()) {
             sleepers.wakeAll();
             sleepers.pause();
@@ -65,12 +74,14 @@ public final class Engine {
     }
 
     /** Takes the lock, even if the job is over. */
+    @NotInlined
     public void enter() {
         lock.lock();
         calls++;
     }
 
     /** Gives the lock back. */
+    @NotInlined
     public void exit() {
         if (sleepers.any()) {
             sleepers.handOver();
@@ -103,7 +114,7 @@ public final class Engine {
 
     /** Advances something from now on, until it says that it is done. */
     public void drive(Driven task) {
-        driven.add(task);
+        if (drivenCount == driven.length) { driven = Arrays.copyOf(driven, 2 * drivenCount); } driven[drivenCount++] = task;
     }
 
     /** Notes that something has happened which a task or a thread may have waited for. */
@@ -137,11 +148,11 @@ public final class Engine {
 
     /** Returns whether waits begin by spinning. */
     public boolean spins() {
-        return pace.spinNanos() > 0;
+        return idleStrategy.spins(0);
     }
 
-    public Background background() {
-        return background;
+    public ProgressThread progressThread() {
+        return progressThread;
     }
 
     /** Moves messages but no tasks, and returns whether any moved. */
@@ -158,6 +169,7 @@ public final class Engine {
     }
 
     /** Does what can be done without waiting, and returns whether there was anything. */
+    @NotInlined
     public boolean progress() {
         long before = events;
         if (poll()) {
@@ -166,7 +178,7 @@ public final class Engine {
         if (anyPosted) {
             runPosted();
         }
-        if (!driven.isEmpty()) {
+        if (drivenCount > 0) {
             advance();
         }
         if (events == before) {
@@ -179,6 +191,7 @@ public final class Engine {
     }
 
     /** Makes progress for a call that must not wait, until it is ready or nothing moves; returns whether it is. */
+    @NotInlined
     public boolean test(Awaited awaited) {
         if (advancing > 0 && lock.getHoldCount() > 1) {
             // A task is testing its subgroup's request. The walk that called it advances that too.
@@ -188,26 +201,22 @@ public final class Engine {
         while (!awaited.ready() && polls < BURST && progress()) {
             polls++;
         }
-        if (polls == 0 && pace.spinNanos() == 0 && !awaited.ready()) {
+        if (polls == 0 && !spins() && !awaited.ready()) {
             // A program that tests in a loop must not keep the core from the rank that it waits for.
-            yielding.giveWay(System.nanoTime());
+            idleStrategy.yieldCore(System.nanoTime());
         }
         return awaited.ready();
     }
 
     /** Makes progress until something is ready. Throws on an interrupt or the timeout. */
+    @NotInlined
     public void await(Awaited awaited) {
         waiting++;
         try {
-            if (pace.spinNanos() > 0) {
-                spin(awaited);
-            }
-            if (!awaited.ready()) {
-                waitFor(awaited, pace, patience);
-            }
+            if (!awaited.ready()) { waitFor(awaited, idleStrategy, patience); }
         } finally {
             waiting--;
-            background.resume();
+            progressThread.resume();
         }
     }
 
@@ -215,7 +224,7 @@ public final class Engine {
     public void awaitBriefly(Awaited awaited, Duration limit) {
         boolean interrupted = Thread.interrupted();
         try {
-            waitFor(awaited, pace, new Patience(patience.rank(), limit, patience.warnAfter()));
+            waitFor(awaited, idleStrategy, new Patience(patience.rank(), limit, patience.warnAfter()));
         } catch (TuttiException _) {
             // Whoever still needs this rank hears that it has gone.
         } finally {
@@ -227,66 +236,78 @@ public final class Engine {
 
     /** Waits with no spinning and no limit: for the background thread. */
     void stayUntil(Awaited awaited) {
-        waitFor(awaited, Pace.SLEEP_AT_ONCE, null);
+        waitFor(awaited, IdleStrategy.sleepAtOnce(), null);
     }
 
     boolean tryEnterQuietly() {
-        return lock.tryLock();
+        return !lock.hasQueuedThreads() && lock.tryLock();
     }
 
     long calls() {
         return calls;
     }
 
+    /** Counts an operation that the program has left to go on in the background, or the end of one. */
+    void countUnattended(int change) {
+        unattended += change;
+        if (change > 0) {
+            progressThread.wake();
+        }
+    }
+
+    boolean hasUnattended() {
+        return unattended > 0;
+    }
+
     boolean isAwaited() {
         return waiting > 0;
     }
 
-    private void spin(Awaited awaited) {
-        for (int i = 0; i < BURST && !awaited.ready(); i++) {
-            if (!progress()) {
-                Thread.onSpinWait();
-            }
-        }
-    }
 
-    private void waitFor(Awaited awaited, Pace idlePace, @Nullable Patience limits) {
+
+    @NotInlined
+    private void waitFor(Awaited awaited, IdleStrategy strategy, @Nullable Patience limits) {
         long begun = System.nanoTime();
         long lastEvent = begun;
         Patience.Wait wait = null;
-        while (true) {
-            long before = events;
+        for (boolean moved = progress(); !awaited.ready(); moved = progress()) {
             long now = System.nanoTime();
-            long idle = now - lastEvent;
-            if (idle < idlePace.spinNanos()) {
-                spin(awaited);
-            } else {
-                progress();
+            lastEvent = moved ? now : lastEvent;
+            if (now - begun > BRIEF_NANOS || strategy.sleeps(now - lastEvent, now)) {
+                wait = checkLimits(awaited, limits, wait);
             }
-            if (awaited.ready()) {
-                return;
-            }
-            boolean moved = events != before;
-            if (moved) {
-                lastEvent = System.nanoTime();
-            }
-            boolean spun = !moved && idle >= idlePace.spinNanos();
-            boolean sleepy =
-                    spun && (idle >= idlePace.spinNanos() + idlePace.yieldNanos() || !yielding.isWorthwhile(now));
-            if (wait == null && limits != null && (sleepy || now - begun > BRIEF_NANOS)) {
-                wait = limits.begin(awaited::describe);
-            }
-            if (wait != null) {
-                wait.check();
-            }
-            if (lock.hasQueuedThreads()) {
-                sleepers.follow(awaited);
-            } else if (sleepy) {
-                sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
-            } else if (spun) {
-                yielding.giveWay(now);
-            }
+            idle(awaited, strategy, moved, now - lastEvent, now);
         }
+    }
+
+    @NotInlined
+    private void idle(Awaited awaited, IdleStrategy strategy, boolean moved, long idleNanos, long now) {
+        if (lock.hasQueuedThreads()) {
+            sleepers.follow(awaited);
+        } else if (moved || strategy.spins(idleNanos)) {
+            Thread.onSpinWait();
+        } else if (strategy.sleeps(idleNanos, now)) {
+            sleep(awaited);
+        } else {
+            strategy.yieldCore(now);
+        }
+    }
+
+
+
+    @NotInlined
+    private static Patience.@Nullable Wait checkLimits(
+            Awaited awaited, @Nullable Patience limits, Patience.@Nullable Wait begun) {
+        Patience.Wait wait = begun == null && limits != null ? limits.begin(awaited::describe) : begun;
+        if (wait != null) {
+            wait.check();
+        }
+        return wait;
+    }
+
+    @NotInlined
+    private void sleep(Awaited awaited) {
+        sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
     }
 
     private boolean lastLook(Awaited awaited) {
@@ -298,6 +319,7 @@ public final class Engine {
         }
     }
 
+    @NotInlined
     private void runPosted() {
         anyPosted = false;
         for (Runnable action = posted.poll(); action != null; action = posted.poll()) {
@@ -307,32 +329,31 @@ public final class Engine {
     }
 
     // A task may start, test or await others, so the list is walked by index and shrinks only in the outermost walk.
+    @NotInlined
     private void advance() {
         advancing++;
         try {
-            for (int i = 0; i < driven.size(); i++) {
-                Driven task = driven.get(i);
-                if (task != null && !task.advance()) {
-                    driven.set(i, null);
+            for (int i = 0; i < drivenCount; i++) { Driven task = driven[i]; if (task != null && !task.advance()) { driven[i] = null; anyEnded = true;
                 }
             }
         } finally {
-            if (--advancing == 0) {
+            if (--advancing == 0 && anyEnded) {
                 compact();
             }
         }
     }
 
+    @NotInlined
     private void compact() {
         int kept = 0;
-        for (int i = 0; i < driven.size(); i++) {
-            Driven task = driven.get(i);
-            if (task != null && kept++ != i) {
-                driven.set(kept - 1, task);
+        for (int i = 0; i < drivenCount; i++) {
+            Driven task = driven[i];
+            driven[i] = null;
+            if (task != null) {
+                driven[kept++] = task;
             }
         }
-        while (driven.size() > kept) {
-            driven.removeLast();
-        }
+        drivenCount = kept;
+        anyEnded = false;
     }
 }

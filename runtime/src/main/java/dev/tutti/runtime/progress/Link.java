@@ -1,5 +1,6 @@
 package dev.tutti.runtime.progress;
 
+import dev.tutti.jit.NotInlined;
 import org.jspecify.annotations.Nullable;
 
 /** A member of at most one {@link Chain} at a time. */
@@ -24,6 +25,7 @@ public abstract class Link<T extends Link<T>> {
     }
 
     /** Takes it out of its chain, if it is in one. */
+    @NotInlined
     public final void unlink() {
         Chain<T> owner = chain;
         if (owner == null) {

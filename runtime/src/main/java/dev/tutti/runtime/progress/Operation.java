@@ -1,5 +1,6 @@
 package dev.tutti.runtime.progress;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class Operation<T extends Operation<T>> extends Link<T> implements Awaited {
     protected final Engine engine;
     private boolean ended = true;
+ private boolean unattended;
     private @Nullable TuttiException failure;
     private @Nullable Runnable listener;
 
@@ -42,6 +44,14 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
         listener = action;
     }
 
+    /** Lets it go on in the background, as the program's non-blocking call returns. */
+    public final void overlap() {
+        if (!ended && !unattended) {
+            unattended = true;
+            engine.countUnattended(1);
+        }
+    }
+
     /** Waits for its end, and throws if it failed. A wait that is cut short aborts it. */
     public final void await() {
         if (!ended) {
@@ -65,12 +75,12 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
         failure = null;
     }
 
+    @NotInlined
     protected final void end(@Nullable TuttiException cause) {
         unlink();
         ended = true;
         failure = cause;
-        engine.noteEvent();
-        if (cause != null) {
+        engine.noteEvent(); if (unattended) { unattended = false; engine.countUnattended(-1); } if (cause != null) {
             engine.noteFailure();
         }
         ended(cause);

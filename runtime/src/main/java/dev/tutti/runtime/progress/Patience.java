@@ -20,7 +20,10 @@ public record Patience(int rank, Duration timeout, Duration warnAfter) {
     public final class Wait {
         private final Supplier<String> what;
         private final long begun = System.nanoTime();
-        private boolean warned;
+        private final long limit = timeout.isZero() ? Long.MAX_VALUE : timeout.toNanos();
+
+        /** The time after which the wait is logged, and from then on that after which it fails. */
+        private long due = Math.min(limit, warnAfter.toNanos());
 
         private Wait(Supplier<String> what) {
             this.what = what;
@@ -28,21 +31,24 @@ public record Patience(int rank, Duration timeout, Duration warnAfter) {
 
         /** Throws if the thread is interrupted or the time is up. */
         public void check() {
+            if (Thread.currentThread().isInterrupted() || System.nanoTime() - begun >= due) {
+                act();
+            }
+        }
+
+        private void act() {
             if (Thread.currentThread().isInterrupted()) {
                 throw new TuttiException(
                         "Rank " + rank + " was interrupted while it waited for " + what.get() + ".",
                         new InterruptedException());
             }
-            long waited = System.nanoTime() - begun;
-            if (!timeout.isZero() && waited >= timeout.toNanos()) {
+            if (due == limit) {
                 throw new TuttiException("Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on "
                         + what.get() + ".");
             }
-            if (!warned && waited >= warnAfter.toNanos()) {
-                warned = true;
-                LoggerFactory.getLogger(Patience.class)
-                        .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
-            }
+            due = limit;
+            LoggerFactory.getLogger(Patience.class)
+                    .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.progress;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -95,6 +96,7 @@ final class Sleepers {
         withoutLock(() -> Threads.pause(1));
     }
 
+    @NotInlined
     void wakeThoseReady() {
         if (leader != null && leader.ready()) {
             selector.wakeup();
@@ -107,6 +109,7 @@ final class Sleepers {
     }
 
     /** Sees to it that progress goes on without the thread that is leaving. */
+    @NotInlined
     void handOver() {
         wakeThoseReady();
         if (leader != null) {

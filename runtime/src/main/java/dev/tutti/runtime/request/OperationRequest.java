@@ -1,5 +1,6 @@
 package dev.tutti.runtime.request;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
@@ -49,6 +50,7 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
+    @NotInlined
     public final Status await() {
         engine.enter();
         try {
@@ -62,6 +64,7 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
+    @NotInlined
     public final boolean test() {
         engine.enter();
         try {
@@ -101,30 +104,31 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
-    public final int firstOf(List<? extends Request> requests) {
+    public final int firstOf(Request[] requests) {
         engine.enter();
         try {
-            return new RequestSet(engine, own(requests)).awaitAny();
+            return new AnyRequest(engine, own(requests)).awaitOne();
         } finally {
             engine.exit();
         }
     }
 
     @Override
-    public final int[] someOf(List<? extends Request> requests, boolean wait) {
+    public final int[] someOf(Request[] requests, boolean wait) {
         engine.enter();
         try {
-            return new RequestSet(engine, own(requests)).some(wait);
+            return new AnyRequest(engine, own(requests)).some(wait);
         } finally {
             engine.exit();
         }
     }
 
     @Override
-    public final void allOf(List<? extends Request> requests) {
+    @NotInlined
+    public final List<Status> allOf(Request[] requests) {
         engine.enter();
         try {
-            new RequestSet(engine, own(requests)).awaitAll();
+            return new AllRequests(engine, own(requests)).await();
         } finally {
             engine.exit();
         }
@@ -151,13 +155,18 @@ public class OperationRequest implements JobRequest {
         }
     }
 
-    private List<OperationRequest> own(List<? extends Request> requests) {
-        List<OperationRequest> own = new ArrayList<>(requests.size());
-        for (Request request : requests) {
-            if (!(request instanceof OperationRequest mine && mine.engine == engine)) {
+    final String describeAmong(int requests) {
+        return operation.describe() + ", one of " + requests + " requests";
+    }
+
+    @NotInlined
+    private OperationRequest[] own(Request[] requests) {
+        OperationRequest[] own = new OperationRequest[requests.length];
+        for (int i = 0; i < own.length; i++) {
+            if (!(requests[i] instanceof OperationRequest mine && mine.engine == engine)) {
                 throw new BadArgumentException("requests", "must all come from one rank of one job.");
             }
-            own.add(mine);
+            own[i] = mine;
         }
         return own;
     }
@@ -167,9 +176,9 @@ public class OperationRequest implements JobRequest {
         if (operation.ready()) {
             outcome(result).run();
         } else {
-            engine.background().countUnattended(1);
+            engine.progressThread().countFutures(1);
             operation.onEnd(() -> {
-                engine.background().countUnattended(-1);
+                engine.progressThread().countFutures(-1);
                 // Dependents are the program's code, and must not run in the middle of progress.
                 Thread.ofVirtual().name("tutti-future").start(outcome(result));
             });

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.request;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.PersistentRequest;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
@@ -27,6 +28,7 @@ public final class RepeatedRequest extends OperationRequest implements Persisten
     }
 
     @Override
+    @NotInlined
     public PersistentRequest start() {
         engine.enter();
         try {

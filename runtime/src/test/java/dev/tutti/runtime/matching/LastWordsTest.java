@@ -75,7 +75,7 @@ class LastWordsTest implements Space.Listener {
     }
 
     @Override
-    public void bereaved(TuttiException death) {}
+    public void memberDied(TuttiException death) {}
 
     @Override
     public void inspect(Arrival arrival) {}

@@ -1,5 +1,6 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.transport.Words;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -20,8 +21,6 @@ final class HandBack {
     /** Shorter payloads are bound by latency. */
     private static final int LEAST = 512;
 
-    /** A cast to a constant class lets the JIT inline the accessors, whatever segments the program has used. */
-    private static final Class<? extends MemorySegment> OFF_HEAP = MemorySegment.NULL.getClass();
 
     private final boolean wanted;
 
@@ -30,12 +29,9 @@ final class HandBack {
         wanted = choice.equals("auto") ? isAmd() : choice.equals("always");
     }
 
-    void apply(MemorySegment memory, long offset, long length) {
+    void apply(Words memory, int offset, int length) {
         if (wanted && length >= LEAST) {
-            MemorySegment lines = OFF_HEAP.cast(memory);
-            for (int line = 0, count = (int) (length / LINE); line < count; line++) {
-                lines.set(JAVA_BYTE, offset + (long) line * LINE, (byte) 0);
-            }
+            memory.clearLines(offset, length / LINE);
         }
     }
 

@@ -1,32 +1,40 @@
 package dev.tutti.transport.shm;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
+import dev.tutti.transport.Words;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 
 /**
  * The layout of a rank's shared memory, which holds the rings that it reads.
  *
  * <pre>
  *   0  token           random bytes, by which a peer knows that it has the right memory
- * 128  asleep          1 while the owner sleeps; whoever swaps it for 0 must wake the owner
- * 256  announcements   how many senders have opened a ring
+ * 128  asleep          1 while the owner sleeps; whoever sees that stores 0, and then wakes the owner
+ * 256  announced       a sender stores 1 when it has opened a ring, and the owner 0 before it looks for new ones
  * 384  capacities      a long for each rank, which that rank writes once: its ring's capacity, or 0 while it has none
  * next page  rings     room for one {@link Ring} of the largest capacity for each rank; a hole until it is opened
  * </pre>
  *
- * <p><b>Ordering.</b> Every access is volatile. A sender backs its ring with pages, stores its capacity, and then adds
- * to {@code announcements}; the owner loads these in the opposite order, so it never touches a hole. The owner stores
- * {@code asleep} and then loads {@code announcements} and its rings' flags; a sender stores those and then loads
- * {@code asleep}. In the total order of volatile accesses one of them sees the other, so no wake-up is lost.
+ * <p><b>Ordering.</b> Every store is volatile. A sender backs its ring with pages, stores its capacity, and then {@code
+ * announced}; the owner loads these in the opposite order, so it never touches a hole. The owner stores {@code asleep}
+ * and then loads {@code announced} and its rings' flags; a sender stores those and then loads {@code asleep}. So one of
+ * them sees the other, and no wake-up is lost.
  */
-record Mailbox(MemorySegment memory) {
-    private static final VarHandle LONG = JAVA_LONG.varHandle();
+final class Mailbox {
     private static final long PAGE = 4096;
-    private static final long ASLEEP = 128;
-    private static final long ANNOUNCEMENTS = 256;
-    private static final long CAPACITIES = 384;
+    private static final int ASLEEP = 128;
+    private static final int ANNOUNCED = 256;
+    private static final int CAPACITIES = 384;
+
+    /** The words lie within this, for any number of ranks; the whole file may be too long for {@link Words}. */
+    private static final long LONGEST_HEADER = 1 << 30;
+
+    private final MemorySegment memory;
+    private final Words header;
+
+    Mailbox(MemorySegment memory) {
+        this.memory = memory;
+        header = new Words(memory.asSlice(0, Math.min(memory.byteSize(), LONGEST_HEADER)));
+    }
 
     static long wholePages(long bytes) {
         return (bytes + PAGE - 1) & -PAGE;
@@ -37,25 +45,34 @@ record Mailbox(MemorySegment memory) {
         return wholePages(CAPACITIES + (long) size * Long.BYTES) + sender * Ring.footprint(maxCapacity);
     }
 
-    void announce(int sender, int capacity) {
-        LONG.setVolatile(memory, CAPACITIES + (long) sender * Long.BYTES, (long) capacity);
-        long _ = (long) LONG.getAndAdd(memory, ANNOUNCEMENTS, 1L);
+    MemorySegment memory() {
+        return memory;
     }
 
-    long announcements() {
-        return (long) LONG.getVolatile(memory, ANNOUNCEMENTS);
+    MemorySegment ring(long offset, int capacity) {
+        return memory.asSlice(offset, Ring.footprint(capacity));
+    }
+
+    void announce(int sender, int capacity) {
+        header.setVolatile(CAPACITIES + sender * Long.BYTES, capacity);
+        header.setVolatile(ANNOUNCED, 1);
+    }
+
+    /** Returns whether a ring may have been opened since the last call. */
+    boolean takeAnnouncement() {
+        return header.take(ANNOUNCED);
     }
 
     long capacity(int sender) {
-        return (long) LONG.getVolatile(memory, CAPACITIES + (long) sender * Long.BYTES);
+        return header.getAcquire(CAPACITIES + sender * Long.BYTES);
     }
 
     void setAsleep(boolean asleep) {
-        LONG.setVolatile(memory, ASLEEP, asleep ? 1L : 0L);
+        header.setVolatile(ASLEEP, asleep ? 1 : 0);
     }
 
-    /** Returns whether the caller must wake the owner: true for one caller in each sleep. */
+    /** Returns whether the caller must wake the owner: true for at least one caller in each sleep. */
     boolean takeSleeper() {
-        return (long) LONG.getVolatile(memory, ASLEEP) != 0 && (long) LONG.getAndSet(memory, ASLEEP, 0L) != 0;
+        return header.take(ASLEEP);
     }
 }

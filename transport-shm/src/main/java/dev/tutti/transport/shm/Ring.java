@@ -1,5 +1,7 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.transport.Words;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.tutti.transport.Endpoint;
@@ -26,21 +28,21 @@ import java.net.ProtocolException;
  * whole lap lower, so nothing stale passes for the next frame. Both ends work out a payload's place from the lengths,
  * so the length is the only figure that the reader must check. Counts wrap, and only their differences are used.
  *
- * <p><b>Ordering.</b> Flags, {@code consumed} and {@code writer asleep} are accessed as volatile, the rest plainly.
+ * <p><b>Ordering.</b> Flags, {@code consumed} and {@code writer asleep} are stored as volatile and loaded with
+ * acquire, the rest plainly.
  *
  * <ul>
  *   <li>The writer stores the flag after the frame, and the reader loads it before: it sees the whole frame.
  *   <li>The reader stores {@code consumed} after its last access to the frame, and the writer loads that before it
  *       uses the room again: no frame is overwritten while it is read.
  *   <li>The writer stores {@code writer asleep} and then loads {@code consumed}; the reader stores {@code consumed} and
- *       then loads {@code writer asleep}. Volatile accesses have one total order, so at least one sees the other's
+ *       then loads {@code writer asleep}. A full fence follows each such store, so at least one sees the other's
  *       store, and no wake-up is lost. Release and acquire would not give that, even on x86.
  * </ul>
  */
 abstract sealed class Ring {
     static final int MIN_CAPACITY = 4096;
 
-    private static final VarHandle LONG = JAVA_LONG.varHandle();
     private static final int LINE = 64;
     private static final int CONSUMED = 0;
     private static final int WRITER_ASLEEP = 8;
@@ -48,21 +50,24 @@ abstract sealed class Ring {
     private static final int SHORT_PAYLOAD = 32;
     private static final int SHORT_LENGTH = LINE - SHORT_PAYLOAD;
 
-    final long base;
     final int capacity;
     final int slots;
-    private final long data;
+    private final int data;
 
     /** The frames and data bytes that have passed this end. */
     int frames;
 
     int bytes;
 
-    private Ring(long base, int capacity) {
-        this.base = base;
+    /** Where the next frame's payload lies, and what {@link #bytes} becomes after it, as {@link #place} found. */
+    int payload;
+
+    int bytesAfter;
+
+    private Ring(int capacity) {
         this.capacity = capacity;
         slots = slots(capacity);
-        data = base + footprint(capacity) - capacity;
+        data = (int) footprint(capacity) - capacity;
     }
 
     /** Returns the length of a ring whose data area has that capacity, a power of two. */
@@ -79,22 +84,22 @@ abstract sealed class Ring {
         return Math.clamp(capacity / 512, 32, 256);
     }
 
-    final long nextSlot() {
-        return base + SLOTS + (long) (frames & (slots - 1)) * LINE;
+    final int nextSlot() {
+        return SLOTS + (frames & (slots - 1)) * LINE;
     }
 
-    /** Returns what {@link #bytes} becomes when the next frame has this length. */
-    final int bytesAfter(int length) {
-        return length <= SHORT_LENGTH ? bytes : start(length) + ((length + LINE - 1) & -LINE);
-    }
-
-    final long nextPayload(int length) {
-        return length <= SHORT_LENGTH ? nextSlot() + SHORT_PAYLOAD : data + (start(length) & (capacity - 1));
-    }
-
-    private int start(int length) {
+    /** Finds the place of the next frame's payload. */
+    @NotInlined
+    final void place(int length) {
+        if (length <= SHORT_LENGTH) {
+            payload = nextSlot() + SHORT_PAYLOAD;
+            bytesAfter = bytes;
+            return;
+        }
         int toEnd = capacity - (bytes & (capacity - 1));
-        return length <= toEnd ? bytes : bytes + toEnd;
+        int start = length <= toEnd ? bytes : bytes + toEnd;
+        payload = data + (start & (capacity - 1));
+        bytesAfter = start + ((length + LINE - 1) & -LINE);
     }
 
     /** The sender's end. It is handed the memory for each call, because its mapping may come and go. */
@@ -104,33 +109,35 @@ abstract sealed class Ring {
 
         private int claimed;
 
-        Writer(long base, int capacity) {
-            super(base, capacity);
+        Writer(int capacity) {
+            super(capacity);
         }
 
-        long claim(MemorySegment memory, int length) {
-            if (!fits(length)) {
-                consumed = (long) LONG.getVolatile(memory, base + CONSUMED);
-                if (!fits(length)) {
+        long claim(Words memory, int length) {
+            place(length);
+            if (!fits()) {
+                consumed = memory.getAcquire(CONSUMED);
+                if (!fits()) {
                     return Endpoint.FULL;
                 }
             }
             claimed = length;
-            return nextPayload(length);
+            return payload;
         }
 
-        private boolean fits(int length) {
-            return frames - (int) (consumed >>> 32) < slots && bytesAfter(length) - (int) consumed <= capacity;
+        private boolean fits() {
+            return frames - (int) (consumed >>> 32) < slots && bytesAfter - (int) consumed <= capacity;
         }
 
-        void commit(MemorySegment memory, long word0, long word1, long word2) {
-            long slot = nextSlot();
-            bytes = bytesAfter(claimed);
+        void commit(Words memory, long word0, long word1, long word2) {
+            int slot = nextSlot();
+            place(claimed);
+            bytes = bytesAfter;
             frames++;
-            memory.set(JAVA_LONG, slot + 8, word0);
-            memory.set(JAVA_LONG, slot + 16, word1);
-            memory.set(JAVA_LONG, slot + 24, word2);
-            LONG.setVolatile(memory, slot, (long) frames << 32 | claimed);
+            memory.set(slot + 8, word0);
+            memory.set(slot + 16, word1);
+            memory.set(slot + 24, word2);
+            memory.setVolatile(slot, (long) frames << 32 | claimed);
         }
 
         /** Returns how far the reader had got when a claim last looked. */
@@ -139,56 +146,52 @@ abstract sealed class Ring {
         }
 
         /** Asks to be woken when the reader gets further than that; returns false if it already has. */
-        boolean sleepWhileAt(MemorySegment memory, long seen) {
-            LONG.setVolatile(memory, base + WRITER_ASLEEP, 1L);
-            return (long) LONG.getVolatile(memory, base + CONSUMED) == seen;
+        boolean sleepWhileAt(Words memory, long seen) {
+            memory.setVolatile(WRITER_ASLEEP, 1);
+            return memory.getAcquire(CONSUMED) == seen;
         }
 
-        void awake(MemorySegment memory) {
-            LONG.setVolatile(memory, base + WRITER_ASLEEP, 0L);
+        void awake(Words memory) {
+            memory.setVolatile(WRITER_ASLEEP, 0);
         }
     }
 
     /** The receiver's end. */
     static final class Reader extends Ring {
         private final MemorySegment memory;
+        private final Words words;
 
-        Reader(MemorySegment memory, long base, int capacity) {
-            super(base, capacity);
+        Reader(MemorySegment memory, int capacity) {
+            super(capacity);
             this.memory = memory;
+            words = new Words(memory);
         }
 
         boolean hasFrame() {
-            return (int) ((long) LONG.getVolatile(memory, nextSlot()) >>> 32) == frames + 1;
+            return (int) (words.getAcquire(nextSlot()) >>> 32) == frames + 1;
         }
 
         /** Delivers the frame that {@link #hasFrame} saw, and frees its room. */
+        @NotInlined
         void deliver(int peer, Receiver receiver, HandBack handBack) throws ProtocolException {
-            long slot = nextSlot();
-            int length = (int) memory.get(JAVA_LONG, slot);
+            int slot = nextSlot();
+            int length = (int) words.get(slot);
             if (length < 0 || length > maxPayload(capacity)) {
                 throw new ProtocolException("it wrote a frame of " + length + " bytes to shared memory, where at most "
                         + maxPayload(capacity) + " fit");
             }
-            long payload = nextPayload(length);
+            place(length);
             receiver.deliver(
-                    peer,
-                    memory.get(JAVA_LONG, slot + 8),
-                    memory.get(JAVA_LONG, slot + 16),
-                    memory.get(JAVA_LONG, slot + 24),
-                    memory,
-                    payload,
-                    length);
-            handBack.apply(memory, payload, length);
-            bytes = bytesAfter(length);
+                    peer, words.get(slot + 8), words.get(slot + 16), words.get(slot + 24), memory, payload, length);
+            handBack.apply(words, payload, length);
+            bytes = bytesAfter;
             frames++;
-            LONG.setVolatile(memory, base + CONSUMED, (long) frames << 32 | Integer.toUnsignedLong(bytes));
+            words.setVolatile(CONSUMED, (long) frames << 32 | Integer.toUnsignedLong(bytes));
         }
 
         /** Returns whether the caller must wake the writer: true once for each sleep. */
         boolean takeSleeper() {
-            return (long) LONG.getVolatile(memory, base + WRITER_ASLEEP) != 0
-                    && (long) LONG.getAndSet(memory, base + WRITER_ASLEEP, 0L) != 0;
+            return words.take(WRITER_ASLEEP);
         }
     }
 }

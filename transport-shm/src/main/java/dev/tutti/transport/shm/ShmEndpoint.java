@@ -1,5 +1,7 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.transport.Words;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.RemoteMemory;
@@ -17,8 +19,12 @@ final class ShmEndpoint implements Endpoint {
     private final ShmAddress address;
     private final Ring.Writer out;
     private final int maxPayload;
+    private final long ringOffset;
     private Ring.@Nullable Reader in;
-    private boolean announced;
+
+    /** Our ring as it was last mapped. */
+    private @Nullable Mapping mapping;
+    
     private boolean active;
 
     /** Whether a claim was refused, and how far the reader was then. */
@@ -28,7 +34,11 @@ final class ShmEndpoint implements Endpoint {
     private @Nullable String failure;
     private boolean lost;
 
-    ShmEndpoint(ShmTransport transport, int peer, ShmAddress address, Ring.Writer out, int maxPayload) {
+    private record Mapping(Mailbox mailbox, MemorySegment memory, Words words) {}
+
+    ShmEndpoint(
+            ShmTransport transport, int peer, ShmAddress address, long ringOffset, Ring.Writer out, int maxPayload) {
+        this.ringOffset = ringOffset;
         this.transport = transport;
         this.handles = transport.handles();
         this.peer = peer;
@@ -48,13 +58,14 @@ final class ShmEndpoint implements Endpoint {
     }
 
     @Override
+    @NotInlined
     public long claim(int length) {
         Objects.checkIndex(length, maxPayload + 1);
-        Mailbox mailbox = mailbox();
-        if (mailbox == null) {
+        Mapping ring = ring();
+        if (ring == null) {
             return FULL;
         }
-        long offset = out.claim(mailbox.memory(), length);
+        long offset = out.claim(ring.words, length);
         if (offset == FULL && !refused) {
             refused = true;
             refusedAt = out.consumed();
@@ -64,19 +75,20 @@ final class ShmEndpoint implements Endpoint {
 
     @Override
     public MemorySegment memory() {
-        Mailbox mailbox = mailbox();
-        if (mailbox == null) {
+        Mapping ring = ring();
+        if (ring == null) {
             throw new IllegalStateException("No claim stands for rank " + peer + ": " + failure);
         }
-        return mailbox.memory();
+        return ring.memory;
     }
 
     @Override
+    @NotInlined
     public void commit(long word0, long word1, long word2) {
-        Mailbox mailbox = mailbox();
-        if (mailbox != null) {
-            out.commit(mailbox.memory(), word0, word1, word2);
-            if (mailbox.takeSleeper()) {
+        Mapping ring = ring();
+        if (ring != null) {
+            out.commit(ring.words, word0, word1, word2);
+            if (ring.mailbox.takeSleeper()) {
                 wake();
             }
         }
@@ -95,10 +107,11 @@ final class ShmEndpoint implements Endpoint {
         }
     }
 
-    /** Returns the peer's mailbox with our ring in it, or null if the endpoint is broken. */
-    private @Nullable Mailbox mailbox() {
-        Mailbox mailbox = failure == null ? mapped() : null;
-        return mailbox == null || announced ? mailbox : announceIn(mailbox);
+    /** Returns our ring in the peer's mailbox, or null if the endpoint is broken. */
+    @NotInlined
+    private @Nullable Mapping ring() {
+        Mapping ring = mapping;
+        return failure != null ? null : ring != null && ring.mailbox == handles.mapped(peer) ? ring : mapRing();
     }
 
     private @Nullable Mailbox mapped() {
@@ -111,19 +124,27 @@ final class ShmEndpoint implements Endpoint {
         }
     }
 
-    private @Nullable Mailbox announceIn(Mailbox mailbox) {
-        try {
-            address.file().back(out.base, Ring.footprint(out.capacity));
-        } catch (IOException e) {
-            fail(e);
+    private @Nullable Mapping mapRing() {
+        Mailbox mailbox = mapped();
+        if (mailbox == null) {
             return null;
         }
-        mailbox.announce(transport.rank(), out.capacity);
-        announced = true;
-        activate();
-        return mailbox;
+        if (mapping == null) {
+            try {
+                address.file().back(ringOffset, Ring.footprint(out.capacity));
+            } catch (IOException e) {
+                fail(e);
+                return null;
+            }
+            mailbox.announce(transport.rank(), out.capacity);
+            activate();
+        }
+        MemorySegment memory = mailbox.ring(ringOffset, out.capacity);
+        mapping = new Mapping(mailbox, memory, new Words(memory));
+        return mapping;
     }
 
+    @NotInlined
     private void wake() {
         try {
             handles.ring(peer, address.doorbell());
@@ -141,7 +162,7 @@ final class ShmEndpoint implements Endpoint {
         if (capacity < Ring.MIN_CAPACITY || capacity > maxCapacity || Long.bitCount(capacity) != 1) {
             fail(new IOException("it announced a ring of " + capacity + " bytes in shared memory"));
         } else {
-            in = new Ring.Reader(own.memory(), offset, (int) capacity);
+            in = new Ring.Reader(own.ring(offset, (int) capacity), (int) capacity);
             activate();
         }
     }
@@ -171,9 +192,8 @@ final class ShmEndpoint implements Endpoint {
 
     /** Returns whether the rank may sleep, as far as this peer goes. */
     boolean arm() {
-        Mailbox mailbox = refused ? mailbox() : null;
-        if (mailbox != null && !out.sleepWhileAt(mailbox.memory(), refusedAt)) {
-            out.awake(mailbox.memory());
+        Mapping ring = refused ? ring() : null;
+ if (ring != null && !out.sleepWhileAt(ring.words, refusedAt)) { out.awake(ring.words);
             refused = false;
             return false;
         }
@@ -181,9 +201,7 @@ final class ShmEndpoint implements Endpoint {
     }
 
     void disarm() {
-        Mailbox mailbox = refused ? handles.mapped(peer) : null;
-        if (mailbox != null) {
-            out.awake(mailbox.memory());
+        Mapping ring = refused ? ring() : null; if (ring != null) { out.awake(ring.words);
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.transport.Words;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
@@ -47,7 +49,7 @@ final class ShmTransport implements Transport, SharedMemory {
     private final ShmEndpoint[] active;
 
     private int activeCount;
-    private long announcements;
+    
 
     ShmTransport(TransportContext context) throws IOException {
         this.context = context;
@@ -134,15 +136,16 @@ final class ShmTransport implements Transport, SharedMemory {
         // Rings shrink as the host's ranks grow in number, and to fit in half of a small /dev/shm.
         long share = Math.min(RINGS_PER_RANK, freeSpace / 2 / (reached + 1)) / Math.max(reached, 1);
         int capacity = Math.clamp(Long.highestOneBit(share), Ring.MIN_CAPACITY, other.maxCapacity());
-        Ring.Writer ring = new Ring.Writer(Mailbox.ringOffset(rank(), context.size(), other.maxCapacity()), capacity);
-        ShmEndpoint endpoint = new ShmEndpoint(this, peer, other, ring, Math.min(frameSize, Ring.maxPayload(capacity)));
+        long offset = Mailbox.ringOffset(rank(), context.size(), other.maxCapacity());
+        ShmEndpoint endpoint = new ShmEndpoint(this, peer, other, offset, new Ring.Writer(capacity), Math.min(frameSize, Ring.maxPayload(capacity)));
         endpoints[peer] = endpoint;
         return endpoint;
     }
 
     @Override
+    @NotInlined
     public boolean poll() {
-        if (mailbox.announcements() != announcements) {
+        if (mailbox.takeAnnouncement()) {
             findNewRings();
         }
         Receiver receiver = context.receiver();
@@ -154,7 +157,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     private void findNewRings() {
-        announcements = mailbox.announcements();
+        
         int maxCapacity = address.maxCapacity();
         for (int peer = 0; peer < endpoints.length; peer++) {
             ShmEndpoint endpoint = endpoints[peer];
@@ -165,6 +168,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     @Override
+    @NotInlined
     public boolean arm() {
         try {
             doorbell.watchIn(context.sleepSelector());
@@ -172,7 +176,7 @@ final class ShmTransport implements Transport, SharedMemory {
             throw new UncheckedIOException(e);
         }
         mailbox.setAsleep(true);
-        if (mailbox.announcements() != announcements) {
+        if (mailbox.takeAnnouncement()) {
             findNewRings();
         }
         boolean idle = true;
@@ -183,6 +187,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     @Override
+    @NotInlined
     public void disarm() {
         mailbox.setAsleep(false);
         for (int i = 0; i < activeCount; i++) {
@@ -218,6 +223,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     @Override
+    @NotInlined
     public void wake(int rank) {
         ShmEndpoint endpoint = endpoints[rank];
         if (endpoint != null) {
@@ -226,7 +232,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     @Override
-    public void handBack(MemorySegment memory, long offset, long length) {
+    public void handBack(Words memory, int offset, int length) {
         handBack.apply(memory, offset, length);
     }
 

@@ -1,5 +1,6 @@
 package dev.tutti.transport.shm;
 
+import dev.tutti.transport.Words;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,8 +22,9 @@ class RingTest implements Receiver {
     private static final int CAPACITY = 4096;
 
     private final MemorySegment memory = Arena.ofAuto().allocate(Ring.footprint(CAPACITY), 64);
-    private final Ring.Writer writer = new Ring.Writer(0, CAPACITY);
-    private final Ring.Reader reader = new Ring.Reader(memory, 0, CAPACITY);
+    private final Words words = new Words(memory);
+ private final Ring.Writer writer = new Ring.Writer(CAPACITY);
+    private final Ring.Reader reader = new Ring.Reader(memory, CAPACITY);
     private final HandBack handBack = new HandBack("always");
     private final Queue<byte[]> model = new ArrayDeque<>();
 
@@ -48,7 +50,7 @@ class RingTest implements Receiver {
     private void startAt(int count) {
         memory.set(JAVA_LONG, 0, (long) count << 32 | Integer.toUnsignedLong(count));
         writer.frames = Integer.MAX_VALUE;
-        writer.claim(memory, 0);
+        writer.claim(words, 0);
         writer.frames = count;
         writer.bytes = count;
         reader.frames = count;
@@ -58,8 +60,8 @@ class RingTest implements Receiver {
     @Test
     void aShortFrameLiesInOneCacheLine() {
         MemorySegment before = MemorySegment.ofArray(memory.toArray(JAVA_BYTE));
-        memory.asSlice(writer.claim(memory, 32), 32).fill((byte) -1);
-        writer.commit(memory, -1, -1, -1);
+        memory.asSlice(writer.claim(words, 32), 32).fill((byte) -1);
+        writer.commit(words, -1, -1, -1);
 
         long line = memory.mismatch(before);
         assertThat(line % 64).isZero();
@@ -79,10 +81,10 @@ class RingTest implements Receiver {
     }
 
     private boolean offer(byte[] payload) {
-        long offset = writer.claim(memory, payload.length);
+        long offset = writer.claim(words, payload.length);
         if (offset != Endpoint.FULL) {
             MemorySegment.copy(payload, 0, memory, JAVA_BYTE, offset, payload.length);
-            writer.commit(memory, 0, 0, 0);
+            writer.commit(words, 0, 0, 0);
             model.add(payload);
         }
         return offset != Endpoint.FULL;

@@ -1,5 +1,6 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import java.io.IOException;
@@ -37,6 +38,7 @@ final class Connection {
         return out.memory;
     }
 
+    @NotInlined
     void commit(long word0, long word1, long word2) {
         // While bytes are staged the socket is full, and polls try it.
         boolean socketHadRoom = out.isEmpty();
@@ -65,6 +67,7 @@ final class Connection {
      *
      * @param unasked whether to read although the selector has not said that there is something
      */
+    @NotInlined
     boolean poll(int peer, Receiver receiver, boolean unasked) {
         boolean happened = !out.isEmpty() && write();
         try {

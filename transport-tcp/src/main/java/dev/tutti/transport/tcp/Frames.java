@@ -1,5 +1,7 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.jit.NotInlined;
+import dev.tutti.transport.Words;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import java.io.IOException;
@@ -27,11 +29,12 @@ import java.nio.channels.WritableByteChannel;
 abstract sealed class Frames {
     static final int HEADER = 32;
 
-    private static final ValueLayout.OfLong LONG = ValueLayout.JAVA_LONG.withOrder(ByteOrder.LITTLE_ENDIAN);
+    
     private static final long GOODBYE = -1;
 
     final MemorySegment memory;
     final ByteBuffer buffer;
+    final Words words;
     final int maxPayload;
 
     /** The buffer holds bytes from {@code head} up to {@code tail}. */
@@ -44,6 +47,7 @@ abstract sealed class Frames {
         this.maxPayload = maxPayload;
         memory = arena.allocate(span(maxPayload) + HEADER, 64);
         buffer = memory.asByteBuffer();
+        words = new Words(memory);
     }
 
     private static int span(int length) {
@@ -80,10 +84,10 @@ abstract sealed class Frames {
         }
 
         private void putHeader(long length, long word0, long word1, long word2) {
-            memory.set(LONG, tail, length);
-            memory.set(LONG, tail + 8L, word0);
-            memory.set(LONG, tail + 16L, word1);
-            memory.set(LONG, tail + 24L, word2);
+            words.set(tail, length);
+            words.set(tail + 8, word0);
+            words.set(tail + 16, word1);
+            words.set(tail + 24, word2);
         }
 
         boolean isEmpty() {
@@ -91,6 +95,7 @@ abstract sealed class Frames {
         }
 
         /** Writes once; returns whether the socket took anything. */
+    @NotInlined
         boolean writeTo(WritableByteChannel socket) throws IOException {
             int written = socket.write(buffer.limit(tail).position(head));
             head += written;
@@ -109,10 +114,11 @@ abstract sealed class Frames {
         }
 
         /** Reads once; returns the number of bytes, or -1 at the end. In a run of full frames only headers move. */
+    @NotInlined
         int readFrom(ReadableByteChannel socket) throws IOException {
             if (head > 0) {
                 if (head < tail) {
-                    MemorySegment.copy(memory, head, memory, 0, tail - head);
+                    buffer.put(0, buffer, head, tail - head);
                 }
                 tail -= head;
                 head = 0;
@@ -123,18 +129,20 @@ abstract sealed class Frames {
         }
 
         /** Returns whether {@link #deliver} needs no more bytes. */
+    @NotInlined
         boolean isReady() {
             if (tail - head < HEADER) {
                 return false;
             }
-            long length = memory.get(LONG, head);
+            long length = words.get(head);
             return length < 0 || length > maxPayload || tail - head >= span((int) length);
         }
 
         /** Delivers the next frame; returns false if it is the goodbye. */
+    @NotInlined
         boolean deliver(int peer, Receiver receiver) throws ProtocolException {
             int frame = head;
-            long length = memory.get(LONG, frame);
+            long length = words.get(frame);
             if (length == GOODBYE) {
                 return false;
             } else if (length < 0 || length > maxPayload) {
@@ -143,9 +151,9 @@ abstract sealed class Frames {
             head += span((int) length);
             receiver.deliver(
                     peer,
-                    memory.get(LONG, frame + 8L),
-                    memory.get(LONG, frame + 16L),
-                    memory.get(LONG, frame + 24L),
+                    words.get(frame + 8),
+                    words.get(frame + 16),
+                    words.get(frame + 24),
                     memory,
                     frame + HEADER,
                     (int) length);

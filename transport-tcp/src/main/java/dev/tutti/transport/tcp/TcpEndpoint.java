@@ -1,5 +1,6 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.TransportContext;
@@ -56,6 +57,7 @@ final class TcpEndpoint implements Endpoint {
     }
 
     @Override
+    @NotInlined
     public long claim(int length) {
         Objects.checkIndex(length, maxPayload + 1);
         if (!active) {

@@ -1,5 +1,6 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
@@ -30,6 +31,9 @@ final class TcpTransport implements Transport {
     /** How often the selector is asked all the same, for calls and handshakes. */
     private static final long SELECT_NANOS = 50_000;
 
+    /** The same once every peer is connected, when only strangers can call. */
+    private static final long IDLE_SELECT_NANOS = 5_000_000;
+
     private final TransportContext context;
     private final Selector selector;
     private final Addresses addresses;
@@ -44,6 +48,7 @@ final class TcpTransport implements Transport {
     private final List<TcpEndpoint> active = new ArrayList<>();
 
     private final List<Connection> connections = new ArrayList<>();
+    private int peers;
     private long nextSelect = System.nanoTime();
 
     TcpTransport(TransportContext context) throws IOException {
@@ -84,6 +89,7 @@ final class TcpTransport implements Transport {
         TcpEndpoint endpoint =
                 new TcpEndpoint(this, context, peer, other, Math.min(address.maxPayload(), other.maxPayload()));
         endpoints[peer] = endpoint;
+        peers++;
         return endpoint;
     }
 
@@ -97,17 +103,14 @@ final class TcpTransport implements Transport {
     }
 
     @Override
+    @NotInlined
     public boolean poll() {
         int connected = connections.size();
         boolean few = connected <= FEW_CONNECTIONS;
         long now = System.nanoTime();
         if (!few || now - nextSelect >= 0) {
-            nextSelect = now + SELECT_NANOS;
-            try {
-                selector.selectNow(Wire::runAction);
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
+            nextSelect = now + (connected < peers ? SELECT_NANOS : IDLE_SELECT_NANOS);
+            select();
         }
         Receiver receiver = context.receiver();
         boolean happened = connections.size() != connected;
@@ -117,7 +120,17 @@ final class TcpTransport implements Transport {
         return happened;
     }
 
+    @NotInlined
+    private void select() {
+        try {
+            selector.selectNow(Wire::runAction);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     @Override
+    @NotInlined
     public boolean arm() {
         try {
             listener.arm(context.sleepSelector());

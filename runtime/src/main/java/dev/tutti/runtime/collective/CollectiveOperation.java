@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Task;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
@@ -9,8 +10,8 @@ import dev.tutti.runtime.progress.Operation;
 import org.jspecify.annotations.Nullable;
 
 /** A collective's task, as the engine drives it. */
-public final class Run extends Operation<Run> implements Driven {
-    private final Runs runs;
+public final class CollectiveOperation extends Operation<CollectiveOperation> implements Driven {
+    private final CollectiveQueue queue;
     private @Nullable Task task;
     private boolean persistent;
     private long ordinal;
@@ -24,14 +25,14 @@ public final class Run extends Operation<Run> implements Driven {
     /** Whether the task's own code is on some thread's stack. It is then neither entered again nor closed. */
     private boolean inTask;
 
-    Run(Engine engine, Runs runs) {
+    CollectiveOperation(Engine engine, CollectiveQueue queue) {
         super(engine);
-        this.runs = runs;
+        this.queue = queue;
     }
 
-    void assign(Task prepared, boolean again, boolean confined) {
+    void assign(Task prepared, boolean isPersistent, boolean confined) {
         task = prepared;
-        persistent = again;
+        persistent = isPersistent;
         owner = confined ? Thread.currentThread() : null;
     }
 
@@ -41,6 +42,10 @@ public final class Run extends Operation<Run> implements Driven {
 
     boolean isPersistent() {
         return persistent;
+    }
+
+    boolean isReleased() {
+        return task == null;
     }
 
     void start(long number) {
@@ -76,18 +81,18 @@ public final class Run extends Operation<Run> implements Driven {
     public void abort(TuttiException cause) {
         if (!ready()) {
             fail(cause);
-            runs.failedAt(ordinal, cause);
+            queue.failFrom(ordinal, cause);
         }
     }
 
     @Override
     public String describe() {
-        return task == null ? runs.describeWait() : task.awaited().orElseGet(runs::describeWait);
+        return task == null ? queue.describeWait() : task.awaited().orElseGet(queue::describeWait);
     }
 
     /** Ends it with a failure that the communicator knows of. */
     void fail(TuttiException cause) {
-        runs.reached(ordinal);
+        queue.reached(ordinal);
         end(cause);
         release();
     }
@@ -101,15 +106,13 @@ public final class Run extends Operation<Run> implements Driven {
             try {
                 closing.close();
             } catch (RuntimeException | Error e) {
-                runs.failedAt(ordinal, Failures.of(e, "A coll module failed to close its task"));
+                queue.failFrom(ordinal, Failures.of(e, "A coll module failed to close its task"));
             }
         }
     }
 
-    boolean isReleased() {
-        return task == null;
-    }
-
+    /** Starts the task or not, tests it, and closes it at the end of its last run. */
+    @NotInlined
     private void step(boolean first) {
         Task current = task;
         if (current == null) {
@@ -120,20 +123,15 @@ public final class Run extends Operation<Run> implements Driven {
         try {
             if (first) {
                 current.start();
-                runs.forbidBlocking();
             }
-            if (owner != null) {
-                // Blocking code that an interposer starts late cannot take confined memory to another thread.
-                runs.allowBlocking();
-            }
+            // Blocking code that an interposer starts late cannot take confined memory to another thread.
+            queue.mayBlock(owner != null);
             done = current.test();
         } catch (RuntimeException | Error e) {
             abort(Failures.of(e, "A coll module failed"));
         } finally {
             inTask = false;
-            if (owner != null) {
-                runs.forbidBlocking();
-            }
+            queue.mayBlock(false);
         }
         if (done && !ready()) {
             end(null);

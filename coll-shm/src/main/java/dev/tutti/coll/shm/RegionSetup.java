@@ -16,13 +16,16 @@ import org.slf4j.LoggerFactory;
  * Gets all ranks the communicator's region, or none of them: rank 0 makes it and sends its token, the others map it and
  * answer, and rank 0 says whether all could.
  *
- * <p>The others also knock at rank 0 before they wait. So every rank sends before it waits, and one that has {@linkplain
+ * <p>The others also send rank 0 an empty greeting before they wait. So every rank sends before it waits, and one that has {@linkplain
  * #forgo handed the call down} is left with a message that the runtime reports.
  */
-final class Opening {
+final class RegionSetup {
     private static final int TOKEN_BYTES = 8192;
 
-    private enum Stage {
+/** Offsets in the region are ints. */
+private static final long LONGEST = 1 << 30;
+
+    private enum Stage { NEW,
         TOKEN,
         ANSWERS,
         VERDICT,
@@ -31,43 +34,43 @@ final class Opening {
 
     private final CollContext context;
     private final Channel channel;
-    private final Channel knocks;
+    private final Channel greetings;
     private final SharedMemory shared;
     private final long bytes;
     private final ByteBuffer token = ByteBuffer.allocate(TOKEN_BYTES);
     private final byte[] answers;
     private final byte[] verdict = {1};
     private SharedMemory.@Nullable Region region;
-    private Stage stage = Stage.TOKEN;
+    private Stage stage = Stage.NEW;
 
-    Opening(CollContext context, Collective call, SharedMemory shared, long bytes) {
+    RegionSetup(CollContext context, Collective call, SharedMemory shared, long bytes) {
         this.context = context;
         channel = context.open(call);
-        knocks = context.open(call);
+        greetings = context.open(call);
         this.shared = shared;
         this.bytes = bytes;
         answers = new byte[context.size()];
     }
 
-    /** Uses up the channels of an opening, for a call that is handed down before there is a region. */
+    /** Uses up the channels of a set-up, for a call that is handed down before there is a region. */
     static void forgo(CollContext context, Collective call) {
         context.open(call).close();
         context.open(call).close();
     }
 
-    void start() {
+    private void start() { stage = Stage.TOKEN;
         if (context.rank() == 0) {
             create();
             toOthers(token.array());
         } else {
             channel.receive(Data.of(token.array()), 0, TOKEN_BYTES, 0);
-            knocks.send(Data.empty(), 0, 0, 0);
+            greetings.send(Data.empty(), 0, 0, 0);
         }
     }
 
-    /** Returns whether it is over. */
-    boolean test() {
-        while (stage != Stage.OVER && channel.idle() && knocks.idle()) {
+    /** Takes it as far as it goes now, and returns whether it is over. */
+ boolean test() { if (stage == Stage.NEW) { start(); }
+        while (stage != Stage.OVER && channel.idle() && greetings.idle()) {
             stage = context.rank() == 0 ? lead() : follow();
         }
         return stage == Stage.OVER;
@@ -82,7 +85,7 @@ final class Opening {
 
     void close() {
         channel.close();
-        knocks.close();
+        greetings.close();
         if (region != null) {
             region.close();
         }
@@ -98,7 +101,7 @@ final class Opening {
         if (stage == Stage.ANSWERS) {
             // Only now, so that a rank whose call differs is the one that finds it, in the token.
             for (int peer = 1; peer < answers.length; peer++) {
-                knocks.receive(Data.empty(), 0, 0, peer);
+                greetings.receive(Data.empty(), 0, 0, peer);
             }
             for (byte answer : answers) {
                 verdict[0] &= answer;
@@ -124,6 +127,9 @@ final class Opening {
             if (shared.bytesCreated() + bytes > context.parameters().get(ShmCollComponent.MEMORY_LIMIT)) {
                 throw new IOException(
                         "it would exceed " + context.parameters().describe(ShmCollComponent.MEMORY_LIMIT));
+            }
+            if (bytes > LONGEST) {
+                throw new IOException("it would exceed 1 GiB. Lower coll_shm_slot_size");
             }
             region = shared.create(bytes);
             token.putInt(region.token().length).put(region.token());
@@ -156,7 +162,7 @@ final class Opening {
 
     private void log(IOException cause) {
         if (context.verbosity() > 0) {
-            LoggerFactory.getLogger(Opening.class)
+            LoggerFactory.getLogger(RegionSetup.class)
                     .info(
                             "shm leaves a communicator to the modules below. Rank {}: {}",
                             context.rank(),

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -29,11 +30,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * One communicator's collectives on this rank: it starts them, and spreads the failure of one to all ranks.
  *
- * <p>Runs are numbered as they start. A failure names the first number that it concerns, so that a rank which lags
- * behind still completes the calls before it. Ranks may start persistent runs in different orders, so those use up no
+ * <p>Operations are numbered as they start. A failure names the first number that it concerns, so that a rank which lags
+ * behind still completes the calls before it. Ranks may start persistent calls in different orders, so those use up no
  * number, and any failure concerns them all.
  */
-public final class Runs implements Space.Listener {
+public final class CollectiveQueue implements Space.Listener {
     /** How long a collective may still take, from what a member sent before it died. */
     private static final long STALL_NANOS = 500_000_000;
 
@@ -43,16 +44,16 @@ public final class Runs implements Space.Listener {
     private final CallCheck check;
     private final Channels channels;
     private final MemoryWatch watch;
-    private final Chain<Run> active = new Chain<>();
-    private final Set<Run> persistent = new HashSet<>(0);
+    private final Chain<CollectiveOperation> active = new Chain<>();
+    private final Set<CollectiveOperation> persistent = new HashSet<>(0);
     private final List<Supplier<Task>> preludes = new ArrayList<>(0);
-    private @Nullable Run spare;
+    private @Nullable CollectiveOperation spare;
     private @Nullable Revocation revocation;
     private long started;
     private Consumer<TuttiException> onFailure = _ -> {};
 
-    /** Whether this rank has told the others of {@link #revocation}. */
-    private boolean spread;
+    /** Set once this rank has sent the revocation to its peers, so that it is sent only once. */
+    private boolean revocationSent;
 
     /** The collective that was last seen pending after a member's death, and since when. */
     private long stalled = -1;
@@ -64,10 +65,10 @@ public final class Runs implements Space.Listener {
 
     private Form form = Form.BLOCKING;
 
-    /** The thread whose blocking call is starting its task, which may therefore block. */
-    private @Nullable Thread blockingCaller;
+    /** Whether the task that is being started or tested may wait on the calling thread. */
+    private boolean mayBlock;
 
-    public Runs(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
+    public CollectiveQueue(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
         this.engine = engine;
         this.space = space;
         jobRank = space.jobRank(members.rank());
@@ -94,6 +95,7 @@ public final class Runs implements Space.Listener {
         return blocking(channels.open(Channels.FIRST_MODULE_LAYER + module, call), body);
     }
 
+    /** Runs a blocking call. */
     public void run(CollModule stack, Collective call) {
         check.check(call);
         Task task = prepare(stack, call, Form.BLOCKING);
@@ -105,57 +107,68 @@ public final class Runs implements Space.Listener {
         }
     }
 
+    /** Prepares a call below a module, in the form that it had when it came. */
+    public Task prepareLater(CollModule below, Collective call, Form callForm) {
+        Form current = form;
+        form = callForm;
+        try {
+            return below.prepare(call);
+        } finally {
+            form = current;
+        }
+    }
+
     /** Has a module's task run before each step of making a communicator. */
     public void beforeCreation(Supplier<Task> tasks) {
         preludes.add(tasks);
     }
 
-    /** Runs a step of making a communicator as one of this communicator's collectives. */
-    public void converse(Consumer<BlockingChannel> body) {
+    
+    public void runCreationStep(Consumer<BlockingChannel> body) {
         checkNext();
         runNow(creation(body), false);
     }
 
-    /** As {@link #converse}, on a thread of its own. */
-    public Run converseLater(Consumer<BlockingChannel> body) {
+    /** As {@link #runCreationStep}, on a thread of its own. */
+    public CollectiveOperation startCreationStep(Consumer<BlockingChannel> body) {
         checkNext();
-        Run run = new Run(engine, this);
-        run.assign(creation(body), false, false);
-        forbidBlocking();
-        start(run);
-        return run;
+        CollectiveOperation operation = new CollectiveOperation(engine, this);
+        operation.assign(creation(body), false, false);
+        start(operation);
+        return operation;
     }
 
     /** Prepares a non-blocking call, which the caller must {@link #start} at once. */
-    public Run prepareUnattended(CollModule stack, Collective call) {
+    public CollectiveOperation prepareNonBlocking(CollModule stack, Collective call) {
         return unattended(stack, call, false);
     }
 
-    public Run persistent(CollModule stack, Collective call) {
-        Run run = unattended(stack, call, true);
-        persistent.add(run);
-        return run;
+    public CollectiveOperation persistent(CollModule stack, Collective call) {
+        CollectiveOperation operation = unattended(stack, call, true);
+        persistent.add(operation);
+        return operation;
     }
 
-    public void restart(Run run) {
+    @NotInlined
+    public void restart(CollectiveOperation operation) {
         if (revocation != null && revocation.ordinal() > started) {
-            failedAt(started, revocation.toException());
+            failFrom(started, revocation.toException());
         }
         checkNext();
-        if (run.isReleased()) {
+        if (operation.isReleased()) {
             throw new TuttiException("The persistent request is closed.");
         }
-        if (!run.ready()) {
+        if (!operation.ready()) {
             throw new TuttiException("The persistent request is still running. Await it before starting it again.");
         }
-        active.add(run);
-        run.start(started);
+        active.add(operation);
+        operation.start(started);
     }
 
-    public void release(Run run) {
-        run.abort(new TuttiException("A persistent request was closed while it ran."));
-        run.release();
-        persistent.remove(run);
+    public void release(CollectiveOperation operation) {
+        operation.abort(new TuttiException("A persistent request was closed while it ran."));
+        operation.release();
+        persistent.remove(operation);
     }
 
     /** Throws if a collective that this rank has come to has failed. */
@@ -165,21 +178,21 @@ public final class Runs implements Space.Listener {
         }
     }
 
-    /** Fails the communicator for what happened outside any run, which the other ranks would wait on. */
+    /** Fails the communicator for what happened outside any call, which the other ranks would wait on. */
     public void fail(TuttiException cause) {
-        failedAt(started++, cause);
+        failFrom(started++, cause);
     }
 
     /** Fails every call on every rank. A death that is known stays the cause, so that all ranks' calls name it. */
     public void revoke(TuttiException cause) {
         TuttiException death = space.knownLoss();
-        failedAt(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
+        failFrom(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
     }
 
     /** Fails the collectives that are pending, and all later ones. */
     public void failPending(TuttiException cause) {
-        Run oldest = active.first();
-        failedAt(oldest == null ? started : oldest.ordinal(), cause);
+        CollectiveOperation oldest = active.first();
+        failFrom(oldest == null ? started : oldest.ordinal(), cause);
     }
 
     /** Runs something when the failure has reached all collectives here, whose tasks may wait elsewhere. */
@@ -189,43 +202,43 @@ public final class Runs implements Space.Listener {
 
     /** Fails everything that is pending, and tells nobody: for when all ranks know. */
     public void abortAll(TuttiException cause) {
-        active.snapshot().forEach(run -> run.fail(cause));
+        for (CollectiveOperation operation : active.snapshot()) { operation.fail(cause); }
         channels.failAll(cause);
         space.abortProgram(cause);
     }
 
     public void close(TuttiException cause) {
-        Run oldest = active.first();
+        CollectiveOperation oldest = active.first();
         if (oldest != null) {
             oldest.abort(cause);
         }
         abortAll(cause);
-        List.copyOf(persistent).forEach(this::release);
+        for (CollectiveOperation operation : List.copyOf(persistent)) { release(operation); }
     }
 
     @Override
     public void revoked(Revocation news) {
         if (revocation == null || news.ordinal() < revocation.ordinal()) {
             revocation = news;
-            spread = false;
-            Run unordered = oldestPersistent();
+            revocationSent = false;
+            CollectiveOperation unordered = oldestPersistent();
             if (unordered != null && unordered.ordinal() < news.ordinal()) {
-                failedAt(unordered.ordinal(), news.toException());
+                failFrom(unordered.ordinal(), news.toException());
             } else if (unordered != null || news.ordinal() < started) {
-                failFrom(news);
+                abortFrom(news);
             }
         }
     }
 
     @Override
-    public void bereaved(TuttiException death) {
-        if (revocation != null && !spread) {
+    public void memberDied(TuttiException death) {
+        if (revocation != null && !revocationSent) {
             // The rank that began to tell all others may be the one that died.
-            spread = true;
+            revocationSent = true;
             space.revoke(revocation);
         }
         // A collective may wait for a live rank that has yet to call it, and so to find that the dead one is missing.
-        Run oldest = active.first();
+        CollectiveOperation oldest = active.first();
         if (oldest != null && oldest.ordinal() != stalled) {
             stalled = oldest.ordinal();
             stalledSince = System.nanoTime();
@@ -238,58 +251,56 @@ public final class Runs implements Space.Listener {
     public void inspect(Arrival arrival) {
         TuttiException stray = revocation == null ? channels.stray(arrival) : null;
         if (stray != null) {
-            Run oldest = active.first();
+            CollectiveOperation oldest = active.first();
             if (oldest != null) {
                 oldest.abort(stray);
             } else {
-                failedAt(started - 1, stray);
+                failFrom(started - 1, stray);
             }
         }
     }
 
-    void failedAt(long ordinal, TuttiException cause) {
+    void failFrom(long ordinal, TuttiException cause) {
         if (revocation == null || ordinal < revocation.ordinal()) {
-            Run unordered = oldestPersistent();
+            CollectiveOperation unordered = oldestPersistent();
             long first = unordered == null ? ordinal : Math.min(ordinal, unordered.ordinal());
             Revocation news = Revocation.of(first, jobRank, cause);
             revocation = news;
-            spread = true;
+            revocationSent = true;
             space.revoke(news);
-            failFrom(news);
+            abortFrom(news);
         }
     }
 
-    /** Notes that this rank has come to a failed run, though it may be one that used up no number. */
+    /** Notes that this rank has come to a failed operation, though it may be one that used up no number. */
     void reached(long ordinal) {
         started = Math.max(started, ordinal + 1);
     }
 
-    void allowBlocking() {
-        blockingCaller = Thread.currentThread();
+    void mayBlock(boolean allowed) {
+        mayBlock = allowed;
     }
 
-    void forbidBlocking() {
-        blockingCaller = null;
-    }
+
 
     String describeWait() {
         return channels.describeWait()
                 .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels + Channels.HINT);
     }
 
-    private @Nullable Run oldestPersistent() {
-        Run run = active.first();
-        while (run != null && !run.isPersistent()) {
-            run = run.next();
+    private @Nullable CollectiveOperation oldestPersistent() {
+        CollectiveOperation operation = active.first();
+        while (operation != null && !operation.isPersistent()) {
+            operation = operation.next();
         }
-        return run;
+        return operation;
     }
 
-    private void failFrom(Revocation news) {
+    private void abortFrom(Revocation news) {
         TuttiException cause = news.toException();
-        for (Run run : active.snapshot()) {
-            if (run.ordinal() >= news.ordinal() && !run.ready()) {
-                run.fail(cause);
+        for (CollectiveOperation operation : active.snapshot()) {
+            if (operation.ordinal() >= news.ordinal() && !operation.ready()) {
+                operation.fail(cause);
             }
         }
         if (active.isEmpty()) {
@@ -313,44 +324,40 @@ public final class Runs implements Space.Listener {
         return new BlockingTask(engine, channel, channels.scratch(), this::claimBlocking, body);
     }
 
+    /** The first blocking code of a step takes the permission, since the lock is given up only once that code waits. */
     private boolean claimBlocking() {
-        boolean allowed = blockingCaller == Thread.currentThread();
-        blockingCaller = null;
+        boolean allowed = mayBlock;
+        mayBlock = false;
         return allowed;
     }
 
+    @NotInlined
     private void runNow(Task task, boolean confined) {
-        Run run = spare == null ? new Run(engine, this) : spare;
+        CollectiveOperation operation = spare == null ? new CollectiveOperation(engine, this) : spare;
         spare = null;
-        run.assign(task, false, confined);
-        blockingCaller = Thread.currentThread();
-        start(run);
-        run.await();
-        spare = run;
+        operation.assign(task, false, confined);
+        mayBlock = true;
+        start(operation);
+        operation.await();
+        spare = operation;
     }
 
-    private Run unattended(CollModule stack, Collective call, boolean again) {
+    @NotInlined
+    private CollectiveOperation unattended(CollModule stack, Collective call, boolean again) {
         check.check(call);
         if (isConfined(call)) {
             throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
         }
-        Run run = new Run(engine, this);
-        run.assign(prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING), again, false);
-        return run;
+        CollectiveOperation operation = new CollectiveOperation(engine, this);
+        operation.assign(prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING), again, false);
+        return operation;
     }
 
+    @NotInlined
     private Task prepare(CollModule stack, Collective call, Form callForm) {
         checkNext();
-        if (blocked == Thread.currentThread().threadId()) {
-            throw new TuttiException("An op must not call Tutti, nor a module its own communicator.");
-        }
-        if (blocked != 0) {
-            throw new TuttiException("Two threads of one rank are making collective calls on " + channels
-                    + " at once, so the ranks cannot agree on their order. Give each thread a dup.");
-        }
-        if (form != callForm) {
-            form = callForm;
-        }
+        if (blocked != 0) { throw overlappingCalls(); }
+        form = callForm;
         try {
             return Objects.requireNonNull(stack.prepare(call), "it returned no task");
         } catch (RuntimeException | Error e) {
@@ -360,19 +367,28 @@ public final class Runs implements Space.Listener {
         }
     }
 
-    public void start(Run run) {
-        active.add(run);
-        run.start(started++);
+    private TuttiException overlappingCalls() {
+        return new TuttiException(
+                blocked == Thread.currentThread().threadId()
+                        ? "An op must not call Tutti, nor a module its own communicator."
+                        : "Two threads of one rank are making collective calls on " + channels
+                                + " at once, so the ranks cannot agree on their order. Give each thread a dup.");
+    }
+
+    public void start(CollectiveOperation operation) {
+        active.add(operation);
+        operation.start(started++);
     }
 
     private void checkNext() {
         if (revocation != null && revocation.ordinal() <= started) {
             started++;
-            failFrom(revocation);
+            abortFrom(revocation);
             throw revocation.toException();
         }
     }
 
+    @NotInlined
     private static boolean isConfined(Collective call) {
         return Calls.input(call).isConfined() || Calls.output(call).isConfined();
     }

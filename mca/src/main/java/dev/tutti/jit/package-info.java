@@ -1,0 +1,2 @@
+/** What Tutti's own modules tell the JIT compiler. */
+package dev.tutti.jit;

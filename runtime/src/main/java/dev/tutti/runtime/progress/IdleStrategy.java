@@ -1,0 +1,73 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.jit.NotInlined;
+
+/**
+ * What a thread with nothing to do does: it spins, then yields its core, and then sleeps.
+ *
+ * <p>Yielding hands the core to a peer or a JIT compiler that needs it, and costs less than a sleep and a wake-up. But a
+ * thread that computes for good keeps a yielded core for its whole time slice, whereas a sleeper that is woken takes it
+ * back at once. So after many slow yields the thread sleeps instead, for a while.
+ */
+public final class IdleStrategy {
+    /** A yield that lasts longer has met a thread that computes. */
+    private static final long SLOW_NANOS = 1_000_000;
+
+    /** A yield that lasts longer has run another thread. */
+ private static final long SWITCH_NANOS = Long.getLong("sw", 3000);
+
+/** About what a quick yield saves over a sleep. */
+    private static final long SAVED_NANOS = 20_000;
+
+    /** How much more slow yields may cost than quick ones have saved. */
+    private static final long MOST_DEBT_NANOS = Long.getLong("debt", 12) * 1_000_000;
+
+    private static final long LONGEST_SLICE_NANOS = 4_000_000;
+    private static final long SHORTEST_REST_NANOS = 2_000_000;
+    private static final long LONGEST_REST_NANOS = 250_000_000;
+
+    private final long spinNanos;
+ private final long yieldNanos;
+
+/** How long to spin now: not at all while yields find another thread that wants the core. */
+ private long spinNow;
+
+    private long restingSince = System.nanoTime();
+    private long rest;
+    private long debt;
+
+    public IdleStrategy(long spinNanos, long yieldNanos) {
+        this.spinNanos = spinNanos; spinNow = spinNanos;
+        this.yieldNanos = yieldNanos;
+    }
+
+    static IdleStrategy sleepAtOnce() {
+        return new IdleStrategy(0, 0);
+    }
+
+    /** Returns whether a thread that has been idle for so long should spin. */
+    boolean spins(long idleNanos) {
+        return idleNanos < spinNow;
+    }
+
+    /** Returns whether a thread that has been idle for so long should sleep. */
+    boolean sleeps(long idleNanos, long now) {
+        return idleNanos >= (now - restingSince < rest ? spinNow : spinNanos + yieldNanos);
+    }
+
+    @NotInlined
+    @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
+    void yieldCore(long now) {
+        Thread.yield();
+        long after = System.nanoTime();
+        long took = after - now; spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
+        debt = took > SLOW_NANOS ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
+        if (debt > MOST_DEBT_NANOS) {
+            debt = MOST_DEBT_NANOS;
+            // The rest doubles while the cores stay busy, and starts afresh after a good spell.
+            boolean again = now - restingSince < 2 * rest;
+            rest = again ? Math.min(2 * rest, LONGEST_REST_NANOS) : SHORTEST_REST_NANOS;
+            restingSince = after;
+        }
+    }
+}
