@@ -18,8 +18,12 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -152,5 +156,50 @@ class HoconTest {
                 .filteredOn(Setting::isSet)
                 .map(Setting::value)
                 .containsExactly("3s", "ring");
+    }
+
+    @Test
+    @Timeout(30)
+    void aHundredLevelsAreRead() {
+        for (String nested : nested(100)) {
+            assertThat(setting(reading(nested + "\ntutti.job.timeout = 5"), "job_timeout")
+                            .value())
+                    .isEqualTo("5s");
+        }
+    }
+
+    @Test
+    @Timeout(60)
+    void nestingThatOverflowsTheParserIsRefusedWithTheLimit() {
+        for (String nested : nested(20_000)) {
+            refusal(reading(nested + "\ntutti.job.timeout = 5")).hasMessageContainingAll("job.conf", "100 levels");
+        }
+        refusal(reading("a = " + "${".repeat(100_000))).hasMessageContainingAll("job.conf", "100 levels");
+    }
+
+    @Test
+    @Timeout(30)
+    void deepNestingIsRefusedFromEverySource() throws IOException {
+        write(folder.resolve("application.conf"), nested(20_000).getFirst());
+        refusal(reading("include \"application.conf\"")).hasMessageContainingAll("job.conf", "100 levels");
+        try (URLClassLoader program =
+                new URLClassLoader(new URL[] {folder.toUri().toURL()})) {
+            refusal(standard().classLoader(program)).hasMessageContainingAll("application.conf", "100 levels");
+        }
+        Config config = ConfigFactory.parseString("a = 1");
+        for (int i = 0; i < 20_000; i++) {
+            config = config.atKey("tutti");
+        }
+        refusal(standard().config(config)).hasMessageContaining("100 levels");
+    }
+
+    private static List<String> nested(int levels) {
+        return List.of(
+                "a {".repeat(levels) + "}".repeat(levels),
+                "a = " + "[".repeat(levels) + "]".repeat(levels),
+                "a.".repeat(levels - 1) + "a = 1",
+                IntStream.range(0, levels)
+                        .mapToObj(i -> "a" + i + " = ${a" + (i + 1) + "}\n")
+                        .collect(Collectors.joining("", "", "a" + levels + " = 1")));
     }
 }

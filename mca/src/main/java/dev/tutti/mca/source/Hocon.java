@@ -34,6 +34,11 @@ public final class Hocon {
     private static final String SECTION = "tutti";
     /** Framework, component and parameter. */
     private static final int MOST_KEYS = 3;
+    /**
+     * The levels that can always be read. The library recurses without a limit, also through includes and substitutions,
+     * which no scan of one file's text would see. So its stack overflow is caught.
+     */
+    private static final int DEEPEST = 100;
 
     private final Set<String> frameworks;
     private final ConfigParseOptions parsing;
@@ -65,37 +70,47 @@ public final class Hocon {
                         + ". Keys start with it, as in tutti.coll.tuned.priority = 40. For Open MPI's \"name = value\""
                         + " files use --mca-file.");
             }
-            return read(config);
+            return assignments(config);
         } catch (ConfigException e) {
             throw unreadable(e);
+        } catch (StackOverflowError _) {
+            throw tooDeep(file.toString());
         }
     }
 
     /** Reads an application's own file, which need not mention Tutti. */
     public List<Assignment> read(URL resource) {
         try {
-            return read(ConfigFactory.parseURL(resource, parsing));
+            return assignments(ConfigFactory.parseURL(resource, parsing));
         } catch (ConfigException e) {
             throw unreadable(e);
+        } catch (StackOverflowError _) {
+            throw tooDeep(resource.toString());
         }
     }
 
     /** Reads an application's whole configuration. */
     public List<Assignment> read(Config config) {
         try {
-            Config resolved = config.resolve(resolving);
-            List<String> sections = sections(resolved);
-            if (sections.isEmpty()) {
-                refuseMisplacedSection(resolved.root());
-            }
-            List<Assignment> found = new ArrayList<>();
-            for (String section : sections) {
-                collect(List.of(), child(resolved.root(), section), found);
-            }
-            return ProcessSettings.unambiguous(found);
+            return assignments(config);
         } catch (ConfigException e) {
             throw unreadable(e);
+        } catch (StackOverflowError _) {
+            throw tooDeep(config.origin().description());
         }
+    }
+
+    private List<Assignment> assignments(Config config) {
+        Config resolved = config.resolve(resolving);
+        List<String> sections = sections(resolved);
+        if (sections.isEmpty()) {
+            refuseMisplacedSection(resolved.root());
+        }
+        List<Assignment> found = new ArrayList<>();
+        for (String section : sections) {
+            collect(List.of(), child(resolved.root(), section), found);
+        }
+        return ProcessSettings.unambiguous(found);
     }
 
     private static List<String> sections(Config config) {
@@ -218,6 +233,11 @@ public final class Hocon {
                 ? "\nText with ^ , : or other punctuation needs double quotes, as in tutti.coll.components = \"^shm\"."
                 : "";
         return new McaException("Cannot read the configuration: " + e.getMessage() + hint, e);
+    }
+
+    private static McaException tooDeep(String source) {
+        return new McaException("Cannot read the configuration " + source + ": it is nested too deeply. Keep sections,"
+                + " lists, dotted keys and chains of substitutions within " + DEEPEST + " levels.");
     }
 
     /** Supplies substitutions that the file does not define. */
