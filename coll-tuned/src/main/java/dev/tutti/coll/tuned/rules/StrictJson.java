@@ -64,6 +64,8 @@ final class StrictJson {
                     throw new BrokenRulesException(file, line, "nested more than " + DEEPEST + " deep");
                 } else if (c == '$') { // the tokeniser recurses into substitutions before it refuses them
                     throw new BrokenRulesException(file, line, "not valid JSON: $ outside quotes");
+                } else if (text.startsWith("\"\"\"", i)) { // the tokeniser ends such a string elsewhere than this scan
+                    throw new BrokenRulesException(file, line, "not valid JSON: a string in triple quotes");
                 }
                 quoted = c == '"';
                 comma = c == ',' ? i : -1;

@@ -181,6 +181,8 @@ class RulesFileTest {
         assertRefused(Files.writeString(folder.resolve("wide"), "0", UTF_16), "Save it as UTF-8");
         assertRefused(Files.writeString(folder.resolve("big"), "0" + " ".repeat(RulesFile.MOST_BYTES)), "1 MiB");
         assertRefused(Files.writeString(folder.resolve("deep"), "{\"a\":".repeat(100_000)), "nested more than");
+        String oddQuotes = "{\"a\": \"\"\"x\"y\"\"\", \"b\": " + "[".repeat(100_000);
+        assertRefused(Files.writeString(folder.resolve("hidden"), oddQuotes), "triple quotes");
     }
 
     private static void assertRefused(Path file, String cause) {
