@@ -2,6 +2,7 @@ package dev.tutti;
 
 import dev.tutti.datatype.Basic;
 import dev.tutti.datatype.Constructors;
+import dev.tutti.datatype.Nesting;
 import dev.tutti.datatype.Repeat;
 import dev.tutti.datatype.Run;
 import dev.tutti.datatype.TypeMap;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which primitives make up one element, and where they lie. The constructors and their figures are MPI's, and all
  * figures are in bytes. A datatype is immutable, and needs no commit and no freeing.
+ *
+ * <p>Constructors nest up to 256 levels deep, not counting {@link #resized}. One more throws
+ * {@link BadArgumentException}.
  */
 public final class Datatype {
     /** A {@code byte}: a signed integer, or one byte of anything. */
@@ -95,18 +99,21 @@ public final class Datatype {
 
     private final long size;
     private final String name;
+    /** The levels of constructors in it. */
+    private final int depth;
 
     private Datatype(Basic primitive) {
-        this(TypeMap.primitive(primitive), primitive.name());
+        this(TypeMap.primitive(primitive), primitive.name(), 0);
     }
 
     private Datatype(Basic pair, Basic first, Basic second) {
-        this(TypeMap.pair(pair, first, second), pair.name());
+        this(TypeMap.pair(pair, first, second), pair.name(), 0);
     }
 
-    private Datatype(TypeMap map, String name) {
+    private Datatype(TypeMap map, String name, int depth) {
         this.map = map;
         this.name = name;
+        this.depth = depth;
         size = map.size();
         basic = map.basic();
         holds = basic == Basic.BYTE ? 0 : map.primitives();
@@ -204,7 +211,7 @@ public final class Datatype {
 
     /** Returns the same primitives with other bounds, so that consecutive elements lie {@code extent} bytes apart. */
     public static Datatype resized(Datatype type, long lowerBound, long extent) {
-        return derive(() -> type.map.resized(lowerBound, extent), "resized", type, lowerBound, extent);
+        return derive(type.depth, () -> type.map.resized(lowerBound, extent), "resized", type, lowerBound, extent);
     }
 
     /**
@@ -214,7 +221,8 @@ public final class Datatype {
      * @throws BadArgumentException if it holds a union, an address, or a value that is not in native byte order
      */
     public static Datatype of(MemoryLayout layout) {
-        return derive(() -> Constructors.of(layout), "of", layout);
+        int depth = Nesting.checked("layout", Nesting.depth(layout));
+        return derive(depth, () -> Constructors.of(layout), "of", Nesting.describe(layout));
     }
 
     /** Returns the packed bytes of one element: those of its primitives, without gaps. */
@@ -364,6 +372,20 @@ public final class Datatype {
     }
 
     private static Datatype derive(Supplier<TypeMap> map, String constructor, Object... arguments) {
+        int deepest = 0;
+        for (Object argument : arguments) {
+            if (argument instanceof Datatype type) {
+                deepest = type.depth;
+            } else if (argument instanceof Datatype[] types) {
+                for (Datatype type : types) {
+                    deepest = Math.max(deepest, type.depth);
+                }
+            }
+        }
+        return derive(Nesting.checked("type", deepest + 1), map, constructor, arguments);
+    }
+
+    private static Datatype derive(int depth, Supplier<TypeMap> map, String constructor, Object... arguments) {
         StringJoiner call = new StringJoiner(", ", constructor.concat("("), ")");
         for (Object argument : arguments) {
             call.add(describe(argument));
@@ -372,7 +394,7 @@ public final class Datatype {
                 ? call.toString()
                 : call.toString().substring(0, LONGEST_NAME) + "...";
         try {
-            return new Datatype(map.get(), name);
+            return new Datatype(map.get(), name, depth);
         } catch (ArithmeticException _) {
             throw new BadArgumentException("type", name + " is more bytes than a long can count");
         }

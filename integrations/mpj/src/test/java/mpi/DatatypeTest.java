@@ -163,4 +163,20 @@ class DatatypeTest {
             refused("packed buffer", () -> world.Unpack(buffer, 0, number, 0, 1, MPI.INT));
         });
     }
+
+    @Test
+    void typesNestUpToTheLimitAndNoDeeper() {
+        Datatype type = MPI.INT;
+        for (int i = 1; i <= 256; i++) {
+            type = Datatype.Struct(new int[] {1, 1}, new int[] {0, 2 * i}, new Datatype[] {type, MPI.INT});
+        }
+        Datatype deepest = type;
+        assertThat(deepest.Size()).isEqualTo(257);
+        assertThatThrownBy(() -> Datatype.Contiguous(2, deepest))
+                .isInstanceOf(MPIException.class)
+                .hasMessageContaining("more than 256 levels");
+        assertThatThrownBy(() -> Datatype.Indexed(new int[] {1}, new int[] {0}, deepest))
+                .isInstanceOf(MPIException.class)
+                .hasMessageContaining("more than 256 levels");
+    }
 }

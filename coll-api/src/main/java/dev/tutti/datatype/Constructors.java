@@ -70,7 +70,8 @@ public final class Constructors {
             case PaddingLayout _ -> new TypeMap.Builder().build();
             case SequenceLayout sequence -> contiguous(sequence.elementCount(), of(sequence.elementLayout()));
             case UnionLayout _ ->
-                throw new BadArgumentException("layout", layout + " is a union; describe the member that is in use");
+                throw new BadArgumentException(
+                        "layout", Nesting.describe(layout) + " is a union; describe the member that is in use");
             case GroupLayout struct -> members(struct);
         };
         return map.lowerBound() == 0 && map.extent() == layout.byteSize() ? map : map.resized(0, layout.byteSize());
@@ -91,7 +92,8 @@ public final class Constructors {
     private static TypeMap primitive(ValueLayout value) {
         if (!value.carrier().isPrimitive()) {
             throw new BadArgumentException(
-                    "layout", value + " is an address, which means nothing to another rank; make it padding");
+                    "layout",
+                    Nesting.describe(value) + " is an address, which means nothing to another rank; make it padding");
         }
         if (value.byteSize() > 1 && value.order() != ByteOrder.nativeOrder()) {
             throw new BadArgumentException("layout", value + " is not in native byte order; describe it as bytes");
