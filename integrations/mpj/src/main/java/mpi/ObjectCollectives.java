@@ -87,6 +87,7 @@ record ObjectCollectives(Communicator ranks) implements Collectives {
     }
 
     private static void store(List<Object[]> parts, List<Slice> blocks) {
+        Slice.checkDisjoint(blocks);
         for (int rank = 0; rank < parts.size(); rank++) {
             blocks.get(rank).store(parts.get(rank));
         }

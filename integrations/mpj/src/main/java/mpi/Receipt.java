@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.tutti.Data;
+import java.util.List;
 
 /** The memory that one message is received into, and what is left to do once it has come. */
 sealed interface Receipt {
@@ -53,6 +54,7 @@ sealed interface Receipt {
         private final byte[] ticket;
 
         OfObjects(Slice buffer, ObjectMail mail) {
+            Slice.checkDisjoint(List.of(buffer));
             this.buffer = buffer;
             this.mail = mail;
             ticket = ObjectMail.roomForTicket(buffer.indexes().length);

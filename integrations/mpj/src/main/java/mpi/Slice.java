@@ -3,6 +3,7 @@ package mpi;
 import dev.tutti.Data;
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -97,6 +98,7 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
 
     /** Puts objects in its first places. */
     void store(Object[] objects) {
+        checkDisjoint(List.of(this));
         int[] indexes = indexes();
         if (objects.length > indexes.length) {
             throw new MPIException(
@@ -110,6 +112,23 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
                         "A " + objects[i].getClass().getTypeName() + " came, which a "
                                 + references().getClass().getTypeName() + " cannot hold.",
                         e);
+            }
+        }
+    }
+
+    /** Throws if blocks of one array of objects, which are to receive, name an element twice. */
+    static void checkDisjoint(List<Slice> blocks) {
+        if (blocks.size() == 1 && blocks.getFirst().type.dense) {
+            return;
+        }
+        BitSet taken = new BitSet();
+        for (Slice block : blocks) {
+            for (int index : block.indexes()) {
+                if (taken.get(index)) {
+                    throw new MPIException("The buffer overlaps itself at element " + index + ", and cannot receive."
+                            + " Give each object a place of its own.");
+                }
+                taken.set(index);
             }
         }
     }

@@ -140,4 +140,20 @@ class ObjectsTest {
             refused("User_function", () -> world.Allreduce(new String[1], 0, new String[1], 0, 1, MPI.OBJECT, MPI.SUM));
         });
     }
+
+    @Test
+    void objectsAreSentFromABufferThatOverlapsItselfButNotReceivedIntoOne() {
+        Datatype twice = Datatype.Indexed(ints(1, 1), ints(0, 0), MPI.OBJECT);
+        Ranks.run(2, (world, rank) -> {
+            Object[] own = {"a"};
+            Object[] room = new Object[2];
+            refused("overlaps itself", () -> world.Recv(room, 0, 1, twice, rank, 0));
+            refused(
+                    "overlaps itself",
+                    () -> world.Allgatherv(own, 0, 1, MPI.OBJECT, room, 0, ints(1, 1), ints(1, 1), MPI.OBJECT));
+            assertThat(room).containsOnlyNulls();
+            world.Sendrecv(own, 0, 1, twice, rank, 0, room, 0, 2, MPI.OBJECT, rank, 0);
+            assertThat(room).containsExactly("a", "a");
+        });
+    }
 }
