@@ -2,6 +2,7 @@ package dev.tutti;
 
 import dev.tutti.datatype.Basic;
 import dev.tutti.datatype.Constructors;
+import dev.tutti.datatype.ElementOverlap;
 import dev.tutti.datatype.Nesting;
 import dev.tutti.datatype.Repeat;
 import dev.tutti.datatype.Run;
@@ -101,6 +102,8 @@ public final class Datatype {
     private final String name;
     /** The levels of constructors in it. */
     private final int depth;
+    /** Made when it is first needed. Threads that race only repeat the work. */
+    private volatile @Nullable ElementOverlap elementOverlap;
 
     private Datatype(Basic primitive) {
         this(TypeMap.primitive(primitive), primitive.name(), 0);
@@ -327,6 +330,20 @@ public final class Datatype {
     /** Returns whether the packed bytes of that many elements lie in order and without gaps. */
     public boolean isContiguous(long count) {
         return map.layout() instanceof Run && (count <= 1 || size == 0 || extent() == size);
+    }
+
+    /** Returns whether {@code count} elements touch a byte twice. Such elements can be sent, but not received into. */
+    public boolean overlapsItself(long count) {
+        return span(count) > 0 && !isContiguous(count) && elementOverlap().overlaps(count);
+    }
+
+    ElementOverlap elementOverlap() {
+        ElementOverlap known = elementOverlap;
+        if (known == null) {
+            known = new ElementOverlap(map);
+            elementOverlap = known;
+        }
+        return known;
     }
 
     /** Returns how many elements fit that many bytes from the first one's origin. */

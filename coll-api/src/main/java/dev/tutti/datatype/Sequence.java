@@ -26,6 +26,18 @@ final class Sequence implements Layout {
         }
     }
 
+    int parts() {
+        return layouts.length;
+    }
+
+    Layout layout(int part) {
+        return layouts[part];
+    }
+
+    long address(int part) {
+        return addresses[part];
+    }
+
     @Override
     public long size() {
         return starts[layouts.length];

@@ -4,6 +4,7 @@ import dev.tutti.Data;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The packed bytes of several parts, one after another: the rows of a matrix, or the blocks of a collective. */
 public final class JoinedMemory extends Memory {
@@ -14,6 +15,8 @@ public final class JoinedMemory extends Memory {
         private final Data[] parts;
         private final long[] starts;
         private final boolean confined;
+        /** Threads that race only repeat the work. */
+        private @Nullable Boolean overlap;
 
         /** Joins the parts, or throws {@link ArithmeticException} if their sizes overflow. */
         public Parts(Data[] all) {
@@ -38,6 +41,19 @@ public final class JoinedMemory extends Memory {
         public int find(long address) {
             int found = Arrays.binarySearch(starts, 0, parts.length, address);
             return found >= 0 ? found : -found - 2;
+        }
+
+        public int count() {
+            return parts.length;
+        }
+
+        /** Returns whether any byte lies in the parts twice, or null until that has been worked out. */
+        public @Nullable Boolean overlap() {
+            return overlap;
+        }
+
+        public void setOverlap(boolean found) {
+            overlap = found;
         }
 
         public Data part(int index) {
