@@ -102,6 +102,8 @@ public final class Datatype {
     private final String name;
     /** The levels of constructors in it. */
     private final int depth;
+
+    private final int codecSignature;
     /** Made when it is first needed. Threads that race only repeat the work. */
     private volatile @Nullable ElementOverlap elementOverlap;
 
@@ -114,7 +116,12 @@ public final class Datatype {
     }
 
     private Datatype(TypeMap map, String name, int depth) {
+        this(map, name, depth, 0);
+    }
+
+    private Datatype(TypeMap map, String name, int depth, int codecSignature) {
         this.map = map;
+        this.codecSignature = codecSignature;
         this.name = name;
         this.depth = depth;
         size = map.size();
@@ -289,6 +296,18 @@ public final class Datatype {
      */
     public long signature() {
         return map.signature();
+    }
+
+    /**
+     * Returns which built-in {@link Codec} the bytes belong to, for the runtime to compare. It is 0, except in the
+     * datatypes with which the calls on values send and receive a message.
+     */
+    public int codecSignature() {
+        return codecSignature;
+    }
+
+    Datatype withCodecSignature(int signature) {
+        return new Datatype(map, name, depth, signature);
     }
 
     /**

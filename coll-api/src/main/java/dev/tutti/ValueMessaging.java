@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.value.BuiltInCodec;
 import dev.tutti.value.Exchange;
 import dev.tutti.value.MergeTree;
 import dev.tutti.value.Parcel;
@@ -14,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>When a codec or a merge function throws in a collective, the call still ends on every rank. It throws on that rank
  * and on each that needed its value, and the communicator stays usable.
+ *
+ * <p>A value that was sent with one built-in codec and is received with another is refused in the same way, and its
+ * message is used up. A {@linkplain Codec#convert converted} codec counts as the one that it was made from. A program's
+ * own codec may write any format, and is compared with none.
  */
 public sealed interface ValueMessaging permits ArrayMessaging {
     /** Sends a value as one message, which holds its bytes alone. If the codec throws, nothing is sent. */
     default <T> void send(Codec<T> codec, T value, int destination, int tag) {
-        self().send(Parcel.pack(codec, value).data(), destination, tag);
+        self().send(signed(Parcel.pack(codec, value), codec), destination, tag);
     }
 
     /** Receives a value. */
@@ -28,7 +33,9 @@ public sealed interface ValueMessaging permits ArrayMessaging {
 
     /** Receives the value in a probed message, whose status tells who sent it. */
     default <T> T recv(Codec<T> codec, Message message) {
-        return Parcel.receive(codec, message).unpack(codec, message.status().source());
+        Parcel parcel = Parcel.roomFor(codec, message.status().bytes());
+        message.recv(signed(parcel, codec));
+        return parcel.unpack(codec, message.status().source());
     }
 
     /**
@@ -72,6 +79,12 @@ public sealed interface ValueMessaging permits ArrayMessaging {
     /** As {@link #reduce}, with the same result on every rank. */
     default <T> T allreduce(Codec<T> codec, T value, BinaryOperator<T> merge) {
         return new MergeTree<>(self(), codec, merge).allreduce(value);
+    }
+
+    /** The codec's signature goes in the datatype, so that it travels beside the message's bytes and not in them. */
+    private static Data signed(Parcel parcel, Codec<?> codec) {
+        Data data = parcel.data();
+        return data.as(data.count(), data.type().withCodecSignature(BuiltInCodec.signatureOf(codec)));
     }
 
     private Communicator self() {

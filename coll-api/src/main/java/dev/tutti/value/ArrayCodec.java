@@ -3,6 +3,7 @@ package dev.tutti.value;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Codec;
 import dev.tutti.Data;
+import dev.tutti.call.CodecSignature;
 import java.io.IOException;
 import java.lang.reflect.Array;
 
@@ -62,6 +63,7 @@ public record ArrayCodec<A>(Class<A> type, Element element) implements Codec<A> 
 
         final Class<?> primitive;
         final int size;
+        final int signature = CodecSignature.of(CodecSignature.array(ordinal()));
 
         Element(Class<?> primitive, int size) {
             this.primitive = primitive;

@@ -1,8 +1,10 @@
 package dev.tutti.value;
 
+import static dev.tutti.value.BuiltInCodec.formulaOf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Codec;
+import dev.tutti.call.CodecSignature;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -19,7 +21,7 @@ public final class Codecs {
 
     /** Returns the codec of strings. */
     public static Codec<String> string() {
-        return new Codec<>() {
+        return new BuiltInCodec<>(CodecSignature.STRING) {
             @Override
             public byte[] encode(String value) {
                 return value.getBytes(UTF_8);
@@ -34,7 +36,7 @@ public final class Codecs {
 
     /** Returns the codec of one int. */
     public static Codec<Integer> oneInt() {
-        return new Codec<>() {
+        return new BuiltInCodec<>(CodecSignature.INT) {
             @Override
             public byte[] encode(Integer value) {
                 return ByteBuffer.allocate(Integer.BYTES).putInt(value).array();
@@ -49,7 +51,7 @@ public final class Codecs {
 
     /** Returns the codec of one long. */
     public static Codec<Long> oneLong() {
-        return new Codec<>() {
+        return new BuiltInCodec<>(CodecSignature.LONG) {
             @Override
             public byte[] encode(Long value) {
                 return ByteBuffer.allocate(Long.BYTES).putLong(value).array();
@@ -64,13 +66,21 @@ public final class Codecs {
 
     /** Returns the codec of one double. */
     public static Codec<Double> oneDouble() {
-        return converted(oneLong(), Double::doubleToRawLongBits, Double::longBitsToDouble);
+        return converted(CodecSignature.DOUBLE, oneLong(), Double::doubleToRawLongBits, Double::longBitsToDouble);
     }
 
     /** Returns a codec that converts values, and leaves their bytes to another. */
     public static <T, U> Codec<U> converted(
             Codec<T> codec, Function<? super U, ? extends T> to, Function<? super T, ? extends U> from) {
-        return new Codec<>() {
+        return converted(formulaOf(codec), codec, to, from);
+    }
+
+    private static <T, U> Codec<U> converted(
+            String formula,
+            Codec<T> codec,
+            Function<? super U, ? extends T> to,
+            Function<? super T, ? extends U> from) {
+        return new BuiltInCodec<>(formula) {
             @Override
             public byte[] encode(U value) throws IOException {
                 return codec.encode(to.apply(value));
@@ -85,7 +95,7 @@ public final class Codecs {
 
     /** Returns the codec of lists. */
     public static <E> Codec<List<E>> list(Codec<E> element) {
-        return new Codec<>() {
+        return new BuiltInCodec<>(CodecSignature.LIST.concat(formulaOf(element))) {
             @Override
             public byte[] encode(List<E> values) throws IOException {
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();
@@ -109,7 +119,7 @@ public final class Codecs {
 
     /** Returns the codec of maps. */
     public static <K, V> Codec<Map<K, V>> map(Codec<K> key, Codec<V> value) {
-        return new Codec<>() {
+        return new BuiltInCodec<>(CodecSignature.MAP.concat(formulaOf(key)).concat(formulaOf(value))) {
             @Override
             public byte[] encode(Map<K, V> entries) throws IOException {
                 ByteArrayOutputStream bytes = new ByteArrayOutputStream();

@@ -1,5 +1,8 @@
 package dev.tutti.value;
 
+import static dev.tutti.value.Parcel.HEADER_LONGS;
+import static dev.tutti.value.Parcel.headers;
+
 import dev.tutti.BadArgumentException;
 import dev.tutti.Blocks;
 import dev.tutti.Codec;
@@ -46,9 +49,9 @@ public final class Exchange<T> {
     /** Returns this rank's part of the root's. */
     public T scatter(@Nullable List<? extends T> parts, int root) {
         Parcel[] sent = ranks.rank() == root ? packAll(parts) : new Parcel[0];
-        long[] header = new long[1];
+        long[] header = new long[HEADER_LONGS];
         ranks.scatter(typed(headers(sent)), typed(header), root);
-        Parcel received = Parcel.roomFor(header[0], root, null);
+        Parcel received = Parcel.roomFor(header, 0, root, null);
         ranks.scatterv(ranks.rank() == root ? blocks(sent) : null, received.data(), root);
         throwOwnFailure();
         return received.unpack(codec, root);
@@ -57,7 +60,7 @@ public final class Exchange<T> {
     /** Returns all values at the root. */
     public List<T> gather(T value, int root) {
         Parcel sent = pack(value);
-        long[] headers = new long[ranks.rank() == root ? ranks.size() : 0];
+        long[] headers = new long[ranks.rank() == root ? HEADER_LONGS * ranks.size() : 0];
         ranks.gather(typed(headers(sent)), typed(headers), root);
         Parcel[] received = roomFor(headers);
         ranks.gatherv(sent.data(), ranks.rank() == root ? blocks(received) : null, root);
@@ -67,7 +70,7 @@ public final class Exchange<T> {
     /** Returns all values. */
     public List<T> allgather(T value) {
         Parcel sent = pack(value);
-        long[] headers = new long[ranks.size()];
+        long[] headers = new long[HEADER_LONGS * ranks.size()];
         ranks.allgather(typed(headers(sent)), typed(headers));
         Parcel[] received = roomFor(headers);
         ranks.allgatherv(sent.data(), blocks(received));
@@ -77,7 +80,7 @@ public final class Exchange<T> {
     /** Returns each rank's part for this one. */
     public List<T> alltoall(List<? extends T> parts) {
         Parcel[] sent = packAll(parts);
-        long[] headers = new long[ranks.size()];
+        long[] headers = new long[HEADER_LONGS * ranks.size()];
         ranks.alltoall(typed(headers(sent)), typed(headers));
         Parcel[] received = roomFor(headers);
         ranks.alltoallv(blocks(sent), blocks(received));
@@ -86,16 +89,16 @@ public final class Exchange<T> {
 
     /** Broadcasts the parcel that the root alone gives. */
     Parcel spread(@Nullable Parcel given, @Nullable Object spare, int root) {
-        long[] header = {given == null ? 0 : given.header()};
+        long[] header = given == null ? new long[HEADER_LONGS] : headers(given);
         ranks.bcast(typed(header), root);
-        Parcel parcel = given == null ? Parcel.roomFor(header[0], root, spare) : given;
+        Parcel parcel = given == null ? Parcel.roomFor(header, 0, root, spare) : given;
         ranks.bcast(parcel.data(), root);
         return parcel;
     }
 
     /** Views headers in the datatype that tells what this rank's codec moves. */
     Data typed(long[] headers) {
-        return Data.of(headers).as(headers.length, ValueLengths.of(Parcel.elementOf(codec).primitive));
+        return Data.of(headers).as(ValueLengths.of(Parcel.elementOf(codec).primitive));
     }
 
     Parcel pack(@Nullable T value) {
@@ -148,13 +151,9 @@ public final class Exchange<T> {
     }
 
     private static Parcel[] roomFor(long[] headers) {
-        Parcel[] parcels = new Parcel[headers.length];
-        Arrays.setAll(parcels, sender -> Parcel.roomFor(headers[sender], sender, null));
+        Parcel[] parcels = new Parcel[headers.length / HEADER_LONGS];
+        Arrays.setAll(parcels, sender -> Parcel.roomFor(headers, sender, sender, null));
         return parcels;
-    }
-
-    private static long[] headers(Parcel... parcels) {
-        return Arrays.stream(parcels).mapToLong(Parcel::header).toArray();
     }
 
     private static Blocks blocks(Parcel[] parcels) {

@@ -36,7 +36,7 @@ public final class MergeTree<T> {
             throw new BadArgumentException("root", root + " is not from 0 to " + (ranks.size() - 1) + ".");
         }
         // The tree is no collective, so ranks that give different roots or types would not be told so.
-        ranks.reduce(exchange.typed(new long[1]), Op.BOR, root);
+        ranks.reduce(exchange.typed(new long[Parcel.HEADER_LONGS]), Op.BOR, root);
         Parcel result = mergeAt(root, value);
         exchange.throwOwnFailure();
         return result == null ? Optional.empty() : Optional.of(result.unpack(codec, 0));
@@ -72,10 +72,11 @@ public final class MergeTree<T> {
             int child = rank + step;
             Parcel left = held;
             Parcel right = receive(tree, child);
-            if (!left.isLost()) {
-                held = right.isLost()
-                        ? right
-                        : exchange.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
+            if (!left.isLost() && right.isLost()) {
+                held = right;
+            } else if (!left.isLost()) {
+                Parcel both = exchange.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
+                held = both.isLost() ? right.lostInMerge(rank, codec) : both;
             }
         }
         return held;
@@ -92,14 +93,14 @@ public final class MergeTree<T> {
     }
 
     private static void send(Communicator tree, Parcel parcel, int destination) {
-        tree.send(Data.of(new long[] {parcel.header()}), destination, 0);
+        tree.send(Data.of(Parcel.headers(parcel)), destination, 0);
         tree.send(parcel.data(), destination, 0);
     }
 
     private static Parcel receive(Communicator tree, int source) {
-        long[] header = new long[1];
+        long[] header = new long[Parcel.HEADER_LONGS];
         tree.recv(Data.of(header), source, 0);
-        Parcel parcel = Parcel.roomFor(header[0], source, null);
+        Parcel parcel = Parcel.roomFor(header, 0, source, null);
         tree.recv(parcel.data(), source, 0);
         return parcel;
     }

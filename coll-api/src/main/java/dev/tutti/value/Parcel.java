@@ -1,10 +1,12 @@
 package dev.tutti.value;
 
+import static dev.tutti.call.CodecSignature.NONE;
+
 import dev.tutti.BadArgumentException;
 import dev.tutti.Codec;
 import dev.tutti.Data;
-import dev.tutti.Message;
 import dev.tutti.TuttiException;
+import dev.tutti.call.CodecSignature;
 import dev.tutti.value.ArrayCodec.Element;
 import java.io.IOException;
 import java.lang.reflect.Array;
@@ -16,9 +18,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * | 24 bits: MARK | 8 bits: Element's ordinal, or LOST | 32 bits: the array's length, or the rank that lost it |
+ * | 32 bits: the codec that refused it, if that is how it was lost | 32 bits: the codec that it was sent with  |
  * </pre>
  */
 public final class Parcel {
+    static final int HEADER_LONGS = 2;
+
     private static final long MARK = 0x7C0DEC;
     private static final int LOST = 0xFF;
     private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
@@ -27,11 +32,16 @@ public final class Parcel {
     private final Element element;
     private final Object array;
     private final int lostBy;
+    // Both are a CodecSignature.
+    private final int sentWith;
+    private final int refusedWith;
 
-    private Parcel(Element element, Object array, int lostBy) {
+    private Parcel(Element element, Object array, int lostBy, int sentWith, int refusedWith) {
         this.element = element;
         this.array = array;
         this.lostBy = lostBy;
+        this.sentWith = sentWith;
+        this.refusedWith = refusedWith;
     }
 
     /** Encodes a value; an array of primitives is not copied. */
@@ -40,7 +50,7 @@ public final class Parcel {
             throw new BadArgumentException("value", "is null, which cannot be sent.");
         }
         if (codec instanceof ArrayCodec<T> arrays) {
-            return new Parcel(arrays.element(), value, NOBODY);
+            return new Parcel(arrays.element(), value, NOBODY, BuiltInCodec.signatureOf(codec), NONE);
         }
         byte[] bytes;
         try {
@@ -51,26 +61,30 @@ public final class Parcel {
         if (bytes == null) {
             throw new TuttiException("The codec encoded a value as null.");
         }
-        return new Parcel(Element.BYTE, bytes, NOBODY);
+        return new Parcel(Element.BYTE, bytes, NOBODY, BuiltInCodec.signatureOf(codec), NONE);
     }
 
-    /** Receives a message that has no header. One that does not fit is used up all the same. */
-    public static Parcel receive(Codec<?> codec, Message message) {
-        long bytes = message.status().bytes();
+    /** Returns room for a message that has no header. One that does not fit is to be used up all the same. */
+    public static Parcel roomFor(Codec<?> codec, long bytes) {
         Element element = bytes % elementOf(codec).size == 0 ? elementOf(codec) : Element.BYTE;
         long length = bytes / element.size;
         // With no room, the receive drops the message and throws its size.
-        Parcel parcel = new Parcel(element, element.allocate(length <= LONGEST_ARRAY ? (int) length : 0), NOBODY);
-        message.recv(parcel.data());
-        return parcel;
+        return new Parcel(element, element.allocate(length <= LONGEST_ARRAY ? (int) length : 0), NOBODY, NONE, NONE);
     }
 
     static Parcel lostBy(int rank) {
-        return new Parcel(Element.BYTE, new byte[0], rank);
+        return lostBy(rank, NONE, NONE);
     }
 
-    /** Returns room for what a header announces: the spare, if that is just such an array. */
-    static Parcel roomFor(long header, int sender, @Nullable Object spare) {
+    private static Parcel lostBy(int rank, int sentWith, int refusedWith) {
+        return new Parcel(Element.BYTE, new byte[0], rank, sentWith, refusedWith);
+    }
+
+    /** Returns room for what the header at an index announces: the spare, if that is just such an array. */
+    static Parcel roomFor(long[] headers, int index, int sender, @Nullable Object spare) {
+        long header = headers[HEADER_LONGS * index];
+        long codecs = headers[HEADER_LONGS * index + 1];
+        int sentWith = (int) codecs;
         int kind = (int) (header >>> 32) & 0xFF;
         int length = (int) header;
         Element[] elements = Element.values();
@@ -82,21 +96,32 @@ public final class Parcel {
                     + " same call: a call on values does not pair with one on buffers.");
         }
         if (kind == LOST) {
-            return lostBy(length);
+            return lostBy(length, sentWith, (int) (codecs >>> 32));
         }
         Element element = elements[kind];
-        if (spare != null
+        boolean fits = spare != null
                 && spare.getClass().getComponentType() == element.primitive
-                && Array.getLength(spare) == length) {
-            return new Parcel(element, spare, NOBODY);
-        }
-        return new Parcel(element, element.allocate(length), NOBODY);
+                && Array.getLength(spare) == length
+                && CodecSignature.fit(sentWith, element.signature);
+        return new Parcel(element, spare != null && fits ? spare : element.allocate(length), NOBODY, sentWith, NONE);
     }
 
-    long header() {
-        return isLost()
-                ? MARK << 40 | (long) LOST << 32 | lostBy
-                : MARK << 40 | (long) element.ordinal() << 32 | Array.getLength(array);
+    static long[] headers(Parcel... parcels) {
+        long[] headers = new long[HEADER_LONGS * parcels.length];
+        for (int i = 0; i < parcels.length; i++) {
+            Parcel parcel = parcels[i];
+            headers[HEADER_LONGS * i] = parcel.isLost()
+                    ? MARK << 40 | (long) LOST << 32 | parcel.lostBy
+                    : MARK << 40 | (long) parcel.element.ordinal() << 32 | Array.getLength(parcel.array);
+            headers[HEADER_LONGS * i + 1] = (long) parcel.refusedWith << 32 | Integer.toUnsignedLong(parcel.sentWith);
+        }
+        return headers;
+    }
+
+    /** Returns the news that a rank could not merge this parcel, which names both codecs if they are why. */
+    Parcel lostInMerge(int rank, Codec<?> codec) {
+        int own = BuiltInCodec.signatureOf(codec);
+        return CodecSignature.fit(sentWith, own) ? lostBy(rank) : lostBy(rank, sentWith, own);
     }
 
     boolean isLost() {
@@ -110,9 +135,17 @@ public final class Parcel {
 
     /** Decodes the value. */
     public <T> T unpack(Codec<T> codec, int sender) {
+        if (isLost() && refusedWith != NONE) {
+            throw new TuttiException(
+                    "A value for rank " + lostBy + " to merge" + CodecSignature.difference(sentWith, refusedWith));
+        }
         if (isLost()) {
             throw new TuttiException("Rank " + lostBy + " could not give its value: its arguments, its codec or its"
                     + " merge function failed. The cause is thrown on that rank.");
+        }
+        int own = BuiltInCodec.signatureOf(codec);
+        if (!CodecSignature.fit(sentWith, own)) {
+            throw new TuttiException("The value from rank " + sender + CodecSignature.difference(sentWith, own));
         }
         if (element != elementOf(codec)) {
             throw new TuttiException("Rank " + sender + " sent " + Array.getLength(array) + " " + element.primitive
@@ -130,7 +163,7 @@ public final class Parcel {
 
     /** Returns a parcel whose value shares no memory with this one's. */
     Parcel copy() {
-        Parcel copy = new Parcel(element, element.allocate(Array.getLength(array)), lostBy);
+        Parcel copy = new Parcel(element, element.allocate(Array.getLength(array)), lostBy, sentWith, refusedWith);
         data().copyTo(copy.data());
         return copy;
     }

@@ -96,7 +96,7 @@ class ValuesTest {
                 world.send(Data.of(new int[] {1, 2, 3}), 1, 0);
                 world.send(new double[] {0.5}, 1, 1);
                 world.send("hello", 1, 7);
-                world.send(new int[3], 1, 2);
+                world.send(Data.of(new int[3]), 1, 2);
                 world.send(new long[] {9}, 1, 2);
             } else {
                 assertThat(world.recvInts(0, 0)).containsExactly(1, 2, 3);
@@ -203,9 +203,11 @@ class ValuesTest {
     void ranksThatDisagreeOnTheTypeAreTold() {
         Tutti.builder().execute(2, world -> {
             if (world.rank() == 0) {
-                assertThatThrownBy(() -> world.allgather(new long[1])).hasMessageContaining("Rank 1 sent 3 ints");
+                assertThatThrownBy(() -> world.allgather(new long[1]))
+                        .hasMessageContaining("rank 1 was sent with Codec.array(int[])");
             } else {
-                assertThatThrownBy(() -> world.allgather(new int[3])).hasMessageContaining("Rank 0 sent 1 longs");
+                assertThatThrownBy(() -> world.allgather(new int[3]))
+                        .hasMessageContaining("rank 0 was sent with Codec.array(long[])");
             }
         });
     }
@@ -214,7 +216,7 @@ class ValuesTest {
     void bytesThatAreNoLengthSizeNoArray() {
         Tutti.builder().execute(2, world -> {
             if (world.rank() == 0) {
-                world.bcast(Data.of(new long[] {Integer.MAX_VALUE - 100}), 0);
+                world.bcast(Data.of(new long[] {Integer.MAX_VALUE - 100, 0}), 0);
             } else {
                 assertThatThrownBy(() -> world.bcast(new double[0], 0)).hasMessageContaining("Rank 0 sent no length");
             }
