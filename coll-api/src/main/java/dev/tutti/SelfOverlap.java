@@ -7,12 +7,11 @@ import dev.tutti.memory.JoinedMemory.Parts;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** Tells exactly whether two packed bytes of one {@link Data} lie in the same place. */
 final class SelfOverlap {
     /** For each array, and for all memory off the heap, the pieces of it that the view touches. */
-    private final Map<Object, List<Piece>> byOwner = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, List<Piece>> byOwner = new IdentityHashMap<>();
 
     private SelfOverlap() {}
 

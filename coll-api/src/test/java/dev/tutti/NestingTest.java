@@ -66,6 +66,7 @@ class NestingTest {
     }
 
     @Test
+    @SuppressWarnings("restricted") // No address is ever followed.
     void aRefusalCanNameADeepLayout() {
         MemoryLayout deep = appendedLayout(LIMIT - 1);
         assertRefused("layout", "is a union", () -> Datatype.of(MemoryLayout.unionLayout(deep)));

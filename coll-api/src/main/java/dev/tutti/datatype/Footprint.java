@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The bytes that a {@link Layout} touches, without their packed order. Addresses count from the lowest byte. It is never
@@ -94,7 +93,7 @@ public sealed interface Footprint {
             return of(layout, new IdentityHashMap<>());
         }
 
-        private static Piece of(Layout layout, Map<Layout, Piece> known) {
+        private static Piece of(Layout layout, IdentityHashMap<Layout, Piece> known) {
             if (layout instanceof Repeat repeat) {
                 return of(repeat.item(), known).repeated(repeat.count(), repeat.stride());
             }
