@@ -9,6 +9,7 @@ import dev.tutti.memory.CharMemory;
 import dev.tutti.memory.DoubleMemory;
 import dev.tutti.memory.FloatMemory;
 import dev.tutti.memory.IntMemory;
+import dev.tutti.memory.JoinedMemory;
 import dev.tutti.memory.LongMemory;
 import dev.tutti.memory.Memory;
 import dev.tutti.memory.ShortMemory;
@@ -276,6 +277,11 @@ public final class Data {
     /** Returns whether the memory cannot be received into. */
     public boolean isReadOnly() {
         return readOnly;
+    }
+
+    /** Returns whether two of its packed bytes lie in the same place. Such a view can be sent, but not received into. */
+    public boolean overlapsItself() {
+        return (!contiguous || memory == JoinedMemory.INSTANCE) && SelfOverlap.of(this);
     }
 
     /** Returns whether the memory belongs to a confined arena, which only one thread may touch. */

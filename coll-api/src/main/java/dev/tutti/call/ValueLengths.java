@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The datatypes in which a collective on values announces their lengths. Each is one long, and there is one for each
+ * The datatypes in which a collective on values announces their lengths. Each is two longs, and there is one for each
  * primitive, so that a component can tell what a rank expects before any value moves.
  */
 public final class ValueLengths {
@@ -22,7 +22,7 @@ public final class ValueLengths {
                     long.class,
                     float.class,
                     double.class)
-            .collect(toUnmodifiableMap(primitive -> primitive, _ -> Datatype.contiguous(1, Datatype.LONG)));
+            .collect(toUnmodifiableMap(primitive -> primitive, _ -> Datatype.contiguous(2, Datatype.LONG)));
     private static final Map<Datatype, Class<?>> BY_TYPE =
             BY_PRIMITIVE.entrySet().stream().collect(toUnmodifiableMap(Map.Entry::getValue, Map.Entry::getKey));
 

@@ -66,7 +66,7 @@ class CheckedValuesTest {
                     }
                 }))
                 .allSatisfy(failure ->
-                        assertThat(failure).contains("rank 1 expects 1 x length of int[], but rank 0 sends 1 x LONG"));
+                        assertThat(failure).contains("rank 1 expects 1 x length of int[]", "rank 0 sends 1 x LONG"));
     }
 
     private static <T> void assertEveryRankNames(String type, Call call, int odd, Codec<T> codec, T value) {

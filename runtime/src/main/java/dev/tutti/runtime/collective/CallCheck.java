@@ -285,6 +285,10 @@ final class CallCheck {
         if (checked.isReadOnly() && checked.bytes() > 0) {
             throw new BadArgumentException(argument, "is read-only, and cannot receive.");
         }
+        if (checked.overlapsItself()) {
+            throw new BadArgumentException(
+                    argument, "overlaps itself, and cannot receive. Give each element its own place.");
+        }
         return checked;
     }
 

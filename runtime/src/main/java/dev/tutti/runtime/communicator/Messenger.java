@@ -7,6 +7,7 @@ import dev.tutti.PointToPoint;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.call.CodecSignature;
 import dev.tutti.coll.SendGuard;
 import dev.tutti.runtime.matching.Arrival;
 import dev.tutti.runtime.matching.Primitives;
@@ -150,6 +151,10 @@ abstract class Messenger implements PointToPoint {
         if (data.isReadOnly() && data.bytes() > 0) {
             throw new BadArgumentException(argument, "is read-only, and cannot receive.");
         }
+        if (data.overlapsItself()) {
+            throw new BadArgumentException(
+                    argument, "overlaps itself, and cannot receive. Give each element its own place.");
+        }
         checkSource(source, tag, tagArgument);
         return new ProgramReceive(engine, members, data, argument, source);
     }
@@ -193,7 +198,7 @@ abstract class Messenger implements PointToPoint {
                 return super.describe() + " on " + members.name();
             }
         };
-        send.of(data, 0, data.bytes(), Primitives.of(data));
+        send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data));
         return send;
     }
 

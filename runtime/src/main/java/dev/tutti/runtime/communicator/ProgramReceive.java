@@ -5,6 +5,7 @@ import dev.tutti.Data;
 import dev.tutti.Status;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
+import dev.tutti.call.CodecSignature;
 import dev.tutti.runtime.matching.Primitives;
 import dev.tutti.runtime.matching.Receive;
 import dev.tutti.runtime.progress.Engine;
@@ -46,6 +47,10 @@ final class ProgramReceive extends Receive {
 
     @Override
     protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        String wrongCodec = CodecSignature.refusal(signature, data);
+        if (wrongCodec != null) {
+            return new TuttiException(argument + ": " + message() + wrongCodec);
+        }
         if (!Primitives.fit((int) signature, Primitives.of(data))) {
             return new TuttiException(argument + ": holds " + data.type() + ", but " + message() + " holds "
                     + Primitives.names((int) signature) + ".");

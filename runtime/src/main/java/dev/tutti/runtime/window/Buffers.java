@@ -20,6 +20,7 @@ final class Buffers {
         if (usable(origin, ORIGIN).bytes() > room || !Primitives.fit(Primitives.of(origin), type.primitives())) {
             throw misfit(ORIGIN, origin, "does not fit in", count, type);
         }
+        checkWritten(count, type);
     }
 
     static void checkGet(Data result, long count, Datatype type) {
@@ -41,7 +42,18 @@ final class Buffers {
         if (result != null && (writable(result).bytes() < bytes || (bytes > 0 && !isOf(result, element)))) {
             throw misfit(RESULT, result, "cannot take", count, type);
         }
+        if (op != Op.NO_OP) {
+            checkWritten(count, type);
+        }
         return element;
+    }
+
+    private static void checkWritten(long count, Datatype type) {
+        if (type.overlapsItself(count)) {
+            throw new BadArgumentException(
+                    "type",
+                    count + " x " + type + " overlaps itself, and cannot be written. Give each element its own place.");
+        }
     }
 
     /** Returns whether both are one long and pass every check: the common case, which is worth a short way. */
@@ -71,6 +83,10 @@ final class Buffers {
         Data result = usable(data, RESULT);
         if (result.isReadOnly() && result.bytes() > 0) {
             throw new BadArgumentException(RESULT, "is read-only, and cannot receive.");
+        }
+        if (result.overlapsItself()) {
+            throw new BadArgumentException(
+                    RESULT, "overlaps itself, and cannot receive. Give each element its own place.");
         }
         return result;
     }
