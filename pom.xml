@@ -47,6 +47,8 @@
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
     <slf4j.version>2.0.20</slf4j.version>
     <test.jvm>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</test.jvm>
+    <!-- By default each concatenation of strings is linked at its first use, which every rank would pay for. -->
+    <concatenation>-XDstringConcat=inline</concatenation>
     <!-- Hot paths index tables by ordinal and compare buffers by identity. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF -Xep:ReferenceEquality:OFF</errorprone>
   </properties>
@@ -232,6 +234,11 @@
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
           <version>3.16.0</version>
+          <configuration>
+            <compilerArgs>
+              <arg>${concatenation}</arg>
+            </compilerArgs>
+          </configuration>
           <executions>
             <execution>
               <id>default-testCompile</id>
@@ -362,6 +369,7 @@
               <failOnWarning>true</failOnWarning>
               <compilerArgs>
                 <arg>-Xlint:all,-processing,-module,-requires-automatic,-requires-transitive-automatic,-try,-serial</arg>
+                <arg>${concatenation}</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
