@@ -24,12 +24,12 @@ final class Catalogue {
     /** Adds a component of the class path, unless it serves a framework that this caller has no use for. */
     void addIfRelevant(Found found) {
         Installed candidate = identify(found);
-        boolean relevant =
-                Spelling.nearest(candidate.framework(), frameworks.keySet()).isPresent();
+        boolean relevant = false;
         for (Framework framework : frameworks.values()) {
             relevant |= framework.type() != Component.class && framework.type().isInstance(found.component());
         }
-        if (relevant) {
+        if (relevant
+                || Spelling.nearest(candidate.framework(), frameworks.keySet()).isPresent()) {
             admit(candidate);
         }
     }

@@ -8,6 +8,7 @@ import dev.tutti.mca.source.Level;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -117,12 +118,13 @@ final class Resolution {
 
     private List<Assignment> take(String name) {
         List<Assignment> taken = new ArrayList<>();
-        for (Assignment each : pending) {
+        for (Iterator<Assignment> rest = pending.iterator(); rest.hasNext(); ) {
+            Assignment each = rest.next();
             if (each.name().equals(name)) {
                 taken.add(each);
+                rest.remove();
             }
         }
-        pending.removeIf(each -> each.name().equals(name));
         return taken;
     }
 }

@@ -8,11 +8,13 @@ import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -51,7 +53,11 @@ record Host(String name, String system) {
             }
             names.put(host, name);
         }
-        return hosts.stream().map(names::get).toList();
+        List<String> byRank = new ArrayList<>();
+        for (Host host : hosts) {
+            byRank.add(Objects.requireNonNull(names.get(host)));
+        }
+        return List.copyOf(byRank);
     }
 
     // Written out, since a record's own are linked on first use, which every rank's start would pay for.

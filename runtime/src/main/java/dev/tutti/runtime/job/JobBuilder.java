@@ -96,7 +96,9 @@ final class JobBuilder implements Tutti.Builder {
     private Mca open() {
         try {
             Mca.Builder mca = Frameworks.builder();
-            steps.forEach(step -> step.accept(mca));
+            for (Consumer<Mca.Builder> step : steps) {
+                step.accept(mca);
+            }
             return mca.open();
         } catch (McaException e) {
             throw new ConfigurationException(e.getMessage() + MissingComponents.advice(), e.getCause());

@@ -2,6 +2,7 @@ package dev.tutti.runtime.job;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.mca.Configuration;
+import dev.tutti.mca.Installed;
 import dev.tutti.mca.Parameters;
 import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
@@ -18,7 +19,6 @@ import java.net.InetAddress;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -68,15 +68,20 @@ final class Wiring {
             openAll(office, selector, layout);
         }
         Map<String, byte[]> addresses = new LinkedHashMap<>();
-        open.forEach((name, transport) -> addresses.put(name, transport.address()));
+        for (Map.Entry<String, Transport> each : open.entrySet()) {
+            addresses.put(each.getKey(), each.getValue().address());
+        }
         List<Card> cards = swap(new Card("", addresses));
 
         Map<String, byte[]> reach = new LinkedHashMap<>();
-        open.forEach((name, transport) -> reach.put(name, reached(name, transport, cards)));
+        for (Map.Entry<String, Transport> each : open.entrySet()) {
+            reach.put(each.getKey(), reached(each.getKey(), each.getValue(), cards));
+        }
         List<Card> reaches = swap(new Card("", reach));
-        List<String> chosen = IntStream.range(0, meeting.size())
-                .mapToObj(peer -> peer == meeting.rank() ? "" : choose(peer, reaches))
-                .toList();
+        List<String> chosen = new ArrayList<>();
+        for (int peer = 0; peer < meeting.size(); peer++) {
+            chosen.add(peer == meeting.rank() ? "" : choose(peer, reaches));
+        }
 
         for (String name : List.copyOf(open.keySet())) {
             if (!chosen.contains(name)) {
@@ -99,12 +104,14 @@ final class Wiring {
     }
 
     void close() {
-        open.values().forEach(Transport::close);
+        for (Transport transport : open.values()) {
+            transport.close();
+        }
         open.clear();
     }
 
     private void openAll(PostOffice office, Selector selector, Layout layout) {
-        if (configuration.installed().stream().noneMatch(found -> found.component() instanceof TransportComponent)) {
+        if (!isAnyInstalled()) {
             throw new ConfigurationException(
                     "No transport was found. Depend on dev.tutti:tutti; in a shaded jar, merge the files in"
                             + " META-INF/services with ServicesResourceTransformer.",
@@ -112,7 +119,7 @@ final class Wiring {
         }
         List<TransportComponent> components =
                 new ArrayList<>(configuration.components(TransportComponent.FRAMEWORK, TransportComponent.class));
-        components.sort(Comparator.comparingLong(component -> -(long) priority(component)));
+        components.sort((one, other) -> Integer.compare(priority(other), priority(one)));
         for (TransportComponent component : components) {
             Context context = new Context(
                     configuration.parameters(component),
@@ -136,6 +143,15 @@ final class Wiring {
         }
     }
 
+    private boolean isAnyInstalled() {
+        for (Installed each : configuration.installed()) {
+            if (each.component() instanceof TransportComponent) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private int priority(TransportComponent component) {
         try {
             return component.priority(configuration.parameters(component));
@@ -149,35 +165,44 @@ final class Wiring {
     }
 
     private List<Card> swap(Card mine) {
-        return meeting.allgather(mine.encode(), patience).stream()
-                .map(Card::decode)
-                .toList();
+        List<Card> cards = new ArrayList<>();
+        for (byte[] bytes : meeting.allgather(mine.encode(), patience)) {
+            cards.add(Card.decode(bytes));
+        }
+        return cards;
     }
 
-    // Each transport has one entry for its ranks and one for each attribute.
+    // Each transport has one entry for its ranks, and then one for each attribute.
     private List<Map<String, Fabric.Use>> swapUses(List<String> chosen) {
         Map<String, byte[]> mine = new LinkedHashMap<>();
-        open.forEach((name, transport) -> {
+        for (Map.Entry<String, Transport> each : open.entrySet()) {
+            String name = each.getKey();
             BitSet ranks = new BitSet();
-            IntStream.range(0, chosen.size())
-                    .filter(peer -> peer == meeting.rank() || chosen.get(peer).equals(name))
-                    .forEach(ranks::set);
+            for (int peer = 0; peer < chosen.size(); peer++) {
+                ranks.set(peer, peer == meeting.rank() || chosen.get(peer).equals(name));
+            }
             mine.put(name, ranks.toByteArray());
-            transport.attributes().forEach(attribute -> mine.put(name + " " + attribute, new byte[0]));
-        });
-        return swap(new Card("", mine)).stream().map(Wiring::uses).toList();
+            for (String attribute : each.getValue().attributes()) {
+                mine.put(name + " " + attribute, new byte[0]);
+            }
+        }
+        List<Map<String, Fabric.Use>> all = new ArrayList<>();
+        for (Card card : swap(new Card("", mine))) {
+            all.add(uses(card));
+        }
+        return List.copyOf(all);
     }
 
     private static Map<String, Fabric.Use> uses(Card card) {
         Map<String, Fabric.Use> uses = new HashMap<>();
-        card.entries().forEach((key, ranks) -> {
-            String[] words = key.split(" ", 2);
-            Fabric.Use use =
-                    uses.computeIfAbsent(words[0], _ -> new Fabric.Use(BitSet.valueOf(ranks), new HashSet<>()));
-            if (words.length > 1) {
-                use.attributes().add(words[1]);
+        for (Map.Entry<String, byte[]> entry : card.entries().entrySet()) {
+            String[] words = entry.getKey().split(" ", 2);
+            if (words.length == 1) {
+                uses.put(words[0], new Fabric.Use(BitSet.valueOf(entry.getValue()), new HashSet<>()));
+            } else {
+                Objects.requireNonNull(uses.get(words[0])).attributes().add(words[1]);
             }
-        });
+        }
         return uses;
     }
 

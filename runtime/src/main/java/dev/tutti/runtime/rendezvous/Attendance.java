@@ -63,7 +63,8 @@ final class Attendance {
         }
         reader.interrupt();
         Threads.join(reader);
-        return Optional.ofNullable(succession).flatMap(Succession::resign);
+        Succession next = succession;
+        return next == null ? Optional.empty() : next.resign();
     }
 
     private void attend() {
@@ -95,8 +96,7 @@ final class Attendance {
             case BROKEN -> inbox.broken(note.rank(), note.text());
             case SUMMONS -> inbox.summoned();
             case LEFT -> {
-                inbox.left(note.rank(), note.numbers(1)[0]);
-                Optional.ofNullable(succession).ifPresent(next -> next.table().leave(note.rank(), new long[0]));
+                left(note.rank(), note.numbers(1)[0]);
                 return note.rank() != rank;
             }
             case FAILED -> {
@@ -112,9 +112,20 @@ final class Attendance {
         return true;
     }
 
+    private void left(int other, long frames) {
+        inbox.left(other, frames);
+        Succession next = succession;
+        if (next != null) {
+            next.table().leave(other, new long[0]);
+        }
+    }
+
     private void failed(int other, String how) {
         inbox.failed(other, how);
-        Optional.ofNullable(succession).ifPresent(next -> next.table().fail(other, how));
+        Succession next = succession;
+        if (next != null) {
+            next.table().fail(other, how);
+        }
     }
 
     /** Returns whether it has found another server. */

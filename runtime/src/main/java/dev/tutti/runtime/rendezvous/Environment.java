@@ -3,6 +3,7 @@ package dev.tutti.runtime.rendezvous;
 import dev.tutti.BadArgumentException;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,12 @@ public record Environment(Map<String, String> variables) {
             return Optional.empty();
         }
         List<String> all = List.of(RANK, SIZE, ADDRESS, SECRET);
-        List<String> missing = all.stream().filter(name -> get(name).isEmpty()).toList();
+        List<String> missing = new ArrayList<>();
+        for (String name : all) {
+            if (get(name).isEmpty()) {
+                missing.add(name);
+            }
+        }
         if (!missing.isEmpty()) {
             throw new ConfigurationException(
                     "The environment lacks " + String.join(" and ", missing) + ". Set all of " + String.join(", ", all)

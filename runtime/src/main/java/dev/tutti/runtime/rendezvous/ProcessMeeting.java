@@ -152,7 +152,9 @@ public final class ProcessMeeting implements Meeting {
         Optional<RendezvousServer> taken = attendance.end(last);
         boolean linger = last.type() == Kind.LEAVE;
         long millis = linger ? LAST_RANK_MILLIS : gathered ? 0 : APOLOGY_MILLIS;
-        taken.ifPresent(successor -> successor.closeWhenEmpty(millis, linger));
+        if (taken.isPresent()) {
+            taken.get().closeWhenEmpty(millis, linger);
+        }
         if (server != null) {
             server.closeWhenEmpty(millis, linger);
         }

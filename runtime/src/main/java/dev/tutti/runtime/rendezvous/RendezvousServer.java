@@ -163,15 +163,21 @@ public final class RendezvousServer implements AutoCloseable {
     @Override
     public synchronized void close() {
         table.close();
-        helpers.forEach(Thread::interrupt);
-        helpers.forEach(Threads::join);
+        for (Thread helper : helpers) {
+            helper.interrupt();
+        }
+        for (Thread helper : helpers) {
+            Threads.join(helper);
+        }
         try {
             listener.close();
         } catch (IOException _) {
             // The socket is released either way.
         }
         Threads.join(acceptor);
-        guests.forEach(Guest::dismiss);
+        for (Guest guest : guests) {
+            guest.dismiss();
+        }
         guests.clear();
     }
 

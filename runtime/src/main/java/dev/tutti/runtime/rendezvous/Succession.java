@@ -51,9 +51,13 @@ final class Succession {
     static Succession prepare(
             Rendezvous rendezvous, Silence silence, Wire wire, Function<byte[], List<byte[]>> allgather) {
         InetAddress own = ownAddress(rendezvous, wire);
-        List<InetAddress> hosts =
-                allgather.apply(own.getAddress()).stream().map(Succession::host).toList();
-        boolean hidden = own.isLoopbackAddress() && !hosts.stream().allMatch(InetAddress::isLoopbackAddress);
+        List<InetAddress> hosts = new ArrayList<>();
+        boolean allByLoopback = true;
+        for (byte[] address : allgather.apply(own.getAddress())) {
+            hosts.add(host(address));
+            allByLoopback &= hosts.getLast().isLoopbackAddress();
+        }
+        boolean hidden = own.isLoopbackAddress() && !allByLoopback;
         RendezvousServer spare = RendezvousServer.successor(
                 hidden ? new InetSocketAddress(0) : new InetSocketAddress(own, 0), rendezvous);
         try {

@@ -99,7 +99,9 @@ final class Table {
             breakRound();
         } else if (given == size()) {
             List<byte[]> all = List.of(round);
-            endRound().forEach(seat -> seat.gathered(all));
+            for (Seat seat : endRound()) {
+                seat.gathered(all);
+            }
         }
     }
 
@@ -221,7 +223,10 @@ final class Table {
     }
 
     private void breakRound() {
-        endRound().forEach(seat -> seat.broken(departures.getFirst(), String.valueOf(gone[departures.getFirst()])));
+        int first = departures.getFirst();
+        for (Seat seat : endRound()) {
+            seat.broken(first, String.valueOf(gone[first]));
+        }
     }
 
     /** Returns the seats that waited in the round. */

@@ -10,6 +10,10 @@ import java.util.function.Predicate;
 /** Interfaces as a user lists them: {@code ib0,10.1.0.0/16,fd00::/8}. */
 record InterfaceList(String text, List<Predicate<Port>> entries) {
     static InterfaceList parse(String text) {
+        // The default, for which no rank should compile regular expressions.
+        if (text.isEmpty()) {
+            return new InterfaceList(text, List.of());
+        }
         List<Predicate<Port>> entries = new ArrayList<>();
         for (String entry : text.split("[,\\s]+", -1)) {
             if (entry.contains("/") || entry.matches("[\\d.]+|.*:.*:.*")) {
