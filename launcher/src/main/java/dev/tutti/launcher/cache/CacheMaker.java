@@ -15,14 +15,18 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Makes a {@link StartupCache}: records which classes two small jobs load, and has the JVM store them. */
+/** Makes a {@link StartupCache}: records which classes three small jobs load, and has the JVM store them. */
 public final class CacheMaker {
-    /** Each takes some 50 MB. */
+    /** Each takes some 70 MB. */
     private static final int OTHERS_KEPT = 3;
 
     /** Profiles of a job this small would mislead the JIT compiler about a real one. */
     private static final List<String> RECORD =
             List.of("-XX:AOTMode=record", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining");
+
+    /** Adapters are machine code for this processor, and hosts with different ones may share a home folder. */
+    private static final List<String> CREATE =
+            List.of("-XX:AOTMode=create", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
 
     private static final String PROGRAM = """
             import dev.tutti.*;
@@ -48,7 +52,7 @@ public final class CacheMaker {
         try {
             CacheMaker maker = new CacheMaker(cache, draft);
             maker.makeForRanks();
-            maker.makeForLauncher();
+            maker.makeForLaunchers();
         } finally {
             new JobFolder(draft).delete();
         }
@@ -58,15 +62,12 @@ public final class CacheMaker {
                 .forEach(other -> new JobFolder(other).delete());
     }
 
-    /** The program is in the launcher's jar, so the ranks' class path is just what every job's begins with. */
     private void makeForRanks() throws IOException, InterruptedException {
-        List<String> job = new ArrayList<>(List.of(Main.class.getName(), "bench", "-n", "2", "--sizes=8,256KiB"));
-        RECORD.forEach(option -> job.add("-J" + option));
-        job.addAll(List.of("-J-XX:AOTConfiguration=rank-%p", "-J-Xmx256m", "-J-XX:TieredStopAtLevel=1"));
-        // The draft has no jars, so this class path is empty.
-        job.addAll(List.of("-cp", "*", "--warmup=0ms", "--time=0ms"));
-        job.addAll(List.of("pingpong", "barrier", "bcast", "reduce", "allreduce", "gather", "allgather", "alltoall"));
-        java(launcherOptions(), job);
+        java(
+                launcherOptions(),
+                List.of(TrainingJob.class.getName()),
+                RECORD,
+                List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m", "-XX:TieredStopAtLevel=1"));
         Path recording;
         try (Stream<Path> files = Files.list(draft)) {
             recording = files.findFirst().orElseThrow(() -> new IOException("the JVM recorded nothing in " + draft));
@@ -84,19 +85,29 @@ public final class CacheMaker {
                 cache.ranks());
     }
 
-    private void makeForLauncher() throws IOException, InterruptedException {
+    private void makeForLaunchers() throws IOException, InterruptedException {
         Files.writeString(draft.resolve("Hello.java"), PROGRAM);
+        makeForLauncher("Hello.java", cache.sourceLauncher());
+        java(List.of(
+                "-m",
+                "jdk.compiler/com.sun.tools.javac.Main",
+                "-cp",
+                Distribution.library().toString(),
+                "Hello.java"));
+        makeForLauncher("Hello", cache.launcher());
+    }
+
+    private void makeForLauncher(String program, Path target) throws IOException, InterruptedException {
         java(
                 launcherOptions(),
                 RECORD,
-                List.of("-XX:AOTConfiguration=launcher", Main.class.getName(), "run", "-n", "2", "Hello.java"));
-        store(launcherOptions(), draft.resolve("launcher"), cache.launcher());
+                List.of("-XX:AOTConfiguration=launcher", Main.class.getName()),
+                List.of("run", "-n", "2", "--mca", "job_verbose", "0", "-cp", ".", program));
+        store(launcherOptions(), draft.resolve("launcher"), target);
     }
 
     private void store(List<String> options, Path recording, Path target) throws IOException, InterruptedException {
-        java(
-                options,
-                List.of("-XX:AOTMode=create", "-XX:AOTConfiguration=" + recording.getFileName(), "-XX:AOTCache=new"));
+        java(options, CREATE, List.of("-XX:AOTConfiguration=" + recording.getFileName(), "-XX:AOTCache=new"));
         Files.move(draft.resolve("new"), target, StandardCopyOption.ATOMIC_MOVE);
     }
 

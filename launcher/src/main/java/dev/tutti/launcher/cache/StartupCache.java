@@ -49,7 +49,12 @@ public record StartupCache(Path folder) {
                                         Distribution.forRanks(ClassPath.of()).toString())
                         && jvmOptions.stream().allMatch(option -> option.matches(HARMLESS_OPTION))
                         && (double) memory() * percentForHeap / 100 < LARGEST_HEAP)
-                .map(cache -> List.of("-XX:AOTCache=" + cache.ranks(), "-Xlog:aot=off,cds=off"))
+                .map(cache -> List.of(
+                        "-XX:AOTCache=" + cache.ranks(),
+                        "-Xlog:aot=off,cds=off",
+                        // The cache has no profiles, yet a thread would look for those of every class.
+                        "-XX:+UnlockDiagnosticVMOptions",
+                        "-XX:-AOTReplayTraining"))
                 .orElse(List.of());
     }
 
@@ -71,11 +76,16 @@ public record StartupCache(Path folder) {
     }
 
     public boolean isComplete() {
-        return Files.exists(launcher()) && Files.exists(ranks());
+        return Files.exists(launcher()) && Files.exists(sourceLauncher()) && Files.exists(ranks());
     }
 
     Path launcher() {
         return folder.resolve("launcher.aot");
+    }
+
+    /** Has the compiler's classes too. A JVM loads all of a cache as it starts, so only source files get this one. */
+    Path sourceLauncher() {
+        return folder.resolve("source-launcher.aot");
     }
 
     Path ranks() {

@@ -8,12 +8,17 @@ import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import java.io.IOException;
+import java.lang.classfile.ClassFile;
+import java.lang.classfile.ClassModel;
 import java.lang.management.ManagementFactory;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -57,6 +62,20 @@ class StartupIT {
         assertThat(probe(home, cache, "-J-Xmx64m", "-J-Dsome=thing", "-J-XX:+UseG1GC")
                         .out())
                 .startsWith("0 true true");
+        assertThat(job(home, cache, LaunchersMappings.class).run().succeeded().out())
+                .contains("/launcher.aot");
+        Path source = Files.writeString(folder.resolve("Source.java"), """
+                void main() throws IOException {
+                    long launcher = ProcessHandle.current().parent().orElseThrow().pid();
+                    IO.print(Files.readString(Path.of("/proc/" + launcher + "/maps")));
+                }
+                """);
+        assertThat(Command.of(home.resolve("bin/tutti"), "run", "-n", 1, source)
+                        .env("TUTTI_CACHE", cache)
+                        .run()
+                        .succeeded()
+                        .out())
+                .contains("/source-launcher.aot");
         assertThat(probe(home, cache, "-J-XX:+UseZGC").out()).startsWith("0 false false");
 
         Path jar;
@@ -74,10 +93,39 @@ class StartupIT {
         assertThat(job(home, cache, Failing.class).run().exitedWith(3).out()).startsWith("0 false false");
     }
 
+    static final class LaunchersMappings {
+        public static void main(String[] arguments) throws IOException {
+            long launcher = ProcessHandle.current().parent().orElseThrow().pid();
+            System.out.print(Files.readString(Path.of("/proc/" + launcher + "/maps")));
+        }
+    }
+
     static final class Failing {
         public static void main(String[] arguments) throws IOException {
             Probe.main(arguments);
             System.exit(3);
+        }
+    }
+
+    @Test
+    void everyClassOfTheShippedPicocliVerifiesInAFormatThatTheCacheTakes() throws Exception {
+        Path jar;
+        try (Stream<Path> jars = Files.list(Checkout.distribution().resolve("lib/launcher"))) {
+            jar = jars.filter(file -> file.getFileName().toString().startsWith("picocli"))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        try (ZipFile zip = new ZipFile(jar.toFile());
+                URLClassLoader loader =
+                        new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
+            assertThat(zip.stream().filter(entry -> entry.getName().matches("picocli/.*\\.class")))
+                    .isNotEmpty()
+                    .allSatisfy(entry -> {
+                        ClassModel model =
+                                ClassFile.of().parse(zip.getInputStream(entry).readAllBytes());
+                        assertThat(model.majorVersion()).isGreaterThanOrEqualTo(ClassFile.JAVA_8_VERSION);
+                        Class.forName(model.thisClass().asInternalName().replace('/', '.'), true, loader);
+                    });
         }
     }
 

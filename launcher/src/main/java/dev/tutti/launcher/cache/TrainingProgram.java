@@ -1,0 +1,119 @@
+package dev.tutti.launcher.cache;
+
+import dev.tutti.Blocks;
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Job;
+import dev.tutti.Op;
+import dev.tutti.PersistentRequest;
+import dev.tutti.Request;
+import dev.tutti.Tutti;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
+
+/** Makes each common call once, so that the start-up cache holds the classes that a program's first calls need. */
+final class TrainingProgram {
+    /** Elements in a rank's block. The second is past every eager limit, and gets the algorithms for long data. */
+    private static final List<Integer> COUNTS = List.of(1, 80_000);
+
+    private static final List<IntFunction<Data>> ARRAYS = List.of(
+            count -> Data.of(new double[count]),
+            count -> Data.of(new float[count]),
+            count -> Data.of(new int[count]),
+            count -> Data.of(new long[count]));
+
+    /** Its text is linked as a program's concatenation of strings is. Tutti's own is compiled inline, and links nothing. */
+    private record Result(String name, int rank, long count, float error, double seconds) {}
+
+    private TrainingProgram() {}
+
+    public static void main(String[] arguments) {
+        try (Job job = Tutti.join()) {
+            train(job.world());
+            System.out.printf("%s %d %.3f%n", new Result("training", 0, 1, 0.5f, 0.25), 1, 0.5);
+        }
+        // One JVM is recorded. With threads as ranks it plays every role, in a group whose size is no power of two.
+        for (String transport : List.of("", "tcp")) {
+            Tutti.builder().set("transport", transport).run(3, world -> {
+                train(world);
+                return null;
+            });
+        }
+    }
+
+    private static void train(Communicator world) {
+        reduceScalars(world);
+        for (int count : COUNTS) {
+            exchange(world, Data.of(new byte[count]), Data.of(new byte[count]));
+            for (IntFunction<Data> array : ARRAYS) {
+                exchange(world, array.apply(count), array.apply(count));
+                for (Op op : List.of(Op.SUM, Op.MAX, Op.MIN)) {
+                    world.allreduce(array.apply(count), op);
+                }
+            }
+            for (Collective call : collectives(world.size(), count)) {
+                runInEachForm(world, call);
+            }
+        }
+        try (Communicator copy = world.dup();
+                Communicator half = world.split(world.rank() % 2, 0)) {
+            copy.barrier();
+            half.barrier();
+        }
+    }
+
+    private static void reduceScalars(Communicator world) {
+        var _ = world.allreduce(1, Op.SUM);
+        var _ = world.allreduce(1L, Op.SUM);
+        var _ = world.allreduce(1.0, Op.SUM);
+    }
+
+    private static void exchange(Communicator world, Data send, Data receive) {
+        int next = (world.rank() + 1) % world.size();
+        int previous = (world.rank() + world.size() - 1) % world.size();
+        Request.awaitAll(world.irecv(receive, previous, 0), world.isend(send, next, 0));
+        world.sendrecv(send, next, 0, receive, previous, 0);
+        if (world.rank() == 0) {
+            world.send(send, 1, 0);
+        } else if (world.rank() == 1) {
+            world.recv(receive, 0, 0);
+        }
+    }
+
+    private static List<Collective> collectives(int ranks, int count) {
+        Data block = Data.of(new double[count]);
+        Data result = Data.of(new double[count]);
+        Data send = Data.of(new double[ranks * count]);
+        Data receive = Data.of(new double[ranks * count]);
+        int[] counts = new int[ranks];
+        Arrays.fill(counts, count);
+        return List.of(
+                Collective.barrier(),
+                Collective.bcast(block, 0),
+                Collective.reduce(block, result, Op.SUM, 0),
+                Collective.allreduce(block, Op.SUM),
+                Collective.allreduce(block, result, Op.SUM),
+                Collective.reduceScatter(Blocks.of(send, counts), result, Op.SUM),
+                Collective.reduceScatterBlock(send, result, Op.SUM),
+                Collective.scan(block, result, Op.SUM),
+                Collective.exscan(block, result, Op.SUM),
+                Collective.gather(block, receive, 0),
+                Collective.gatherv(block, Blocks.of(receive, counts), 0),
+                Collective.scatter(send, result, 0),
+                Collective.scatterv(Blocks.of(send, counts), result, 0),
+                Collective.allgather(block, receive),
+                Collective.allgatherv(block, Blocks.of(receive, counts)),
+                Collective.alltoall(send, receive),
+                Collective.alltoallv(Blocks.of(send, counts), Blocks.of(receive, counts)));
+    }
+
+    private static void runInEachForm(Communicator world, Collective call) {
+        world.run(call);
+        world.start(call).await();
+        try (PersistentRequest prepared = world.persistent(call)) {
+            prepared.start().await();
+        }
+    }
+}
