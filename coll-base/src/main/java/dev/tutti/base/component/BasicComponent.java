@@ -1,5 +1,6 @@
 package dev.tutti.base.component;
 
+import java.util.Set;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.Catalogue;
 import dev.tutti.base.execution.ScheduledModule;
@@ -19,8 +20,9 @@ public final class BasicComponent implements CollComponent {
     private static final Parameter<Integer> PRIORITY =
             Parameter.integer("priority", 10).atLeast(0).help("Its place in the stack; the highest wins.");
 
-    @Override
-    public String name() {
+    private static final Set<Kind> KINDS = Set.of(Kind.values());
+
+ @Override public String name() {
         return "basic";
     }
 
@@ -41,7 +43,7 @@ public final class BasicComponent implements CollComponent {
         }
         return Offer.of(
                 query.parameters().get(PRIORITY),
-                EnumSet.allOf(Kind.class),
+                KINDS,
                 context -> ScheduledModule.of(context, BasicComponent::simplest));
     }
 

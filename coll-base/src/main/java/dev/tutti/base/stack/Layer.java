@@ -17,6 +17,12 @@ record Layer(CollComponent component, CollQuery query, Offer.Made offer) impleme
         return offer.kinds().contains(kind);
     }
 
+    boolean offersTheSameAs(Layer other) {
+        return component == other.component
+                && offer.priority() == other.offer.priority()
+                && offer.kinds().equals(other.offer.kinds());
+    }
+
     /** Returns its kinds in a fixed order, or those that it lacks where they are fewer. */
     String kinds() {
         List<Kind> provided = new ArrayList<>();

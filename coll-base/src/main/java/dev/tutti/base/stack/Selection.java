@@ -1,5 +1,6 @@
 package dev.tutti.base.stack;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.ConfigurationException;
@@ -29,6 +30,7 @@ import org.slf4j.LoggerFactory;
 /** The components' answers for one communicator: first for the ranks to compare, then to build the stack from. */
 public final class Selection {
     private static final String PREFIX = "coll_base";
+ private static final int KINDS = Kind.values().length;
     private static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
             .atLeast(0)
             .local()
@@ -43,6 +45,7 @@ public final class Selection {
     private final List<Layer> layers = new ArrayList<>();
     private final Map<String, String> declines = new TreeMap<>();
     private final List<String> failures = new ArrayList<>();
+ private long hash;
 
     private Selection(Configuration configuration, Membership membership) {
         this.configuration = configuration;
@@ -73,6 +76,34 @@ public final class Selection {
         return summary;
     }
 
+    /** Returns a hash of the {@link #summary}. */
+    public long hash() {
+        if (hash == 0) {
+            hash = hash(summary());
+        }
+        return hash;
+    }
+
+    /** Takes the hash of an earlier selection if that has the same summary, which saves most of the cost of a dup. */
+    public void reuseHashOf(Selection earlier) {
+        boolean same = configuration == earlier.configuration && layers.size() == earlier.layers.size();
+        for (int i = 0; same && i < layers.size(); i++) {
+            same = layers.get(i).offersTheSameAs(earlier.layers.get(i));
+        }
+        hash = same ? earlier.hash() : 0;
+    }
+
+    /** FNV-1a: the ranks trust each other, and a cryptographic digest would slow a job of one to start. */
+    public static long hash(Map<String, String> values) {
+        long hash = 0xcbf29ce484222325L;
+        for (Map.Entry<String, String> entry : values.entrySet()) {
+            for (char each : (entry.getKey() + '\0' + entry.getValue() + '\0').toCharArray()) {
+                hash = (hash ^ each) * 0x100000001b3L;
+            }
+        }
+        return hash;
+    }
+
     /** Returns the jar behind each offer in the {@link #summary}. It is not compared: each host has its own paths. */
     public Map<String, String> origins() {
         Map<String, String> origins = new LinkedHashMap<>();
@@ -89,11 +120,12 @@ public final class Selection {
     }
 
     /** Makes the modules, from the bottom up. All ranks call it, since a module's factory may communicate. */
+    @NotInlined
     public CollModule build(Contexts contexts, Choices choices) {
         if (verbosity > 0 && membership.rank() == 0) {
             log();
         }
-        CollModule[] byKind = new CollModule[Kind.values().length];
+        CollModule[] byKind = new CollModule[KINDS];
         Arrays.fill(byKind, new Nobody());
         List<CollModule> modules = new ArrayList<>();
         try {
@@ -148,6 +180,7 @@ public final class Selection {
                 + " META-INF/services files too: with Maven's shade plugin, add the ServicesResourceTransformer.";
     }
 
+    @NotInlined
     private void ask(CollComponent component, boolean subgroup) {
         CollQuery query = new Query(membership, configuration.parameters(component), verbosity, subgroup);
         try {
@@ -166,6 +199,7 @@ public final class Selection {
         }
     }
 
+    @NotInlined
     private CollModule make(Layer layer, CollContext context) {
         CollModule module;
         try {

@@ -20,13 +20,16 @@ public final class CacheMaker {
     /** Each takes some 70 MB. */
     private static final int OTHERS_KEPT = 3;
 
-    /** Profiles of a job this small would mislead the JIT compiler about a real one. */
+    /** The launcher's cache holds classes alone. */
     private static final List<String> RECORD =
             List.of("-XX:AOTMode=record", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTRecordTraining");
 
     /** Adapters are machine code for this processor, and hosts with different ones may share a home folder. */
     private static final List<String> CREATE =
             List.of("-XX:AOTMode=create", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
+
+    private static final List<String> LOOPS_OVER_ELEMENTS =
+            List.of("reduction.*::arrays", "reduction.*::apply", "reduction.*::inBulk", "transport.Words::*", "launcher.*::*");
 
     private static final String PROGRAM = """
             import dev.tutti.*;
@@ -66,8 +69,7 @@ public final class CacheMaker {
         java(
                 launcherOptions(),
                 List.of(TrainingJob.class.getName()),
-                RECORD,
-                List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m", "-XX:TieredStopAtLevel=1"));
+                recordWayOfCalls(), List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m"));
         Path recording;
         try (Stream<Path> files = Files.list(draft)) {
             recording = files.findFirst().orElseThrow(() -> new IOException("the JVM recorded nothing in " + draft));
@@ -83,6 +85,21 @@ public final class CacheMaker {
                         classPath),
                 recording,
                 cache.ranks());
+    }
+
+    /**
+     * Has the cache also note that the methods on the way of a call got no further than the quick compiler. A rank's JVM
+     * then compiles them without profiling, and {@linkplain StartupCache#rankOptions later} optimises only those that a
+     * long run keeps busy. The loops over elements, the JDK and the program are compiled as ever.
+     */
+    private static List<String> recordWayOfCalls() {
+        List<String> options =
+                new ArrayList<>(List.of("-XX:AOTMode=record", "-XX:TieredStopAtLevel=3", "-XX:CompileCommand=quiet"));
+        options.add("-XX:CompileCommand=compileonly,dev.tutti.*::*");
+        for (String methods : LOOPS_OVER_ELEMENTS) {
+            options.add("-XX:CompileCommand=exclude,dev.tutti." + methods);
+        }
+        return options;
     }
 
     private void makeForLaunchers() throws IOException, InterruptedException {

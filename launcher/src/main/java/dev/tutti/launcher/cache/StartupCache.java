@@ -52,9 +52,10 @@ public record StartupCache(Path folder) {
                 .map(cache -> List.of(
                         "-XX:AOTCache=" + cache.ranks(),
                         "-Xlog:aot=off,cds=off",
-                        // The cache has no profiles, yet a thread would look for those of every class.
                         "-XX:+UnlockDiagnosticVMOptions",
-                        "-XX:-AOTReplayTraining"))
+  // Optimising the way of a call takes a core for as long as it saves in some 200,000 calls.
+  // This factor times the JVM's threshold of 200 is when it starts.
+  "-XX:Tier2ProfileDelayFactor=1000"))
                 .orElse(List.of());
     }
 

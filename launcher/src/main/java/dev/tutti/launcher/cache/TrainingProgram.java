@@ -13,10 +13,15 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
 
-/** Makes each common call once, so that the start-up cache holds the classes that a program's first calls need. */
+/** Makes each common call, so that the start-up cache knows the classes and methods that a program's first calls need. */
 final class TrainingProgram {
     /** Elements in a rank's block. The second is past every eager limit, and gets the algorithms for long data. */
     private static final List<Integer> COUNTS = List.of(1, 80_000);
+
+    private static final int SHORT = 100;
+
+    /** Past the 256 calls after which the JVM compiles a method. */
+    private static final int ROUNDS = 300;
 
     private static final List<IntFunction<Data>> ARRAYS = List.of(
             count -> Data.of(new double[count]),
@@ -31,9 +36,10 @@ final class TrainingProgram {
 
     public static void main(String[] arguments) {
         try (Job job = Tutti.join()) {
-            train(job.world());
+            train(job.world()); repeatShortCalls(job.world());
             System.out.printf("%s %d %.3f%n", new Result("training", 0, 1, 0.5f, 0.25), 1, 0.5);
         }
+        Tutti.builder().set("transport", "tcp").execute(2, TrainingProgram::repeatShortCalls);
         // One JVM is recorded. With threads as ranks it plays every role, in a group whose size is no power of two.
         for (String transport : List.of("", "tcp")) {
             Tutti.builder().set("transport", transport).run(3, world -> {
@@ -61,6 +67,20 @@ final class TrainingProgram {
                 Communicator half = world.split(world.rank() % 2, 0)) {
             copy.barrier();
             half.barrier();
+        }
+    }
+
+    /** Makes short calls until the JVM has compiled their way. */
+    private static void repeatShortCalls(Communicator world) {
+        for (int round = 0; round < ROUNDS; round++) {
+            reduceScalars(world);
+            for (IntFunction<Data> array : ARRAYS) {
+                exchange(world, array.apply(SHORT), array.apply(SHORT));
+                world.allreduce(array.apply(SHORT), Op.MAX);
+            }
+            for (Collective call : collectives(world.size(), SHORT)) {
+                runInEachForm(world, call);
+            }
         }
     }
 

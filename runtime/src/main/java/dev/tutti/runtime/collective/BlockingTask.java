@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.BlockingChannel;
@@ -86,6 +87,7 @@ final class BlockingTask implements Task, BlockingChannel {
     }
 
     @Override
+    @NotInlined
     public void sendrecv(Data send, int destination, Data receive, int source) {
         channel.receive(receive, 0, receive.bytes(), source);
         channel.send(send, 0, send.bytes(), destination);
@@ -106,6 +108,7 @@ final class BlockingTask implements Task, BlockingChannel {
         }
     }
 
+    @NotInlined
     private void runBody() {
         try {
             if (!closed) {
@@ -116,7 +119,7 @@ final class BlockingTask implements Task, BlockingChannel {
             channel.fail(failure);
         } finally {
             running = false;
-            scratch.forEach(pool::release);
+            for (ScratchPool.Block block : scratch) { pool.release(block); }
             scratch.clear();
             if (closed) {
                 channel.close();

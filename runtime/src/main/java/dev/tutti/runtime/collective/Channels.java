@@ -92,7 +92,7 @@ final class Channels {
 
     /** Fails what the tasks have left open, so that no transfer outlives the communicator. */
     void failAll(TuttiException cause) {
-        open.snapshot().forEach(channel -> channel.fail(cause));
+        for (TaskChannel channel : open.snapshot()) { channel.fail(cause); }
     }
 
     ScratchPool scratch() {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.base.stack.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.ConfigurationException;
@@ -28,26 +29,60 @@ final class Agreement {
 
     private Agreement() {}
 
+    /** How the ranks swap what they compare. */
+    interface Exchange {
+        List<byte[]> ofBytes(byte[] mine);
+
+        /** Returns every rank's numbers; all give equally many. */
+        default long[][] ofNumbers(long... mine) {
+            ByteBuffer bytes = ByteBuffer.allocate(mine.length * Long.BYTES);
+            bytes.asLongBuffer().put(mine);
+            List<byte[]> all = ofBytes(bytes.array());
+            long[][] numbers = new long[all.size()][mine.length];
+            for (int rank = 0; rank < numbers.length; rank++) {
+                ByteBuffer.wrap(all.get(rank)).asLongBuffer().get(numbers[rank]);
+            }
+            return numbers;
+        }
+    }
+
     /**
      * Compares hashes, and the whole text only if they differ.
      *
-     * @param summary the values that must be alike, by name
-     * @param origins the jars that some of them come from, by the same names, for the message alone
-     * @param problem why this rank has no stack at all
+     * @param arguments what else must be alike, by name
      */
-    static void require(
-            Map<String, String> summary,
-            Supplier<Map<String, String>> origins,
-            Optional<String> problem,
-            Function<byte[], List<byte[]>> allgather) {
-        byte[] hash = hash(encode(summary, Map.of(), problem));
-        boolean alike = allgather.apply(hash).stream().allMatch(other -> Arrays.equals(other, hash));
-        if (alike && problem.isPresent()) {
+    static void require(Selection selection, Map<String, String> arguments, Exchange exchange) {
+        long hash = 31 * selection.hash() + (arguments.isEmpty() ? 0 : Selection.hash(arguments));
+        if (!isAlike(hash, selection.problem(), exchange)) {
+            Map<String, String> summary = new LinkedHashMap<>(arguments);
+            summary.putAll(selection.summary());
+            throw difference(encode(summary, selection.origins(), selection.problem()), exchange);
+        }
+    }
+
+    /** Takes part for a rank that has no stack at all, and throws. */
+    static void refuse(String problem, Exchange exchange) {
+        if (!isAlike(0, Optional.of(problem), exchange)) {
+            throw difference(encode(Map.of(), Map.of(), Optional.of(problem)), exchange);
+        }
+    }
+
+    /** Returns whether all ranks gave the same; throws if that includes a problem. */
+    private static boolean isAlike(long hash, Optional<String> problem, Exchange exchange) {
+        long mine = problem.isEmpty() ? hash : Selection.hash(Map.of("", problem.get()));
+        for (long[] theirs : exchange.ofNumbers(mine)) {
+            if (theirs[0] != mine) {
+                return false;
+            }
+        }
+        if (problem.isPresent()) {
             throw new ConfigurationException(problem.get(), null);
         }
-        if (!alike) {
-            throw new ConfigurationException(explain(allgather.apply(encode(summary, origins.get(), problem))), null);
-        }
+        return true;
+    }
+
+    private static ConfigurationException difference(byte[] mine, Exchange exchange) {
+        return new ConfigurationException(explain(exchange.ofBytes(mine)), null);
     }
 
     private static byte[] encode(Map<String, String> summary, Map<String, String> origins, Optional<String> problem) {
@@ -107,12 +142,5 @@ final class Agreement {
         return RankList.of(ranks, MOST_NAMED);
     }
 
-    // FNV-1a: the ranks trust each other, and a cryptographic digest would slow a job of one to start.
-    private static byte[] hash(byte[] bytes) {
-        long hash = 0xcbf29ce484222325L;
-        for (byte value : bytes) {
-            hash = (hash ^ (value & 0xff)) * 0x100000001b3L;
-        }
-        return ByteBuffer.allocate(Long.BYTES).putLong(hash).array();
-    }
+
 }

@@ -62,15 +62,16 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
      *
      * @param arguments what else the ranks must agree on, by name
      */
+    @NotInlined
     final void assemble(
             Settings inherited,
             Map<String, String> overrides,
             Map<String, String> arguments,
-            Function<byte[], List<byte[]>> allgather) {
+            Agreement.Exchange exchange) {
         all.open.add(this);
         members.space().listen(collectives);
         try {
-            Selection selection = select(inherited, overrides, arguments, allgather);
+            Selection selection = select(inherited, overrides, arguments, exchange);
             stack = build(selection);
         } catch (TuttiException e) {
             close(e);
@@ -88,7 +89,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     final Communicator subgroup(String component, int color, int key) {
         BaseCommunicator subgroup =
-                Offspring.of(this, child -> child.ownedBy(component).split(color, key, Optional.empty()));
+                CommunicatorFactory.of(this, child -> child.ownedBy(component).split(color, key, Optional.empty()));
         subgroups.add(subgroup);
         dependents.add(subgroup);
         return subgroup;
@@ -121,7 +122,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     @Override
     public final Optional<Communicator> create(Group group) {
-        return Offspring.of(this, child -> child.create(group));
+        return CommunicatorFactory.of(this, child -> child.create(group));
     }
 
     @Override
@@ -223,7 +224,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     public final void close() {
         engine.enter();
         try {
-            close(new TuttiException("Rank " + rank() + " closed " + members.name() + " while a call was pending."));
+            close(Failures.withoutTrace("Rank " + rank() + " closed " + members.name() + " while a call was pending."));
         } finally {
             engine.exit();
         }
@@ -243,10 +244,11 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     final void checkOpen() {
         engine.checkRunning();
         if (closed) {
-            throw new TuttiException("The communicator is closed: " + this + ".");
+            throw closedException();
         }
     }
 
+    @NotInlined
     final void close(TuttiException cause) {
         if (closed) {
             return;
@@ -260,7 +262,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             LoggerFactory.getLogger(BaseCommunicator.class).warn("A coll module of {} failed to close.", this, e);
         }
         stack = NO_STACK;
-        subgroups.forEach(subgroup -> subgroup.close(cause));
+        for (BaseCommunicator subgroup : subgroups) { subgroup.close(cause); }
         members.space().close();
         engine.noteEvent();
     }
@@ -270,20 +272,17 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     private Selection select(
-            Settings inherited,
-            Map<String, String> overrides,
-            Map<String, String> arguments,
-            Function<byte[], List<byte[]>> allgather) {
+            Settings inherited, Map<String, String> overrides, Map<String, String> arguments, Agreement.Exchange exchange) {
+        Settings own;
         try {
-            settings = inherited.with(overrides);
+            own = inherited.with(overrides);
         } catch (McaException e) {
-            Agreement.require(Map.of(), Map::of, Optional.of(String.valueOf(e.getMessage())), allgather);
+            Agreement.refuse(String.valueOf(e.getMessage()), exchange);
             throw new ConfigurationException(String.valueOf(e.getMessage()), e);
         }
-        Selection selection = Selection.of(settings.configuration(), members, settings.leftOut());
-        Map<String, String> summary = new LinkedHashMap<>(arguments);
-        summary.putAll(selection.summary());
-        Agreement.require(summary, selection::origins, selection.problem(), allgather);
+        Selection selection = own.select(members);
+        settings = new Settings(own.configuration(), own.leftOut(), selection);
+        Agreement.require(selection, arguments, exchange);
         return selection;
     }
 
@@ -299,5 +298,9 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             collectives.fail(cause);
             throw cause;
         }
+    }
+
+    private TuttiException closedException() {
+        return new TuttiException("The communicator is closed: " + this + ".");
     }
 }

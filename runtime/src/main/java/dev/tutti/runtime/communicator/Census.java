@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.collective.CollectiveQueue;
@@ -17,8 +18,8 @@ import java.util.function.Consumer;
  * <p>Bruck's algorithm uses only distances between peers. So it also spans an intercommunicator, whose two groups number
  * the peers by rotations of one order.
  */
-record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) {
-    private static final int MOST_BYTES = 1 << 30;
+record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) implements Agreement.Exchange {
+    private static final int MOST_NUMBERS = 1 << 27;
 
     /** What carries a census's messages. */
     interface Line {
@@ -35,46 +36,66 @@ record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) {
     }
 
     /** Returns every peer's numbers; all give equally many. */
-    long[][] ofNumbers(long... mine) {
+    @Override
+    public long[][] ofNumbers(long... mine) {
         int[] lengths = new int[peers];
-        Arrays.fill(lengths, mine.length * Long.BYTES);
-        return exchange(toBytes(mine), lengths).stream().map(Census::toNumbers).toArray(long[][]::new);
+        Arrays.fill(lengths, mine.length);
+        return exchange(mine, lengths);
     }
 
     /** Returns every peer's list of numbers, of any length. */
     long[][] ofLists(long[] mine) {
-        return ofBytes(toBytes(mine)).stream().map(Census::toNumbers).toArray(long[][]::new);
-    }
-
-    /** Returns every peer's bytes, of any length. */
-    List<byte[]> ofBytes(byte[] mine) {
-        long[] lengths = Arrays.stream(ofNumbers(mine.length))
-                .mapToLong(numbers -> numbers[0])
-                .toArray();
-        if (Arrays.stream(lengths).anyMatch(length -> length < 0 || length > MOST_BYTES)
-                || Arrays.stream(lengths).sum() > MOST_BYTES) {
-            throw new TuttiException("The description of the new communicator is over " + MOST_BYTES + " B.");
+        long[][] given = ofNumbers(mine.length);
+        int[] lengths = new int[peers];
+        long total = 0;
+        for (int peer = 0; peer < peers; peer++) {
+            long length = given[peer][0];
+            total += length;
+            if (length < 0 || length > MOST_NUMBERS || total > MOST_NUMBERS) {
+                throw new TuttiException("The description of the new communicator is over 1 GiB.");
+            }
+            lengths[peer] = (int) length;
         }
-        return exchange(mine, Arrays.stream(lengths).mapToInt(Math::toIntExact).toArray());
+        return exchange(mine, lengths);
     }
 
-    private List<byte[]> exchange(byte[] mine, int[] lengths) {
+    /** Returns every peer's bytes, of any length. Each list starts with that length. */
+    @Override
+    public List<byte[]> ofBytes(byte[] mine) {
+        long[] numbers = new long[1 + Math.ceilDiv(mine.length, Long.BYTES)];
+        ByteBuffer.allocate(numbers.length * Long.BYTES)
+                .putLong(mine.length)
+                .put(mine)
+                .clear()
+                .asLongBuffer()
+                .get(numbers);
+        List<byte[]> all = new ArrayList<>(peers);
+        for (long[] theirs : ofLists(numbers)) {
+            ByteBuffer bytes = ByteBuffer.allocate(theirs.length * Long.BYTES);
+            bytes.asLongBuffer().put(theirs);
+            int end = Math.clamp(Long.BYTES + bytes.getLong(0), Long.BYTES, bytes.capacity());
+            all.add(Arrays.copyOfRange(bytes.array(), Long.BYTES, end));
+        }
+        return all;
+    }
+
+    @NotInlined
+    private long[][] exchange(long[] mine, int[] lengths) {
         // Block i is that of the peer i places ahead.
         int[] starts = new int[peers + 1];
         for (int i = 0; i < peers; i++) {
             starts[i + 1] = starts[i] + lengths[(rank + i) % peers];
         }
-        byte[] all = Arrays.copyOf(mine, starts[peers]);
+        long[] all = Arrays.copyOf(mine, starts[peers]);
         conversation.accept(channel -> bruck(channel, all, starts));
-        List<byte[]> blocks = new ArrayList<>(peers);
+        long[][] blocks = new long[peers][];
         for (int i = 0; i < peers; i++) {
-            blocks.add(Arrays.copyOfRange(all, starts[i], starts[i + 1]));
+            blocks[(rank + i) % peers] = Arrays.copyOfRange(all, starts[i], starts[i + 1]);
         }
-        Collections.rotate(blocks, rank);
         return blocks;
     }
 
-    private void bruck(Line channel, byte[] all, int[] starts) {
+    private void bruck(Line channel, long[] all, int[] starts) {
         for (int held = 1; held < peers; held *= 2) {
             int count = Math.min(held, peers - held);
             channel.sendrecv(
@@ -83,17 +104,5 @@ record Census(Consumer<Consumer<Line>> conversation, int rank, int peers) {
                     Data.of(all, starts[held], starts[held + count] - starts[held]),
                     (rank + held) % peers);
         }
-    }
-
-    private static byte[] toBytes(long[] numbers) {
-        ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
-        bytes.asLongBuffer().put(numbers);
-        return bytes.array();
-    }
-
-    private static long[] toNumbers(byte[] bytes) {
-        long[] numbers = new long[bytes.length / Long.BYTES];
-        ByteBuffer.wrap(bytes).asLongBuffer().get(numbers);
-        return numbers;
     }
 }

@@ -43,10 +43,10 @@ public final class Communicators {
     public Communicator world(int rank, Configuration configuration, Function<byte[], List<byte[]>> allgather) {
         int size = fabric.hosts().size();
         Space space = office.openSpace();
-        space.connect(IntStream.range(0, size).toArray(), new long[size], 0);
+        space.connect(firstNumbers(size), new long[size], 0);
         Members members = new Members(space, rank, size, Optional.empty(), fabric, Names.of("the world"));
         BaseCommunicator world = new Intracommunicator(this, members);
-        world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather);
+        world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather::apply);
         return world;
     }
 
@@ -94,5 +94,13 @@ public final class Communicators {
             open.getFirst().close(cause);
         }
         scratch.close();
+    }
+
+    private static int[] firstNumbers(int count) {
+        int[] numbers = new int[count];
+        for (int i = 0; i < count; i++) {
+            numbers[i] = i;
+        }
+        return numbers;
     }
 }

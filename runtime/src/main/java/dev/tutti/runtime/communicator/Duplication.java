@@ -17,7 +17,7 @@ final class Duplication implements PendingCommunicator {
         request = new OperationRequest(parent.engine, parent.collectives.startCreationStep(channel -> {
             Census census = Census.over(
                     channel::sendrecv, parent.rank(), parent.members.space().peers());
-            made = Offspring.of(parent, child -> child.countedBy(census).copy(parent.topology()));
+            made = CommunicatorFactory.of(parent, child -> child.countedBy(census).copy(parent.topology()));
         }));
     }
 

@@ -46,7 +46,7 @@ final class GridCommunicator extends Intracommunicator implements CartesianCommu
             }
         }
         Grid sub = Grid.of(Arrays.copyOf(dimensions, kept), Arrays.copyOf(periodic, kept), subRank);
-        return (CartesianCommunicator) Offspring.of(
+        return (CartesianCommunicator) CommunicatorFactory.of(
                 this,
                 child -> child.alike("keep", Arrays.toString(keep))
                         .split(grid.rankAt(corner), rank(), Optional.of(sub)));

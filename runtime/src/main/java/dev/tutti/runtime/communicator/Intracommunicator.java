@@ -19,12 +19,12 @@ class Intracommunicator extends BaseCommunicator {
 
     @Override
     public Communicator dup(Map<String, String> parameters) {
-        return Offspring.of(this, child -> child.with(parameters).copy(topology()));
+        return CommunicatorFactory.of(this, child -> child.with(parameters).copy(topology()));
     }
 
     @Override
     public final Communicator split(int color, int key, Map<String, String> parameters) {
-        return Offspring.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
+        return CommunicatorFactory.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
     }
 
     @Override
@@ -35,7 +35,7 @@ class Intracommunicator extends BaseCommunicator {
     @Override
     public final CartesianCommunicator cartesian(int[] dimensions, boolean[] periodic) {
         Grid grid = Grid.of(Grid.balance(size(), dimensions), periodic, rank());
-        return (CartesianCommunicator) Offspring.of(this, child -> child.copy(Optional.of(grid)));
+        return (CartesianCommunicator) CommunicatorFactory.of(this, child -> child.copy(Optional.of(grid)));
     }
 
     @Override
@@ -55,24 +55,24 @@ class Intracommunicator extends BaseCommunicator {
 
     @Override
     public final Communicator createGroup(Group group, int tag) {
-        return Offspring.of(this, child -> child.createGroup(group, tag));
+        return CommunicatorFactory.of(this, child -> child.createGroup(group, tag));
     }
 
     @Override
     public final Communicator distributedGraph(List<Graph.Edge> edges) {
         long[] mine = Graphs.encode(edges, size());
-        return Offspring.of(this, child -> child.copy(Optional.of(Graphs.decode(census().ofLists(mine), rank()))));
+        return CommunicatorFactory.of(this, child -> child.copy(Optional.of(Graphs.decode(census().ofLists(mine), rank()))));
     }
 
     @Override
     public final Intercommunicator intercommunicator(
             int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
         Introduction introduction = new Introduction(this, localLeader, bridge, remoteLeader, tag);
-        return (Intercommunicator) Offspring.of(this, child -> child.join(introduction));
+        return (Intercommunicator) CommunicatorFactory.of(this, child -> child.join(introduction));
     }
 
     private Communicator connect(Graph graph) {
-        return Offspring.of(this, child -> {
+        return CommunicatorFactory.of(this, child -> {
             Graphs.checkBothEndsAgree(graph, census());
             return child.copy(Optional.of(graph));
         });

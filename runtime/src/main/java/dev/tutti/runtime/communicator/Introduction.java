@@ -6,7 +6,7 @@ import dev.tutti.Data;
 import dev.tutti.Message;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.communicator.Offspring.Seat;
+import dev.tutti.runtime.communicator.CommunicatorFactory.Seat;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

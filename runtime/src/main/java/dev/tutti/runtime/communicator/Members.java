@@ -34,8 +34,7 @@ record Members(
                 topology,
                 fabric,
                 names,
-                fabric.common(
-                        IntStream.range(0, space.peers()).map(space::jobRank).toArray()));
+                fabric.common(space.jobRanks()));
     }
 
     /** Returns what messages call the communicator. */
@@ -63,12 +62,12 @@ record Members(
 
     @Override
     public Set<String> attributes() {
-        return common.map(Fabric.Common::attributes).orElse(Set.of());
+        return common.isEmpty() ? Set.of() : common.get().attributes();
     }
 
     /** Returns a service of the transport that connects all pairs of peers. */
     <T> Optional<T> service(Class<T> type) {
-        return common.flatMap(all -> all.transport().service(type));
+        return common.isEmpty() ? Optional.empty() : common.get().transport().service(type);
     }
 
     /** Returns the hosts by rank in the job. */

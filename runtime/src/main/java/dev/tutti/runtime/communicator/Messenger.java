@@ -276,9 +276,11 @@ abstract class Messenger implements PointToPoint {
 
     private void checkRank(int rank, String argument, String ending) {
         if ((rank < 0 || rank >= targets) && rank != NULL_RANK) {
-            throw new BadArgumentException(
-                    argument, rank + " is not from 0 to " + (targets - 1) + ", nor NULL_RANK" + ending);
-        }
+            throw noSuchRank(rank, argument, ending); } }
+
+    private BadArgumentException noSuchRank(int rank, String argument, String ending) {
+        return new BadArgumentException(
+                argument, rank + " is not from 0 to " + (targets - 1) + ", nor NULL_RANK" + ending);
     }
 
     static void checkGiven(@Nullable Data data, String argument) {

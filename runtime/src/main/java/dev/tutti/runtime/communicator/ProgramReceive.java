@@ -47,6 +47,11 @@ final class ProgramReceive extends Receive {
 
     @Override
     protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        boolean plainlyFits = signature == data.type().primitives() && messageLength <= data.bytes() && data.type().codecSignature() == CodecSignature.NONE;
+        return plainlyFits ? null : misfit(messageLength, signature);
+    }
+
+    private @Nullable TuttiException misfit(long messageLength, long signature) {
         String wrongCodec = CodecSignature.refusal(signature, data);
         if (wrongCodec != null) {
             return new TuttiException(argument + ": " + message() + wrongCodec);

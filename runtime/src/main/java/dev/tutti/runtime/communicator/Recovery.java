@@ -69,7 +69,7 @@ final class Recovery {
         communicator.checkOpen();
         BaseCommunicator child;
         try {
-            child = Offspring.ofFailed(communicator, this::gatherSurvivors);
+            child = CommunicatorFactory.ofFailed(communicator, this::gatherSurvivors);
         } catch (RankFailedException e) {
             if ((vote("shrink", WORTH_REPEATING).await()[0] & WORTH_REPEATING) == 0) {
                 throw e;
@@ -94,7 +94,7 @@ final class Recovery {
         return (outcome & MADE) == 0 ? Optional.empty() : Optional.of(child);
     }
 
-    private BaseCommunicator gatherSurvivors(Offspring child) {
+    private BaseCommunicator gatherSurvivors(CommunicatorFactory child) {
         Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.spaceId(), given -> given);
         long[] spaceIds;
         try {

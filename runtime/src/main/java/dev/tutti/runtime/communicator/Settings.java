@@ -1,5 +1,8 @@
 package dev.tutti.runtime.communicator;
 
+import org.jspecify.annotations.Nullable;
+import dev.tutti.coll.Membership;
+import dev.tutti.base.stack.Selection;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.McaException;
 import java.util.Collections;
@@ -12,8 +15,21 @@ import java.util.Set;
  * What a communicator's stack is chosen by, and what its children inherit.
  *
  * @param leftOut the components that it is a subgroup of
+ * @param parent what was chosen for the communicator that has passed these on
  */
-record Settings(Configuration configuration, Set<String> leftOut) {
+record Settings(Configuration configuration, Set<String> leftOut, @Nullable Selection parent) {
+    Settings(Configuration configuration, Set<String> leftOut) {
+        this(configuration, leftOut, null);
+    }
+
+    /** Asks the components for their offers. */
+    Selection select(Membership members) {
+        Selection selection = Selection.of(configuration, members, leftOut);
+        if (parent != null) {
+            selection.reuseHashOf(parent);
+        }
+        return selection;
+    }
     Settings with(Map<String, String> overrides) {
         if (overrides.isEmpty()) {
             return this;

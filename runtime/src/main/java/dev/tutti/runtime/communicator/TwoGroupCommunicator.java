@@ -29,19 +29,19 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
 
     @Override
     public Communicator merge(boolean high) {
-        return Offspring.of(this, child -> child.merge(high));
+        return CommunicatorFactory.of(this, child -> child.merge(high));
     }
 
     @Override
     public Intercommunicator dup(Map<String, String> parameters) {
         return (Intercommunicator)
-                Offspring.of(this, child -> child.with(parameters).copy(Optional.empty()));
+                CommunicatorFactory.of(this, child -> child.with(parameters).copy(Optional.empty()));
     }
 
     @Override
     public Intercommunicator split(int color, int key, Map<String, String> parameters) {
         return (Intercommunicator)
-                Offspring.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
+                CommunicatorFactory.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
     }
 
     @Override

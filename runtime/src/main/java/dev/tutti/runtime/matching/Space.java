@@ -61,13 +61,13 @@ public final class Space {
         ids = peerIds;
         firstSource = sourcesFrom;
         byJobRank = new long[jobRanks.length];
-        Arrays.setAll(byJobRank, peer -> (long) jobRanks[peer] << 32 | peer);
+        for (int peer = 0; peer < jobRanks.length; peer++) { byJobRank[peer] = (long) jobRanks[peer] << 32 | peer; }
         Arrays.sort(byJobRank);
     }
 
     public void listen(Listener newListener) {
         listener = newListener;
-        early.forEach(newListener::revoked);
+        for (Revocation revocation : early) { newListener.revoked(revocation); }
     }
 
     /** Opens the connected space to active messages. */
@@ -86,7 +86,9 @@ public final class Space {
         return jobRanks.length;
     }
 
-    public int jobRank(int peer) {
+    public int[] jobRanks() { return jobRanks.clone(); }
+
+ public int jobRank(int peer) {
         return jobRanks[peer];
     }
 

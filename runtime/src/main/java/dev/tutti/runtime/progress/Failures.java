@@ -26,10 +26,26 @@ public final class Failures {
             case TruncationException _ -> new TruncationException(message);
             default -> new TuttiException(message);
         };
-        Throwable cause = copy.getClass() == stored.getClass() ? stored.getCause() : stored;
+        Throwable cause = copy.getClass() == stored.getClass() || stored instanceof Traceless ? stored.getCause() : stored;
         if (cause != null) {
             copy.initCause(cause);
         }
         return copy;
+    }
+
+    /** Returns a failure that is only ever thrown {@linkplain #here as a copy}, and so needs no costly stack trace. */
+    public static TuttiException withoutTrace(String message) {
+        return new Traceless(message);
+    }
+
+    private static final class Traceless extends TuttiException {
+        Traceless(String message) {
+            super(message);
+        }
+
+        @Override
+        public synchronized Throwable fillInStackTrace() {
+            return this;
+        }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Grid;
@@ -22,7 +23,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
-final class Offspring {
+final class CommunicatorFactory {
     /** A rank of the new communicator, with its own number for it. */
     record Seat(int jobRank, long space) {}
 
@@ -40,9 +41,9 @@ final class Offspring {
     private Map<String, String> overrides = Map.of();
     private @Nullable String owner;
     private boolean failsWithParent = true;
-    private boolean born;
+    private boolean built;
 
-    private Offspring(BaseCommunicator parent) {
+    private CommunicatorFactory(BaseCommunicator parent) {
         this.parent = parent;
         old = parent.members;
         parentCensus = parent.census();
@@ -51,7 +52,7 @@ final class Offspring {
     }
 
     /** Runs a recipe under the engine's lock, and frees the new space if that makes no communicator. */
-    static <T> T of(BaseCommunicator parent, Function<Offspring, T> recipe) {
+    static <T> T of(BaseCommunicator parent, Function<CommunicatorFactory, T> recipe) {
         parent.engine.enter();
         try {
             parent.checkUsable();
@@ -62,12 +63,12 @@ final class Offspring {
     }
 
     /** As {@link #of}, for a recipe that needs no collective of the parent. The caller holds the lock. */
-    static <T> T ofFailed(BaseCommunicator parent, Function<Offspring, T> recipe) {
-        Offspring child = new Offspring(parent);
+    static <T> T ofFailed(BaseCommunicator parent, Function<CommunicatorFactory, T> recipe) {
+        CommunicatorFactory child = new CommunicatorFactory(parent);
         try {
             return recipe.apply(child);
         } finally {
-            if (!child.born) {
+            if (!child.built) {
                 child.space.close();
             }
         }
@@ -91,29 +92,29 @@ final class Offspring {
             throw new TuttiException("No rank of the other group is left to shrink " + old.name() + " to.");
         }
         failsWithParent = false;
-        return bear(own, other, Optional.empty());
+        return build(own, other, Optional.empty());
     }
 
-    Offspring with(Map<String, String> parameters) {
+    CommunicatorFactory with(Map<String, String> parameters) {
         overrides = parameters;
         return this;
     }
 
     /** Makes it a component's subgroup, whose stack leaves that component out. */
-    Offspring ownedBy(String component) {
+    CommunicatorFactory ownedBy(String component) {
         owner = component;
         settings = settings.without(component);
         return this;
     }
 
     /** Has a copy or a split count the parent's ranks by other means than a blocking collective. */
-    Offspring countedBy(Census census) {
+    CommunicatorFactory countedBy(Census census) {
         parentCensus = census;
         return this;
     }
 
     /** Requires an argument to be the same on all ranks of the new communicator. */
-    Offspring alike(String argument, String value) {
+    CommunicatorFactory alike(String argument, String value) {
         arguments.put(argument, value);
         return this;
     }
@@ -151,29 +152,29 @@ final class Offspring {
         }
         int[] jobRanks = group.jobRanks();
         int[] peers = Arrays.stream(jobRanks).map(old.space()::peerOf).toArray();
-        long[][] census = Census.over(new Caucus(parent.engine, old, peers, tag), place, peers.length)
+        long[][] census = Census.over(new SubgroupAgreement(parent.engine, old, peers, tag), place, peers.length)
                 .ofNumbers(space.id());
         List<Seat> own = IntStream.range(0, peers.length)
                 .mapToObj(member -> new Seat(jobRanks[member], census[member][SPACE]))
                 .toList();
-        return alike("group", group.toString()).bear(own, List.of(), Optional.empty());
+        return alike("group", group.toString()).build(own, List.of(), Optional.empty());
     }
 
     BaseCommunicator merge(boolean high) {
         long[][] census = parent.census().ofNumbers(space.id(), high ? 1 : 0, 0);
-        List<Seat> own = seats(census, IntStream.range(0, old.size()).boxed());
+        List<Seat> own = seats(census, 0, old.size());
         List<Seat> other =
-                seats(census, IntStream.range(old.size(), census.length).boxed());
+                seats(census, old.size(), census.length);
         long order = census[0][COLOR] - census[old.size()][COLOR];
         boolean ownFirst =
                 order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
-        return bear(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
+        return build(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
     }
 
     BaseCommunicator join(Introduction introduction) {
         long[][] census = parent.census().ofNumbers(space.id());
-        List<Seat> own = seats(census, IntStream.range(0, old.size()).boxed());
-        return bear(own, introduction.otherGroup(own), Optional.empty());
+        List<Seat> own = seats(census, 0, old.size());
+        return build(own, introduction.otherGroup(own), Optional.empty());
     }
 
     /** Returns this rank's place in a group of the parent's ranks, or -1. */
@@ -186,40 +187,59 @@ final class Offspring {
         return own.translate(old.rank(), group).orElse(-1);
     }
 
+    @NotInlined
     private Optional<BaseCommunicator> divide(long color, int key, Optional<Topology> topology) {
         long[][] census = parentCensus.ofNumbers(space.id(), color, key);
         List<Seat> own = sameColor(census, color, 0, old.size());
         List<Seat> other = sameColor(census, color, old.size(), census.length);
         return color == OUTSIDE || (old.isInter() && other.isEmpty())
                 ? Optional.empty()
-                : Optional.of(bear(own, other, topology));
+                : Optional.of(build(own, other, topology));
     }
 
+    /** Returns those of some peers that gave a color, by their keys and then in their old order. */
     private List<Seat> sameColor(long[][] census, long color, int fromPeer, int toPeer) {
-        return seats(
-                census,
-                IntStream.range(fromPeer, toPeer)
-                        .filter(peer -> census[peer][COLOR] == color)
-                        .boxed()
-                        .sorted(Comparator.comparingLong(peer -> census[peer][KEY])));
+        long[] order = new long[toPeer - fromPeer];
+        int count = 0;
+        for (int peer = fromPeer; peer < toPeer; peer++) {
+            if (census[peer][COLOR] == color) {
+                order[count++] = census[peer][KEY] << Integer.SIZE | peer;
+            }
+        }
+        Arrays.sort(order, 0, count);
+        List<Seat> seats = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            seats.add(seat(census, (int) order[i]));
+        }
+        return seats;
     }
 
-    private List<Seat> seats(long[][] census, Stream<Integer> peers) {
-        return peers.map(peer -> new Seat(old.space().jobRank(peer), census[peer][SPACE]))
-                .toList();
+    private List<Seat> seats(long[][] census, int fromPeer, int toPeer) {
+        return IntStream.range(fromPeer, toPeer).mapToObj(peer -> seat(census, peer)).toList();
     }
 
-    private BaseCommunicator bear(List<Seat> own, List<Seat> other, Optional<Topology> topology) {
+    private Seat seat(long[][] census, int peer) {
+        return new Seat(old.space().jobRank(peer), census[peer][SPACE]);
+    }
+
+    @NotInlined
+    private BaseCommunicator build(List<Seat> own, List<Seat> other, Optional<Topology> topology) {
         List<Seat> peers = concat(own, other);
-        space.connect(
-                peers.stream().mapToInt(Seat::jobRank).toArray(),
-                peers.stream().mapToLong(Seat::space).toArray(),
-                other.isEmpty() ? 0 : own.size());
+        int[] jobRanks = new int[peers.size()];
+        long[] ids = new long[peers.size()];
+        for (int peer = 0; peer < ids.length; peer++) {
+            jobRanks[peer] = peers.get(peer).jobRank();
+            ids[peer] = peers.get(peer).space();
+        }
+        space.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
         int rank = space.peerOf(old.space().jobRank(old.rank()));
         Names names = owner == null || old.isInter()
                 ? Names.of("communicator " + space.id())
                 : old.names().subgroup(owner, member -> old.space().peerOf(space.jobRank(member)));
-        Members members = new Members(space, rank, own.size(), topology, old.fabric(), names);
+        // Only an intercommunicator can have peers that its parent lacks.
+        boolean samePeers = other.isEmpty() && ids.length == old.space().peers();
+        Optional<Fabric.Common> common = samePeers ? old.common() : old.fabric().common(jobRanks);
+        Members members = new Members(space, rank, own.size(), topology, old.fabric(), names, common);
         BaseCommunicator child;
         if (topology.orElse(null) instanceof Grid grid) {
             alike("dimensions", Arrays.toString(grid.dimensions()));
@@ -234,9 +254,9 @@ final class Offspring {
             parent.collectives.checkSound();
             parent.dependents.add(child);
         }
-        born = true;
+        built = true;
         try {
-            child.assemble(settings, overrides, arguments, child.census()::ofBytes);
+            child.assemble(settings, overrides, arguments, child.census());
         } catch (RankFailedException e) {
             // The news may have come from a peer, ahead of this rank's own. A revoke of the parent must still name it.
             if (failsWithParent) {
@@ -250,6 +270,6 @@ final class Offspring {
     }
 
     private static List<Seat> concat(List<Seat> first, List<Seat> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+        List<Seat> both = new ArrayList<>(first); both.addAll(second); return both;
     }
 }

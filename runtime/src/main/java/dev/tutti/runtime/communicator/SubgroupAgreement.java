@@ -10,7 +10,7 @@ import dev.tutti.runtime.progress.Engine;
  * Messages among some of a communicator's ranks, of which the rest know nothing. So they are no collective of that
  * communicator, and travel in a layer of their own, by the program's tag.
  */
-final class Caucus implements Census.Line {
+final class SubgroupAgreement implements Census.Line {
     /** Far above the layers of coll modules. */
     private static final int LAYER = 0x7fff;
 
@@ -20,7 +20,7 @@ final class Caucus implements Census.Line {
     private final int tag;
 
     /** The peers are the communicator's rank of each member. */
-    Caucus(Engine engine, Members members, int[] peers, int tag) {
+    SubgroupAgreement(Engine engine, Members members, int[] peers, int tag) {
         this.engine = engine;
         this.members = members;
         this.peers = peers;
