@@ -21,7 +21,7 @@
   <build>
     <plugins>
       <plugin>
-        <!-- Each transport's tests extend TransportContract. The jar must exist even when tests are not compiled. -->
+        <!-- Other modules' tests use TransportContract and Needs. The jar must exist even when tests are not compiled. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

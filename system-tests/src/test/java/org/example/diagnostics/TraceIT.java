@@ -1,10 +1,11 @@
 package org.example.diagnostics;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -86,8 +87,8 @@ class TraceIT {
     }
 
     @Test
+    @Needs(Tool.TIME_NAMESPACES)
     void aRankWhoseClockIsADayAheadIsAligned() throws IOException {
-        assumeTrue(Command.shell("unshare --time true").run().status() == 0, "It needs root, and time namespaces.");
         Files.writeString(folder.resolve("Apart.java"), """
                 void main() {
                     try (var job = dev.tutti.Tutti.join()) {

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -23,6 +25,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * other groups of docs/simulation.md, and prints that page's table.
  */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@Needs({Tool.GCC, Tool.SIMGRID})
 class SimGridTest {
     private static final boolean ALL = Boolean.getBoolean("simgrid.all");
     private static final List<Long> SIZES = ALL ? List.of(1536L, 24_576L, 393_216L) : List.of(1536L, 24_576L);

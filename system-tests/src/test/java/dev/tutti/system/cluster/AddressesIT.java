@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
@@ -12,6 +14,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Two hosts with awkward networks, whose ranks join by the four variables. */
+@Needs(Tool.CLUSTER)
 class AddressesIT {
     private Cluster cluster;
     private Host a;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,6 +84,6 @@ final class Checks {
         }
         return host.command("bash", "-euc", page.substring(start, page.indexOf("```", start)))
                 .cached()
-                .env("PATH", Path.of(System.getProperty("java.home"), "bin") + ":" + Needs.PATH);
+                .env("PATH", Path.of(System.getProperty("java.home"), "bin") + ":" + Tool.PATH);
     }
 }

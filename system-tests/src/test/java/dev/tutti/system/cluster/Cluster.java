@@ -3,6 +3,7 @@ package dev.tutti.system.cluster;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,7 +37,6 @@ public final class Cluster implements AutoCloseable {
 
     /** Makes the hosts, or skips the test where that is not possible. */
     public static Cluster of(String... names) {
-        Needs.namespaces();
         Cluster cluster = new Cluster();
         try {
             cluster.build(names);
@@ -118,7 +118,7 @@ public final class Cluster implements AutoCloseable {
         String script = setUp + "\necho ready; exec env --ignore-signal=CHLD cat";
         Running keeper = Command.of(
                         "unshare", "--net", "--uts", "--pid", "--kill-child", "--mount-proc", "sh", "-ec", script)
-                .env("PATH", Needs.PATH)
+                .env("PATH", Tool.PATH)
                 .in(folder)
                 .start();
         keepers.add(keeper);
@@ -128,7 +128,7 @@ public final class Cluster implements AutoCloseable {
 
     private void onSwitch(String script) {
         Command.of("nsenter", "--net", "--target", keepers.getFirst().handle().pid(), "sh", "-ec", script)
-                .env("PATH", Needs.PATH)
+                .env("PATH", Tool.PATH)
                 .run()
                 .succeeded();
     }

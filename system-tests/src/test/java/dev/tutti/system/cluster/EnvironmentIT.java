@@ -3,10 +3,13 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import org.junit.jupiter.api.Test;
 
 /** Ranks that are given nothing but variables, as pods are. */
+@Needs(Tool.CLUSTER)
 class EnvironmentIT {
     @Test
     void ourFourVariablesMakeAJob() throws IOException {

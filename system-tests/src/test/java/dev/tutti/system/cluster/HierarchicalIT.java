@@ -3,12 +3,15 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@Needs(Tool.CLUSTER)
 class HierarchicalIT {
     private static final int CALLS = Integer.getInteger("calls", 1);
     private static final boolean TIMED = CALLS > 1;

@@ -2,6 +2,7 @@ package dev.tutti.system.cluster;
 
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -56,7 +57,7 @@ public final class Host {
         Stream<?> flat =
                 Stream.of(words).flatMap(word -> word instanceof List<?> list ? list.stream() : Stream.of(word));
         return Command.of(Stream.concat(enter, flat).toArray())
-                .env("PATH", Needs.PATH)
+                .env("PATH", Tool.PATH)
                 .env("HOME", folder)
                 .env("TMPDIR", folder.resolve("tmp"));
     }

@@ -3,10 +3,13 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@Needs(Tool.CLUSTER)
 class HostsIT {
     @Test
     void containersThatShareANameAreTwoHostsAndUseTcp() {

@@ -6,6 +6,8 @@ import dev.tutti.launcher.placement.Hostfile;
 import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -18,14 +20,13 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Open MPI's and MPICH's own launchers, starting {@code java} on two hosts through ssh. */
+@Needs({Tool.CLUSTER, Tool.SSH, Tool.OPEN_MPI, Tool.MPICH})
 class MpirunIT {
     private static Cluster cluster;
     private static Host first;
 
     @BeforeAll
     static void boot() {
-        Needs.program("mpirun.openmpi", "openmpi-bin");
-        Needs.program("mpiexec.mpich", "mpich");
         cluster = Cluster.of("node1", "node2");
         Sshd.start(cluster);
         first = cluster.host("node1");

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -12,16 +14,13 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** A real Slurm of a login node and two compute nodes. There is no sshd. */
+@Needs({Tool.CLUSTER, Tool.SLURM})
 class SlurmIT {
     private static Cluster cluster;
     private static Host login;
 
     @BeforeAll
     static void boot() {
-        Needs.program("munged", "munge");
-        Needs.program("slurmctld", "slurmctld");
-        Needs.program("slurmd", "slurmd");
-        Needs.program("srun", "slurm-client");
         cluster = Cluster.of("login", "node1", "node2");
         login = cluster.host("login");
         login.shell("mkdir slurm; (umask 077; head -c 64 /dev/urandom >munge.key)");

@@ -7,6 +7,8 @@ import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** {@code tutti run} through the real OpenSSH. Each host has the same Docker bridge, as so many do. */
+@Needs({Tool.CLUSTER, Tool.SSH})
 class SshIT {
     private static Cluster cluster;
 
@@ -147,8 +150,8 @@ class SshIT {
     }
 
     @Test
+    @Needs(Tool.SCRIPT)
     void aJobInTheBackgroundOfATerminalIsNotStoppedForReadingIt() {
-        Needs.program("script", "bsdutils");
         cluster.write("background", "set -m; \"$BIN/tutti\" run --host node2 -cp \"$CLASSES\" \"$MAIN\" & wait $!");
 
         Result result = cluster.host("node1")

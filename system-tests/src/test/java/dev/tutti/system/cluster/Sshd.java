@@ -9,8 +9,6 @@ public final class Sshd {
     private Sshd() {}
 
     public static void start(Cluster cluster) {
-        Needs.program("sshd", "openssh-server");
-        Needs.program("ssh", "openssh-client");
         Path folder = cluster.folder();
         Command.of("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", folder.resolve("key"))
                 .run()

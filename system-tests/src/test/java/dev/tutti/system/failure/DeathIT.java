@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.cluster.Cluster;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import org.junit.jupiter.api.Test;
 
 /** The limit on silence is out of reach here, so a death that is not noticed at once is never noticed. */
@@ -52,6 +54,7 @@ class DeathIT {
 
     /** Under srun and mpirun, rank 0 announces all of its host's addresses, and its neighbours take the first. */
     @Test
+    @Needs(Tool.CLUSTER)
     void survivorsStayOneTeamThoughOneCameByAnAddressThatEveryHostHas() {
         try (Cluster cluster = Cluster.of("a", "b")) {
             cluster.hosts().forEach(host -> host.shell("ip address add 172.17.0.1/32 dev lo"));

@@ -9,6 +9,8 @@ import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.cluster.Cluster;
 import dev.tutti.system.cluster.Host;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +33,7 @@ class LoadIT {
     }
 
     @Test
+    @Needs(Tool.CLUSTER)
     void aJobThatStartsWithSharedMemoryFullUsesTcp() {
         try (Cluster cluster = Cluster.of("a")) {
             Host host = withSmallSharedMemory(cluster);
@@ -42,6 +45,7 @@ class LoadIT {
     }
 
     @Test
+    @Needs(Tool.CLUSTER)
     void aJobFitsInASmallSharedMemory() {
         try (Cluster cluster = Cluster.of("a")) {
             Result result = runOn(withSmallSharedMemory(cluster), 3, "sum");
@@ -50,6 +54,7 @@ class LoadIT {
     }
 
     @Test
+    @Needs(Tool.CLUSTER)
     void sharedMemoryThatFillsUnderAJobIsNamedWithTheFix() {
         try (Cluster cluster = Cluster.of("a")) {
             Result result = runOn(withSmallSharedMemory(cluster), 2, "fill");

@@ -7,6 +7,8 @@ import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
 import dev.tutti.system.cluster.Cluster;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import dev.tutti.transport.tcp.TcpComponent;
 import java.time.Duration;
 import java.util.function.IntFunction;
@@ -94,6 +96,7 @@ class SilenceIT {
 
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
+    @Needs(Tool.CLUSTER)
     void ofASplitNetworkOnlyTheLargerSideGoesOn(int cutOff) {
         int first = cutOff == 0 ? 1 : 0;
         try (Cluster cluster = Cluster.of("a", "b", "c");
@@ -110,6 +113,7 @@ class SilenceIT {
     }
 
     @Test
+    @Needs(Tool.CLUSTER)
     void ofTwoRanksThatReachTheServerButNotEachOtherTheHigherIsPutOut() {
         try (Cluster cluster = Cluster.of("a", "b", "c");
                 Ranks job = spread(cluster)) {

@@ -7,6 +7,8 @@ import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.system.Command;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -16,6 +18,7 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
+@Needs(Tool.SS)
 class StrangersIT {
     private final List<Socket> strangers = new ArrayList<>();
 

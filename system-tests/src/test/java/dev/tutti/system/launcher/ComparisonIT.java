@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +28,7 @@ class ComparisonIT {
 
     @Test
     @Timeout(300)
+    @Needs({Tool.GCC, Tool.OPEN_MPI, Tool.MPJ_EXPRESS})
     void everySectionRunsWithValidResultsAndFillsItsPartOfThePage() throws IOException {
         String page = compare("--save --peers system --variants heap --ranks 2 --rounds 1 --millis 1"
                 + " --collectives alltoall --sizes 1KiB");

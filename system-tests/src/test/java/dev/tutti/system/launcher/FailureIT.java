@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -73,6 +75,7 @@ class FailureIT {
     }
 
     @Test
+    @Needs(Tool.SS)
     void aLocalJobListensOnLoopbackOnly() throws Exception {
         try (Running job = start("wait", "--mca", "transport", "tcp")) {
             processes.add(job.handle().pid());

@@ -1,11 +1,12 @@
 package dev.tutti.system.rdma;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,17 +19,13 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the classes named {@code *OnDevice} on Soft-RoCE, in one boot and one JVM. */
+@Needs(Tool.SOFT_ROCE)
 class SoftRoceIT {
     private static final Path SCRIPT = Checkout.ROOT.resolve("transport-verbs/with-soft-roce");
 
     @Test
     @Timeout(value = 16, unit = TimeUnit.MINUTES)
     void everyTestThatNeedsADevicePassesOnSoftRoce(@TempDir Path folder) {
-        Result check = Command.of(SCRIPT, "--check").run();
-        if (check.status() != 0 && !Boolean.getBoolean("requireVerbs")) {
-            System.err.print("The RDMA tests are skipped. " + check.err());
-            abort(check.err());
-        }
         Path cache = folder.resolve("classes.aot");
         String classPath = asJars(folder);
         // Loading a class is very slow under emulation, so a trial on this machine stores them. Without a device, its

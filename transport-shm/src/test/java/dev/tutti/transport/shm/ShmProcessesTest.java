@@ -2,6 +2,8 @@ package dev.tutti.transport.shm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import dev.tutti.transport.contract.Rank;
 import dev.tutti.transport.contract.Ranks;
 import dev.tutti.transport.contract.Settings;
@@ -41,6 +43,7 @@ class ShmProcessesTest {
     }
 
     @Test
+    @Needs(Tool.USER_NAMESPACES)
     void aRankInAnotherNetworkNamespaceIsOnAnotherHost() throws IOException {
         try (Rank rank = new Rank(new ShmComponent(), Settings.DEFAULTS, 0, 2, Ranks.SECRET)) {
             start(List.of("unshare", "-rn"), "send", HexFormat.of().formatHex(rank.transport.address()));
@@ -52,6 +55,7 @@ class ShmProcessesTest {
     }
 
     @Test
+    @Needs(Tool.USER_NAMESPACES)
     void aFullFileSystemGivesAMessageAndSparesOpenRings(@TempDir Path directory) throws Exception {
         String mount = "mount -t tmpfs -o size=1m tmpfs \"$0\" && exec \"$@\"";
         start(List.of("unshare", "-rm", "sh", "-c", mount, directory.toString()), "fill", directory.toString());

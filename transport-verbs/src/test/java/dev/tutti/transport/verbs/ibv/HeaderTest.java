@@ -2,28 +2,18 @@ package dev.tutti.transport.verbs.ibv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.tutti.tools.Needs;
+import dev.tutti.tools.Tool;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** Has the C compiler check each size, offset and constant against the installed {@code verbs.h}. */
+@Needs({Tool.GCC, Tool.VERBS_HEADER})
 class HeaderTest {
-    @BeforeAll
-    static void needsTheHeader() {
-        assumeTrue(
-                Boolean.getBoolean("requireVerbs")
-                        || (Files.exists(Path.of("/usr/include/infiniband/verbs.h"))
-                                && Files.exists(Path.of("/usr/bin/gcc"))),
-                "it needs gcc and libibverbs-dev");
-    }
-
     @Test
     void everyStructIsLaidOutAsInTheHeader() throws Exception {
         List<String> claims = new ArrayList<>();
