@@ -10,19 +10,31 @@
 #include <string.h>
 #include <time.h>
 
+#if defined OPEN_MPI && OMPI_MAJOR_VERSION < 5
+#include <mpi-ext.h>
+#define MPI_Allreduce_init MPIX_Allreduce_init
+#define MPI_Bcast_init MPIX_Bcast_init
+#endif
+
 enum {
     PINGPONG, BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL, STRIDED,
+    GATHERV, SCATTERV, ALLGATHERV, ALLTOALLV, REDUCE_SCATTER, SCAN, NEIGHBOR_ALLTOALL,
+    IBCAST, IALLREDUCE, PERSISTENT_BCAST, PERSISTENT_ALLREDUCE, DUP,
     PUT, GET, FETCH_AND_OP, OPERATIONS
 };
-static const char *const NAMES[OPERATIONS] = {"pingpong", "barrier", "bcast",     "reduce",   "allreduce",
-                                              "gather",   "scatter", "allgather", "alltoall", "alltoall_strided",
-                                              "put",      "get",     "fetch_and_op"};
+static const char *const NAMES[OPERATIONS] = {
+    "pingpong", "barrier", "bcast", "reduce", "allreduce", "gather", "scatter", "allgather", "alltoall",
+    "alltoall_strided", "gatherv", "scatterv", "allgatherv", "alltoallv", "reduce_scatter", "scan", "neighbor_alltoall",
+    "ibcast", "iallreduce", "persistent_bcast", "persistent_allreduce", "dup", "put", "get", "fetch_and_op"};
 enum { BATCHES = 16, WAKING = 4, PAGE = 4096 };
 static const double UNTOUCHED = -1;
 
 static int rank, size, operation, count, stride;
 static double *input, *output;
-static long output_length;
+static long input_length, output_length;
+static int *counts, *offsets;
+static MPI_Comm line;
+static MPI_Request request;
 static MPI_Datatype strided;
 static MPI_Win window;
 static int64_t *longs, *exposed;
@@ -52,7 +64,7 @@ static double over_ranks(double value, MPI_Op op) {
 }
 
 static void call(void) {
-    MPI_Comm world = MPI_COMM_WORLD;
+    MPI_Comm world = MPI_COMM_WORLD, duplicate;
     switch (operation) {
     case PINGPONG:
         if (rank == 0) {
@@ -72,27 +84,57 @@ static void call(void) {
     case ALLGATHER: MPI_Allgather(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, world); break;
     case ALLTOALL: MPI_Alltoall(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, world); break;
     case STRIDED: MPI_Alltoall(input, 1, strided, output, 1, strided, world); break;
+    case GATHERV: MPI_Gatherv(input, count, MPI_DOUBLE, output, counts, offsets, MPI_DOUBLE, 0, world); break;
+    case SCATTERV: MPI_Scatterv(input, counts, offsets, MPI_DOUBLE, output, count, MPI_DOUBLE, 0, world); break;
+    case ALLGATHERV: MPI_Allgatherv(input, count, MPI_DOUBLE, output, counts, offsets, MPI_DOUBLE, world); break;
+    case ALLTOALLV: MPI_Alltoallv(input, counts, offsets, MPI_DOUBLE, output, counts, offsets, MPI_DOUBLE, world); break;
+    case REDUCE_SCATTER: MPI_Reduce_scatter(input, output, counts, MPI_DOUBLE, MPI_SUM, world); break;
+    case SCAN: MPI_Scan(input, output, count, MPI_DOUBLE, MPI_SUM, world); break;
+    case NEIGHBOR_ALLTOALL: MPI_Neighbor_alltoall(input, count, MPI_DOUBLE, output, count, MPI_DOUBLE, line); break;
+    case IBCAST:
+        MPI_Ibcast(rank == 0 ? input : output, count, MPI_DOUBLE, 0, world, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        break;
+    case IALLREDUCE:
+        MPI_Iallreduce(input, output, count, MPI_DOUBLE, MPI_SUM, world, &request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        break;
+    case PERSISTENT_BCAST:
+    case PERSISTENT_ALLREDUCE:
+        MPI_Start(&request);
+        MPI_Wait(&request, MPI_STATUS_IGNORE);
+        break;
+    case DUP:
+        MPI_Comm_dup(world, &duplicate);
+        MPI_Comm_free(&duplicate);
+        break;
     }
 }
 
 static double sent(long sender, long index) { return 1024 * (index % 65521) + sender; }
 
+static double sum(int ranks, long index) { return ranks * sent(0, index) + ranks * (ranks - 1) / 2.0; }
+
 static double expected(long index) {
-    long span = (long)count * stride, block = index / span, within = index % span;
-    double sum = size * sent(0, index) + size * (size - 1) / 2.0;
+    long span = (long)count * stride, block = index / span, within = index % span, neighbor = rank + 2 * block - 1;
     switch (operation) {
     case PINGPONG: return rank < 2 ? sent(1 - rank, index) : UNTOUCHED;
-    case BCAST: return rank == 0 ? UNTOUCHED : sent(0, index);
-    case REDUCE: return rank == 0 ? sum : UNTOUCHED;
-    case ALLREDUCE: return sum;
-    case GATHER: return rank == 0 ? sent(block, within) : UNTOUCHED;
-    case SCATTER: return sent(0, rank * span + index);
-    case ALLGATHER: return sent(block, within);
+    case BCAST: case IBCAST: case PERSISTENT_BCAST: return rank == 0 ? UNTOUCHED : sent(0, index);
+    case REDUCE: return rank == 0 ? sum(size, index) : UNTOUCHED;
+    case ALLREDUCE: case IALLREDUCE: case PERSISTENT_ALLREDUCE: return sum(size, index);
+    case REDUCE_SCATTER: return sum(size, rank * span + index);
+    case SCAN: return sum(rank + 1, index);
+    case GATHER: case GATHERV: return rank == 0 ? sent(block, within) : UNTOUCHED;
+    case SCATTER: case SCATTERV: return sent(0, rank * span + index);
+    case ALLGATHER: case ALLGATHERV: return sent(block, within);
+    case NEIGHBOR_ALLTOALL:
+        return neighbor < 0 || neighbor == size ? UNTOUCHED : sent(neighbor, (1 - block) * span + within);
     default: return within % stride == 0 ? sent(block, rank * span + within) : UNTOUCHED;
     }
 }
 
 static void validate(void) {
+    for (long i = 0; i < input_length; i++) input[i] = sent(rank, i);
     for (long i = 0; i < output_length; i++) output[i] = UNTOUCHED;
     call();
     for (long i = 0; i < output_length; i++)
@@ -129,13 +171,17 @@ static double time_calls(long calls) {
         for (long i = 0; i < calls && rank == 0; i++) access_window();
         return now() - start;
     }
-    if (operation == PINGPONG || operation == BARRIER) {
+    if (operation == BARRIER) {
         double start = now();
         for (long i = 0; i < calls; i++) call();
         return now() - start;
     }
     double nanos = 0;
     for (long i = 0; i < calls; i++) {
+        static int rewrites;
+        double value = ++rewrites;
+        for (long j = 0; j < input_length; j++) input[j] = value;
+        MPI_Barrier(MPI_COMM_WORLD);
         double start = now();
         call();
         nanos += now() - start;
@@ -170,6 +216,20 @@ static void select_operation(const char *name) {
     fail("no such collective");
 }
 
+static int send_blocks(void) {
+    switch (operation) {
+    case SCATTER: case SCATTERV: case ALLTOALL: case ALLTOALLV: case STRIDED: case REDUCE_SCATTER: return size;
+    default: return operation == NEIGHBOR_ALLTOALL ? 2 : 1;
+    }
+}
+
+static int receive_blocks(void) {
+    switch (operation) {
+    case GATHER: case GATHERV: case ALLGATHER: case ALLGATHERV: case ALLTOALL: case ALLTOALLV: case STRIDED: return size;
+    default: return operation == NEIGHBOR_ALLTOALL ? 2 : 1;
+    }
+}
+
 static void prepare(long bytes) {
     count = bytes / sizeof(double);
     if (operation >= PUT) {
@@ -181,11 +241,21 @@ static void prepare(long bytes) {
     }
     stride = operation == STRIDED ? 2 : 1;
     long span = (long)count * stride;
-    long input_length = span * (operation == SCATTER || operation >= ALLTOALL ? size : 1);
-    output_length = span * (operation == GATHER || operation >= ALLGATHER ? size : 1);
+    input_length = span * send_blocks();
+    output_length = span * receive_blocks();
     input = allocate(input_length);
     output = allocate(output_length);
-    for (long i = 0; i < input_length; i++) input[i] = sent(rank, i);
+    counts = malloc(size * sizeof(int));
+    offsets = malloc(size * sizeof(int));
+    for (int i = 0; i < size; i++) {
+        counts[i] = count;
+        offsets[i] = i * count;
+    }
+    if (operation == NEIGHBOR_ALLTOALL) MPI_Cart_create(MPI_COMM_WORLD, 1, &size, (int[]){0}, 0, &line);
+    if (operation == PERSISTENT_BCAST)
+        MPI_Bcast_init(rank == 0 ? input : output, count, MPI_DOUBLE, 0, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
+    if (operation == PERSISTENT_ALLREDUCE)
+        MPI_Allreduce_init(input, output, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, MPI_INFO_NULL, &request);
     MPI_Datatype vector;
     MPI_Type_vector(count, 1, stride, MPI_DOUBLE, &vector);
     MPI_Type_create_resized(vector, 0, span * sizeof(double), &strided);
@@ -208,7 +278,11 @@ static void finish(void) {
         return;
     }
     validate();
+    if (operation == PERSISTENT_BCAST || operation == PERSISTENT_ALLREDUCE) MPI_Request_free(&request);
+    if (operation == NEIGHBOR_ALLTOALL) MPI_Comm_free(&line);
     MPI_Type_free(&strided);
+    free(counts);
+    free(offsets);
     free(input);
     free(output);
 }
@@ -247,8 +321,9 @@ static void print_table(int argc, char **argv) {
     if (argc < 5) fail("usage: bench COLLECTIVE WARMUP_MILLISECONDS MEASURED_MILLISECONDS BYTES...");
     select_operation(argv[1]);
     if (rank == 0) puts("collective,ranks,bytes,microseconds");
-    for (int i = 4; i < (operation == BARRIER || operation == FETCH_AND_OP ? 5 : argc); i++) {
-        long bytes = operation == BARRIER ? 0 : operation == FETCH_AND_OP ? 8 : atol(argv[i]);
+    int empty = operation == BARRIER || operation == DUP;
+    for (int i = 4; i < (empty || operation == FETCH_AND_OP ? 5 : argc); i++) {
+        long bytes = empty ? 0 : operation == FETCH_AND_OP ? 8 : atol(argv[i]);
         prepare(bytes);
         mean_nanos(atof(argv[2]) * 1e6);
         double nanos = measure(atof(argv[3]) * 1e6);

@@ -18,6 +18,7 @@ public final class MpjBench {
     private final int size = world.Size();
     private String operation = "";
     private int count;
+    private int rewrites;
     private double[] input = {};
     private double[] output = {};
 
@@ -63,7 +64,6 @@ public final class MpjBench {
         count = bytes / Double.BYTES;
         input = new double[count * (name.equals("alltoall") ? size : 1)];
         output = new double[count * (name.equals("alltoall") || name.equals("allgather") ? size : 1)];
-        Arrays.setAll(input, index -> sent(rank, index));
         validate();
     }
 
@@ -103,6 +103,7 @@ public final class MpjBench {
     }
 
     private void validate() {
+        Arrays.setAll(input, index -> sent(rank, index));
         Arrays.fill(output, UNTOUCHED);
         call();
         // MPJ Express works in the receive buffer of every rank, which MPI allows.
@@ -116,9 +117,13 @@ public final class MpjBench {
     }
 
     private long timeCalls(long calls) {
-        boolean backToBack = operation.equals("pingpong") || operation.equals("barrier");
+        boolean backToBack = operation.equals("barrier");
         long nanos = 0;
         for (long i = 0; i < calls; i++) {
+            if (!backToBack) {
+                Arrays.fill(input, ++rewrites);
+                world.Barrier();
+            }
             long start = System.nanoTime();
             call();
             nanos += System.nanoTime() - start;

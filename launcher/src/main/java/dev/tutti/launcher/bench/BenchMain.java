@@ -61,20 +61,21 @@ public final class BenchMain {
     private List<Double> measure(Operation operation, long bytes) {
         try (Arena arena = Arena.ofShared()) {
             Timed workload = Timed.of(world, operation, bytes, plan.memory(), arena);
-            try (var _ = plan.persistent() && workload instanceof Workload collective ? collective.persist() : null) {
-                Details details = new Details(world, workload, stopwatch);
-                double firstMillis = plan.details() ? details.firstCallsMillis() : 0;
-                workload.validate();
-                stopwatch.warmUp(workload, plan.warmup());
-                double nanos = stopwatch.measure(workload, plan.time());
-                List<Double> figures = new ArrayList<>(List.of(nanos / 1000));
-                if (plan.details()) {
-                    int calls = details.callsIn(plan.time(), nanos);
-                    figures.addAll(List.of(details.tailMicros(calls), firstMillis, details.allocatedBytes(calls)));
-                }
-                workload.finish();
-                return figures;
+            if (plan.persistent() && workload instanceof Workload collective) {
+                collective.persist();
             }
+            Details details = new Details(world, workload, stopwatch);
+            double firstMillis = plan.details() ? details.firstCallsMillis() : 0;
+            workload.validate();
+            stopwatch.warmUp(workload, plan.warmup());
+            double nanos = stopwatch.measure(workload, plan.time());
+            List<Double> figures = new ArrayList<>(List.of(nanos / 1000));
+            if (plan.details()) {
+                int calls = details.callsIn(plan.time(), nanos);
+                figures.addAll(List.of(details.tailMicros(calls), firstMillis, details.allocatedBytes(calls)));
+            }
+            workload.finish();
+            return figures;
         }
     }
 

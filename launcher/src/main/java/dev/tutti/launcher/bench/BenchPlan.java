@@ -31,8 +31,8 @@ public record BenchPlan(
             if (operation.isPairwise() && ranks < 2) {
                 throw new UsageException(operation + " needs two ranks: give -n 2.");
             }
-            if (persistent && !operation.isCollective()) {
-                throw new UsageException("--persistent: " + operation + " is not a collective.");
+            if (persistent && !operation.isBlockingCollective()) {
+                throw new UsageException("--persistent: " + operation + " is not a blocking collective.");
             }
             for (long size : sizesOf(operation)) {
                 if (size % Double.BYTES != 0) {
@@ -47,7 +47,11 @@ public record BenchPlan(
     }
 
     List<Long> sizesOf(Operation operation) {
-        return operation == Operation.BARRIER ? List.of(0L) : operation == Operation.FETCH_AND_OP ? List.of(8L) : sizes;
+        return switch (operation) {
+            case BARRIER, DUP -> List.of(0L);
+            case FETCH_AND_OP -> List.of(8L);
+            default -> sizes;
+        };
     }
 
     public List<String> toArguments() {

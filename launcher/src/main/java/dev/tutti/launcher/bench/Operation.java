@@ -15,6 +15,22 @@ public enum Operation {
     ALLTOALL,
     /** Every other double of both buffers, described by a vector datatype. */
     ALLTOALL_STRIDED,
+    /** The blocks of the v collectives and of a reduce-scatter are all of one size. */
+    GATHERV,
+    SCATTERV,
+    ALLGATHERV,
+    ALLTOALLV,
+    REDUCE_SCATTER,
+    SCAN,
+    /** A block to and from each neighbour, on a line of ranks. */
+    NEIGHBOR_ALLTOALL,
+    /** Each of these four is started, and awaited at once. */
+    IBCAST,
+    IALLREDUCE,
+    PERSISTENT_BCAST,
+    PERSISTENT_ALLREDUCE,
+    /** Duplicates the communicator, and closes the duplicate. */
+    DUP,
     PUT,
     GET,
     FETCH_AND_OP;
@@ -28,20 +44,49 @@ public enum Operation {
         return this == PINGPONG || isOneSided();
     }
 
+    /** Returns the operation of which this is the non-blocking or the persistent form, or else itself. */
+    Operation blocking() {
+        return switch (this) {
+            case IBCAST, PERSISTENT_BCAST -> BCAST;
+            case IALLREDUCE, PERSISTENT_ALLREDUCE -> ALLREDUCE;
+            default -> this;
+        };
+    }
+
+    boolean isPersistent() {
+        return this == PERSISTENT_BCAST || this == PERSISTENT_ALLREDUCE;
+    }
+
+    /** Returns whether {@code tutti tune} can choose its algorithm. */
+    public boolean isTunable() {
+        return switch (this) {
+            case BARRIER, BCAST, REDUCE, ALLREDUCE, GATHER, SCATTER, ALLGATHER, ALLTOALL -> true;
+            default -> false;
+        };
+    }
+
     int sendBlocks(int ranks) {
-        return this == SCATTER || this == ALLTOALL || this == ALLTOALL_STRIDED ? ranks : 1;
+        return switch (this) {
+            case SCATTER, SCATTERV, ALLTOALL, ALLTOALLV, ALLTOALL_STRIDED, REDUCE_SCATTER -> ranks;
+            case NEIGHBOR_ALLTOALL -> 2;
+            default -> 1;
+        };
     }
 
     int receiveBlocks(int ranks) {
-        return this == GATHER || this == ALLGATHER || this == ALLTOALL || this == ALLTOALL_STRIDED ? ranks : 1;
+        return switch (this) {
+            case GATHER, GATHERV, ALLGATHER, ALLGATHERV, ALLTOALL, ALLTOALLV, ALLTOALL_STRIDED -> ranks;
+            case NEIGHBOR_ALLTOALL -> 2;
+            default -> 1;
+        };
     }
 
     int mostBlocks(int ranks) {
         return Math.max(sendBlocks(ranks), receiveBlocks(ranks));
     }
 
-    boolean isCollective() {
-        return !isPairwise();
+    boolean isBlockingCollective() {
+        return !isPairwise() && this != DUP && this == blocking();
     }
 
     int stride() {

@@ -9,9 +9,8 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 
 /**
- * Times a workload by the method of the OSU micro-benchmarks: each call is timed alone, with a barrier before the next,
- * and the result is the mean over calls and ranks. {@code benchmarks/bench.c} does the same for native MPI: change both
- * together.
+ * Times a workload by the method of the OSU micro-benchmarks: each call is timed alone, between barriers, and the result
+ * is the mean over calls and ranks. {@code benchmarks/bench.c} does the same for native MPI: change both together.
  */
 final class Stopwatch {
     /** A JIT that stays busy is waited for about so long, in 10 to 40 warm-ups. */

@@ -13,17 +13,19 @@ import java.util.Locale;
  * Measures on order, so that {@code benchmarks/compare} can let several warm jobs take turns of a few milliseconds.
  *
  * <p>Each rank sleeps on the pipe that is named for it, and reads lines of {@code ORDER OPERATION BYTES MILLISECONDS}.
- * A cell is one {@code prepare}, any number of {@code time}, and one {@code finish}. Rank 0 prints {@code done
+ * A cell is one {@code prepare}, any number of {@code time}, and one {@code finish}. With {@code begin} in place
+ * of {@code prepare}, the warm-up ends on time even if the JIT compiler is still busy. Rank 0 prints {@code done
  * NANOSECONDS} at the start and after each order.
  */
 record Turns(Communicator world, Memory memory) {
     /** One part in this many is added to a turn, untimed, for the ranks to wake and the caches to fill. */
     private static final int WAKING = 4;
 
-    private record Order(Operation operation, long bytes, Duration time) {
+    private record Order(String verb, Operation operation, long bytes, Duration time) {
         static Order of(String line) {
             String[] words = line.split(" ", -1);
             return new Order(
+                    words[0],
                     Operation.valueOf(words[1].toUpperCase(Locale.ROOT)),
                     Long.parseLong(words[2]),
                     Duration.ofMillis(Long.parseLong(words[3])));
@@ -44,7 +46,11 @@ record Turns(Communicator world, Memory memory) {
         try (Arena arena = Arena.ofShared()) {
             Timed workload = Timed.of(world, first.operation, first.bytes, memory, arena);
             workload.validate();
-            stopwatch.warmUp(workload, first.time);
+            if (first.verb.equals("begin")) {
+                stopwatch.measure(workload, first.time);
+            } else {
+                stopwatch.warmUp(workload, first.time);
+            }
             answer(0);
             for (String line = orders.readLine(); line != null && line.startsWith("time "); line = orders.readLine()) {
                 Duration time = Order.of(line).time;

@@ -24,7 +24,9 @@ final class BenchCommand implements Callable<Integer> {
             arity = "1..*",
             paramLabel = "COLLECTIVE",
             description = "pingpong, barrier, bcast, reduce, allreduce, gather, scatter, allgather, alltoall,"
-                    + " alltoall_strided, put, get or fetch_and_op.")
+                    + " alltoall_strided, gatherv, scatterv, allgatherv, alltoallv, reduce_scatter, scan,"
+                    + " neighbor_alltoall, ibcast, iallreduce, persistent_bcast, persistent_allreduce, dup, put, get"
+                    + " or fetch_and_op.")
     private List<String> operations = new ArrayList<>();
 
     @Option(

@@ -82,10 +82,8 @@ final class TuneCommand implements Callable<Integer> {
     private List<String> cells(Configuration all) {
         checkThatAlgorithmsCanBeForced(all);
         Tables tables = new Tables(all.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
-        Operation[] tunable = Stream.of(Operation.values())
-                .filter(operation ->
-                        Tables.KINDS.stream().anyMatch(kind -> kind.name().equals(operation.name())))
-                .toArray(Operation[]::new);
+        Operation[] tunable =
+                Stream.of(Operation.values()).filter(Operation::isTunable).toArray(Operation[]::new);
         List<Long> blocks = sizes.stream().map(this::block).distinct().sorted().toList();
         return (names.isEmpty() ? Stream.of(tunable) : names.stream().map(name -> Arguments.collective(name, tunable)))
                 .distinct()

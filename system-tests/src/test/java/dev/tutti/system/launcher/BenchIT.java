@@ -22,7 +22,7 @@ class BenchIT {
         for (Operation operation : Operation.values()) {
             arguments.add(operation.toString());
             List<Integer> sizes = switch (operation) {
-                case BARRIER -> List.of(0);
+                case BARRIER, DUP -> List.of(0);
                 case FETCH_AND_OP -> List.of(8);
                 default -> List.of(8, 65536);
             };
