@@ -5,11 +5,16 @@ import java.util.List;
 record Cell(String subject, long bytes) {
     static List<Cell> matrix(List<String> collectives, List<Long> sizes) {
         return collectives.stream()
-                .flatMap(name -> (name.equals("barrier")
-                                ? List.of(0L)
-                                : name.equals("fetch_and_op") ? List.of(8L) : sizes)
-                        .stream().map(bytes -> new Cell(name, bytes)))
+                .flatMap(name -> sizesOf(name, sizes).stream().map(bytes -> new Cell(name, bytes)))
                 .toList();
+    }
+
+    private static List<Long> sizesOf(String collective, List<Long> sizes) {
+        return switch (collective) {
+            case "barrier", "dup" -> List.of(0L);
+            case "fetch_and_op" -> List.of(8L);
+            default -> sizes;
+        };
     }
 
     String size() {

@@ -2,6 +2,7 @@ import dev.tutti.mca.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +28,31 @@ public final class Compare implements Callable<Integer> {
     @Option(names = "--redraw", description = "Measure nothing: rewrite the page from the saved results.")
     boolean redraw;
 
-    @Option(names = "--collectives", split = ",", paramLabel = "NAME", description = "Any that 'tutti bench' knows.")
-    List<String> collectives = List.of("pingpong", "barrier", "bcast", "reduce", "allreduce", "allgather", "alltoall");
+    @Option(names = "--programs", split = ",", paramLabel = "NAME", description = "The whole programs.")
+    List<Program> programs = List.of(Program.values());
 
-    @Option(names = "--sizes", split = ",", paramLabel = "SIZE", description = "One rank's block.")
-    List<String> sizes = List.of("8", "128", "1KiB", "8KiB", "64KiB", "256KiB", "1MiB", "4MiB", "16MiB");
+    @Option(names = "--ways", split = ",", paramLabel = "WAY", description = "How they run on Tutti.")
+    List<Way> ways = List.of(Way.values());
+
+    @Option(names = "--runs", description = "The runs of each whole program on each library.")
+    int runs = 3;
+
+    @Option(names = "--steps", description = "Replaces each whole program's own number of steps, unless 0.")
+    int steps;
+
+    @Option(
+            names = "--collectives",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Any that 'tutti bench' knows, in place of each section's own.")
+    List<String> collectives = List.of();
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "SIZE",
+            description = "One rank's block, in place of each section's own sizes.")
+    List<String> sizes = List.of();
 
     @Option(names = "--peers", split = ",", paramLabel = "PEER", description = "Of openmpi, mpich and system.")
     List<Peer> peers = List.of(Peer.OPENMPI, Peer.MPICH);
@@ -51,7 +72,7 @@ public final class Compare implements Callable<Integer> {
     @Option(names = "--ranks", description = "Replaces each section's own number of ranks, unless 0.")
     int ranks;
 
-    @Option(names = "--tutti", paramLabel = "WORD", description = "Add to 'tutti bench', as in --tutti=-J-Xmx4g.")
+    @Option(names = "--tutti", paramLabel = "WORD", description = "Add to Tutti's jobs, as in --tutti=-J-Xmx4g.")
     List<String> tuttiOptions = List.of();
 
     @Option(names = "--results", paramLabel = "DIR", description = "The saved results.")
@@ -78,8 +99,9 @@ public final class Compare implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        if (rounds < 1 || millis < 1 || ranks < 0 || ranks == 1) {
-            throw new IllegalArgumentException("--rounds and --millis must be positive, and --ranks at least 2.");
+        if (runs < 1 || rounds < 1 || millis < 1 || steps < 0 || ranks < 0 || ranks == 1) {
+            throw new IllegalArgumentException(
+                    "--runs, --steps, --rounds and --millis must be positive, and --ranks at least 2.");
         }
         if (!variants.contains(Variant.HEAP)) {
             throw new IllegalArgumentException("--variants needs heap, with which the others are compared.");
@@ -88,9 +110,17 @@ public final class Compare implements Callable<Integer> {
             Page.rewrite(page, Results.readAll(results));
             return 0;
         }
+        if (!"off".equals(System.getenv("TUTTI_CACHE"))) {
+            Workshop.run(Workshop.TUTTI, "cache");
+        }
         try (Workshop workshop = new Workshop(prefixes)) {
             for (Section section : sections) {
+                long start = System.nanoTime();
                 Results measured = measure(section, workshop);
+                System.err.println(section + " took " + (System.nanoTime() - start) / 1_000_000_000 + " s");
+                if (measured.samples().isEmpty()) {
+                    continue;
+                }
                 System.out.println("## " + section + "\n\n" + Tables.of(measured));
                 System.out.println(Targets.table(List.of(measured)));
                 if (save) {
@@ -106,30 +136,58 @@ public final class Compare implements Callable<Integer> {
         int size = ranks == 0 ? section.ranks : ranks;
         Trials trials = new Trials(workshop, size, rounds, millis);
         List<Sample> samples = switch (section) {
-            case SHM, TCP, CROWDED, MPJ -> race(section, size, workshop);
-            case CALLS -> trials.calls(collectives);
-            case STARTUP -> trials.startup();
+            case PROGRAMS, PROGRAMS_TCP, PROGRAMS_CROWDED -> coldRuns(section, size, workshop);
+            case STARTUP ->
+                trials.startup(peers.stream()
+                        .filter(peer -> peer != Peer.MPICH)
+                        .findFirst()
+                        .orElse(Peer.OPENMPI));
+            case WARMUP -> new Warmup(workshop, size, rounds, millis, tuttiOptions).run(cells(section));
+            case SHM, FORMS, TCP, CROWDED, MPJ -> race(section, size, workshop);
+            case OVERLAP -> trials.overlap(tuttiOptions);
+            case CALLS -> trials.calls(collectives(section));
             case RESOURCES -> trials.resources();
         };
         return new Results(section, Machine.describe(size, workshop.takeVersions()), samples);
     }
 
+    private List<Sample> coldRuns(Section section, int size, Workshop workshop)
+            throws IOException, InterruptedException {
+        ColdRuns cold = new ColdRuns(workshop, section, size, ways, peers, tuttiOptions);
+        List<Sample> samples = new ArrayList<>();
+        for (Program program : section.programs()) {
+            if (programs.contains(program)) {
+                samples.addAll(cold.run(program, steps == 0 ? program.steps(section) : steps, runs));
+            }
+        }
+        return samples;
+    }
+
     private List<Sample> race(Section section, int size, Workshop workshop) throws IOException, InterruptedException {
-        List<Cell> cells =
-                Cell.matrix(collectives, sizes.stream().map(Units::parseBytes).toList());
+        List<Cell> cells = cells(section);
         try (Race race = new Race(rounds, millis)) {
             Lineup lineup = new Lineup(workshop, section, size, race);
             for (Variant variant : variants) {
-                lineup.addTutti(variant, cells, millis, tuttiOptions);
+                if (variant.runsIn(section)) {
+                    lineup.addTutti(variant, cells, millis, tuttiOptions);
+                }
             }
             if (section == Section.MPJ) {
                 lineup.addMpjExpress();
             } else {
-                for (Peer peer : peers) {
-                    lineup.add(peer);
-                }
+                lineup.add(peers);
             }
             return race.run(section, cells);
         }
+    }
+
+    private List<String> collectives(Section section) {
+        return collectives.isEmpty() ? section.collectives() : collectives;
+    }
+
+    private List<Cell> cells(Section section) {
+        List<String> blocks = sizes.isEmpty() ? section.sizes() : sizes;
+        return Cell.matrix(
+                collectives(section), blocks.stream().map(Units::parseBytes).toList());
     }
 }

@@ -75,9 +75,6 @@ final class Contestant implements AutoCloseable {
     }
 
     private void kill() {
-        for (Process process : processes) {
-            process.descendants().toList().forEach(ProcessHandle::destroyForcibly);
-            process.toHandle().destroyForcibly();
-        }
+        processes.forEach(Workshop::kill);
     }
 }

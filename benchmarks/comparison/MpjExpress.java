@@ -32,7 +32,7 @@ final class MpjExpress {
             settings.load(file);
         }
         workshop.note("MPJ Express " + settings.getProperty("mpjexpress.version") + " (niodev)");
-        Path classes = workshop.compileJava("MpjBench", LIBRARY);
+        Path classes = workshop.compileJava(LIBRARY, "MpjBench");
         try (ServerSocket server = new ServerSocket(0, ranks, InetAddress.getLoopbackAddress())) {
             server.setSoTimeout(60_000);
             String job = "#Number of Processes;%d;#Protocol Switch Limit;%d;#Server Name;%s;#Server Port;%d"

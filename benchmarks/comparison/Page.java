@@ -2,6 +2,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Rewrites what stands between {@code <!-- begin NAME -->} and {@code <!-- end NAME -->} in a page. */
 final class Page {
@@ -14,12 +15,10 @@ final class Page {
         for (Results results : sections) {
             text = replace(page, text, results.section().toString(), Tables.of(results));
         }
-        List<Results> races = sections.stream()
-                .filter(results -> Chart.TITLES.containsKey(results.section()))
-                .toList();
-        if (!races.isEmpty()) {
+        Optional<String> chart = Chart.of(sections);
+        if (chart.isPresent()) {
             text = replace(page, text, "chart", "![Tutti's time over the fastest peer's](" + CHART + ")\n");
-            Files.writeString(page.resolveSibling(CHART), Chart.of(races));
+            Files.writeString(page.resolveSibling(CHART), chart.get());
         }
         Files.writeString(page, text);
     }

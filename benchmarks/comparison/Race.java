@@ -22,17 +22,21 @@ final class Race implements AutoCloseable {
         contestants.add(contestant);
     }
 
-    List<Sample> run(Section section, List<Cell> cells) throws IOException {
-        List<Sample> samples = new ArrayList<>();
-        int warmup = millis * TURNS_OF_WARMUP;
+    void rehearse(Section section, List<Cell> cells) throws IOException {
         System.err.println(section + " 0/" + cells.size() + ": warming up");
         for (Cell cell :
                 cells.stream().filter(any -> REHEARSED.contains(any.bytes())).toList()) {
             for (Contestant contestant : contestants) {
-                contestant.order("prepare", cell, warmup);
+                contestant.order("prepare", cell, millis * TURNS_OF_WARMUP);
                 contestant.order("finish", cell, 0);
             }
         }
+    }
+
+    List<Sample> run(Section section, List<Cell> cells) throws IOException {
+        List<Sample> samples = new ArrayList<>();
+        int warmup = millis * TURNS_OF_WARMUP;
+        rehearse(section, cells);
         for (Cell cell : cells) {
             System.err.println(section + " " + (cells.indexOf(cell) + 1) + "/" + cells.size() + ": " + cell);
             for (Contestant contestant : contestants) {

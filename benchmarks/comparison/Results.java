@@ -56,6 +56,10 @@ record Results(Section section, String setting, List<Sample> samples) {
         return samples.stream().map(Sample::library).distinct().toList();
     }
 
+    List<String> peers() {
+        return libraries().stream().filter(library -> !Variant.isTutti(library)).toList();
+    }
+
     /** Returns the figures in the order of their rounds. */
     double[] values(String library, Cell cell, String unit) {
         return samples.stream()
@@ -82,8 +86,7 @@ record Results(Section section, String setting, List<Sample> samples) {
 
     /** Returns a library's time over that of the peer against which it does worst. */
     double ratio(String library, Cell cell) {
-        return libraries().stream()
-                .filter(other -> !Variant.isTutti(other))
+        return peers().stream()
                 .mapToDouble(peer -> ratio(library, peer, cell))
                 .max()
                 .orElse(Double.NaN);

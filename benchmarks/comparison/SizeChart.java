@@ -3,7 +3,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Draws Tutti's time over the fastest peer's against the size: a panel for each section, a line for each collective. */
-final class Chart {
+final class SizeChart {
     static final Map<Section, String> TITLES =
             Map.of(Section.SHM, "Shared memory", Section.TCP, "TCP", Section.CROWDED, "More ranks than cores");
 
@@ -17,18 +17,20 @@ final class Chart {
     private static final int HEIGHT = 270;
     private static final int GAP = 24;
     private static final int LEGEND_STEP = 108;
+    private static final int LEGEND_COLUMNS = 8;
 
     /** The axis of sizes runs from the barrier's place, left of 8 B, to just past 16 MiB. */
     private static final double FIRST_POWER = 0.5;
 
     private static final double LAST_POWER = 25.5;
 
-    private final StringBuilder svg = new StringBuilder();
+    private final Svg svg;
     private final List<String> subjects;
     private final int lowestPower;
     private final int highestPower;
 
-    private Chart(List<Results> sections) {
+    private SizeChart(Svg svg, List<Results> sections) {
+        this.svg = svg;
         subjects = sections.stream()
                 .flatMap(results -> results.cells().stream())
                 .map(Cell::subject)
@@ -41,40 +43,36 @@ final class Chart {
         highestPower = Math.max(1, (int) Math.ceil(powers.getMax()));
     }
 
-    static String of(List<Results> sections) {
-        Chart chart = new Chart(sections);
-        int width = LEFT + Math.max(sections.size() * (WIDTH + GAP), chart.subjects.size() * LEGEND_STEP);
-        chart.add(
-                "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 %d %d' font-family='sans-serif' font-size='12'>",
-                width, TOP + HEIGHT + 76);
-        chart.add("<rect width='100%%' height='100%%' fill='white'/>");
-        chart.add(
+    /** Returns its height. */
+    static int draw(Svg svg, List<Results> sections) {
+        SizeChart chart = new SizeChart(svg, sections);
+        svg.add(
                 "<text x='%d' y='24' font-size='15' font-weight='bold'>%s</text>",
-                LEFT, "Tutti's time on double[] over the fastest native peer's (below 1, Tutti is faster)");
+                LEFT,
+                "Single calls in a warm JVM: Tutti's time over the fastest native peer's (below 1, Tutti is faster)");
         for (int i = 0; i < sections.size(); i++) {
             chart.panel(sections.get(i), LEFT + i * (WIDTH + GAP));
         }
-        chart.legend();
-        return chart.svg + "</svg>\n";
+        return chart.legend();
     }
 
     private void panel(Results results, int left) {
-        add("<text x='%d' y='%d' font-weight='bold'>%s</text>", left, TOP - 10, TITLES.get(results.section()));
-        add("<rect x='%d' y='%d' width='%d' height='%.1f' fill='#f6eeee'/>", left, TOP, WIDTH, y(0) - TOP);
+        svg.add("<text x='%d' y='%d' font-weight='bold'>%s</text>", left, TOP - 10, TITLES.get(results.section()));
+        svg.add("<rect x='%d' y='%d' width='%d' height='%.1f' fill='#f6eeee'/>", left, TOP, WIDTH, y(0) - TOP);
         for (int power = lowestPower; power <= highestPower; power++) {
-            add("<path d='M%d %.1fh%d' stroke='%s'/>", left, y(power), WIDTH, power == 0 ? "#555" : "#ddd");
+            svg.add("<path d='M%d %.1fh%d' stroke='%s'/>", left, y(power), WIDTH, power == 0 ? "#555" : "#ddd");
             if (left == LEFT) {
                 String label = power < 0 ? "1/" + (1 << -power) : "" + (1 << power);
-                add("<text x='%d' y='%.1f' text-anchor='end'>%s</text>", left - 8, y(power) + 4, label);
+                svg.add("<text x='%d' y='%.1f' text-anchor='end'>%s</text>", left - 8, y(power) + 4, label);
             }
         }
         for (long bytes : new long[] {8, 1 << 10, 1 << 16, 1 << 20, 1 << 24}) {
-            add("<path d='M%.1f %dv4' stroke='#555'/>", left + x(bytes), TOP + HEIGHT);
-            add(
+            svg.add("<path d='M%.1f %dv4' stroke='#555'/>", left + x(bytes), TOP + HEIGHT);
+            svg.add(
                     "<text x='%.1f' y='%d' text-anchor='middle' font-size='11'>%s</text>",
                     left + x(bytes), TOP + HEIGHT + 18, new Cell("", bytes).size());
         }
-        add(
+        svg.add(
                 "<text x='%d' y='%d' text-anchor='middle' fill='#555'>one rank's block</text>",
                 left + WIDTH / 2, TOP + HEIGHT + 36);
         for (String subject : subjects) {
@@ -84,23 +82,25 @@ final class Chart {
                     double x = left + x(cell.bytes());
                     double y = y(power(results, cell));
                     points.append(String.format(Locale.ROOT, "%.1f,%.1f ", x, y));
-                    add("<circle cx='%.1f' cy='%.1f' r='2.5' fill='%s'/>", x, y, colour(subject));
+                    svg.add("<circle cx='%.1f' cy='%.1f' r='2.5' fill='%s'/>", x, y, colour(subject));
                 }
             }
-            add(
+            svg.add(
                     "<polyline points='%s' fill='none' stroke='%s' stroke-width='1.5'/>",
                     points.toString().strip(), colour(subject));
         }
     }
 
-    private void legend() {
-        for (String subject : subjects) {
-            int left = LEFT + subjects.indexOf(subject) * LEGEND_STEP;
-            add("<path d='M%d %dh18' stroke='%s' stroke-width='3'/>", left, TOP + HEIGHT + 58, colour(subject));
-            add(
-                    "<text x='%d' y='%d'>%s</text>",
-                    left + 24, TOP + HEIGHT + 62, subject.replace("&", "&amp;").replace("<", "&lt;"));
+    /** Returns where it ends. */
+    private int legend() {
+        int y = 0;
+        for (int i = 0; i < subjects.size(); i++) {
+            int left = LEFT + i % LEGEND_COLUMNS * LEGEND_STEP;
+            y = TOP + HEIGHT + 58 + i / LEGEND_COLUMNS * 18;
+            svg.add("<path d='M%d %dh18' stroke='%s' stroke-width='3'/>", left, y, colour(subjects.get(i)));
+            svg.add("<text x='%d' y='%d'>%s</text>", left + 24, y + 4, Svg.escape(subjects.get(i)));
         }
+        return y + 18;
     }
 
     private static double power(Results results, Cell cell) {
@@ -117,9 +117,5 @@ final class Chart {
 
     private String colour(String subject) {
         return COLOURS.get(subjects.indexOf(subject) % COLOURS.size());
-    }
-
-    private void add(String element, Object... values) {
-        svg.append(String.format(Locale.ROOT, element, values)).append('\n');
     }
 }

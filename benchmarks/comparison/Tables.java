@@ -3,6 +3,7 @@ import java.math.MathContext;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** Each section's figures, in Markdown. */
 final class Tables {
@@ -13,7 +14,10 @@ final class Tables {
     static String of(Results results) {
         return results.setting() + "\n\n"
                 + switch (results.section()) {
-                    case SHM, TCP, CROWDED, MPJ -> race(results);
+                    case PROGRAMS, PROGRAMS_TCP, PROGRAMS_CROWDED -> programs(results);
+                    case WARMUP -> race(results, Warmup.EARLY);
+                    case SHM, FORMS, TCP, CROWDED, MPJ -> race(results, TUTTI);
+                    case OVERLAP -> overlap(results);
                     case CALLS -> calls(results);
                     case STARTUP -> startup(results);
                     case RESOURCES -> resources(results);
@@ -39,7 +43,40 @@ final class Tables {
         return new StringBuilder(row(header)).append("|---|" + "--:|".repeat(header.size() - 1) + "\n");
     }
 
-    private static String race(Results results) {
+    private static String boldIfLoss(double ratio) {
+        return ratio > 1 ? "**" + ratio(ratio) + "**" : ratio(ratio);
+    }
+
+    private static String programs(Results results) {
+        List<String> peers = results.peers();
+        List<String> header = new ArrayList<>(List.of("seconds", TUTTI));
+        header.addAll(peers);
+        header.add("ratio");
+        StringBuilder table = table(header);
+        for (ProgramRow program : ProgramRow.of(results)) {
+            List<String> row = new ArrayList<>(List.of(program.name()));
+            Stream.concat(Stream.of(program.way().label), peers.stream())
+                    .forEach(library ->
+                            row.add(figure(results.median(library, program.cell(), Sample.MICROSECONDS) / 1e6)));
+            row.add(boldIfLoss(program.ratio()));
+            table.append(row(row));
+        }
+        return table.toString();
+    }
+
+    private static String overlap(Results results) {
+        StringBuilder table = table(List.of("µs", Trials.BLOCKING, Trials.STARTED, "ratio"));
+        for (Cell cell : results.cells()) {
+            table.append(row(List.of(
+                    cell.equals(Trials.SLEEP) ? "in the library, with a core free" : "call and work, with no core free",
+                    figure(results.median(Trials.BLOCKING, cell, Sample.MICROSECONDS)),
+                    figure(results.median(Trials.STARTED, cell, Sample.MICROSECONDS)),
+                    boldIfLoss(results.ratio(Trials.STARTED, Trials.BLOCKING, cell)))));
+        }
+        return table.toString();
+    }
+
+    private static String race(Results results, String ours) {
         List<String> libraries = results.libraries();
         List<String> header = new ArrayList<>(List.of("µs"));
         header.addAll(libraries);
@@ -48,8 +85,7 @@ final class Tables {
         for (Cell cell : results.cells()) {
             List<String> row = new ArrayList<>(List.of(cell.toString()));
             libraries.forEach(library -> row.add(figure(results.median(library, cell, Sample.MICROSECONDS))));
-            double ratio = results.ratio(TUTTI, cell);
-            row.add(ratio > 1 ? "**" + ratio(ratio) + "**" : ratio(ratio));
+            row.add(boldIfLoss(results.ratio(ours, cell)));
             table.append(row(row));
         }
         List<String> means = new ArrayList<>(List.of("geometric mean of ratios"));

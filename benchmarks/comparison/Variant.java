@@ -1,6 +1,5 @@
 import java.util.List;
 import java.util.Locale;
-import java.util.stream.Stream;
 
 /** The ways in which Tutti takes part, each as a job of its own. */
 enum Variant {
@@ -17,7 +16,11 @@ enum Variant {
     }
 
     static boolean isTutti(String library) {
-        return Stream.of(values()).anyMatch(variant -> variant.label.equals(library));
+        return library.startsWith(HEAP.label);
+    }
+
+    boolean runsIn(Section section) {
+        return this == HEAP || section == Section.SHM || (this == NATIVE && section == Section.TCP);
     }
 
     @Override

@@ -11,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /** Installs the peers and compiles their programs, in a folder that lasts for one comparison. */
@@ -21,6 +24,11 @@ final class Workshop implements AutoCloseable {
     static final Path TUTTI = CHECKOUT.resolve("launcher/target/unpacked/bin/tutti");
 
     static final Path JDK = Path.of(System.getProperty("java.home"), "bin");
+
+    /** The class path of a program on Tutti. */
+    static final String LIBRARY = System.getProperty("library");
+
+    private static final long PATIENCE_MINUTES = 15;
 
     private final Map<Peer, Path> prefixes;
     private final Path folder = Files.createTempDirectory("tutti-compare-");
@@ -47,14 +55,43 @@ final class Workshop implements AutoCloseable {
 
     /** Runs a command to its end, and returns its output. */
     static String run(Object... words) throws IOException, InterruptedException {
-        ProcessBuilder builder = command(words);
-        Process process = builder.start();
-        process.getOutputStream().close();
-        String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (process.waitFor() != 0) {
-            throw new IllegalStateException("this failed: " + String.join(" ", builder.command()) + "\n" + output);
+        return runTogether(List.of(command(words)));
+    }
+
+    /** Runs commands side by side to their ends, and returns the first one's output. If one fails, it ends the others. */
+    static String runTogether(List<ProcessBuilder> commands) throws IOException, InterruptedException {
+        List<Process> processes = new CopyOnWriteArrayList<>();
+        CompletableFuture<Void> alarm = new CompletableFuture<Void>().orTimeout(PATIENCE_MINUTES, TimeUnit.MINUTES);
+        alarm.whenComplete((_, _) -> processes.forEach(Workshop::kill));
+        try {
+            for (ProcessBuilder command : commands) {
+                processes.add(command.start());
+                processes.getLast().getOutputStream().close();
+            }
+            processes.forEach(process -> process.onExit().thenRun(() -> {
+                if (process.exitValue() != 0) {
+                    alarm.complete(null);
+                }
+            }));
+            String output = new String(processes.getFirst().getInputStream().readAllBytes(), StandardCharsets.UTF_8);
+            for (Process process : processes) {
+                if (process.waitFor() != 0) {
+                    throw new IllegalStateException((alarm.isCompletedExceptionally() ? "this hung: " : "this failed: ")
+                            + String.join(" ", commands.getFirst().command()) + "\n" + output);
+                }
+            }
+            return output;
+        } finally {
+            alarm.complete(null);
+            processes.forEach(Workshop::kill);
         }
-        return output;
+    }
+
+    static void kill(Process process) {
+        if (process.isAlive()) {
+            process.descendants().toList().forEach(ProcessHandle::destroyForcibly);
+            process.toHandle().destroyForcibly();
+        }
     }
 
     Path newFolder() throws IOException {
@@ -114,11 +151,14 @@ final class Workshop implements AutoCloseable {
         return program;
     }
 
-    /** Returns the folder of a program's classes. */
-    Path compileJava(String name, String classPath) throws IOException, InterruptedException {
+    /** Returns the folder of the classes of some programs, and of the sources beside them that they use. */
+    Path compileJava(String classPath, String... programs) throws IOException, InterruptedException {
         Path classes = newFolder();
-        Path source = CHECKOUT.resolve("benchmarks/programs/" + name + ".java");
-        run(JDK.resolve("javac"), "-cp", classPath, "-d", classes, source);
+        List<Path> sources = Stream.of(programs)
+                .map(name -> CHECKOUT.resolve("benchmarks/programs/" + name + ".java"))
+                .toList();
+        Path beside = sources.getFirst().getParent();
+        run(JDK.resolve("javac"), "-cp", classPath, "-sourcepath", beside, "-d", classes, sources);
         return classes;
     }
 

@@ -31,10 +31,12 @@ class ComparisonIT {
     @Needs({Tool.GCC, Tool.OPEN_MPI, Tool.MPJ_EXPRESS})
     void everySectionRunsWithValidResultsAndFillsItsPartOfThePage() throws IOException {
         String page = compare("--save --peers system --variants heap --ranks 2 --rounds 1 --millis 1"
-                + " --collectives alltoall --sizes 1KiB");
+                + " --collectives alltoall --sizes 1KiB --runs 1 --steps 20");
         assertThat(page)
                 .doesNotContain("--><!-- end", "NaN")
                 .contains("| µs | Tutti | system Open MPI | ratio |", "| µs | Tutti | MPJ Express | ratio |")
+                .contains("| heat 20 |", "| training 20, through package mpi |", "| solver 20, under plain java |")
+                .contains("| µs | Tutti after 1 s | fully warm | ratio |", "| in the library, with a core free |")
                 .containsPattern("\\| persistent alltoall 1 KiB( \\| [\\d.]+){4} \\|")
                 .containsPattern("\\| shared memory \\| [\\d.]*[1-9]");
         assertThat(Files.readAllLines(folder.resolve("tcp.csv")))
@@ -66,12 +68,48 @@ class ComparisonIT {
         assertThat(compare("--redraw"))
                 .contains(
                         "| bcast 8 B | 18 | 3 | 40 | **2.00** |",
-                        "| TCP, geometric mean | 0.50 (1 of 2 cells above 1) | 1.1 | met |",
+                        "| TCP, geometric mean | 0.50 (1 of 2 cells above 1) | 1 | met |",
                         "| TCP, worst cell | 2.00 (bcast 8 B) | 1.5 | **missed** |");
         var chart = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(folder.resolve("performance.svg").toFile());
         assertThat(chart.getElementsByTagName("circle").getLength()).isEqualTo(2);
+    }
+
+    @Test
+    @Timeout(300)
+    @Needs({Tool.GCC, Tool.OPEN_MPI})
+    void everyOtherFormPassesItsCheckInBothBenchmarks() throws IOException {
+        assertThat(compare("forms --save --peers system --ranks 3 --rounds 1 --millis 1 --sizes 128"))
+                .contains("| persistent_allreduce 128 B |", "| neighbor_alltoall 128 B |", "| dup |", "| `dup` |");
+    }
+
+    @Test
+    void eachWayOfAWholeProgramIsHeldToItsOwnTargetsAndHasABar() throws IOException {
+        Files.writeString(folder.resolve("programs.txt"), "A machine.\n");
+        Files.writeString(folder.resolve("programs.csv"), """
+                library,subject,bytes,round,unit,value
+                Tutti,calls 9,0,0,us,2000000
+                A,calls 9,0,0,us,1000000
+                Tutti,solver 9,0,0,us,4000000
+                Tutti under java,solver 9,0,0,us,5000000
+                A,solver 9,0,0,us,4000000
+                B,solver 9,0,0,us,2000000
+                Tutti,buckets 9,0,0,us,1000000
+                Tutti through mpi,buckets 9,0,0,us,3000000
+                A,buckets 9,0,0,us,2000000
+                B,buckets 9,0,0,us,8000000
+                B,calls 9,0,0,us,1000000
+                """);
+        assertThat(compare("--redraw"))
+                .contains(
+                        "| solver 9, under plain java | 5 | 4 | 2 | **2.50** |",
+                        "| Cold solver 9, buckets 9, geometric mean | 1.00 | 1.25 | met |",
+                        "| Cold, the worst of those | 2.00 (solver 9) | 1.5 | **missed** |",
+                        "| Cold calls 9 | 2.00 | 3 | met |",
+                        "| Cold buckets 9, through package mpi, geometric mean | 1.50 | 1.25 | **missed** |",
+                        "| Cold solver 9, under plain java | 2.50 | 2 | **missed** |");
+        assertThat(folder.resolve("performance.svg")).content().contains(">solver 9, under plain java<", ">2.50<");
     }
 
     private String compare(String options) throws IOException {
