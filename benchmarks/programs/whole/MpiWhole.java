@@ -111,29 +111,21 @@ final class MpiWhole {
             weights[layer] = new float[Training.length(layer)];
             gradients[layer] = MPI.newFloatBuffer(Training.length(layer));
         }
+        // Loops over a buffer's elements are slower than these over an array, even with the copies.
+        float[] gradient = new float[Training.length(0)];
         Request[] pending = new Request[Training.LAYERS];
         for (int step = 0; step < steps; step++) {
             for (int layer = 0; layer < Training.LAYERS; layer++) {
-                gradient(weights[layer], gradients[layer], world.getRank());
+                Training.gradient(weights[layer], gradient, world.getRank());
+                gradients[layer].put(0, gradient, 0, weights[layer].length);
                 pending[layer] = world.iAllReduce(gradients[layer], weights[layer].length, MPI.FLOAT, MPI.SUM);
             }
             Request.waitAll(pending);
             for (int layer = 0; layer < Training.LAYERS; layer++) {
-                descend(weights[layer], gradients[layer]);
+                gradients[layer].get(0, gradient, 0, weights[layer].length);
+                Training.descend(weights[layer], gradient);
             }
         }
         return weights[0][7];
-    }
-
-    private static void gradient(float[] weights, FloatBuffer gradient, float target) {
-        for (int i = 0; i < weights.length; i++) {
-            gradient.put(i, weights[i] - target);
-        }
-    }
-
-    private static void descend(float[] weights, FloatBuffer gradient) {
-        for (int i = 0; i < weights.length; i++) {
-            weights[i] -= Training.RATE * gradient.get(i);
-        }
     }
 }
