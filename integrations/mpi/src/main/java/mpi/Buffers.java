@@ -17,11 +17,7 @@ final class Buffers {
         if (count == 0 || layout.size() == 0) {
             return Data.empty().as(count, layout);
         }
-        Data whole = whole(buffer);
-        if (whole.type() == layout && whole.count() == count) {
-            return whole;
-        }
-        return (takes(whole, layout) ? whole : bytes(buffer)).as(count, layout);
+        return elements(buffer, whole(buffer), count, layout);
     }
 
     /** Returns the room for a message: programs give the count of a receive as a loose limit. */
@@ -30,8 +26,9 @@ final class Buffers {
         if (count <= 0 || layout.extent() <= 0) {
             return view(buffer, count, type);
         }
-        long afterFirst = whole(buffer).bytes() - layout.trueLowerBound() - layout.trueExtent();
-        return view(buffer, Math.clamp(Math.floorDiv(afterFirst, layout.extent()) + 1, 0, count), type);
+        Data whole = whole(buffer);
+        long afterFirst = whole.bytes() - layout.trueLowerBound() - layout.trueExtent();
+        return elements(buffer, whole, Math.clamp(Math.floorDiv(afterFirst, layout.extent()) + 1, 0, count), layout);
     }
 
     /** Returns a block for each of so many peers, with displacements in extents. */
@@ -53,7 +50,11 @@ final class Buffers {
     /** Returns a block for each of so many peers, back to back. */
     static Blocks blocks(@Nullable Object buffer, int peers, int[] counts, Datatype type) {
         int[] lengths = Fault.first(peers, counts, "The array of counts");
-        return Blocks.of(view(buffer, Arrays.stream(lengths).asLongStream().sum(), type), lengths);
+        long total = 0;
+        for (int length : lengths) {
+            total += length;
+        }
+        return Blocks.of(view(buffer, total, type), lengths);
     }
 
     /** Returns a block of its own type for each of so many peers, with displacements in bytes. */
@@ -124,6 +125,14 @@ final class Buffers {
             case char[] chars -> Data.of(MemorySegment.ofArray(chars));
             case null, default -> whole(buffer);
         };
+    }
+
+    /** Returns the first elements of a buffer, given the view of all of it. */
+    private static Data elements(@Nullable Object buffer, Data whole, long count, dev.tutti.Datatype layout) {
+        if (whole.type() == layout && count > 0 && count <= whole.count()) {
+            return count == whole.count() ? whole : whole.slice(0, count);
+        }
+        return (takes(whole, layout) ? whole : bytes(buffer)).as(count, layout);
     }
 
     private static Data at(Object buffer, int displacement, int count, Datatype type) {

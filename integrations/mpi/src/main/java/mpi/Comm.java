@@ -3,6 +3,7 @@ package mpi;
 import dev.tutti.Communicator;
 import dev.tutti.Intercommunicator;
 import dev.tutti.PendingCommunicator;
+import dev.tutti.TuttiException;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -20,12 +21,20 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** Returns this rank's number, from 0. */
     public final int getRank() throws MPIException {
-        return compute(() -> open().rank());
+        try {
+            return open().rank();
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Returns the number of ranks; of an intercommunicator, in this rank's own group. */
     public final int getSize() throws MPIException {
-        return compute(() -> open().size());
+        try {
+            return open().size();
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Returns the ranks; of an intercommunicator, this rank's own group. */

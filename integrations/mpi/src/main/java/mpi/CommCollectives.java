@@ -1,20 +1,26 @@
 package mpi;
 
-import dev.tutti.Collective;
 import dev.tutti.TuttiException;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator's blocking collectives. What only the root uses may be null elsewhere. */
 abstract class CommCollectives extends CommMessages {
     /** Waits until every rank has called it. */
     public void barrier() throws MPIException {
-        run(_ -> Collective.barrier());
+        try {
+            open().barrier();
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Copies the root's buffer to every rank. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        run(calls -> calls.bcast(buf, count, type, root));
+        try {
+            run(calls().bcast(buf, count, type, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block from every rank at the root. */
@@ -27,12 +33,20 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(calls -> calls.gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        try {
+            run(calls().gather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the root's buffer holds all blocks, and each other rank's its own. */
     public void gather(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        run(calls -> calls.gather(buf, count, type, root));
+        try {
+            run(calls().gather(buf, count, type, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block of any size from every rank at the root. */
@@ -46,18 +60,30 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(calls -> calls.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
+        try {
+            run(calls().gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: for the root, whose own block is where it belongs. */
     public void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
             throws MPIException {
-        run(calls -> calls.gatherv(recvbuf, recvcount, displs, recvtype, root));
+        try {
+            run(calls().gatherv(recvbuf, recvcount, displs, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** For a rank that is not the root. */
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
-        run(calls -> calls.gatherv(sendbuf, sendcount, sendtype, root));
+        try {
+            run(calls().gatherv(sendbuf, sendcount, sendtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Deals the root's blocks to the ranks. */
@@ -70,12 +96,20 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(calls -> calls.scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        try {
+            run(calls().scatter(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the root's buffer holds all blocks, and each other rank's gets its own. */
     public void scatter(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
-        run(calls -> calls.scatter(buf, count, type, root));
+        try {
+            run(calls().scatter(buf, count, type, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Deals the root's blocks, of any size, to the ranks. */
@@ -89,18 +123,30 @@ abstract class CommCollectives extends CommMessages {
             Datatype recvtype,
             int root)
             throws MPIException {
-        run(calls -> calls.scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
+        try {
+            run(calls().scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: for the root, whose own block stays where it is. */
     public void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
             throws MPIException {
-        run(calls -> calls.scatterv(sendbuf, sendcount, displs, sendtype, root));
+        try {
+            run(calls().scatterv(sendbuf, sendcount, displs, sendtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** For a rank that is not the root. */
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
-        run(calls -> calls.scatterv(recvbuf, recvcount, recvtype, root));
+        try {
+            run(calls().scatterv(recvbuf, recvcount, recvtype, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block from every rank on every rank. */
@@ -112,12 +158,20 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        try {
+            run(calls().allGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: {@code count} is that of one block. */
     public void allGather(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        run(calls -> calls.allGather(buf, count, type));
+        try {
+            run(calls().allGather(buf, count, type));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block of any size from every rank on every rank. */
@@ -130,13 +184,21 @@ abstract class CommCollectives extends CommMessages {
             int[] displs,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
+        try {
+            run(calls().allGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: this rank's block is where it belongs. */
     public void allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.allGatherv(recvbuf, recvcount, displs, recvtype));
+        try {
+            run(calls().allGatherv(recvbuf, recvcount, displs, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Sends a block from every rank to every rank. */
@@ -148,7 +210,11 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        try {
+            run(calls().allToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Sends a block of any size from every rank to every rank. */
@@ -162,7 +228,11 @@ abstract class CommCollectives extends CommMessages {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.allToAllv(sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
+        try {
+            run(calls().allToAllv(sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** As {@code allToAllv}, with a datatype for each block and displacements in bytes. */
@@ -176,53 +246,89 @@ abstract class CommCollectives extends CommMessages {
             int[] rdispls,
             Datatype[] recvtypes)
             throws MPIException {
-        run(calls -> calls.allToAllw(sendbuf, sendcount, sdispls, sendtypes, recvbuf, recvcount, rdispls, recvtypes));
+        try {
+            run(calls().allToAllw(sendbuf, sendcount, sdispls, sendtypes, recvbuf, recvcount, rdispls, recvtypes));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Combines all ranks' elements at the root. */
     public void reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root)
             throws MPIException {
-        run(calls -> calls.reduce(sendbuf, recvbuf, count, type, op, root));
+        try {
+            run(calls().reduce(sendbuf, recvbuf, count, type, op, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the result replaces the root's elements. */
     public void reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) throws MPIException {
-        run(calls -> calls.reduce(buf, count, type, op, root));
+        try {
+            run(calls().reduce(buf, count, type, op, root));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Combines all ranks' elements on every rank. */
     public void allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        run(calls -> calls.allReduce(sendbuf, recvbuf, count, type, op));
+        try {
+            run(calls().allReduce(sendbuf, recvbuf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the result replaces the elements. */
     public void allReduce(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(calls -> calls.allReduce(buf, count, type, op));
+        try {
+            run(calls().allReduce(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Combines all ranks' elements, and deals the result out in blocks of any size. */
     public void reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op)
             throws MPIException {
-        run(calls -> calls.reduceScatter(sendbuf, recvbuf, recvcounts, type, op));
+        try {
+            run(calls().reduceScatter(sendbuf, recvbuf, recvcounts, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: this rank's block replaces the start of the buffer. */
     public void reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) throws MPIException {
-        run(calls -> calls.reduceScatter(buf, counts, type, op));
+        try {
+            run(calls().reduceScatter(buf, counts, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Combines all ranks' elements, and deals the result out in equal blocks. */
     public void reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op)
             throws MPIException {
-        run(calls -> calls.reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op));
+        try {
+            run(calls().reduceScatterBlock(sendbuf, recvbuf, recvcount, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: this rank's block replaces the start of the buffer. */
     public void reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(calls -> calls.reduceScatterBlock(buf, count, type, op));
+        try {
+            run(calls().reduceScatterBlock(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block from each neighbour. */
@@ -234,7 +340,11 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.neighborAllGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        try {
+            run(calls().neighborAllGather(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Collects a block of any size from each neighbour. */
@@ -247,7 +357,11 @@ abstract class CommCollectives extends CommMessages {
             int[] displs,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.neighborAllGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
+        try {
+            run(calls().neighborAllGatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Sends each neighbour a block of its own. */
@@ -259,7 +373,11 @@ abstract class CommCollectives extends CommMessages {
             int recvcount,
             Datatype recvtype)
             throws MPIException {
-        run(calls -> calls.neighborAllToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        try {
+            run(calls().neighborAllToAll(sendbuf, sendcount, sendtype, recvbuf, recvcount, recvtype));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Sends each neighbour a block of its own, of any size. */
@@ -273,14 +391,9 @@ abstract class CommCollectives extends CommMessages {
             int[] rdispls,
             Datatype recvtype)
             throws MPIException {
-        run(calls ->
-                calls.neighborAllToAllv(sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
-    }
-
-    final void run(Function<Calls, Collective> call) throws MPIException {
         try {
-            Calls calls = calls();
-            calls.communicator.run(call.apply(calls));
+            run(calls().neighborAllToAllv(
+                            sendbuf, sendcount, sdispls, sendtype, recvbuf, recvcount, rdispls, recvtype));
         } catch (TuttiException e) {
             throw raise(e);
         }

@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import java.util.Objects;
@@ -32,6 +33,16 @@ abstract class CommLifetime extends Handle {
     final Calls calls() {
         checkOpen();
         return resolve();
+    }
+
+    /** Runs what {@link #calls} has described. */
+    final void run(Collective call) {
+        resolve().communicator.run(call);
+    }
+
+    /** Starts what {@link #calls} has described. */
+    final Request start(Collective call) {
+        return new Request(this, resolve().communicator.start(call));
     }
 
     final void giveUp() {

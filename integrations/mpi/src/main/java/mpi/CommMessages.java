@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.Data;
 import dev.tutti.SendMode;
+import dev.tutti.TuttiException;
 import java.nio.Buffer;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +11,7 @@ abstract class CommMessages extends CommLifetime {
 
     /** Makes a send that ends when the buffer may be changed. */
     public void send(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.STANDARD), dest, tag, SendMode.STANDARD));
+        send(buf, count, type, dest, tag, SendMode.STANDARD);
     }
 
     /** Starts a {@link #send}. */
@@ -25,8 +26,7 @@ abstract class CommMessages extends CommLifetime {
 
     /** Makes a send that ends once a receive has matched it. */
     public void sSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        attempt(() ->
-                open().send(outgoing(buf, count, type, dest, SendMode.SYNCHRONOUS), dest, tag, SendMode.SYNCHRONOUS));
+        send(buf, count, type, dest, tag, SendMode.SYNCHRONOUS);
     }
 
     /** Starts a {@link #sSend}. */
@@ -41,7 +41,7 @@ abstract class CommMessages extends CommLifetime {
 
     /** Makes a send of a copy, which ends at once. */
     public void bSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.BUFFERED), dest, tag, SendMode.BUFFERED));
+        send(buf, count, type, dest, tag, SendMode.BUFFERED);
     }
 
     /** Starts a {@link #bSend}. */
@@ -56,7 +56,7 @@ abstract class CommMessages extends CommLifetime {
 
     /** Makes a send whose receive has started. */
     public void rSend(@Nullable Object buf, int count, Datatype type, int dest, int tag) throws MPIException {
-        attempt(() -> open().send(outgoing(buf, count, type, dest, SendMode.READY), dest, tag, SendMode.READY));
+        send(buf, count, type, dest, tag, SendMode.READY);
     }
 
     /** Starts a {@link #rSend}. */
@@ -71,12 +71,20 @@ abstract class CommMessages extends CommLifetime {
 
     /** Receives a message into the start of the buffer. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return compute(() -> new Status(open().recv(room(buf, count, type, source), source, tag)));
+        try {
+            return new Status(open().recv(room(buf, count, type, source), source, tag));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Starts a {@link #recv}. */
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return compute(() -> new Request(this, open().irecv(room(buf, count, type, source), source, tag)));
+        try {
+            return new Request(this, open().irecv(room(buf, count, type, source), source, tag));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Prepares a {@link #recv} that can be started many times. */
@@ -97,24 +105,33 @@ abstract class CommMessages extends CommLifetime {
             int source,
             int recvtag)
             throws MPIException {
-        return compute(() -> {
+        try {
             Data in = room(recvbuf, recvcount, recvtype, source);
             Data out = Buffers.apart(view(sendbuf, sendcount, sendtype, dest), in, sendbuf == recvbuf);
             return new Status(open().sendrecv(out, dest, sendtag, in, source, recvtag));
-        });
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Sends what the buffer holds, and replaces it by what is received. */
     public Status sendRecvReplace(
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
-        return compute(() ->
-                new Status(open().sendrecvReplace(Buffers.view(buf, count, type), dest, sendtag, source, recvtag)));
+        try {
+            return new Status(open().sendrecvReplace(Buffers.view(buf, count, type), dest, sendtag, source, recvtag));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Waits for a message, and describes it without receiving it. */
     public Status probe(int source, int tag) throws MPIException {
-        return compute(() -> new Status(open().probe(source, tag)));
+        try {
+            return new Status(open().probe(source, tag));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Describes a message that has arrived, or returns null. */
@@ -157,9 +174,22 @@ abstract class CommMessages extends CommLifetime {
         return Buffers.room(buf, source == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
     }
 
+    private void send(@Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
+            throws MPIException {
+        try {
+            open().send(outgoing(buf, count, type, dest, mode), dest, tag, mode);
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
+    }
+
     private Request start(@Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
             throws MPIException {
-        return compute(() -> new Request(this, open().isend(outgoing(buf, count, type, dest, mode), dest, tag, mode)));
+        try {
+            return new Request(this, open().isend(outgoing(buf, count, type, dest, mode), dest, tag, mode));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     private Prequest prepare(@Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)

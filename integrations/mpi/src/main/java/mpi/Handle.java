@@ -97,6 +97,7 @@ abstract class Handle {
         hints.putAll(Info.entriesOf(info));
     }
 
+    /** For rare calls. Those of a program's loops catch for themselves: a cold JVM takes long to link a lambda. */
     final void attempt(Runnable call) throws MPIException {
         try {
             call.run();

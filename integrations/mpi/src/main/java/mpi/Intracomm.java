@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
 import java.nio.Buffer;
 import java.util.Arrays;
 import java.util.Optional;
@@ -133,45 +134,77 @@ public class Intracomm extends Comm {
     /** Combines the elements of the ranks up to this one. */
     public final void scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        run(calls -> calls.scan(sendbuf, recvbuf, count, type, op));
+        try {
+            run(calls().scan(sendbuf, recvbuf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the result replaces the elements. */
     public final void scan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(calls -> calls.scan(buf, count, type, op));
+        try {
+            run(calls().scan(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Combines the elements of the ranks before this one. Rank 0's result is left as it is, and may be null. */
     public final void exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        run(calls -> calls.exScan(sendbuf, recvbuf, count, type, op));
+        try {
+            run(calls().exScan(sendbuf, recvbuf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** In place: the result replaces the elements. */
     public final void exScan(@Nullable Object buf, int count, Datatype type, Op op) throws MPIException {
-        run(calls -> calls.exScan(buf, count, type, op));
+        try {
+            run(calls().exScan(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Starts {@code scan}. */
     public final Request iScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return start(calls -> calls.scan(sendbuf, recvbuf, count, type, op));
+        try {
+            return start(calls().scan(sendbuf, recvbuf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Starts the in-place form of {@code scan}. */
     public final Request iScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start(calls -> calls.scan(buf, count, type, op));
+        try {
+            return start(calls().scan(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Starts {@code exScan}. */
     public final Request iExScan(@Nullable Buffer sendbuf, @Nullable Buffer recvbuf, int count, Datatype type, Op op)
             throws MPIException {
-        return start(calls -> calls.exScan(sendbuf, recvbuf, count, type, op));
+        try {
+            return start(calls().exScan(sendbuf, recvbuf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Starts the in-place form of {@code exScan}. */
     public final Request iExScan(@Nullable Buffer buf, int count, Datatype type, Op op) throws MPIException {
-        return start(calls -> calls.exScan(buf, count, type, op));
+        try {
+            return start(calls().exScan(buf, count, type, op));
+        } catch (TuttiException e) {
+            throw raise(e);
+        }
     }
 
     /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */

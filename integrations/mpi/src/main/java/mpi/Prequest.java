@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.tutti.PersistentRequest;
+import dev.tutti.TuttiException;
 
 /** A send or a receive that can be started many times. Between its runs it is inactive, but not null. */
 public final class Prequest extends Request {
@@ -15,14 +16,17 @@ public final class Prequest extends Request {
 
     /** Starts a run. The one before must have ended. */
     public void start() throws MPIException {
-        Errors.compute(this::owner).attempt(() -> {
+        Handle handle = owner != null ? owner : Errors.compute(this::owner);
+        try {
             if (active != null && !call.test()) {
                 throw new Fault(MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
             }
             var _ = finish();
             Session.current().checkRoomToBuffer(bufferedBytes);
             active = call.start();
-        });
+        } catch (TuttiException e) {
+            throw handle.raise(e);
+        }
     }
 
     /** Starts a run of each. */

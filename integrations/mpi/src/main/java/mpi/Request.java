@@ -33,7 +33,14 @@ public class Request implements Freeable {
     /** Waits for its end, and returns its status. */
     public final Status waitStatus() throws MPIException {
         Handle handle = owner;
-        return handle == null ? Status.empty() : handle.compute(this::finish);
+        if (handle == null) {
+            return Status.empty();
+        }
+        try {
+            return finish();
+        } catch (TuttiException e) {
+            throw handle.raise(e);
+        }
     }
 
     /** Returns whether it has ended. */

@@ -42,7 +42,9 @@ final class Requests {
             throw first.raise(e);
         }
         Status[] statuses = new Status[all.length];
-        Arrays.setAll(statuses, i -> (all[i] == null ? Status.empty() : all[i].finish()).at(i));
+        for (int i = 0; i < all.length; i++) {
+            statuses[i] = (all[i] == null ? Status.empty() : all[i].finish()).at(i);
+        }
         return statuses;
     }
 
@@ -66,7 +68,9 @@ final class Requests {
                 // All were awaited behind the program's back, as an iDup is when its communicator is used too early.
                 return Arrays.copyOf(places, calls.size());
             }
-            Arrays.setAll(ended, i -> places[ended[i]]);
+            for (int i = 0; i < ended.length; i++) {
+                ended[i] = places[ended[i]];
+            }
             return ended;
         } catch (TuttiException e) {
             throw firstOwner().raise(e);
