@@ -45,7 +45,6 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
-    <picocli.version>4.7.7</picocli.version>
     <slf4j.version>2.0.20</slf4j.version>
     <test.jvm>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</test.jvm>
     <!-- By default each concatenation of strings is linked at its first use, which every rank would pay for. -->
@@ -179,7 +178,7 @@
       <dependency>
         <groupId>info.picocli</groupId>
         <artifactId>picocli</artifactId>
-        <version>${picocli.version}</version>
+        <version>4.7.7</version>
       </dependency>
       <dependency>
         <groupId>com.tngtech.archunit</groupId>
@@ -276,11 +275,6 @@
               </manifest>
             </archive>
           </configuration>
-        </plugin>
-        <plugin>
-          <groupId>org.codehaus.mojo</groupId>
-          <artifactId>exec-maven-plugin</artifactId>
-          <version>3.6.4</version>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

@@ -54,30 +54,6 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>upgrade-picocli</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>-XX:TieredStopAtLevel=1</argument>
-                <argument>-XX:+UseSerialGC</argument>
-                <argument>-cp</argument>
-                <classpath/>
-                <argument>${project.basedir}/src/build/java/UpgradePicocli.java</argument>
-                <argument>${project.build.directory}/picocli.jar</argument>
-              </arguments>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <version>3.8.0</version>
         <executions>

@@ -16,12 +16,6 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
-    <!-- See UpgradePicocli.java. -->
-    <file>
-      <source>${project.build.directory}/picocli.jar</source>
-      <outputDirectory>lib/launcher</outputDirectory>
-      <destName>picocli-${picocli.version}.jar</destName>
-    </file>
   </files>
   <fileSets>
     <fileSet>
@@ -71,6 +65,7 @@
       <outputDirectory>lib/launcher</outputDirectory>
       <includes>
         <include>dev.tutti:tutti-launcher</include>
+        <include>info.picocli:picocli</include>
         <include>org.slf4j:slf4j-simple</include>
       </includes>
     </dependencySet>
