@@ -21,6 +21,10 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
         <!-- Other modules' tests use TransportContract and Needs. The jar must exist even when tests are not compiled. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>

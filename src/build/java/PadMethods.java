@@ -71,7 +71,9 @@ final class PadMethods {
                 .map(StackMapTableAttribute::entries)
                 .orElse(List.of()));
         frames.add(StackMapFrameInfo.of(
-                builder.newBoundLabel(), List.of(), List.of(ObjectVerificationTypeInfo.of(ConstantDescs.CD_Throwable))));
+                builder.newBoundLabel(),
+                List.of(),
+                List.of(ObjectVerificationTypeInfo.of(ConstantDescs.CD_Throwable))));
         for (int length = code.codeLength(); length <= LONGEST_INLINED; length++) {
             builder.nop();
         }

@@ -1,9 +1,9 @@
 package dev.tutti;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.datatype.Layout;
 import dev.tutti.datatype.Layout.Direction;
 import dev.tutti.datatype.Repeat;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.BooleanMemory;
 import dev.tutti.memory.ByteMemory;
 import dev.tutti.memory.CharMemory;

@@ -1,9 +1,9 @@
 package dev.tutti;
 
-import dev.tutti.jit.NotInlined;
-import dev.tutti.reduction.Kernel;
 import dev.tutti.datatype.Basic;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.OffHeap;
+import dev.tutti.reduction.Kernel;
 import dev.tutti.reduction.KernelTable;
 import dev.tutti.reduction.WholeElements;
 import java.lang.foreign.MemorySegment;

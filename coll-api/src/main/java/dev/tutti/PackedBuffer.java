@@ -37,8 +37,13 @@ public final class PackedBuffer {
     /** Copies {@code length} packed bytes of the source, from {@code offset}, to {@code at} in this buffer. */
     @NotInlined
     public void put(long at, Data source, long offset, int length) {
-        source.checkRange(offset, length); if (length == 0) { return; }
-        if (views == null || !isQuick(at, source) || !source.memory.read(source.base, source.start + offset, views, (int) at, length)) {
+        source.checkRange(offset, length);
+        if (length == 0) {
+            return;
+        }
+        if (views == null
+                || !isQuick(at, source)
+                || !source.memory.read(source.base, source.start + offset, views, (int) at, length)) {
             source.pack(offset, segment, at, length);
         }
     }
@@ -46,8 +51,13 @@ public final class PackedBuffer {
     /** Sets {@code length} packed bytes of the target, from {@code offset}, to those from {@code at} in this buffer. */
     @NotInlined
     public void get(long at, Data target, long offset, int length) {
-        target.checkWritable(offset, length); if (length == 0) { return; }
-        if (views == null || !isQuick(at, target) || !target.memory.write(target.base, target.start + offset, views, (int) at, length)) {
+        target.checkWritable(offset, length);
+        if (length == 0) {
+            return;
+        }
+        if (views == null
+                || !isQuick(at, target)
+                || !target.memory.write(target.base, target.start + offset, views, (int) at, length)) {
             target.unpack(offset, segment, at, length);
         }
     }
@@ -70,8 +80,12 @@ public final class PackedBuffer {
             int length) {
         own.checkRange(ownOffset, length);
         target.checkWritable(targetOffset, length);
-        if (length == 0) { return; } Kernel kernel = op.kernel(type, onLeft, length);
-        if (kernel == null || views == null
+        if (length == 0) {
+            return;
+        }
+        Kernel kernel = op.kernel(type, onLeft, length);
+        if (kernel == null
+                || views == null
                 || !isQuick(at, own)
                 || !target.contiguous
                 || !kernel.combine(
@@ -86,6 +100,7 @@ public final class PackedBuffer {
         }
     }
 
-    private static boolean isQuick(long at, Data data) { return at == (int) at && data.contiguous;
+    private static boolean isQuick(long at, Data data) {
+        return at == (int) at && data.contiguous;
     }
 }

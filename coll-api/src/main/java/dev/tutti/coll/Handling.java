@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Handling {
     private enum Trait {
         HANDS_DOWN,
-        
+
         YIELDS,
         INSISTS
     }
@@ -42,8 +42,6 @@ public final class Handling {
         return new Handling(Set.of(Trait.HANDS_DOWN), null, Options.DEFAULT, List.of(notes));
     }
 
-
-
     /** Adds that it hands the call down if a module below {@linkplain CollModule#insists insists}. */
     public Handling yielding() {
         return with(Trait.YIELDS);
@@ -53,8 +51,6 @@ public final class Handling {
     public Handling insisting() {
         return with(Trait.INSISTS);
     }
-
-
 
     /** Returns whether it is {@link #yielding}. */
     public boolean isYielding() {

@@ -1,7 +1,7 @@
 package dev.tutti.coll;
 
-import dev.tutti.TuttiException;
 import dev.tutti.Collective;
+import dev.tutti.TuttiException;
 
 /**
  * Does for a task that waits on memory what a {@link Channel} does for the rest: it keeps the wait from being blind.

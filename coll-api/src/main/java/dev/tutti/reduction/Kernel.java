@@ -1,7 +1,7 @@
 package dev.tutti.reduction;
 
-import dev.tutti.memory.TypedViews;
 import dev.tutti.memory.OffHeap;
+import dev.tutti.memory.TypedViews;
 import java.lang.foreign.MemorySegment;
 
 /** One operator on packed values of one basic type. The target may be the very same range as an operand. */

@@ -1,7 +1,7 @@
 package dev.tutti.spi;
 
-import dev.tutti.Status;
 import dev.tutti.Request;
+import dev.tutti.Status;
 import java.util.List;
 
 /** A request that can wait on behalf of others of its job. Not for programs or plugins. */

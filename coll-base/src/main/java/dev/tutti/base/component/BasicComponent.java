@@ -1,6 +1,5 @@
 package dev.tutti.base.component;
 
-import java.util.Set;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.Catalogue;
 import dev.tutti.base.execution.ScheduledModule;
@@ -12,8 +11,8 @@ import dev.tutti.coll.Offer;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
-import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /** The fallback for intracommunicators: every collective, by the first and simplest algorithm of the catalogue. */
 public final class BasicComponent implements CollComponent {
@@ -22,7 +21,8 @@ public final class BasicComponent implements CollComponent {
 
     private static final Set<Kind> KINDS = Set.of(Kind.values());
 
- @Override public String name() {
+    @Override
+    public String name() {
         return "basic";
     }
 

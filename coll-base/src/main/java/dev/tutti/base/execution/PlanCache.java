@@ -1,6 +1,5 @@
 package dev.tutti.base.execution;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
@@ -8,6 +7,7 @@ import dev.tutti.Data;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import dev.tutti.jit.NotInlined;
 import java.util.Arrays;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

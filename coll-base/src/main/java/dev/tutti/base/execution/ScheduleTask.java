@@ -1,6 +1,5 @@
 package dev.tutti.base.execution;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
@@ -10,6 +9,7 @@ import dev.tutti.coll.Region;
 import dev.tutti.coll.Region.Buffer;
 import dev.tutti.coll.Step;
 import dev.tutti.coll.Task;
+import dev.tutti.jit.NotInlined;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package dev.tutti.base.execution;
 
-import dev.tutti.jit.NotInlined;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective;
@@ -15,6 +14,7 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
+import dev.tutti.jit.NotInlined;
 import java.util.ArrayDeque;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

@@ -49,7 +49,6 @@ public final class Explanation {
         component = providers.get(taker).name();
         handling = ask(providers.get(taker), shape);
         fromTaker = providers.subList(taker, providers.size());
-        
     }
 
     /** Explains a call among ranks of one host. */

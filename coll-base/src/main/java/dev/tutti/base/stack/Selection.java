@@ -1,6 +1,5 @@
 package dev.tutti.base.stack;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.ConfigurationException;
@@ -12,6 +11,7 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Task;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.Installed;
 import dev.tutti.mca.Parameter;
@@ -30,7 +30,7 @@ import org.slf4j.LoggerFactory;
 /** The components' answers for one communicator: first for the ranks to compare, then to build the stack from. */
 public final class Selection {
     private static final String PREFIX = "coll_base";
- private static final int KINDS = Kind.values().length;
+    private static final int KINDS = Kind.values().length;
     private static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
             .atLeast(0)
             .local()
@@ -45,7 +45,7 @@ public final class Selection {
     private final List<Layer> layers = new ArrayList<>();
     private final Map<String, String> declines = new TreeMap<>();
     private final List<String> failures = new ArrayList<>();
- private long hash;
+    private long hash;
 
     private Selection(Configuration configuration, Membership membership) {
         this.configuration = configuration;

@@ -46,7 +46,8 @@ final class RdmaModule implements CollModule {
         if (context.form() == Form.PERSISTENT) {
             return schedules.prepare(call);
         }
-        if (slots == null) { slots = new Slots(context, layout, schedules);
+        if (slots == null) {
+            slots = new Slots(context, layout, schedules);
         }
         SlotChannel channel = new SlotChannel(context, slots, call, calls, piece);
         Turn turn = new Turn(slots, channel, schedules.prepare(call, channel));

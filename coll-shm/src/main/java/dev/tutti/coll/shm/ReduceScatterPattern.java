@@ -1,9 +1,8 @@
 package dev.tutti.coll.shm;
 
-import dev.tutti.TruncationException;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
-import dev.tutti.Data;
+import dev.tutti.TruncationException;
 import dev.tutti.jit.NotInlined;
 
 /** Both reduce-scatters: a slot has a piece for each rank, which reduces its piece of all the others' slots. */
@@ -55,7 +54,6 @@ final class ReduceScatterPattern extends ReducePattern {
                 payloads.put(payload(rank, step) + peer * stride, input, starts[peer] + from, lengthOf(peer, from));
             }
         }
-        
     }
 
     @Override
@@ -64,11 +62,11 @@ final class ReduceScatterPattern extends ReducePattern {
         if (hasCounts && index == 0) {
             checkCounts(step);
         }
-        
+
         long from = index * chunk;
         int length = lengthOf(rank, from);
         if (length > 0) {
-            
+
             long ownAt = starts[rank] + from;
             if (input == output) {
                 // The result goes to the start, which the others have by now, and which may overlap this chunk in part.

@@ -22,10 +22,11 @@ import org.slf4j.LoggerFactory;
 final class RegionSetup {
     private static final int TOKEN_BYTES = 8192;
 
-/** Offsets in the region are ints. */
-private static final long LONGEST = 1 << 30;
+    /** Offsets in the region are ints. */
+    private static final long LONGEST = 1 << 30;
 
-    private enum Stage { NEW,
+    private enum Stage {
+        NEW,
         TOKEN,
         ANSWERS,
         VERDICT,
@@ -58,7 +59,8 @@ private static final long LONGEST = 1 << 30;
         context.open(call).close();
     }
 
-    private void start() { stage = Stage.TOKEN;
+    private void start() {
+        stage = Stage.TOKEN;
         if (context.rank() == 0) {
             create();
             toOthers(token.array());
@@ -69,7 +71,10 @@ private static final long LONGEST = 1 << 30;
     }
 
     /** Takes it as far as it goes now, and returns whether it is over. */
- boolean test() { if (stage == Stage.NEW) { start(); }
+    boolean test() {
+        if (stage == Stage.NEW) {
+            start();
+        }
         while (stage != Stage.OVER && channel.idle() && greetings.idle()) {
             stage = context.rank() == 0 ? lead() : follow();
         }

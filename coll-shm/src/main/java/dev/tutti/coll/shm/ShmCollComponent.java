@@ -1,6 +1,5 @@
 package dev.tutti.coll.shm;
 
-import java.util.EnumSet;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
@@ -9,6 +8,7 @@ import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
 import dev.tutti.transport.SharedMemory;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 
@@ -25,8 +25,7 @@ public final class ShmCollComponent implements CollComponent {
     static final Parameter<Long> SLOT_SIZE = Parameter.bytes("slot_size", 0)
             .atLeast(0)
             .atMost(16 << 20)
-            .help(
-                    "The most that a rank passes in one step; it has ten such slots. 0 chooses by the number of ranks.");
+            .help("The most that a rank passes in one step; it has ten such slots. 0 chooses by the number of ranks.");
     static final Parameter<Long> MEMORY_LIMIT = Parameter.bytes("memory_limit", 128 << 20)
             .atLeast(0)
             .help(

@@ -1,6 +1,5 @@
 package dev.tutti.coll.shm;
 
-import java.util.Objects;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
@@ -13,6 +12,7 @@ import dev.tutti.jit.NotInlined;
 import dev.tutti.transport.SharedMemory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +24,6 @@ final class ShmModule implements CollModule {
     private final CollModule below;
     private final Layout layout;
     private final boolean yields;
-
-    
 
     private final List<HeldCall> held = new ArrayList<>(0);
     private @Nullable RegionSetup setup;
@@ -99,7 +97,8 @@ final class ShmModule implements CollModule {
             return below.prepare(call);
         }
         if (setup == null) {
-            setup = new RegionSetup(context, call, shared(), layout.forPersistentCalls().end());
+            setup = new RegionSetup(
+                    context, call, shared(), layout.forPersistentCalls().end());
         }
         HeldCall task = new HeldCall(call, calls, context.form());
         held.add(task);
@@ -130,7 +129,10 @@ final class ShmModule implements CollModule {
     private PersistentLane persistentLane() {
         if (persistent == null) {
             Slots slots = new Slots(
-                    context, layout.forPersistentCalls(), shared(), Objects.requireNonNull(region).memory());
+                    context,
+                    layout.forPersistentCalls(),
+                    shared(),
+                    Objects.requireNonNull(region).memory());
             persistent = new PersistentLane(slots, new Patterns(slots, context.topology()));
         }
         return persistent;
@@ -167,7 +169,6 @@ final class ShmModule implements CollModule {
         @Override
         public void start() {
             startDue = true;
-            
         }
 
         @Override

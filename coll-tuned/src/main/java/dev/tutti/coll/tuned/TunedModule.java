@@ -1,6 +1,5 @@
 package dev.tutti.coll.tuned;
 
-import org.jspecify.annotations.Nullable;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.execution.Decision;
@@ -11,8 +10,7 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.tuned.catalogue.Tables;
-import java.util.EnumSet;
-import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs the algorithm that the chooser picks, and claims the calls in which the user had a say. */

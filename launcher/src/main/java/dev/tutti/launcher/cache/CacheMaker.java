@@ -28,8 +28,8 @@ public final class CacheMaker {
     private static final List<String> CREATE =
             List.of("-XX:AOTMode=create", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
 
-    private static final List<String> LOOPS_OVER_ELEMENTS =
-            List.of("reduction.*::arrays", "reduction.*::apply", "reduction.*::inBulk", "transport.Words::*", "launcher.*::*");
+    private static final List<String> LOOPS_OVER_ELEMENTS = List.of(
+            "reduction.*::arrays", "reduction.*::apply", "reduction.*::inBulk", "transport.Words::*", "launcher.*::*");
 
     private static final String PROGRAM = """
             import dev.tutti.*;
@@ -69,7 +69,8 @@ public final class CacheMaker {
         java(
                 launcherOptions(),
                 List.of(TrainingJob.class.getName()),
-                recordWayOfCalls(), List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m"));
+                recordWayOfCalls(),
+                List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m"));
         Path recording;
         try (Stream<Path> files = Files.list(draft)) {
             recording = files.findFirst().orElseThrow(() -> new IOException("the JVM recorded nothing in " + draft));

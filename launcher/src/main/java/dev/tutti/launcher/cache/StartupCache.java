@@ -53,9 +53,9 @@ public record StartupCache(Path folder) {
                         "-XX:AOTCache=" + cache.ranks(),
                         "-Xlog:aot=off,cds=off",
                         "-XX:+UnlockDiagnosticVMOptions",
-  // Optimising the way of a call takes a core for as long as it saves in some 200,000 calls.
-  // This factor times the JVM's threshold of 200 is when it starts.
-  "-XX:Tier2ProfileDelayFactor=1000"))
+                        // Optimising the way of a call takes a core for as long as it saves in some 200,000 calls.
+                        // This factor times the JVM's threshold of 200 is when it starts.
+                        "-XX:Tier2ProfileDelayFactor=1000"))
                 .orElse(List.of());
     }
 

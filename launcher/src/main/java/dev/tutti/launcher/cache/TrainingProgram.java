@@ -36,7 +36,8 @@ final class TrainingProgram {
 
     public static void main(String[] arguments) {
         try (Job job = Tutti.join()) {
-            train(job.world()); repeatShortCalls(job.world());
+            train(job.world());
+            repeatShortCalls(job.world());
             System.out.printf("%s %d %.3f%n", new Result("training", 0, 1, 0.5f, 0.25), 1, 0.5);
         }
         Tutti.builder().set("transport", "tcp").execute(2, TrainingProgram::repeatShortCalls);

@@ -1,10 +1,10 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Task;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import java.util.ArrayList;
@@ -119,7 +119,9 @@ final class BlockingTask implements Task, BlockingChannel {
             channel.fail(failure);
         } finally {
             running = false;
-            for (ScratchPool.Block block : scratch) { pool.release(block); }
+            for (ScratchPool.Block block : scratch) {
+                pool.release(block);
+            }
             scratch.clear();
             if (closed) {
                 channel.close();

@@ -1,7 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
-import dev.tutti.call.Calls;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
@@ -10,8 +8,10 @@ import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Op;
 import dev.tutti.Topology;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
-import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.Primitives;
 import org.jspecify.annotations.Nullable;
 
 /** Checks a collective's arguments, once, so that no module has to. */
@@ -46,7 +46,8 @@ final class CallCheck {
             case SCATTER -> scatter((Collective.Scatter) call);
             case SCATTERV -> scatterv((Collective.Scatterv) call);
             case ALLGATHER -> allgather(call.input(), call.output());
-            case ALLGATHERV -> ownBlock(((Collective.Allgatherv) call).send(), blocks(call.outputBlocks(), RECEIVE, peers));
+            case ALLGATHERV ->
+                ownBlock(((Collective.Allgatherv) call).send(), blocks(call.outputBlocks(), RECEIVE, peers));
             case ALLTOALL -> alltoall(call.input(), call.output());
             case ALLTOALLV, ALLTOALLW -> alltoall(call.inputBlocks(), call.outputBlocks());
             case REDUCE -> reduce((Collective.Reduce) call);
@@ -60,19 +61,22 @@ final class CallCheck {
 
     @NotInlined
     private void neighbors(Collective call) {
- switch (call.kind()) {
+        switch (call.kind()) {
             case NEIGHBOR_ALLGATHER -> {
                 divisible(given(call.output(), RECEIVE), RECEIVE, sources());
                 apart(call.input(), call.output());
             }
-            case NEIGHBOR_ALLGATHERV -> apart(call.input(), blocks(call.outputBlocks(), RECEIVE, sources()).packed());
+            case NEIGHBOR_ALLGATHERV ->
+                apart(
+                        call.input(),
+                        blocks(call.outputBlocks(), RECEIVE, sources()).packed());
             case NEIGHBOR_ALLTOALL -> {
                 divisible(given(call.input(), SEND), SEND, destinations());
                 divisible(given(call.output(), RECEIVE), RECEIVE, sources());
                 apart(call.input(), call.output());
             }
             default -> neighborAlltoall(call.inputBlocks(), call.outputBlocks());
-}
+        }
     }
 
     @NotInlined
@@ -183,11 +187,16 @@ final class CallCheck {
         }
     }
 
-    private void alltoall(@Nullable Blocks send, @Nullable Blocks receive) { Blocks received = blocks(receive, RECEIVE, peers); Data output = received.packed();
+    private void alltoall(@Nullable Blocks send, @Nullable Blocks receive) {
+        Blocks received = blocks(receive, RECEIVE, peers);
+        Data output = received.packed();
         if (send == receive) {
             separate(output, output);
         } else {
-            Blocks sent = blocks(send, SEND, peers); apart(sent.packed(), output); if (!inter) { holds(received.block(rank), RECEIVE, sent.block(rank), 1);
+            Blocks sent = blocks(send, SEND, peers);
+            apart(sent.packed(), output);
+            if (!inter) {
+                holds(received.block(rank), RECEIVE, sent.block(rank), 1);
             }
         }
     }

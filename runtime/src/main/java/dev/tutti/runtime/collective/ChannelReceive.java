@@ -1,12 +1,12 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
-import dev.tutti.PackedBuffer;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
+import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Receive;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import java.lang.foreign.MemorySegment;

@@ -1,11 +1,11 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Membership;
-import dev.tutti.runtime.matching.Arrival;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import java.util.Arrays;
@@ -23,7 +23,7 @@ final class Channels {
     static final String HINT = " (if the ranks' calls may differ, coll_check_enable shows who called what)";
 
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private final Membership members;
     private final ScratchPool scratch;
     private final Names names;
@@ -31,9 +31,9 @@ final class Channels {
     private final Chain<TaskChannel> spare = new Chain<>();
     private int[] opened = new int[8];
 
-    Channels(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
+    Channels(Engine engine, MatchingContext matching, Membership members, ScratchPool scratch, Names names) {
         this.engine = engine;
-        this.space = space;
+        this.matching = matching;
         this.members = members;
         this.scratch = scratch;
         this.names = names;
@@ -47,7 +47,7 @@ final class Channels {
         }
         TaskChannel channel = spare.first();
         if (channel == null) {
-            channel = new TaskChannel(engine, space, this);
+            channel = new TaskChannel(engine, matching, this);
         }
         long signature = call == null ? Signature.CREATION : Signature.of(call, members);
         channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, call, signature);
@@ -64,18 +64,18 @@ final class Channels {
      * different algorithms, and then wait for each other with no receive ever seeing the difference.
      */
     @Nullable
-    TuttiException stray(Arrival arrival) {
-        int peer = space.peerOf(arrival.sender());
+    TuttiException stray(UnexpectedMessage unexpected) {
+        int peer = matching.peerOf(unexpected.sender());
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
-            if (channel.carries(arrival)) {
-                return channel.disagreement(peer, arrival.signature());
+            if (channel.carries(unexpected)) {
+                return channel.disagreement(peer, unexpected.signature());
             }
         }
         // Tags wrap at 31 bits.
-        boolean ended = arrival.layer() < opened.length && (arrival.tag() - opened[arrival.layer()]) << 1 < 0;
+        boolean ended = unexpected.layer() < opened.length && (unexpected.tag() - opened[unexpected.layer()]) << 1 < 0;
         return ended
                 ? new TuttiException("Rank " + name(peer) + " sent a message for a "
-                        + Signature.name(arrival.signature()) + " that rank " + name(rank())
+                        + Signature.name(unexpected.signature()) + " that rank " + name(rank())
                         + " makes without it. Their calls, roots or sizes differ, or only one of them blocks.")
                 : null;
     }
@@ -92,7 +92,9 @@ final class Channels {
 
     /** Fails what the tasks have left open, so that no transfer outlives the communicator. */
     void failAll(TuttiException cause) {
-        for (TaskChannel channel : open.snapshot()) { channel.fail(cause); }
+        for (TaskChannel channel : open.snapshot()) {
+            channel.fail(cause);
+        }
     }
 
     ScratchPool scratch() {

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -11,9 +10,10 @@ import dev.tutti.coll.Form;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;
-import dev.tutti.runtime.matching.Arrival;
-import dev.tutti.runtime.matching.Revocation;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Revocation;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
@@ -34,12 +34,12 @@ import org.jspecify.annotations.Nullable;
  * behind still completes the calls before it. Ranks may start persistent calls in different orders, so those use up no
  * number, and any failure concerns them all.
  */
-public final class CollectiveQueue implements Space.Listener {
+public final class CollectiveQueue implements MatchingContext.Listener {
     /** How long a collective may still take, from what a member sent before it died. */
     private static final long STALL_NANOS = 500_000_000;
 
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private final int jobRank;
     private final CallCheck check;
     private final Channels channels;
@@ -68,13 +68,14 @@ public final class CollectiveQueue implements Space.Listener {
     /** Whether the task that is being started or tested may wait on the calling thread. */
     private boolean mayBlock;
 
-    public CollectiveQueue(Engine engine, Space space, Membership members, ScratchPool scratch, Names names) {
+    public CollectiveQueue(
+            Engine engine, MatchingContext matching, Membership members, ScratchPool scratch, Names names) {
         this.engine = engine;
-        this.space = space;
-        jobRank = space.jobRank(members.rank());
+        this.matching = matching;
+        jobRank = matching.jobRank(members.rank());
         check = new CallCheck(members);
-        channels = new Channels(engine, space, members, scratch, names);
-        watch = new MemoryWatch(engine, space, members, names);
+        channels = new Channels(engine, matching, members, scratch, names);
+        watch = new MemoryWatch(engine, matching, members, names);
     }
 
     public Form form() {
@@ -123,7 +124,6 @@ public final class CollectiveQueue implements Space.Listener {
         preludes.add(tasks);
     }
 
-    
     public void runCreationStep(Consumer<BlockingChannel> body) {
         checkNext();
         runNow(creation(body), false);
@@ -185,7 +185,7 @@ public final class CollectiveQueue implements Space.Listener {
 
     /** Fails every call on every rank. A death that is known stays the cause, so that all ranks' calls name it. */
     public void revoke(TuttiException cause) {
-        TuttiException death = space.knownLoss();
+        TuttiException death = matching.knownLoss();
         failFrom(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
     }
 
@@ -202,9 +202,11 @@ public final class CollectiveQueue implements Space.Listener {
 
     /** Fails everything that is pending, and tells nobody: for when all ranks know. */
     public void abortAll(TuttiException cause) {
-        for (CollectiveOperation operation : active.snapshot()) { operation.fail(cause); }
+        for (CollectiveOperation operation : active.snapshot()) {
+            operation.fail(cause);
+        }
         channels.failAll(cause);
-        space.abortProgram(cause);
+        matching.abortProgram(cause);
     }
 
     public void close(TuttiException cause) {
@@ -213,7 +215,9 @@ public final class CollectiveQueue implements Space.Listener {
             oldest.abort(cause);
         }
         abortAll(cause);
-        for (CollectiveOperation operation : List.copyOf(persistent)) { release(operation); }
+        for (CollectiveOperation operation : List.copyOf(persistent)) {
+            release(operation);
+        }
     }
 
     @Override
@@ -235,7 +239,7 @@ public final class CollectiveQueue implements Space.Listener {
         if (revocation != null && !revocationSent) {
             // The rank that began to tell all others may be the one that died.
             revocationSent = true;
-            space.revoke(revocation);
+            matching.revoke(revocation);
         }
         // A collective may wait for a live rank that has yet to call it, and so to find that the dead one is missing.
         CollectiveOperation oldest = active.first();
@@ -248,8 +252,8 @@ public final class CollectiveQueue implements Space.Listener {
     }
 
     @Override
-    public void inspect(Arrival arrival) {
-        TuttiException stray = revocation == null ? channels.stray(arrival) : null;
+    public void inspect(UnexpectedMessage unexpected) {
+        TuttiException stray = revocation == null ? channels.stray(unexpected) : null;
         if (stray != null) {
             CollectiveOperation oldest = active.first();
             if (oldest != null) {
@@ -267,7 +271,7 @@ public final class CollectiveQueue implements Space.Listener {
             Revocation news = Revocation.of(first, jobRank, cause);
             revocation = news;
             revocationSent = true;
-            space.revoke(news);
+            matching.revoke(news);
             abortFrom(news);
         }
     }
@@ -280,8 +284,6 @@ public final class CollectiveQueue implements Space.Listener {
     void mayBlock(boolean allowed) {
         mayBlock = allowed;
     }
-
-
 
     String describeWait() {
         return channels.describeWait()
@@ -308,7 +310,7 @@ public final class CollectiveQueue implements Space.Listener {
             channels.failAll(cause);
             onFailure.accept(cause);
         }
-        space.abortProgram(cause);
+        matching.abortProgram(cause);
         engine.noteEvent();
     }
 
@@ -356,7 +358,9 @@ public final class CollectiveQueue implements Space.Listener {
     @NotInlined
     private Task prepare(CollModule stack, Collective call, Form callForm) {
         checkNext();
-        if (blocked != 0) { throw overlappingCalls(); }
+        if (blocked != 0) {
+            throw overlappingCalls();
+        }
         form = callForm;
         try {
             return Objects.requireNonNull(stack.prepare(call), "it returned no task");

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Watch;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.RankList;
 import java.util.BitSet;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** One communicator's tasks that wait on memory. */
 final class MemoryWatch implements Watch {
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private final Membership members;
     private final Names names;
     private Collective.@Nullable Kind waitingIn;
@@ -28,9 +28,9 @@ final class MemoryWatch implements Watch {
 
     private boolean lookOver;
 
-    MemoryWatch(Engine engine, Space space, Membership members, Names names) {
+    MemoryWatch(Engine engine, MatchingContext matching, Membership members, Names names) {
         this.engine = engine;
-        this.space = space;
+        this.matching = matching;
         this.members = members;
         this.names = names;
     }
@@ -54,7 +54,7 @@ final class MemoryWatch implements Watch {
         if (waitingIn != Calls.kind(call)) {
             waitingIn = Calls.kind(call);
         }
-        return space.hopeless(rank) != null;
+        return matching.lossOf(rank) != null;
     }
 
     @Override
@@ -69,7 +69,7 @@ final class MemoryWatch implements Watch {
 
     @Override
     public void failFor(int rank) {
-        TuttiException gone = space.hopeless(rank);
+        TuttiException gone = matching.lossOf(rank);
         if (gone != null) {
             throw gone;
         }

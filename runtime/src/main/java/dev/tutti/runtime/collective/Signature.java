@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
@@ -8,7 +7,8 @@ import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
-import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.Primitives;
 import org.jspecify.annotations.Nullable;
 
 /**

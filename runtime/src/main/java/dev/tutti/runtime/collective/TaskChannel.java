@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Collective;
 import dev.tutti.Data;
@@ -8,9 +7,10 @@ import dev.tutti.Datatype;
 import dev.tutti.Op;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Channel;
-import dev.tutti.runtime.matching.Arrival;
-import dev.tutti.runtime.matching.Send;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Send;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
 
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private final Channels home;
     private final List<Send> sends = new ArrayList<>();
     private final List<ChannelReceive> receives = new ArrayList<>();
@@ -41,9 +41,9 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     private int tag;
     private long signature;
 
-    TaskChannel(Engine engine, Space space, Channels home) {
+    TaskChannel(Engine engine, MatchingContext matching, Channels home) {
         this.engine = engine;
-        this.space = space;
+        this.matching = matching;
         this.home = home;
     }
 
@@ -71,14 +71,14 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         Send send = sends.get(sendsInUse++);
         send.of(data, offset, length, signature);
         pending++;
-        space.send(send, peer, layer, tag, false);
+        matching.send(send, peer, layer, tag, false);
     }
 
     @Override
     public void receive(Data data, long offset, long length, int peer) {
         ChannelReceive receive = nextReceive(data, offset, length, peer);
         pending++;
-        space.receive(receive, peer, layer, tag);
+        matching.receive(receive, peer, layer, tag);
     }
 
     @Override
@@ -95,7 +95,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         ChannelReceive receive = nextReceive(target, targetOffset, length, peer);
         receive.reducing(op, type, incomingOnLeft, own, ownOffset);
         pending++;
-        space.receive(receive, peer, layer, tag);
+        matching.receive(receive, peer, layer, tag);
     }
 
     @Override
@@ -150,8 +150,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
                 + Channels.HINT;
     }
 
-    boolean carries(Arrival arrival) {
-        return arrival.layer() == layer && arrival.tag() == tag;
+    boolean carries(UnexpectedMessage unexpected) {
+        return unexpected.layer() == layer && unexpected.tag() == tag;
     }
 
     /** Returns how a message's call differs from this one, or null if it does not. */
@@ -205,8 +205,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         if (!open) {
             throw new TuttiException("A task used its channel after closing it.");
         }
-        if (peer < 0 || peer >= space.peers()) {
-            throw new BadArgumentException("peer", peer + " is not from 0 to " + (space.peers() - 1) + ".");
+        if (peer < 0 || peer >= matching.peers()) {
+            throw new BadArgumentException("peer", peer + " is not from 0 to " + (matching.peers() - 1) + ".");
         }
         if ((offset | length) < 0 || length > data.bytes() - offset) {
             throw new BadArgumentException(

@@ -1,13 +1,12 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.base.stack.Selection;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.ConfigurationException;
+import dev.tutti.base.stack.Selection;
 import dev.tutti.runtime.progress.RankList;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,8 +14,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** The ranks' check that they have built the same stack. Either all pass, or all fail with the same message. */
@@ -141,6 +138,4 @@ final class Agreement {
     private static String ranks(List<Integer> ranks) {
         return RankList.of(ranks, MOST_NAMED);
     }
-
-
 }

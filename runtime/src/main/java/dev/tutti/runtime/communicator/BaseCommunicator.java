@@ -1,6 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
@@ -15,6 +14,7 @@ import dev.tutti.Window;
 import dev.tutti.base.stack.Choices;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.CollModule;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.mca.McaException;
 import dev.tutti.runtime.collective.CollectiveOperation;
 import dev.tutti.runtime.collective.CollectiveQueue;
@@ -22,12 +22,10 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RepeatedRequest;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -52,8 +50,9 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     BaseCommunicator(Communicators all, Members members) {
         super(all, members);
         this.all = all;
-        collectives = new CollectiveQueue(engine, members.space(), members, all.scratch, members.names());
-        collectives.onFailure(cause -> List.copyOf(dependents).forEach(dependent -> dependent.collectives.failPending(cause)));
+        collectives = new CollectiveQueue(engine, members.matching(), members, all.scratch, members.names());
+        collectives.onFailure(
+                cause -> List.copyOf(dependents).forEach(dependent -> dependent.collectives.failPending(cause)));
         recovery = new Recovery(this);
     }
 
@@ -69,7 +68,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             Map<String, String> arguments,
             Agreement.Exchange exchange) {
         all.open.add(this);
-        members.space().listen(collectives);
+        members.matching().listen(collectives);
         try {
             Selection selection = select(inherited, overrides, arguments, exchange);
             stack = build(selection);
@@ -84,7 +83,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     final Census census() {
-        return Census.over(collectives, members.rank(), members.space().peers());
+        return Census.over(collectives, members.rank(), members.matching().peers());
     }
 
     final Communicator subgroup(String component, int color, int key) {
@@ -198,7 +197,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             Runnable guard = guard(call);
             collectives.start(run);
             run.overlap();
- return new OperationRequest(engine, run).guardedBy(guard);
+            return new OperationRequest(engine, run).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -212,7 +211,8 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             CollectiveOperation run = collectives.persistent(stack, call);
             Runnable restart = () -> {
                 checkUsable();
-                collectives.restart(run); run.overlap();
+                collectives.restart(run);
+                run.overlap();
             };
             return new RepeatedRequest(engine, run, restart, () -> collectives.release(run), () -> guard(call));
         } finally {
@@ -262,8 +262,10 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
             LoggerFactory.getLogger(BaseCommunicator.class).warn("A coll module of {} failed to close.", this, e);
         }
         stack = NO_STACK;
-        for (BaseCommunicator subgroup : subgroups) { subgroup.close(cause); }
-        members.space().close();
+        for (BaseCommunicator subgroup : subgroups) {
+            subgroup.close(cause);
+        }
+        members.matching().close();
         engine.noteEvent();
     }
 
@@ -272,7 +274,10 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     }
 
     private Selection select(
-            Settings inherited, Map<String, String> overrides, Map<String, String> arguments, Agreement.Exchange exchange) {
+            Settings inherited,
+            Map<String, String> overrides,
+            Map<String, String> arguments,
+            Agreement.Exchange exchange) {
         Settings own;
         try {
             own = inherited.with(overrides);

@@ -1,13 +1,12 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.collective.CollectiveQueue;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.function.Consumer;
 

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Grid;
@@ -8,33 +7,32 @@ import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.collective.Names;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
 final class CommunicatorFactory {
     /** A rank of the new communicator, with its own number for it. */
-    record Seat(int jobRank, long space) {}
+    record Seat(int jobRank, long matching) {}
 
     private static final long OUTSIDE = Long.MIN_VALUE;
-    private static final int SPACE = 0;
+    private static final int CONTEXT = 0;
     private static final int COLOR = 1;
     private static final int KEY = 2;
 
     private final BaseCommunicator parent;
     private final Members old;
-    private final Space space;
+    private final MatchingContext matching;
     private final Map<String, String> arguments = new LinkedHashMap<>();
     private Census parentCensus;
     private Settings settings;
@@ -48,10 +46,10 @@ final class CommunicatorFactory {
         old = parent.members;
         parentCensus = parent.census();
         settings = parent.settings();
-        space = parent.all.office.openSpace();
+        matching = parent.all.messages.openContext();
     }
 
-    /** Runs a recipe under the engine's lock, and frees the new space if that makes no communicator. */
+    /** Runs a recipe under the engine's lock, and frees the new matching context if that makes no communicator. */
     static <T> T of(BaseCommunicator parent, Function<CommunicatorFactory, T> recipe) {
         parent.engine.enter();
         try {
@@ -69,23 +67,23 @@ final class CommunicatorFactory {
             return recipe.apply(child);
         } finally {
             if (!child.built) {
-                child.space.close();
+                child.matching.close();
             }
         }
     }
 
     /** Returns this rank's number for the new communicator. */
-    long spaceId() {
-        return space.id();
+    long contextId() {
+        return matching.id();
     }
 
     /** Makes the communicator of the peers that have given a number for it. */
-    BaseCommunicator ofSurvivors(long[] spaceIds) {
+    BaseCommunicator ofSurvivors(long[] contextIds) {
         List<Seat> own = new ArrayList<>();
         List<Seat> other = new ArrayList<>();
-        for (int peer = 0; peer < spaceIds.length; peer++) {
-            if (spaceIds[peer] != Consensus.ABSENT) {
-                (peer < old.size() ? own : other).add(new Seat(old.space().jobRank(peer), spaceIds[peer]));
+        for (int peer = 0; peer < contextIds.length; peer++) {
+            if (contextIds[peer] != Consensus.ABSENT) {
+                (peer < old.size() ? own : other).add(new Seat(old.matching().jobRank(peer), contextIds[peer]));
             }
         }
         if (old.isInter() && other.isEmpty()) {
@@ -151,20 +149,19 @@ final class CommunicatorFactory {
             throw new BadArgumentException("tag", tag + " is negative.");
         }
         int[] jobRanks = group.jobRanks();
-        int[] peers = Arrays.stream(jobRanks).map(old.space()::peerOf).toArray();
+        int[] peers = Arrays.stream(jobRanks).map(old.matching()::peerOf).toArray();
         long[][] census = Census.over(new SubgroupAgreement(parent.engine, old, peers, tag), place, peers.length)
-                .ofNumbers(space.id());
+                .ofNumbers(matching.id());
         List<Seat> own = IntStream.range(0, peers.length)
-                .mapToObj(member -> new Seat(jobRanks[member], census[member][SPACE]))
+                .mapToObj(member -> new Seat(jobRanks[member], census[member][CONTEXT]))
                 .toList();
         return alike("group", group.toString()).build(own, List.of(), Optional.empty());
     }
 
     BaseCommunicator merge(boolean high) {
-        long[][] census = parent.census().ofNumbers(space.id(), high ? 1 : 0, 0);
+        long[][] census = parent.census().ofNumbers(matching.id(), high ? 1 : 0, 0);
         List<Seat> own = seats(census, 0, old.size());
-        List<Seat> other =
-                seats(census, old.size(), census.length);
+        List<Seat> other = seats(census, old.size(), census.length);
         long order = census[0][COLOR] - census[old.size()][COLOR];
         boolean ownFirst =
                 order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
@@ -172,7 +169,7 @@ final class CommunicatorFactory {
     }
 
     BaseCommunicator join(Introduction introduction) {
-        long[][] census = parent.census().ofNumbers(space.id());
+        long[][] census = parent.census().ofNumbers(matching.id());
         List<Seat> own = seats(census, 0, old.size());
         return build(own, introduction.otherGroup(own), Optional.empty());
     }
@@ -189,7 +186,7 @@ final class CommunicatorFactory {
 
     @NotInlined
     private Optional<BaseCommunicator> divide(long color, int key, Optional<Topology> topology) {
-        long[][] census = parentCensus.ofNumbers(space.id(), color, key);
+        long[][] census = parentCensus.ofNumbers(matching.id(), color, key);
         List<Seat> own = sameColor(census, color, 0, old.size());
         List<Seat> other = sameColor(census, color, old.size(), census.length);
         return color == OUTSIDE || (old.isInter() && other.isEmpty())
@@ -215,11 +212,13 @@ final class CommunicatorFactory {
     }
 
     private List<Seat> seats(long[][] census, int fromPeer, int toPeer) {
-        return IntStream.range(fromPeer, toPeer).mapToObj(peer -> seat(census, peer)).toList();
+        return IntStream.range(fromPeer, toPeer)
+                .mapToObj(peer -> seat(census, peer))
+                .toList();
     }
 
     private Seat seat(long[][] census, int peer) {
-        return new Seat(old.space().jobRank(peer), census[peer][SPACE]);
+        return new Seat(old.matching().jobRank(peer), census[peer][CONTEXT]);
     }
 
     @NotInlined
@@ -229,17 +228,17 @@ final class CommunicatorFactory {
         long[] ids = new long[peers.size()];
         for (int peer = 0; peer < ids.length; peer++) {
             jobRanks[peer] = peers.get(peer).jobRank();
-            ids[peer] = peers.get(peer).space();
+            ids[peer] = peers.get(peer).matching();
         }
-        space.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
-        int rank = space.peerOf(old.space().jobRank(old.rank()));
+        matching.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
+        int rank = matching.peerOf(old.matching().jobRank(old.rank()));
         Names names = owner == null || old.isInter()
-                ? Names.of("communicator " + space.id())
-                : old.names().subgroup(owner, member -> old.space().peerOf(space.jobRank(member)));
+                ? Names.of("communicator " + matching.id())
+                : old.names().subgroup(owner, member -> old.matching().peerOf(matching.jobRank(member)));
         // Only an intercommunicator can have peers that its parent lacks.
-        boolean samePeers = other.isEmpty() && ids.length == old.space().peers();
+        boolean samePeers = other.isEmpty() && ids.length == old.matching().peers();
         Optional<Fabric.Common> common = samePeers ? old.common() : old.fabric().common(jobRanks);
-        Members members = new Members(space, rank, own.size(), topology, old.fabric(), names, common);
+        Members members = new Members(matching, rank, own.size(), topology, old.fabric(), names, common);
         BaseCommunicator child;
         if (topology.orElse(null) instanceof Grid grid) {
             alike("dimensions", Arrays.toString(grid.dimensions()));
@@ -270,6 +269,8 @@ final class CommunicatorFactory {
     }
 
     private static List<Seat> concat(List<Seat> first, List<Seat> second) {
-        List<Seat> both = new ArrayList<>(first); both.addAll(second); return both;
+        List<Seat> both = new ArrayList<>(first);
+        both.addAll(second);
+        return both;
     }
 }

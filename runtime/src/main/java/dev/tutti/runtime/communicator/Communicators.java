@@ -5,9 +5,9 @@ import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
 import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.collective.ScratchPool;
-import dev.tutti.runtime.matching.BufferedSends;
-import dev.tutti.runtime.matching.PostOffice;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.BufferedSends;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.window.Windows;
 import java.util.LinkedHashSet;
@@ -17,13 +17,12 @@ import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's open communicators, and what they share. Its methods are called with the engine's lock held. */
 public final class Communicators {
     final Engine engine;
-    final PostOffice office;
+    final MessageLayer messages;
     final Fabric fabric;
     private final BufferedSends buffered;
     final Windows windows;
@@ -31,20 +30,20 @@ public final class Communicators {
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
     private @Nullable Companions companions;
 
-    public Communicators(Engine engine, PostOffice office, Fabric fabric) {
+    public Communicators(Engine engine, MessageLayer messages, Fabric fabric) {
         this.engine = engine;
-        this.office = office;
+        this.messages = messages;
         buffered = new BufferedSends(engine);
-        windows = new Windows(engine, office);
+        windows = new Windows(engine, messages);
         this.fabric = fabric;
     }
 
     /** Makes the first communicator, whose ranks compare their stacks through the rendezvous. */
     public Communicator world(int rank, Configuration configuration, Function<byte[], List<byte[]>> allgather) {
         int size = fabric.hosts().size();
-        Space space = office.openSpace();
-        space.connect(firstNumbers(size), new long[size], 0);
-        Members members = new Members(space, rank, size, Optional.empty(), fabric, Names.of("the world"));
+        MatchingContext matching = messages.openContext();
+        matching.connect(firstNumbers(size), new long[size], 0);
+        Members members = new Members(matching, rank, size, Optional.empty(), fabric, Names.of("the world"));
         BaseCommunicator world = new Intracommunicator(this, members);
         world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather::apply);
         return world;
@@ -52,10 +51,10 @@ public final class Communicators {
 
     /** Makes the communicator of one rank. */
     public Communicator self(int rank, Configuration configuration) {
-        Space space = office.openSpace();
-        space.connect(new int[] {rank}, new long[] {space.id()}, 0);
+        MatchingContext matching = messages.openContext();
+        matching.connect(new int[] {rank}, new long[] {matching.id()}, 0);
         BaseCommunicator self =
-                new Intracommunicator(this, new Members(space, 0, 1, Optional.empty(), fabric, Names.of("self")));
+                new Intracommunicator(this, new Members(matching, 0, 1, Optional.empty(), fabric, Names.of("self")));
         self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
         return self;
     }
@@ -82,7 +81,7 @@ public final class Communicators {
 
     Companions companions() {
         if (companions == null) {
-            companions = new Companions(engine, office);
+            companions = new Companions(engine, messages);
         }
         return companions;
     }

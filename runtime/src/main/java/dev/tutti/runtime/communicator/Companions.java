@@ -2,7 +2,7 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.coll.Companion;
-import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Threads;
@@ -25,16 +25,16 @@ final class Companions implements Awaited {
     private record Resident(Companion companion, Mailbox mailbox) {}
 
     private final Engine engine;
-    private final PostOffice office;
+    private final MessageLayer messages;
     private final Map<String, Resident> residents = new LinkedHashMap<>();
     private @Nullable Thread ticker;
     private volatile boolean closed;
     private boolean leaving;
     private boolean aborted;
 
-    Companions(Engine engine, PostOffice office) {
+    Companions(Engine engine, MessageLayer messages) {
         this.engine = engine;
-        this.office = office;
+        this.messages = messages;
     }
 
     Companion of(String component, BaseCommunicator asking, Function<Companion.Mail, ? extends Companion> factory) {
@@ -46,7 +46,7 @@ final class Companions implements Awaited {
             throw new ConfigurationException(
                     "The component " + component + " cannot be switched on for one communicator. Set it for the job.");
         }
-        Mailbox mailbox = new Mailbox(engine, office.openSpace(), asking.size());
+        Mailbox mailbox = new Mailbox(engine, messages.openContext(), asking.size());
         Companion companion = factory.apply(mailbox);
         residents.put(component, new Resident(companion, mailbox));
         mailbox.open(news -> tell(companion, news), asking.census());

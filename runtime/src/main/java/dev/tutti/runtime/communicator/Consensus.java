@@ -3,9 +3,9 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.Data;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Receive;
-import dev.tutti.runtime.matching.Send;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Receive;
+import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Engine;
@@ -43,7 +43,7 @@ final class Consensus implements Driven, Awaited {
 
     private final BaseCommunicator communicator;
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private final String call;
     private final int numberTag;
     private final int summaryTag;
@@ -62,12 +62,12 @@ final class Consensus implements Driven, Awaited {
         this.call = call;
         this.summarise = summarise;
         engine = communicator.engine;
-        space = communicator.members.space();
+        matching = communicator.members.matching();
         numberTag = 2 * ordinal & Integer.MAX_VALUE;
         summaryTag = numberTag + 1;
-        turns = IntStream.range(0, space.peers())
+        turns = IntStream.range(0, matching.peers())
                 .boxed()
-                .sorted(Comparator.comparingInt(space::jobRank))
+                .sorted(Comparator.comparingInt(matching::jobRank))
                 .mapToInt(peer -> peer)
                 .toArray();
         summary = new long[turns.length];
@@ -187,7 +187,7 @@ final class Consensus implements Driven, Awaited {
     private void receive(int peer, int tag, int count) {
         Numbers receive = new Numbers(peer, new long[count]);
         receives.add(receive);
-        space.receive(receive, peer, LAYER, tag);
+        matching.receive(receive, peer, LAYER, tag);
     }
 
     private void sendToAll(long[] numbers, int tag) {
@@ -196,7 +196,7 @@ final class Consensus implements Driven, Awaited {
             Send send = new Send(engine);
             send.of(data, 0, data.bytes(), call.hashCode());
             sends.add(send);
-            space.send(send, peer, LAYER, tag, false);
+            matching.send(send, peer, LAYER, tag, false);
         });
     }
 

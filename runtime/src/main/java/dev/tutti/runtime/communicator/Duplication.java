@@ -16,8 +16,9 @@ final class Duplication implements PendingCommunicator {
     Duplication(BaseCommunicator parent) {
         request = new OperationRequest(parent.engine, parent.collectives.startCreationStep(channel -> {
             Census census = Census.over(
-                    channel::sendrecv, parent.rank(), parent.members.space().peers());
-            made = CommunicatorFactory.of(parent, child -> child.countedBy(census).copy(parent.topology()));
+                    channel::sendrecv, parent.rank(), parent.members.matching().peers());
+            made = CommunicatorFactory.of(
+                    parent, child -> child.countedBy(census).copy(parent.topology()));
         }));
     }
 

@@ -61,7 +61,8 @@ class Intracommunicator extends BaseCommunicator {
     @Override
     public final Communicator distributedGraph(List<Graph.Edge> edges) {
         long[] mine = Graphs.encode(edges, size());
-        return CommunicatorFactory.of(this, child -> child.copy(Optional.of(Graphs.decode(census().ofLists(mine), rank()))));
+        return CommunicatorFactory.of(
+                this, child -> child.copy(Optional.of(Graphs.decode(census().ofLists(mine), rank()))));
     }
 
     @Override

@@ -57,7 +57,7 @@ record Introduction(
             throw new TuttiException("The local leader needs a bridge, and the remote leader's rank in it.");
         }
         long[] mine = own.stream()
-                .flatMapToLong(seat -> LongStream.of(seat.jobRank(), seat.space()))
+                .flatMapToLong(seat -> LongStream.of(seat.jobRank(), seat.matching()))
                 .toArray();
         Request sent = bridge.isend(Data.of(mine), remoteLeader, tag);
         Message message = bridge.mprobe(remoteLeader, tag);

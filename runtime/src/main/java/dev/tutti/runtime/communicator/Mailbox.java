@@ -3,8 +3,8 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.BadArgumentException;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Companion;
-import dev.tutti.runtime.matching.Port;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Port;
 import dev.tutti.runtime.progress.Engine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -39,12 +39,12 @@ final class Mailbox implements Companion.Mail, Port.Handler {
     private Consumer<Consumer<Companion>> reader = _ -> {};
     private boolean open;
 
-    Mailbox(Engine engine, Space space, int size) {
+    Mailbox(Engine engine, MatchingContext matching, int size) {
         this.engine = engine;
-        id = space.id();
+        id = matching.id();
         ids = new long[size];
-        space.connect(IntStream.range(0, size).toArray(), ids, 0);
-        port = space.openPort();
+        matching.connect(IntStream.range(0, size).toArray(), ids, 0);
+        port = matching.openPort();
     }
 
     /** Listens, and only then tells the other ranks where to write. */

@@ -5,19 +5,19 @@ import dev.tutti.Group;
 import dev.tutti.Topology;
 import dev.tutti.coll.Membership;
 import dev.tutti.runtime.collective.Names;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Who is in a communicator. The space's peers are this rank's group, and then any other.
+ * Who is in a communicator. The matching context's peers are this rank's group, and then any other.
  *
  * @param common the transport between all pairs of peers, if there is one
  */
 record Members(
-        Space space,
+        MatchingContext matching,
         int rank,
         int size,
         Optional<Topology> topology,
@@ -25,16 +25,9 @@ record Members(
         Names names,
         Optional<Fabric.Common> common)
         implements Membership {
-    /** The space is connected. */
-    Members(Space space, int rank, int size, Optional<Topology> topology, Fabric fabric, Names names) {
-        this(
-                space,
-                rank,
-                size,
-                topology,
-                fabric,
-                names,
-                fabric.common(space.jobRanks()));
+    /** The matching context is connected. */
+    Members(MatchingContext matching, int rank, int size, Optional<Topology> topology, Fabric fabric, Names names) {
+        this(matching, rank, size, topology, fabric, names, fabric.common(matching.jobRanks()));
     }
 
     /** Returns what messages call the communicator. */
@@ -44,7 +37,7 @@ record Members(
 
     @Override
     public int remoteSize() {
-        return space.peers() - size;
+        return matching.peers() - size;
     }
 
     @Override
@@ -52,12 +45,12 @@ record Members(
         if (member < 0 || member >= size) {
             throw new BadArgumentException("rank", member + " is not from 0 to " + (size - 1) + ".");
         }
-        return hosts().get(space.jobRank(member));
+        return hosts().get(matching.jobRank(member));
     }
 
     @Override
     public int jobRank(int member) {
-        return space.jobRank(member);
+        return matching.jobRank(member);
     }
 
     @Override
@@ -76,13 +69,13 @@ record Members(
     }
 
     boolean isWorld() {
-        return space.id() == 0;
+        return matching.id() == 0;
     }
 
     /** Returns a name that all members agree on: each numbers its communicators by itself, so the lowest one's counts. */
     String commonName() {
-        int lowest = space.lowestPeer();
-        return isWorld() ? "world" : "communicator " + space.idAt(lowest) + " of rank " + space.jobRank(lowest);
+        int lowest = matching.lowestPeer();
+        return isWorld() ? "world" : "communicator " + matching.idAt(lowest) + " of rank " + matching.jobRank(lowest);
     }
 
     boolean isInter() {
@@ -95,10 +88,10 @@ record Members(
     }
 
     int sourceOf(int jobRank) {
-        return space.peerOf(jobRank) - firstTarget();
+        return matching.peerOf(jobRank) - firstTarget();
     }
 
     Group group(int fromPeer, int toPeer) {
-        return Group.of(IntStream.range(fromPeer, toPeer).map(space::jobRank).toArray());
+        return Group.of(IntStream.range(fromPeer, toPeer).map(matching::jobRank).toArray());
     }
 }

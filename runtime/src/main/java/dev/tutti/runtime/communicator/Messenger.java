@@ -1,7 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Operation;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.Message;
@@ -11,11 +9,13 @@ import dev.tutti.Status;
 import dev.tutti.TuttiException;
 import dev.tutti.call.CodecSignature;
 import dev.tutti.coll.SendGuard;
-import dev.tutti.runtime.matching.Arrival;
-import dev.tutti.runtime.matching.Primitives;
-import dev.tutti.runtime.matching.Send;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Send;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.request.OperationRequest;
 import java.util.Optional;
 import java.util.function.Function;
@@ -26,7 +26,7 @@ abstract class Messenger implements PointToPoint {
     static final String DATA = "data";
     static final String TAG = "tag";
 
- private static final long OVERLAPPED_BYTES = 64 << 10;
+    private static final long OVERLAPPED_BYTES = 64 << 10;
 
     final Engine engine;
     final Members members;
@@ -35,16 +35,16 @@ abstract class Messenger implements PointToPoint {
     @Nullable
     SendGuard guards;
 
-    private final Space space;
+    private final MatchingContext matching;
     private final int firstTarget;
     private final int targets;
 
     Messenger(Engine engine, Members members) {
         this.engine = engine;
         this.members = members;
-        space = members.space();
+        matching = members.matching();
         firstTarget = members.firstTarget();
-        targets = space.peers() - firstTarget;
+        targets = matching.peers() - firstTarget;
     }
 
     /** Throws if the job is over, or the communicator is closed or has failed. */
@@ -90,7 +90,9 @@ abstract class Messenger implements PointToPoint {
         ProgramReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
         engine.enter();
         try {
-            start(receive, source, tag); overlapIfLong(receive, data); return new OperationRequest(engine, receive);
+            start(receive, source, tag);
+            overlapIfLong(receive, data);
+            return new OperationRequest(engine, receive);
         } finally {
             engine.exit();
         }
@@ -131,7 +133,11 @@ abstract class Messenger implements PointToPoint {
 
     @Override
     public final int primitivesOf(Status probed) {
-        return look(probed.source(), probed.tag(), false, arrival -> arrival == null ? 0 : (int) arrival.signature())
+        return look(
+                        probed.source(),
+                        probed.tag(),
+                        false,
+                        unexpected -> unexpected == null ? 0 : (int) unexpected.signature())
                 .orElse(0);
     }
 
@@ -191,7 +197,9 @@ abstract class Messenger implements PointToPoint {
         engine.enter();
         try {
             Runnable guard = guard(data, destination, tag);
-            start(send, destination, tag, synchronous); overlapIfLong(send, data); return new OperationRequest(engine, send).guardedBy(guard);
+            start(send, destination, tag, synchronous);
+            overlapIfLong(send, data);
+            return new OperationRequest(engine, send).guardedBy(guard);
         } finally {
             engine.exit();
         }
@@ -221,19 +229,19 @@ abstract class Messenger implements PointToPoint {
     final void start(Send send, int destination, int tag, boolean synchronous) {
         checkUsable();
         if (destination != NULL_RANK) {
-            space.send(send, firstTarget + destination, 0, tag, synchronous);
+            matching.send(send, firstTarget + destination, 0, tag, synchronous);
         }
     }
 
     final void start(ProgramReceive receive, int source, int tag) {
         checkUsable();
         if (source != NULL_RANK) {
-            space.receive(receive, peer(source), 0, tag);
+            matching.receive(receive, peer(source), 0, tag);
         }
     }
 
     /** Gives {@code found} the message, or null for the null rank's. */
-    private <T> Optional<T> look(int source, int tag, boolean wait, Function<@Nullable Arrival, T> found) {
+    private <T> Optional<T> look(int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
         checkSource(source, tag, TAG);
         engine.enter();
         try {
@@ -241,24 +249,24 @@ abstract class Messenger implements PointToPoint {
             if (source == NULL_RANK) {
                 return Optional.of(found.apply(null));
             }
-            Arrival arrival = new Probe(this, peer(source), source, tag).find(wait);
-            return arrival == null ? Optional.empty() : Optional.of(found.apply(arrival));
+            UnexpectedMessage unexpected = new Probe(this, peer(source), source, tag).find(wait);
+            return unexpected == null ? Optional.empty() : Optional.of(found.apply(unexpected));
         } finally {
             engine.exit();
         }
     }
 
-    private Status statusOf(@Nullable Arrival arrival) {
-        return arrival == null
+    private Status statusOf(@Nullable UnexpectedMessage unexpected) {
+        return unexpected == null
                 ? Status.EMPTY
-                : new Status(members.sourceOf(arrival.sender()), arrival.tag(), arrival.length());
+                : new Status(members.sourceOf(unexpected.sender()), unexpected.tag(), unexpected.length());
     }
 
-    private Message setAside(@Nullable Arrival arrival) {
-        if (arrival != null) {
-            space.setAside(arrival);
+    private Message setAside(@Nullable UnexpectedMessage unexpected) {
+        if (unexpected != null) {
+            matching.setAside(unexpected);
         }
-        return new ProbedMessage(this, arrival, statusOf(arrival));
+        return new ProbedMessage(this, unexpected, statusOf(unexpected));
     }
 
     private int peer(int source) {
@@ -276,7 +284,9 @@ abstract class Messenger implements PointToPoint {
 
     private void checkRank(int rank, String argument, String ending) {
         if ((rank < 0 || rank >= targets) && rank != NULL_RANK) {
-            throw noSuchRank(rank, argument, ending); } }
+            throw noSuchRank(rank, argument, ending);
+        }
+    }
 
     private BadArgumentException noSuchRank(int rank, String argument, String ending) {
         return new BadArgumentException(

@@ -6,9 +6,9 @@ import dev.tutti.Request;
 import dev.tutti.SendMode;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.BufferedSends;
-import dev.tutti.runtime.matching.Primitives;
-import dev.tutti.runtime.matching.Send;
+import dev.tutti.runtime.messaging.BufferedSends;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RepeatedRequest;
@@ -59,7 +59,9 @@ abstract class ModalMessenger extends Messenger {
         return repeated(
                 receive,
                 () -> {
-                    receive.aimAt(data); start(receive, source, tag); overlapIfLong(receive, data);
+                    receive.aimAt(data);
+                    start(receive, source, tag);
+                    overlapIfLong(receive, data);
                 },
                 () -> null);
     }
@@ -73,10 +75,13 @@ abstract class ModalMessenger extends Messenger {
     /** A buffered send leaves {@code send} as it is, ended, and starts one of a copy. */
     private void start(Send send, Data data, int destination, int tag, SendMode mode) {
         if (mode == SendMode.BUFFERED) {
-            Send copy = buffered.sendOf(data); start(copy, destination, tag, false); overlapIfLong(copy, data);
+            Send copy = buffered.sendOf(data);
+            start(copy, destination, tag, false);
+            overlapIfLong(copy, data);
         } else {
             send.of(data, 0, data.bytes(), Primitives.of(data));
-            start(send, destination, tag, mode == SendMode.SYNCHRONOUS); overlapIfLong(send, data);
+            start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
+            overlapIfLong(send, data);
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.tutti.runtime.communicator;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Arrival;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Failures;
 import org.jspecify.annotations.Nullable;
@@ -10,19 +10,19 @@ import org.jspecify.annotations.Nullable;
 /** A look for a message. It is over when there is one, or none can come. */
 record Probe(Messenger messenger, int peer, int source, int tag) implements Awaited {
     @Nullable
-    Arrival find(boolean wait) {
+    UnexpectedMessage find(boolean wait) {
         if (wait) {
             messenger.engine.await(this);
         } else if (!messenger.engine.test(this)) {
             return null;
         }
         messenger.checkUsable();
-        Arrival arrival = space().find(peer, 0, tag);
-        TuttiException hopeless = space().hopeless(peer);
-        if (arrival == null && wait && hopeless != null) {
-            throw Failures.here(hopeless);
+        UnexpectedMessage unexpected = matching().find(peer, 0, tag);
+        TuttiException loss = matching().lossOf(peer);
+        if (unexpected == null && wait && loss != null) {
+            throw Failures.here(loss);
         }
-        return arrival;
+        return unexpected;
     }
 
     @Override
@@ -32,7 +32,7 @@ record Probe(Messenger messenger, int peer, int source, int tag) implements Awai
         } catch (TuttiException e) {
             return true;
         }
-        return space().find(peer, 0, tag) != null || space().hopeless(peer) != null;
+        return matching().find(peer, 0, tag) != null || matching().lossOf(peer) != null;
     }
 
     @Override
@@ -40,7 +40,7 @@ record Probe(Messenger messenger, int peer, int source, int tag) implements Awai
         return ProgramReceive.describe(messenger.members, source, tag);
     }
 
-    private Space space() {
-        return messenger.members.space();
+    private MatchingContext matching() {
+        return messenger.members.matching();
     }
 }

@@ -5,20 +5,20 @@ import dev.tutti.Message;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Arrival;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.request.OperationRequest;
 import org.jspecify.annotations.Nullable;
 
-/** A message that a matched probe has set aside; the null rank's has no arrival. */
+/** A message that a matched probe has set aside; the null rank's has none. */
 final class ProbedMessage implements Message {
     private final Messenger messenger;
-    private final @Nullable Arrival arrival;
+    private final @Nullable UnexpectedMessage unexpected;
     private final Status status;
     private boolean received;
 
-    ProbedMessage(Messenger messenger, @Nullable Arrival arrival, Status status) {
+    ProbedMessage(Messenger messenger, @Nullable UnexpectedMessage unexpected, Status status) {
         this.messenger = messenger;
-        this.arrival = arrival;
+        this.unexpected = unexpected;
         this.status = status;
     }
 
@@ -46,8 +46,8 @@ final class ProbedMessage implements Message {
                 throw new TuttiException("The message has been received already.");
             }
             received = true;
-            if (arrival != null) {
-                messenger.members.space().receive(receive, arrival);
+            if (unexpected != null) {
+                messenger.members.matching().receive(receive, unexpected);
             }
             return new OperationRequest(messenger.engine, receive);
         } finally {

@@ -6,8 +6,8 @@ import dev.tutti.Status;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.CodecSignature;
-import dev.tutti.runtime.matching.Primitives;
-import dev.tutti.runtime.matching.Receive;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.progress.Engine;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,9 @@ final class ProgramReceive extends Receive {
 
     @Override
     protected @Nullable TuttiException refusal(long messageLength, long signature) {
-        boolean plainlyFits = signature == data.type().primitives() && messageLength <= data.bytes() && data.type().codecSignature() == CodecSignature.NONE;
+        boolean plainlyFits = signature == data.type().primitives()
+                && messageLength <= data.bytes()
+                && data.type().codecSignature() == CodecSignature.NONE;
         return plainlyFits ? null : misfit(messageLength, signature);
     }
 

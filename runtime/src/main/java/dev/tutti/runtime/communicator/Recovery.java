@@ -5,8 +5,8 @@ import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Revocation;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.progress.Engine;
 import java.util.Arrays;
 import java.util.Optional;
@@ -22,27 +22,27 @@ final class Recovery {
 
     private final BaseCommunicator communicator;
     private final Engine engine;
-    private final Space space;
+    private final MatchingContext matching;
     private int agreements;
 
     Recovery(BaseCommunicator communicator) {
         this.communicator = communicator;
         engine = communicator.engine;
-        space = communicator.members.space();
+        matching = communicator.members.matching();
     }
 
     Group failedRanks() {
         return locked(() -> {
             engine.progress();
-            return Group.of(IntStream.range(0, space.peers())
-                    .filter(peer -> space.hopeless(peer) != null)
-                    .map(space::jobRank)
+            return Group.of(IntStream.range(0, matching.peers())
+                    .filter(peer -> matching.lossOf(peer) != null)
+                    .map(matching::jobRank)
                     .toArray());
         });
     }
 
     void revoke() {
-        int jobRank = space.jobRank(communicator.rank());
+        int jobRank = matching.jobRank(communicator.rank());
         var _ = locked(() -> {
             communicator.collectives.revoke(
                     new CommunicatorFailedException(jobRank, "Rank " + jobRank + " has revoked the communicator."));
@@ -95,28 +95,28 @@ final class Recovery {
     }
 
     private BaseCommunicator gatherSurvivors(CommunicatorFactory child) {
-        Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.spaceId(), given -> given);
-        long[] spaceIds;
+        Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
+        long[] contextIds;
         try {
-            spaceIds = roll.byPeer(roll.await());
+            contextIds = roll.byPeer(roll.await());
         } catch (TuttiException e) {
             roll.whenDecided(ids -> withdraw(roll.byPeer(ids), e));
             throw e;
         }
-        return child.ofSurvivors(spaceIds);
+        return child.ofSurvivors(contextIds);
     }
 
     /** Fails the new communicator on the other ranks, which would wait there for this one. */
-    private void withdraw(long[] spaceIds, TuttiException cause) {
-        int[] peers = IntStream.range(0, spaceIds.length)
-                .filter(peer -> spaceIds[peer] != Consensus.ABSENT)
+    private void withdraw(long[] contextIds, TuttiException cause) {
+        int[] peers = IntStream.range(0, contextIds.length)
+                .filter(peer -> contextIds[peer] != Consensus.ABSENT)
                 .toArray();
-        Space unborn = communicator.all.office.openSpace();
+        MatchingContext unborn = communicator.all.messages.openContext();
         unborn.connect(
-                Arrays.stream(peers).map(space::jobRank).toArray(),
-                Arrays.stream(peers).mapToLong(peer -> spaceIds[peer]).toArray(),
+                Arrays.stream(peers).map(matching::jobRank).toArray(),
+                Arrays.stream(peers).mapToLong(peer -> contextIds[peer]).toArray(),
                 0);
-        unborn.revoke(Revocation.of(Revocation.AT_ONCE, space.jobRank(communicator.rank()), cause));
+        unborn.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.rank()), cause));
         unborn.close();
     }
 

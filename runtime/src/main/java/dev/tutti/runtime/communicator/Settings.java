@@ -1,8 +1,7 @@
 package dev.tutti.runtime.communicator;
 
-import org.jspecify.annotations.Nullable;
-import dev.tutti.coll.Membership;
 import dev.tutti.base.stack.Selection;
+import dev.tutti.coll.Membership;
 import dev.tutti.mca.Configuration;
 import dev.tutti.mca.McaException;
 import java.util.Collections;
@@ -10,6 +9,7 @@ import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a communicator's stack is chosen by, and what its children inherit.
@@ -17,7 +17,10 @@ import java.util.Set;
  * @param leftOut the components that it is a subgroup of
  * @param parent what was chosen for the communicator that has passed these on
  */
-record Settings(Configuration configuration, Set<String> leftOut, @Nullable Selection parent) {
+record Settings(
+        Configuration configuration,
+        Set<String> leftOut,
+        @Nullable Selection parent) {
     Settings(Configuration configuration, Set<String> leftOut) {
         this(configuration, leftOut, null);
     }
@@ -30,6 +33,7 @@ record Settings(Configuration configuration, Set<String> leftOut, @Nullable Sele
         }
         return selection;
     }
+
     Settings with(Map<String, String> overrides) {
         if (overrides.isEmpty()) {
             return this;

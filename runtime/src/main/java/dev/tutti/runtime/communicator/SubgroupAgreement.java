@@ -2,8 +2,8 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Send;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.progress.Engine;
 
 /**
@@ -29,12 +29,12 @@ final class SubgroupAgreement implements Census.Line {
 
     @Override
     public void sendrecv(Data send, int destination, Data receive, int source) {
-        Space space = members.space();
+        MatchingContext matching = members.matching();
         ProgramReceive incoming = new ProgramReceive(engine, members, receive, "group", peers[source]);
         Send outgoing = new Send(engine);
         outgoing.of(send, 0, send.bytes(), 0);
-        space.receive(incoming, peers[source], LAYER, tag);
-        space.send(outgoing, peers[destination], LAYER, tag, false);
+        matching.receive(incoming, peers[source], LAYER, tag);
+        matching.send(outgoing, peers[destination], LAYER, tag, false);
         try {
             outgoing.await();
             incoming.await();

@@ -12,8 +12,8 @@ import dev.tutti.mca.Mca;
 import dev.tutti.mca.McaException;
 import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Environment;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ThreadMeeting;
@@ -74,7 +74,7 @@ final class JobBuilder implements Tutti.Builder {
                     ? new ThreadMeeting(1).of(0)
                     : place.get()
                             .accept(
-                                    RankJob.patience(place.get().rank(), mca.configuration()),
+                                    RankJob.timeout(place.get().rank(), mca.configuration()),
                                     RankJob.silence(mca.configuration()));
             return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
@@ -110,7 +110,7 @@ final class JobBuilder implements Tutti.Builder {
         try {
             Silence silence =
                     new Silence(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
-            place.accept(new Patience(place.rank(), place.apologyLimit(), Duration.ofDays(1)), silence)
+            place.accept(new WaitTimeout(place.rank(), place.apologyLimit(), Duration.ofDays(1)), silence)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

@@ -2,7 +2,7 @@ package dev.tutti.runtime.job;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Meeting;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,7 +24,7 @@ record Layout(List<String> hosts, boolean local, int boundCores) {
     private static final String AFFINITY = "affinity";
     private static final String BY_LOOPBACK = "loopback";
 
-    static Layout exchange(Meeting meeting, Patience patience) {
+    static Layout exchange(Meeting meeting, WaitTimeout timeout) {
         Host here = Host.current();
         Map<String, byte[]> mine = new HashMap<>();
         mine.put(SYSTEM, here.system().getBytes(UTF_8));
@@ -35,7 +35,7 @@ record Layout(List<String> hosts, boolean local, int boundCores) {
         List<Host> hosts = new ArrayList<>();
         Set<String> masks = new HashSet<>();
         boolean allByLoopback = true;
-        for (byte[] bytes : meeting.allgather(new Card(here.name(), mine).encode(), patience)) {
+        for (byte[] bytes : meeting.allgather(new Card(here.name(), mine).encode(), timeout)) {
             Card card = Card.decode(bytes);
             hosts.add(new Host(card.host(), text(card, SYSTEM)));
             if (hosts.getLast().equals(here)) {

@@ -9,12 +9,12 @@ import dev.tutti.mca.Parameters;
 import dev.tutti.runtime.communicator.Communicators;
 import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.IdleStrategy;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Departures;
 import dev.tutti.runtime.rendezvous.Meeting;
 import java.io.IOException;
@@ -37,7 +37,7 @@ final class RankJob implements Job, Departures {
     private final Runnable afterClose;
     private final Selector selector;
     private final Engine engine;
-    private final PostOffice office;
+    private final MessageLayer messages;
     private final Wiring wiring;
     private final Runnable tick;
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -50,11 +50,11 @@ final class RankJob implements Job, Departures {
         this.configuration = configuration;
         this.selector = selector;
         this.afterClose = afterClose;
-        Patience patience = patience(meeting.rank(), configuration);
-        engine = new Engine(selector, patience);
-        office = new PostOffice(engine, meeting.rank(), meeting.size(), meeting::accuse);
-        tick = office::tick;
-        wiring = new Wiring(meeting, configuration, patience);
+        WaitTimeout timeout = timeout(meeting.rank(), configuration);
+        engine = new Engine(selector, timeout);
+        messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse);
+        tick = messages::tick;
+        wiring = new Wiring(meeting, configuration, timeout);
     }
 
     /** Joins; on a failure the other ranks are told, and everything is freed. */
@@ -76,9 +76,9 @@ final class RankJob implements Job, Departures {
         }
     }
 
-    static Patience patience(int rank, Configuration configuration) {
+    static WaitTimeout timeout(int rank, Configuration configuration) {
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
-        return new Patience(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
+        return new WaitTimeout(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
     }
 
     static Silence silence(Configuration configuration) {
@@ -130,12 +130,12 @@ final class RankJob implements Job, Departures {
 
     @Override
     public void left(int rank, long frames) {
-        engine.post(() -> office.left(rank, frames));
+        engine.post(() -> messages.left(rank, frames));
     }
 
     @Override
     public void failed(int rank, String how) {
-        engine.post(() -> office.failed(rank, how));
+        engine.post(() -> messages.failed(rank, how));
     }
 
     @Override
@@ -155,28 +155,28 @@ final class RankJob implements Job, Departures {
             if (communicators != null) {
                 communicators.abort(cause);
             }
-            office.abandon(cause);
+            messages.abandon(cause);
         });
     }
 
     private void connect(int hostCores) {
         meeting.listen(this);
-        Fabric fabric = wiring.wire(office, selector);
+        Fabric fabric = wiring.wire(messages, selector);
         List<String> hosts = fabric.hosts();
         boolean crowded =
                 Collections.frequency(hosts, hosts.get(meeting.rank())) > Math.max(hostCores, wiring.boundCores());
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {
-            office.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
+            messages.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
             engine.start(
-                    office,
+                    messages,
                     new IdleStrategy(
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
-            Patience patience = patience(meeting.rank(), configuration);
-            communicators = new Communicators(engine, office, fabric);
-            world = communicators.world(meeting.rank(), configuration, mine -> meeting.allgather(mine, patience));
+            WaitTimeout timeout = timeout(meeting.rank(), configuration);
+            communicators = new Communicators(engine, messages, fabric);
+            world = communicators.world(meeting.rank(), configuration, mine -> meeting.allgather(mine, timeout));
         } finally {
             engine.exit();
         }
@@ -211,14 +211,14 @@ final class RankJob implements Job, Departures {
         try {
             if (communicators != null) {
                 // First the program's last sends, and then what closing its communicators has to tell.
-                engine.awaitBriefly(office.drained(), drainLimit);
+                engine.awaitBriefly(messages.drained(), drainLimit);
                 engine.shutDown(cause);
                 communicators.close(cause);
                 engine.awaitBriefly(communicators.buffered(), drainLimit);
                 communicators.dismissCompanions(world == null || drainLimit.compareTo(DRAIN_LIMIT) < 0);
-                engine.awaitBriefly(office.drained(), drainLimit);
+                engine.awaitBriefly(messages.drained(), drainLimit);
             }
-            long[] framesSent = office.stop(cause);
+            long[] framesSent = messages.stop(cause);
             engine.dismissSleepers();
             return framesSent;
         } finally {

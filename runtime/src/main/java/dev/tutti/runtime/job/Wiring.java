@@ -6,8 +6,8 @@ import dev.tutti.mca.Installed;
 import dev.tutti.mca.Parameters;
 import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.runtime.matching.PostOffice;
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.messaging.MessageLayer;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.Secret;
@@ -46,7 +46,7 @@ final class Wiring {
 
     private final Meeting meeting;
     private final Configuration configuration;
-    private final Patience patience;
+    private final WaitTimeout timeout;
 
     /** The best first. */
     private final Map<String, Transport> open = new LinkedHashMap<>();
@@ -54,18 +54,18 @@ final class Wiring {
     private final List<String> declined = new ArrayList<>();
     private int boundCores;
 
-    Wiring(Meeting meeting, Configuration configuration, Patience patience) {
+    Wiring(Meeting meeting, Configuration configuration, WaitTimeout timeout) {
         this.meeting = meeting;
         this.configuration = configuration;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
-    /** Wires the post office, and returns what connects the ranks. */
-    Fabric wire(PostOffice office, Selector selector) {
-        Layout layout = Layout.exchange(meeting, patience);
+    /** Wires the message layer, and returns what connects the ranks. */
+    Fabric wire(MessageLayer messages, Selector selector) {
+        Layout layout = Layout.exchange(meeting, timeout);
         boundCores = layout.boundCores();
         if (meeting.size() > 1) {
-            openAll(office, selector, layout);
+            openAll(messages, selector, layout);
         }
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet()) {
@@ -88,7 +88,7 @@ final class Wiring {
                 Objects.requireNonNull(open.remove(name)).close();
             }
         }
-        office.wire(
+        messages.wire(
                 List.copyOf(open.values()),
                 peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
                         .endpoint(
@@ -110,7 +110,7 @@ final class Wiring {
         open.clear();
     }
 
-    private void openAll(PostOffice office, Selector selector, Layout layout) {
+    private void openAll(MessageLayer messages, Selector selector, Layout layout) {
         if (!isAnyInstalled()) {
             throw new ConfigurationException(
                     "No transport was found. Depend on dev.tutti:tutti; in a shaded jar, merge the files in"
@@ -129,7 +129,7 @@ final class Wiring {
                     meeting.localAddress(),
                     layout.local(),
                     selector,
-                    office);
+                    messages);
             try {
                 open.put(component.name(), component.open(context));
             } catch (IOException e) {
@@ -166,7 +166,7 @@ final class Wiring {
 
     private List<Card> swap(Card mine) {
         List<Card> cards = new ArrayList<>();
-        for (byte[] bytes : meeting.allgather(mine.encode(), patience)) {
+        for (byte[] bytes : meeting.allgather(mine.encode(), timeout)) {
             cards.add(Card.decode(bytes));
         }
         return cards;

@@ -38,7 +38,8 @@ public final class Chain<T extends Link<T>> {
     }
 
     /** Returns the members, for a walk that may change the chain. */
-    public List<T> snapshot() { List<T> members = new ArrayList<>(0);
+    public List<T> snapshot() {
+        List<T> members = new ArrayList<>(0);
         for (T member = first; member != null; member = member.next()) {
             members.add(member);
         }

@@ -1,12 +1,10 @@
 package dev.tutti.runtime.progress;
 
-import java.util.Arrays;
-import dev.tutti.jit.NotInlined;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -25,10 +23,9 @@ public final class Engine {
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
-    
-    
+
     private final Selector selector;
-    private final Patience patience;
+    private final WaitTimeout timeout;
     private final Sleepers sleepers;
     private final ProgressThread progressThread;
     private Traffic traffic = Traffic.NONE;
@@ -39,7 +36,7 @@ public final class Engine {
     private long failures;
     private long calls;
     private int waiting;
- private int unattended;
+    private int unattended;
     private int advancing;
 
     /** What the engine advances, the oldest first. A place is null from its task's end until the walk is over. */
@@ -50,11 +47,11 @@ public final class Engine {
     private boolean polling;
     private boolean aboutToSleep;
 
-    public Engine(Selector selector, Patience patience) {
+    public Engine(Selector selector, WaitTimeout timeout) {
         this.selector = selector;
-        this.patience = patience;
+        this.timeout = timeout;
         sleepers = new Sleepers(lock, selector);
-        progressThread = new ProgressThread(this, patience.rank());
+        progressThread = new ProgressThread(this, timeout.rank());
     }
 
     /** Begins to make progress, once the rank is wired. */
@@ -114,7 +111,10 @@ public final class Engine {
 
     /** Advances something from now on, until it says that it is done. */
     public void drive(Driven task) {
-        if (drivenCount == driven.length) { driven = Arrays.copyOf(driven, 2 * drivenCount); } driven[drivenCount++] = task;
+        if (drivenCount == driven.length) {
+            driven = Arrays.copyOf(driven, 2 * drivenCount);
+        }
+        driven[drivenCount++] = task;
     }
 
     /** Notes that something has happened which a task or a thread may have waited for. */
@@ -213,7 +213,9 @@ public final class Engine {
     public void await(Awaited awaited) {
         waiting++;
         try {
-            if (!awaited.ready()) { waitFor(awaited, idleStrategy, patience); }
+            if (!awaited.ready()) {
+                waitFor(awaited, idleStrategy, timeout);
+            }
         } finally {
             waiting--;
             progressThread.resume();
@@ -224,7 +226,7 @@ public final class Engine {
     public void awaitBriefly(Awaited awaited, Duration limit) {
         boolean interrupted = Thread.interrupted();
         try {
-            waitFor(awaited, idleStrategy, new Patience(patience.rank(), limit, patience.warnAfter()));
+            waitFor(awaited, idleStrategy, new WaitTimeout(timeout.rank(), limit, timeout.warnAfter()));
         } catch (TuttiException _) {
             // Whoever still needs this rank hears that it has gone.
         } finally {
@@ -263,13 +265,11 @@ public final class Engine {
         return waiting > 0;
     }
 
-
-
     @NotInlined
-    private void waitFor(Awaited awaited, IdleStrategy strategy, @Nullable Patience limits) {
+    private void waitFor(Awaited awaited, IdleStrategy strategy, @Nullable WaitTimeout limits) {
         long begun = System.nanoTime();
         long lastEvent = begun;
-        Patience.Wait wait = null;
+        WaitTimeout.Wait wait = null;
         for (boolean moved = progress(); !awaited.ready(); moved = progress()) {
             long now = System.nanoTime();
             lastEvent = moved ? now : lastEvent;
@@ -293,12 +293,10 @@ public final class Engine {
         }
     }
 
-
-
     @NotInlined
-    private static Patience.@Nullable Wait checkLimits(
-            Awaited awaited, @Nullable Patience limits, Patience.@Nullable Wait begun) {
-        Patience.Wait wait = begun == null && limits != null ? limits.begin(awaited::describe) : begun;
+    private static WaitTimeout.@Nullable Wait checkLimits(
+            Awaited awaited, @Nullable WaitTimeout limits, WaitTimeout.@Nullable Wait begun) {
+        WaitTimeout.Wait wait = begun == null && limits != null ? limits.begin(awaited::describe) : begun;
         if (wait != null) {
             wait.check();
         }
@@ -333,7 +331,11 @@ public final class Engine {
     private void advance() {
         advancing++;
         try {
-            for (int i = 0; i < drivenCount; i++) { Driven task = driven[i]; if (task != null && !task.advance()) { driven[i] = null; anyEnded = true;
+            for (int i = 0; i < drivenCount; i++) {
+                Driven task = driven[i];
+                if (task != null && !task.advance()) {
+                    driven[i] = null;
+                    anyEnded = true;
                 }
             }
         } finally {

@@ -26,7 +26,8 @@ public final class Failures {
             case TruncationException _ -> new TruncationException(message);
             default -> new TuttiException(message);
         };
-        Throwable cause = copy.getClass() == stored.getClass() || stored instanceof Traceless ? stored.getCause() : stored;
+        Throwable cause =
+                copy.getClass() == stored.getClass() || stored instanceof Traceless ? stored.getCause() : stored;
         if (cause != null) {
             copy.initCause(cause);
         }

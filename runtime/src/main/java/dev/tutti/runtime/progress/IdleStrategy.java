@@ -14,9 +14,9 @@ public final class IdleStrategy {
     private static final long SLOW_NANOS = 1_000_000;
 
     /** A yield that lasts longer has run another thread. */
- private static final long SWITCH_NANOS = Long.getLong("sw", 3000);
+    private static final long SWITCH_NANOS = Long.getLong("sw", 3000);
 
-/** About what a quick yield saves over a sleep. */
+    /** About what a quick yield saves over a sleep. */
     private static final long SAVED_NANOS = 20_000;
 
     /** How much more slow yields may cost than quick ones have saved. */
@@ -27,17 +27,18 @@ public final class IdleStrategy {
     private static final long LONGEST_REST_NANOS = 250_000_000;
 
     private final long spinNanos;
- private final long yieldNanos;
+    private final long yieldNanos;
 
-/** How long to spin now: not at all while yields find another thread that wants the core. */
- private long spinNow;
+    /** How long to spin now: not at all while yields find another thread that wants the core. */
+    private long spinNow;
 
     private long restingSince = System.nanoTime();
     private long rest;
     private long debt;
 
     public IdleStrategy(long spinNanos, long yieldNanos) {
-        this.spinNanos = spinNanos; spinNow = spinNanos;
+        this.spinNanos = spinNanos;
+        spinNow = spinNanos;
         this.yieldNanos = yieldNanos;
     }
 
@@ -60,7 +61,8 @@ public final class IdleStrategy {
     void yieldCore(long now) {
         Thread.yield();
         long after = System.nanoTime();
-        long took = after - now; spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
+        long took = after - now;
+        spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
         debt = took > SLOW_NANOS ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
         if (debt > MOST_DEBT_NANOS) {
             debt = MOST_DEBT_NANOS;

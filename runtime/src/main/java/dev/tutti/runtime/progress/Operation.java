@@ -1,15 +1,15 @@
 package dev.tutti.runtime.progress;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import org.jspecify.annotations.Nullable;
 
 /** Something under way that ends once, well or with a failure; it may then be used again. */
 public abstract class Operation<T extends Operation<T>> extends Link<T> implements Awaited {
     protected final Engine engine;
     private boolean ended = true;
- private boolean unattended;
+    private boolean unattended;
     private @Nullable TuttiException failure;
     private @Nullable Runnable listener;
 
@@ -80,7 +80,12 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
         unlink();
         ended = true;
         failure = cause;
-        engine.noteEvent(); if (unattended) { unattended = false; engine.countUnattended(-1); } if (cause != null) {
+        engine.noteEvent();
+        if (unattended) {
+            unattended = false;
+            engine.countUnattended(-1);
+        }
+        if (cause != null) {
             engine.noteFailure();
         }
         ended(cause);

@@ -144,8 +144,6 @@ public final class ProgressThread implements Awaited {
         }
     }
 
-
-
     /** Makes progress on a free core while the program is away, and returns whether that moved anything. */
     private boolean overlap() {
         LockSupport.parkNanos(AWAY_NANOS);

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.progress;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import java.io.IOException;
 import java.nio.channels.Selector;
 import java.util.LinkedHashSet;

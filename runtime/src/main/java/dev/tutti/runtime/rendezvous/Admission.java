@@ -2,8 +2,8 @@ package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.transport.Secret;
@@ -43,8 +43,8 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
     }
 
     /** Connects; with {@code retry}, it waits for a server that has not started yet, or whose name is not known yet. */
-    static Admission seek(Rendezvous rendezvous, Location location, boolean retry, Patience patience) {
-        Patience.Wait wait = patience.begin(() -> "the rendezvous at " + rendezvous.address() + " to answer");
+    static Admission seek(Rendezvous rendezvous, Location location, boolean retry, WaitTimeout timeout) {
+        WaitTimeout.Wait wait = timeout.begin(() -> "the rendezvous at " + rendezvous.address() + " to answer");
         int hangUps = 0;
         for (int millis = FIRST_TRY_MILLIS; ; millis = Math.min(2 * millis, retry ? CONNECT_MILLIS : LAST_TRY_MILLIS)) {
             List<IOException> failures = new ArrayList<>();
@@ -82,7 +82,8 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
 
     /** A limit of 0 is for the only address, whose greeting is awaited for as long as the rank's patience lasts. */
     private static Admission admit(
-            InetSocketAddress address, int limitMillis, Rendezvous rendezvous, Patience.Wait wait) throws IOException {
+            InetSocketAddress address, int limitMillis, Rendezvous rendezvous, WaitTimeout.Wait wait)
+            throws IOException {
         Socket socket = new Socket(Proxy.NO_PROXY);
         try {
             socket.connect(address, limitMillis == 0 ? CONNECT_MILLIS : limitMillis);
@@ -104,7 +105,7 @@ record Admission(Wire wire, Secret secret, InetAddress localAddress) {
         }
     }
 
-    private void awaitGreeting(int limitMillis, Patience.Wait wait) throws IOException {
+    private void awaitGreeting(int limitMillis, WaitTimeout.Wait wait) throws IOException {
         wire.setTimeout(GREETING_MILLIS);
         for (long waited = GREETING_MILLIS; ; waited += GREETING_MILLIS) {
             try {

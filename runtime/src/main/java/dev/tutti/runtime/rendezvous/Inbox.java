@@ -2,7 +2,7 @@ package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -27,8 +27,8 @@ final class Inbox implements Table.Seat {
         departures = listener;
     }
 
-    List<byte[]> awaitRound(Patience patience, Supplier<String> what) {
-        Patience.Wait wait = patience.begin(what);
+    List<byte[]> awaitRound(WaitTimeout timeout, Supplier<String> what) {
+        WaitTimeout.Wait wait = timeout.begin(what);
         while (true) {
             try {
                 Supplier<List<byte[]>> round = rounds.poll(50, TimeUnit.MILLISECONDS);

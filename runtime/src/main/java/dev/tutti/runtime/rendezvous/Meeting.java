@@ -1,6 +1,6 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -17,7 +17,7 @@ public interface Meeting {
     InetAddress localAddress();
 
     /** Waits until every rank has given some bytes, and returns them all. Throws if a rank goes first. */
-    List<byte[]> allgather(byte[] mine, Patience patience);
+    List<byte[]> allgather(byte[] mine, WaitTimeout timeout);
 
     /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
     void listen(Departures departures);

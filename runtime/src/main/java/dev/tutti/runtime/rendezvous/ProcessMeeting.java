@@ -2,9 +2,9 @@ package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.RankList;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import dev.tutti.transport.Secret;
@@ -48,28 +48,28 @@ public final class ProcessMeeting implements Meeting {
      *
      * @param launched whether a launcher serves the meeting, rather than rank 0
      */
-    public static Meeting join(Rendezvous rendezvous, boolean launched, Patience patience, Silence silence) {
+    public static Meeting join(Rendezvous rendezvous, boolean launched, WaitTimeout timeout, Silence silence) {
         Location location = Location.parse(rendezvous.address());
         if (rendezvous.rank() == 0 && !launched) {
             return serve(
                     rendezvous,
                     new RendezvousServer(location.toServe(), rendezvous.size(), rendezvous.secret()),
-                    patience,
+                    timeout,
                     silence);
         }
         return new ProcessMeeting(
-                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, patience), silence);
+                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, timeout), silence);
     }
 
     /** Takes rank 0's seat at its own server, which is closed with the meeting. */
-    public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, Patience patience, Silence silence) {
+    public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, WaitTimeout timeout, Silence silence) {
         server.arbiter().requireQuorum();
         try {
             return new ProcessMeeting(
                     rendezvous,
                     false,
                     server,
-                    Admission.seek(rendezvous, server.fromThisHost(), true, patience),
+                    Admission.seek(rendezvous, server.fromThisHost(), true, timeout),
                     silence);
         } catch (TuttiException e) {
             server.close();
@@ -78,12 +78,12 @@ public final class ProcessMeeting implements Meeting {
     }
 
     /** Takes a seat at a meeting that rank 0 has said that it serves, so that a refusal is final. */
-    public static Meeting attend(Rendezvous rendezvous, Patience patience, Silence silence) {
+    public static Meeting attend(Rendezvous rendezvous, WaitTimeout timeout, Silence silence) {
         return new ProcessMeeting(
                 rendezvous,
                 false,
                 null,
-                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, patience),
+                Admission.seek(rendezvous, Location.parse(rendezvous.address()), false, timeout),
                 silence);
     }
 
@@ -108,12 +108,12 @@ public final class ProcessMeeting implements Meeting {
     }
 
     @Override
-    public List<byte[]> allgather(byte[] mine, Patience patience) {
+    public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
         if (!gathered && !launched && size() > 1) {
-            attendance.rely(Succession.prepare(rendezvous, silence, admission.wire(), own -> round(own, patience)));
+            attendance.rely(Succession.prepare(rendezvous, silence, admission.wire(), own -> round(own, timeout)));
         }
         gathered = true;
-        return round(mine, patience);
+        return round(mine, timeout);
     }
 
     @Override
@@ -136,9 +136,9 @@ public final class ProcessMeeting implements Meeting {
         go(Note.ofText(Kind.FAILED, rank(), how));
     }
 
-    private List<byte[]> round(byte[] mine, Patience patience) {
+    private List<byte[]> round(byte[] mine, WaitTimeout timeout) {
         admission.wire().send(new Note(Kind.GIVE, rank(), List.of(mine)));
-        return attendance.inbox().awaitRound(patience, () -> awaited() + " to join at " + rendezvous.address());
+        return attendance.inbox().awaitRound(timeout, () -> awaited() + " to join at " + rendezvous.address());
     }
 
     /** Only the serving rank knows who is missing. */

@@ -2,9 +2,9 @@ package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -138,8 +138,8 @@ final class Succession {
         Rendezvous there = new Rendezvous(rendezvous.rank(), rendezvous.size(), text, rendezvous.secret());
         try {
             Duration limit = Duration.ofMillis(silence.overdue());
-            Patience patience = new Patience(rendezvous.rank(), limit, limit);
-            return Optional.of(Admission.seek(there, Location.parse(text), false, patience));
+            WaitTimeout timeout = new WaitTimeout(rendezvous.rank(), limit, limit);
+            return Optional.of(Admission.seek(there, Location.parse(text), false, timeout));
         } catch (TuttiException e) {
             if (e.getCause() instanceof ProtocolException) {
                 // Something else has its port now.

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -74,9 +74,9 @@ public final class ThreadMeeting {
         }
 
         @Override
-        public List<byte[]> allgather(byte[] mine, Patience patience) {
+        public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
             table.give(rank, mine);
-            return inbox.awaitRound(patience, () -> "the other ranks to start");
+            return inbox.awaitRound(timeout, () -> "the other ranks to start");
         }
 
         @Override

@@ -20,7 +20,8 @@ final class AllRequests implements Awaited {
 
     AllRequests(Engine engine, OperationRequest[] requests) {
         this.engine = engine;
-        this.requests = requests; failures = engine.failures();
+        this.requests = requests;
+        failures = engine.failures();
     }
 
     /** Returns their statuses, or throws as soon as one has failed. */

@@ -1,15 +1,14 @@
 package dev.tutti.runtime.request;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.spi.JobRequest;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.request;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.PersistentRequest;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Operation;
 import java.util.function.Supplier;

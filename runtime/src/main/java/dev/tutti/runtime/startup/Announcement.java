@@ -2,8 +2,8 @@ package dev.tutti.runtime.startup;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ProcessMeeting;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
@@ -20,10 +20,10 @@ import java.time.Duration;
  */
 record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board board) implements Invitation {
     @Override
-    public Meeting accept(Patience patience, Silence silence) {
+    public Meeting accept(WaitTimeout timeout, Silence silence) {
         Meeting meeting;
         try {
-            meeting = rank == 0 ? announce(patience, silence) : follow(board.read(patience), patience, silence);
+            meeting = rank == 0 ? announce(timeout, silence) : follow(board.read(timeout), timeout, silence);
         } catch (IOException e) {
             throw new TuttiException(
                     "Rank " + rank + " cannot find its job through " + board + ": " + e.getMessage() + ". "
@@ -32,7 +32,7 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
         }
         // After a failure the notice stays, so that a late rank is refused at once and does not wait for it.
         try {
-            meeting.allgather(new byte[0], patience);
+            meeting.allgather(new byte[0], timeout);
         } catch (TuttiException e) {
             meeting.fail("could not join: " + e.getMessage());
             throw e;
@@ -55,19 +55,19 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
         return "rank " + rank + " of " + size + " through " + board;
     }
 
-    private Meeting announce(Patience patience, Silence silence) throws IOException {
+    private Meeting announce(WaitTimeout timeout, Silence silence) throws IOException {
         String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
         RendezvousServer server = RendezvousServer.onFreePort(size, oneHost, secret);
         try {
-            board.post(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), patience);
-            return ProcessMeeting.serve(new Rendezvous(0, size, server.address(), secret), server, patience, silence);
+            board.post(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), timeout);
+            return ProcessMeeting.serve(new Rendezvous(0, size, server.address(), secret), server, timeout, silence);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    private Meeting follow(String notice, Patience patience, Silence silence) throws IOException {
+    private Meeting follow(String notice, WaitTimeout timeout, Silence silence) throws IOException {
         String[] parts = notice.split("/", -1);
         if (parts.length != 2) {
             throw new IOException("what is there is not from this version of Tutti");
@@ -76,6 +76,6 @@ record Announcement(int rank, int size, boolean oneHost, String ownSecret, Board
         if (secret.isEmpty()) {
             throw new IOException("rank 0 was given TUTTI_SECRET, and this rank was not");
         }
-        return ProcessMeeting.attend(new Rendezvous(rank, size, parts[0], secret), patience, silence);
+        return ProcessMeeting.attend(new Rendezvous(rank, size, parts[0], secret), timeout, silence);
     }
 }

@@ -1,15 +1,15 @@
 package dev.tutti.runtime.startup;
 
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 
 /** Where rank 0 leaves one line for the other ranks of its job, and for nobody else. */
 interface Board {
     /** Called by rank 0. */
-    void post(String notice, Patience patience) throws IOException;
+    void post(String notice, WaitTimeout timeout) throws IOException;
 
     /** Called by each other rank; waits for the notice. */
-    String read(Patience patience) throws IOException;
+    String read(WaitTimeout timeout) throws IOException;
 
     /** Called by rank 0, once all have read. */
     void clear();

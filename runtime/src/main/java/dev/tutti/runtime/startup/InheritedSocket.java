@@ -7,7 +7,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
@@ -56,7 +56,7 @@ final class InheritedSocket {
     }
 
     /** The launcher speaks only when asked, so nothing follows the line. */
-    String readLine(Patience.Wait wait) throws IOException {
+    String readLine(WaitTimeout.Wait wait) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment line = arena.allocate(LONGEST_LINE);
             MemorySegment request = arena.allocate(POLLFD_SIZE, Integer.BYTES);

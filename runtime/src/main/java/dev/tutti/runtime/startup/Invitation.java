@@ -1,8 +1,8 @@
 package dev.tutti.runtime.startup;
 
 import dev.tutti.Rendezvous;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.rendezvous.ProcessMeeting;
 import java.time.Duration;
@@ -12,7 +12,7 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
     int rank();
 
     /** Takes the seat, once the rendezvous is there. */
-    Meeting accept(Patience patience, Silence silence);
+    Meeting accept(WaitTimeout timeout, Silence silence);
 
     /** Returns how long a rank that cannot start looks for its job, to say so. */
     Duration apologyLimit();
@@ -35,8 +35,8 @@ public sealed interface Invitation permits Invitation.Addressed, Announcement {
         }
 
         @Override
-        public Meeting accept(Patience patience, Silence silence) {
-            return ProcessMeeting.join(rendezvous, launched, patience, silence);
+        public Meeting accept(WaitTimeout timeout, Silence silence) {
+            return ProcessMeeting.join(rendezvous, launched, timeout, silence);
         }
     }
 }

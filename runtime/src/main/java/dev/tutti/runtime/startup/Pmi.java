@@ -1,6 +1,6 @@
 package dev.tutti.runtime.startup;
 
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,8 +22,8 @@ final class Pmi implements Board {
     }
 
     @Override
-    public void post(String notice, Patience patience) throws IOException {
-        Session session = new Session(patience);
+    public void post(String notice, WaitTimeout timeout) throws IOException {
+        Session session = new Session(timeout);
         String text = notice + END;
         for (int start = 0; start < text.length(); start += PIECE) {
             String piece = text.substring(start, Math.min(text.length(), start + PIECE));
@@ -34,8 +34,8 @@ final class Pmi implements Board {
     }
 
     @Override
-    public String read(Patience patience) throws IOException {
-        Session session = new Session(patience);
+    public String read(WaitTimeout timeout) throws IOException {
+        Session session = new Session(timeout);
         session.ask("barrier_in", "");
         String text = "";
         while (!text.endsWith(END)) {
@@ -47,7 +47,7 @@ final class Pmi implements Board {
 
     @Override
     public void clear() {
-        // The launcher drops the space with the job.
+        // The launcher drops the matching context with the job.
     }
 
     @Override
@@ -65,17 +65,17 @@ final class Pmi implements Board {
 
     private final class Session {
         private final InheritedSocket socket = new InheritedSocket(descriptor);
-        private final Patience.Wait wait;
-        private final String space;
+        private final WaitTimeout.Wait wait;
+        private final String matching;
 
-        Session(Patience patience) throws IOException {
-            wait = patience.begin(() -> "all ranks to reach " + Pmi.this);
+        Session(WaitTimeout timeout) throws IOException {
+            wait = timeout.begin(() -> "all ranks to reach " + Pmi.this);
             ask("init", " pmi_version=1 pmi_subversion=1");
-            space = field(ask("get_my_kvsname", ""), "kvsname");
+            matching = field(ask("get_my_kvsname", ""), "kvsname");
         }
 
         String key(int start) {
-            return " kvsname=" + space + " key=tutti-" + start;
+            return " kvsname=" + matching + " key=tutti-" + start;
         }
 
         Map<String, String> ask(String command, String arguments) throws IOException {

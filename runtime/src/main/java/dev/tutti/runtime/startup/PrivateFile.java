@@ -2,8 +2,8 @@ package dev.tutti.runtime.startup;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
@@ -30,7 +30,7 @@ final class PrivateFile implements Board {
     }
 
     @Override
-    public void post(String notice, Patience patience) throws IOException {
+    public void post(String notice, WaitTimeout timeout) throws IOException {
         prepare();
         long abandoned = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
         for (String name : list()) {
@@ -44,10 +44,10 @@ final class PrivateFile implements Board {
     }
 
     @Override
-    public String read(Patience patience) throws IOException {
+    public String read(WaitTimeout timeout) throws IOException {
         prepare();
-        Patience.Wait wait =
-                patience.begin(() -> "rank 0 to write " + file + " (if its host does not share that folder," + " set "
+        WaitTimeout.Wait wait =
+                timeout.begin(() -> "rank 0 to write " + file + " (if its host does not share that folder," + " set "
                         + Launchers.FOLDER + ", or TUTTI_RENDEZVOUS and TUTTI_SECRET)");
         // NFS remembers for up to a minute that a file was missing, but looks again when its folder is opened.
         for (long pause = 5; !list().contains(String.valueOf(file.getFileName())); ) {

@@ -6,7 +6,7 @@ final class Barrier {
     private final int size;
 
     /** How often each round's signal has come. A neighbour may be one barrier ahead. */
-    private final long[] arrivals = new long[Integer.SIZE];
+    private final long[] pool = new long[Integer.SIZE];
 
     private long begun;
 
@@ -16,7 +16,7 @@ final class Barrier {
     }
 
     void arrived(int round) {
-        arrivals[round]++;
+        pool[round]++;
     }
 
     /** {@code what} continues the sentence "Rank 3 waited for rank 1 ...". */
@@ -25,7 +25,7 @@ final class Barrier {
         for (int k = 0; 1L << k < size; k++) {
             int round = k;
             fate.signal(Math.floorMod(fate.rank + (1L << k), size), Protocol.ARRIVED, round, 0);
-            fate.await(() -> arrivals[round] >= number, Math.floorMod(fate.rank - (1 << k), size), what);
+            fate.await(() -> pool[round] >= number, Math.floorMod(fate.rank - (1 << k), size), what);
         }
     }
 }

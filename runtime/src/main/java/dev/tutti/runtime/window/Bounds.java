@@ -2,7 +2,7 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.BadArgumentException;
 import dev.tutti.Datatype;
-import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.messaging.Primitives;
 import org.jspecify.annotations.Nullable;
 
 /**

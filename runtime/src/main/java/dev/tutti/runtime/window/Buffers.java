@@ -4,7 +4,7 @@ import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
-import dev.tutti.runtime.matching.Primitives;
+import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.request.OperationRequest;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Port;
+import dev.tutti.runtime.messaging.Port;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;

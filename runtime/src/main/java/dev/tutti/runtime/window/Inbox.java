@@ -2,7 +2,7 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Port;
+import dev.tutti.runtime.messaging.Port;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 

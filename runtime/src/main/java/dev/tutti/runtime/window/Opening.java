@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Space;
+import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.transport.Rdma;
 import dev.tutti.transport.SharedMemory;
 import java.io.IOException;
@@ -29,7 +29,7 @@ final class Opening {
     private final Flavor flavor;
     private final int rank;
     private final Group group;
-    private final Space space;
+    private final MatchingContext matching;
     private final Exposure exposure;
 
     /** What frees the memory and the mappings. */
@@ -47,7 +47,7 @@ final class Opening {
         rank = parent.rank();
         group = parent.group();
         exposure = new Exposure(anyService(Rdma.class));
-        space = all.office.openSpace();
+        matching = all.messages.openContext();
     }
 
     void expose(Data memory) {
@@ -68,7 +68,7 @@ final class Opening {
     RankWindow open(int unit) {
         RankWindow window = null;
         try {
-            List<Card> cards = parent.allgather(new Card(flavor, space.id(), unit, extent, token).toBytes()).stream()
+            List<Card> cards = parent.allgather(new Card(flavor, matching.id(), unit, extent, token).toBytes()).stream()
                     .map(Card::read)
                     .toList();
             window = assemble(cards);
@@ -84,7 +84,7 @@ final class Opening {
             if (window != null) {
                 window.close();
             } else {
-                space.close();
+                matching.close();
                 release();
             }
             throw e;
@@ -119,8 +119,9 @@ final class Opening {
 
     private RankWindow assemble(List<Card> cards) {
         int size = cards.size();
-        space.connect(group.jobRanks(), cards.stream().mapToLong(Card::space).toArray(), 0);
-        Fate fate = new Fate(all.engine, space.openPort(), rank, size);
+        matching.connect(
+                group.jobRanks(), cards.stream().mapToLong(Card::matching).toArray(), 0);
+        Fate fate = new Fate(all.engine, matching.openPort(), rank, size);
         Pump pump = new Pump(fate);
         Target[] targets = new Target[size];
         for (int peer = 0; peer < size; peer++) {

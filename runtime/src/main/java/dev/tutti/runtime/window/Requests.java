@@ -1,7 +1,7 @@
 package dev.tutti.runtime.window;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Port;
+import dev.tutti.runtime.messaging.Port;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;

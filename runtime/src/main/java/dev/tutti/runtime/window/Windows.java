@@ -4,7 +4,7 @@ import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
-import dev.tutti.runtime.matching.PostOffice;
+import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.transport.Rdma;
 import java.io.IOException;
@@ -22,7 +22,7 @@ public final class Windows {
     private static final long MOST_BYTES = 1L << 60;
 
     final Engine engine;
-    final PostOffice office;
+    final MessageLayer messages;
     final Set<RankWindow> open = new LinkedHashSet<>();
 
     @SuppressWarnings("ThreadLocalUsage") // A static one would outlive the job.
@@ -35,9 +35,9 @@ public final class Windows {
 
     private final Map<Rdma, Optional<BounceSlots>> slots = new HashMap<>(0);
 
-    public Windows(Engine engine, PostOffice office) {
+    public Windows(Engine engine, MessageLayer messages) {
         this.engine = engine;
-        this.office = office;
+        this.messages = messages;
     }
 
     public Window create(Parent parent, Data memory, int unit) {

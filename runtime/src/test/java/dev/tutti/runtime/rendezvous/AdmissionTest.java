@@ -3,7 +3,7 @@ package dev.tutti.runtime.rendezvous;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Rendezvous;
-import dev.tutti.runtime.progress.Patience;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -15,7 +15,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AdmissionTest {
-    private static final Patience PATIENCE = new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1));
+    private static final WaitTimeout PATIENCE = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
 
     /** The server hangs up as one does that strangers flood. The call that it does answer shows another version. */
     @ParameterizedTest

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.Mutations;
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
 import java.io.ByteArrayInputStream;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 
 class WireFuzzTest {
     private static final int SIZE = 3;
-    private static final Patience PATIENCE = new Patience(0, Duration.ofSeconds(60), Duration.ofDays(1));
+    private static final WaitTimeout PATIENCE = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
 
     @Test
     void spoiltNotesAreRefusedOrWellFormed() throws IOException {

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.LoneRank;
+import dev.tutti.runtime.messaging.LoneRank;
 import dev.tutti.runtime.progress.Engine;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -53,7 +53,7 @@ class WindowFuzzTest {
             this.random = random;
             LoneRank lone = LoneRank.of(selector, 2, _ -> {});
             engine = lone.engine();
-            fate = new Fate(engine, lone.space().openPort(), 0, 2);
+            fate = new Fate(engine, lone.matching().openPort(), 0, 2);
             Pump pump = new Pump(fate);
             Exposure exposure = new Exposure(null);
             Extent extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);

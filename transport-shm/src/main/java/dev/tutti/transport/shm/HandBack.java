@@ -1,12 +1,10 @@
 package dev.tutti.transport.shm;
 
-import dev.tutti.transport.Words;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.tutti.transport.Words;
 import java.io.FileInputStream;
 import java.io.IOException;
-import java.lang.foreign.MemorySegment;
 
 /**
  * Has a reader store into each cache line that it has finished with.
@@ -20,7 +18,6 @@ final class HandBack {
 
     /** Shorter payloads are bound by latency. */
     private static final int LEAST = 512;
-
 
     private final boolean wanted;
 

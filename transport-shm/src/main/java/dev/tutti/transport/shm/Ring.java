@@ -1,13 +1,10 @@
 package dev.tutti.transport.shm;
 
 import dev.tutti.jit.NotInlined;
-import dev.tutti.transport.Words;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Words;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.VarHandle;
 import java.net.ProtocolException;
 
 /**

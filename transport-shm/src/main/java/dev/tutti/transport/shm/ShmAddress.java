@@ -17,7 +17,7 @@ import java.nio.charset.StandardCharsets;
  */
 record ShmAddress(String host, MailboxFile file, Descriptor doorbell, int maxCapacity, long tokenAddress) {
     /** Changes with this encoding and with the layouts of {@link Mailbox} and {@link Ring}. */
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
 
     static String thisHost() throws IOException {
         try (FileInputStream boot = new FileInputStream("/proc/sys/kernel/random/boot_id")) {

@@ -1,10 +1,10 @@
 package dev.tutti.transport.shm;
 
 import dev.tutti.jit.NotInlined;
-import dev.tutti.transport.Words;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.RemoteMemory;
+import dev.tutti.transport.Words;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
@@ -24,7 +24,7 @@ final class ShmEndpoint implements Endpoint {
 
     /** Our ring as it was last mapped. */
     private @Nullable Mapping mapping;
-    
+
     private boolean active;
 
     /** Whether a claim was refused, and how far the reader was then. */
@@ -193,7 +193,8 @@ final class ShmEndpoint implements Endpoint {
     /** Returns whether the rank may sleep, as far as this peer goes. */
     boolean arm() {
         Mapping ring = refused ? ring() : null;
- if (ring != null && !out.sleepWhileAt(ring.words, refusedAt)) { out.awake(ring.words);
+        if (ring != null && !out.sleepWhileAt(ring.words, refusedAt)) {
+            out.awake(ring.words);
             refused = false;
             return false;
         }
@@ -201,7 +202,9 @@ final class ShmEndpoint implements Endpoint {
     }
 
     void disarm() {
-        Mapping ring = refused ? ring() : null; if (ring != null) { out.awake(ring.words);
+        Mapping ring = refused ? ring() : null;
+        if (ring != null) {
+            out.awake(ring.words);
         }
     }
 

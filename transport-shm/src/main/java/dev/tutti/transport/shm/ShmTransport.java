@@ -1,18 +1,17 @@
 package dev.tutti.transport.shm;
 
 import dev.tutti.jit.NotInlined;
-import dev.tutti.transport.Words;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.SharedMemory;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.Words;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -49,7 +48,6 @@ final class ShmTransport implements Transport, SharedMemory {
     private final ShmEndpoint[] active;
 
     private int activeCount;
-    
 
     ShmTransport(TransportContext context) throws IOException {
         this.context = context;
@@ -137,7 +135,8 @@ final class ShmTransport implements Transport, SharedMemory {
         long share = Math.min(RINGS_PER_RANK, freeSpace / 2 / (reached + 1)) / Math.max(reached, 1);
         int capacity = Math.clamp(Long.highestOneBit(share), Ring.MIN_CAPACITY, other.maxCapacity());
         long offset = Mailbox.ringOffset(rank(), context.size(), other.maxCapacity());
-        ShmEndpoint endpoint = new ShmEndpoint(this, peer, other, offset, new Ring.Writer(capacity), Math.min(frameSize, Ring.maxPayload(capacity)));
+        ShmEndpoint endpoint = new ShmEndpoint(
+                this, peer, other, offset, new Ring.Writer(capacity), Math.min(frameSize, Ring.maxPayload(capacity)));
         endpoints[peer] = endpoint;
         return endpoint;
     }
@@ -157,7 +156,7 @@ final class ShmTransport implements Transport, SharedMemory {
     }
 
     private void findNewRings() {
-        
+
         int maxCapacity = address.maxCapacity();
         for (int peer = 0; peer < endpoints.length; peer++) {
             ShmEndpoint endpoint = endpoints[peer];

@@ -1,6 +1,5 @@
 package dev.tutti.transport.shm;
 
-import dev.tutti.transport.Words;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Words;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
@@ -23,7 +23,7 @@ class RingTest implements Receiver {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(Ring.footprint(CAPACITY), 64);
     private final Words words = new Words(memory);
- private final Ring.Writer writer = new Ring.Writer(CAPACITY);
+    private final Ring.Writer writer = new Ring.Writer(CAPACITY);
     private final Ring.Reader reader = new Ring.Reader(memory, CAPACITY);
     private final HandBack handBack = new HandBack("always");
     private final Queue<byte[]> model = new ArrayDeque<>();

@@ -1,16 +1,14 @@
 package dev.tutti.transport.tcp;
 
 import dev.tutti.jit.NotInlined;
-import dev.tutti.transport.Words;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
+import dev.tutti.transport.Words;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.ReadableByteChannel;
 import java.nio.channels.WritableByteChannel;
 
@@ -29,7 +27,6 @@ import java.nio.channels.WritableByteChannel;
 abstract sealed class Frames {
     static final int HEADER = 32;
 
-    
     private static final long GOODBYE = -1;
 
     final MemorySegment memory;
@@ -95,7 +92,7 @@ abstract sealed class Frames {
         }
 
         /** Writes once; returns whether the socket took anything. */
-    @NotInlined
+        @NotInlined
         boolean writeTo(WritableByteChannel socket) throws IOException {
             int written = socket.write(buffer.limit(tail).position(head));
             head += written;
@@ -114,7 +111,7 @@ abstract sealed class Frames {
         }
 
         /** Reads once; returns the number of bytes, or -1 at the end. In a run of full frames only headers move. */
-    @NotInlined
+        @NotInlined
         int readFrom(ReadableByteChannel socket) throws IOException {
             if (head > 0) {
                 if (head < tail) {
@@ -129,7 +126,7 @@ abstract sealed class Frames {
         }
 
         /** Returns whether {@link #deliver} needs no more bytes. */
-    @NotInlined
+        @NotInlined
         boolean isReady() {
             if (tail - head < HEADER) {
                 return false;
@@ -139,7 +136,7 @@ abstract sealed class Frames {
         }
 
         /** Delivers the next frame; returns false if it is the goodbye. */
-    @NotInlined
+        @NotInlined
         boolean deliver(int peer, Receiver receiver) throws ProtocolException {
             int frame = head;
             long length = words.get(frame);

@@ -1,7 +1,7 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Communicator;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Chain;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,35 +16,35 @@ import org.jspecify.annotations.Nullable;
  */
 final class Matcher {
     private final List<Chain<Receive>> posted;
-    private final List<Chain<Arrival>> kept;
+    private final List<Chain<UnexpectedMessage>> kept;
     private final Chain<Receive> wildcards = new Chain<>();
 
     /** Messages that a matched probe has taken out of the queues. */
-    private final Chain<Arrival> setAside = new Chain<>();
+    private final Chain<UnexpectedMessage> setAside = new Chain<>();
 
-    private final Arrivals arrivals = new Arrivals();
-    private final Map<Long, Space> spaces = new HashMap<>();
+    private final UnexpectedMessages pool = new UnexpectedMessages();
+    private final Map<Long, MatchingContext> contexts = new HashMap<>();
     private long receives;
 
     Matcher(int size) {
         posted = Stream.generate(Chain<Receive>::new)
                 .limit((long) size * Frame.LANES)
                 .toList();
-        kept = Stream.generate(Chain<Arrival>::new)
+        kept = Stream.generate(Chain<UnexpectedMessage>::new)
                 .limit((long) size * Frame.LANES)
                 .toList();
     }
 
-    Arrivals arrivals() {
-        return arrivals;
+    UnexpectedMessages pool() {
+        return pool;
     }
 
-    Map<Long, Space> spaces() {
-        return spaces;
+    Map<Long, MatchingContext> contexts() {
+        return contexts;
     }
 
     boolean isOpen(long context) {
-        return spaces.containsKey(Frame.space(context));
+        return contexts.containsKey(Frame.contextId(context));
     }
 
     /** Queues a receive from a peer, or from any. */
@@ -65,36 +65,36 @@ final class Matcher {
         return named == null || (wildcard != null && wildcard.order < named.order) ? wildcard : named;
     }
 
-    void keep(Arrival arrival) {
-        kept.get(index(arrival.sender, arrival.context)).add(arrival);
+    void keep(UnexpectedMessage unexpected) {
+        kept.get(index(unexpected.sender, unexpected.context)).add(unexpected);
     }
 
-    void setAside(Arrival arrival) {
-        setAside.add(arrival);
+    void setAside(UnexpectedMessage unexpected) {
+        setAside.add(unexpected);
     }
 
     /** Returns a peer's earliest message that fits a receive. */
     @Nullable
-    Arrival arrivalFor(int peer, long context, int tag) {
-        Arrival arrival = kept.get(index(peer, context)).first();
-        while (arrival != null && !(arrival.context == context && fits(tag, arrival.tag))) {
-            arrival = arrival.next();
+    UnexpectedMessage unexpectedFor(int peer, long context, int tag) {
+        UnexpectedMessage unexpected = kept.get(index(peer, context)).first();
+        while (unexpected != null && !(unexpected.context == context && fits(tag, unexpected.tag))) {
+            unexpected = unexpected.next();
         }
-        return arrival;
+        return unexpected;
     }
 
-    List<Arrival> keptFrom(int peer) {
-        List<Arrival> found = keptFrom(peer, 0);
+    List<UnexpectedMessage> keptFrom(int peer) {
+        List<UnexpectedMessage> found = keptFrom(peer, 0);
         found.addAll(keptFrom(peer, Frame.COLLECTIVE_LANE));
-        for (Arrival arrival : setAside.snapshot()) {
-            if (arrival.sender == peer) {
-                found.add(arrival);
+        for (UnexpectedMessage unexpected : setAside.snapshot()) {
+            if (unexpected.sender == peer) {
+                found.add(unexpected);
             }
         }
         return found;
     }
 
-    List<Arrival> keptFrom(int peer, int lane) {
+    List<UnexpectedMessage> keptFrom(int peer, int lane) {
         return kept.get(peer * Frame.LANES + lane).snapshot();
     }
 

@@ -1,12 +1,9 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.PackedBuffer;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment;
@@ -32,11 +29,11 @@ final class Inbound {
     private long remaining;
 
     private @Nullable Receive filling;
-    private @Nullable Arrival storing;
+    private @Nullable UnexpectedMessage storing;
     private @Nullable TuttiException gone;
 
-/** The memory that the last frame lay in. */
- private PackedBuffer buffer = Frame.NO_BUFFER;
+    /** The memory that the last frame lay in. */
+    private PackedBuffer buffer = Frame.NO_BUFFER;
 
     /** A receive whose pieces wait for its own thread is added to {@code behind}. */
     Inbound(
@@ -80,15 +77,15 @@ final class Inbound {
 
     @NotInlined
     boolean offer(long context, int tag, long signature, MemorySegment memory, long at, int bytes) {
-        if (bytes != Frame.OFFER_BYTES) {
+        if (bytes != Frame.RTS_BYTES) {
             return false;
         }
-        long[] words = new long[Frame.OFFER_WORDS];
+        long[] words = new long[Frame.RTS_WORDS];
         bufferOf(memory).get(at, Data.of(words), 0, bytes);
         if (words[0] < 0) {
             return false;
         }
-        Arrival offer = matcher.arrivals().create(peer, context, tag, words[0], signature);
+        UnexpectedMessage offer = matcher.pool().create(peer, context, tag, words[0], signature);
         offer.eager = false;
         offer.id = words[1];
         offer.address = words[2];
@@ -126,17 +123,18 @@ final class Inbound {
         }
         remaining -= bytes;
         Receive receive = filling;
-        Arrival arrival = storing;
+        UnexpectedMessage unexpected = storing;
         if (remaining == 0) {
             filling = null;
             storing = null;
         }
-         if (receive != null) { if (!receive.accept(bufferOf(memory), at, bytes) && !behind.contains(receive)) {
+        if (receive != null) {
+            if (!receive.accept(bufferOf(memory), at, bytes) && !behind.contains(receive)) {
                 behind.add(receive);
             }
-        } else if (arrival != null) {
-            bufferOf(memory).get(at, Data.of(arrival.bytes), arrival.stored, bytes);
-            arrival.stored += bytes;
+        } else if (unexpected != null) {
+            bufferOf(memory).get(at, Data.of(unexpected.bytes), unexpected.stored, bytes);
+            unexpected.stored += bytes;
         }
         return true;
     }
@@ -146,18 +144,18 @@ final class Inbound {
         if (receive != null) {
             receive.abort(givenUp());
         }
-        for (Arrival arrival : matcher.keptFrom(peer)) {
-            if (!arrival.eager && arrival.id == id) {
-                lose(arrival, givenUp());
+        for (UnexpectedMessage unexpected : matcher.keptFrom(peer)) {
+            if (!unexpected.eager && unexpected.id == id) {
+                lose(unexpected, givenUp());
             }
         }
     }
 
     /** Gives an offer back, unless a receive or a matched probe has it. */
     void recall(long id) {
-        for (Arrival arrival : matcher.keptFrom(peer, 0)) {
-            if (!arrival.eager && arrival.id == id) {
-                matcher.arrivals().recycle(arrival);
+        for (UnexpectedMessage unexpected : matcher.keptFrom(peer, 0)) {
+            if (!unexpected.eager && unexpected.id == id) {
+                matcher.pool().recycle(unexpected);
                 outbound.control(Frame.RECALLED, id, 0);
                 return;
             }
@@ -171,45 +169,46 @@ final class Inbound {
 
     /** Gives a receive a message that came before it. */
     @NotInlined
-    void take(Arrival arrival, Receive receive) {
-        arrival.unlink();
-        TuttiException lost = arrival.lost != null || arrival.eager ? arrival.lost : gone;
+    void take(UnexpectedMessage unexpected, Receive receive) {
+        unexpected.unlink();
+        TuttiException lost = unexpected.lost != null || unexpected.eager ? unexpected.lost : gone;
         if (lost != null) {
             receive.finish(lost);
             return;
         }
-        boolean wanted = receive.match(this, arrival.tag, arrival.length, arrival.signature);
-        if (arrival.eager) {
-            release(arrival.context, arrival.length);
-            if (arrival == storing) {
+        boolean wanted = receive.match(this, unexpected.tag, unexpected.length, unexpected.signature);
+        if (unexpected.eager) {
+            release(unexpected.context, unexpected.length);
+            if (unexpected == storing) {
                 storing = null;
                 filling = wanted ? receive : null;
             }
             if (wanted) {
-                receive.accept(arrival.bytes, arrival.stored, matcher.arrivals().bounce());
+                receive.accept(
+                        unexpected.bytes, unexpected.stored, matcher.pool().bounce());
             }
-        } else if (!wanted || arrival.length == 0 || readDirectly(arrival, receive)) {
-            outbound.control(Frame.TAKEN, arrival.id, 0);
+        } else if (!wanted || unexpected.length == 0 || readDirectly(unexpected, receive)) {
+            outbound.control(Frame.TAKEN, unexpected.id, 0);
             if (wanted) {
                 receive.finish(null);
             }
         } else {
-            receive.offerId = arrival.id;
+            receive.offerId = unexpected.id;
             cleared.add(receive);
-            outbound.control(Frame.CLEARED, arrival.id, 0);
+            outbound.control(Frame.CTS, unexpected.id, 0);
         }
-        matcher.arrivals().recycle(arrival);
+        matcher.pool().recycle(unexpected);
     }
 
     /** Discards a message whose communicator is closed. */
-    void drop(Arrival arrival) {
-        arrival.unlink();
-        if (arrival.eager) {
-            release(arrival.context, arrival.length);
+    void drop(UnexpectedMessage unexpected) {
+        unexpected.unlink();
+        if (unexpected.eager) {
+            release(unexpected.context, unexpected.length);
         } else {
-            outbound.control(Frame.REFUSED, arrival.id, 0);
+            outbound.control(Frame.REFUSED, unexpected.id, 0);
         }
-        if (arrival == storing) {
+        if (unexpected == storing) {
             storing = null;
         }
     }
@@ -238,14 +237,14 @@ final class Inbound {
 
     @NotInlined
     private void store(long context, int tag, int length, long signature) {
-        Arrival arrival = matcher.arrivals().create(peer, context, tag, length, signature);
-        arrival.eager = true;
+        UnexpectedMessage unexpected = matcher.pool().create(peer, context, tag, length, signature);
+        unexpected.eager = true;
         // A spare buffer that is much too long would hold more than the credit allows for.
-        if (arrival.bytes.length < length || arrival.bytes.length > 4L * length + 64) {
-            arrival.bytes = new byte[length];
+        if (unexpected.bytes.length < length || unexpected.bytes.length > 4L * length + 64) {
+            unexpected.bytes = new byte[length];
         }
-        matcher.keep(arrival);
-        storing = arrival;
+        matcher.keep(unexpected);
+        storing = unexpected;
     }
 
     private void cutShort(TuttiException cause) {
@@ -260,12 +259,12 @@ final class Inbound {
         }
     }
 
-    private static void lose(Arrival arrival, TuttiException cause) {
-        arrival.lost = cause;
-        arrival.unlink();
+    private static void lose(UnexpectedMessage unexpected, TuttiException cause) {
+        unexpected.lost = cause;
+        unexpected.unlink();
     }
 
-    private boolean readDirectly(Arrival offer, Receive receive) {
+    private boolean readDirectly(UnexpectedMessage offer, Receive receive) {
         if (offer.address == 0 || remoteMemory.isEmpty()) {
             return false;
         }

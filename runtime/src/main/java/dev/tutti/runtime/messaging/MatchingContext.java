@@ -1,22 +1,22 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One communicator's messages on this rank. Each rank numbers its spaces by itself and tells the others, so that making
- * one needs no agreement, and a space is ready before any peer can send to it.
+ * One communicator's messages on this rank. Each rank numbers its matching contexts by itself and tells the others, so that making
+ * one needs no agreement, and a matching context is ready before any peer can send to it.
  *
  * <p>Its peers are numbered with this rank's own group first, and then an intercommunicator's other group.
  */
-public final class Space {
+public final class MatchingContext {
     /** Hears what concerns the communicator's collectives. */
     public interface Listener {
         void revoked(Revocation revocation);
@@ -25,10 +25,10 @@ public final class Space {
         void memberDied(TuttiException death);
 
         /** Looks at a collective's message that has waited for long. */
-        void inspect(Arrival arrival);
+        void inspect(UnexpectedMessage unexpected);
     }
 
-    private final PostOffice office;
+    private final MessageLayer messages;
     private final Matcher matcher;
     private final long id;
     private final List<Revocation> early = new ArrayList<>(0);
@@ -44,35 +44,39 @@ public final class Space {
     /** Each peer's job rank in the upper half and its number in the lower, sorted. */
     private long[] byJobRank = {};
 
-    Space(PostOffice office, Matcher matcher, long id) {
-        this.office = office;
+    MatchingContext(MessageLayer messages, Matcher matcher, long id) {
+        this.messages = messages;
         this.matcher = matcher;
         this.id = id;
     }
 
-    /** Returns the number that peers know this space by. */
+    /** Returns the number that peers know this matching context by. */
     public long id() {
         return id;
     }
 
-    /** Names the peers and their own numbers for the space; the program's messages come from {@code sourcesFrom} on. */
+    /** Names the peers and their own numbers for the matching context; the program's messages come from {@code sourcesFrom} on. */
     public void connect(int[] peerJobRanks, long[] peerIds, int sourcesFrom) {
         jobRanks = peerJobRanks;
         ids = peerIds;
         firstSource = sourcesFrom;
         byJobRank = new long[jobRanks.length];
-        for (int peer = 0; peer < jobRanks.length; peer++) { byJobRank[peer] = (long) jobRanks[peer] << 32 | peer; }
+        for (int peer = 0; peer < jobRanks.length; peer++) {
+            byJobRank[peer] = (long) jobRanks[peer] << 32 | peer;
+        }
         Arrays.sort(byJobRank);
     }
 
     public void listen(Listener newListener) {
         listener = newListener;
-        for (Revocation revocation : early) { newListener.revoked(revocation); }
+        for (Revocation revocation : early) {
+            newListener.revoked(revocation);
+        }
     }
 
-    /** Opens the connected space to active messages. */
+    /** Opens the connected matching context to active messages. */
     public Port openPort() {
-        port = new Port(office, this, ids);
+        port = new Port(messages, this, ids);
         return port;
     }
 
@@ -86,9 +90,11 @@ public final class Space {
         return jobRanks.length;
     }
 
-    public int[] jobRanks() { return jobRanks.clone(); }
+    public int[] jobRanks() {
+        return jobRanks.clone();
+    }
 
- public int jobRank(int peer) {
+    public int jobRank(int peer) {
         return jobRanks[peer];
     }
 
@@ -97,7 +103,7 @@ public final class Space {
         return (int) byJobRank[0];
     }
 
-    /** Returns a peer's own number for the space. */
+    /** Returns a peer's own number for the matching context. */
     public long idAt(int peer) {
         return ids[peer];
     }
@@ -112,21 +118,21 @@ public final class Space {
         send.context = Frame.context(ids[peer], layer);
         send.tag = tag;
         send.destination = peer - (layer == 0 ? firstSource : 0);
-        office.peer(jobRanks[peer]).out.send(send, synchronous);
+        messages.peer(jobRanks[peer]).out.send(send, synchronous);
     }
 
     /** Starts a receive from a peer, or from any source. */
     @NotInlined
     public void receive(Receive receive, int peer, int layer, int tag) {
-        Arrival arrival = find(peer, layer, tag);
-        if (arrival != null) {
-            receive(receive, arrival);
+        UnexpectedMessage unexpected = find(peer, layer, tag);
+        if (unexpected != null) {
+            receive(receive, unexpected);
             return;
         }
         receive.restart(Frame.context(id, layer), tag);
-        TuttiException hopeless = hopeless(peer);
-        if (hopeless != null) {
-            receive.finish(hopeless);
+        TuttiException loss = lossOf(peer);
+        if (loss != null) {
+            receive.finish(loss);
         } else {
             matcher.post(receive, peer == Communicator.ANY_SOURCE ? peer : jobRanks[peer]);
         }
@@ -134,53 +140,53 @@ public final class Space {
 
     /** Starts to receive a message that has come. */
     @NotInlined
-    public void receive(Receive receive, Arrival arrival) {
-        receive.restart(arrival.context, arrival.tag);
-        Peer sender = office.peer(arrival.sender);
-        sender.in.take(arrival, receive);
+    public void receive(Receive receive, UnexpectedMessage unexpected) {
+        receive.restart(unexpected.context, unexpected.tag);
+        Peer sender = messages.peer(unexpected.sender);
+        sender.in.take(unexpected, receive);
         if (sender.gone == null && sender.out.isBusy()) {
             sender.out.push();
         }
     }
 
     /** Returns the earliest message that fits, from a peer or from any source. */
-    public @Nullable Arrival find(int peer, int layer, int tag) {
+    public @Nullable UnexpectedMessage find(int peer, int layer, int tag) {
         long context = Frame.context(id, layer);
         if (peer != Communicator.ANY_SOURCE) {
-            return matcher.arrivalFor(jobRanks[peer], context, tag);
+            return matcher.unexpectedFor(jobRanks[peer], context, tag);
         }
-        Arrival earliest = null;
+        UnexpectedMessage earliest = null;
         for (int source = firstSource; source < jobRanks.length; source++) {
-            Arrival arrival = matcher.arrivalFor(jobRanks[source], context, tag);
-            if (arrival != null && (earliest == null || arrival.order < earliest.order)) {
-                earliest = arrival;
+            UnexpectedMessage unexpected = matcher.unexpectedFor(jobRanks[source], context, tag);
+            if (unexpected != null && (earliest == null || unexpected.order < earliest.order)) {
+                earliest = unexpected;
             }
         }
         return earliest;
     }
 
     /** Hides a message from receives and probes. */
-    public void setAside(Arrival arrival) {
-        matcher.setAside(arrival);
+    public void setAside(UnexpectedMessage unexpected) {
+        matcher.setAside(unexpected);
     }
 
     /**
-     * Returns why no more can come from a peer, or null. Waiting for any source is hopeless once one has died, since it
+     * Returns why no more can come from a peer, or null. Waiting for any source is in vain once one has died, since it
      * may have been the sender, or once all others have left.
      */
-    public @Nullable TuttiException hopeless(int peer) {
+    public @Nullable TuttiException lossOf(int peer) {
         if (peer != Communicator.ANY_SOURCE) {
-            return office.peer(jobRanks[peer]).gone;
+            return messages.peer(jobRanks[peer]).gone;
         }
-        if (!office.anyGone()) {
+        if (!messages.anyGone()) {
             return null;
         }
         TuttiException left = null;
         boolean anyHere = false;
         for (int source = firstSource; source < jobRanks.length; source++) {
-            Peer other = office.peer(jobRanks[source]);
+            Peer other = messages.peer(jobRanks[source]);
             if (other.gone == null) {
-                anyHere |= other.rank != office.rank();
+                anyHere |= other.rank != messages.rank();
             } else if (other.hasLeft()) {
                 left = other.gone;
             } else {
@@ -193,7 +199,7 @@ public final class Space {
     /** Returns the death of a member, if there has been one. */
     public @Nullable TuttiException death() {
         for (int jobRank : jobRanks) {
-            Peer other = office.peer(jobRank);
+            Peer other = messages.peer(jobRank);
             if (other.gone != null && !other.hasLeft()) {
                 return other.gone;
             }
@@ -205,7 +211,7 @@ public final class Space {
     public @Nullable TuttiException knownLoss() {
         TuttiException loss = death();
         for (int peer = 0; loss == null && peer < jobRanks.length; peer++) {
-            Revocation report = office.peer(jobRanks[peer]).reportedLost;
+            Revocation report = messages.peer(jobRanks[peer]).reportedLost;
             loss = report == null ? null : report.toException();
         }
         return loss;
@@ -216,12 +222,12 @@ public final class Space {
         long word1 = Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, revocation.origin());
         byte[] reason = revocation.reason().getBytes(UTF_8);
         for (int peer = 0; peer < jobRanks.length; peer++) {
-            Peer other = office.peer(jobRanks[peer]);
-            if (other.rank != office.rank() && other.gone == null) {
+            Peer other = messages.peer(jobRanks[peer]);
+            if (other.rank != messages.rank() && other.gone == null) {
                 other.out.control(ids[peer], word1, revocation.ordinal(), reason);
             }
         }
-        office.push();
+        messages.push();
     }
 
     /** Fails the program's pending sends and receives. */
@@ -229,7 +235,7 @@ public final class Space {
         long context = Frame.context(id, 0);
         abort(matcher.wildcards(), context, cause);
         for (int peer = firstSource; peer < jobRanks.length; peer++) {
-            Peer other = office.peer(jobRanks[peer]);
+            Peer other = messages.peer(jobRanks[peer]);
             abort(matcher.postedFor(other.rank), context, cause);
             abort(other.in.pending(), context, cause);
             for (Send send : other.out.pending()) {
@@ -242,16 +248,16 @@ public final class Space {
 
     /** Fails the receives that are left, and discards the messages that nobody received and those that come later. */
     public void close() {
-        matcher.spaces().remove(id);
+        matcher.contexts().remove(id);
         for (int jobRank : jobRanks) {
             for (Receive receive : matcher.postedFor(jobRank)) {
-                if (Frame.space(receive.context) == id) {
+                if (Frame.contextId(receive.context) == id) {
                     receive.abort(new TuttiException("The communicator was closed while a call was pending."));
                 }
             }
-            for (Arrival arrival : matcher.keptFrom(jobRank)) {
-                if (Frame.space(arrival.context) == id) {
-                    office.peer(jobRank).in.drop(arrival);
+            for (UnexpectedMessage unexpected : matcher.keptFrom(jobRank)) {
+                if (Frame.contextId(unexpected.context) == id) {
+                    messages.peer(jobRank).in.drop(unexpected);
                 }
             }
         }
@@ -272,9 +278,9 @@ public final class Space {
         }
     }
 
-    void inspect(Arrival arrival) {
-        if (listener != null && has(arrival.sender)) {
-            listener.inspect(arrival);
+    void inspect(UnexpectedMessage unexpected) {
+        if (listener != null && has(unexpected.sender)) {
+            listener.inspect(unexpected);
         }
     }
 

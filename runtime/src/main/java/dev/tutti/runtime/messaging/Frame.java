@@ -1,15 +1,16 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import java.lang.foreign.MemorySegment;
 import dev.tutti.PackedBuffer;
+import java.lang.foreign.MemorySegment;
+
 /**
  * The frames between two ranks.
  *
  * <pre>
  * type       word0     word1                            word2       payload
  * EAGER      context   type:8 | length:24 | tag:32      signature   the message's first bytes
- * OFFER      context   type:8 |         0 | tag:32      signature   length, id, address, guard address and value, key
- * CLEARED    id        type                                         (a receive has matched the offer)
+ * RTS        context   type:8 |         0 | tag:32      signature   length, id, address, guard address and value, key
+ * CTS        id        type                                         (a receive has matched the offer)
  * DATA       id        type                             length      the cleared message's first bytes
  * MORE                 type                                         the next bytes after EAGER or DATA
  * TAKEN      id        type                                         (the offer is dealt with; send nothing)
@@ -20,18 +21,18 @@ import dev.tutti.PackedBuffer;
  * KEPT       id        type                                         (too late: a receive or matched probe has it)
  * BROKEN               type                                         (the rest of the message will not come)
  * CREDIT     lane      type                             bytes
- * REVOKE     space     type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
+ * REVOKE     id        type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
  * ALIVE                type                                         (there has been nothing else to send for a while)
- * ACTIVE     space     type:8 | kind:24 | detail:32     value       whatever the space's {@link Port} makes of it
+ * ACTIVE     id        type:8 | kind:24 | detail:32     value       whatever the matching context's {@link Port} makes of it
  * </pre>
  *
- * A message's frames follow each other, with only frames that carry no message in between. A context is the receiver's
+ * RTS (request to send) offers a message, and CTS (clear to send) asks for it. A message's frames follow each other, with only frames that carry no message in between. A context is the receiver's
  * own number for the communicator, and then 16 bits for the layer: 0 for the program, more for collectives.
  */
 final class Frame {
     static final int EAGER = 1;
-    static final int OFFER = 2;
-    static final int CLEARED = 3;
+    static final int RTS = 2;
+    static final int CTS = 3;
     static final int DATA = 4;
     static final int MORE = 5;
     static final int TAKEN = 6;
@@ -47,8 +48,8 @@ final class Frame {
     static final int ALIVE = 16;
 
     static final int MAX_EAGER = (1 << 24) - 1;
-    static final int OFFER_WORDS = 6;
-    static final int OFFER_BYTES = OFFER_WORDS * Long.BYTES;
+    static final int RTS_WORDS = 6;
+    static final int RTS_BYTES = RTS_WORDS * Long.BYTES;
 
     /** Stands for a transport's memory until the first frame. */
     static final PackedBuffer NO_BUFFER = PackedBuffer.of(MemorySegment.NULL);
@@ -82,11 +83,11 @@ final class Frame {
         return (int) word1;
     }
 
-    static long context(long space, int layer) {
-        return space << LAYER_BITS | layer;
+    static long context(long id, int layer) {
+        return id << LAYER_BITS | layer;
     }
 
-    static long space(long context) {
+    static long contextId(long context) {
         return context >>> LAYER_BITS;
     }
 

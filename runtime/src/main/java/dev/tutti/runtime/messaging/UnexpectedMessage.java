@@ -1,11 +1,11 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Link;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: an eager one with its bytes, or the offer of a longer one. */
-public final class Arrival extends Link<Arrival> {
+public final class UnexpectedMessage extends Link<UnexpectedMessage> {
     static final byte[] NO_BYTES = {};
 
     int sender;
@@ -14,7 +14,7 @@ public final class Arrival extends Link<Arrival> {
     long length;
     long signature;
 
-    /** Its place among the arrivals from all peers. */
+    /** Its place among the unexpected messages from all peers. */
     long order;
 
     boolean eager;
@@ -31,7 +31,7 @@ public final class Arrival extends Link<Arrival> {
     @Nullable
     TuttiException lost;
 
-    Arrival() {}
+    UnexpectedMessage() {}
 
     /** Returns its sender's rank in the job. */
     public int sender() {

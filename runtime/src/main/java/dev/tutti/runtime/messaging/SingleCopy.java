@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -37,7 +37,7 @@ final class SingleCopy {
         VarHandle.fullFence();
     }
 
-    boolean read(RemoteMemory remote, Arrival offer, MemorySegment target) {
+    boolean read(RemoteMemory remote, UnexpectedMessage offer, MemorySegment target) {
         if (offer.key != RemoteMemory.NO_KEY) {
             return remote.read(offer.address, offer.key, target);
         }

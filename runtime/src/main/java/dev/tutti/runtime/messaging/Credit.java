@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 /**
  * Flow control between this rank and one peer, in one lane. It bounds the eager bytes that a receiver may have to hold.

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.Data;
 import dev.tutti.Datatype;
@@ -15,7 +15,7 @@ public final class Primitives {
 
     private static final int[] WIDTHS = {1, 1, 2, 2, 4, 8, 4, 8};
 
- private Primitives() {}
+    private Primitives() {}
 
     /** Returns the set for some data: empty for none and for plain bytes, which stand for anything. */
     public static int of(Data data) {

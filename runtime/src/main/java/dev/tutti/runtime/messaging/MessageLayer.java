@@ -1,10 +1,10 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
@@ -25,7 +25,7 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's messages: it polls the transports, and hands each frame to the peer's state that it concerns. */
-public final class PostOffice implements Traffic, Receiver {
+public final class MessageLayer implements Traffic, Receiver {
     private static final long SUSPECT_TICK_MILLIS = 20;
 
     private final Engine engine;
@@ -39,11 +39,11 @@ public final class PostOffice implements Traffic, Receiver {
     private Transport[] transports = {};
     private Peer[] peers = {};
     private @Nullable LinkWatch links;
-    private long spaces;
+    private long contexts;
     private boolean anyGone;
 
     /** {@code unreachable} hears of each peer that this rank cannot reach, and why; the verdict is the meeting's. */
-    public PostOffice(Engine engine, int rank, int size, BiConsumer<Integer, String> unreachable) {
+    public MessageLayer(Engine engine, int rank, int size, BiConsumer<Integer, String> unreachable) {
         liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
@@ -65,11 +65,11 @@ public final class PostOffice implements Traffic, Receiver {
         });
     }
 
-    /** Opens a space. The first has the same number on every rank. */
-    public Space openSpace() {
-        Space space = new Space(this, matcher, spaces++);
-        matcher.spaces().put(space.id(), space);
-        return space;
+    /** Opens a matching context. The first has the same number on every rank. */
+    public MatchingContext openContext() {
+        MatchingContext matching = new MatchingContext(this, matcher, contexts++);
+        matcher.contexts().put(matching.id(), matching);
+        return matching;
     }
 
     public void left(int peer, long frames) {
@@ -91,7 +91,7 @@ public final class PostOffice implements Traffic, Receiver {
             links.tick();
         }
         if (anyGone) {
-            List.copyOf(matcher.spaces().values()).forEach(Space::reviewLosses);
+            List.copyOf(matcher.contexts().values()).forEach(MatchingContext::reviewLosses);
         }
     }
 
@@ -169,10 +169,10 @@ public final class PostOffice implements Traffic, Receiver {
     @Override
     public void audit() {
         for (Peer peer : peers) {
-            for (Arrival arrival : matcher.keptFrom(peer.rank, Frame.COLLECTIVE_LANE)) {
-                Space space = matcher.spaces().get(Frame.space(arrival.context));
-                if (space != null) {
-                    space.inspect(arrival);
+            for (UnexpectedMessage unexpected : matcher.keptFrom(peer.rank, Frame.COLLECTIVE_LANE)) {
+                MatchingContext matching = matcher.contexts().get(Frame.contextId(unexpected.context));
+                if (matching != null) {
+                    matching.inspect(unexpected);
                 }
             }
         }
@@ -227,7 +227,7 @@ public final class PostOffice implements Traffic, Receiver {
     }
 
     private void catchUp() {
-        behind.removeIf(receive -> receive.catchUp(matcher.arrivals().bounce()));
+        behind.removeIf(receive -> receive.catchUp(matcher.pool().bounce()));
         if (!behind.isEmpty()) {
             engine.wakeAll();
         }
@@ -240,14 +240,13 @@ public final class PostOffice implements Traffic, Receiver {
             case Frame.MORE -> {
                 return peer.in.more(memory, at, bytes);
             }
-            case Frame.OFFER -> {
+            case Frame.RTS -> {
                 return peer.in.offer(word0, Frame.tag(word1), word2, memory, at, bytes);
             }
             case Frame.DATA -> {
                 return peer.in.data(word0, word2, memory, at, bytes);
             }
-            case Frame.CLEARED, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT ->
-                peer.out.answered(type, word0);
+            case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT -> peer.out.answered(type, word0);
             case Frame.ALIVE -> {}
             case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
@@ -258,9 +257,9 @@ public final class PostOffice implements Traffic, Receiver {
                 revoke(peer, word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
             }
             case Frame.ACTIVE -> {
-                Space space = matcher.spaces().get(word0);
-                if (space != null && space.port != null) {
-                    space.port.deliver(peer.rank, word1, word2, memory, at, bytes);
+                MatchingContext matching = matcher.contexts().get(word0);
+                if (matching != null && matching.port != null) {
+                    matching.port.deliver(peer.rank, word1, word2, memory, at, bytes);
                 }
             }
             default -> {
@@ -278,9 +277,9 @@ public final class PostOffice implements Traffic, Receiver {
         sender.revocationsQueued++;
         engine.post(() -> {
             sender.revocationsQueued--;
-            Space space = matcher.spaces().get(id);
-            if (space != null) {
-                space.revoked(revocation);
+            MatchingContext matching = matcher.contexts().get(id);
+            if (matching != null) {
+                matching.revoked(revocation);
             }
             liveness.settle(sender);
         });
@@ -292,16 +291,17 @@ public final class PostOffice implements Traffic, Receiver {
         peer.out.giveUp(cause);
         peer.in.close(cause);
         matcher.postedFor(peer.rank).forEach(receive -> receive.abort(cause));
-        for (Space space : matcher.spaces().values()) {
-            if (space.port != null) {
-                space.port.gone(peer, cause);
+        for (MatchingContext matching : matcher.contexts().values()) {
+            if (matching.port != null) {
+                matching.port.gone(peer, cause);
             }
         }
         for (Receive wildcard : matcher.wildcards()) {
-            Space space = Objects.requireNonNull(matcher.spaces().get(Frame.space(wildcard.context)));
-            TuttiException hopeless = space.hopeless(Communicator.ANY_SOURCE);
-            if (hopeless != null) {
-                wildcard.abort(hopeless);
+            MatchingContext matching =
+                    Objects.requireNonNull(matcher.contexts().get(Frame.contextId(wildcard.context)));
+            TuttiException loss = matching.lossOf(Communicator.ANY_SOURCE);
+            if (loss != null) {
+                wildcard.abort(loss);
             }
         }
         engine.noteEvent();

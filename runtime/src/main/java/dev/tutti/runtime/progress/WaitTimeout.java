@@ -10,7 +10,7 @@ import org.slf4j.LoggerFactory;
  *
  * @param timeout zero for none
  */
-public record Patience(int rank, Duration timeout, Duration warnAfter) {
+public record WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
     /** Begins a wait; {@code what} continues the sentence "Rank 3 waited for ...". */
     public Wait begin(Supplier<String> what) {
         return new Wait(what);
@@ -47,7 +47,7 @@ public record Patience(int rank, Duration timeout, Duration warnAfter) {
                         + what.get() + ".");
             }
             due = limit;
-            LoggerFactory.getLogger(Patience.class)
+            LoggerFactory.getLogger(WaitTimeout.class)
                     .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
         }
     }

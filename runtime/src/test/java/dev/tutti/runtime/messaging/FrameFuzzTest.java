@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
@@ -57,15 +57,15 @@ class FrameFuzzTest {
         private final List<byte[]> buffers = new ArrayList<>();
         private final Random random;
         private final Engine engine;
-        private final PostOffice office;
-        private final Space space;
+        private final MessageLayer messages;
+        private final MatchingContext matching;
 
         Trial(Selector selector, Random random) {
             this.random = random;
             LoneRank rank = LoneRank.of(selector, 3, accused::add);
             engine = rank.engine();
-            office = rank.office();
-            space = rank.space();
+            messages = rank.messages();
+            matching = rank.matching();
         }
 
         void run() {
@@ -79,17 +79,17 @@ class FrameFuzzTest {
                     case 1 -> send();
                     default -> deliverNearlyRight();
                 }
-                office.poll();
+                messages.poll();
                 engine.progress();
-                office.audit();
+                messages.audit();
             }
             payload.fill((byte) 7);
-            office.deliver(1, 0, Frame.word1(0), 0, payload, 0, 0);
+            messages.deliver(1, 0, Frame.word1(0), 0, payload, 0, 0);
             assertThat(accused).containsExactly(1);
             assertThat(operations).allMatch(Operation::ready);
 
             Operation<?> honest = receive(2, 0, 3);
-            office.deliver(2, 0, Frame.word1(Frame.EAGER, 3, 0), 0, payload, 0, 3);
+            messages.deliver(2, 0, Frame.word1(Frame.EAGER, 3, 0), 0, payload, 0, 3);
             assertThat(honest.ready() && honest.failure() == null).isTrue();
             assertThat(Arrays.copyOfRange(buffers.getLast(), MARGIN, MARGIN + 3))
                     .containsOnly(7);
@@ -98,13 +98,13 @@ class FrameFuzzTest {
                 assertThat(Arrays.copyOfRange(buffer, buffer.length - MARGIN, buffer.length))
                         .containsOnly(0);
             }
-            space.close();
+            matching.close();
         }
 
         private Receive receive(int peer, int tag, int room) {
             buffers.add(new byte[room + 2 * MARGIN]);
             Receive receive = new Bounded(engine, Data.of(buffers.getLast(), MARGIN, room));
-            space.receive(receive, peer, 0, tag);
+            matching.receive(receive, peer, 0, tag);
             return receive;
         }
 
@@ -112,7 +112,7 @@ class FrameFuzzTest {
             Send send = new Send(engine);
             int length = random.nextInt(3 * PAYLOAD);
             send.of(Data.of(new byte[length]), 0, length, 0);
-            space.send(send, 1, random.nextInt(2), 0, true);
+            matching.send(send, 1, random.nextInt(2), 0, true);
             operations.add(send);
         }
 
@@ -120,18 +120,18 @@ class FrameFuzzTest {
             int type = (int) mostly(1 + random.nextInt(Frame.ALIVE));
             int length = random.nextInt(3) * 8;
             int bytes = switch (type) {
-                case Frame.OFFER -> Frame.OFFER_BYTES;
+                case Frame.RTS -> Frame.RTS_BYTES;
                 case Frame.MORE -> 0;
                 default -> random.nextInt(8) == 0 ? length / 2 : length;
             };
             for (int at = 0; at < PAYLOAD / 8; at++) {
                 payload.set(JAVA_BYTE, at, (byte) (1 + random.nextInt(255)));
             }
-            if (type == Frame.OFFER) {
+            if (type == Frame.RTS) {
                 payload.set(JAVA_LONG, 0, mostly(length));
                 payload.set(JAVA_LONG, 8, mostly(random.nextInt(3)));
             }
-            office.deliver(
+            messages.deliver(
                     1,
                     mostly(random.nextBoolean() ? 0 : random.nextInt(4)),
                     Frame.word1(type, mostly(length) & Frame.MAX_EAGER, (int) mostly(random.nextInt(2))),

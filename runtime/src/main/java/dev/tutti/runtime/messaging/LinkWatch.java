@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Uptime;

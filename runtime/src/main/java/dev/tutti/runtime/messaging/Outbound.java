@@ -1,12 +1,10 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
 import dev.tutti.Data;
 import dev.tutti.PackedBuffer;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.matching.Send.Stage;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.Send.Stage;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
@@ -43,8 +41,8 @@ final class Outbound extends Link<Outbound> {
     private long frames;
     private long offers;
 
-/** The memory that the last claim lay in. */
- private PackedBuffer buffer = Frame.NO_BUFFER;
+    /** The memory that the last claim lay in. */
+    private PackedBuffer buffer = Frame.NO_BUFFER;
 
     /** While it has anything left to do, it keeps itself in {@code busy}. */
     Outbound(Engine engine, Chain<Outbound> busy, SingleCopy singleCopy, Endpoint endpoint, Credit[] credit) {
@@ -102,7 +100,7 @@ final class Outbound extends Link<Outbound> {
 
     /** Queues a frame for the next poll: the transport may be in the middle of a delivery. */
     void control(int type, long word0, long word2) {
-        control(word0, Frame.word1(type), word2, Arrival.NO_BYTES);
+        control(word0, Frame.word1(type), word2, UnexpectedMessage.NO_BYTES);
     }
 
     @NotInlined
@@ -173,7 +171,7 @@ final class Outbound extends Link<Outbound> {
             settle(send);
         }
         switch (type) {
-            case Frame.CLEARED -> {
+            case Frame.CTS -> {
                 send.stage = Stage.CLEARED;
                 send.exposed = false;
                 queued.add(send);
@@ -311,7 +309,7 @@ final class Outbound extends Link<Outbound> {
 
     @NotInlined
     private boolean offer(Send send) {
-        long at = endpoint.claim(Frame.OFFER_BYTES);
+        long at = endpoint.claim(Frame.RTS_BYTES);
         if (at == Endpoint.FULL) {
             return false;
         }
@@ -329,8 +327,8 @@ final class Outbound extends Link<Outbound> {
             send.exposed ? singleCopy.guardValue() : 0,
             send.key
         };
-        buffer().put(at, Data.of(words), 0, Frame.OFFER_BYTES);
-        endpoint.commit(send.context, Frame.word1(Frame.OFFER, 0, send.tag), send.signature);
+        buffer().put(at, Data.of(words), 0, Frame.RTS_BYTES);
+        endpoint.commit(send.context, Frame.word1(Frame.RTS, 0, send.tag), send.signature);
         frames++;
         offered.add(send);
         if (!endpoint.flushed()) {

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,20 +13,20 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 /** Rank 1 tells of rank 2's death and goes. Were it gone first, the calls that wait for it would blame it instead. */
-class LastWordsTest implements Space.Listener {
+class LastWordsTest implements MatchingContext.Listener {
     private final List<String> heard = new ArrayList<>();
     private final Selector selector;
     private final Engine engine;
-    private final PostOffice office;
-    private final Space space;
+    private final MessageLayer messages;
+    private final MatchingContext matching;
 
     LastWordsTest() throws IOException {
         selector = Selector.open();
         LoneRank rank = LoneRank.of(selector, 3, _ -> {});
         engine = rank.engine();
-        office = rank.office();
-        space = rank.space();
-        space.listen(this);
+        messages = rank.messages();
+        matching = rank.matching();
+        matching.listen(this);
     }
 
     @AfterEach
@@ -36,7 +36,7 @@ class LastWordsTest implements Space.Listener {
 
     @Test
     void aFarewellThatOvertookTheRevocationCountsAfterIt() {
-        office.left(1, 1);
+        messages.left(1, 1);
         deliverRevocation();
 
         assertRevokedAndThenGone();
@@ -44,7 +44,7 @@ class LastWordsTest implements Space.Listener {
 
     @Test
     void aFarewellThatIsQueuedAheadOfTheRevocationCountsAfterIt() {
-        engine.post(() -> office.left(1, 1));
+        engine.post(() -> messages.left(1, 1));
         deliverRevocation();
 
         assertRevokedAndThenGone();
@@ -52,43 +52,44 @@ class LastWordsTest implements Space.Listener {
 
     @Test
     void aFarewellCountsAfterTheRevocationThoughTheLinkHasClosed() {
-        engine.post(() -> office.left(1, 2));
+        engine.post(() -> messages.left(1, 2));
         deliverRevocation();
-        office.lost(1, "it closed the connection");
+        messages.lost(1, "it closed the connection");
 
         assertRevokedAndThenGone();
     }
 
     @Test
     void aDeathWhoseGraceIsOverCountsAfterTheRevocation() throws InterruptedException {
-        office.failed(1, "was killed");
+        messages.failed(1, "was killed");
         Thread.sleep(150);
         deliverRevocation();
-        office.poll();
+        messages.poll();
 
         assertRevokedAndThenGone();
     }
 
     @Override
     public void revoked(Revocation revocation) {
-        heard.add("rank " + revocation.origin() + " lost, rank 1 " + (space.hopeless(1) == null ? "here" : "gone"));
+        heard.add("rank " + revocation.origin() + " lost, rank 1 " + (matching.lossOf(1) == null ? "here" : "gone"));
     }
 
     @Override
     public void memberDied(TuttiException death) {}
 
     @Override
-    public void inspect(Arrival arrival) {}
+    public void inspect(UnexpectedMessage unexpected) {}
 
     private void deliverRevocation() {
-        office.deliver(1, space.id(), Frame.word1(Frame.REVOKE, 1, 2), Revocation.AT_ONCE, MemorySegment.NULL, 0, 0);
+        messages.deliver(
+                1, matching.id(), Frame.word1(Frame.REVOKE, 1, 2), Revocation.AT_ONCE, MemorySegment.NULL, 0, 0);
     }
 
     private void assertRevokedAndThenGone() {
         engine.progress();
-        office.poll();
+        messages.poll();
 
         assertThat(heard).containsExactly("rank 2 lost, rank 1 here");
-        assertThat(space.hopeless(1)).hasMessageStartingWith("Rank 1 is gone");
+        assertThat(matching.lossOf(1)).hasMessageStartingWith("Rank 1 is gone");
     }
 }

@@ -1,9 +1,9 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
-import dev.tutti.jit.NotInlined;
-import dev.tutti.PackedBuffer;
 import dev.tutti.Data;
+import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.Operation;
@@ -50,8 +50,6 @@ public abstract class Receive extends Operation<Receive> {
     protected void place(PackedBuffer buffer, long at, int bytes) {
         buffer.get(at, data, offset + received, bytes);
     }
-
-
 
     /** Returns the memory that the whole message could be read straight into. */
     protected Optional<MemorySegment> directTarget() {
@@ -168,8 +166,6 @@ public abstract class Receive extends Operation<Receive> {
         backlog = null;
         end(cause);
     }
-
-
 
     private boolean isForeign() {
         return owner != null && owner != Thread.currentThread();

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Link;
@@ -12,7 +12,7 @@ final class Controls {
         long word0;
         long word1;
         long word2;
-        byte[] payload = Arrival.NO_BYTES;
+        byte[] payload = UnexpectedMessage.NO_BYTES;
     }
 
     private final Chain<Control> queued = new Chain<>();

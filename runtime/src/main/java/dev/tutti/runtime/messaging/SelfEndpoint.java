@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.matching;
+package dev.tutti.runtime.messaging;
 
 import dev.tutti.TuttiException;
 import dev.tutti.transport.Endpoint;
@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A space's active messages: single frames that are never matched or kept, but handed over where they lie. Those to one
+ * A matching context's active messages: single frames that are never matched or kept, but handed over where they lie. Those to one
  * peer arrive in order. Their sender sees to any flow control.
  */
 public final class Port {
@@ -19,14 +19,14 @@ public final class Port {
         void gone(int peer, TuttiException cause, boolean left);
     }
 
-    private final PostOffice office;
-    private final Space space;
+    private final MessageLayer messages;
+    private final MatchingContext matching;
     private final long[] ids;
     private @Nullable Handler handler;
 
-    Port(PostOffice office, Space space, long[] ids) {
-        this.office = office;
-        this.space = space;
+    Port(MessageLayer messages, MatchingContext matching, long[] ids) {
+        this.messages = messages;
+        this.matching = matching;
         this.ids = ids;
     }
 
@@ -35,7 +35,7 @@ public final class Port {
     }
 
     public int jobRank(int peer) {
-        return space.jobRank(peer);
+        return matching.jobRank(peer);
     }
 
     public int maxPayload(int peer) {
@@ -63,27 +63,27 @@ public final class Port {
 
     /** Sends the queued signals that there is room for. */
     public void push() {
-        office.push();
+        messages.push();
     }
 
     /** Discards whatever comes from now on. */
     public void close() {
-        space.close();
+        matching.close();
     }
 
     void deliver(int jobRank, long word1, long value, MemorySegment memory, long at, int bytes) {
-        if (handler != null && space.has(jobRank)) {
-            handler.receive(space.peerOf(jobRank), Frame.length(word1), Frame.tag(word1), value, memory, at, bytes);
+        if (handler != null && matching.has(jobRank)) {
+            handler.receive(matching.peerOf(jobRank), Frame.length(word1), Frame.tag(word1), value, memory, at, bytes);
         }
     }
 
     void gone(Peer peer, TuttiException cause) {
-        if (handler != null && space.has(peer.rank)) {
-            handler.gone(space.peerOf(peer.rank), cause, peer.hasLeft());
+        if (handler != null && matching.has(peer.rank)) {
+            handler.gone(matching.peerOf(peer.rank), cause, peer.hasLeft());
         }
     }
 
     private Outbound out(int peer) {
-        return office.peer(space.jobRank(peer)).out;
+        return messages.peer(matching.jobRank(peer)).out;
     }
 }
