@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.call.OpSignatures;
 import dev.tutti.datatype.Basic;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.OffHeap;
@@ -81,6 +82,7 @@ public final class Op {
 
     private final String name;
     private final boolean commutative;
+    private final int signature;
     // An op has one of these two, bar REPLACE and NO_OP.
     private final @Nullable KernelTable kernels;
     private final @Nullable Combiner combiner;
@@ -94,6 +96,10 @@ public final class Op {
         this.commutative = commutative;
         this.kernels = kernels;
         this.combiner = combiner;
+        String predefined = kernels == null ? null : kernels.predefined();
+        signature = predefined != null
+                ? OpSignatures.ofPredefined(predefined)
+                : commutative ? OpSignatures.OWN_COMMUTATIVE : OpSignatures.OWN;
     }
 
     /** Returns an op on whole elements of any datatype, such as structs. */
@@ -165,6 +171,14 @@ public final class Op {
     /** Returns whether operands may be combined in any order. */
     public boolean isCommutative() {
         return commutative;
+    }
+
+    /**
+     * Returns a small number by which ranks compare their ops. Each predefined op has its own. A program's ops cannot be
+     * told apart, except by whether they commute. The value may change with Tutti's version.
+     */
+    public int signature() {
+        return signature;
     }
 
     /** Returns the name, such as {@code SUM} or {@code Op.ofDoubles}. */

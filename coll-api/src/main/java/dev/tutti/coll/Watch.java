@@ -1,7 +1,6 @@
 package dev.tutti.coll;
 
 import dev.tutti.Collective;
-import dev.tutti.TuttiException;
 
 /**
  * Does for a task that waits on memory what a {@link Channel} does for the rest: it keeps the wait from being blind.
@@ -28,11 +27,20 @@ public interface Watch {
     /** Throws the failure of a rank that is gone. */
     void failFor(int rank);
 
-    /** Returns a word for what all ranks of a call must have alike: its kind, root, size and primitives. */
+    /** Returns a word for what all ranks of a call must have alike: its kind, op, root, size and primitives. */
     long signature(Collective call);
 
-    /** Returns the failure of a call in which this rank expects so many bytes from another, which has so many. */
-    TuttiException sizeMismatch(Collective call, int rank, long expected, long theirs);
+    /** Returns a hash of calls with one more added. It is equal on ranks whose signatures agree. */
+    long fold(long hash, long signature);
+
+    /**
+     * Throws, and names the difference, unless a block that another rank sends fits the one that this rank expects: for
+     * a call whose signature has no size. The primitives are {@linkplain dev.tutti.Datatype#primitives sets}.
+     */
+    void checkBlock(Collective call, int rank, long expected, int ownPrimitives, long bytes, int primitives);
+
+    /** As {@link #checkSignature(Collective, int, long)}, with this rank's signature of a call that may be over. */
+    void checkSignature(long mine, int rank, long theirs);
 
     /** Throws, and names the difference, unless another rank's signature agrees with this rank's for the call. */
     void checkSignature(Collective call, int rank, long theirs);

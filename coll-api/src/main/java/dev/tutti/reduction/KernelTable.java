@@ -46,6 +46,11 @@ public final class KernelTable {
         return new KernelTable(basic, kernel);
     }
 
+    /** Returns the name of a predefined operator, else null. */
+    public @Nullable String predefined() {
+        return predefined;
+    }
+
     /** Returns the kernels for a type, or null if the operator is not defined on it. */
     public @Nullable Entry find(Basic basic) {
         Entry entry = entries[basic.ordinal()];

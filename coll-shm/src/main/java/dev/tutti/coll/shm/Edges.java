@@ -8,8 +8,8 @@ import java.util.Arrays;
  * there are several only where a topology has several edges between two ranks.
  */
 final class Edges {
-    /** A {@link #summary} has the stream's length below this bit, and a hash of where its blocks start above. */
-    private static final int HASH_SHIFT = 44;
+    private static final int PRIMITIVES_SHIFT = 40;
+    private static final int HASH_SHIFT = 48;
 
     int count;
     int[] peers;
@@ -38,6 +38,7 @@ final class Edges {
         }
         long start = bytesIn(summaries[peer]);
         summaries[peer] += length + (start * 0x9E3779B97F4A7C15L >>> HASH_SHIFT << HASH_SHIFT);
+        summaries[peer] |= length == 0 ? 0 : (long) memory.type().primitives() << PRIMITIVES_SHIFT;
         peers[count] = peer;
         data[count] = memory;
         offsets[count] = offset;
@@ -45,13 +46,21 @@ final class Edges {
         starts[count++] = start;
     }
 
-    /** Returns a word that is equal at both ends of a stream if they cut it alike. */
+    /** Describes a stream in one word: {@code a hash of where its blocks start:16 | primitives:8 | bytes:40}. */
     long summary(int peer) {
         return summaries[peer];
     }
 
     static long bytesIn(long summary) {
-        return summary & ((1L << HASH_SHIFT) - 1);
+        return summary & ((1L << PRIMITIVES_SHIFT) - 1);
+    }
+
+    static int primitivesIn(long summary) {
+        return (int) (summary >>> PRIMITIVES_SHIFT) & 0xff;
+    }
+
+    static boolean areCutAlike(long summary, long other) {
+        return (summary ^ other) >>> HASH_SHIFT == 0;
     }
 
     void clear() {

@@ -1,7 +1,6 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.TruncationException;
-import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 
 /**
@@ -108,8 +107,9 @@ abstract class IrregularPattern extends Pattern {
         for (int piece = 0; piece < pieces(); piece++) {
             long summary = slots.words.get(summaries + piece * Long.BYTES);
             // Of one piece for all, a rank may want nothing: it then reads only how long the call lasts.
-            if (onePiece ? receives.count > 0 : piece == pieceOf(writer, rank)) {
-                check(writer, receives.summary(writer), summary);
+            boolean wanted = onePiece ? receives.count > 0 : piece == pieceOf(writer, rank);
+            if (wanted && summary != receives.summary(writer)) {
+                compare(writer, receives.summary(writer), summary);
             }
             longest = Math.max(longest, Edges.bytesIn(summary));
         }
@@ -147,23 +147,37 @@ abstract class IrregularPattern extends Pattern {
                     sent++;
                 }
                 long length = receives.lengths[edge];
-                check(rank, length, sends.lengths[sent]);
+                if (length != sends.lengths[sent] || receives.data[edge].type() != sends.data[sent].type()) {
+                    slots.watch.checkBlock(
+                            slots.call,
+                            rank,
+                            length,
+                            primitives(receives, edge),
+                            sends.lengths[sent],
+                            primitives(sends, sent));
+                }
                 sends.data[sent].copyTo(sends.offsets[sent], receives.data[edge], receives.offsets[edge], length);
                 sent++;
             }
         }
     }
 
-    private void check(int writer, long expected, long summary) {
-        if (expected != summary) {
-            throw mismatch(writer, Edges.bytesIn(expected), Edges.bytesIn(summary));
+    @NotInlined
+    private void compare(int writer, long mine, long theirs) {
+        slots.watch.checkBlock(
+                slots.call,
+                writer,
+                Edges.bytesIn(mine),
+                Edges.primitivesIn(mine),
+                Edges.bytesIn(theirs),
+                Edges.primitivesIn(theirs));
+        if (!Edges.areCutAlike(mine, theirs)) {
+            throw new TruncationException(slots.call.kind() + ": rank " + writer + " sends rank " + rank
+                    + " several blocks, of other sizes than it expects. Each edge's two ends must agree.");
         }
     }
 
-    private TuttiException mismatch(int writer, long expected, long theirs) {
-        return expected != theirs
-                ? slots.watch.sizeMismatch(slots.call, writer, expected, theirs)
-                : new TruncationException(slots.call.kind() + ": rank " + writer + " sends rank " + rank
-                        + " several blocks, of other sizes than it expects. Each edge's two ends must agree.");
+    private static int primitives(Edges edges, int edge) {
+        return edges.lengths[edge] == 0 ? 0 : edges.data[edge].type().primitives();
     }
 }

@@ -13,6 +13,7 @@ import dev.tutti.coll.CollQuery;
  *  256  awaited           a bit for each rank, modulo 64, that it sleeps for
  *  512  heads             256 B for each slot:
  *                           0 flag | 8 signature | 16 sizes, and a short payload | ... | 192 second flag
+ * 2560  recent            the number and the signature of each of the last rooted calls and scans
  * 4096  slots             longer payloads
  * </pre>
  *
@@ -29,6 +30,8 @@ record Layout(int ranks, int slots, int slotBytes, long start) {
     static final int CALL_SIGNATURE = 136;
     static final int AWAITED = 256;
     static final int HEADS = 512;
+    static final int RECENT = 2560;
+    static final int RECENT_CALLS = 64;
     static final int SLOTS = 4096;
 
     static final int HEAD = 256;

@@ -30,6 +30,7 @@ final class OrderedLane {
         spare = null;
         task.call = call;
         task.number = number;
+        task.signature = slots.watch.signature(call);
         task.spins = blocking && slots.watch.spins();
         task.stage = Stage.QUEUED;
         task.previous = newest;
@@ -59,6 +60,7 @@ final class OrderedLane {
     private final class OrderedTask implements Task {
         Collective call = NO_CALL;
         long number;
+        long signature;
         boolean spins;
         Stage stage = Stage.QUEUED;
 
@@ -105,7 +107,7 @@ final class OrderedLane {
             boolean begins = stage == Stage.QUEUED;
             if (begins) {
                 stage = Stage.RUNNING;
-                pipeline.begin(patterns.of(call), call, number, slots.watch.signature(call));
+                pipeline.begin(patterns.of(call), call, number, signature);
             }
             if (pipeline.advance(begins && spins)) {
                 leave();

@@ -38,6 +38,9 @@ final class Pipeline {
         combining = reading;
         slots.begin(call, number, signature);
         next.bind(call);
+        if (call instanceof Collective.Rooted || call instanceof Collective.Scan || call instanceof Collective.Exscan) {
+            slots.record();
+        }
     }
 
     /** Lets go of the program's memory. */

@@ -24,7 +24,7 @@ import java.lang.invoke.VarHandle;
  *
  * <ul>
  *   <li>A writer releases a flag after the payload, and a reader acquires it before: it sees the whole payload. A flag
- *       holds its call's and step's numbers and which slot it means, so an old one never passes for it.
+ *       holds its step's number, a hash of the calls so far, and which slot it means, so an old one never passes for it.
  *   <li>A rank releases {@code done} after its last access in a step. A writer acquires every rank's before it fills that
  *       step's slot again, or has seen a flag that every rank raised in a later call: nothing is overwritten while it is
  *       read.
@@ -76,6 +76,11 @@ final class Slots {
     private long number;
     private long signature;
 
+    /** A hash of the calls before this one, and its part in a flag. */
+    private long history;
+
+    private long callStamp;
+
     Slots(CollContext context, Layout layout, SharedMemory shared, MemorySegment memory) {
         this.layout = layout;
         this.shared = shared;
@@ -121,6 +126,19 @@ final class Slots {
         call = collective;
         number = callNumber;
         signature = callSignature;
+        callStamp = (history + callNumber) << 33;
+    }
+
+    /**
+     * Records a call in which some ranks do not hear from each other, so that a difference in it may go unseen. It
+     * then shows in the flags of the next call in which two such ranks meet.
+     */
+    @NotInlined
+    void record() {
+        history = watch.fold(history, signature);
+        int entry = parts[rank] + Layout.RECENT + ((int) number & (Layout.RECENT_CALLS - 1)) * 2 * Long.BYTES;
+        words.set(entry, number);
+        words.set(entry + Long.BYTES, signature);
     }
 
     /** Lets go of the program's memory. */
@@ -266,8 +284,23 @@ final class Slots {
         } else if (gone) {
             watch.failFor(peer);
         } else if (passed) {
+            compareRecentCalls(peer);
             throw new TuttiException("Rank " + rank + " is in a " + call.kind() + " that rank " + peer
                     + " has passed without it. Their calls, roots or sizes differ, or only one of them is persistent.");
+        }
+    }
+
+    /** Throws if both ranks still have the record of a call in which they differed. */
+    private void compareRecentCalls(int peer) {
+        for (long earlier = Math.max(1, number - Layout.RECENT_CALLS + 1); earlier <= number; earlier++) {
+            int entry = Layout.RECENT + ((int) earlier & (Layout.RECENT_CALLS - 1)) * 2 * Long.BYTES;
+            long mine = words.get(parts[rank] + entry + Long.BYTES);
+            long theirs = words.get(parts[peer] + entry + Long.BYTES);
+            if (words.get(parts[rank] + entry) == earlier
+                    && words.get(parts[peer] + entry) == earlier
+                    && watch.fold(0, mine) != watch.fold(0, theirs)) {
+                watch.checkSignature(mine, peer, theirs);
+            }
         }
     }
 
@@ -281,6 +314,6 @@ final class Slots {
     }
 
     private long stamp(long step) {
-        return number << 33 | (swapped >> (step & (count - 1)) & 1L) << 32 | (step + 1) & 0xffffffffL;
+        return callStamp | (swapped >> (step & (count - 1)) & 1L) << 32 | (step + 1) & 0xffffffffL;
     }
 }

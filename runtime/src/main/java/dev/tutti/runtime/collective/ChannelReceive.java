@@ -18,6 +18,7 @@ final class ChannelReceive extends Receive {
     private final TaskChannel channel;
     private int peer;
     private long expected;
+    private long mine;
     private @Nullable Op op;
     private Datatype type = Datatype.BYTE;
     private int unit;
@@ -35,7 +36,8 @@ final class ChannelReceive extends Receive {
         this.channel = channel;
     }
 
-    void copying(Data target, long targetOffset, long bytes, int from) {
+    void copying(Data target, long targetOffset, long bytes, int from, long ownSignature) {
+        mine = ownSignature;
         into(target, targetOffset, target.isConfined());
         expected = bytes;
         peer = from;
@@ -66,7 +68,7 @@ final class ChannelReceive extends Receive {
 
     @Override
     protected @Nullable TuttiException refusal(long messageLength, long signature) {
-        return channel.refusal(peer, expected, messageLength, signature);
+        return channel.refusal(peer, mine, expected, signature, messageLength);
     }
 
     @Override

@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
+import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.MatchingContext;
@@ -27,11 +28,19 @@ final class Channels {
     private final Membership members;
     private final ScratchPool scratch;
     private final Names names;
+    private final CollectiveLog log;
     private final Chain<TaskChannel> open = new Chain<>();
     private final Chain<TaskChannel> spare = new Chain<>();
     private int[] opened = new int[8];
 
-    Channels(Engine engine, MatchingContext matching, Membership members, ScratchPool scratch, Names names) {
+    Channels(
+            Engine engine,
+            MatchingContext matching,
+            Membership members,
+            ScratchPool scratch,
+            Names names,
+            CollectiveLog log) {
+        this.log = log;
         this.engine = engine;
         this.matching = matching;
         this.members = members;
@@ -49,8 +58,9 @@ final class Channels {
         if (channel == null) {
             channel = new TaskChannel(engine, matching, this);
         }
-        long signature = call == null ? Signature.CREATION : Signature.of(call, members);
-        channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, call, signature);
+        long signature = call == null ? Signature.CREATION : log.signatureOf(call);
+        boolean irregular = call != null && (members.remoteSize() > 0 || Signature.isIrregular(Calls.kind(call)));
+        channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, irregular ? call : null, signature);
         open.add(channel);
         return channel;
     }
@@ -75,8 +85,8 @@ final class Channels {
         boolean ended = unexpected.layer() < opened.length && (unexpected.tag() - opened[unexpected.layer()]) << 1 < 0;
         return ended
                 ? new TuttiException("Rank " + name(peer) + " sent a message for a "
-                        + Signature.name(unexpected.signature()) + " that rank " + name(rank())
-                        + " makes without it. Their calls, roots or sizes differ, or only one of them blocks.")
+                        + Signature.describe(unexpected.signature()) + " that rank " + name(rank())
+                        + " makes without it. Their calls, roots or sizes differ, or only one of them is persistent.")
                 : null;
     }
 
@@ -99,10 +109,6 @@ final class Channels {
 
     ScratchPool scratch() {
         return scratch;
-    }
-
-    Names names() {
-        return names;
     }
 
     int rank() {

@@ -15,6 +15,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
     private @Nullable Task task;
     private boolean persistent;
     private long ordinal;
+    private long number;
 
     /** The only thread that can touch its buffers, if they are confined. */
     private @Nullable Thread owner;
@@ -30,10 +31,16 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
         this.queue = queue;
     }
 
-    void assign(Task prepared, boolean isPersistent, boolean confined) {
+    void assign(Task prepared, long numberInLog, boolean isPersistent, boolean confined) {
+        number = numberInLog;
         task = prepared;
         persistent = isPersistent;
         owner = confined ? Thread.currentThread() : null;
+    }
+
+    /** Returns its call's number in the {@link CollectiveLog}. */
+    public long number() {
+        return number;
     }
 
     long ordinal() {
@@ -48,8 +55,8 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
         return task == null;
     }
 
-    void start(long number) {
-        ordinal = number;
+    void start(long startOrdinal) {
+        ordinal = startOrdinal;
         begin();
         step(true);
         if (!ready() && !driven) {

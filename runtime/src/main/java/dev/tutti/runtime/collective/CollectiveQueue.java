@@ -44,6 +44,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private final CallCheck check;
     private final Channels channels;
     private final MemoryWatch watch;
+    private final CollectiveLog log;
     private final Chain<CollectiveOperation> active = new Chain<>();
     private final Set<CollectiveOperation> persistent = new HashSet<>(0);
     private final List<Supplier<Task>> preludes = new ArrayList<>(0);
@@ -74,12 +75,17 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         this.matching = matching;
         jobRank = matching.jobRank(members.rank());
         check = new CallCheck(members);
-        channels = new Channels(engine, matching, members, scratch, names);
-        watch = new MemoryWatch(engine, matching, members, names);
+        log = new CollectiveLog(members);
+        channels = new Channels(engine, matching, members, scratch, names, log);
+        watch = new MemoryWatch(engine, matching, members, names, log);
     }
 
     public Form form() {
         return form;
+    }
+
+    public CollectiveLog log() {
+        return log;
     }
 
     public Watch watch() {
@@ -133,7 +139,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     public CollectiveOperation startCreationStep(Consumer<BlockingChannel> body) {
         checkNext();
         CollectiveOperation operation = new CollectiveOperation(engine, this);
-        operation.assign(creation(body), false, false);
+        operation.assign(creation(body), log.count() - 1, false, false);
         start(operation);
         return operation;
     }
@@ -315,6 +321,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     private Task creation(Consumer<BlockingChannel> body) {
+        log.add(Signature.CREATION);
         Task task = blocking(channels.open(Channels.CREATION_LAYER, null), body);
         for (Supplier<Task> prelude : preludes) {
             task = new Sequence(prelude.get(), task);
@@ -337,7 +344,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private void runNow(Task task, boolean confined) {
         CollectiveOperation operation = spare == null ? new CollectiveOperation(engine, this) : spare;
         spare = null;
-        operation.assign(task, false, confined);
+        operation.assign(task, log.count() - 1, false, confined);
         mayBlock = true;
         start(operation);
         operation.await();
@@ -351,7 +358,8 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
         }
         CollectiveOperation operation = new CollectiveOperation(engine, this);
-        operation.assign(prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING), again, false);
+        Task task = prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING);
+        operation.assign(task, log.count() - 1, again, false);
         return operation;
     }
 
@@ -362,12 +370,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             throw overlappingCalls();
         }
         form = callForm;
+        log.begin(call);
         try {
             return Objects.requireNonNull(stack.prepare(call), "it returned no task");
         } catch (RuntimeException | Error e) {
             TuttiException cause = Failures.of(e, "A coll module failed to prepare " + call.kind());
             fail(cause);
             throw cause;
+        } finally {
+            log.end();
         }
     }
 

@@ -20,6 +20,7 @@ final class MemoryWatch implements Watch {
     private final MatchingContext matching;
     private final Membership members;
     private final Names names;
+    private final CollectiveLog log;
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
 
@@ -28,7 +29,8 @@ final class MemoryWatch implements Watch {
 
     private boolean lookOver;
 
-    MemoryWatch(Engine engine, MatchingContext matching, Membership members, Names names) {
+    MemoryWatch(Engine engine, MatchingContext matching, Membership members, Names names, CollectiveLog log) {
+        this.log = log;
         this.engine = engine;
         this.matching = matching;
         this.members = members;
@@ -77,20 +79,38 @@ final class MemoryWatch implements Watch {
 
     @Override
     public long signature(Collective call) {
-        return Signature.of(call, members);
+        return log.signatureOf(call);
     }
 
     @Override
     public void checkSignature(Collective call, int rank, long theirs) {
-        long mine = signature(call);
+        checkSignature(signature(call), rank, theirs);
+    }
+
+    @Override
+    public void checkSignature(long mine, int rank, long theirs) {
         if (!Signature.agree(mine, theirs)) {
-            throw Signature.difference(names, call, members.rank(), mine, rank, theirs);
+            throw Signature.difference(name(members.rank()), mine, name(rank), theirs);
         }
     }
 
     @Override
-    public TuttiException sizeMismatch(Collective call, int rank, long expected, long theirs) {
-        return Signature.sizes(names, call, members.rank(), expected, rank, theirs);
+    public long fold(long hash, long signature) {
+        return Signature.fold(hash, signature);
+    }
+
+    @Override
+    public void checkBlock(Collective call, int rank, long expected, int ownPrimitives, long bytes, int primitives) {
+        long mine = Signature.withPrimitives(signature(call), ownPrimitives);
+        long theirs = Signature.withPrimitives(signature(call), primitives);
+        if (expected != bytes) {
+            throw Signature.sizes(name(members.rank()), mine, expected, name(rank), theirs, bytes);
+        }
+        checkSignature(mine, rank, theirs);
+    }
+
+    private String name(int rank) {
+        return Integer.toString(names.rank(rank));
     }
 
     /** Says whom a task last waited for. */

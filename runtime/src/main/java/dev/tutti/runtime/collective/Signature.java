@@ -2,22 +2,24 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
+import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
-import dev.tutti.coll.Membership;
+import dev.tutti.call.OpSignatures;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.Primitives;
-import org.jspecify.annotations.Nullable;
+import java.util.StringJoiner;
 
 /**
  * What all ranks of a call must have alike, in one word that travels with each of its messages. A receiver can then
  * report a difference in the program's terms, whatever pieces the algorithm has cut the data into.
  *
- * <pre>primitives:8 | kind:5 | root:12 | bytes:39</pre>
+ * <pre>primitives:8 | kind:5 | op:4 | root:12 | bytes:35</pre>
  *
- * The root and the bytes are kept modulo their width, and are 0 where a rank cannot know the others' to be the same.
+ * The root and the bytes are kept modulo their width. The bytes and the primitives are 0 where a rank cannot know the
+ * others' to be the same; each message then has {@linkplain #withPrimitives those of its own}.
  */
 final class Signature {
     /** Of the runtime's own calls, which make communicators. */
@@ -25,90 +27,144 @@ final class Signature {
 
     private static final int PRIMITIVES_SHIFT = 56;
     private static final int KIND_SHIFT = 51;
-    private static final int ROOT_SHIFT = 39;
+    private static final int OP_SHIFT = 47;
+    private static final int ROOT_SHIFT = 35;
     private static final long ROOT_MASK = (1 << 12) - 1;
     private static final long BYTES_MASK = (1L << ROOT_SHIFT) - 1;
+    private static final long WITHOUT_PRIMITIVES = (1L << PRIMITIVES_SHIFT) - 1;
+
+    private static final Kind[] KINDS = Kind.values();
+
+    /** A bit for each kind of which a rank may know only its own blocks. */
+    private static final int IRREGULAR = 1 << Kind.GATHERV.ordinal()
+            | 1 << Kind.SCATTERV.ordinal()
+            | 1 << Kind.ALLTOALLV.ordinal()
+            | 1 << Kind.ALLTOALLW.ordinal()
+            | -1 << Kind.NEIGHBOR_ALLGATHER.ordinal();
 
     private Signature() {}
 
+    /** The group is an intercommunicator's if its size is given as 0. Its ranks name the root in different ways. */
     @NotInlined
-    static long of(Collective call, Membership members) {
+    static long of(Collective call, int rank, int size) {
         Kind kind = Calls.kind(call);
-        long kindBits = (long) kind.ordinal() << KIND_SHIFT;
-        if (kind == Kind.BARRIER || members.remoteSize() > 0) {
-            return kindBits;
-        }
+        long signature = (long) kind.ordinal() << KIND_SHIFT;
         int root = Calls.root(call);
-        Data data = commonBuffer(call, kind, root == members.rank());
-        long bytes = data.bytes();
-        if (holdsAllBlocks(kind, root == members.rank())) {
-            bytes /= members.size();
+        boolean reduces = call instanceof Collective.Reduction && root != Communicator.NULL_RANK;
+        if (reduces) {
+            signature |= (long) ((Collective.Reduction) call).op().signature() << OP_SHIFT;
         }
-        long primitives = Primitives.of(data);
-        if (primitives == 0 && bytes > 0 && call instanceof Collective.Reduction) {
-            // An op computes on plain bytes as bytes, so here they stand for nothing else.
-            primitives = Primitives.BYTE;
+        if (size == 0) {
+            return signature;
         }
-        return primitives << PRIMITIVES_SHIFT | kindBits | (root & ROOT_MASK) << ROOT_SHIFT | (bytes & BYTES_MASK);
+        signature |= (root & ROOT_MASK) << ROOT_SHIFT;
+        if (isIrregular(kind)) {
+            return signature;
+        }
+        // The buffer whose size all ranks know, and whether it holds a block for each.
+        boolean gathers = kind == Kind.ALLGATHER || kind == Kind.ALLTOALL || (kind == Kind.GATHER && root == rank);
+        boolean scatters = kind == Kind.SCATTER && root == rank;
+        boolean receives = gathers || kind == Kind.ALLGATHERV || (kind == Kind.SCATTER && !scatters);
+        Data data = receives ? Calls.output(call) : Calls.input(call);
+        long bytes = gathers || scatters ? data.bytes() / size : data.bytes();
+        int primitives = Primitives.of(data);
+        // An op computes on plain bytes as bytes, so there they stand for nothing else.
+        return withPrimitives(
+                signature | (bytes & BYTES_MASK),
+                primitives == 0 && bytes > 0 && reduces ? Primitives.BYTE : primitives);
+    }
+
+    static boolean isIrregular(Kind kind) {
+        return (IRREGULAR >> kind.ordinal() & 1) != 0;
+    }
+
+    static long withPrimitives(long signature, int primitives) {
+        return signature | (long) primitives << PRIMITIVES_SHIFT;
+    }
+
+    /** Adds a call to a hash of calls. Plain bytes match any primitive, so primitives are left out. */
+    static long fold(long hash, long signature) {
+        return Long.rotateLeft((hash ^ (signature & WITHOUT_PRIMITIVES)) * 0x9E3779B97F4A7C15L, 31) + 1;
+    }
+
+    /** Returns what is alike also in the two groups of an intercommunicator, of which some ranks give no op. */
+    static long kindOnly(long signature) {
+        return signature & 31L << KIND_SHIFT;
     }
 
     static boolean agree(long mine, long theirs) {
         return mine == theirs
-                || ((mine ^ theirs) << (Long.SIZE - PRIMITIVES_SHIFT) == 0
+                || (((mine ^ theirs) & WITHOUT_PRIMITIVES) == 0
                         && Primitives.fit(primitives(theirs), primitives(mine)));
     }
 
-    /** Explains two signatures that do not agree; the call is this rank's, unless that is making a communicator. */
-    static TuttiException difference(
-            Names names, @Nullable Collective call, int rank, long mine, int peer, long theirs) {
-        if (call == null || !name(mine).equals(name(theirs))) {
-            return new TuttiException("Rank " + names.rank(rank) + " called " + name(mine) + " where rank "
-                    + names.rank(peer) + " called " + name(theirs)
-                    + ". All ranks must make the same collective calls in the same order.");
+    /** Explains two signatures that do not agree. The ranks are numbered as messages name them. */
+    static TuttiException difference(String rank, long mine, String peer, long theirs) {
+        if (kindOnly(mine) != kindOnly(theirs)) {
+            return new TuttiException("Rank " + rank + " called " + describe(mine) + " where rank " + peer + " called "
+                    + describe(theirs) + ". All ranks must make the same collective calls in the same order.");
         }
-        if (((mine ^ theirs) >>> ROOT_SHIFT & ROOT_MASK) != 0) {
-            return new TuttiException(
-                    name(mine) + ": root: rank " + names.rank(rank) + " gave " + (mine >>> ROOT_SHIFT & ROOT_MASK)
-                            + ", but rank " + names.rank(peer) + " gave " + (theirs >>> ROOT_SHIFT & ROOT_MASK) + ".");
+        if (root(mine) != root(theirs)) {
+            return new TuttiException(name(mine) + ": root: rank " + rank + " gave " + root(mine) + ", but rank " + peer
+                    + " gave " + root(theirs) + ".");
+        }
+        if (op(mine) != op(theirs)) {
+            return new TuttiException(name(mine) + ": op: rank " + rank + " gave " + opName(mine) + ", but rank " + peer
+                    + " gave " + opName(theirs) + ".");
         }
         if (((mine ^ theirs) & BYTES_MASK) != 0) {
-            return sizes(names, call, rank, mine & BYTES_MASK, peer, theirs & BYTES_MASK);
+            return sizes(rank, mine, mine & BYTES_MASK, peer, theirs, theirs & BYTES_MASK);
         }
-        return new TuttiException(name(mine) + ": rank " + names.rank(rank) + " gave "
-                + Primitives.names(primitives(mine)) + " data, but rank " + names.rank(peer) + " gave "
-                + Primitives.names(primitives(theirs)) + ".");
+        return new TuttiException(name(mine) + ": rank " + rank + " gave " + Primitives.names(primitives(mine))
+                + " data, but rank " + peer + " gave " + Primitives.names(primitives(theirs)) + ".");
     }
 
-    static TruncationException sizes(Names names, Collective call, int rank, long mine, int peer, long theirs) {
-        Data data = call.output().bytes() > 0 ? call.output() : call.input();
+    static TruncationException sizes(String rank, long mine, long expected, String peer, long theirs, long actual) {
         return new TruncationException(
-                call.kind() + ": rank " + names.rank(rank) + " expects " + Primitives.amount(mine, data)
-                        + ", but rank " + names.rank(peer) + " has " + Primitives.amount(theirs, data)
+                name(mine) + ": rank " + rank + " expects " + Primitives.amount(expected, primitives(mine))
+                        + ", but rank " + peer + " has " + Primitives.amount(actual, primitives(theirs))
                         + ". Their buffers must be of the same size.");
     }
 
     static String name(long signature) {
-        int kind = (int) (signature >>> KIND_SHIFT) & 31;
-        return kind < Kind.values().length ? Kind.values()[kind].toString() : "a communicator's constructor";
+        int kind = kind(signature);
+        return kind < KINDS.length ? KINDS[kind].toString() : "a communicator's constructor";
+    }
+
+    /** Words a call with the arguments that its signature holds. */
+    static String describe(long signature) {
+        StringJoiner arguments = new StringJoiner(", ", "(", ")").setEmptyValue("");
+        if ((signature & BYTES_MASK) != 0) {
+            arguments.add(Primitives.count(signature & BYTES_MASK, primitives(signature)));
+        }
+        if (op(signature) != 0) {
+            arguments.add(opName(signature));
+        }
+        boolean rooted = kind(signature) == Kind.REDUCE.ordinal()
+                || (kind(signature) >= Kind.BCAST.ordinal() && kind(signature) <= Kind.SCATTERV.ordinal());
+        if (rooted) {
+            arguments.add("root " + root(signature));
+        }
+        return name(signature) + arguments;
+    }
+
+    private static String opName(long signature) {
+        return OpSignatures.name(op(signature));
     }
 
     private static int primitives(long signature) {
         return (int) (signature >>> PRIMITIVES_SHIFT);
     }
 
-    private static Data commonBuffer(Collective call, Kind kind, boolean root) {
-        return switch (kind) {
-            case BCAST, REDUCE, ALLREDUCE, SCAN, EXSCAN, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> Calls.input(call);
-            case ALLGATHER, ALLGATHERV, ALLTOALL -> Calls.output(call);
-            case GATHER -> root ? call.output() : call.input();
-            case SCATTER -> root ? call.input() : call.output();
-            default -> Data.empty();
-        };
+    private static int kind(long signature) {
+        return (int) (signature >>> KIND_SHIFT) & 31;
     }
 
-    private static boolean holdsAllBlocks(Kind kind, boolean root) {
-        return kind == Kind.ALLGATHER
-                || kind == Kind.ALLTOALL
-                || (root && (kind == Kind.GATHER || kind == Kind.SCATTER));
+    private static int op(long signature) {
+        return (int) (signature >>> OP_SHIFT) & 15;
+    }
+
+    private static long root(long signature) {
+        return signature >>> ROOT_SHIFT & ROOT_MASK;
     }
 }

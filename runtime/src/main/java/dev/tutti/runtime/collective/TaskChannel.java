@@ -1,6 +1,7 @@
 package dev.tutti.runtime.collective;
 
 import dev.tutti.BadArgumentException;
+import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
@@ -9,6 +10,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.coll.Channel;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
@@ -35,7 +37,9 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     private int pending;
     private @Nullable TuttiException failure;
     private ScratchPool.@Nullable Block scratch;
-    private @Nullable Collective call;
+    /** The call, if its signature leaves out the primitives, so that each message must name its own. */
+    private @Nullable Collective irregular;
+
     private boolean open;
     private int layer;
     private int tag;
@@ -47,11 +51,11 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         this.home = home;
     }
 
-    void open(int inLayer, int withTag, @Nullable Collective forCall, long callSignature) {
+    void open(int inLayer, int withTag, @Nullable Collective irregularCall, long callSignature) {
         open = true;
         layer = inLayer;
         tag = withTag;
-        call = forCall;
+        irregular = irregularCall;
         signature = callSignature;
         failure = null;
     }
@@ -69,7 +73,12 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
             });
         }
         Send send = sends.get(sendsInUse++);
-        send.of(data, offset, length, signature);
+        Collective call = irregular;
+        send.of(
+                data,
+                offset,
+                length,
+                call == null ? signature : signatureOf(data, offset, length, call.input(), call.inputBlocks()));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }
@@ -130,7 +139,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
                 fail(new TuttiException("A collective was abandoned."));
             }
             open = false;
-            call = null;
+            irregular = null;
             releaseScratch();
             home.takeBack(this);
         }
@@ -157,20 +166,42 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     /** Returns how a message's call differs from this one, or null if it does not. */
     @Nullable
     TuttiException disagreement(int peer, long theirs) {
-        return Signature.agree(signature, theirs)
-                ? null
-                : Signature.difference(home.names(), call, home.rank(), signature, home.rankOf(peer), theirs);
+        return Signature.agree(signature, theirs) ? null : difference(peer, signature, theirs);
     }
 
     @Nullable
-    TuttiException refusal(int peer, long expected, long length, long theirs) {
-        TuttiException disagreement = disagreement(peer, theirs);
-        if (disagreement != null || length == expected) {
-            return disagreement;
+    TuttiException refusal(int peer, long mine, long expected, long theirs, long length) {
+        if (!Signature.agree(mine, theirs)) {
+            return difference(peer, mine, theirs);
         }
-        return call == null
+        return length == expected ? null : wrongLength(peer, mine, expected, theirs, length);
+    }
+
+    private TuttiException difference(int peer, long mine, long theirs) {
+        return Signature.difference(home.name(home.rank()), mine, home.name(peer), theirs);
+    }
+
+    private TuttiException wrongLength(int peer, long mine, long expected, long theirs, long length) {
+        return mine == Signature.CREATION
                 ? new TuttiException("Rank " + home.name(peer) + " is making another kind of communicator.")
-                : Signature.sizes(home.names(), call, home.rank(), expected, home.rankOf(peer), length);
+                : Signature.sizes(home.name(home.rank()), mine, expected, home.name(peer), theirs, length);
+    }
+
+    /** Returns the signature with the primitives of a range of one of the call's buffers, or of scratch in its place. */
+    @NotInlined
+    private long signatureOf(Data data, long offset, long length, Data buffer, @Nullable Blocks blocks) {
+        int primitives = length == 0 ? 0 : Primitives.of(buffer);
+        if (length > 0 && primitives == 0 && data == buffer && blocks != null) {
+            // Blocks of different primitives, of which a message is mostly one.
+            long start = 0;
+            for (int block = 0; block < blocks.size() && start <= offset; start += blocks.bytes(block++)) {
+                if (offset + length <= start + blocks.bytes(block)) {
+                    primitives = Primitives.of(blocks.block(block));
+                    break;
+                }
+            }
+        }
+        return Signature.withPrimitives(signature, primitives);
     }
 
     void transferEnded(@Nullable TuttiException cause) {
@@ -197,7 +228,13 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
             receives.add(new ChannelReceive(engine, this));
         }
         ChannelReceive receive = receives.get(receivesInUse++);
-        receive.copying(data, offset, length, peer);
+        Collective call = irregular;
+        receive.copying(
+                data,
+                offset,
+                length,
+                peer,
+                call == null ? signature : signatureOf(data, offset, length, call.output(), call.outputBlocks()));
         return receive;
     }
 

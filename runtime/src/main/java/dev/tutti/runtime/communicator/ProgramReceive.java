@@ -65,7 +65,7 @@ final class ProgramReceive extends Receive {
         if (messageLength > data.bytes()) {
             return new TruncationException(
                     argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
-                            + message() + " has " + Primitives.amount(messageLength, data)
+                            + message() + " has " + Primitives.amount(messageLength, (int) signature & 0xff)
                             + ", and would be truncated. A probe tells its length.");
         }
         return null;

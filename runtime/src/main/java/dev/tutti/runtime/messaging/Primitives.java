@@ -3,6 +3,7 @@ package dev.tutti.runtime.messaging;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import java.util.List;
+import java.util.Locale;
 import java.util.StringJoiner;
 
 /** The set of primitives that a message is made of. It travels along, so that ints never arrive as floats. */
@@ -24,8 +25,7 @@ public final class Primitives {
 
     /** Returns the bytes of the one primitive that a datatype is made of, or 1 if it has several. */
     public static int width(Datatype type) {
-        int set = type.primitives();
-        return Integer.bitCount(set) == 1 ? WIDTHS[Integer.numberOfTrailingZeros(set)] : 1;
+        return width(type.primitives());
     }
 
     public static boolean fit(int sent, int receiving) {
@@ -48,5 +48,23 @@ public final class Primitives {
         return type.size() > 1 && bytes % type.size() == 0
                 ? bytes + " B (" + bytes / type.size() + " x " + type + ")"
                 : bytes + " B";
+    }
+
+    /** Words a size in bytes, and in a primitive where it is a whole number of just one: for another rank's data. */
+    public static String amount(long bytes, int primitives) {
+        int width = width(primitives);
+        return bytes + " B" + (width > 1 && bytes % width == 0 ? " (" + count(bytes, primitives) + ")" : "");
+    }
+
+    /** Words a size as so many of a primitive, or else in bytes. */
+    public static String count(long bytes, int primitives) {
+        int width = width(primitives);
+        return width > 1 && bytes % width == 0
+                ? bytes / width + " x " + names(primitives).toUpperCase(Locale.ROOT)
+                : bytes + " B";
+    }
+
+    private static int width(int set) {
+        return Integer.bitCount(set) == 1 ? WIDTHS[Integer.numberOfTrailingZeros(set) & 7] : 1;
     }
 }

@@ -3,8 +3,8 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tutti.runtime.progress.Patience;
 import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Environment;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.startup.Launchers;
@@ -41,7 +41,7 @@ class AnnouncementTest {
         variables.put("TUTTI_SECRET", secret);
         return Launchers.invitation(new Environment(variables))
                 .orElseThrow()
-                .accept(new Patience(rank, timeout, Duration.ofDays(1)), SILENCE);
+                .accept(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE);
     }
 
     private CompletableFuture<Void> attend(int rank, String secret) {
@@ -113,7 +113,7 @@ class AnnouncementTest {
     void aPmiDescriptorThatWasNotInheritedIsNamed() {
         assertThatThrownBy(() -> LaunchersTest.find("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE)
                         .orElseThrow()
-                        .accept(new Patience(1, Duration.ZERO, Duration.ofDays(1)), SILENCE))
+                        .accept(new WaitTimeout(1, Duration.ZERO, Duration.ofDays(1)), SILENCE))
                 .hasMessageContaining("PMI_FD")
                 .hasMessageContaining("not an open socket");
     }
