@@ -95,7 +95,7 @@ public final class CacheMaker {
      */
     private static List<String> recordWayOfCalls() {
         List<String> options =
-                new ArrayList<>(List.of("-XX:AOTMode=record", "-XX:TieredStopAtLevel=3", "-XX:CompileCommand=quiet"));
+                new ArrayList<>(List.of("-XX:AOTMode=record", "-XX:TieredStopAtLevel=2", "-XX:CompileThresholdScaling=0.1", "-XX:Tier0ProfilingStartPercentage=1", "-XX:+ProfileInterpreter", "-XX:CompileCommand=quiet"));
         options.add("-XX:CompileCommand=compileonly,dev.tutti.*::*");
         for (String methods : LOOPS_OVER_ELEMENTS) {
             options.add("-XX:CompileCommand=exclude,dev.tutti." + methods);

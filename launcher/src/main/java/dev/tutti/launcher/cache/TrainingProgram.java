@@ -21,7 +21,7 @@ final class TrainingProgram {
     private static final int SHORT = 100;
 
     /** Past the 256 calls after which the JVM compiles a method. */
-    private static final int ROUNDS = 300;
+    private static final int ROUNDS = 40;
 
     private static final List<IntFunction<Data>> ARRAYS = List.of(
             count -> Data.of(new double[count]),

@@ -59,7 +59,7 @@ final class Channels {
             channel = new TaskChannel(engine, matching, this);
         }
         long signature = call == null ? Signature.CREATION : log.signatureOf(call);
-        boolean irregular = call != null && (members.remoteSize() > 0 || Signature.isIrregular(Calls.kind(call)));
+        boolean irregular = call != null && (isInter() || Signature.isIrregular(Calls.kind(call)));
         channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, irregular ? call : null, signature);
         open.add(channel);
         return channel;
@@ -111,7 +111,9 @@ final class Channels {
         return scratch;
     }
 
-    int rank() {
+    boolean isInter() { return members.remoteSize() > 0; }
+
+ int rank() {
         return members.rank();
     }
 

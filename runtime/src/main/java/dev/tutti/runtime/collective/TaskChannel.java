@@ -78,7 +78,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
                 data,
                 offset,
                 length,
-                call == null ? signature : signatureOf(data, offset, length, call.input(), call.inputBlocks()));
+                call == null ? signature : signatureOf(call, data, offset, length, call.input()));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }
@@ -187,21 +187,34 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
                 : Signature.sizes(home.name(home.rank()), mine, expected, home.name(peer), theirs, length);
     }
 
-    /** Returns the signature with the primitives of a range of one of the call's buffers, or of scratch in its place. */
+    /**
+     * Returns the signature with the primitives of one message.
+     *
+     * @param usual the call's buffer for messages in this direction, for which scratch may stand in
+     */
     @NotInlined
-    private long signatureOf(Data data, long offset, long length, Data buffer, @Nullable Blocks blocks) {
-        int primitives = length == 0 ? 0 : Primitives.of(buffer);
-        if (length > 0 && primitives == 0 && data == buffer && blocks != null) {
-            // Blocks of different primitives, of which a message is mostly one.
-            long start = 0;
-            for (int block = 0; block < blocks.size() && start <= offset; start += blocks.bytes(block++)) {
-                if (offset + length <= start + blocks.bytes(block)) {
-                    primitives = Primitives.of(blocks.block(block));
-                    break;
-                }
-            }
+    private long signatureOf(Collective call, Data data, long offset, long length, Data usual) {
+        // Between two groups, scratch may hold either buffer's primitives, which only a reduction has alike.
+        boolean standsIn = data != call.input() && data != call.output()
+                && (!home.isInter() || call instanceof Collective.Reduction);
+        int primitives = length == 0 ? 0 : Primitives.of(standsIn ? usual : data);
+        Blocks blocks = data == call.input() ? call.inputBlocks() : data == call.output() ? call.outputBlocks() : null;
+        if (length > 0 && primitives == 0 && blocks != null) {
+            primitives = primitivesAt(blocks, offset, length);
         }
         return Signature.withPrimitives(signature, primitives);
+    }
+
+    /** Returns the primitives of the block that holds a packed range, or 0 if it spans several. */
+    private static int primitivesAt(Blocks blocks, long offset, long length) {
+        long end = 0;
+        for (int block = 0; block < blocks.size(); block++) {
+            end += blocks.bytes(block);
+            if (offset < end) {
+                return offset + length <= end ? Primitives.of(blocks.block(block)) : 0;
+            }
+        }
+        return 0;
     }
 
     void transferEnded(@Nullable TuttiException cause) {
@@ -234,7 +247,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
                 offset,
                 length,
                 peer,
-                call == null ? signature : signatureOf(data, offset, length, call.output(), call.outputBlocks()));
+                call == null ? signature : signatureOf(call, data, offset, length, call.output()));
         return receive;
     }
 

@@ -39,7 +39,7 @@ public final class JobParameters {
                     "How long a waiting rank spins before it yields its core. It never spins when ranks outnumber cores.");
 
     /** How long an idle rank yields. */
-    public static final Parameter<Duration> YIELD = Parameter.duration("yield", Duration.ofMillis(1))
+    public static final Parameter<Duration> YIELD = Parameter.duration("yield", Duration.ofMillis(10))
             .atLeast(Duration.ZERO)
             .atMost(Duration.ofHours(1))
             .local()

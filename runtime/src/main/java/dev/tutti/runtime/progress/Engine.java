@@ -19,7 +19,7 @@ public final class Engine {
     private static final int BURST = 32;
 
     /** A wait shorter than this allocates nothing, and looks for no interrupt or timeout. */
-    private static final long BRIEF_NANOS = 1_000_000;
+    private static final long BRIEF_NANOS = 10_000_000;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
@@ -269,25 +269,28 @@ public final class Engine {
     private void waitFor(Awaited awaited, IdleStrategy strategy, @Nullable WaitTimeout limits) {
         long begun = System.nanoTime();
         long lastEvent = begun;
+        boolean hasSlept = false;
         WaitTimeout.Wait wait = null;
         for (boolean moved = progress(); !awaited.ready(); moved = progress()) {
             long now = System.nanoTime();
             lastEvent = moved ? now : lastEvent;
-            if (now - begun > BRIEF_NANOS || strategy.sleeps(now - lastEvent, now)) {
+            boolean sleeps = !moved && strategy.sleeps(now - lastEvent, hasSlept, now);
+            if (sleeps || now - begun > BRIEF_NANOS) {
                 wait = checkLimits(awaited, limits, wait);
             }
-            idle(awaited, strategy, moved, now - lastEvent, now);
+            hasSlept |= sleeps;
+            idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now);
         }
     }
 
     @NotInlined
-    private void idle(Awaited awaited, IdleStrategy strategy, boolean moved, long idleNanos, long now) {
+    private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now) {
         if (lock.hasQueuedThreads()) {
             sleepers.follow(awaited);
-        } else if (moved || strategy.spins(idleNanos)) {
-            Thread.onSpinWait();
-        } else if (strategy.sleeps(idleNanos, now)) {
+        } else if (sleeps) {
             sleep(awaited);
+        } else if (spins) {
+            Thread.onSpinWait();
         } else {
             strategy.yieldCore(now);
         }

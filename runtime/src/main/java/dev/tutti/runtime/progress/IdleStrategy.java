@@ -14,13 +14,19 @@ public final class IdleStrategy {
     private static final long SLOW_NANOS = 1_000_000;
 
     /** A yield that lasts longer has run another thread. */
-    private static final long SWITCH_NANOS = Long.getLong("sw", 3000);
+    private static final long SWITCH_NANOS = Long.getLong("sw", 5000);
 
     /** About what a quick yield saves over a sleep. */
     private static final long SAVED_NANOS = 20_000;
 
     /** How much more slow yields may cost than quick ones have saved. */
-    private static final long MOST_DEBT_NANOS = Long.getLong("debt", 12) * 1_000_000;
+    private static final long MOST_DEBT_NANOS = 40_000_000;
+
+    /** Until then, slow yields are put down to the JIT compilers. Sleeping would only give those more to compile. */
+    private static final long WARM = System.nanoTime() + 2_000_000_000L;
+
+    /** A wait that has slept yields for only this share of the time, as a timer may be all that has woken it. */
+    private static final int AFTER_SLEEP = 16;
 
     private static final long LONGEST_SLICE_NANOS = 4_000_000;
     private static final long SHORTEST_REST_NANOS = 2_000_000;
@@ -52,8 +58,9 @@ public final class IdleStrategy {
     }
 
     /** Returns whether a thread that has been idle for so long should sleep. */
-    boolean sleeps(long idleNanos, long now) {
-        return idleNanos >= (now - restingSince < rest ? spinNow : spinNanos + yieldNanos);
+    boolean sleeps(long idleNanos, boolean hasSlept, long now) {
+        long yields = now - restingSince < rest ? 0 : hasSlept ? yieldNanos / AFTER_SLEEP : yieldNanos;
+        return idleNanos >= spinNow + yields;
     }
 
     @NotInlined
@@ -63,7 +70,7 @@ public final class IdleStrategy {
         long after = System.nanoTime();
         long took = after - now;
         spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
-        debt = took > SLOW_NANOS ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
+        debt = took > SLOW_NANOS && after - WARM > 0 ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
         if (debt > MOST_DEBT_NANOS) {
             debt = MOST_DEBT_NANOS;
             // The rest doubles while the cores stay busy, and starts afresh after a good spell.
