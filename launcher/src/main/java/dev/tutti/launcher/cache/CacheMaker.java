@@ -29,7 +29,15 @@ public final class CacheMaker {
             List.of("-XX:AOTMode=create", "-XX:+UnlockDiagnosticVMOptions", "-XX:-AOTAdapterCaching");
 
     private static final List<String> LOOPS_OVER_ELEMENTS = List.of(
-            "reduction.*::arrays", "reduction.*::apply", "reduction.*::inBulk", "transport.Words::*", "launcher.*::*");
+            "reduction.*::arrays",
+            "reduction.*::apply",
+            "reduction.*::inBulk",
+            "reduction.*::mixed",
+            "reduction.*::segments",
+            "memory.*::*Items",
+            "memory.*::*Blocks",
+            "memory.NativeMemory::move*",
+            "transport.Words::*");
 
     private static final String PROGRAM = """
             import dev.tutti.*;
@@ -89,14 +97,20 @@ public final class CacheMaker {
     }
 
     /**
-     * Has the cache also note that the methods on the way of a call got no further than the quick compiler. A rank's JVM
-     * then compiles them without profiling, and {@linkplain StartupCache#rankOptions later} optimises only those that a
-     * long run keeps busy. The loops over elements, the JDK and the program are compiled as ever.
+     * Has the cache also note that the methods on the way of a call got no further than the quick compiler, and give each
+     * a profile too thin to optimise by. A rank's JVM then compiles them without profiling, which makes them twice as
+     * fast, and {@linkplain StartupCache#rankOptions later} optimises only those that a long run keeps busy. The loops
+     * over elements, the JDK and the program are compiled as ever.
      */
     private static List<String> recordWayOfCalls() {
-        List<String> options =
-                new ArrayList<>(List.of("-XX:AOTMode=record", "-XX:TieredStopAtLevel=2", "-XX:CompileThresholdScaling=0.1", "-XX:Tier0ProfilingStartPercentage=1", "-XX:+ProfileInterpreter", "-XX:CompileCommand=quiet"));
-        options.add("-XX:CompileCommand=compileonly,dev.tutti.*::*");
+        List<String> options = new ArrayList<>(List.of(
+                "-XX:AOTMode=record",
+                "-XX:TieredStopAtLevel=2",
+                "-XX:CompileThresholdScaling=0.1",
+                "-XX:+ProfileInterpreter",
+                "-XX:Tier0ProfilingStartPercentage=1",
+                "-XX:CompileCommand=quiet",
+                "-XX:CompileCommand=compileonly,dev.tutti.*::*"));
         for (String methods : LOOPS_OVER_ELEMENTS) {
             options.add("-XX:CompileCommand=exclude,dev.tutti." + methods);
         }

@@ -16,11 +16,11 @@ import java.util.function.IntFunction;
 /** Makes each common call, so that the start-up cache knows the classes and methods that a program's first calls need. */
 final class TrainingProgram {
     /** Elements in a rank's block. The second is past every eager limit, and gets the algorithms for long data. */
-    private static final List<Integer> COUNTS = List.of(1, 80_000);
+    private static final List<Integer> COUNTS = List.of(1, 34_000);
 
     private static final int SHORT = 100;
 
-    /** Past the 256 calls after which the JVM compiles a method. */
+    /** Enough for the JVM, with the training job's low thresholds, to compile the methods of a call. */
     private static final int ROUNDS = 40;
 
     private static final List<IntFunction<Data>> ARRAYS = List.of(
@@ -56,7 +56,7 @@ final class TrainingProgram {
             exchange(world, Data.of(new byte[count]), Data.of(new byte[count]));
             for (IntFunction<Data> array : ARRAYS) {
                 exchange(world, array.apply(count), array.apply(count));
-                for (Op op : List.of(Op.SUM, Op.MAX, Op.MIN)) {
+                for (Op op : count == 1 ? List.of(Op.SUM, Op.MAX, Op.MIN) : List.of(Op.SUM)) {
                     world.allreduce(array.apply(count), op);
                 }
             }

@@ -4,7 +4,6 @@ import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import java.nio.channels.Selector;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
@@ -24,6 +23,7 @@ public final class Engine {
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
 
+    private final DrivenQueue driven = new DrivenQueue();
     private final Selector selector;
     private final WaitTimeout timeout;
     private final Sleepers sleepers;
@@ -37,13 +37,6 @@ public final class Engine {
     private long calls;
     private int waiting;
     private int unattended;
-    private int advancing;
-
-    /** What the engine advances, the oldest first. A place is null from its task's end until the walk is over. */
-    private @Nullable Driven[] driven = new Driven[8];
-
-    private int drivenCount;
-    private boolean anyEnded;
     private boolean polling;
     private boolean aboutToSleep;
 
@@ -111,10 +104,7 @@ public final class Engine {
 
     /** Advances something from now on, until it says that it is done. */
     public void drive(Driven task) {
-        if (drivenCount == driven.length) {
-            driven = Arrays.copyOf(driven, 2 * drivenCount);
-        }
-        driven[drivenCount++] = task;
+        driven.add(task);
     }
 
     /** Notes that something has happened which a task or a thread may have waited for. */
@@ -178,8 +168,8 @@ public final class Engine {
         if (anyPosted) {
             runPosted();
         }
-        if (drivenCount > 0) {
-            advance();
+        if (!driven.isEmpty()) {
+            driven.advance(aboutToSleep);
         }
         if (events == before) {
             return false;
@@ -193,7 +183,7 @@ public final class Engine {
     /** Makes progress for a call that must not wait, until it is ready or nothing moves; returns whether it is. */
     @NotInlined
     public boolean test(Awaited awaited) {
-        if (advancing > 0 && lock.getHoldCount() > 1) {
+        if (driven.isAdvancing() && lock.getHoldCount() > 1) {
             // A task is testing its subgroup's request. The walk that called it advances that too.
             return awaited.ready();
         }
@@ -201,7 +191,11 @@ public final class Engine {
         while (!awaited.ready() && polls < BURST && progress()) {
             polls++;
         }
-        if (polls == 0 && !spins() && !awaited.ready()) {
+        if (!awaited.ready()
+                && (lock.hasQueuedThreads() || Thread.currentThread().isVirtual())) {
+            // A loop of tests must not keep the lock, or its carrier, from a thread that runs a task's blocking code.
+            sleepers.giveWay();
+        } else if (polls == 0 && !spins() && !awaited.ready()) {
             // A program that tests in a loop must not keep the core from the rank that it waits for.
             idleStrategy.yieldCore(System.nanoTime());
         }
@@ -327,38 +321,5 @@ public final class Engine {
             action.run();
         }
         events++;
-    }
-
-    // A task may start, test or await others, so the list is walked by index and shrinks only in the outermost walk.
-    @NotInlined
-    private void advance() {
-        advancing++;
-        try {
-            for (int i = 0; i < drivenCount; i++) {
-                Driven task = driven[i];
-                if (task != null && !task.advance()) {
-                    driven[i] = null;
-                    anyEnded = true;
-                }
-            }
-        } finally {
-            if (--advancing == 0 && anyEnded) {
-                compact();
-            }
-        }
-    }
-
-    @NotInlined
-    private void compact() {
-        int kept = 0;
-        for (int i = 0; i < drivenCount; i++) {
-            Driven task = driven[i];
-            driven[i] = null;
-            if (task != null) {
-                driven[kept++] = task;
-            }
-        }
-        drivenCount = kept;
-        anyEnded = false;
     }
 }

@@ -13,9 +13,6 @@ public final class IdleStrategy {
     /** A yield that lasts longer has met a thread that computes. */
     private static final long SLOW_NANOS = 1_000_000;
 
-    /** A yield that lasts longer has run another thread. */
-    private static final long SWITCH_NANOS = Long.getLong("sw", 5000);
-
     /** About what a quick yield saves over a sleep. */
     private static final long SAVED_NANOS = 20_000;
 
@@ -35,16 +32,13 @@ public final class IdleStrategy {
     private final long spinNanos;
     private final long yieldNanos;
 
-    /** How long to spin now: not at all while yields find another thread that wants the core. */
-    private long spinNow;
-
     private long restingSince = System.nanoTime();
     private long rest;
     private long debt;
 
     public IdleStrategy(long spinNanos, long yieldNanos) {
         this.spinNanos = spinNanos;
-        spinNow = spinNanos;
+
         this.yieldNanos = yieldNanos;
     }
 
@@ -54,13 +48,13 @@ public final class IdleStrategy {
 
     /** Returns whether a thread that has been idle for so long should spin. */
     boolean spins(long idleNanos) {
-        return idleNanos < spinNow;
+        return idleNanos < spinNanos;
     }
 
     /** Returns whether a thread that has been idle for so long should sleep. */
     boolean sleeps(long idleNanos, boolean hasSlept, long now) {
         long yields = now - restingSince < rest ? 0 : hasSlept ? yieldNanos / AFTER_SLEEP : yieldNanos;
-        return idleNanos >= spinNow + yields;
+        return idleNanos >= spinNanos + yields;
     }
 
     @NotInlined
@@ -69,8 +63,10 @@ public final class IdleStrategy {
         Thread.yield();
         long after = System.nanoTime();
         long took = after - now;
-        spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
-        debt = took > SLOW_NANOS && after - WARM > 0 ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
+
+        debt = took > SLOW_NANOS && after - WARM > 0
+                ? debt + Math.min(took, LONGEST_SLICE_NANOS)
+                : Math.max(0, debt - SAVED_NANOS);
         if (debt > MOST_DEBT_NANOS) {
             debt = MOST_DEBT_NANOS;
             // The rest doubles while the cores stay busy, and starts afresh after a good spell.

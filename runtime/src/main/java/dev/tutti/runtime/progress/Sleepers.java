@@ -91,6 +91,12 @@ final class Sleepers {
         }
     }
 
+    /** Lets the threads that can run now have the lock and the processor. */
+    @SuppressWarnings("ThreadPriorityCheck") // A virtual thread gives up its carrier in no other way.
+    void giveWay() {
+        withoutLock(Thread::yield);
+    }
+
     /** Lets other threads have the lock for a moment. */
     void pause() {
         withoutLock(() -> Threads.pause(1));
