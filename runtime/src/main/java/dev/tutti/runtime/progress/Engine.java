@@ -303,6 +303,10 @@ public final class Engine {
     @NotInlined
     private void sleep(Awaited awaited) {
         sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
+        if (Thread.currentThread().isVirtual()) {
+            // A sleep that ends at once keeps the carrier, which the thread that has work to do may be waiting for.
+            sleepers.giveWay();
+        }
     }
 
     private boolean lastLook(Awaited awaited) {

@@ -117,7 +117,7 @@ class ShmComponentTest {
 
     @Test
     void communicatorsPastTheMemoryLimitFallToTunedAndClosingOneMakesRoom() {
-        job().set("coll_shm_memory_limit", "9MiB").execute(4, world -> {
+        job().set("coll_shm_memory_limit", "11MiB").execute(4, world -> {
             List<Communicator> copies = new ArrayList<>();
             LongStream.range(0, 4).forEach(_ -> copies.add(world.dup()));
             assertThat(copies.stream().limit(3).map(ShmComponentTest::telltaleSum))
@@ -131,10 +131,10 @@ class ShmComponentTest {
     @CsvSource({"0, true", "0, false", "2, true", "2, false"})
     void ranksThatMixFormsInTheirFirstCallAreTold(int odd, boolean oddBlocks) {
         assertThatThrownBy(() -> job().execute(3, world -> {
-                    CallForm form = (world.rank() == odd) == oddBlocks ? CallForm.BLOCKING : CallForm.NON_BLOCKING;
+                    CallForm form = (world.rank() == odd) == oddBlocks ? CallForm.BLOCKING : CallForm.PERSISTENT;
                     form.run(world, Collective.barrier());
                 }))
-                .hasMessageContaining("only one of them blocks");
+                .hasMessageContaining("only one of them is persistent");
     }
 
     @ParameterizedTest
@@ -254,9 +254,9 @@ class ShmComponentTest {
                     if (world.rank() == 0) {
                         world.barrier();
                     } else {
-                        world.start(Collective.barrier()).await();
+                        world.persistent(Collective.barrier()).start().await();
                     }
                 }))
-                .hasMessageContaining("only one of them blocks");
+                .hasMessageContaining("only one of them is persistent");
     }
 }

@@ -24,7 +24,6 @@ import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class FailureTest {
     @BothTransports
@@ -145,16 +144,20 @@ class FailureTest {
 
     /** Rank 0 gives up its second call, while rank 1 is in or before its first. No rank leaves, and no wait times out. */
     @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aFailureReachesARankThatStartsPersistentCallsInAnotherOrder(boolean startedBefore) {
+    @CsvSource({"shm, true", "shm, false", "tcp, true", "tcp, false"})
+    void aFailureReachesARankThatStartsPersistentCallsInAnotherOrder(String transport, boolean startedBefore) {
         CyclicBarrier both = new CyclicBarrier(2);
-        Jobs.standard().set("job_timeout", "0").execute(2, world -> {
+        Jobs.over(transport).set("job_timeout", "0").execute(2, world -> {
             PersistentRequest sum = world.persistent(Collective.allreduce(Data.of(new int[1]), Op.SUM));
             PersistentRequest toOne = world.persistent(Collective.bcast(Data.of(new int[1]), 0));
             PersistentRequest toZero = world.persistent(Collective.bcast(Data.of(new int[1]), 1));
             Communicator aside = world.dup();
             if (world.rank() == 0) {
-                toOne.start().await();
+                toOne.start();
+                // As a message, a short bcast ends without its receiver. In shared memory all must have started it.
+                if (transport.equals("tcp")) {
+                    toOne.await();
+                }
                 toZero.start();
                 aside.barrier();
                 toZero.close();
