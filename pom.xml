@@ -293,7 +293,7 @@
                 <arguments>
                   <argument>-XX:TieredStopAtLevel=1</argument>
                   <argument>-XX:+UseSerialGC</argument>
-                  <argument>${project.basedir}/../src/build/java/PadMethods.java</argument>
+                  <argument>${maven.multiModuleProjectDirectory}/src/build/java/PadMethods.java</argument>
                   <argument>${project.build.outputDirectory}</argument>
                 </arguments>
               </configuration>

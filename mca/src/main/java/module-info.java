@@ -12,6 +12,7 @@ module dev.tutti.mca {
             dev.tutti,
             dev.tutti.base,
             dev.tutti.coll.shm,
+            dev.tutti.mpi,
             dev.tutti.runtime,
             dev.tutti.transport,
             dev.tutti.transport.shm,

@@ -2,6 +2,7 @@ package dev.tutti;
 
 import dev.tutti.datatype.Layout.Direction;
 import dev.tutti.datatype.Repeat;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.JoinedMemory;
 import dev.tutti.memory.OffHeap;
 import dev.tutti.memory.Stage;
@@ -24,6 +25,7 @@ final class Copies {
         }
     }
 
+    @NotInlined
     private static void stage(Data source, long offset, Data target, long targetOffset, long length) {
         boolean backwards =
                 owner(source) == owner(target) && position(source) + offset < position(target) + targetOffset;
@@ -39,6 +41,7 @@ final class Copies {
     }
 
     /** Packs or unpacks data with gaps. The strided loops see only off-heap segments, which keeps them fast. */
+    @NotInlined
     static void moveScattered(Direction direction, Data data, long offset, MemorySegment packed, long at, long length) {
         if (OffHeap.is(packed)) {
             Datatype type = data.type();

@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.IndirectMemory;
 import dev.tutti.memory.JoinedMemory;
 import dev.tutti.memory.Memory;
@@ -35,6 +36,7 @@ final class Views {
     }
 
     /** Returns the packed bytes of all parts, as elements of a type whose size divides each part's. */
+    @NotInlined
     static Data join(Data[] parts, Datatype type, int holds) {
         boolean readOnly = false;
         for (Data part : parts) {
@@ -45,6 +47,7 @@ final class Views {
         return new Data(JoinedMemory.INSTANCE, base, null, 0, count, type, true, holds, readOnly);
     }
 
+    @NotInlined
     static Data ofBuffer(Buffer buffer) {
         if (buffer instanceof ByteBuffer) {
             return ofBuffer(buffer, Datatype.BYTE, ByteOrder.nativeOrder());
@@ -83,6 +86,7 @@ final class Views {
     }
 
     /** Returns a view of primitives from an offset in bytes. */
+    @NotInlined
     static Data ofSegment(MemorySegment segment, long offset, long count, Datatype type, boolean swapped) {
         boolean readOnly = segment.isReadOnly();
         if (!swapped && OffHeap.is(segment)) {
@@ -98,6 +102,7 @@ final class Views {
     }
 
     /** Returns elements of a type from the origin of the data. */
+    @NotInlined
     static Data retype(Data data, long count, Datatype type) {
         if (data.holds != 0 && (type.map.primitives() & ~Byte.toUnsignedInt(data.holds)) != 0) {
             throw new BadArgumentException(

@@ -41,7 +41,9 @@ class PackedBufferTest {
 
             buffer.put(at, data, offset, length);
             assertThat(memory.asSlice(at, length).toArray(JAVA_BYTE))
-                    .isEqualTo(MemorySegment.ofArray(bytes(data)).asSlice(offset, length).toArray(JAVA_BYTE));
+                    .isEqualTo(MemorySegment.ofArray(bytes(data))
+                            .asSlice(offset, length)
+                            .toArray(JAVA_BYTE));
 
             byte[] expected = bytes(data);
             filled(Data.of(memory.asSlice(at, length)));

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.Blocks;
 import dev.tutti.Data;
+import dev.tutti.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.util.Arrays;
@@ -12,6 +13,7 @@ final class Buffers {
     private Buffers() {}
 
     /** Returns the first elements of a buffer, which may be null if there are none. */
+    @NotInlined
     static Data view(@Nullable Object buffer, long count, @Nullable Datatype type) {
         dev.tutti.Datatype layout = Datatype.committed(type);
         if (count == 0 || layout.size() == 0) {
@@ -21,6 +23,7 @@ final class Buffers {
     }
 
     /** Returns the room for a message: programs give the count of a receive as a loose limit. */
+    @NotInlined
     static Data room(@Nullable Object buffer, int count, @Nullable Datatype type) {
         dev.tutti.Datatype layout = Datatype.committed(type);
         if (count <= 0 || layout.extent() <= 0) {
@@ -86,6 +89,7 @@ final class Buffers {
 
     /** Returns all of a buffer, from index 0, as its own primitives. */
     @SuppressWarnings("IfChainToSwitch") // A switch on patterns links at its first use, which slows every start.
+    @NotInlined
     static Data whole(@Nullable Object buffer) {
         if (buffer instanceof Buffer nio) {
             return Data.of(rewound(nio));
@@ -128,6 +132,7 @@ final class Buffers {
     }
 
     /** Returns the first elements of a buffer, given the view of all of it. */
+    @NotInlined
     private static Data elements(@Nullable Object buffer, Data whole, long count, dev.tutti.Datatype layout) {
         if (whole.type() == layout && count > 0 && count <= whole.count()) {
             return count == whole.count() ? whole : whole.slice(0, count);

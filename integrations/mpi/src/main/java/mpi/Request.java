@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
 import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -98,6 +99,7 @@ public class Request implements Freeable {
     }
 
     /** Waits for all, and returns their statuses in order. */
+    @NotInlined
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
         return new Requests(requests).awaitAll();
     }

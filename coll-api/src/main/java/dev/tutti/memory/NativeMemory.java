@@ -3,6 +3,7 @@ package dev.tutti.memory;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
+import dev.tutti.jit.NotInlined;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
@@ -72,6 +73,7 @@ public final class NativeMemory extends Memory {
     }
 
     @Override
+    @NotInlined
     public boolean isConfined(Object base) {
         return !OffHeap.pin(base).isAccessibleBy(STRANGER);
     }
@@ -86,12 +88,9 @@ public final class NativeMemory extends Memory {
         return OffHeap.pin(base).address();
     }
 
+    @NotInlined
     private static void move(Object source, long from, Object target, long to, long length) {
-        if (length == Long.BYTES) {
-            OffHeap.pin(target).set(JAVA_LONG_UNALIGNED, to, OffHeap.pin(source).get(JAVA_LONG_UNALIGNED, from));
-        } else {
-            MemorySegment.copy(OffHeap.pin(source), from, OffHeap.pin(target), to, length);
-        }
+        MemorySegment.copy(OffHeap.pin(source), from, OffHeap.pin(target), to, length);
     }
 
     private static void moveBlocks(
@@ -111,6 +110,7 @@ public final class NativeMemory extends Memory {
         }
     }
 
+    @NotInlined
     private static void moveLongs(
             Object source, long from, long fromStride, Object target, long to, long toStride, int count) {
         MemorySegment in = OffHeap.pin(source);
@@ -120,6 +120,7 @@ public final class NativeMemory extends Memory {
         }
     }
 
+    @NotInlined
     private static void moveInts(
             Object source, long from, long fromStride, Object target, long to, long toStride, int count) {
         MemorySegment in = OffHeap.pin(source);

@@ -2,6 +2,7 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 import dev.tutti.coll.Task;
+import dev.tutti.coll.shm.Pipeline.Turn;
 import dev.tutti.jit.NotInlined;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +32,7 @@ final class OrderedLane {
         task.call = call;
         task.number = number;
         task.signature = slots.watch.signature(call);
-        task.spins = blocking && slots.watch.spins();
+        task.turn = !blocking ? Turn.RETURNING : slots.watch.spins() ? Turn.SPINNING : Turn.PLAIN;
         task.stage = Stage.QUEUED;
         task.previous = newest;
         if (newest == null) {
@@ -61,7 +62,9 @@ final class OrderedLane {
         Collective call = NO_CALL;
         long number;
         long signature;
-        boolean spins;
+        /** The kind of its first turn, which is the test that follows the start. */
+        Turn turn = Turn.PLAIN;
+
         Stage stage = Stage.QUEUED;
 
         @Nullable
@@ -75,9 +78,6 @@ final class OrderedLane {
             if (stage != Stage.QUEUED) {
                 throw new IllegalStateException("Only the task of a persistent call can be started again.");
             }
-            if (oldest == this) {
-                run();
-            }
         }
 
         @Override
@@ -85,6 +85,7 @@ final class OrderedLane {
             if (oldest == this) {
                 run();
             }
+            turn = Turn.PLAIN;
             return stage == Stage.ENDED;
         }
 
@@ -104,12 +105,11 @@ final class OrderedLane {
 
         @NotInlined
         private void run() {
-            boolean begins = stage == Stage.QUEUED;
-            if (begins) {
+            if (stage == Stage.QUEUED) {
                 stage = Stage.RUNNING;
                 pipeline.begin(patterns.of(call), call, number, signature);
             }
-            if (pipeline.advance(begins && spins)) {
+            if (pipeline.advance(turn)) {
                 leave();
                 stage = Stage.ENDED;
             }

@@ -2,6 +2,7 @@ package dev.tutti.coll.shm;
 
 import dev.tutti.Collective;
 import dev.tutti.coll.Task;
+import dev.tutti.coll.shm.Pipeline.Turn;
 import dev.tutti.jit.NotInlined;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -65,7 +66,7 @@ final class PersistentLane {
                 vote.propose(started.get(i).number);
             }
         }
-        if (state == State.VOTING && pipeline.advance(false)) {
+        if (state == State.VOTING && pipeline.advance(Turn.PLAIN)) {
             state = State.FREE;
             pipeline.end();
             slots.watch.progressed();
@@ -97,6 +98,7 @@ final class PersistentLane {
         final long number;
         private final long signature;
         private boolean active;
+        private Turn turn = Turn.PLAIN;
 
         PersistentTask(Collective call, long number, long signature) {
             this.call = call;
@@ -114,6 +116,7 @@ final class PersistentLane {
             started.add(place, this);
             hasNews = true;
             active = true;
+            turn = Turn.RETURNING;
         }
 
         @Override
@@ -127,7 +130,7 @@ final class PersistentLane {
                     state = State.RUNNING;
                     pipeline.begin(patterns.of(call), call, ++runs, signature);
                 }
-                if (pipeline.advance(false)) {
+                if (pipeline.advance(turn)) {
                     state = State.FREE;
                     pipeline.end();
                     agreed.remove();
@@ -135,6 +138,7 @@ final class PersistentLane {
                     slots.watch.progressed();
                 }
             }
+            turn = Turn.PLAIN;
             return !active;
         }
 

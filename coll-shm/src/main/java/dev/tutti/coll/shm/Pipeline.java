@@ -26,6 +26,15 @@ final class Pipeline {
 
     private int nextToRead;
 
+    /** How much a call's thread is willing to do now. */
+    enum Turn {
+        /** A blocking call begins on a core of its own, and looks for the answer to a short call for a microsecond. */
+        SPINNING,
+        /** A non-blocking call is about to return to the program, and takes one step at most. */
+        RETURNING,
+        PLAIN
+    }
+
     Pipeline(Slots slots) {
         this.slots = slots;
         pattern = new BarrierPattern(slots);
@@ -49,16 +58,12 @@ final class Pipeline {
         slots.end();
     }
 
-    /**
-     * Does what can be done without waiting, and returns whether the call has ended.
-     *
-     * @param spin whether to look for the answer to a short call for a microsecond
-     */
+    /** Does what can be done without waiting, and returns whether the call has ended. */
     @NotInlined
-    boolean advance(boolean spin) {
-        for (int moves = 0; moves < MOVES; moves++) {
+    boolean advance(Turn turn) {
+        for (int moves = turn == Turn.RETURNING ? 1 : MOVES; moves > 0; moves--) {
             boolean moved = writing - reading < LEAD && write();
-            if (spin && moved && pattern.steps == 1) {
+            if (turn == Turn.SPINNING && moved && pattern.steps == 1) {
                 spinForSource();
             }
             moved |= pattern.combines && combine();

@@ -4,11 +4,15 @@ import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Datatype;
 import dev.tutti.Job;
 import dev.tutti.Op;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
+import dev.tutti.SendMode;
 import dev.tutti.Tutti;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
@@ -73,15 +77,39 @@ final class TrainingProgram {
 
     /** Makes short calls until the JVM has compiled their way. */
     private static void repeatShortCalls(Communicator world) {
-        for (int round = 0; round < ROUNDS; round++) {
-            reduceScalars(world);
-            for (IntFunction<Data> array : ARRAYS) {
-                exchange(world, array.apply(SHORT), array.apply(SHORT));
-                world.allreduce(array.apply(SHORT), Op.MAX);
+        Datatype column = Datatype.vector(SHORT, 1, 2, Datatype.DOUBLE);
+        double[] matrix = new double[2 * SHORT];
+        try (Communicator ring = world.cartesian(new int[] {world.size()}, new boolean[] {true});
+                PersistentRequest send =
+                        world.persistentSend(Data.of(new int[1]), 1 - world.rank(), 1, SendMode.STANDARD);
+                PersistentRequest receive = world.persistentRecv(Data.of(new int[1]), 1 - world.rank(), 1)) {
+            for (int round = 0; round < ROUNDS; round++) {
+                Request.awaitAll(receive.start(), send.start());
+                ring.neighborAlltoall(Data.of(new int[2]), Data.of(new int[2]));
+                exchange(
+                        world,
+                        Data.of(matrix).as(1, column),
+                        Data.of(matrix, 1, 1).as(1, column));
+                exchange(world, direct(), direct());
+                makeShortCalls(world);
             }
-            for (Collective call : collectives(world.size(), SHORT)) {
-                runInEachForm(world, call);
-            }
+        }
+    }
+
+    private static Data direct() {
+        return Data.of(ByteBuffer.allocateDirect(Double.BYTES * SHORT)
+                .order(ByteOrder.nativeOrder())
+                .asDoubleBuffer());
+    }
+
+    private static void makeShortCalls(Communicator world) {
+        reduceScalars(world);
+        for (IntFunction<Data> array : ARRAYS) {
+            exchange(world, array.apply(SHORT), array.apply(SHORT));
+            world.allreduce(array.apply(SHORT), Op.MAX);
+        }
+        for (Collective call : collectives(world.size(), SHORT)) {
+            runInEachForm(world, call);
         }
     }
 

@@ -29,17 +29,22 @@ class NotInlinedTest {
                 addMarkedMethods(module.resolve("target/classes"), lengths);
             }
         }
-        assertThat(lengths).hasSizeGreaterThan(100).allSatisfy((_, length) -> assertThat(length).isGreaterThan(limit));
+        assertThat(lengths)
+                .hasSizeGreaterThan(100)
+                .allSatisfy((_, length) -> assertThat(length).isGreaterThan(limit));
     }
 
     private static void addMarkedMethods(Path classes, Map<String, Integer> lengths) throws IOException {
         try (Stream<Path> files = Files.isDirectory(classes) ? Files.walk(classes) : Stream.empty()) {
-            for (Path file : files.filter(path -> path.toString().endsWith(".class")).toList()) {
+            for (Path file :
+                    files.filter(path -> path.toString().endsWith(".class")).toList()) {
                 for (MethodModel method : ClassFile.of().parse(file).methods()) {
                     if (isMarked(method)) {
                         lengths.put(
                                 file.getFileName() + " " + method.methodName() + method.methodType(),
-                                method.findAttribute(Attributes.code()).orElseThrow().codeLength());
+                                method.findAttribute(Attributes.code())
+                                        .orElseThrow()
+                                        .codeLength());
                     }
                 }
             }

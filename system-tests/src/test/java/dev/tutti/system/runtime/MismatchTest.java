@@ -60,7 +60,7 @@ class MismatchTest {
                 transport,
                 world -> world.alltoallw(
                         Blocks.of(Data.of(new int[1]), Data.of(new float[1])),
- Blocks.of(Data.of(new int[1]), intsOrFloats(world, 1))),
+                        Blocks.of(Data.of(new int[1]), intsOrFloats(world, 1))),
                 "alltoallw",
                 "float");
         assertTold(
@@ -83,7 +83,8 @@ class MismatchTest {
     @BothTransports
     void twoGroupsMaySendEachOtherDifferentPrimitives(String transport) {
         Jobs.over(transport).execute(4, world -> {
-            Intercommunicator across = world.split(world.rank() / 2, 0).intercommunicator(0, world, world.rank() < 2 ? 2 : 0, 0);
+            Intercommunicator across =
+                    world.split(world.rank() / 2, 0).intercommunicator(0, world, world.rank() < 2 ? 2 : 0, 0);
             int[] ints = {world.rank(), 0};
             double[] doubles = {world.rank(), 0};
             if (world.rank() < 2) {
