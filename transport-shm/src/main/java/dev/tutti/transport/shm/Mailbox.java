@@ -2,6 +2,7 @@ package dev.tutti.transport.shm;
 
 import dev.tutti.transport.Words;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 
 /**
  * The layout of a rank's shared memory, which holds the rings that it reads.
@@ -43,6 +44,16 @@ final class Mailbox {
     /** Returns where a sender's ring starts. The header ends at that of rank 0, the file at that of rank "size". */
     static long ringOffset(int sender, int size, int maxCapacity) {
         return wholePages(CAPACITIES + (long) size * Long.BYTES) + sender * Ring.footprint(maxCapacity);
+    }
+
+    /** Counts the rings that a copy of a header announces. */
+    static int openRings(byte[] header, int size) {
+        ByteBuffer words = ByteBuffer.wrap(header);
+        int open = 0;
+        for (int sender = 0; sender < size; sender++) {
+            open += words.getLong(CAPACITIES + sender * Long.BYTES) == 0 ? 0 : 1;
+        }
+        return open;
     }
 
     MemorySegment memory() {

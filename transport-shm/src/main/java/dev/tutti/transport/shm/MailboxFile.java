@@ -67,6 +67,26 @@ record MailboxFile(Descriptor descriptor, long token) {
         }
     }
 
+    /** Gives a region's range its pages, for as long as there is space for the rest of it. */
+    void back(long offset, long length, RegionSpace space) throws IOException {
+        try (RandomAccessFile file = open()) {
+            for (long done = 0; done < length; done += RegionSpace.STEP) {
+                space.require(Mailbox.wholePages(length - done));
+                back(file, offset + done, Math.min(RegionSpace.STEP, length - done));
+            }
+        }
+    }
+
+    /** Returns how many rings have been opened in the mailbox, in a job of that size. It maps nothing. */
+    int openRings(int size) throws IOException {
+        byte[] header = new byte[(int) Mailbox.ringOffset(0, size, Ring.MIN_CAPACITY)];
+        try (RandomAccessFile file = open()) {
+            file.seek(0);
+            file.readFully(header);
+        }
+        return Mailbox.openRings(header, size);
+    }
+
     private void back(RandomAccessFile file, long offset, long length) throws IOException {
         byte[] zeros = new byte[ZEROS];
         file.seek(offset);

@@ -36,12 +36,16 @@ final class SharedRegion implements SharedMemory.Region {
         token = bytes.toByteArray();
     }
 
-    static SharedRegion create(Path directory, long bytes, Runnable onClose) throws IOException {
-        if (bytes < 0 || bytes > directory.toFile().getUsableSpace()) {
-            throw new IOException(directory + " has no room for " + bytes
-                    + " bytes of shared memory. Make room there (Docker: --shm-size), or set transport_shm_directory");
+    static SharedRegion create(Path directory, long bytes, RegionSpace space, Runnable onClose) throws IOException {
+        long length = bytes < 0 ? bytes : Mailbox.wholePages(HEADER + bytes);
+        space.require(length);
+        MailboxFile.Created created = MailboxFile.create(directory, HEADER, HEADER + bytes);
+        try {
+            created.file().back(HEADER, bytes, space);
+        } catch (IOException e) {
+            created.holder().close();
+            throw e;
         }
-        MailboxFile.Created created = MailboxFile.create(directory, HEADER + bytes, HEADER + bytes);
         SharedRegion region = new SharedRegion(created.file(), created.holder());
         region.onClose = onClose;
         return region;

@@ -99,6 +99,10 @@ final class ShmEndpoint implements Endpoint {
         return transport.singleCopy().from(address);
     }
 
+    MailboxFile file() {
+        return address.file();
+    }
+
     /** Wakes the peer without opening a ring to it. */
     void wakeIfAsleep() {
         Mailbox mailbox = failure == null ? mapped() : null;

@@ -131,14 +131,18 @@ final class ShmTransport implements Transport, SharedMemory {
         } catch (IOException e) {
             throw new IllegalArgumentException("shm does not reach rank " + peer, e);
         }
-        // Rings shrink as the host's ranks grow in number, and to fit in half of a small /dev/shm.
-        long share = Math.min(RINGS_PER_RANK, freeSpace / 2 / (reached + 1)) / Math.max(reached, 1);
-        int capacity = Math.clamp(Long.highestOneBit(share), Ring.MIN_CAPACITY, other.maxCapacity());
+        int capacity = ringCapacity(freeSpace, other.maxCapacity());
         long offset = Mailbox.ringOffset(rank(), context.size(), other.maxCapacity());
         ShmEndpoint endpoint = new ShmEndpoint(
                 this, peer, other, offset, new Ring.Writer(capacity), Math.min(frameSize, Ring.maxPayload(capacity)));
         endpoints[peer] = endpoint;
         return endpoint;
+    }
+
+    // Rings shrink as the host's ranks grow in number, and to fit in half of a small /dev/shm.
+    private int ringCapacity(long free, int maxCapacity) {
+        long share = Math.min(RINGS_PER_RANK, free / 2 / (reached + 1)) / Math.max(reached, 1);
+        return Math.clamp(Long.highestOneBit(share), Ring.MIN_CAPACITY, maxCapacity);
     }
 
     @Override
@@ -206,9 +210,38 @@ final class ShmTransport implements Transport, SharedMemory {
 
     @Override
     public Region create(long bytes) throws IOException {
-        Region region = SharedRegion.create(directory(context.parameters()), bytes, () -> bytesCreated -= bytes);
+        Path directory = directory(context.parameters());
+        int ranks = reached + 1;
+        // A rank that started earlier saw more free space, by the others' headers, and may have larger rings.
+        long headers = ranks * Mailbox.ringOffset(0, context.size(), address.maxCapacity());
+        long ring = Ring.footprint(ringCapacity(freeSpace + headers, address.maxCapacity()));
+        RegionSpace space = new RegionSpace(
+                directory,
+                directory.toFile()::getUsableSpace,
+                ranks,
+                ring * ranks * reached,
+                () -> ring * unopenedRings());
+        Region region = SharedRegion.create(directory, bytes, space, () -> bytesCreated -= bytes);
         bytesCreated += bytes;
         return region;
+    }
+
+    /** Counts the rings between the host's ranks that have no pages yet. */
+    private long unopenedRings() {
+        long unopened = unopenedRings(address.file());
+        for (ShmEndpoint endpoint : endpoints) {
+            unopened += endpoint == null ? 0 : unopenedRings(endpoint.file());
+        }
+        return unopened;
+    }
+
+    private int unopenedRings(MailboxFile file) {
+        try {
+            return Math.max(0, reached - file.openRings(context.size()));
+        } catch (IOException _) {
+            // Its owner is gone, so nobody can open a ring in it.
+            return 0;
+        }
     }
 
     @Override
