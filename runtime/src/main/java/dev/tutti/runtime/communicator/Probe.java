@@ -18,8 +18,9 @@ record Probe(Messenger messenger, int peer, int source, int tag) implements Awai
         }
         messenger.checkUsable();
         UnexpectedMessage unexpected = matching().find(peer, 0, tag);
-        TuttiException loss = matching().lossOf(peer);
-        if (unexpected == null && wait && loss != null) {
+        // A correct program may look whether a rank that has left sent anything more.
+        TuttiException loss = wait ? matching().lossOf(peer) : matching().deathOf(peer);
+        if (unexpected == null && loss != null) {
             throw Failures.here(loss);
         }
         return unexpected;

@@ -30,6 +30,14 @@ public final class JobParameters {
             .local()
             .help("A silent host or a cut link fails a rank within this time. A pause of half of it never does.");
 
+    /** How much a waiting rank holds of messages that it has not asked for. */
+    public static final Parameter<Long> BACKLOG_LIMIT = Parameter.bytes("backlog_limit", 0)
+            .atLeast(0)
+            .local()
+            .help(
+                    "The most that a waiting rank holds of messages that it has not asked for, beyond its senders' credit."
+                            + " 0 is a quarter of the heap.");
+
     /** How long an idle rank spins. */
     public static final Parameter<Duration> SPIN = Parameter.duration("spin", Duration.ofNanos(20_000))
             .atLeast(Duration.ZERO)
@@ -51,7 +59,8 @@ public final class JobParameters {
             .local()
             .help("Above 0, log which transport reaches which ranks, and why any declined.");
 
-    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
+    static final List<Parameter<?>> ALL =
+            List.of(TIMEOUT, WARN_AFTER, SILENCE_LIMIT, BACKLOG_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
 }

@@ -52,7 +52,7 @@ final class RankJob implements Job, Departures {
         this.afterClose = afterClose;
         WaitTimeout timeout = timeout(meeting.rank(), configuration);
         engine = new Engine(selector, timeout);
-        messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse);
+        messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse, this::aborted);
         tick = messages::tick;
         wiring = new Wiring(meeting, configuration, timeout);
     }
@@ -168,6 +168,7 @@ final class RankJob implements Job, Departures {
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {
+            messages.limitBacklog(backlogLimit(parameters));
             messages.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
             engine.start(
                     messages,
@@ -180,6 +181,11 @@ final class RankJob implements Job, Departures {
         } finally {
             engine.exit();
         }
+    }
+
+    private long backlogLimit(Parameters parameters) {
+        long given = parameters.get(JobParameters.BACKLOG_LIMIT);
+        return given > 0 ? given : Runtime.getRuntime().maxMemory() / 4 / meeting.ranksInProcess();
     }
 
     private void end(Consumer<long[]> farewell) {

@@ -24,6 +24,7 @@ final class Backlog {
         }
         if (unanswered < credit.mostOffers()) {
             unanswered++;
+            send.counted = true;
             return false;
         }
         if (held.isEmpty()) {
@@ -36,9 +37,10 @@ final class Backlog {
     /** Notes that a send's offer is answered or given up, and returns the send that takes its place. */
     @Nullable
     Send settle(Send send) {
-        if (Frame.lane(send.context) != 0) {
+        if (!send.counted && !send.isIn(held)) {
             return null;
         }
+        send.counted = false;
         Send leaving = send.isIn(held) ? send : held.first();
         if (leaving == null) {
             unanswered--;
@@ -48,7 +50,12 @@ final class Backlog {
         if (held.isEmpty()) {
             credit.thaw();
         }
-        return leaving == send ? null : leaving;
+        leaving.counted = leaving != send;
+        return leaving.counted ? leaving : null;
+    }
+
+    boolean isAtBound() {
+        return unanswered >= credit.mostOffers();
     }
 
     List<Send> sends() {

@@ -2,11 +2,12 @@ package dev.tutti.runtime.messaging;
 
 /**
  * Flow control between this rank and one peer, in one lane. It bounds the eager bytes that a receiver may have to hold.
- * A sender without credit offers its message instead, so a receive that matches it can always be served.
+ * A sender without credit offers its message instead, so a receive that matches it can always be served. The receiver
+ * may lend more from its {@link Reserve}, and is repaid first as it takes the messages.
  */
 final class Credit {
     /** What the receiver's record of a message is taken to cost. */
-    private static final int OVERHEAD = 128;
+    static final int OVERHEAD = 128;
 
     private static final long JOB_BUDGET = 16L << 20;
     private static final long MOST = 1L << 20;
@@ -18,11 +19,14 @@ final class Credit {
 
     private final int mostOffers;
     private final long window;
+    private final Reserve reserve;
     private long available;
     private long held;
     private long freed;
+    private long lent;
 
-    Credit(int jobSize) {
+    Credit(int jobSize, Reserve reserve) {
+        this.reserve = reserve;
         window = Math.clamp(JOB_BUDGET / jobSize, LEAST, MOST);
         available = window;
         mostOffers = Math.max(LEAST_OFFERS, JOB_OFFERS / jobSize);
@@ -64,6 +68,24 @@ final class Credit {
         available += bytes;
     }
 
+    long lent() {
+        return lent;
+    }
+
+    /** Lets the peer send more than the window. */
+    void lend(long bytes) {
+        lent += bytes;
+        held -= bytes;
+    }
+
+    /** Takes back up to so much of the loan, and returns how much that is. */
+    long recover(long bytes) {
+        long recovered = Math.min(bytes, lent);
+        lent -= recovered;
+        reserve.giveBack(recovered);
+        return recovered;
+    }
+
     /** Notes an eager message from the peer, and returns whether it had the credit. */
     boolean hold(long length) {
         held += length + OVERHEAD;
@@ -76,7 +98,7 @@ final class Credit {
         if (freed < window / 4) {
             return 0;
         }
-        long returned = freed;
+        long returned = freed - recover(freed);
         held -= returned;
         freed = 0;
         return returned;

@@ -9,8 +9,8 @@ import java.lang.foreign.MemorySegment;
  * <pre>
  * type       word0     word1                            word2       payload
  * EAGER      context   type:8 | length:24 | tag:32      signature   the message's first bytes
- * RTS        context   type:8 |         0 | tag:32      signature   length, id, address, guard address and value, key
- * CTS        id        type                                         (a receive has matched the offer)
+ * RTS        context   type:8 |  flags:24 | tag:32      signature   length, id, address, guard address and value, key
+ * CTS        id        type                                         (a receive has matched the offer, or the reserve takes it)
  * DATA       id        type                             length      the cleared message's first bytes
  * MORE                 type                                         the next bytes after EAGER or DATA
  * TAKEN      id        type                                         (the offer is dealt with; send nothing)
@@ -24,6 +24,10 @@ import java.lang.foreign.MemorySegment;
  * REVOKE     id        type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
  * ALIVE                type                                         (there has been nothing else to send for a while)
  * ACTIVE     id        type:8 | kind:24 | detail:32     value       whatever the matching context's {@link Port} makes of it
+ * PARKED     id        type                                         (the offer waits on, and counts against no bound)
+ * STUCK      round     type                                         (this rank can hold no more; do you wait, too?)
+ * WAITING    round     type                             activity    (yes)
+ * OVERFLOW             type                             limit       (all ranks wait, and this one can hold no more)
  * </pre>
  *
  * RTS (request to send) offers a message, and CTS (clear to send) asks for it. A message's frames follow each other, with only frames that carry no message in between. A context is the receiver's
@@ -46,6 +50,16 @@ final class Frame {
     static final int KEPT = 14;
     static final int ACTIVE = 15;
     static final int ALIVE = 16;
+    static final int PARKED = 17;
+    static final int STUCK = 18;
+    static final int WAITING = 19;
+    static final int OVERFLOW = 20;
+
+    /** A flag of RTS: the message would have been eager, had there been credit. */
+    static final int STARVED = 1;
+
+    /** A flag of RTS: the sender may make no more offers until one is answered. */
+    static final int AT_BOUND = 2;
 
     static final int MAX_EAGER = (1 << 24) - 1;
     static final int RTS_WORDS = 6;
@@ -54,9 +68,7 @@ final class Frame {
     /** Stands for a transport's memory until the first frame. */
     static final PackedBuffer NO_BUFFER = PackedBuffer.of(MemorySegment.NULL);
 
-    /** The program's messages and those of collectives are queued, and charged, apart. */
-    static final int LANES = 2;
-
+    /** The program's messages and those of collectives are charged apart. */
     static final int COLLECTIVE_LANE = 1;
 
     private static final int LAYER_BITS = 16;

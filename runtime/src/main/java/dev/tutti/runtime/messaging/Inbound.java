@@ -4,7 +4,6 @@ import dev.tutti.Data;
 import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Chain;
 import dev.tutti.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -14,16 +13,30 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages that come from one peer: it matches each, and puts its frames together. */
 final class Inbound {
+    private static final class Cleared extends KeyedQueue<Receive> {
+        @Override
+        long key(Receive receive) {
+            return receive.offerId;
+        }
+
+        @Override
+        long serial(Receive receive) {
+            return receive.offerId;
+        }
+    }
+
     private final int peer;
     private final Matcher matcher;
     private final Outbound outbound;
     private final Credit[] credit;
+    private final Reserve reserve;
+    private final Offers offers;
     private final Optional<RemoteMemory> remoteMemory;
     private final SingleCopy singleCopy;
     private final List<Receive> behind;
 
     /** Receives that have answered an offer and wait for its first frame. */
-    private final Chain<Receive> cleared = new Chain<>();
+    private final Cleared cleared = new Cleared();
 
     /** The bytes that the message under way still has to come; they go to one of these two, or nowhere. */
     private long remaining;
@@ -41,6 +54,7 @@ final class Inbound {
             Matcher matcher,
             Outbound outbound,
             Credit[] credit,
+            Reserve reserve,
             Optional<RemoteMemory> remoteMemory,
             SingleCopy singleCopy,
             List<Receive> behind) {
@@ -48,6 +62,8 @@ final class Inbound {
         this.matcher = matcher;
         this.outbound = outbound;
         this.credit = credit;
+        this.reserve = reserve;
+        offers = new Offers(peer, outbound, credit, reserve);
         this.remoteMemory = remoteMemory;
         this.singleCopy = singleCopy;
         this.behind = behind;
@@ -65,53 +81,65 @@ final class Inbound {
             return false;
         }
         remaining = length;
-        Receive receive = matcher.receiveFor(peer, context, tag);
-        if (receive == null && matcher.isOpen(context)) {
-            store(context, tag, length, signature);
+        MatchQueues queues = matcher.find(peer, context);
+        Receive receive = queues == null ? null : queues.receiveFor(tag);
+        if (receive == null) {
+            unexpected(queues, context, tag, length, signature);
         } else {
             release(context, length);
-            filling = receive != null && receive.match(this, tag, length, signature) ? receive : null;
+            filling = receive.match(this, tag, length, signature) ? receive : null;
         }
         return more(memory, at, bytes);
     }
 
     @NotInlined
-    boolean offer(long context, int tag, long signature, MemorySegment memory, long at, int bytes) {
+    boolean offer(long context, int tag, int flags, long signature, MemorySegment memory, long at, int bytes) {
         if (bytes != Frame.RTS_BYTES) {
             return false;
         }
         long[] words = new long[Frame.RTS_WORDS];
         bufferOf(memory).get(at, Data.of(words), 0, bytes);
-        if (words[0] < 0) {
+        if (words[0] < 0 || ((flags & Frame.STARVED) != 0 && words[0] > credit[0].longest())) {
             return false;
         }
-        UnexpectedMessage offer = matcher.pool().create(peer, context, tag, words[0], signature);
-        offer.eager = false;
+        UnexpectedMessage message = matcher.pool().create(peer, context, tag, words[0], signature);
+        message.eager = false;
+        Offer offer = message.offer();
         offer.id = words[1];
         offer.address = words[2];
         offer.guardAddress = words[3];
         offer.guardValue = words[4];
         offer.key = words[5];
-        Receive receive = matcher.receiveFor(peer, context, tag);
-        if (receive != null) {
-            take(offer, receive);
-        } else if (matcher.isOpen(context)) {
-            matcher.keep(offer);
+        offer.fetched = false;
+        MatchQueues queues = matcher.find(peer, context);
+        queues = queues != null ? queues : matcher.create(peer, context);
+        Receive receive = queues == null ? null : queues.receiveFor(tag);
+        if (queues == null) {
+            drop(message);
+        } else if (receive != null) {
+            take(message, receive, queues.matching);
         } else {
-            drop(offer);
+            matcher.keep(message, queues);
+            offers.add(offer, flags);
         }
         return true;
     }
 
     boolean data(long id, long length, MemorySegment memory, long at, int bytes) {
-        Receive receive = clearedFor(id);
-        if (remaining != 0 || (receive != null && receive.length != length)) {
+        Receive receive = cleared.find(id);
+        UnexpectedMessage fetched = receive == null ? offers.fetched(id) : null;
+        if (remaining != 0
+                || (receive != null && receive.length != length)
+                || (fetched != null && fetched.length != length)) {
             return false;
         }
         remaining = length;
         filling = receive;
         if (receive != null) {
             receive.unlink();
+        } else if (fetched != null) {
+            fetched.offer().unlink();
+            store(fetched);
         }
         return more(memory, at, bytes);
     }
@@ -140,27 +168,26 @@ final class Inbound {
     }
 
     void withdrawn(long id) {
-        Receive receive = clearedFor(id);
+        Receive receive = cleared.find(id);
         if (receive != null) {
             receive.abort(givenUp());
         }
-        for (UnexpectedMessage unexpected : matcher.keptFrom(peer)) {
-            if (!unexpected.eager && unexpected.id == id) {
-                lose(unexpected, givenUp());
-            }
+        UnexpectedMessage unexpected = offers.find(id);
+        if (unexpected != null) {
+            lose(unexpected, givenUp());
         }
     }
 
-    /** Gives an offer back, unless a receive or a matched probe has it. */
+    /** Gives an offer back, unless a receive or a matched probe has it, or its bytes have been asked for. */
     void recall(long id) {
-        for (UnexpectedMessage unexpected : matcher.keptFrom(peer, 0)) {
-            if (!unexpected.eager && unexpected.id == id) {
-                matcher.pool().recycle(unexpected);
-                outbound.control(Frame.RECALLED, id, 0);
-                return;
-            }
+        UnexpectedMessage unexpected = offers.find(id);
+        if (unexpected == null || unexpected.setAside || unexpected.offer().fetched) {
+            outbound.control(Frame.KEPT, id, 0);
+        } else {
+            remove(unexpected);
+            matcher.pool().recycle(unexpected);
+            outbound.control(Frame.RECALLED, id, 0);
         }
-        outbound.control(Frame.KEPT, id, 0);
     }
 
     void broken() {
@@ -169,16 +196,18 @@ final class Inbound {
 
     /** Gives a receive a message that came before it. */
     @NotInlined
-    void take(UnexpectedMessage unexpected, Receive receive) {
-        unexpected.unlink();
-        TuttiException lost = unexpected.lost != null || unexpected.eager ? unexpected.lost : gone;
-        if (lost != null) {
-            receive.finish(lost);
+    void take(UnexpectedMessage unexpected, Receive receive, MatchingContext matching) {
+        if (unexpected.lost != null) {
+            receive.finish(unexpected.lost);
+            return;
+        }
+        remove(unexpected);
+        if (unexpected.outOfMemory || (!unexpected.eager && gone != null)) {
+            receive.finish(unexpected.outOfMemory ? outOfMemory(unexpected, matching) : gone);
             return;
         }
         boolean wanted = receive.match(this, unexpected.tag, unexpected.length, unexpected.signature);
         if (unexpected.eager) {
-            release(unexpected.context, unexpected.length);
             if (unexpected == storing) {
                 storing = null;
                 filling = wanted ? receive : null;
@@ -187,29 +216,27 @@ final class Inbound {
                 receive.accept(
                         unexpected.bytes, unexpected.stored, matcher.pool().bounce());
             }
-        } else if (!wanted || unexpected.length == 0 || readDirectly(unexpected, receive)) {
-            outbound.control(Frame.TAKEN, unexpected.id, 0);
-            if (wanted) {
-                receive.finish(null);
-            }
         } else {
-            receive.offerId = unexpected.id;
-            cleared.add(receive);
-            outbound.control(Frame.CTS, unexpected.id, 0);
+            answer(unexpected.offer(), receive, wanted, matching);
         }
         matcher.pool().recycle(unexpected);
     }
 
     /** Discards a message whose communicator is closed. */
     void drop(UnexpectedMessage unexpected) {
-        unexpected.unlink();
-        if (unexpected.eager) {
-            release(unexpected.context, unexpected.length);
-        } else {
-            outbound.control(Frame.REFUSED, unexpected.id, 0);
+        remove(unexpected);
+        if (!unexpected.eager) {
+            outbound.control(Frame.REFUSED, unexpected.offer().id, 0);
         }
         if (unexpected == storing) {
             storing = null;
+        }
+    }
+
+    /** Fails the receive whose bytes are coming, if it is of that context. */
+    void abortFilling(long context, TuttiException cause) {
+        if (filling != null && filling.context == context) {
+            filling.abort(cause);
         }
     }
 
@@ -221,7 +248,8 @@ final class Inbound {
 
     /** Returns the receives that have matched a message of this peer and wait for its bytes. */
     List<Receive> pending() {
-        List<Receive> receives = new ArrayList<>(cleared.snapshot());
+        List<Receive> receives = new ArrayList<>();
+        cleared.addTo(receives);
         if (filling != null) {
             receives.add(filling);
         }
@@ -233,18 +261,80 @@ final class Inbound {
         gone = cause;
         cutShort(cause);
         pending().forEach(receive -> receive.abort(cause));
+        offers.unlink();
+        for (Credit lane : credit) {
+            long _ = lane.recover(lane.lent());
+        }
     }
 
+    /** Deals with an eager message that no receive has been found for. */
     @NotInlined
-    private void store(long context, int tag, int length, long signature) {
-        UnexpectedMessage unexpected = matcher.pool().create(peer, context, tag, length, signature);
+    private void unexpected(@Nullable MatchQueues known, long context, int tag, int length, long signature) {
+        MatchQueues queues = known != null ? known : matcher.create(peer, context);
+        // A peer's first message may be for a receive from any source.
+        Receive receive = queues == null || known != null ? null : queues.receiveFor(tag);
+        if (queues == null || receive != null) {
+            release(context, length);
+            filling = receive != null && receive.match(this, tag, length, signature) ? receive : null;
+        } else {
+            UnexpectedMessage unexpected = matcher.pool().create(peer, context, tag, length, signature);
+            store(unexpected);
+            matcher.keep(unexpected, queues);
+        }
+    }
+
+    private void store(UnexpectedMessage unexpected) {
+        int length = (int) unexpected.length;
         unexpected.eager = true;
         // A spare buffer that is much too long would hold more than the credit allows for.
         if (unexpected.bytes.length < length || unexpected.bytes.length > 4L * length + 64) {
-            unexpected.bytes = new byte[length];
+            try {
+                unexpected.bytes = new byte[length];
+            } catch (OutOfMemoryError _) {
+                // The message keeps its place, so that its receive fails and does not take the next one.
+                unexpected.outOfMemory = true;
+                return;
+            }
         }
-        matcher.keep(unexpected);
         storing = unexpected;
+    }
+
+    private void answer(Offer offer, Receive receive, boolean wanted, MatchingContext matching) {
+        if (!wanted || offer.message.length == 0 || (!offer.fetched && readDirectly(offer, receive))) {
+            outbound.control(Frame.TAKEN, offer.id, 0);
+            if (wanted) {
+                receive.finish(null);
+            }
+            return;
+        }
+        receive.offerId = offer.id;
+        cleared.recent.add(receive);
+        if (Frame.lane(receive.context) == 0) {
+            matching.transfers.add(receive);
+        }
+        if (!offer.fetched) {
+            outbound.control(Frame.CTS, offer.id, 0);
+        }
+    }
+
+    /** Takes a message out of the queues, and gives back what it has cost. */
+    private void remove(UnexpectedMessage unexpected) {
+        unexpected.unlink();
+        if (!unexpected.eager) {
+            unexpected.offer().unlink();
+        }
+        if (unexpected.reserved > 0) {
+            reserve.giveBack(unexpected.reserved);
+            unexpected.reserved = 0;
+        } else if (unexpected.eager) {
+            release(unexpected.context, unexpected.length);
+        }
+    }
+
+    private TuttiException outOfMemory(UnexpectedMessage unexpected, MatchingContext matching) {
+        return new TuttiException("Rank " + matching.ownJobRank() + " of the job was out of memory when a message of "
+                + unexpected.length + " B with tag " + unexpected.tag + " came from rank " + peer
+                + ", and has lost it. Give it a larger heap (-Xmx).");
     }
 
     private void cutShort(TuttiException cause) {
@@ -253,18 +343,17 @@ final class Inbound {
             filling.abort(cause);
         }
         if (storing != null) {
-            release(storing.context, storing.length);
             lose(storing, cause);
             storing = null;
         }
     }
 
-    private static void lose(UnexpectedMessage unexpected, TuttiException cause) {
+    private void lose(UnexpectedMessage unexpected, TuttiException cause) {
         unexpected.lost = cause;
-        unexpected.unlink();
+        remove(unexpected);
     }
 
-    private boolean readDirectly(UnexpectedMessage offer, Receive receive) {
+    private boolean readDirectly(Offer offer, Receive receive) {
         if (offer.address == 0 || remoteMemory.isEmpty()) {
             return false;
         }
@@ -275,14 +364,6 @@ final class Inbound {
             // The target's arena is closed, which the first frame will report.
             return false;
         }
-    }
-
-    private @Nullable Receive clearedFor(long id) {
-        Receive receive = cleared.first();
-        while (receive != null && receive.offerId != id) {
-            receive = receive.next();
-        }
-        return receive;
     }
 
     @NotInlined

@@ -4,35 +4,36 @@ import dev.tutti.Communicator;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Chain;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs messages with receives, each in the order that they came. The queues belong to peers, not to communicators: a
- * communicator costs nothing here, and one peer's backlog never slows a receive from another.
+ * A rank's {@link MatchQueues}, by peer and context. They are made on first use, and last until their matching context
+ * closes. So no backlog slows the messages of another peer or communicator.
  */
 final class Matcher {
-    private final List<Chain<Receive>> posted;
-    private final List<Chain<UnexpectedMessage>> kept;
-    private final Chain<Receive> wildcards = new Chain<>();
-
-    /** Messages that a matched probe has taken out of the queues. */
-    private final Chain<UnexpectedMessage> setAside = new Chain<>();
-
     private final UnexpectedMessages pool = new UnexpectedMessages();
     private final Map<Long, MatchingContext> contexts = new HashMap<>();
+
+    /** Each peer's queues, after those for any source. */
+    private final List<Chain<MatchQueues>> byPeer = new ArrayList<>();
+
+    /** The queues that have kept a message since the last audit, or still did then. */
+    private final List<MatchQueues> audited = new ArrayList<>();
+
+    /** A hash table of its own, since a map would box its keys. */
+    private @Nullable MatchQueues[] slots = new MatchQueues[64];
+
+    private int count;
     private long receives;
 
     Matcher(int size) {
-        posted = Stream.generate(Chain<Receive>::new)
-                .limit((long) size * Frame.LANES)
-                .toList();
-        kept = Stream.generate(Chain<UnexpectedMessage>::new)
-                .limit((long) size * Frame.LANES)
-                .toList();
+        for (int chain = 0; chain <= size; chain++) {
+            byPeer.add(new Chain<>());
+        }
     }
 
     UnexpectedMessages pool() {
@@ -43,86 +44,154 @@ final class Matcher {
         return contexts;
     }
 
-    boolean isOpen(long context) {
-        return contexts.containsKey(Frame.contextId(context));
-    }
-
-    /** Queues a receive from a peer, or from any. */
-    void post(Receive receive, int peer) {
-        receive.order = receives++;
-        (peer == Communicator.ANY_SOURCE ? wildcards : posted.get(index(peer, receive.context))).add(receive);
-    }
-
-    /** Returns the earliest receive that fits a message. */
+    /** Returns the queues of a peer, or of any source, if they have been made. */
     @Nullable
     @NotInlined
-    Receive receiveFor(int peer, long context, int tag) {
-        Receive named = firstFitting(posted.get(index(peer, context)), context, tag);
-        if (wildcards.isEmpty()) {
-            return named;
+    MatchQueues find(int peer, long context) {
+        MatchQueues queues = slots[slot(peer, context)];
+        while (queues != null && (queues.context != context || queues.peer != peer)) {
+            queues = queues.nextInSlot;
         }
-        Receive wildcard = firstFitting(wildcards, context, tag);
-        return named == null || (wildcard != null && wildcard.order < named.order) ? wildcard : named;
+        return queues;
     }
 
-    void keep(UnexpectedMessage unexpected) {
-        kept.get(index(unexpected.sender, unexpected.context)).add(unexpected);
-    }
-
-    void setAside(UnexpectedMessage unexpected) {
-        setAside.add(unexpected);
-    }
-
-    /** Returns a peer's earliest message that fits a receive. */
+    /** Makes the queues that {@link #find} did not find; returns null if the matching context is closed. */
     @Nullable
-    UnexpectedMessage unexpectedFor(int peer, long context, int tag) {
-        UnexpectedMessage unexpected = kept.get(index(peer, context)).first();
-        while (unexpected != null && !(unexpected.context == context && fits(tag, unexpected.tag))) {
-            unexpected = unexpected.next();
+    @NotInlined
+    MatchQueues create(int peer, long context) {
+        MatchingContext matching = contexts.get(Frame.contextId(context));
+        if (matching == null) {
+            return null;
         }
-        return unexpected;
+        MatchQueues any = null;
+        if (peer != Communicator.ANY_SOURCE) {
+            any = find(Communicator.ANY_SOURCE, context);
+            any = any != null ? any : create(Communicator.ANY_SOURCE, context);
+        }
+        if (count == slots.length / 2) {
+            grow();
+        }
+        MatchQueues queues = new MatchQueues(matching, peer, context, any == null ? null : any.posted);
+        matching.queues.add(queues);
+        chainOf(peer).add(queues);
+        insert(queues);
+        count++;
+        return queues;
     }
 
-    List<UnexpectedMessage> keptFrom(int peer) {
-        List<UnexpectedMessage> found = keptFrom(peer, 0);
-        found.addAll(keptFrom(peer, Frame.COLLECTIVE_LANE));
-        for (UnexpectedMessage unexpected : setAside.snapshot()) {
-            if (unexpected.sender == peer) {
-                found.add(unexpected);
+    /** Forgets the queues of a matching context that has closed. */
+    void remove(MatchQueues queues) {
+        int slot = slot(queues.peer, queues.context);
+        if (slots[slot] == queues) {
+            slots[slot] = queues.nextInSlot;
+        }
+        for (MatchQueues other = slots[slot]; other != null; other = other.nextInSlot) {
+            if (other.nextInSlot == queues) {
+                other.nextInSlot = queues.nextInSlot;
             }
         }
+        queues.unlink();
+        count--;
+        if (queues.audited && audited.size() > 2 * count) {
+            pruneAudited();
+        }
+    }
+
+    void post(Receive receive, MatchQueues queues) {
+        receive.order = receives++;
+        queues.posted.recent.add(receive);
+    }
+
+    void keep(UnexpectedMessage unexpected, MatchQueues queues) {
+        if (!queues.audited) {
+            audited.add(queues);
+            queues.audited = true;
+        }
+        queues.kept.recent.add(unexpected);
+    }
+
+    /** Has each matching context inspect the oldest message of each peer, in each layer of its collectives. */
+    void audit() {
+        pruneAudited();
+        // By index, since an inspection may fail a collective, and so run anything.
+        for (int i = 0; i < audited.size(); i++) {
+            MatchQueues queues = audited.get(i);
+            UnexpectedMessage oldest = queues.kept.first();
+            if (oldest != null && Frame.lane(queues.context) == Frame.COLLECTIVE_LANE) {
+                queues.matching.inspect(oldest);
+            }
+        }
+    }
+
+    /** Returns a peer's messages that nothing has received, the oldest first, with those that a probe has set aside. */
+    List<UnexpectedMessage> keptFrom(int peer) {
+        List<UnexpectedMessage> found = new ArrayList<>();
+        for (MatchQueues queues : chainOf(peer).snapshot()) {
+            queues.kept.addTo(found);
+            if (Frame.lane(queues.context) == 0) {
+                for (UnexpectedMessage unexpected : queues.matching.setAside.snapshot()) {
+                    if (unexpected.sender == peer) {
+                        found.add(unexpected);
+                    }
+                }
+            }
+        }
+        found.sort(Comparator.comparingLong(unexpected -> unexpected.order));
         return found;
     }
 
-    List<UnexpectedMessage> keptFrom(int peer, int lane) {
-        return kept.get(peer * Frame.LANES + lane).snapshot();
-    }
-
+    /** Returns the receives that name a peer. Those of one context are in the order that they were posted. */
     List<Receive> postedFor(int peer) {
         List<Receive> found = new ArrayList<>();
-        for (int lane = 0; lane < Frame.LANES; lane++) {
-            found.addAll(posted.get(peer * Frame.LANES + lane).snapshot());
+        for (MatchQueues queues : chainOf(peer).snapshot()) {
+            queues.posted.addTo(found);
         }
         return found;
     }
 
     List<Receive> wildcards() {
-        return wildcards.snapshot();
+        return postedFor(Communicator.ANY_SOURCE);
     }
 
-    private static @Nullable Receive firstFitting(Chain<Receive> queue, long context, int tag) {
-        Receive receive = queue.first();
-        while (receive != null && !(receive.context == context && fits(receive.tag, tag))) {
-            receive = receive.next();
+    private void pruneAudited() {
+        int left = 0;
+        for (int i = 0; i < audited.size(); i++) {
+            MatchQueues queues = audited.get(i);
+            queues.kept.trim();
+            queues.audited = queues.kept.first() != null;
+            if (queues.audited) {
+                audited.set(left++, queues);
+            }
         }
-        return receive;
+        while (audited.size() > left) {
+            audited.removeLast();
+        }
     }
 
-    private static boolean fits(int wanted, int tag) {
-        return wanted == tag || wanted == Communicator.ANY_TAG;
+    private Chain<MatchQueues> chainOf(int peer) {
+        return byPeer.get(peer == Communicator.ANY_SOURCE ? 0 : peer + 1);
     }
 
-    private static int index(int peer, long context) {
-        return peer * Frame.LANES + Frame.lane(context);
+    private void grow() {
+        @Nullable MatchQueues[] old = slots;
+        slots = new MatchQueues[2 * old.length];
+        for (MatchQueues first : old) {
+            MatchQueues queues = first;
+            while (queues != null) {
+                MatchQueues next = queues.nextInSlot;
+                insert(queues);
+                queues = next;
+            }
+        }
+    }
+
+    private void insert(MatchQueues queues) {
+        int slot = slot(queues.peer, queues.context);
+        queues.nextInSlot = slots[slot];
+        slots[slot] = queues;
+    }
+
+    private int slot(int peer, long context) {
+        return ((int) (context * 0x9E3779B97F4A7C15L >>> 40) + peer) & (slots.length - 1);
     }
 }

@@ -3,8 +3,10 @@ package dev.tutti.runtime.messaging;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
+import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.progress.Chain;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -24,9 +26,15 @@ public final class MatchingContext {
         /** Called a few times a second once a member has died. */
         void memberDied(TuttiException death);
 
-        /** Looks at a collective's message that has waited for long. */
+        /** Looks at a collective's message that no receive has taken yet. */
         void inspect(UnexpectedMessage unexpected);
     }
+
+    final List<MatchQueues> queues = new ArrayList<>(0);
+    final Transfers transfers = new Transfers();
+
+    /** Messages that a matched probe has taken out of the queues. */
+    final Chain<UnexpectedMessage> setAside = new Chain<>();
 
     private final MessageLayer messages;
     private final Matcher matcher;
@@ -86,6 +94,10 @@ public final class MatchingContext {
                 && jobRanks[peerOf(jobRank)] == jobRank;
     }
 
+    int ownJobRank() {
+        return messages.rank();
+    }
+
     public int peers() {
         return jobRanks.length;
     }
@@ -119,22 +131,39 @@ public final class MatchingContext {
         send.tag = tag;
         send.destination = peer - (layer == 0 ? firstSource : 0);
         messages.peer(jobRanks[peer]).out.send(send, synchronous);
+        if (layer == 0 && !send.ready()) {
+            transfers.add(send);
+        }
     }
 
     /** Starts a receive from a peer, or from any source. */
     @NotInlined
     public void receive(Receive receive, int peer, int layer, int tag) {
-        UnexpectedMessage unexpected = find(peer, layer, tag);
+        long context = Frame.context(id, layer);
+        boolean any = peer == Communicator.ANY_SOURCE;
+        int source = any ? peer : jobRanks[peer];
+        MatchQueues own = matcher.find(source, context);
+        UnexpectedMessage unexpected = any ? findAny(context, tag) : own == null ? null : own.unexpectedFor(tag);
         if (unexpected != null) {
             receive(receive, unexpected);
             return;
         }
-        receive.restart(Frame.context(id, layer), tag);
+        receive.restart(context, tag);
         TuttiException loss = lossOf(peer);
-        if (loss != null) {
-            receive.finish(loss);
+        if (loss == null && own != null) {
+            matcher.post(receive, own);
         } else {
-            matcher.post(receive, peer == Communicator.ANY_SOURCE ? peer : jobRanks[peer]);
+            postFirst(receive, source, loss);
+        }
+    }
+
+    @NotInlined
+    private void postFirst(Receive receive, int source, @Nullable TuttiException loss) {
+        MatchQueues created = loss == null ? matcher.create(source, receive.context) : null;
+        if (created != null) {
+            matcher.post(receive, created);
+        } else {
+            receive.finish(loss != null ? loss : closed());
         }
     }
 
@@ -143,7 +172,7 @@ public final class MatchingContext {
     public void receive(Receive receive, UnexpectedMessage unexpected) {
         receive.restart(unexpected.context, unexpected.tag);
         Peer sender = messages.peer(unexpected.sender);
-        sender.in.take(unexpected, receive);
+        sender.in.take(unexpected, receive, this);
         if (sender.gone == null && sender.out.isBusy()) {
             sender.out.push();
         }
@@ -152,12 +181,19 @@ public final class MatchingContext {
     /** Returns the earliest message that fits, from a peer or from any source. */
     public @Nullable UnexpectedMessage find(int peer, int layer, int tag) {
         long context = Frame.context(id, layer);
-        if (peer != Communicator.ANY_SOURCE) {
-            return matcher.unexpectedFor(jobRanks[peer], context, tag);
-        }
+        return peer == Communicator.ANY_SOURCE ? findAny(context, tag) : findFrom(peer, context, tag);
+    }
+
+    private @Nullable UnexpectedMessage findFrom(int peer, long context, int tag) {
+        MatchQueues own = matcher.find(jobRanks[peer], context);
+        return own == null ? null : own.unexpectedFor(tag);
+    }
+
+    @NotInlined
+    private @Nullable UnexpectedMessage findAny(long context, int tag) {
         UnexpectedMessage earliest = null;
         for (int source = firstSource; source < jobRanks.length; source++) {
-            UnexpectedMessage unexpected = matcher.unexpectedFor(jobRanks[source], context, tag);
+            UnexpectedMessage unexpected = findFrom(source, context, tag);
             if (unexpected != null && (earliest == null || unexpected.order < earliest.order)) {
                 earliest = unexpected;
             }
@@ -167,7 +203,8 @@ public final class MatchingContext {
 
     /** Hides a message from receives and probes. */
     public void setAside(UnexpectedMessage unexpected) {
-        matcher.setAside(unexpected);
+        unexpected.setAside = true;
+        setAside.add(unexpected);
     }
 
     /**
@@ -194,6 +231,14 @@ public final class MatchingContext {
             }
         }
         return anyHere ? null : left;
+    }
+
+    /** As {@link #lossOf}, but null if the cause is only that ranks have left. */
+    public @Nullable TuttiException deathOf(int peer) {
+        return lossOf(peer) instanceof RankFailedException loss
+                        && !messages.peer(loss.rank()).hasLeft()
+                ? loss
+                : null;
     }
 
     /** Returns the death of a member, if there has been one. */
@@ -233,33 +278,39 @@ public final class MatchingContext {
     /** Fails the program's pending sends and receives. */
     public void abortProgram(TuttiException cause) {
         long context = Frame.context(id, 0);
-        abort(matcher.wildcards(), context, cause);
-        for (int peer = firstSource; peer < jobRanks.length; peer++) {
-            Peer other = messages.peer(jobRanks[peer]);
-            abort(matcher.postedFor(other.rank), context, cause);
-            abort(other.in.pending(), context, cause);
-            for (Send send : other.out.pending()) {
-                if (send.context == Frame.context(ids[peer], 0) && !send.outlivesCommunicator()) {
-                    send.abort(cause);
-                }
+        List<Receive> posted = new ArrayList<>();
+        for (MatchQueues own : queues) {
+            if (own.context == context) {
+                own.posted.addTo(posted);
             }
         }
+        for (Receive receive : posted) {
+            receive.abort(cause);
+        }
+        for (int peer = firstSource; peer < jobRanks.length; peer++) {
+            messages.peer(jobRanks[peer]).in.abortFilling(context, cause);
+        }
+        transfers.abort(cause);
     }
 
     /** Fails the receives that are left, and discards the messages that nobody received and those that come later. */
     public void close() {
         matcher.contexts().remove(id);
-        for (int jobRank : jobRanks) {
-            for (Receive receive : matcher.postedFor(jobRank)) {
-                if (Frame.contextId(receive.context) == id) {
-                    receive.abort(new TuttiException("The communicator was closed while a call was pending."));
-                }
-            }
-            for (UnexpectedMessage unexpected : matcher.keptFrom(jobRank)) {
-                if (Frame.contextId(unexpected.context) == id) {
-                    messages.peer(jobRank).in.drop(unexpected);
-                }
-            }
+        List<Receive> posted = new ArrayList<>();
+        List<UnexpectedMessage> kept = setAside.snapshot();
+        for (MatchQueues own : queues) {
+            own.posted.addTo(posted);
+            own.kept.addTo(kept);
+        }
+        for (UnexpectedMessage unexpected : kept) {
+            messages.peer(unexpected.sender).in.drop(unexpected);
+        }
+        for (MatchQueues own : queues) {
+            matcher.remove(own);
+        }
+        queues.clear();
+        for (Receive receive : posted) {
+            receive.abort(closed());
         }
     }
 
@@ -284,11 +335,7 @@ public final class MatchingContext {
         }
     }
 
-    private static void abort(List<Receive> receives, long context, TuttiException cause) {
-        for (Receive receive : receives) {
-            if (receive.context == context) {
-                receive.abort(cause);
-            }
-        }
+    private static TuttiException closed() {
+        return new TuttiException("The communicator was closed while a call was pending.");
     }
 }

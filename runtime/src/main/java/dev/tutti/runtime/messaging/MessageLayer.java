@@ -3,6 +3,7 @@ package dev.tutti.runtime.messaging;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
+import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
@@ -21,6 +22,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ public final class MessageLayer implements Traffic, Receiver {
     private final int size;
     private final Matcher matcher;
     private final Liveness liveness;
+    private final Reserve reserve;
+    private final Standstill standstill;
+    private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
     private final Chain<Outbound> busy = new Chain<>();
     private final List<Receive> behind = new ArrayList<>();
@@ -42,13 +47,32 @@ public final class MessageLayer implements Traffic, Receiver {
     private long contexts;
     private boolean anyGone;
 
-    /** {@code unreachable} hears of each peer that this rank cannot reach, and why; the verdict is the meeting's. */
-    public MessageLayer(Engine engine, int rank, int size, BiConsumer<Integer, String> unreachable) {
+    /** What has cost this rank a frame, until there has been memory enough to say so. */
+    private @Nullable OutOfMemoryError unreported;
+
+    /**
+     * {@code unreachable} hears of each peer that this rank cannot reach, and why; the verdict is the meeting's.
+     * {@code fatal} hears why this rank cannot go on.
+     */
+    public MessageLayer(
+            Engine engine,
+            int rank,
+            int size,
+            BiConsumer<Integer, String> unreachable,
+            Consumer<TuttiException> fatal) {
+        this.fatal = fatal;
+        reserve = new Reserve(engine);
+        standstill = new Standstill(engine);
         liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
         this.size = size;
         matcher = new Matcher(size);
+    }
+
+    /** Sets how many bytes of unexpected messages this rank takes beyond its peers' credit. */
+    public void limitBacklog(long bytes) {
+        reserve.limit(bytes);
     }
 
     /** Starts to use the transports, with the endpoint of each other rank. */
@@ -58,9 +82,9 @@ public final class MessageLayer implements Traffic, Receiver {
         peers = new Peer[size];
         Arrays.setAll(peers, peer -> {
             Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
-            Credit[] credit = {new Credit(size), new Credit(size)};
+            Credit[] credit = {new Credit(size, reserve), new Credit(size, reserve)};
             Outbound out = new Outbound(engine, busy, singleCopy, endpoint, credit);
-            Inbound in = new Inbound(peer, matcher, out, credit, endpoint.remoteMemory(), singleCopy, behind);
+            Inbound in = new Inbound(peer, matcher, out, credit, reserve, endpoint.remoteMemory(), singleCopy, behind);
             return new Peer(peer, in, out, credit);
         });
     }
@@ -87,6 +111,8 @@ public final class MessageLayer implements Traffic, Receiver {
 
     /** Does what depends on time passing. */
     public void tick() {
+        audit();
+        long _ = review(engine.isAwaited(), false);
         if (links != null) {
             links.tick();
         }
@@ -152,11 +178,17 @@ public final class MessageLayer implements Traffic, Receiver {
 
     @Override
     public long arm() {
+        long millis = review(engine.isAwaited(), true);
         boolean quiet = self.flushed();
         for (Transport transport : transports) {
             quiet &= transport.arm();
         }
-        return !quiet ? 0 : liveness.hasSuspects() ? SUSPECT_TICK_MILLIS : Long.MAX_VALUE;
+        return !quiet ? 0 : liveness.hasSuspects() ? Math.min(millis, SUSPECT_TICK_MILLIS) : millis;
+    }
+
+    @Override
+    public void testedInVain() {
+        long _ = review(true, false);
     }
 
     @Override
@@ -168,27 +200,30 @@ public final class MessageLayer implements Traffic, Receiver {
 
     @Override
     public void audit() {
-        for (Peer peer : peers) {
-            for (UnexpectedMessage unexpected : matcher.keptFrom(peer.rank, Frame.COLLECTIVE_LANE)) {
-                MatchingContext matching = matcher.contexts().get(Frame.contextId(unexpected.context));
-                if (matching != null) {
-                    matching.inspect(unexpected);
-                }
-            }
-        }
+        matcher.audit();
     }
 
     @Override
     @NotInlined
     public void deliver(int from, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
         Peer peer = peers[from];
-        if (peer.gone != null) {
+        if (peer.ignored) {
+            // Counted, so that its link is not taken for a silent one.
+            peer.framesReceived++;
             return;
         }
         int type = Frame.type(word1);
-        boolean valid = type == Frame.EAGER
-                ? peer.in.eager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
-                : dispatch(peer, type, word0, word1, word2, memory, at, bytes);
+        boolean valid;
+        try {
+            valid = type == Frame.EAGER
+                    ? peer.in.eager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
+                    : dispatch(peer, type, word0, word1, word2, memory, at, bytes);
+        } catch (OutOfMemoryError e) {
+            // The frame has had a part of its effect, so no later one can be trusted to fit.
+            peer.ignored = true;
+            unreported = e;
+            return;
+        }
         if (!valid) {
             liveness.malformed(peer, type);
         } else if (++peer.framesReceived >= peer.lastFrame) {
@@ -226,6 +261,58 @@ public final class MessageLayer implements Traffic, Receiver {
         return moved;
     }
 
+    /** Does what is left for when the rank is idle, and returns in how many milliseconds to come again. */
+    @NotInlined
+    private long review(boolean waiting, boolean aboutToSleep) {
+        if (unreported != null) {
+            reportOutOfMemory(unreported);
+        }
+        if (!waiting || !reserve.isWanted()) {
+            return Long.MAX_VALUE;
+        }
+        long millis = reserve.review(aboutToSleep);
+        Offers refused = reserve.refused();
+        if (refused != null && standstill.check(peers)) {
+            overflow(peers[refused.peer]);
+        }
+        return millis;
+    }
+
+    /** Fails the calls at both ends, since either may be the one that waits. */
+    private void overflow(Peer sender) {
+        TuttiException cause = overflowOf(rank, sender.rank, reserve.limit());
+        sender.out.control(Frame.OVERFLOW, 0, reserve.limit());
+        matcher.postedFor(sender.rank).forEach(receive -> receive.abort(cause));
+        for (Receive wildcard : matcher.wildcards()) {
+            MatchingContext matching = matcher.contexts().get(Frame.contextId(wildcard.context));
+            if (matching != null && matching.has(sender.rank)) {
+                wildcard.abort(cause);
+            }
+        }
+    }
+
+    private static TuttiException overflowOf(int receiver, int sender, long limit) {
+        return new TuttiException("Rank " + receiver + " of the job can hold no more messages from rank " + sender
+                + " that it has not asked for (job_backlog_limit allows it " + (limit >> 10) + " KiB), and all ranks"
+                + " wait. Receive those messages sooner, give it a larger heap (-Xmx), or raise job_backlog_limit.");
+    }
+
+    private void reportOutOfMemory(OutOfMemoryError error) {
+        try {
+            fatal.accept(new TuttiException(outOfMemory(), error));
+            unreported = null;
+        } catch (OutOfMemoryError _) {
+            // The next review tries again.
+        }
+    }
+
+    private String outOfMemory() {
+        // No string concatenation: its first use links code, which fails for good while the heap is full.
+        return "Rank "
+                .concat(Integer.toString(rank))
+                .concat(" was out of memory when a message came, and has lost it. Give it a larger heap (-Xmx).");
+    }
+
     private void catchUp() {
         behind.removeIf(receive -> receive.catchUp(matcher.pool().bounce()));
         if (!behind.isEmpty()) {
@@ -241,13 +328,23 @@ public final class MessageLayer implements Traffic, Receiver {
                 return peer.in.more(memory, at, bytes);
             }
             case Frame.RTS -> {
-                return peer.in.offer(word0, Frame.tag(word1), word2, memory, at, bytes);
+                return peer.in.offer(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes);
             }
             case Frame.DATA -> {
                 return peer.in.data(word0, word2, memory, at, bytes);
             }
-            case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT -> peer.out.answered(type, word0);
-            case Frame.ALIVE -> {}
+            case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT, Frame.PARKED ->
+                peer.out.answered(type, word0);
+            case Frame.ALIVE -> standstill.noteIdleFrame();
+            case Frame.STUCK -> {
+                standstill.noteIdleFrame();
+                standstill.asked(peer, word0, peers);
+            }
+            case Frame.WAITING -> {
+                standstill.noteIdleFrame();
+                standstill.answered(word0, word2);
+            }
+            case Frame.OVERFLOW -> peer.out.overflowed(overflowOf(peer.rank, rank, word2));
             case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
             case Frame.BROKEN -> peer.in.broken();
@@ -286,6 +383,11 @@ public final class MessageLayer implements Traffic, Receiver {
     }
 
     private void fail(Peer peer) {
+        if (peer.ignored) {
+            // What is missing from this peer is not its fault.
+            peer.gone = new RankFailedException(rank, outOfMemory());
+        }
+        peer.ignored = true;
         TuttiException cause = Objects.requireNonNull(peer.gone);
         anyGone = true;
         peer.out.giveUp(cause);

@@ -21,6 +21,18 @@ final class Outbound extends Link<Outbound> {
     /** Frames of one message before the rank looks at what comes in, so that two long sends overlap their receives. */
     private static final int FRAMES_IN_A_ROW = 4;
 
+    private static final class Offered extends KeyedQueue<Send> {
+        @Override
+        long key(Send send) {
+            return send.id;
+        }
+
+        @Override
+        long serial(Send send) {
+            return send.id;
+        }
+    }
+
     private final Engine engine;
     private final Chain<Outbound> busy;
     private final SingleCopy singleCopy;
@@ -32,7 +44,7 @@ final class Outbound extends Link<Outbound> {
     private final Controls controls = new Controls();
     private final Backlog backlog;
     private final Chain<Send> queued = new Chain<>();
-    private final Chain<Send> offered = new Chain<>();
+    private final Offered offered = new Offered();
 
     /** Sends whose last frame is committed but still needs this rank's calls to leave. */
     private final Chain<Send> unflushed = new Chain<>();
@@ -70,7 +82,8 @@ final class Outbound extends Link<Outbound> {
     void send(Send send, boolean synchronous) {
         send.route = this;
         Credit lane = credit[Frame.lane(send.context)];
-        boolean eager = !synchronous && send.length <= eagerLimit;
+        boolean small = !synchronous && send.length <= eagerLimit;
+        boolean eager = small;
         if (eager && !lane.covers(send.length)) {
             // A rank that only sends has not seen the credit that was returned to it.
             for (int i = 0; i < 4 && !lane.covers(send.length) && engine.poll(); i++) {
@@ -86,8 +99,11 @@ final class Outbound extends Link<Outbound> {
         send.eager = eager;
         if (eager) {
             lane.spend(send.length);
-        } else if (backlog.holds(send)) {
-            return;
+        } else {
+            send.small = small;
+            if (backlog.holds(send)) {
+                return;
+            }
         }
         if (isIn(busy)) {
             queued.add(send);
@@ -160,10 +176,7 @@ final class Outbound extends Link<Outbound> {
     /** Acts on the peer's answer to an offer, which may have been withdrawn since. */
     @NotInlined
     void answered(int type, long id) {
-        Send send = offered.first();
-        while (send != null && send.id != id) {
-            send = send.next();
-        }
+        Send send = offered.find(id);
         if (send == null) {
             return;
         }
@@ -178,9 +191,10 @@ final class Outbound extends Link<Outbound> {
                 markBusy();
             }
             case Frame.TAKEN -> send.finish(null);
+            case Frame.PARKED -> {}
             case Frame.KEPT -> send.recalling = false;
             case Frame.RECALLED -> {
-                send.stage = Stage.RECALLED;
+                send.stage = Stage.CANCELLED;
                 send.finish(null);
             }
             default ->
@@ -203,7 +217,7 @@ final class Outbound extends Link<Outbound> {
                     credit[Frame.lane(send.context)].cancel(send.length);
                 }
             }
-            case RECALLED -> {}
+            case CANCELLED -> {}
             case OFFERED, CLEARED -> control(Frame.WITHDRAWN, send.id, 0);
             case STREAMING -> {
                 if (!send.isIn(unflushed)) {
@@ -215,10 +229,20 @@ final class Outbound extends Link<Outbound> {
 
     List<Send> pending() {
         List<Send> sends = new ArrayList<>(queued.snapshot());
-        sends.addAll(offered.snapshot());
+        offered.addTo(sends);
         sends.addAll(unflushed.snapshot());
         sends.addAll(backlog.sends());
         return sends;
+    }
+
+    /** Fails the sends that wait for the peer to hold more. */
+    void overflowed(TuttiException cause) {
+        for (Send send : pending().reversed()) {
+            boolean offerIsOut = send.stage == Stage.OFFERED;
+            if (offerIsOut ? send.small : !send.eager && send.stage == Stage.NEW) {
+                send.abort(cause);
+            }
+        }
     }
 
     void close(TuttiException cause) {
@@ -328,9 +352,10 @@ final class Outbound extends Link<Outbound> {
             send.key
         };
         buffer().put(at, Data.of(words), 0, Frame.RTS_BYTES);
-        endpoint.commit(send.context, Frame.word1(Frame.RTS, 0, send.tag), send.signature);
+        int flags = (send.small ? Frame.STARVED : 0) | (send.counted && backlog.isAtBound() ? Frame.AT_BOUND : 0);
+        endpoint.commit(send.context, Frame.word1(Frame.RTS, flags, send.tag), send.signature);
         frames++;
-        offered.add(send);
+        offered.recent.add(send);
         if (!endpoint.flushed()) {
             markBusy();
         }

@@ -28,6 +28,9 @@ final class Peer {
     /** Whether no more frames can come from it. */
     boolean unreachable;
 
+    /** Whether its frames are discarded: it is gone, or this rank has lost one of them. */
+    boolean ignored;
+
     @Nullable
     RankFailedException gone;
 

@@ -6,7 +6,6 @@ import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Operation;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
@@ -14,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request for a message, and then the message on its way in. */
-public abstract class Receive extends Operation<Receive> {
+public abstract class Receive extends Transfer<Receive> {
     protected Data data = Data.empty();
     protected long offset;
 
@@ -25,10 +24,10 @@ public abstract class Receive extends Operation<Receive> {
     protected int tag;
     protected int sender;
 
-    long context;
     long order;
     long offerId;
     boolean matched;
+    private boolean cancelled;
 
     @Nullable
     Inbound route;
@@ -77,8 +76,14 @@ public abstract class Receive extends Operation<Receive> {
         if (ready() || matched) {
             return false;
         }
+        cancelled = true;
         finish(null);
         return true;
+    }
+
+    @Override
+    public final boolean isCancelled() {
+        return cancelled && !matched && ready() && failure() == null;
     }
 
     protected final boolean isMatched() {

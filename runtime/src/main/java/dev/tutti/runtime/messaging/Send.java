@@ -4,20 +4,19 @@ import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Operation;
 import dev.tutti.transport.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
-public class Send extends Operation<Send> {
+public class Send extends Transfer<Send> {
     enum Stage {
         /** Nothing has left yet. */
         NEW,
         /** Its offer has left, and waits for an answer. */
         OFFERED,
-        /** Its offer was given back, unmatched. */
-        RECALLED,
-        /** A receive has matched its offer. */
+        /** It was cancelled: nothing had left, or its offer was given back. */
+        CANCELLED,
+        /** Its receiver has asked for its bytes. */
         CLEARED,
         /** Its first frame has left. */
         STREAMING
@@ -26,13 +25,18 @@ public class Send extends Operation<Send> {
     Data data = Data.empty();
     long offset;
     long length;
-    long context;
     int tag;
     long signature;
     boolean eager;
     Stage stage = Stage.NEW;
     long id;
     long sent;
+
+    /** Whether it would be eager if there were credit. */
+    boolean small;
+
+    /** Whether its offer counts against the {@link Backlog}'s bound. */
+    boolean counted;
 
     /** Whether the peer was told where to read it. */
     boolean exposed;
@@ -84,23 +88,25 @@ public class Send extends Operation<Send> {
             recalling = true;
             route.control(Frame.RECALL, id, 0);
             engine.await(new Recall(this));
-            return stage == Stage.RECALLED;
+            return stage == Stage.CANCELLED;
         }
         if (ready() || stage != Stage.NEW || route == null) {
             return false;
         }
         route.abandon(this);
+        stage = Stage.CANCELLED;
         finish(null);
         return true;
     }
 
     @Override
-    public String describe() {
-        return "rank " + destination + " to receive " + length + " B with tag " + tag;
+    public final boolean isCancelled() {
+        return stage == Stage.CANCELLED;
     }
 
-    boolean outlivesCommunicator() {
-        return false;
+    @Override
+    public String describe() {
+        return "rank " + destination + " to receive " + length + " B with tag " + tag;
     }
 
     void restart() {

@@ -37,7 +37,7 @@ final class SingleCopy {
         VarHandle.fullFence();
     }
 
-    boolean read(RemoteMemory remote, UnexpectedMessage offer, MemorySegment target) {
+    boolean read(RemoteMemory remote, Offer offer, MemorySegment target) {
         if (offer.key != RemoteMemory.NO_KEY) {
             return remote.read(offer.address, offer.key, target);
         }

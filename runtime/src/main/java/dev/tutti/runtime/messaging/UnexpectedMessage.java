@@ -17,21 +17,36 @@ public final class UnexpectedMessage extends Link<UnexpectedMessage> {
     /** Its place among the unexpected messages from all peers. */
     long order;
 
+    /** Whether its bytes come unasked, or have begun to come. */
     boolean eager;
+
     byte[] bytes = NO_BYTES;
     int stored;
 
-    long id;
-    long address;
-    long guardAddress;
-    long guardValue;
-    long key;
+    /** Whether the heap had no room for its bytes. */
+    boolean outOfMemory;
+
+    /** Whether a matched probe has it. */
+    boolean setAside;
+
+    /** What it has taken from the {@link Reserve}. If anything, it has cost no credit. */
+    int reserved;
+
+    private @Nullable Offer offer;
 
     /** Why its bytes will never come, once a probe has set it aside. */
     @Nullable
     TuttiException lost;
 
     UnexpectedMessage() {}
+
+    /** Returns the rest of an offer's frame. */
+    Offer offer() {
+        if (offer == null) {
+            offer = new Offer(this);
+        }
+        return offer;
+    }
 
     /** Returns its sender's rank in the job. */
     public int sender() {

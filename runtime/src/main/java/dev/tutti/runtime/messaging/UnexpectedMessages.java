@@ -10,7 +10,7 @@ final class UnexpectedMessages {
     private static final int MOST_SPARE = 32;
     private static final int BOUNCE_BYTES = 16 << 10;
 
-    private final ArrayDeque<UnexpectedMessage> spare = new ArrayDeque<>();
+    private final ArrayDeque<UnexpectedMessage> spare = new ArrayDeque<>(MOST_SPARE);
     private @Nullable PackedBuffer bounce;
     private long count;
 
@@ -23,6 +23,7 @@ final class UnexpectedMessages {
         unexpected.signature = signature;
         unexpected.order = count++;
         unexpected.stored = 0;
+        unexpected.setAside = false;
         return unexpected;
     }
 
@@ -33,6 +34,9 @@ final class UnexpectedMessages {
                 unexpected.bytes = UnexpectedMessage.NO_BYTES;
             }
             spare.push(unexpected);
+        } else {
+            // An index may still point to it.
+            unexpected.bytes = UnexpectedMessage.NO_BYTES;
         }
     }
 

@@ -201,9 +201,12 @@ public final class Engine {
         while (!awaited.ready() && polls < BURST && progress()) {
             polls++;
         }
-        if (polls == 0 && !spins() && !awaited.ready()) {
-            // A program that tests in a loop must not keep the core from the rank that it waits for.
-            idleStrategy.yieldCore(System.nanoTime());
+        if (polls == 0 && !awaited.ready()) {
+            traffic.testedInVain();
+            if (!spins()) {
+                // A program that tests in a loop must not keep the core from the rank that it waits for.
+                idleStrategy.yieldCore(System.nanoTime());
+            }
         }
         return awaited.ready();
     }
@@ -245,7 +248,8 @@ public final class Engine {
         return !lock.hasQueuedThreads() && lock.tryLock();
     }
 
-    long calls() {
+    /** Returns how many calls have taken the lock. */
+    public long calls() {
         return calls;
     }
 
@@ -261,7 +265,8 @@ public final class Engine {
         return unattended > 0;
     }
 
-    boolean isAwaited() {
+    /** Returns whether a thread of the program waits. */
+    public boolean isAwaited() {
         return waiting > 0;
     }
 

@@ -70,7 +70,9 @@ public final class IdleStrategy {
         long after = System.nanoTime();
         long took = after - now;
         spinNow = took > SWITCH_NANOS ? 0 : spinNanos;
-        debt = took > SLOW_NANOS && after - WARM > 0 ? debt + Math.min(took, LONGEST_SLICE_NANOS) : Math.max(0, debt - SAVED_NANOS);
+        debt = took > SLOW_NANOS && after - WARM > 0
+                ? debt + Math.min(took, LONGEST_SLICE_NANOS)
+                : Math.max(0, debt - SAVED_NANOS);
         if (debt > MOST_DEBT_NANOS) {
             debt = MOST_DEBT_NANOS;
             // The rest doubles while the cores stay busy, and starts afresh after a good spell.

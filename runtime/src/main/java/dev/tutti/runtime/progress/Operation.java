@@ -25,6 +25,11 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
         return false;
     }
 
+    /** Returns whether its last run was ended by {@link #cancel}. */
+    public boolean isCancelled() {
+        return false;
+    }
+
     /** Returns what it received. */
     public Status status() {
         return Status.EMPTY;

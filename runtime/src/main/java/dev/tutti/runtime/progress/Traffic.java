@@ -13,6 +13,9 @@ public interface Traffic {
         return Long.MAX_VALUE;
     }
 
+    /** Hears that the program has tested for something, and nothing moved. */
+    default void testedInVain() {}
+
     /** Ends a sleep. */
     default void disarm() {}
 

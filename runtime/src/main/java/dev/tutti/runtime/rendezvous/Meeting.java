@@ -11,6 +11,11 @@ public interface Meeting {
 
     int size();
 
+    /** Returns how many of the job's ranks share this one's heap. */
+    default int ranksInProcess() {
+        return 1;
+    }
+
     Secret secret();
 
     /** Returns the address from which this rank reached the meeting. */

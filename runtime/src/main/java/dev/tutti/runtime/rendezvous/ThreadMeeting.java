@@ -59,6 +59,11 @@ public final class ThreadMeeting {
         }
 
         @Override
+        public int ranksInProcess() {
+            return size();
+        }
+
+        @Override
         public int size() {
             return table.size();
         }

@@ -13,7 +13,7 @@ public record LoneRank(Engine engine, MessageLayer messages, MatchingContext mat
     /** {@code accused} hears of each peer that the rank gives up. */
     public static LoneRank of(Selector selector, int size, IntConsumer accused) {
         Engine engine = new Engine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
-        MessageLayer messages = new MessageLayer(engine, 0, size, (peer, _) -> accused.accept(peer));
+        MessageLayer messages = new MessageLayer(engine, 0, size, (peer, _) -> accused.accept(peer), engine::shutDown);
         messages.wire(List.of(), _ -> new Sink());
         MatchingContext matching = messages.openContext();
         matching.connect(IntStream.range(0, size).toArray(), new long[size], 0);

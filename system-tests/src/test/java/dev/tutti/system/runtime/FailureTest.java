@@ -58,6 +58,7 @@ class FailureTest {
                 return;
             }
             assertThatThrownBy(() -> world.probe(1, 99)).isInstanceOf(RankFailedException.class);
+            assertThat(world.iprobe(1, 99)).isEmpty();
             int[] got = new int[1];
             for (int i = 0; i < 50; i++) {
                 world.recv(Data.of(got), 1, 0);
