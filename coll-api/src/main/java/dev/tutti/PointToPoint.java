@@ -59,7 +59,7 @@ public interface PointToPoint {
     /** Waits for a message, and describes it without receiving it. */
     Status probe(int source, int tag);
 
-    /** Describes a message that has arrived, if there is one, without receiving it. */
+    /** Describes a message that has arrived, if there is one, without receiving it. Else throws if the source is dead. */
     Optional<Status> iprobe(int source, int tag);
 
     /**
@@ -73,6 +73,6 @@ public interface PointToPoint {
     /** Waits for a message and sets it aside: the safe probe when several threads receive. */
     Message mprobe(int source, int tag);
 
-    /** Sets aside a message that has arrived, if there is one. */
+    /** Sets aside a message that has arrived, if there is one. Else throws if the source is dead. */
     Optional<Message> improbe(int source, int tag);
 }

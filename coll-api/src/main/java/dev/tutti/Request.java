@@ -2,6 +2,7 @@ package dev.tutti;
 
 import dev.tutti.spi.JobRequest;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
@@ -36,6 +37,9 @@ public interface Request {
      */
     boolean cancel();
 
+    /** Returns whether {@link #cancel} ended the call, on whichever thread. Ask once a wait or test has told of its end. */
+    boolean isCancelled();
+
     /** As {@link #awaitAll(List)}. */
     static List<Status> awaitAll(Request... requests) {
         return requests.length == 0 ? new ArrayList<>() : own(requests[0]).allOf(requests);
@@ -48,17 +52,17 @@ public interface Request {
 
     /** As {@link #awaitAny(List)}. */
     static int awaitAny(Request... requests) {
-        return requests.length == 0 ? NONE : own(requests[0]).firstOf(requests);
+        return awaitAny(Arrays.asList(requests));
     }
 
     /**
      * Waits until one of the requests that have not been awaited yet ends, and throws if that one failed. Its
-     * {@link #await} then gives its status at once.
+     * {@link #await} then gives its status at once. The list may be changed between calls, but not during one.
      *
      * @return its index, or {@link #NONE} if all have been awaited
      */
     static int awaitAny(List<? extends Request> requests) {
-        return awaitAny(toArray(requests));
+        return requests.isEmpty() ? NONE : own(requests.getFirst()).firstOf(requests);
     }
 
     /**

@@ -14,8 +14,6 @@ public class Request implements Freeable {
     /** The call, until its end has been reported. */
     dev.tutti.@Nullable Request active;
 
-    private boolean cancelled;
-
     /** Makes a null request. */
     Request() {}
 
@@ -60,14 +58,16 @@ public class Request implements Freeable {
             return Status.empty();
         }
         // Not await, after which a wait for any of several would pass it over.
-        return owner().compute(call::test) ? new Status(call.future().join(), cancelled) : null;
+        return owner().compute(call::test) ? new Status(call.future().join(), call.isCancelled()) : null;
     }
 
     /** Withdraws it, unless it is too late. It must still be waited for, and its status tells which. */
     public final void cancel() throws MPIException {
         Handle handle = Errors.compute(this::owner);
         dev.tutti.Request call = active;
-        cancelled |= call != null && handle.compute(call::cancel);
+        if (call != null) {
+            var _ = handle.compute(call::cancel);
+        }
     }
 
     /** Makes it a null request, if it is none yet: programs free one after they have waited. Its call goes on. */
@@ -161,10 +161,9 @@ public class Request implements Freeable {
             return Status.empty();
         }
         try {
-            return new Status(call.await(), cancelled);
+            return new Status(call.await(), call.isCancelled());
         } finally {
             active = null;
-            cancelled = false;
             retire();
         }
     }

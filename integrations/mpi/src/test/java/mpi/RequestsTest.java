@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.IntBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
 class RequestsTest extends Ranked {
@@ -111,6 +112,21 @@ class RequestsTest extends Ranked {
         Status[] statuses = Request.waitAllStatus(requests);
         assertThat(List.of(statuses[0].isCancelled(), statuses[1].isCancelled(), statuses[2].isCancelled()))
                 .containsExactly(false, true, true);
+    }
+
+    @Test
+    void aReceiveCancelledFromAnotherThreadSaysSo() throws Exception {
+        for (int round = 0; round < 100; round++) {
+            Request receive = world.iRecv(in, 1, INT, ANY_SOURCE, 5);
+            FutureTask<Void> cancel = new FutureTask<>(() -> {
+                Thread.sleep(1);
+                receive.cancel();
+                return null;
+            });
+            Thread.ofPlatform().start(cancel);
+            assertThat(receive.waitStatus().isCancelled()).isTrue();
+            cancel.get();
+        }
     }
 
     @Test

@@ -11,8 +11,6 @@ public class Request {
     @Nullable
     Transfer transfer;
 
-    private volatile boolean cancelled;
-
     Request(@Nullable Transfer transfer) {
         this.transfer = transfer;
     }
@@ -25,12 +23,11 @@ public class Request {
         }
         try {
             Status status = active.finish();
-            return cancelled ? Status.cancelled() : status;
+            return active.request().isCancelled() ? Status.cancelled() : status;
         } catch (TuttiException e) {
             throw new MPIException(e);
         } finally {
             transfer = null;
-            cancelled = false;
         }
     }
 
@@ -42,8 +39,8 @@ public class Request {
     /** Withdraws it if nothing has matched it yet. It must still be waited for. */
     public void Cancel() {
         Transfer active = transfer;
-        if (active != null && MPIException.translating(active.request()::cancel)) {
-            cancelled = true;
+        if (active != null) {
+            var _ = MPIException.translating(active.request()::cancel);
         }
     }
 

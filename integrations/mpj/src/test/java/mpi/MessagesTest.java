@@ -9,6 +9,8 @@ import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -250,6 +252,19 @@ class MessagesTest {
             world.Send(ints(1), 0, 1, MPI.INT, 0, 0);
             assertThat(world.Recv(ints(0), 0, 1, MPI.INT, 0, 0).Test_cancelled())
                     .isFalse();
+        });
+    }
+
+    @Test
+    void aReceiveCancelledFromAnotherThreadSaysSo() {
+        Ranks.run(1, (world, _) -> {
+            for (int round = 0; round < 100; round++) {
+                Request receive = world.Irecv(ints(0), 0, 1, MPI.INT, 0, 0);
+                CompletableFuture<Void> cancel = CompletableFuture.runAsync(
+                        receive::Cancel, CompletableFuture.delayedExecutor(1, TimeUnit.MILLISECONDS));
+                assertThat(receive.Wait().Test_cancelled()).isTrue();
+                cancel.join();
+            }
         });
     }
 

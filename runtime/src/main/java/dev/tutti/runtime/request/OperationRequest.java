@@ -10,6 +10,7 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.spi.JobRequest;
 import java.util.List;
+import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,12 @@ public class OperationRequest implements JobRequest {
 
     @Nullable
     CompletableFuture<Status> future;
+
+    /** Where it is in a long list that the program waits for any of. */
+    WatchedList.@Nullable Place place;
+
+    /** Whether {@link #future} waits for the operation's end. */
+    private boolean promised;
 
     /** Looks at the memory that was sent, when the program first learns of the end. */
     private @Nullable Runnable guard;
@@ -90,6 +97,12 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
+    public final boolean isCancelled() {
+        // Without the lock: the call that told of the end has taken it.
+        return operation.isCancelled();
+    }
+
+    @Override
     public final CompletableFuture<Status> future() {
         engine.enter();
         try {
@@ -103,10 +116,12 @@ public class OperationRequest implements JobRequest {
     }
 
     @Override
-    public final int firstOf(Request[] requests) {
+    public final int firstOf(List<? extends Request> requests) {
         engine.enter();
         try {
-            return new AnyRequest(engine, own(requests)).awaitOne();
+            return requests.size() >= WatchedList.SHORTEST && requests instanceof RandomAccess
+                    ? WatchedList.awaitAny(this, requests)
+                    : firstByReading(requests);
         } finally {
             engine.exit();
         }
@@ -158,14 +173,36 @@ public class OperationRequest implements JobRequest {
         return operation.describe() + ", one of " + requests + " requests";
     }
 
+    final int firstByReading(List<? extends Request> requests) {
+        return new AnyRequest(engine, own(requests.toArray(new Request[0]))).awaitOne();
+    }
+
+    final OperationRequest own(Request other) {
+        if (other instanceof OperationRequest mine && mine.engine == engine) {
+            return mine;
+        }
+        throw new BadArgumentException("requests", "must all come from one rank of one job.");
+    }
+
+    /** Tells the future and the watched list of the operation's end. It has only one listener, so either calls this. */
+    final void ended() {
+        CompletableFuture<Status> result = future;
+        if (promised && result != null) {
+            promised = false;
+            engine.progressThread().countFutures(-1);
+            // Dependents are the program's code, and must not run in the middle of progress.
+            Thread.ofVirtual().name("tutti-future").start(outcome(result));
+        }
+        if (place != null) {
+            place.update();
+        }
+    }
+
     @NotInlined
     private OperationRequest[] own(Request[] requests) {
         OperationRequest[] own = new OperationRequest[requests.length];
         for (int i = 0; i < own.length; i++) {
-            if (!(requests[i] instanceof OperationRequest mine && mine.engine == engine)) {
-                throw new BadArgumentException("requests", "must all come from one rank of one job.");
-            }
-            own[i] = mine;
+            own[i] = own(requests[i]);
         }
         return own;
     }
@@ -176,11 +213,8 @@ public class OperationRequest implements JobRequest {
             outcome(result).run();
         } else {
             engine.progressThread().countFutures(1);
-            operation.onEnd(() -> {
-                engine.progressThread().countFutures(-1);
-                // Dependents are the program's code, and must not run in the middle of progress.
-                Thread.ofVirtual().name("tutti-future").start(outcome(result));
-            });
+            promised = true;
+            operation.onEnd(this::ended);
         }
         return result;
     }

@@ -37,6 +37,9 @@ public final class RepeatedRequest extends OperationRequest implements Persisten
             guardedBy(next);
             awaited = false;
             future = null;
+            if (place != null) {
+                place.update();
+            }
             return this;
         } finally {
             engine.exit();
