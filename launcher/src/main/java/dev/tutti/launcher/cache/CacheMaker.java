@@ -94,8 +94,13 @@ public final class CacheMaker {
      * long run keeps busy. The loops over elements, the JDK and the program are compiled as ever.
      */
     private static List<String> recordWayOfCalls() {
-        List<String> options =
-                new ArrayList<>(List.of("-XX:AOTMode=record", "-XX:TieredStopAtLevel=2", "-XX:CompileThresholdScaling=0.1", "-XX:Tier0ProfilingStartPercentage=1", "-XX:+ProfileInterpreter", "-XX:CompileCommand=quiet"));
+        List<String> options = new ArrayList<>(List.of(
+                "-XX:AOTMode=record",
+                "-XX:TieredStopAtLevel=2",
+                "-XX:CompileThresholdScaling=0.1",
+                "-XX:Tier0ProfilingStartPercentage=1",
+                "-XX:+ProfileInterpreter",
+                "-XX:CompileCommand=quiet"));
         options.add("-XX:CompileCommand=compileonly,dev.tutti.*::*");
         for (String methods : LOOPS_OVER_ELEMENTS) {
             options.add("-XX:CompileCommand=exclude,dev.tutti." + methods);

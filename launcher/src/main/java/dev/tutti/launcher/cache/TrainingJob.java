@@ -36,7 +36,10 @@ final class TrainingJob {
     }
 
     private static Map<String, String> settings() {
-        try (Mca mca = Frameworks.builder().set("job_spin", "0", "--mca").set("job_yield", "0", "--mca").open()) {
+        try (Mca mca = Frameworks.builder()
+                .set("job_spin", "0", "--mca")
+                .set("job_yield", "0", "--mca")
+                .open()) {
             return mca.configuration().handoff();
         }
     }

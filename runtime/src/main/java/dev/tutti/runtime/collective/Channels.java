@@ -111,9 +111,11 @@ final class Channels {
         return scratch;
     }
 
-    boolean isInter() { return members.remoteSize() > 0; }
+    boolean isInter() {
+        return members.remoteSize() > 0;
+    }
 
- int rank() {
+    int rank() {
         return members.rank();
     }
 

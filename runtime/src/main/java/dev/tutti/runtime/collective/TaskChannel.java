@@ -74,11 +74,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         }
         Send send = sends.get(sendsInUse++);
         Collective call = irregular;
-        send.of(
-                data,
-                offset,
-                length,
-                call == null ? signature : signatureOf(call, data, offset, length, call.input()));
+        send.of(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }
@@ -195,7 +191,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     @NotInlined
     private long signatureOf(Collective call, Data data, long offset, long length, Data usual) {
         // Between two groups, scratch may hold either buffer's primitives, which only a reduction has alike.
-        boolean standsIn = data != call.input() && data != call.output()
+        boolean standsIn = data != call.input()
+                && data != call.output()
                 && (!home.isInter() || call instanceof Collective.Reduction);
         int primitives = length == 0 ? 0 : Primitives.of(standsIn ? usual : data);
         Blocks blocks = data == call.input() ? call.inputBlocks() : data == call.output() ? call.outputBlocks() : null;

@@ -6,16 +6,20 @@ import dev.tutti.Job;
 import dev.tutti.Op;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** The programs of {@link LoadIT}. */
 final class Load {
     private static final int MESSAGES = 1_000_000;
+
+    private static Object[] ballast;
 
     private Load() {}
 
@@ -25,6 +29,9 @@ final class Load {
             switch (arguments[0]) {
                 case "send" -> send(world);
                 case "isend" -> isend(world);
+                case "regions" -> regions(world);
+                case "probe" -> probeTheDead(world);
+                case "heap" -> receiveInAFullHeap(world);
                 case "fill" -> {
                     fill();
                     sum(world);
@@ -83,6 +90,78 @@ final class Load {
             inOrder += message[0] == i ? 1 : 0;
         }
         IO.println(inOrder + " in order");
+    }
+
+    /** Every rank makes regions at once, and only then do all pairs talk. */
+    private static void regions(Communicator world) {
+        for (int rank = 0; rank < world.size(); rank++) {
+            Communicator rotated = world.split(0, (world.rank() + rank) % world.size());
+            for (int i = 0; i < 5; i++) {
+                rotated.dup().barrier();
+            }
+        }
+        for (int step = 1; step < world.size(); step++) {
+            int next = (world.rank() + step) % world.size();
+            world.sendrecv(Data.empty(), next, 0, Data.empty(), Communicator.ANY_SOURCE, 0);
+        }
+        sum(world);
+    }
+
+    private static void probeTheDead(Communicator world) throws InterruptedException {
+        world.barrier();
+        if (world.rank() == 1) {
+            Runtime.getRuntime().halt(9);
+        }
+        while (world.failedRanks().size() == 0) {
+            Thread.sleep(10);
+        }
+        report(() -> world.iprobe(1, 0));
+        report(() -> world.improbe(1, 0));
+        report(() -> world.iprobe(Communicator.ANY_SOURCE, 0));
+    }
+
+    private static void receiveInAFullHeap(Communicator world) throws InterruptedException {
+        long[] message = new long[7500];
+        world.sendrecvReplace(Data.of(new long[1]), 1 - world.rank(), 1, 1 - world.rank(), 1);
+        Thread.sleep(500);
+        world.barrier();
+        if (world.rank() == 0) {
+            Thread.sleep(1000);
+            for (message[0] = 1; message[0] <= 2; message[0]++) {
+                world.send(Data.of(message), 1, 0);
+            }
+            return;
+        }
+        long end = System.nanoTime() + 2_000_000_000L;
+        Object[] spare = {new byte[30_000]};
+        for (int length = 1 << 16; length > 500; length /= 2) {
+            try {
+                while (true) {
+                    Object[] more = new Object[length];
+                    more[0] = ballast;
+                    ballast = more;
+                }
+            } catch (OutOfMemoryError _) {
+                // Smaller arrays may still fit.
+            }
+        }
+        spare[0] = null;
+        while (System.nanoTime() - end < 0) {
+            Thread.sleep(5);
+        }
+        ballast = null;
+        report(() -> {
+            world.recv(Data.of(message), 0, 0);
+            return "message " + message[0];
+        });
+    }
+
+    private static void report(Supplier<Object> call) {
+        try {
+            IO.println(call.get());
+        } catch (TuttiException e) {
+            IO.println(e.getMessage());
+        }
     }
 
     private static void fill() {

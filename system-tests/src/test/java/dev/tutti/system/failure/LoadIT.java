@@ -65,6 +65,32 @@ class LoadIT {
     }
 
     @Test
+    @Needs(Tool.CLUSTER)
+    void regionsLeaveTheRingsTheirRoom() {
+        try (Cluster cluster = Cluster.of("a")) {
+            cluster.host("a").shell("mount -t tmpfs -o size=64m tmpfs /dev/shm");
+            assertThat(runOn(cluster.host("a"), 4, "regions").succeeded().lines())
+                    .hasSize(4)
+                    .containsOnly("sum 10");
+        }
+    }
+
+    @Test
+    void aMessageThatComesWhileTheHeapIsFullArrivesOrItsReceiveNamesTheMemory() {
+        assertThat(run("-n 2 -J-Xmx32m", "heap").lines())
+                .singleElement()
+                .asString()
+                .matches("message 1|Rank 1 .*was out of memory.*");
+    }
+
+    @Test
+    void aProbeOfADeadRankThrowsThoughItDoesNotWait() {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Load.class, "probe"))) {
+            assertThat(job.result(0).lines()).hasSize(3).allMatch(line -> line.startsWith("Rank 1 is gone"));
+        }
+    }
+
+    @Test
     void manyProcessesFinishAnAllreduce() {
         int size = Integer.getInteger("processes", 12);
         assertThat(run("-n " + size, "sum").lines()).hasSize(size).containsOnly("sum " + size * (size + 1) / 2);
