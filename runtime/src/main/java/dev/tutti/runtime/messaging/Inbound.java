@@ -45,6 +45,9 @@ final class Inbound {
     private @Nullable UnexpectedMessage storing;
     private @Nullable TuttiException gone;
 
+    /** The payload of the last RTS frame. */
+    private final long[] words = new long[Frame.RTS_WORDS];
+
     /** The memory that the last frame lay in. */
     private PackedBuffer buffer = Frame.NO_BUFFER;
 
@@ -97,7 +100,6 @@ final class Inbound {
         if (bytes != Frame.RTS_BYTES) {
             return false;
         }
-        long[] words = new long[Frame.RTS_WORDS];
         bufferOf(memory).get(at, Data.of(words), 0, bytes);
         if (words[0] < 0 || ((flags & Frame.STARVED) != 0 && words[0] > credit[0].longest())) {
             return false;
@@ -106,11 +108,8 @@ final class Inbound {
         message.eager = false;
         Offer offer = message.offer();
         offer.id = words[1];
-        offer.address = words[2];
-        offer.guardAddress = words[3];
-        offer.guardValue = words[4];
-        offer.key = words[5];
-        offer.fetched = false;
+        offer.source = words[2] == 0 ? null : new Offer.Source(words[2], words[3], words[4], words[5]);
+        message.fetched = false;
         MatchQueues queues = matcher.find(peer, context);
         queues = queues != null ? queues : matcher.create(peer, context);
         Receive receive = queues == null ? null : queues.receiveFor(tag);
@@ -138,7 +137,7 @@ final class Inbound {
         if (receive != null) {
             receive.unlink();
         } else if (fetched != null) {
-            fetched.offer().unlink();
+            fetched.dropOffer();
             store(fetched);
         }
         return more(memory, at, bytes);
@@ -181,7 +180,7 @@ final class Inbound {
     /** Gives an offer back, unless a receive or a matched probe has it, or its bytes have been asked for. */
     void recall(long id) {
         UnexpectedMessage unexpected = offers.find(id);
-        if (unexpected == null || unexpected.setAside || unexpected.offer().fetched) {
+        if (unexpected == null || unexpected.setAside || unexpected.fetched) {
             outbound.control(Frame.KEPT, id, 0);
         } else {
             remove(unexpected);
@@ -300,7 +299,7 @@ final class Inbound {
     }
 
     private void answer(Offer offer, Receive receive, boolean wanted, MatchingContext matching) {
-        if (!wanted || offer.message.length == 0 || (!offer.fetched && readDirectly(offer, receive))) {
+        if (!wanted || offer.message.length == 0 || (!offer.message.fetched && readDirectly(offer, receive))) {
             outbound.control(Frame.TAKEN, offer.id, 0);
             if (wanted) {
                 receive.finish(null);
@@ -312,7 +311,7 @@ final class Inbound {
         if (Frame.lane(receive.context) == 0) {
             matching.transfers.add(receive);
         }
-        if (!offer.fetched) {
+        if (!offer.message.fetched) {
             outbound.control(Frame.CTS, offer.id, 0);
         }
     }
@@ -354,12 +353,13 @@ final class Inbound {
     }
 
     private boolean readDirectly(Offer offer, Receive receive) {
-        if (offer.address == 0 || remoteMemory.isEmpty()) {
+        Offer.Source source = offer.source;
+        if (source == null || remoteMemory.isEmpty()) {
             return false;
         }
         try {
             Optional<MemorySegment> target = receive.directTarget();
-            return target.isPresent() && singleCopy.read(remoteMemory.get(), offer, target.get());
+            return target.isPresent() && singleCopy.read(remoteMemory.get(), source, target.get());
         } catch (IllegalStateException e) {
             // The target's arena is closed, which the first frame will report.
             return false;

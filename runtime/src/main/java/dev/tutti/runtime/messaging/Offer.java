@@ -1,18 +1,18 @@
 package dev.tutti.runtime.messaging;
 
 import dev.tutti.runtime.progress.Link;
+import org.jspecify.annotations.Nullable;
 
 /** What an RTS frame says beyond its envelope. It has links of its own, by which {@link Offers} finds it by id. */
 final class Offer extends Link<Offer> {
+    /** Where a single copy finds the bytes. It stands apart because a rank may hold very many offers without one. */
+    record Source(long address, long guardAddress, long guardValue, long key) {}
+
     final UnexpectedMessage message;
     long id;
-    long address;
-    long guardAddress;
-    long guardValue;
-    long key;
 
-    /** Whether its bytes have been asked for, though no receive had matched it. */
-    boolean fetched;
+    @Nullable
+    Source source;
 
     Offer(UnexpectedMessage message) {
         this.message = message;

@@ -75,7 +75,7 @@ final class Offers extends Link<Offers> {
     @Nullable
     UnexpectedMessage fetched(long id) {
         Offer offer = reserved.find(id);
-        return offer != null && offer.fetched ? offer.message : null;
+        return offer != null && offer.message.fetched ? offer.message : null;
     }
 
     /** Returns whether the peer may be waiting only because this rank holds no more. */
@@ -98,7 +98,7 @@ final class Offers extends Link<Offers> {
         Offer first = starved.first();
         int answered = 0;
         for (Offer offer = first; offer != null && answered < BATCH && charge(offer, offer.message.length); ) {
-            offer.fetched = true;
+            offer.message.fetched = true;
             outbound.control(Frame.CTS, offer.id, 0);
             answered++;
             offer = starved.first();

@@ -37,14 +37,14 @@ final class SingleCopy {
         VarHandle.fullFence();
     }
 
-    boolean read(RemoteMemory remote, Offer offer, MemorySegment target) {
-        if (offer.key != RemoteMemory.NO_KEY) {
-            return remote.read(offer.address, offer.key, target);
+    boolean read(RemoteMemory remote, Offer.Source source, MemorySegment target) {
+        if (source.key() != RemoteMemory.NO_KEY) {
+            return remote.read(source.address(), source.key(), target);
         }
-        if (!remote.read(offer.address, target)) {
+        if (!remote.read(source.address(), target)) {
             return false;
         }
         VarHandle.fullFence();
-        return remote.read(offer.guardAddress, theirGuard) && theirGuard.get(JAVA_LONG, 0) == offer.guardValue;
+        return remote.read(source.guardAddress(), theirGuard) && theirGuard.get(JAVA_LONG, 0) == source.guardValue();
     }
 }

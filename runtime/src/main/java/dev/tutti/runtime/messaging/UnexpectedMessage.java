@@ -29,6 +29,9 @@ public final class UnexpectedMessage extends Link<UnexpectedMessage> {
     /** Whether a matched probe has it. */
     boolean setAside;
 
+    /** Whether an offer's bytes have been asked for, though no receive had matched it. */
+    boolean fetched;
+
     /** What it has taken from the {@link Reserve}. If anything, it has cost no credit. */
     int reserved;
 
@@ -46,6 +49,12 @@ public final class UnexpectedMessage extends Link<UnexpectedMessage> {
             offer = new Offer(this);
         }
         return offer;
+    }
+
+    /** Lets go of the offer, whose bytes have begun to come. */
+    void dropOffer() {
+        offer().unlink();
+        offer = null;
     }
 
     /** Returns its sender's rank in the job. */

@@ -130,6 +130,8 @@ final class Load {
             for (message[0] = 1; message[0] <= 2; message[0]++) {
                 world.send(Data.of(message), 1, 0);
             }
+            // Only the messages are to meet the full heap, not the news that this rank has left.
+            Thread.sleep(2000);
             return;
         }
         long end = System.nanoTime() + 2_000_000_000L;

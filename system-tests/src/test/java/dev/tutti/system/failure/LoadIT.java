@@ -77,10 +77,9 @@ class LoadIT {
 
     @Test
     void aMessageThatComesWhileTheHeapIsFullArrivesOrItsReceiveNamesTheMemory() {
-        assertThat(run("-n 2 -J-Xmx32m", "heap").lines())
-                .singleElement()
-                .asString()
-                .matches("message 1|Rank 1 .*was out of memory.*");
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Load.class, "heap").env("JDK_JAVA_OPTIONS", "-Xmx32m"))) {
+            assertThat(job.result(1).lines()).singleElement().asString().matches("message 1|Rank 1 .*out of memory.*");
+        }
     }
 
     @Test
