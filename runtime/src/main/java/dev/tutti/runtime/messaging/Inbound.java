@@ -379,6 +379,7 @@ final class Inbound {
         return new TuttiException("Rank " + peer + " of the job gave up a message that it had begun to send.");
     }
 
+    @SuppressWarnings("MemorySegmentReferenceEquality") // An equal segment only costs a new buffer.
     private PackedBuffer bufferOf(MemorySegment memory) {
         if (buffer.segment() != memory) {
             buffer = PackedBuffer.of(memory);

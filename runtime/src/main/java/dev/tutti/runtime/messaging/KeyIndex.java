@@ -49,7 +49,7 @@ final class KeyIndex<T extends Link<T>> {
 
         int slotOf(long key) {
             int mask = keys.length - 1;
-            int slot = (int) (key * 0x9E3779B97F4A7C15L >>> Long.numberOfLeadingZeros(mask));
+            int slot = (int) ((key * 0x9E3779B97F4A7C15L) >>> Long.numberOfLeadingZeros(mask));
             while (lasts[slot] != NONE && keys[slot] != key) {
                 slot = (slot + 1) & mask;
             }

@@ -192,6 +192,6 @@ final class Matcher {
     }
 
     private int slot(int peer, long context) {
-        return ((int) (context * 0x9E3779B97F4A7C15L >>> 40) + peer) & (slots.length - 1);
+        return ((int) ((context * 0x9E3779B97F4A7C15L) >>> 40) + peer) & (slots.length - 1);
     }
 }

@@ -362,6 +362,7 @@ final class Outbound extends Link<Outbound> {
         return true;
     }
 
+    @SuppressWarnings("MemorySegmentReferenceEquality") // An equal segment only costs a new buffer.
     private PackedBuffer buffer() {
         MemorySegment memory = endpoint.memory();
         if (buffer.segment() != memory) {
