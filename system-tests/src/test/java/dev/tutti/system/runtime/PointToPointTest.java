@@ -97,7 +97,8 @@ class PointToPointTest {
 
     @BothTransports
     void aFastSenderIsHeldBackWhileCollectivesGoOn(String transport) {
-        Jobs.over(transport).execute(2, world -> {
+        // Or the receiver would take more while it waits in a barrier.
+        Jobs.over(transport).set("job_backlog_limit", "1KiB").execute(2, world -> {
             List<Request> sends = new ArrayList<>();
             for (int i = 0; world.rank() == 0 && i < 4_000; i++) {
                 sends.add(world.isend(Data.of(new byte[1024]), 1, 0));
