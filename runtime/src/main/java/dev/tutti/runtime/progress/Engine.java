@@ -191,6 +191,9 @@ public final class Engine {
         while (!awaited.ready() && polls < BURST && progress()) {
             polls++;
         }
+        if (polls == 0 && !awaited.ready()) {
+            traffic.testedInVain();
+        }
         if (!awaited.ready()
                 && (lock.hasQueuedThreads() || Thread.currentThread().isVirtual())) {
             // A loop of tests must not keep the lock, or its carrier, from a thread that runs a task's blocking code.
@@ -239,7 +242,8 @@ public final class Engine {
         return !lock.hasQueuedThreads() && lock.tryLock();
     }
 
-    long calls() {
+    /** Returns how many calls have taken the lock. */
+    public long calls() {
         return calls;
     }
 
@@ -255,7 +259,8 @@ public final class Engine {
         return unattended > 0;
     }
 
-    boolean isAwaited() {
+    /** Returns whether a thread of the program waits. */
+    public boolean isAwaited() {
         return waiting > 0;
     }
 
