@@ -1,5 +1,6 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.JobStatus;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Silence;
@@ -122,6 +123,20 @@ public final class RendezvousServer implements AutoCloseable {
     /** Returns the ranks that have left or been lost, in that order. */
     public List<Integer> departures() {
         return table.departures();
+    }
+
+    /** Asks the ranks what they are doing. Any thread may call this; it returns within about a second. */
+    public JobStatus status() {
+        List<JobStatus.Rank> ranks = new ArrayList<>();
+        for (int rank = 0; rank < table.size(); rank++) {
+            JobStatus.State state = table.failure(rank).isPresent()
+                    ? JobStatus.State.FAILED
+                    : table.isGone(rank)
+                            ? JobStatus.State.LEFT
+                            : table.isSeated(rank) ? JobStatus.State.COMPUTING : JobStatus.State.NOT_JOINED;
+            ranks.add(new JobStatus.Rank(rank, state, table.failure(rank).orElse(""), List.of(), List.of(), List.of()));
+        }
+        return new JobStatus(ranks, List.of(), List.of());
     }
 
     int port() {
