@@ -58,13 +58,14 @@ record Blame(Ending cause, boolean certain, List<Ending> endings) {
         return origin;
     }
 
-    /** Returns the cause's stack trace, the cause, and a few failures that do not merely repeat it. */
+    /** Returns the cause's stack trace, and the summary. */
     String report() {
-        StringBuilder text = new StringBuilder();
-        if (cause.thrown() != null) {
-            text.append(cause.thrown().stackTrace());
-        }
-        text.append(line(cause, ""));
+        return (cause.thrown() == null ? "" : cause.thrown().stackTrace()) + summary();
+    }
+
+    /** Returns the cause, and a few failures that do not merely repeat it. */
+    String summary() {
+        StringBuilder text = new StringBuilder(line(cause, ""));
         Set<String> told = new HashSet<>(Set.of(cause.how()));
         for (Ending other : endings) {
             if (other.rank() == cause.peer() && !other.failed()) {

@@ -16,6 +16,7 @@ record Ending(
         @Nullable Failure thrown,
         @Nullable String expulsion) {
     private static final int SIGNALLED = 128;
+    private static final int LONGEST_BRIEF = 300;
 
     /** Those whose numbers Linux and macOS agree on. */
     private static final Map<Integer, String> SIGNALS = Map.of(
@@ -49,6 +50,12 @@ record Ending(
     /** Returns the other rank whose failure or absence made this one fail, or {@link Failure#NO_PEER}. */
     int peer() {
         return thrown == null || thrown.peer() == rank ? Failure.NO_PEER : thrown.peer();
+    }
+
+    /** As {@link #how}, for the other ranks' exceptions: one short line with no full stop. */
+    String briefly() {
+        String line = how().lines().findFirst().orElse("");
+        return line.length() > LONGEST_BRIEF ? line.substring(0, LONGEST_BRIEF) + " [...]" : line.replaceFirst("\\.$", "");
     }
 
     /** Returns what follows "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */

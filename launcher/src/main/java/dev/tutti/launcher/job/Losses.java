@@ -19,6 +19,6 @@ record Losses(int status, String report) {
             return new Losses(0, lost);
         }
         Blame blame = Blame.of(survivors, departures);
-        return new Losses(blame.cause().status(), lost + blame.report());
+        return new Losses(blame.cause().status(), lost + blame.summary());
     }
 }

@@ -39,6 +39,7 @@ public final class Supervisor implements AutoCloseable {
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+    private final Announcements announcements = new Announcements();
     private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Guarded by this, as is {@link #stopped}. */
@@ -46,7 +47,7 @@ public final class Supervisor implements AutoCloseable {
 
     private volatile @Nullable Hosts hosts;
     private boolean stopped;
-    private boolean keepGoing;
+    private volatile boolean keepGoing;
 
     public Supervisor() throws IOException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
@@ -114,12 +115,27 @@ public final class Supervisor implements AutoCloseable {
                 Failure thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
                 Ending ending =
                         new Ending(rank, status, thrown, hosts.loss(rank).orElse(null));
-                events.add(new Ended(ending));
-                server.exited(rank, "exited with status " + status);
+                onExit(ending, server, console);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
         });
+    }
+
+    /** Runs on a thread of the rank's own, since a report may have to wait for the reader of the output. */
+    private void onExit(Ending ending, RendezvousServer server, Console console) throws InterruptedException {
+        if (!keepGoing) {
+            events.add(new Ended(ending));
+        }
+        if (ending.failed() && !ending.wasLost()) {
+            server.failed(ending.rank(), ending.briefly());
+        } else {
+            server.exited(ending.rank(), "exited with status " + ending.status());
+        }
+        if (keepGoing) {
+            console.report(announcements.of(ending));
+            events.add(new Ended(ending));
+        }
     }
 
     private Verdict watch(int size, RendezvousServer server) throws InterruptedException {
@@ -135,8 +151,8 @@ public final class Supervisor implements AutoCloseable {
                 return investigate(endings, server);
             }
         }
-        Losses losses = Losses.of(endings, server.departures());
-        return new Verdict(losses.status(), losses.report());
+        Losses outcome = Losses.of(endings, server.departures());
+        return new Verdict(outcome.status(), outcome.report());
     }
 
     private Verdict investigate(List<Ending> endings, RendezvousServer server) throws InterruptedException {

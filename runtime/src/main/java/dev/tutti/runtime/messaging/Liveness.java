@@ -57,6 +57,11 @@ final class Liveness {
     void failed(Peer peer, String how) {
         if (!peer.hasLeft()) {
             suspect(peer, how);
+        } else {
+            peer.lateFailure = how;
+            if (peer.gone != null) {
+                peer.gone = loss(peer, how);
+            }
         }
     }
 
@@ -99,8 +104,12 @@ final class Liveness {
     private void declareGone(Peer peer, String how) {
         suspects.remove(peer);
         if (peer.gone == null) {
-            peer.gone = new RankFailedException(peer.rank, "Rank " + peer.rank + " is gone: it " + how + ".");
+            peer.gone = loss(peer, peer.lateFailure == null ? how : peer.lateFailure);
             onGone.accept(peer);
         }
+    }
+
+    private static RankFailedException loss(Peer peer, String how) {
+        return new RankFailedException(peer.rank, "Rank " + peer.rank + " is gone: it " + how + ".");
     }
 }

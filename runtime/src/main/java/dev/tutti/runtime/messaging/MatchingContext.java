@@ -187,7 +187,7 @@ public final class MatchingContext {
             Peer other = messages.peer(jobRanks[source]);
             if (other.gone == null) {
                 anyHere |= other.rank != messages.rank();
-            } else if (other.hasLeft()) {
+            } else if (!other.hasDied()) {
                 left = other.gone;
             } else {
                 return other.gone;
@@ -200,7 +200,7 @@ public final class MatchingContext {
     public @Nullable TuttiException death() {
         for (int jobRank : jobRanks) {
             Peer other = messages.peer(jobRank);
-            if (other.gone != null && !other.hasLeft()) {
+            if (other.hasDied()) {
                 return other.gone;
             }
         }

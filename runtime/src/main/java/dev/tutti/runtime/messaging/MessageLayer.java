@@ -78,6 +78,8 @@ public final class MessageLayer implements Traffic, Receiver {
 
     public void failed(int peer, String how) {
         liveness.failed(peers[peer], how);
+        // A peer that had left was no reason to stop waiting for any source, but one that has failed since is.
+        abortWildcards();
     }
 
     /** Has each tick look after the links to some peers. */
@@ -296,6 +298,10 @@ public final class MessageLayer implements Traffic, Receiver {
                 matching.port.gone(peer, cause);
             }
         }
+        abortWildcards();
+    }
+
+    private void abortWildcards() {
         for (Receive wildcard : matcher.wildcards()) {
             MatchingContext matching =
                     Objects.requireNonNull(matcher.contexts().get(Frame.contextId(wildcard.context)));

@@ -25,6 +25,10 @@ final class Peer {
 
     long deadline;
 
+    /** How its process failed after it had left, which a launcher tells. It then counts as dead. */
+    @Nullable
+    String lateFailure;
+
     /** Whether no more frames can come from it. */
     boolean unreachable;
 
@@ -44,5 +48,9 @@ final class Peer {
 
     boolean hasLeft() {
         return lastFrame != NOT_LEFT;
+    }
+
+    boolean hasDied() {
+        return gone != null && (!hasLeft() || lateFailure != null);
     }
 }

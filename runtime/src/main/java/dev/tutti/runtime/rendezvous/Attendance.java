@@ -121,8 +121,12 @@ final class Attendance {
     }
 
     private void failed(int other, String how) {
-        inbox.failed(other, how);
         Succession next = succession;
+        // A successor that has missed a rank's goodbye takes it for dead.
+        if (next != null && other != rank && next.table().isGone(other) && next.table().failure(other).isEmpty()) {
+            return;
+        }
+        inbox.failed(other, how);
         if (next != null) {
             next.table().fail(other, how);
         }

@@ -115,6 +115,12 @@ public final class RendezvousServer implements AutoCloseable {
         table.failIfAbsent(rank, how);
     }
 
+    /** As {@link #exited}, for a program that has failed. It counts as dead even if it has closed its job. */
+    public void failed(int rank, String how) {
+        table.failIfLeft(rank, how);
+        exited(rank, how);
+    }
+
     /** Reports each rank that is put out of the job, and how. Its process may be stopped, and never end. */
     public void onExpulsion(BiConsumer<Integer, String> listener) {
         table.onExpulsion(listener::accept);

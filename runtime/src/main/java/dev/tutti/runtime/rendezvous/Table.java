@@ -120,6 +120,18 @@ final class Table {
         }
     }
 
+    /** Tells the others that a rank which has left has failed after all. */
+    synchronized void failIfLeft(int rank, String how) {
+        if (!over && LEFT.equals(gone[rank])) {
+            gone[rank] = how;
+            for (Seat seat : seats) {
+                if (seat != null) {
+                    seat.failed(rank, how);
+                }
+            }
+        }
+    }
+
     /** Fails a rank that may still be running. */
     synchronized void expel(int rank, String how) {
         if (!over && gone[rank] == null) {

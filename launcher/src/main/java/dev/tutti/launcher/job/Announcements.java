@@ -1,0 +1,21 @@
+package dev.tutti.launcher.job;
+
+import dev.tutti.launcher.rank.Failure;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What is printed at once when a rank fails and the job goes on. */
+final class Announcements {
+    /** Many ranks often throw the same, and one stack trace does for all. */
+    private final Set<String> traces = new HashSet<>();
+
+    /** Returns nothing for a rank that has succeeded or was lost. */
+    synchronized String of(Ending ending) {
+        if (!ending.failed() || ending.wasLost()) {
+            return "";
+        }
+        Failure thrown = ending.thrown();
+        String trace = thrown != null && traces.add(thrown.stackTrace()) ? thrown.stackTrace() : "";
+        return trace + "tutti: rank " + ending.rank() + " " + ending.how() + "\n";
+    }
+}
