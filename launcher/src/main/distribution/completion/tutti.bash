@@ -6,7 +6,7 @@ _tutti() {
     local settings="--mca --mca-file --config --plugins --class-path --help"
     local launch="-n -J --tag-output --bind-to --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
-    1:*) candidates="run info explain bench tune simulate cache classpath help --version" ;;
+    1:*) candidates="run status info explain bench tune simulate cache classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
     *:--api:*) candidates="mpi mpj" ;;
     *:--map-by:*) candidates="slot node" ;;
@@ -16,6 +16,7 @@ _tutti() {
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
     *:run:*:-*) candidates="--api --timeout --keep-going $launch $settings" ;;
+    *:status:*:-*) candidates="--json --help" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
     *:explain:*:-*) candidates="-n --svg --in-place --non-commutative $settings" ;;
     *:bench:*:-*) candidates="--sizes --buffer --csv --html --warmup --time --details --persistent --mixed $launch $settings" ;;

@@ -28,6 +28,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         usageHelpWidth = 100,
         subcommands = {
             RunCommand.class,
+            StatusCommand.class,
             InfoCommand.class,
             ExplainCommand.class,
             BenchCommand.class,

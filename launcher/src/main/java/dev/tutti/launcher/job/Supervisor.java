@@ -1,9 +1,11 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.output.Console;
+import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.launcher.rank.Failure;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
+import dev.tutti.runtime.rendezvous.StatusSocket;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.time.Duration;
@@ -25,6 +27,9 @@ public final class Supervisor implements AutoCloseable {
     /** How long, after a signal, the last output may take. Its reader may have stopped. */
     private static final Duration LAST_WORDS = Duration.ofMillis(500);
 
+    /** Until then, the cores are for the ranks' start, and a job that ends sooner needs no socket. */
+    private static final Duration STATUS_DELAY = Duration.ofMillis(500);
+
     private static final int SIGPIPE_STATUS = 141;
 
     /** ETIMEDOUT, as from mpirun. */
@@ -34,7 +39,11 @@ public final class Supervisor implements AutoCloseable {
 
     private record Ended(Ending ending) implements Event {}
 
-    private record Verdict(int status, String report) implements Event {}
+    private record Verdict(int status, String report, boolean timedOut) implements Event {
+        Verdict(int status, String report) {
+            this(status, report, false);
+        }
+    }
 
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
@@ -42,11 +51,15 @@ public final class Supervisor implements AutoCloseable {
     private final Announcements announcements = new Announcements();
     private final CountDownLatch closed = new CountDownLatch(1);
 
-    /** Guarded by this, as is {@link #stopped}. */
+    /** Guarded by this, as are the next three. */
     private final List<Process> ranks = new ArrayList<>();
 
-    private volatile @Nullable Hosts hosts;
     private boolean stopped;
+    private String lastReport = "";
+    private @Nullable StatusSocket statusSocket;
+
+    private volatile @Nullable Hosts hosts;
+    private volatile @Nullable RendezvousServer rendezvous;
     private volatile boolean keepGoing;
 
     public Supervisor() throws IOException {
@@ -61,7 +74,7 @@ public final class Supervisor implements AutoCloseable {
     public void stopAfter(Duration limit) {
         String report = "tutti: the job was stopped at its --timeout of " + limit.toSeconds() + " s\n";
         CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
-                .execute(() -> events.add(new Verdict(TIMEOUT_STATUS, report)));
+                .execute(() -> events.add(new Verdict(TIMEOUT_STATUS, report, true)));
     }
 
     /** Says whether the job goes on when a rank fails. */
@@ -74,26 +87,28 @@ public final class Supervisor implements AutoCloseable {
         Console console = new Console(plan.tagOutput(), this::onBrokenOutput);
         this.hosts = hosts;
         Verdict verdict;
+        String report;
         try (RendezvousServer server = RendezvousServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
+            rendezvous = server;
             server.onExpulsion((rank, how) -> events.add(new Ended(Ending.expelled(rank, how))));
             tree.awaitAdoption();
             for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasBadNews()); rank++) {
                 start(rank, hosts, server, console);
             }
-            verdict = watch(plan.ranks(), server);
-            stop();
+            verdict = watch(plan, server);
+            report = stop(verdict.timedOut());
         }
         console.drain();
         if (verdict.status() == 0 && events.poll() instanceof Verdict late) {
             verdict = late;
         }
-        console.report(verdict.report());
+        console.report(report + verdict.report());
         return verdict.status();
     }
 
     @Override
     public void close() {
-        stop();
+        var _ = stop(false);
         closed.countDown();
     }
 
@@ -138,10 +153,18 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private Verdict watch(int size, RendezvousServer server) throws InterruptedException {
+    private Verdict watch(JobPlan plan, RendezvousServer server) throws InterruptedException {
         List<Ending> endings = new ArrayList<>();
-        while (endings.size() < size) {
-            switch (events.take()) {
+        long statusDue = System.nanoTime() + STATUS_DELAY.toNanos();
+        boolean serving = false;
+        while (endings.size() < plan.ranks()) {
+            Event event = serving ? events.take() : events.poll(statusDue - System.nanoTime(), TimeUnit.NANOSECONDS);
+            if (event == null) {
+                serving = true;
+                serveStatus(plan, server);
+                continue;
+            }
+            switch (event) {
                 case Verdict verdict -> {
                     return verdict;
                 }
@@ -170,10 +193,21 @@ public final class Supervisor implements AutoCloseable {
                                 .whereabouts(blame.cause().rank()));
     }
 
-    private synchronized void stop() {
+    private synchronized void serveStatus(JobPlan plan, RendezvousServer server) {
+        if (!stopped) {
+            statusSocket = Reports.serve(server, plan, folder).orElse(null);
+        }
+    }
+
+    /** Returns what the ranks were doing, if the call that stopped them asked for that. */
+    private synchronized String stop(boolean withReport) {
         if (!stopped) {
             stopped = true;
             try {
+                if (withReport && !ranks.isEmpty()) {
+                    lastReport = Reports.last(Objects.requireNonNull(rendezvous));
+                    folder.release();
+                }
                 if (hosts != null) {
                     hosts.dismiss();
                 }
@@ -181,8 +215,12 @@ public final class Supervisor implements AutoCloseable {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
+            if (statusSocket != null) {
+                statusSocket.close();
+            }
         }
         folder.delete();
+        return lastReport;
     }
 
     /** Like any filter, the job ends quietly when its reader has had enough, as {@code head} does. */
@@ -196,8 +234,11 @@ public final class Supervisor implements AutoCloseable {
 
     /** The JVM is already exiting, with 128 plus the signal's number as its status. */
     private void onSignal() {
-        events.add(new Verdict(1, "tutti: interrupted; the job was stopped\n"));
-        stop();
+        // With the lock, so that the main thread cannot stop the job before the report is made.
+        synchronized (this) {
+            events.add(new Verdict(1, "tutti: interrupted; the job was stopped\n"));
+            var _ = stop(CtrlC.count() > 0);
+        }
         try {
             var _ = closed.await(LAST_WORDS.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {

@@ -1,5 +1,7 @@
 package dev.tutti.launcher.rank;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
@@ -13,6 +15,8 @@ import java.util.Properties;
 
 /** A job's private temporary folder: the compiled program, and a file for each rank that threw. */
 public record JobFolder(Path path) {
+    private static final String RELEASED = "released";
+
     public static JobFolder create() throws IOException {
         JobFolder folder = new JobFolder(Files.createTempDirectory("tutti-job-").toAbsolutePath());
         Files.createDirectory(folder.classes());
@@ -21,6 +25,24 @@ public record JobFolder(Path path) {
 
     public Path classes() {
         return path.resolve("classes");
+    }
+
+    /** Returns the folder for the socket of {@code tutti status}. It is removed with this one. */
+    public Path status() {
+        return path.resolveSibling(path.toFile().getName().replace("-job-", "-status-"));
+    }
+
+    /** Lets the ranks that have had Ctrl-C exit: the launcher has its report of what they were doing. */
+    public void release() {
+        try {
+            Files.createFile(path.resolve(RELEASED));
+        } catch (IOException _) {
+            // The folder has gone, which releases them too.
+        }
+    }
+
+    boolean isReleased() {
+        return Files.exists(path.resolve(RELEASED)) || !Files.exists(path);
     }
 
     void write(int rank, Failure failure) throws IOException {
@@ -51,6 +73,14 @@ public record JobFolder(Path path) {
 
     /** Removes it. Several processes may do so at once. */
     public void delete() {
+        try {
+            // Another user could have taken the name, and could swap what is in it for links.
+            if (Files.exists(status()) && Files.getOwner(status(), NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+                delete(status().toFile());
+            }
+        } catch (IOException _) {
+            // Another process has removed them.
+        }
         delete(path.toFile());
     }
 

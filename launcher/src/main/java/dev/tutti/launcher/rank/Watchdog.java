@@ -10,6 +10,8 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Watchdog implements Runnable {
     private static final long PERIOD_NANOS = 250_000_000;
+    private static final long REPORT_NANOS = 2_000_000_000;
+    private static final long REPORT_POLL_NANOS = 10_000_000;
     private static final int PERIODS_FOR_HOOKS = 3;
     private static final int SIGHUP_STATUS = 129;
 
@@ -30,6 +32,7 @@ final class Watchdog implements Runnable {
             @Override
             public void run() {
                 watchdog.haltIfOrphaned();
+                watchdog.stayForReport();
             }
         });
         return watchdog;
@@ -52,6 +55,14 @@ final class Watchdog implements Runnable {
             }
         }
         Runtime.getRuntime().halt(failedWith);
+    }
+
+    /** A terminal sends Ctrl-C to the ranks too, and the launcher has yet to ask them what they were doing. */
+    private void stayForReport() {
+        long deadline = System.nanoTime() + REPORT_NANOS;
+        while (CtrlC.count() == 1 && !folder.isReleased() && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(REPORT_POLL_NANOS);
+        }
     }
 
     /** A process gets a new parent as soon as the old one dies, even while that is still a zombie. */

@@ -64,6 +64,7 @@ public final class ProcessMeeting implements Meeting {
     /** Takes rank 0's seat at its own server, which is closed with the meeting. */
     public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, WaitTimeout timeout, Silence silence) {
         server.arbiter().requireQuorum();
+        server.startHelper("tutti-status-keeper", new RankStatusSocket(server));
         try {
             return new ProcessMeeting(
                     rendezvous,

@@ -157,6 +157,7 @@ final class Succession {
             boolean afterSilence = !silent.isEmpty();
             spare.takeOffice(rendezvous.rank(), silence, afterSilence);
             silent.stream().forEach(spare.arbiter()::giveUp);
+            spare.startHelper("tutti-status-keeper", new RankStatusSocket(spare));
             spare.startHelper("tutti-roll-call", () -> callTheRoll(afterSilence));
         }
     }

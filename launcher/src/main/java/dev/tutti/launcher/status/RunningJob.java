@@ -1,0 +1,100 @@
+package dev.tutti.launcher.status;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.typesafe.config.ConfigRenderOptions;
+import com.typesafe.config.ConfigValueFactory;
+import dev.tutti.runtime.rendezvous.StatusFolders;
+import dev.tutti.runtime.rendezvous.StatusSocket;
+import dev.tutti.runtime.rendezvous.StatusSocket.Question;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.stream.Collectors;
+
+/** A job of this user on this host, as {@code tutti status} finds it. */
+public record RunningJob(Path socket, String description) {
+    private static final Duration DESCRIPTION_LIMIT = Duration.ofSeconds(2);
+    private static final Duration REPORT_LIMIT = Duration.ofSeconds(10);
+
+    /** A socket's path has about 100 bytes, of which the job's folder and id take up to 48. */
+    private static final int LONGEST_PARENT = 55;
+
+    /** Returns the jobs whose sockets lie under a temporary folder. */
+    public static List<RunningJob> in(Path parent) throws IOException, InterruptedException {
+        List<RunningJob> jobs = new ArrayList<>();
+        for (Path socket : Files.isWritable(parent) ? StatusFolders.sockets(parent) : List.<Path>of()) {
+            try {
+                jobs.add(new RunningJob(socket, ask(socket, Question.DESCRIPTION, DESCRIPTION_LIMIT)));
+            } catch (TimeoutException _) {
+                jobs.add(new RunningJob(socket, "(does not answer)"));
+            } catch (ExecutionException e) {
+                // It has ended, though its process may still be listed.
+                if (e.getCause() instanceof ConnectException) {
+                    StatusFolders.remove(socket);
+                }
+            }
+        }
+        jobs.sort(Comparator.comparing(RunningJob::id));
+        return jobs;
+    }
+
+    /** Returns whether a temporary folder's path is sure to leave room for a socket's. */
+    public static boolean fitsIn(Path parent) {
+        return parent.toString().getBytes(UTF_8).length <= LONGEST_PARENT;
+    }
+
+    public static String table(List<RunningJob> jobs) {
+        return jobs.stream()
+                .map(job -> "%-14s %s".formatted(job.id(), job.description))
+                .collect(Collectors.joining("\n"));
+    }
+
+    public static String json(List<RunningJob> jobs) {
+        List<Map<String, String>> entries = jobs.stream()
+                .map(job -> Map.of("id", job.id(), "description", job.description))
+                .toList();
+        return ConfigValueFactory.fromMap(Map.of("jobs", entries)).render(ConfigRenderOptions.concise());
+    }
+
+    /** Returns the launcher's process id, or else the serving rank's with a dash and its port. */
+    public String id() {
+        return socket.toFile().getName();
+    }
+
+    public boolean isNamed(String name) {
+        return id().equals(name) || id().startsWith(name + "-");
+    }
+
+    /** Returns nothing if the job does not answer. */
+    public Optional<String> report(boolean json) throws InterruptedException {
+        try {
+            return Optional.of(ask(socket, json ? Question.JSON : Question.TEXT, REPORT_LIMIT))
+                    .filter(text -> !text.isEmpty());
+        } catch (ExecutionException | TimeoutException _) {
+            return Optional.empty();
+        }
+    }
+
+    private static String ask(Path socket, Question question, Duration limit)
+            throws InterruptedException, ExecutionException, TimeoutException {
+        FutureTask<String> answer = new FutureTask<>(() -> StatusSocket.ask(socket, question));
+        Thread.ofPlatform().daemon().start(answer);
+        try {
+            return answer.get(limit.toNanos(), TimeUnit.NANOSECONDS);
+        } finally {
+            answer.cancel(true);
+        }
+    }
+}
