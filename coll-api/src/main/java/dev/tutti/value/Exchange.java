@@ -10,7 +10,6 @@ import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
 import dev.tutti.TuttiException;
-import dev.tutti.call.ValueLengths;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -50,7 +49,7 @@ public final class Exchange<T> {
     public T scatter(@Nullable List<? extends T> parts, int root) {
         Parcel[] sent = ranks.rank() == root ? packAll(parts) : new Parcel[0];
         long[] header = new long[HEADER_LONGS];
-        ranks.scatter(typed(headers(sent)), typed(header), root);
+        ranks.scatter(Data.of(headers(sent)), Data.of(header), root);
         Parcel received = Parcel.roomFor(header, 0, root, null);
         ranks.scatterv(ranks.rank() == root ? blocks(sent) : null, received.data(), root);
         throwOwnFailure();
@@ -61,7 +60,7 @@ public final class Exchange<T> {
     public List<T> gather(T value, int root) {
         Parcel sent = pack(value);
         long[] headers = new long[ranks.rank() == root ? HEADER_LONGS * ranks.size() : 0];
-        ranks.gather(typed(headers(sent)), typed(headers), root);
+        ranks.gather(Data.of(headers(sent)), Data.of(headers), root);
         Parcel[] received = roomFor(headers);
         ranks.gatherv(sent.data(), ranks.rank() == root ? blocks(received) : null, root);
         return unpackAll(received);
@@ -71,7 +70,7 @@ public final class Exchange<T> {
     public List<T> allgather(T value) {
         Parcel sent = pack(value);
         long[] headers = new long[HEADER_LONGS * ranks.size()];
-        ranks.allgather(typed(headers(sent)), typed(headers));
+        ranks.allgather(Data.of(headers(sent)), Data.of(headers));
         Parcel[] received = roomFor(headers);
         ranks.allgatherv(sent.data(), blocks(received));
         return unpackAll(received);
@@ -81,7 +80,7 @@ public final class Exchange<T> {
     public List<T> alltoall(List<? extends T> parts) {
         Parcel[] sent = packAll(parts);
         long[] headers = new long[HEADER_LONGS * ranks.size()];
-        ranks.alltoall(typed(headers(sent)), typed(headers));
+        ranks.alltoall(Data.of(headers(sent)), Data.of(headers));
         Parcel[] received = roomFor(headers);
         ranks.alltoallv(blocks(sent), blocks(received));
         return unpackAll(received);
@@ -90,15 +89,10 @@ public final class Exchange<T> {
     /** Broadcasts the parcel that the root alone gives. */
     Parcel spread(@Nullable Parcel given, @Nullable Object spare, int root) {
         long[] header = given == null ? new long[HEADER_LONGS] : headers(given);
-        ranks.bcast(typed(header), root);
+        ranks.bcast(Data.of(header), root);
         Parcel parcel = given == null ? Parcel.roomFor(header, 0, root, spare) : given;
         ranks.bcast(parcel.data(), root);
         return parcel;
-    }
-
-    /** Views headers in the datatype that tells what this rank's codec moves. */
-    Data typed(long[] headers) {
-        return Data.of(headers).as(ValueLengths.of(Parcel.elementOf(codec).primitive));
     }
 
     Parcel pack(@Nullable T value) {

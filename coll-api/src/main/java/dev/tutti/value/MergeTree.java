@@ -35,8 +35,8 @@ public final class MergeTree<T> {
         if (root < 0 || root >= ranks.size()) {
             throw new BadArgumentException("root", root + " is not from 0 to " + (ranks.size() - 1) + ".");
         }
-        // The tree is no collective, so ranks that give different roots or types would not be told so.
-        ranks.reduce(exchange.typed(new long[Parcel.HEADER_LONGS]), Op.BOR, root);
+        // The tree is no collective, so ranks that give different roots would not be told so.
+        ranks.reduce(Data.of(new long[Parcel.HEADER_LONGS]), Op.BOR, root);
         Parcel result = mergeAt(root, value);
         exchange.throwOwnFailure();
         return result == null ? Optional.empty() : Optional.of(result.unpack(codec, 0));

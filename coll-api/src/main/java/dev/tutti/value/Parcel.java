@@ -168,7 +168,7 @@ public final class Parcel {
         return copy;
     }
 
-    static Element elementOf(Codec<?> codec) {
+    private static Element elementOf(Codec<?> codec) {
         return codec instanceof ArrayCodec<?> arrays ? arrays.element() : Element.BYTE;
     }
 }

@@ -19,17 +19,6 @@ final class CallSite {
                 .orElse("an unknown line");
     }
 
-    /** Returns the name of the method that the program called there. */
-    static String method() {
-        return StackWalker.getInstance()
-                .walk(frames -> fromRuntime(frames)
-                        .takeWhile(CallSite::isLibrary)
-                        .filter(frame -> isIn(TUTTI, frame))
-                        .reduce((_, outer) -> outer))
-                .map(StackFrame::getMethodName)
-                .orElse("an unknown method");
-    }
-
     // Up to the runtime, they may be a plugin's.
     private static Stream<StackFrame> fromRuntime(Stream<StackFrame> frames) {
         return frames.dropWhile(frame -> !frame.getClassName().startsWith("dev.tutti.runtime."));

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 
-/** An interposer: before each collective, the ranks compare their calls. */
+/** An interposer for the checks that cost too much time to be always on. */
 public final class CheckComponent implements CollComponent {
     /** Above the place of plugins' interposers, so that it sees the program's own calls. */
     private static final int PRIORITY = 1000;
@@ -19,12 +19,11 @@ public final class CheckComponent implements CollComponent {
     private static final Duration LONGEST = Duration.ofDays(365);
 
     static final Parameter<Boolean> ENABLE = Parameter.flag("enable", false)
-            .help(
-                    "Compare the ranks' calls before each collective, and report buffers that change while they are sent.");
+            .help("Report buffers that change while they are sent, and compare op names and the order of primitives.");
     static final Parameter<Duration> WARN_AFTER = Parameter.duration("warn_after", Duration.ofSeconds(10))
             .atLeast(Duration.ofMillis(1))
             .atMost(LONGEST)
-            .help("Log which ranks have not arrived at a collective once it has waited this long.");
+            .help("Log a rank that has not arrived at a collective once the next rank has waited this long.");
     static final Parameter<Duration> TIMEOUT = Parameter.duration("timeout", Duration.ZERO)
             .atLeast(Duration.ZERO)
             .atMost(LONGEST)
@@ -40,7 +39,7 @@ public final class CheckComponent implements CollComponent {
 
     @Override
     public String description() {
-        return "Compares the ranks' calls before each collective, and names those that differ or are missing.";
+        return "Finds buffers that change while they are sent, and ops or datatypes that only look alike.";
     }
 
     @Override

@@ -20,9 +20,6 @@ final class Channels {
 
     static final int FIRST_MODULE_LAYER = 2;
 
-    /** Follows what a collective waits for. Ranks whose calls go to different modules get no other sign of that. */
-    static final String HINT = " (if the ranks' calls may differ, coll_check_enable shows who called what)";
-
     private final Engine engine;
     private final MatchingContext matching;
     private final Membership members;

@@ -292,8 +292,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     String describeWait() {
-        return channels.describeWait()
-                .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels + Channels.HINT);
+        return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
     }
 
     private @Nullable CollectiveOperation oldestPersistent() {

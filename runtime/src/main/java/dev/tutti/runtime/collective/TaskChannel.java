@@ -155,8 +155,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
         SortedSet<Integer> peers = new TreeSet<>();
         sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
         receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
-        return RankList.of(peers.stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on " + home
-                + Channels.HINT;
+        return RankList.of(peers.stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on "
+                + home;
     }
 
     boolean carries(UnexpectedMessage unexpected) {

@@ -123,7 +123,10 @@ final class Attendance {
     private void failed(int other, String how) {
         Succession next = succession;
         // A successor that has missed a rank's goodbye takes it for dead.
-        if (next != null && other != rank && next.table().isGone(other) && next.table().failure(other).isEmpty()) {
+        if (next != null
+                && other != rank
+                && next.table().isGone(other)
+                && next.table().failure(other).isEmpty()) {
             return;
         }
         inbox.failed(other, how);
