@@ -28,6 +28,12 @@ record Composition(long bytes, long elements, List<Part> parts) {
                 parts);
     }
 
+    /** Adds no level to one that only repeats another, so that just structs deepen the recursion, and those are limited. */
+    Composition repeated(long times) {
+        Part only = parts.size() == 1 ? parts.getFirst() : new Part(1, this);
+        return of(List.of(new Part(times * only.repeats, only.of)));
+    }
+
     /** Returns how many predefined elements the first bytes of an endless row of this type hold. */
     long elementsIn(long length) {
         if (bytes == 0) {

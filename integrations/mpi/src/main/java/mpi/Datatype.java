@@ -224,8 +224,7 @@ public final class Datatype implements Freeable, Cloneable {
             dev.tutti.Datatype old = layout(oldType);
             dev.tutti.Datatype layout = constructor.apply(old);
             long repeats = old.size() == 0 ? 0 : layout.size() / old.size();
-            return new Datatype(
-                    layout, oldType.base, Composition.of(List.of(new Composition.Part(repeats, oldType.composition))));
+            return new Datatype(layout, oldType.base, oldType.composition.repeated(repeats));
         });
     }
 

@@ -44,6 +44,19 @@ class DatatypesTest extends Ranked {
     }
 
     @Test
+    void elementsAreCountedThroughAnyNumberOfDupsAndResizes() throws Exception {
+        Datatype pair = Datatype.createStruct(new int[] {1, 1}, new int[] {0, 8}, new Datatype[] {DOUBLE, INT});
+        Datatype type = Datatype.createContiguous(3, pair);
+        for (int i = 0; i < 20_000; i++) {
+            type = Datatype.createResized(type.dup(), 0, 48);
+        }
+        Status status = world.recv(new int[0], 0, INT, PROC_NULL, 0);
+        status.setElements(type, 9);
+        assertThat(status.getCount(BYTE)).isEqualTo(4 * 12 + 8);
+        assertThat(status.getElements(type)).isEqualTo(9);
+    }
+
+    @Test
     void eachConstructorPicksItsElements() throws Exception {
         assertThat(picked(Datatype.createContiguous(2, INT))).containsExactly(0, 1);
         assertThat(picked(Datatype.createVector(2, 2, 3, INT))).containsExactly(0, 1, 3, 4);
