@@ -4,6 +4,7 @@ import static mpi.MPI.INT;
 import static mpi.MPI.PROC_NULL;
 import static mpi.MPI.SUM;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.lang.reflect.Method;
 import java.nio.IntBuffer;
@@ -76,6 +77,14 @@ class CollectivesTest extends Ranked {
         return types.length == given.length
                 && IntStream.range(0, types.length)
                         .allMatch(i -> (types[i] == int.class) == (given[i] instanceof Integer));
+    }
+
+    @Test
+    void ranksThatGiveDifferentOpsGetAnErrorThatNamesBoth() throws Exception {
+        Comm copy = world.dup();
+        assertThatThrownBy(() -> copy.allReduce(new int[1], 1, MPI.INT, rank == 1 ? MPI.MAX : MPI.SUM))
+                .isInstanceOf(MPIException.class)
+                .hasMessageContainingAll("MAX", "SUM");
     }
 
     @Test

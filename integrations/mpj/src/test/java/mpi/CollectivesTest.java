@@ -47,6 +47,14 @@ class CollectivesTest {
     }
 
     @Test
+    void ranksThatGiveDifferentOpsGetAnErrorThatNamesThem() {
+        Ranks.run(3, (world, rank) -> {
+            Intracomm copy = (Intracomm) world.clone();
+            refused("MAX", () -> copy.Allreduce(ints(1), 0, ints(0), 0, 1, MPI.INT, rank == 1 ? MPI.MAX : MPI.SUM));
+        });
+    }
+
+    @Test
     void bcastCopiesTheRootsItems() {
         onThreeRanks(r -> {
             Object buffer = r.of(r.number, r.number, r.number);
