@@ -55,7 +55,9 @@ record Ending(
     /** As {@link #how}, for the other ranks' exceptions: one short line with no full stop. */
     String briefly() {
         String line = how().lines().findFirst().orElse("");
-        return line.length() > LONGEST_BRIEF ? line.substring(0, LONGEST_BRIEF) + " [...]" : line.replaceFirst("\\.$", "");
+        return line.length() > LONGEST_BRIEF
+                ? line.substring(0, LONGEST_BRIEF) + " [...]"
+                : line.replaceFirst("\\.$", "");
     }
 
     /** Returns what follows "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */

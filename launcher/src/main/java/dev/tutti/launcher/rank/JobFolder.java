@@ -75,7 +75,8 @@ public record JobFolder(Path path) {
     public void delete() {
         try {
             // Another user could have taken the name, and could swap what is in it for links.
-            if (Files.exists(status()) && Files.getOwner(status(), NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
+            if (Files.exists(status())
+                    && Files.getOwner(status(), NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
                 delete(status().toFile());
             }
         } catch (IOException _) {

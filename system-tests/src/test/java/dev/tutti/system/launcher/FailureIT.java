@@ -39,6 +39,18 @@ class FailureIT {
     }
 
     @Test
+    void withKeepGoingAnExceptionIsShownAtOnceAndItsRankCountsAsDead() {
+        try (Running job = Command.shell("exec " + Scenarios.line(3, "outlive", "--keep-going") + " 2>&1")
+                .cached()
+                .start()) {
+            assertThat(job.awaitOutput(out -> out.contains("heard") && out.contains("tutti: rank 2 failed")))
+                    .contains("heard: Rank 2 is gone: it failed: java.lang.IllegalStateException: bad task 17.");
+            job.type("");
+            assertThat(job.await().exitedWith(1).out()).containsOnlyOnce("Scenarios.outlive(");
+        }
+    }
+
+    @Test
     void theJobExitsWithTheStatusOfTheRankThatExited() throws Exception {
         try (Running job = start("exit")) {
             assertThat(job.await().exitedWith(7).err()).isEqualTo("tutti: rank 2 exited with status 7\n");

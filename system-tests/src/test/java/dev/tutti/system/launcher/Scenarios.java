@@ -6,6 +6,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Job;
 import dev.tutti.Op;
+import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
@@ -74,6 +75,7 @@ final class Scenarios {
                         world.allreduce(Data.of(new int[1]), Op.SUM);
                     }
                 }
+                case "outlive" -> outlive(world);
                 case "bcast" -> world.bcast(Data.of(new int[rank == 1 ? Integer.parseInt(arguments[1]) : 100]), 0);
                 default -> throw new IllegalArgumentException(arguments[0]);
             }
@@ -102,6 +104,21 @@ final class Scenarios {
             System.exit(7);
         }
         sleep();
+    }
+
+    /** Rank 2 throws, rank 1 waits for any source, and rank 0 stays in the job until its input ends. */
+    private static void outlive(Communicator world) throws Exception {
+        switch (world.rank()) {
+            case 2 -> throw new IllegalStateException("bad task 17");
+            case 1 -> {
+                try {
+                    world.recv(Data.empty(), Communicator.ANY_SOURCE, 0);
+                } catch (RankFailedException e) {
+                    System.out.println("heard: " + e.getMessage());
+                }
+            }
+            default -> System.in.readAllBytes();
+        }
     }
 
     private static void sleep() {
