@@ -4,6 +4,9 @@ import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
 import dev.tutti.runtime.rendezvous.StatusSocket;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
@@ -15,15 +18,31 @@ final class Reports {
 
     private static final Duration POLL = Duration.ofMillis(10);
 
+    private static final String REMOVE_AT_EXIT = "trap '' HUP INT; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
+
     private Reports() {}
 
     /** Starts to answer {@code tutti status}, if it can. */
     static Optional<StatusSocket> serve(RendezvousServer server, JobPlan plan, JobFolder folder) {
-        return StatusSocket.open(
+        String id = Long.toString(ProcessHandle.current().pid());
+        Optional<StatusSocket> socket = StatusSocket.open(
                 folder::status,
-                Long.toString(ProcessHandle.current().pid()),
+                id,
                 plan.program().mainClass() + " on " + plan.ranks() + (plan.ranks() == 1 ? " rank" : " ranks"),
                 server::status);
+        if (socket.isPresent() && !Files.exists(folder.path())) {
+            removeAtExit(folder.status(), id);
+        }
+        return socket;
+    }
+
+    /** With no rank on this host to clean up after a killed launcher, a shell does, once its input ends. */
+    private static void removeAtExit(Path folder, String socket) {
+        try {
+            new ProcessBuilder("/bin/sh", "-c", REMOVE_AT_EXIT, "tutti", folder.toString(), socket).start();
+        } catch (IOException _) {
+            // The next job or tutti status removes it.
+        }
     }
 
     /** Returns lines for standard error, or nothing if the report takes too long or the user presses Ctrl-C again. */
