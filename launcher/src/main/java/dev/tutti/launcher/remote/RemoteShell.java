@@ -33,7 +33,8 @@ public sealed interface RemoteShell {
             String quoted = words.stream()
                     .map(word -> "'" + word.replace("'", "'\\''") + "'")
                     .collect(Collectors.joining(" "));
-            // A terminal sends Ctrl-C to ssh too, which must last until the launcher has asked the ranks for its report.
+            // A terminal sends Ctrl-C to ssh too, which must last until the launcher has asked the ranks for its
+            // report.
             return new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " \"$@\"", "tutti", host, quoted);
         }
 

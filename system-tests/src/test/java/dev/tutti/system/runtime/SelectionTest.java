@@ -12,11 +12,13 @@ import dev.tutti.Op;
 import dev.tutti.Rendezvous;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Offer;
+import dev.tutti.coll.Task;
 import dev.tutti.mca.Parameter;
 import java.util.List;
 import java.util.Map;
@@ -87,6 +89,27 @@ class SelectionTest {
                         .run(2, SelectionTest::sum))
                 .containsOnly(3);
         assertThat(calls).containsExactly("top", "a", "b");
+    }
+
+    @Test
+    void aComponentsTaskBeforeCreationCanRefuseADup() {
+        Task refusal = new Task() {
+            @Override
+            public void start() {}
+
+            @Override
+            public boolean test() {
+                throw new TuttiException("no more communicators");
+            }
+        };
+        Plugin plugin = new Plugin("strict", 90, context -> {
+            context.beforeCreation(() -> refusal);
+            return call -> context.below().prepare(call);
+        });
+        Jobs.standard().component(plugin).execute(2, world -> {
+            assertThat(sum(world)).isEqualTo(3);
+            assertThatThrownBy(world::dup).hasMessageContaining("no more communicators");
+        });
     }
 
     @Test
