@@ -15,6 +15,14 @@ public interface Job extends AutoCloseable {
     void flush();
 
     /**
+     * Asks all ranks what they are doing. Any thread may call this, also while another waits in a call. It takes a few
+     * seconds at most, and names the ranks that did not answer.
+     *
+     * @throws TuttiException if this rank has closed its job
+     */
+    JobStatus status();
+
+    /**
      * Leaves the job as a failed rank: other ranks' calls that need this one throw {@link RankFailedException}, whose
      * message holds the reason. It frees what {@link #close} does. Ending the process is up to the caller.
      */
@@ -24,6 +32,9 @@ public interface Job extends AutoCloseable {
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
      * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
      * in a daemon thread, until the others have left or its JVM exits. A second call does nothing.
+     *
+     * @throws TuttiException on the last rank to leave, if nothing has failed and yet the ranks did not all make the
+     *     same collective calls. All is freed even so
      */
     @Override
     void close();

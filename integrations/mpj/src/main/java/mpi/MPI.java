@@ -1,5 +1,6 @@
 package mpi;
 
+import dev.tutti.TuttiException;
 import dev.tutti.Job;
 import dev.tutti.Tutti;
 import java.nio.ByteBuffer;
@@ -226,7 +227,18 @@ public class MPI {
         COMM_SELF.predefine(new Link(session, joined.self()));
         job = joined;
         // Not in Finalize: test suites call Init again after it, and many programs never call it.
-        Runtime.getRuntime().addShutdownHook(new Thread(joined::close, "mpj-leave"));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(joined), "mpj-leave"));
+    }
+
+    /** An exception in a shutdown hook would leave the status 0, though the ranks' collectives differed. */
+    private static void leave(Job joined) {
+        try {
+            joined.close();
+        } catch (TuttiException e) {
+            System.out.flush();
+            System.err.println("mpi.MPIException: " + e.getMessage());
+            Runtime.getRuntime().halt(1);
+        }
     }
 
     /** Messages that nobody received before Finalize must not meet the receives that follow. */

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -19,9 +20,6 @@ final class Channels {
     static final int CREATION_LAYER = 1;
 
     static final int FIRST_MODULE_LAYER = 2;
-
-    /** Follows what a collective waits for. Ranks whose calls go to different modules get no other sign of that. */
-    static final String HINT = " (if the ranks' calls may differ, coll_check_enable shows who called what)";
 
     private final Engine engine;
     private final MatchingContext matching;
@@ -95,6 +93,16 @@ final class Channels {
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
             if (!channel.ready()) {
                 return Optional.of(channel.describe());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the need of the oldest channel that waits. */
+    Optional<Need> need() {
+        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
+            if (!channel.ready()) {
+                return Optional.of(channel.need());
             }
         }
         return Optional.empty();

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.collective;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
@@ -47,7 +49,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
         return ordinal;
     }
 
-    boolean isPersistent() {
+    public boolean isPersistent() {
         return persistent;
     }
 
@@ -95,6 +97,11 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
     @Override
     public String describe() {
         return task == null ? queue.describeWait() : task.awaited().orElseGet(queue::describeWait);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(queue.need());
     }
 
     /** Ends it with a failure that the communicator knows of. */

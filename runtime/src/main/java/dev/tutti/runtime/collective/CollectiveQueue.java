@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -86,6 +87,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     public CollectiveLog log() {
         return log;
+    }
+
+    /** Returns the collectives that have started and not ended, the oldest first. */
+    public List<CollectiveOperation> pending() {
+        return active.snapshot();
+    }
+
+    public boolean hasFailed() {
+        return revocation != null;
     }
 
     public Watch watch() {
@@ -293,7 +303,11 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     String describeWait() {
         return channels.describeWait()
-                .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels + Channels.HINT);
+                .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
+    }
+
+    Need need() {
+        return channels.need().orElseGet(watch::need);
     }
 
     private @Nullable CollectiveOperation oldestPersistent() {

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.collective;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -111,6 +113,12 @@ final class MemoryWatch implements Watch {
 
     private String name(int rank) {
         return Integer.toString(names.rank(rank));
+    }
+
+    /** Returns whom a task last waited for. */
+    Need need() {
+        List<Integer> ranks = waitingIn == null ? List.of() : List.of(matching.jobRank(awaited));
+        return new Need(Need.Kind.COLLECTIVE, matching.commonId(), 0, ranks);
     }
 
     /** Says whom a task last waited for. */

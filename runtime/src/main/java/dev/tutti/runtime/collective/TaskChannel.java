@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
@@ -148,11 +149,23 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
 
     @Override
     public String describe() {
+        return RankList.of(awaitedPeers().stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on " + home;
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(need());
+    }
+
+    Need need() {
+        return new Need(Need.Kind.COLLECTIVE, matching.commonId(), 0, awaitedPeers().stream().map(matching::jobRank).toList());
+    }
+
+    private SortedSet<Integer> awaitedPeers() {
         SortedSet<Integer> peers = new TreeSet<>();
         sends.stream().filter(send -> !send.ready()).forEach(send -> peers.add(send.destination()));
         receives.stream().filter(receive -> !receive.ready()).forEach(receive -> peers.add(receive.peer()));
-        return RankList.of(peers.stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on " + home
-                + Channels.HINT;
+        return peers;
     }
 
     boolean carries(UnexpectedMessage unexpected) {

@@ -47,6 +47,11 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     private @Nullable Settings settings;
     private boolean closed;
 
+    /** Whether all members must end with the same log: from when it is assembled, until it is shrunk. */
+    private boolean comparable;
+
+    private boolean isSubgroup;
+
     BaseCommunicator(Communicators all, Members members) {
         super(all, members);
         this.all = all;
@@ -72,6 +77,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         try {
             Selection selection = select(inherited, overrides, arguments, exchange);
             stack = build(selection);
+            comparable = true;
         } catch (TuttiException e) {
             close(e);
             throw e;
@@ -82,6 +88,11 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         return Objects.requireNonNull(settings);
     }
 
+    /** Returns whether a component made it for its own use. */
+    final boolean isSubgroup() {
+        return isSubgroup;
+    }
+
     final Census census() {
         return Census.over(collectives, members.rank(), members.matching().peers());
     }
@@ -89,6 +100,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
     final Communicator subgroup(String component, int color, int key) {
         BaseCommunicator subgroup =
                 CommunicatorFactory.of(this, child -> child.ownedBy(component).split(color, key, Optional.empty()));
+        subgroup.isSubgroup = true;
         subgroups.add(subgroup);
         dependents.add(subgroup);
         return subgroup;
@@ -172,6 +184,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
 
     @Override
     public final Communicator shrink() {
+        comparable = false;
         return recovery.shrink();
     }
 
@@ -256,6 +269,9 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         closed = true;
         all.open.remove(this);
         collectives.close(cause);
+        if (!isSubgroup) {
+            all.closedLogs().add(members, collectives.log(), !comparable || collectives.hasFailed());
+        }
         try {
             stack.close();
         } catch (RuntimeException e) {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
@@ -29,6 +30,7 @@ public final class Communicators {
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
     private @Nullable Companions companions;
+    private @Nullable ClosedLogs closedLogs;
 
     public Communicators(Engine engine, MessageLayer messages, Fabric fabric) {
         this.engine = engine;
@@ -77,6 +79,18 @@ public final class Communicators {
         if (companions != null) {
             companions.close(hurried);
         }
+    }
+
+    /** Returns what the rank says of its collectives as it leaves, once all communicators are closed. */
+    public FinalLogs finalLogs() {
+        return closedLogs().toFinalLogs();
+    }
+
+    ClosedLogs closedLogs() {
+        if (closedLogs == null) {
+            closedLogs = new ClosedLogs();
+        }
+        return closedLogs;
     }
 
     Companions companions() {

@@ -105,7 +105,11 @@ final class Companions implements Awaited {
         Runnable tick = () -> tellAll(Companion::tick);
         while (!closed) {
             Threads.pause(TICK_MILLIS);
-            engine.post(tick);
+            try {
+                engine.post(tick);
+            } catch (OutOfMemoryError _) {
+                // The program has filled the heap, and may recover.
+            }
         }
     }
 

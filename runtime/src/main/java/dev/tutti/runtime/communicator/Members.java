@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Group;
 import dev.tutti.Topology;
@@ -85,6 +86,12 @@ record Members(
     /** Returns the peer that the program's rank 0 stands for, as a source or a destination. */
     int firstTarget() {
         return isInter() ? size : 0;
+    }
+
+    /** Returns the need of a send to one of the program's ranks, or of a receive from one or from any. */
+    Need need(Need.Kind kind, int target, int tag) {
+        List<Integer> ranks = target < 0 ? List.of() : List.of(matching.jobRank(firstTarget() + target));
+        return new Need(kind, matching.commonId(), tag, ranks);
     }
 
     int sourceOf(int jobRank) {

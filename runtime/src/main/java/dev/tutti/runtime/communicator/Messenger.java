@@ -1,5 +1,7 @@
 package dev.tutti.runtime.communicator;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.Message;
@@ -220,6 +222,11 @@ abstract class Messenger implements PointToPoint {
             @Override
             public String describe() {
                 return super.describe() + " on " + members.name();
+            }
+
+            @Override
+            public void addNeeds(List<Need> needs) {
+                needs.add(members.need(Need.Kind.SEND, destination(), 0));
             }
         };
         send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data));

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.communicator;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
@@ -38,6 +40,11 @@ record Probe(Messenger messenger, int peer, int source, int tag) implements Awai
     @Override
     public String describe() {
         return ProgramReceive.describe(messenger.members, source, tag);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(messenger.members.need(Need.Kind.RECEIVE, source, tag));
     }
 
     private MatchingContext matching() {

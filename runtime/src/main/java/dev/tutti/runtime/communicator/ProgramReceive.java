@@ -1,5 +1,7 @@
 package dev.tutti.runtime.communicator;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Status;
@@ -43,6 +45,11 @@ final class ProgramReceive extends Receive {
     @Override
     public String describe() {
         return describe(members, source, tag);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(isMatched() ? Need.other() : members.need(Need.Kind.RECEIVE, source, tag));
     }
 
     @Override

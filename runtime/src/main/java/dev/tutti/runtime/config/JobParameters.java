@@ -23,6 +23,11 @@ public final class JobParameters {
             .local()
             .help("Log what a call waits for once it has waited this long.");
 
+    /** Whether a proven deadlock throws. */
+    public static final Parameter<Boolean> FAIL_DEADLOCKS = Parameter.flag("fail_deadlocks", true)
+            .local()
+            .help("Fail the calls of a job in which all ranks wait, and no thread could end the wait.");
+
     /** How soon a silent rank or a cut link is noticed. */
     public static final Parameter<Duration> SILENCE_LIMIT = Parameter.duration("silence_limit", Duration.ofSeconds(30))
             .atLeast(Duration.ofSeconds(1))
@@ -51,7 +56,7 @@ public final class JobParameters {
             .local()
             .help("Above 0, log which transport reaches which ranks, and why any declined.");
 
-    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
+    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
 }

@@ -1,5 +1,11 @@
 package dev.tutti.runtime.job;
 
+import dev.tutti.runtime.communicator.CommunicatorStates;
+import dev.tutti.runtime.messaging.Inventory;
+import java.util.Optional;
+import dev.tutti.runtime.status.StallWatch;
+import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.JobStatus;
 import dev.tutti.Communicator;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
@@ -28,7 +34,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank, from joining its job to leaving it. */
-final class RankJob implements Job, Departures {
+final class RankJob implements Job, Departures, Runnable {
     /** How long a close waits for a peer that takes nothing more. */
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
 
@@ -44,6 +50,14 @@ final class RankJob implements Job, Departures {
     private @Nullable Communicators communicators;
     private @Nullable Communicator world;
     private @Nullable Communicator self;
+    private volatile boolean joined;
+    private volatile boolean aborted;
+
+    /** Guards the two fields below. The program may lock the job itself. */
+    private final Object watchLock = new Object();
+
+    private @Nullable StallWatch watch;
+    private boolean watchStopped;
 
     private RankJob(Meeting meeting, Configuration configuration, Selector selector, Runnable afterClose) {
         this.meeting = meeting;
@@ -68,6 +82,8 @@ final class RankJob implements Job, Departures {
         }
         try {
             job.connect(hostCores);
+            job.joined = true;
+            job.engine.progressThread().startWatchLater(job);
             return job;
         } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "Cannot join the job");
@@ -125,7 +141,37 @@ final class RankJob implements Job, Departures {
 
     @Override
     public void close() {
-        end(meeting::leave);
+        end(this::leave);
+    }
+
+    @Override
+    public JobStatus status() {
+        StallWatch started = watch();
+        if (started == null) {
+            throw new TuttiException("Rank " + meeting.rank() + " has closed its job.");
+        }
+        return started.status();
+    }
+
+    /** Starts the watch for hangs. It is no lambda, since linking one would slow every join. */
+    @Override
+    public void run() {
+        var _ = watch();
+    }
+
+    @Override
+    public void fromMonitor(byte[] message) {
+        if (joined) {
+            StallWatch started = watch();
+            if (started != null) {
+                started.receive(message);
+            }
+        } else {
+            byte[] reply = StallWatch.replyWhileJoining(message, meeting.size());
+            if (reply != null) {
+                meeting.toMonitor(reply);
+            }
+        }
     }
 
     @Override
@@ -150,6 +196,7 @@ final class RankJob implements Job, Departures {
 
     @Override
     public void aborted(TuttiException cause) {
+        aborted = true;
         engine.post(() -> {
             engine.shutDown(cause);
             if (communicators != null) {
@@ -182,6 +229,48 @@ final class RankJob implements Job, Departures {
         }
     }
 
+    /** Returns the watch, which it starts if need be; or null once the rank has left. */
+    private @Nullable StallWatch watch() {
+        synchronized (watchLock) {
+            if (watch == null && !watchStopped) {
+                Inventory inventory = new Inventory(messages, meeting.size());
+                StallWatch made = new StallWatch(
+                        engine,
+                        inventory,
+                        new CommunicatorStates(Objects.requireNonNull(communicators), inventory),
+                        meeting.rank(),
+                        meeting.size(),
+                        configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
+                        meeting::toMonitor);
+                made.start();
+                watch = made;
+            }
+            return watch;
+        }
+    }
+
+    private void stopWatch() {
+        StallWatch started;
+        synchronized (watchLock) {
+            started = watch;
+            watch = null;
+            watchStopped = true;
+        }
+        if (started != null) {
+            started.stop();
+        }
+    }
+
+    private void leave(long[] framesSent) {
+        FinalLogs logs = aborted
+                ? new FinalLogs(FinalLogs.UNKNOWN, List.of())
+                : Objects.requireNonNull(communicators).finalLogs();
+        Optional<TuttiException> difference = meeting.leave(framesSent, logs);
+        if (difference.isPresent()) {
+            throw difference.get();
+        }
+    }
+
     private void end(Consumer<long[]> farewell) {
         end(farewell, DRAIN_LIMIT);
     }
@@ -193,9 +282,13 @@ final class RankJob implements Job, Departures {
         long[] framesSent = stopTraffic(drainLimit);
         try {
             engine.progressThread().join();
-            farewell.accept(framesSent);
-            wiring.close();
-            selector.close();
+            stopWatch();
+            try {
+                farewell.accept(framesSent);
+            } finally {
+                wiring.close();
+                selector.close();
+            }
         } catch (IOException e) {
             throw new TuttiException("Cannot close the selector: " + e.getMessage(), e);
         } finally {

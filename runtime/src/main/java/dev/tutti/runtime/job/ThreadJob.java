@@ -55,6 +55,7 @@ final class ThreadJob<T extends @Nullable Object> {
     }
 
     List<T> run() {
+        meeting.runBy(Thread.currentThread());
         startRanks();
         awaitEndOrFailure();
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
@@ -82,8 +83,9 @@ final class ThreadJob<T extends @Nullable Object> {
                 wait();
             }
         } catch (InterruptedException e) {
+            TuttiException cause =
+                    new TuttiException("The thread that ran the job was interrupted.\n" + meeting.status(), e);
             Thread.currentThread().interrupt();
-            TuttiException cause = new TuttiException("The thread that ran the job was interrupted.", e);
             failures.add(new Failure(0, cause));
             meeting.abort(cause);
         }

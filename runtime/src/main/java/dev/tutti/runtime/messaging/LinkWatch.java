@@ -59,6 +59,7 @@ final class LinkWatch {
         if (link.sinceSent >= silence.beat() && !link.peer.hasLeft()) {
             link.sinceSent = 0;
             out.control(Frame.ALIVE, 0, 0);
+            link.peer.signsOfLifeSent++;
         }
     }
 }

@@ -103,6 +103,11 @@ public final class MatchingContext {
         return (int) byJobRank[0];
     }
 
+    /** Returns a number that is the same on all peers, and no other matching context's in the job. */
+    public long commonId() {
+        return (long) jobRanks[lowestPeer()] << 48 | ids[lowestPeer()];
+    }
+
     /** Returns a peer's own number for the matching context. */
     public long idAt(int peer) {
         return ids[peer];

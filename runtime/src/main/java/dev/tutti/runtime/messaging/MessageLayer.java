@@ -205,6 +205,10 @@ public final class MessageLayer implements Traffic, Receiver {
         return peers[jobRank];
     }
 
+    Matcher matcher() {
+        return matcher;
+    }
+
     int rank() {
         return rank;
     }
@@ -247,7 +251,7 @@ public final class MessageLayer implements Traffic, Receiver {
                 return peer.in.data(word0, word2, memory, at, bytes);
             }
             case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT -> peer.out.answered(type, word0);
-            case Frame.ALIVE -> {}
+            case Frame.ALIVE -> peer.signsOfLifeReceived++;
             case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
             case Frame.BROKEN -> peer.in.broken();

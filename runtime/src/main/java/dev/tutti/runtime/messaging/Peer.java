@@ -13,6 +13,11 @@ final class Peer {
     final Credit[] credit;
     long framesReceived;
 
+    /** How many of the frames each way only showed that the link works. */
+    long signsOfLifeSent;
+
+    long signsOfLifeReceived;
+
     /** How many of those frames are revocations that have yet to take effect. */
     int revocationsQueued;
 

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.progress;
 
+import java.util.List;
+
 /** Something that a thread waits for. Its methods are called with the engine's lock held. */
 public interface Awaited {
     /** Returns whether the wait is over. */
@@ -12,4 +14,14 @@ public interface Awaited {
 
     /** Continues the sentence "Rank 3 waited for ...". */
     String describe();
+
+    /** Adds what must happen for the wait to end. Only a wait that has stalled is asked. */
+    default void addNeeds(List<Need> needs) {
+        needs.add(Need.other());
+    }
+
+    /** Returns false if any one of its needs ends the wait. */
+    default boolean needsAll() {
+        return true;
+    }
 }

@@ -30,6 +30,11 @@ final class DrivenQueue {
         return depth > 0;
     }
 
+    @Nullable
+    Driven oldest() {
+        return first < end ? tasks[first] : null;
+    }
+
     void add(Driven task) {
         if (end == tasks.length) {
             tasks = Arrays.copyOf(tasks, 2 * end);

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.progress;
 
+import java.util.function.Supplier;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import java.nio.channels.Selector;
@@ -20,6 +21,9 @@ public final class Engine {
     /** A wait shorter than this allocates nothing, and looks for no interrupt or timeout. */
     private static final long BRIEF_NANOS = 10_000_000;
 
+    /** What a poll or a posted action adds to the events. Heartbeats cause those too, so they keep to the upper half. */
+    private static final long ROUTINE_EVENT = 1L << Integer.SIZE;
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
 
@@ -31,6 +35,7 @@ public final class Engine {
     private Traffic traffic = Traffic.NONE;
     private IdleStrategy idleStrategy = IdleStrategy.sleepAtOnce();
     private volatile boolean anyPosted;
+    private volatile @Nullable LongWaits longWaits;
     private @Nullable TuttiException over;
     private long events;
     private long failures;
@@ -145,6 +150,13 @@ public final class Engine {
         return progressThread;
     }
 
+    /** Opens the waits to another thread. A timeout's message ends with the {@code report}. */
+    public LongWaits longWaits(Supplier<String> report) {
+        LongWaits opened = new LongWaits(this, lock, sleepers, report);
+        longWaits = opened;
+        return opened;
+    }
+
     /** Moves messages but no tasks, and returns whether any moved. */
     public boolean poll() {
         if (polling) {
@@ -163,7 +175,7 @@ public final class Engine {
     public boolean progress() {
         long before = events;
         if (poll()) {
-            events++;
+            events += ROUTINE_EVENT;
         }
         if (anyPosted) {
             runPosted();
@@ -255,6 +267,11 @@ public final class Engine {
         return unattended > 0;
     }
 
+    @Nullable
+    Driven oldestDriven() {
+        return driven.oldest();
+    }
+
     boolean isAwaited() {
         return waiting > 0;
     }
@@ -270,19 +287,19 @@ public final class Engine {
             lastEvent = moved ? now : lastEvent;
             boolean sleeps = !moved && strategy.sleeps(now - lastEvent, hasSlept, now);
             if (sleeps || now - begun > BRIEF_NANOS) {
-                wait = checkLimits(awaited, limits, wait);
+                wait = checkLimits(awaited, limits, wait, begun, now);
             }
             hasSlept |= sleeps;
-            idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now);
+            idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now, begun);
         }
     }
 
     @NotInlined
-    private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now) {
+    private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now, long begun) {
         if (lock.hasQueuedThreads()) {
-            sleepers.follow(awaited);
+            sleepers.follow(awaited, begun);
         } else if (sleeps) {
-            sleep(awaited);
+            sleep(awaited, begun);
         } else if (spins) {
             Thread.onSpinWait();
         } else {
@@ -291,18 +308,40 @@ public final class Engine {
     }
 
     @NotInlined
-    private static WaitTimeout.@Nullable Wait checkLimits(
-            Awaited awaited, @Nullable WaitTimeout limits, WaitTimeout.@Nullable Wait begun) {
-        WaitTimeout.Wait wait = begun == null && limits != null ? limits.begin(awaited::describe) : begun;
+    @SuppressWarnings("ReferenceEquality")
+    private WaitTimeout.@Nullable Wait checkLimits(
+            Awaited awaited, @Nullable WaitTimeout limits, WaitTimeout.@Nullable Wait known, long begun, long now) {
+        WaitTimeout.Wait wait = known == null && limits != null ? limits.begin(awaited::describe) : known;
+        if (now - begun > BRIEF_NANOS) {
+            progressThread.startWatchIfDue(now);
+        }
         if (wait != null) {
-            wait.check();
+            // The limits of clean-up are others than the job's, and need no report.
+            check(wait, awaited, begun, now, limits == timeout);
         }
         return wait;
     }
 
+    private void check(WaitTimeout.Wait wait, Awaited awaited, long begun, long now, boolean explain) {
+        try {
+            wait.check();
+        } catch (TuttiException e) {
+            if (!explain || !wait.isOver()) {
+                throw e;
+            }
+            progressThread.startWatch();
+            LongWaits waits = longWaits;
+            throw waits == null ? e : waits.withReport(e, awaited, begun);
+        }
+        LongWaits waits = longWaits;
+        if (waits != null && now - begun > BRIEF_NANOS) {
+            waits.check(begun, now);
+        }
+    }
+
     @NotInlined
-    private void sleep(Awaited awaited) {
-        sleepers.sleep(awaited, traffic, () -> lastLook(awaited));
+    private void sleep(Awaited awaited, long begun) {
+        sleepers.sleep(awaited, begun, traffic, () -> lastLook(awaited));
     }
 
     private boolean lastLook(Awaited awaited) {
@@ -318,8 +357,14 @@ public final class Engine {
     private void runPosted() {
         anyPosted = false;
         for (Runnable action = posted.poll(); action != null; action = posted.poll()) {
-            action.run();
+            try {
+                action.run();
+            } catch (OutOfMemoryError e) {
+                // The next round runs the rest.
+                anyPosted = true;
+                throw e;
+            }
         }
-        events++;
+        events += ROUTINE_EVENT;
     }
 }

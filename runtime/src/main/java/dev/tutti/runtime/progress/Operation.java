@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class Operation<T extends Operation<T>> extends Link<T> implements Awaited {
     protected final Engine engine;
     private boolean ended = true;
-    private boolean unattended;
+
+    /** Above 0 while it goes on in the background: 1 more than its {@link #age}. */
+    private int unattended;
+
     private @Nullable TuttiException failure;
     private @Nullable Runnable listener;
 
@@ -46,10 +49,20 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
 
     /** Lets it go on in the background, as the program's non-blocking call returns. */
     public final void overlap() {
-        if (!ended && !unattended) {
-            unattended = true;
+        if (!ended && unattended == 0) {
+            unattended = 1;
             engine.countUnattended(1);
         }
+    }
+
+    /** Returns whether a non-blocking call has returned, and left it unfinished. */
+    public final boolean isUnattended() {
+        return unattended != 0;
+    }
+
+    /** Returns how often this has been asked since it was left to the background, or 0 if it is not there. */
+    final int age() {
+        return unattended == 0 ? 0 : unattended++;
     }
 
     /** Waits for its end, and throws if it failed. A wait that is cut short aborts it. */
@@ -81,8 +94,8 @@ public abstract class Operation<T extends Operation<T>> extends Link<T> implemen
         ended = true;
         failure = cause;
         engine.noteEvent();
-        if (unattended) {
-            unattended = false;
+        if (unattended != 0) {
+            unattended = 0;
             engine.countUnattended(-1);
         }
         if (cause != null) {

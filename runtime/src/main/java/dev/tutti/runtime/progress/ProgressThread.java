@@ -28,6 +28,9 @@ public final class ProgressThread implements Awaited {
     /** How often in a row it may be woken in vain. From then on it may be woken once in each tick. */
     private static final int MOST_IN_VAIN = 4;
 
+    /** A job that ends sooner never loads the classes that watch for hangs. */
+    private static final long WATCH_AFTER_NANOS = 700_000_000;
+
     private final Engine engine;
     private final int rank;
 
@@ -40,6 +43,8 @@ public final class ProgressThread implements Awaited {
     private volatile boolean onCall;
 
     private volatile boolean called;
+    private volatile @Nullable Runnable watchStarter;
+    private long watchDue;
     private int inVain;
     private long callsSeen;
 
@@ -55,6 +60,30 @@ public final class ProgressThread implements Awaited {
     void stop() {
         stopped = true;
         LockSupport.unpark(thread);
+    }
+
+    /** Has the rank's watch for hangs started a little later, by this thread or one that waits, and maybe by both. */
+    public void startWatchLater(Runnable starter) {
+        watchDue = System.nanoTime() + WATCH_AFTER_NANOS;
+        watchStarter = starter;
+    }
+
+    void startWatchIfDue(long now) {
+        if (watchStarter != null && now - watchDue >= 0) {
+            try {
+                startWatch();
+            } catch (OutOfMemoryError _) {
+                watchDue = now + WATCH_AFTER_NANOS;
+            }
+        }
+    }
+
+    void startWatch() {
+        Runnable starter = watchStarter;
+        if (starter != null) {
+            starter.run();
+            watchStarter = null;
+        }
     }
 
     /** Waits for the end of the thread, which has been stopped. */
@@ -102,6 +131,15 @@ public final class ProgressThread implements Awaited {
 
     private void run() {
         while (!stopped) {
+            try {
+                tick();
+            } catch (OutOfMemoryError _) {
+                // The program has filled the heap, and may recover. The next tick starts with a pause.
+            }
+        }
+    }
+
+    private void tick() {
             onCall = inVain < MOST_IN_VAIN;
             if (called) {
                 // The wake-up came while this thread was busy, and a sleep there has used it up.
@@ -122,7 +160,7 @@ public final class ProgressThread implements Awaited {
                 inVain = Math.max(0, inVain - 1);
                 look();
             }
-        }
+        startWatchIfDue(System.nanoTime());
     }
 
     private void look() {

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.progress;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import java.io.IOException;
@@ -27,8 +29,12 @@ final class Sleepers {
     private static final class Follower {
         final Awaited awaited;
         final Condition wake;
+        final Thread thread = Thread.currentThread();
+        final long begun;
+        boolean listed;
 
-        Follower(Awaited awaited, Condition wake) {
+        Follower(Awaited awaited, long begun, Condition wake) {
+            this.begun = begun;
             this.awaited = awaited;
             this.wake = wake;
         }
@@ -38,6 +44,9 @@ final class Sleepers {
     private final Selector selector;
     private final SequencedSet<Follower> followers = new LinkedHashSet<>();
     private @Nullable Awaited leader;
+    private @Nullable Thread leaderThread;
+    private long leaderBegun;
+    private boolean leaderListed;
     private int count;
 
     Sleepers(ReentrantLock lock, Selector selector) {
@@ -50,12 +59,12 @@ final class Sleepers {
     }
 
     /** Sleeps unless {@code lastLook}, which runs once the transports are armed, finds something to do. */
-    void sleep(Awaited awaited, Traffic traffic, BooleanSupplier lastLook) {
+    void sleep(Awaited awaited, long waitBegun, Traffic traffic, BooleanSupplier lastLook) {
         if (leader != null) {
             // This thread may have started a send that the leader's sleep does not watch yet.
             selector.wakeup();
             if (!awaited.needsItsThread() || !lastLook.getAsBoolean()) {
-                follow(awaited);
+                follow(awaited, waitBegun);
             }
             return;
         }
@@ -63,7 +72,7 @@ final class Sleepers {
         long begun = System.nanoTime();
         try {
             if (millis > 0 && !lastLook.getAsBoolean()) {
-                lead(awaited, millis);
+                lead(awaited, waitBegun, millis);
             }
         } finally {
             traffic.disarm();
@@ -75,8 +84,8 @@ final class Sleepers {
 
     /** Waits while another thread leads, or is about to take the lock. */
     @SuppressWarnings("WaitNotInLoop") // The caller loops.
-    void follow(Awaited awaited) {
-        Follower follower = new Follower(awaited, lock.newCondition());
+    void follow(Awaited awaited, long begun) {
+        Follower follower = new Follower(awaited, begun, lock.newCondition());
         followers.add(follower);
         count++;
         try {
@@ -95,6 +104,33 @@ final class Sleepers {
     @SuppressWarnings("ThreadPriorityCheck") // A virtual thread gives up its carrier in no other way.
     void giveWay() {
         withoutLock(Thread::yield);
+    }
+
+    /** Runs something without the lock, while the thread still counts as one that waits. */
+    void whileListed(Awaited awaited, long begun, Runnable action) {
+        Follower follower = new Follower(awaited, begun, lock.newCondition());
+        followers.add(follower);
+        count++;
+        try {
+            withoutLock(action);
+        } finally {
+            count--;
+            followers.remove(follower);
+        }
+    }
+
+    /** Returns the threads that wait, which gave up the lock only to sleep here. */
+    List<Waiter> list() {
+        List<Waiter> waiters = new ArrayList<>();
+        if (leader != null && leaderThread != null) {
+            waiters.add(new Waiter(leaderThread, leader, leaderBegun, !leaderListed));
+            leaderListed = true;
+        }
+        for (Follower follower : followers) {
+            waiters.add(new Waiter(follower.thread, follower.awaited, follower.begun, !follower.listed));
+            follower.listed = true;
+        }
+        return waiters;
     }
 
     /** Lets other threads have the lock for a moment. */
@@ -132,15 +168,19 @@ final class Sleepers {
         followers.forEach(follower -> follower.wake.signal());
     }
 
-    private void lead(Awaited awaited, long millis) {
+    private void lead(Awaited awaited, long begun, long millis) {
         wakeThoseReady();
         leader = awaited;
+        leaderThread = Thread.currentThread();
+        leaderBegun = begun;
+        leaderListed = false;
         count++;
         try {
             withoutLock(() -> select(millis));
         } finally {
             count--;
             leader = null;
+            leaderThread = null;
         }
     }
 

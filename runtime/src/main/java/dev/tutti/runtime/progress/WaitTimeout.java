@@ -36,6 +36,13 @@ public record WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
             }
         }
 
+        /** Returns whether {@link #check} throws because the time is up. */
+        boolean isOver() {
+            return due == limit
+                    && System.nanoTime() - begun >= limit
+                    && !Thread.currentThread().isInterrupted();
+        }
+
         private void act() {
             if (Thread.currentThread().isInterrupted()) {
                 throw new TuttiException(

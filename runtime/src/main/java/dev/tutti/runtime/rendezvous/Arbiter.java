@@ -78,6 +78,15 @@ final class Arbiter {
         }
     }
 
+    /** Forgets how long the ranks have been silent, because this process could not listen. */
+    void forgiveSilence() {
+        synchronized (table) {
+            for (int rank = 0; rank < quiet.length; rank++) {
+                quiet[rank] = 0;
+            }
+        }
+    }
+
     /** Notes a rank that will say no more here. The verdict waits until what came at the same time has been read. */
     void giveUp(int rank) {
         synchronized (table) {

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
+import java.util.concurrent.CompletableFuture;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Threads;
@@ -17,6 +19,8 @@ final class Attendance {
     /** How long a rank that goes waits for a server to have read its last note. */
     private static final long FAREWELL_MILLIS = 5_000;
 
+    private static final long MISSING_MILLIS = 1_000;
+
     private final int rank;
     private final boolean launched;
     private final Silence silence;
@@ -29,6 +33,7 @@ final class Attendance {
     private volatile Wire wire;
     private volatile @Nullable Succession succession;
     private volatile boolean ended;
+    private volatile @Nullable CompletableFuture<String> missing;
 
     Attendance(int rank, boolean launched, Wire first, Silence silence) {
         this.rank = rank;
@@ -53,6 +58,23 @@ final class Attendance {
         wire.send(note);
     }
 
+    /** Sends a note to this server only. */
+    void send(Note note) {
+        wire.send(note);
+    }
+
+    /** Asks the server whom the round waits for, and returns their names if it answers in time. */
+    Optional<String> missing() {
+        CompletableFuture<String> answer = new CompletableFuture<>();
+        missing = answer;
+        send(Note.ofText(Kind.MISSING, rank, ""));
+        long end = System.nanoTime() + MISSING_MILLIS * 1_000_000;
+        while (!answer.isDone() && end - System.nanoTime() > 0) {
+            Threads.pause(1);
+        }
+        return Optional.of(answer.getNow("")).filter(names -> !names.isEmpty());
+    }
+
     /** Says the last note, and returns this rank's spare server if that has come into use. */
     Optional<RendezvousServer> end(Note last) {
         insist(last);
@@ -74,7 +96,7 @@ final class Attendance {
             Pulse pulse = new Pulse(current, rank, silence, inbox::tick);
             current.whileReading(pulse);
             try {
-                while (act(current.receive())) {
+                while (actOnceThereIsRoom(current, current.receive())) {
                     pulse.heard();
                 }
                 return;
@@ -88,6 +110,16 @@ final class Attendance {
         }
     }
 
+    private boolean actOnceThereIsRoom(Wire current, Note note) throws IOException {
+        while (true) {
+            try {
+                return act(note);
+            } catch (OutOfMemoryError _) {
+                current.awaitMemory();
+            }
+        }
+    }
+
     /** Returns whether this rank is still in the job. */
     private boolean act(Note note) throws ProtocolException {
         switch (note.type()) {
@@ -95,8 +127,18 @@ final class Attendance {
             case GATHERED -> inbox.gathered(note.parts());
             case BROKEN -> inbox.broken(note.rank(), note.text());
             case SUMMONS -> inbox.summoned();
+            case STATUS -> inbox.fromMonitor(note.parts().getFirst());
+            case DIFFERED -> inbox.differed(new FinalLogs.Difference(-1, note.text()));
+            case SKIPPED -> inbox.differed(new FinalLogs.Difference(note.rank(), note.text()));
+            case MISSING -> {
+                CompletableFuture<String> asked = missing;
+                if (asked != null) {
+                    asked.complete(note.text());
+                }
+            }
             case LEFT -> {
-                left(note.rank(), note.numbers(1)[0]);
+                long[] numbers = note.numbers(2);
+                left(note.rank(), numbers[0], numbers[1]);
                 return note.rank() != rank;
             }
             case FAILED -> {
@@ -112,8 +154,8 @@ final class Attendance {
         return true;
     }
 
-    private void left(int other, long frames) {
-        inbox.left(other, frames);
+    private void left(int other, long frames, long checksum) {
+        inbox.left(other, frames, checksum);
         Succession next = succession;
         if (next != null) {
             next.table().leave(other, new long[0]);

@@ -19,6 +19,9 @@ public interface Departures {
     /** Some time has passed: a quarter of a second at most, while this process runs. */
     void tick();
 
+    /** Takes a message of the job's monitor. */
+    void fromMonitor(byte[] message);
+
     /** The job is over for this rank. */
     void aborted(TuttiException cause);
 }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
@@ -53,8 +55,20 @@ final class Guest implements Table.Seat {
     }
 
     @Override
-    public void left(int other, long frames) {
-        wire.send(Note.ofNumbers(Kind.LEFT, other, frames));
+    public void left(int other, long frames, long checksum) {
+        wire.send(Note.ofNumbers(Kind.LEFT, other, frames, checksum));
+    }
+
+    @Override
+    public void differed(FinalLogs.Difference difference) {
+        boolean skipped = difference.early() >= 0;
+        wire.send(Note.ofText(
+                skipped ? Kind.SKIPPED : Kind.DIFFERED, skipped ? difference.early() : rank, difference.text()));
+    }
+
+    @Override
+    public void fromMonitor(byte[] message) {
+        wire.send(new Note(Kind.STATUS, rank, List.of(message)));
     }
 
     @Override
@@ -129,9 +143,18 @@ final class Guest implements Table.Seat {
                 arbiter.giveUp(rank);
                 return;
             }
-            if (!table.isGone(rank)) {
-                act(note);
+            while (!table.isGone(rank) && !tryToAct(note)) {
+                wire.awaitMemory();
             }
+        }
+    }
+
+    private boolean tryToAct(Note note) throws ProtocolException {
+        try {
+            act(note);
+            return true;
+        } catch (OutOfMemoryError _) {
+            return false;
         }
     }
 
@@ -148,6 +171,15 @@ final class Guest implements Table.Seat {
             case SUMMONS -> arbiter.answered(rank);
             case KNOWN_LEFT -> table.leave(note.rank(), new long[0]);
             case KNOWN_FAILED -> table.fail(note.rank(), note.text());
+            case STATUS -> table.monitor().receive(rank, note.parts().getFirst());
+            case FINAL_LOGS -> {
+                byte[] logs = note.parts().getFirst();
+                table.takeFinalLogs(rank, FinalLogs.checksumOf(logs), logs);
+            }
+            case MISSING -> {
+                List<Integer> missing = table.missing();
+                wire.send(Note.ofText(Kind.MISSING, rank, missing.isEmpty() ? "" : RankList.of(missing)));
+            }
             default -> throw new ProtocolException("a note of type " + note.type());
         }
     }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.status.FinalLogs;
+import java.util.Optional;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
@@ -16,6 +18,8 @@ final class Inbox implements Table.Seat {
     private final int own;
     private final Runnable answer;
     private volatile @Nullable Departures departures;
+    private volatile FinalLogs.@Nullable Difference difference;
+    private @Nullable Checksums checksums;
 
     /** The {@code answer} is that to a summons. */
     Inbox(int own, Runnable answer) {
@@ -56,7 +60,45 @@ final class Inbox implements Table.Seat {
     }
 
     @Override
-    public void left(int rank, long frames) {
+    public void differed(FinalLogs.Difference found) {
+        difference = found;
+    }
+
+    @Override
+    public void fromMonitor(byte[] message) {
+        Departures listener = departures;
+        if (listener != null) {
+            listener.fromMonitor(message);
+        }
+    }
+
+    /** Returns a failure if all of so many ranks have left, and their collectives were not the same. */
+    Optional<TuttiException> finalVerdict(int size) {
+        if (!checksums().differ(size)) {
+            return Optional.empty();
+        }
+        FinalLogs.Difference known = difference;
+        if (known == null) {
+            return Optional.of(new TuttiException("The ranks did not all make the same collective calls, and those that"
+                    + " differed are no longer known. coll_check_enable finds them as they are made."));
+        }
+        // A rank may have left early because of an exception, which is then the cause.
+        return Optional.of(
+                known.early() < 0 || known.early() == own
+                        ? new TuttiException(known.text())
+                        : new RankFailedException(known.early(), known.text()));
+    }
+
+    private synchronized Checksums checksums() {
+        if (checksums == null) {
+            checksums = new Checksums();
+        }
+        return checksums;
+    }
+
+    @Override
+    public void left(int rank, long frames, long checksum) {
+        checksums().add(rank, checksum);
         Departures listener = departures;
         if (listener != null && rank != own) {
             listener.left(rank, frames);

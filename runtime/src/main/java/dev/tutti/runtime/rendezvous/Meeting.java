@@ -1,5 +1,8 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.TuttiException;
+import java.util.Optional;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
@@ -25,8 +28,14 @@ public interface Meeting {
     /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */
     void accuse(int rank, String reason);
 
-    /** Leaves in good order, with the number of frames that each rank has yet to see all of. */
-    void leave(long[] framesSent);
+    /** Sends a message to the job's monitor. It is lost if the server is. */
+    void toMonitor(byte[] message);
+
+    /**
+     * Leaves in good order, with the number of frames that each rank has yet to see all of. Returns a failure if this
+     * rank is the last, and the ranks' collectives were not the same.
+     */
+    Optional<TuttiException> leave(long[] framesSent, FinalLogs logs);
 
     /** Leaves a job that this rank could not join. */
     void fail(String how);

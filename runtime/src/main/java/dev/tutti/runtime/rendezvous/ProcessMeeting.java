@@ -1,5 +1,6 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.RankList;
@@ -127,8 +128,15 @@ public final class ProcessMeeting implements Meeting {
     }
 
     @Override
-    public void leave(long[] framesSent) {
+    public void toMonitor(byte[] message) {
+        attendance.send(new Note(Kind.STATUS, rank(), List.of(message)));
+    }
+
+    @Override
+    public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
+        attendance.insist(new Note(Kind.FINAL_LOGS, rank(), List.of(logs.encode())));
         go(Note.ofNumbers(Kind.LEAVE, rank(), framesSent));
+        return attendance.inbox().finalVerdict(size());
     }
 
     @Override
@@ -141,10 +149,9 @@ public final class ProcessMeeting implements Meeting {
         return attendance.inbox().awaitRound(timeout, () -> awaited() + " to join at " + rendezvous.address());
     }
 
-    /** Only the serving rank knows who is missing. */
     private String awaited() {
         List<Integer> absent = server == null ? List.of() : server.table().absent();
-        return absent.isEmpty() ? "all " + size() + " ranks" : RankList.of(absent);
+        return absent.isEmpty() ? attendance.missing().orElse("all " + size() + " ranks") : RankList.of(absent);
     }
 
     // A rank that fails after the start hands the meeting on at once.

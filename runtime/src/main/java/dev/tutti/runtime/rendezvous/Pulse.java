@@ -40,7 +40,11 @@ final class Pulse implements Wire.Idler {
             quiet += lap;
             untilBeat -= lap;
             untilTrusted = uptime.away() > silence.limit() / 2 ? silence.answer() : untilTrusted - lap;
-            onTick.run();
+            try {
+                onTick.run();
+            } catch (OutOfMemoryError _) {
+                // The heartbeat must go on while the program's heap is full.
+            }
         }
         if (quiet >= silence.overdue()) {
             throw new SilenceException(quiet);
@@ -52,7 +56,8 @@ final class Pulse implements Wire.Idler {
         return (int) Math.max(1, silence.tick() - uptime.sinceLap());
     }
 
-    void heard() {
+    @Override
+    public void heard() {
         quiet = 0;
     }
 

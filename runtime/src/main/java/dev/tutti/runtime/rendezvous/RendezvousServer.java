@@ -125,18 +125,9 @@ public final class RendezvousServer implements AutoCloseable {
         return table.departures();
     }
 
-    /** Asks the ranks what they are doing. Any thread may call this; it returns within about a second. */
+    /** Asks the ranks what they are doing. Any thread may call this; a rank has 1.5 s to answer. */
     public JobStatus status() {
-        List<JobStatus.Rank> ranks = new ArrayList<>();
-        for (int rank = 0; rank < table.size(); rank++) {
-            JobStatus.State state = table.failure(rank).isPresent()
-                    ? JobStatus.State.FAILED
-                    : table.isGone(rank)
-                            ? JobStatus.State.LEFT
-                            : table.isSeated(rank) ? JobStatus.State.COMPUTING : JobStatus.State.NOT_JOINED;
-            ranks.add(new JobStatus.Rank(rank, state, table.failure(rank).orElse(""), List.of(), List.of(), List.of()));
-        }
-        return new JobStatus(ranks, List.of(), List.of());
+        return table.monitor().status();
     }
 
     int port() {
@@ -194,6 +185,7 @@ public final class RendezvousServer implements AutoCloseable {
             guest.dismiss();
         }
         guests.clear();
+        table.closeMonitorIfEmpty();
     }
 
     private boolean awaitEmpty(long millis) {
@@ -210,7 +202,12 @@ public final class RendezvousServer implements AutoCloseable {
         while (!Thread.currentThread().isInterrupted()) {
             Silence silence = arbiter.silence();
             Threads.pause(silence.tick());
-            arbiter.tick(uptime.lap(silence));
+            try {
+                arbiter.tick(uptime.lap(silence));
+            } catch (OutOfMemoryError _) {
+                // The guests' threads cannot read heartbeats either, which is no silence of their ranks.
+                arbiter.forgiveSilence();
+            }
         }
     }
 
@@ -219,15 +216,15 @@ public final class RendezvousServer implements AutoCloseable {
         while (!listener.isClosed()) {
             try {
                 guests.add(new Guest(new Wire(listener.accept(), table.size()), table, arbiter, key));
-            } catch (IOException e) {
-                // Closed, or out of descriptors for now.
+                guests.removeIf(Guest::hasGone);
+                if (guests.size() > table.size() + SPARE_CONNECTIONS) {
+                    guests.stream().filter(Guest::isStranger).findFirst().ifPresent(Guest::dismiss);
+                }
+            } catch (IOException | OutOfMemoryError e) {
+                // Closed, or out of descriptors or memory for now.
                 if (!listener.isClosed()) {
                     Threads.pause(10);
                 }
-            }
-            guests.removeIf(Guest::hasGone);
-            if (guests.size() > table.size() + SPARE_CONNECTIONS) {
-                guests.stream().filter(Guest::isStranger).findFirst().ifPresent(Guest::dismiss);
             }
         }
     }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.runtime.status.JobMonitor;
+import dev.tutti.runtime.status.FinalLogs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -16,7 +18,12 @@ final class Table {
         /** The round that the rank waits in can never end. */
         void broken(int rank, String how);
 
-        void left(int rank, long frames);
+        void left(int rank, long frames, long checksum);
+
+        /** For the last rank to leave: how the ranks' collectives differed. */
+        void differed(FinalLogs.Difference difference);
+
+        void fromMonitor(byte[] message);
 
         void failed(int rank, String how);
 
@@ -46,6 +53,10 @@ final class Table {
 
     private final byte[] @Nullable [] round;
     private final List<Integer> departures = new ArrayList<>();
+    private final long[] checksums;
+    private final byte[] @Nullable [] finalLogs;
+    private @Nullable JobMonitor monitor;
+    private long caller;
     private int given;
     private boolean over;
     private Expulsions expulsions = (_, _) -> {};
@@ -57,6 +68,9 @@ final class Table {
         seats = new Seat[size];
         gone = new String[size];
         round = new byte[size][];
+        finalLogs = new byte[size][];
+        checksums = new long[size];
+        Arrays.fill(checksums, FinalLogs.UNKNOWN);
     }
 
     int size() {
@@ -103,6 +117,48 @@ final class Table {
                 seat.gathered(all);
             }
         }
+    }
+
+    /** Returns the ranks that the round under way waits for. */
+    synchronized List<Integer> missing() {
+        return IntStream.range(0, size())
+                .filter(rank -> round[rank] == null && !isGone(rank))
+                .boxed()
+                .toList();
+    }
+
+    /** Notes the thread that only waits for a job of thread ranks to end. */
+    synchronized void runBy(Thread thread) {
+        caller = thread.threadId();
+    }
+
+    /** Returns the monitor, which a job that never stalls does not need. */
+    synchronized JobMonitor monitor() {
+        if (monitor == null) {
+            monitor = new JobMonitor(new MonitoredRanks(this), caller);
+        }
+        return monitor;
+    }
+
+    /** Waits for the monitor's threads if no rank is left. They take this lock, so the caller must not hold it. */
+    void closeMonitorIfEmpty() {
+        JobMonitor started;
+        synchronized (this) {
+            started = isEmpty() ? monitor : null;
+        }
+        if (started != null) {
+            started.close();
+        }
+    }
+
+    synchronized @Nullable Seat seat(int rank) {
+        return over ? null : seats[rank];
+    }
+
+    /** Takes the encoded logs of a rank that is about to leave. */
+    synchronized void takeFinalLogs(int rank, long checksum, byte[] logs) {
+        checksums[rank] = checksum;
+        finalLogs[rank] = logs;
     }
 
     /** With no counts, the others do not learn how many frames to wait for. */
@@ -209,16 +265,27 @@ final class Table {
             }
         }
         if (own != null) {
+            if (departures.size() == size() && checksumsDiffer()) {
+                FinalLogs.explain(finalLogs).ifPresent(own::differed);
+            }
             tell(own, rank, rank, framesSent);
         }
         notifyAll();
+    }
+
+    private boolean checksumsDiffer() {
+        Checksums sum = new Checksums();
+        for (int rank = 0; rank < size(); rank++) {
+            sum.add(rank, checksums[rank]);
+        }
+        return sum.differ(size());
     }
 
     private void tell(Seat seat, int listener, int departed, long @Nullable [] framesSent) {
         if (framesSent == null) {
             seat.failed(departed, String.valueOf(gone[departed]));
         } else {
-            seat.left(departed, framesSent.length == 0 ? Departures.UNKNOWN_FRAMES : framesSent[listener]);
+            seat.left(departed, framesSent.length == 0 ? Departures.UNKNOWN_FRAMES : framesSent[listener], checksums[departed]);
         }
     }
 

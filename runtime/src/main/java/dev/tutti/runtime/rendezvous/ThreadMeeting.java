@@ -1,5 +1,9 @@
 package dev.tutti.runtime.rendezvous;
 
+import java.net.ProtocolException;
+import java.util.Optional;
+import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
@@ -29,6 +33,16 @@ public final class ThreadMeeting {
     /** Returns a rank's seat. */
     public Meeting of(int rank) {
         return new Member(rank, inboxes.get(rank));
+    }
+
+    /** Notes the thread that only waits for the job to end, and so cannot end a rank's wait. */
+    public void runBy(Thread thread) {
+        table.runBy(thread);
+    }
+
+    /** Asks the ranks what they are doing. */
+    public JobStatus status() {
+        return table.monitor().status();
     }
 
     /** Fails every call of every rank, from now on. */
@@ -90,13 +104,26 @@ public final class ThreadMeeting {
         }
 
         @Override
-        public void leave(long[] framesSent) {
+        public void toMonitor(byte[] message) {
+            try {
+                table.monitor().receive(rank, message);
+            } catch (ProtocolException e) {
+                throw new TuttiException("Rank " + rank + " sent " + e.getMessage() + ".", e);
+            }
+        }
+
+        @Override
+        public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
+            table.takeFinalLogs(rank, logs.checksum(), logs.encode());
             table.leave(rank, framesSent);
+            table.closeMonitorIfEmpty();
+            return inbox.finalVerdict(size());
         }
 
         @Override
         public void fail(String how) {
             table.fail(rank, how);
+            table.closeMonitorIfEmpty();
         }
     }
 }

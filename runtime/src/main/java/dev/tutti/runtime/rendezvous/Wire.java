@@ -2,6 +2,7 @@ package dev.tutti.runtime.rendezvous;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tutti.runtime.progress.Threads;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
 import java.io.DataInputStream;
@@ -60,13 +61,31 @@ final class Wire {
         /** For a new server: the last one said that this rank has left. */
         KNOWN_LEFT,
         /** For a new server: the last one said that this rank has failed, and how. */
-        KNOWN_FAILED
+        KNOWN_FAILED,
+        /** Between a rank and the job's monitor. */
+        STATUS,
+        /** What a rank that is about to leave says of its collectives. */
+        FINAL_LOGS,
+        /** For the last rank to leave: how the ranks' calls differed. */
+        DIFFERED,
+        /** As DIFFERED, where that rank left without making a call. */
+        SKIPPED,
+        /** Asks whom the round under way waits for, and the server sends back their names. */
+        MISSING
     }
+
+    private static final Kind[] KINDS = Kind.values();
+
+    /** How long to wait for the program to free some of a full heap. */
+    static final long FULL_HEAP_MILLIS = 50;
 
     /** Has the reading thread do something else now and then. */
     interface Idler {
         /** Returns for how many milliseconds the next read may block. */
         int beforeRead() throws IOException;
+
+        /** Notes that the other end has spoken. */
+        void heard();
     }
 
     /** One message; {@code rank} is whom it is about. */
@@ -121,7 +140,9 @@ final class Wire {
             out.writeByte(note.type().ordinal());
             out.writeInt(note.rank());
             out.writeInt(note.parts().size());
-            for (byte[] part : note.parts()) {
+            // With no iterator, a heartbeat needs no room on the heap.
+            for (int i = 0; i < note.parts().size(); i++) {
+                byte[] part = note.parts().get(i);
                 out.writeInt(part.length);
                 out.write(part);
             }
@@ -132,17 +153,57 @@ final class Wire {
     }
 
     Note receive() throws IOException {
-        Kind type = Kind.values()[within(in.readByte(), Kind.values().length - 1)];
+        Kind type = KINDS[within(in.readByte(), KINDS.length - 1)];
         int rank = within(in.readInt(), size - 1);
         int count = in.readInt();
         if (count != (type == Kind.GATHERED ? size : 1)) {
             throw new ProtocolException("a note of " + count + " parts");
         }
-        List<byte[]> parts = new ArrayList<>();
+        Note note = emptyNote(type, rank, count);
         for (int i = 0; i < count; i++) {
-            parts.add(read(within(in.readInt(), MAX_PART)));
+            byte[] part = allocate(within(in.readInt(), MAX_PART));
+            in.readFully(part);
+            note.parts().add(part);
         }
-        return new Note(type, rank, parts);
+        return note;
+    }
+
+    /** Waits a little after an {@link OutOfMemoryError}, and keeps up the heartbeat. */
+    void awaitMemory() throws IOException {
+        Threads.pause(FULL_HEAP_MILLIS);
+        if (socket.isClosed()) {
+            throw new EOFException();
+        }
+        if (idler != null) {
+            // That this rank cannot read is no silence of the server.
+            idler.heard();
+            try {
+                int _ = idler.beforeRead();
+            } catch (OutOfMemoryError _) {
+                // The next turn beats.
+            }
+        }
+    }
+
+    // A note that is half read cannot be dropped, so these two wait until there is room.
+    private Note emptyNote(Kind type, int rank, int count) throws IOException {
+        while (true) {
+            try {
+                return new Note(type, rank, new ArrayList<>(count));
+            } catch (OutOfMemoryError _) {
+                awaitMemory();
+            }
+        }
+    }
+
+    private byte[] allocate(int length) throws IOException {
+        while (true) {
+            try {
+                return new byte[length];
+            } catch (OutOfMemoryError _) {
+                awaitMemory();
+            }
+        }
     }
 
     byte[] read(int length) throws IOException {
@@ -193,15 +254,20 @@ final class Wire {
 
         @Override
         public int read(byte[] bytes, int offset, int length) throws IOException {
-            while (idler != null) {
-                socket.setSoTimeout(idler.beforeRead());
+            while (true) {
                 try {
+                    if (idler != null) {
+                        socket.setSoTimeout(idler.beforeRead());
+                    }
                     return super.read(bytes, offset, length);
-                } catch (SocketTimeoutException _) {
-                    // The idler's turn.
+                } catch (SocketTimeoutException e) {
+                    if (idler == null) {
+                        throw e;
+                    }
+                } catch (OutOfMemoryError _) {
+                    awaitMemory();
                 }
             }
-            return super.read(bytes, offset, length);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.request;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Status;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
@@ -58,6 +59,11 @@ final class AllRequests implements Awaited {
     @Override
     public String describe() {
         return requests[Math.min(ended, requests.length - 1)].describeAmong(requests.length);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        OperationRequest.addNeeds(requests, needs);
     }
 
     private boolean anyFailed() {

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.request;
 
+import java.util.List;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Request;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
@@ -73,6 +75,16 @@ final class AnyRequest implements Awaited {
             pending++;
         }
         return requests[pending].describeAmong(requests.length);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        OperationRequest.addNeeds(requests, needs);
+    }
+
+    @Override
+    public boolean needsAll() {
+        return false;
     }
 
     private static boolean isNews(OperationRequest request) {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.request;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
@@ -151,6 +152,14 @@ public class OperationRequest implements JobRequest {
         TuttiException failure = reveal();
         if (failure != null) {
             throw Failures.here(failure);
+        }
+    }
+
+    static void addNeeds(OperationRequest[] requests, List<Need> needs) {
+        for (OperationRequest request : requests) {
+            if (!request.operation.ready()) {
+                request.operation.addNeeds(needs);
+            }
         }
     }
 

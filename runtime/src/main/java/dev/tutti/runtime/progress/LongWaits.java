@@ -1,0 +1,93 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.TuttiException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/** What another thread may learn of an engine's waits, and do to them. */
+public final class LongWaits {
+    private static final long STALL_NANOS = 1_000_000_000;
+
+    private record Verdict(long begun, TuttiException cause) {}
+
+    private final Engine engine;
+    private final ReentrantLock lock;
+    private final Sleepers sleepers;
+    private final Supplier<String> report;
+    private final Map<Thread, Verdict> verdicts = new HashMap<>();
+    private volatile boolean stalled;
+
+    LongWaits(Engine engine, ReentrantLock lock, Sleepers sleepers, Supplier<String> report) {
+        this.engine = engine;
+        this.lock = lock;
+        this.sleepers = sleepers;
+        this.report = report;
+    }
+
+    /** Returns whether a wait that has lasted a second has woken since the last call. It needs no lock. */
+    public boolean takeStalled() {
+        boolean was = stalled;
+        stalled = false;
+        return was;
+    }
+
+    /** Returns whether the program has unfinished requests. Without the lock, the answer may be out of date. */
+    public boolean hasRequests() {
+        return engine.hasUnattended();
+    }
+
+    /** Takes the engine's lock without counting as a call, and returns whether it could in time. */
+    public boolean tryEnter(long millis) {
+        try {
+            return lock.tryLock(millis, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException _) {
+            return false;
+        }
+    }
+
+    /** Returns the program's threads that wait. A thread that waits itself would be missing from its own list. */
+    public List<Waiter> waiters() {
+        List<Waiter> waiters = sleepers.list();
+        waiters.removeIf(waiter -> waiter.awaited() instanceof ProgressThread);
+        return waiters;
+    }
+
+    /** Returns a number that changes with every call, every operation's end and every step through shared memory. */
+    public long activity() {
+        return engine.calls() << Integer.SIZE | Integer.toUnsignedLong((int) engine.events());
+    }
+
+    /** Returns how often this has been asked of the oldest collective that a request stands for, or 0. */
+    public int ageOldestRequest() {
+        return engine.oldestDriven() instanceof Operation<?> operation ? operation.age() : 0;
+    }
+
+    /** Makes a wait throw, unless it ends first. */
+    public void fail(Waiter waiter, TuttiException cause) {
+        verdicts.keySet().removeIf(thread -> !thread.isAlive());
+        verdicts.put(waiter.thread(), new Verdict(waiter.begun(), cause));
+        sleepers.wakeAll();
+    }
+
+    /** Called by a thread of the program each time that it wakes in a long wait. */
+    void check(long begun, long now) {
+        if (now - begun >= STALL_NANOS) {
+            stalled = true;
+        }
+        Verdict verdict = verdicts.isEmpty() ? null : verdicts.remove(Thread.currentThread());
+        if (verdict != null && verdict.begun() == begun) {
+            throw Failures.here(verdict.cause());
+        }
+    }
+
+    /** Adds the job's report to a timeout. The thread is in that report as one that waits. */
+    TuttiException withReport(TuttiException timeout, Awaited awaited, long begun) {
+        StringBuilder message = new StringBuilder(String.valueOf(timeout.getMessage()));
+        sleepers.whileListed(awaited, begun, () -> message.append('\n').append(report.get()));
+        return new TuttiException(message.toString());
+    }
+}

@@ -1,0 +1,90 @@
+package dev.tutti.runtime.status;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Searches this JVM for a thread that could yet call Tutti. Every thread counts as one unless it is known not to.
+ *
+ * <p>Virtual threads cannot be listed. But the first one starts platform threads that never end, and those count.
+ */
+final class OtherCallers {
+    private static final Set<String> JVM_THREADS = Set.of(
+            "Reference Handler",
+            "Finalizer",
+            "Signal Dispatcher",
+            "Notification Thread",
+            "Common-Cleaner",
+            "Attach Listener",
+            "DestroyJavaVM");
+
+    private OtherCallers() {}
+
+    /**
+     * Returns whether there is none.
+     *
+     * @param waiting the ids of the threads that wait for the job
+     * @param ranks how many of the job's ranks are in this JVM
+     */
+    static boolean noneBut(Collection<Long> waiting, int ranks) {
+        Set<Long> known = Set.copyOf(waiting);
+        int engines = 0;
+        Map<Thread, StackTraceElement[]> threads = Thread.getAllStackTraces();
+        for (Map.Entry<Thread, StackTraceElement[]> entry : threads.entrySet()) {
+            Thread thread = entry.getKey();
+            engines += thread.getName().startsWith("tutti-progress-") ? 1 : 0;
+            if (!known.contains(thread.threadId()) && couldCall(thread, List.of(entry.getValue()))) {
+                return false;
+            }
+        }
+        // A future of another job's request could run the program's code. And a thread that was left out because it had
+        // just ended may have started another.
+        return engines == ranks
+                && threads.keySet().containsAll(Thread.getAllStackTraces().keySet());
+    }
+
+    static boolean couldCall(Thread thread, List<StackTraceElement> stack) {
+        if (JVM_THREADS.contains(thread.getName()) && stack.stream().allMatch(OtherCallers::isJdk)) {
+            return false;
+        }
+        return !thread.isDaemon() || !(isOurs(thread, stack) || onlySleepsAndPrints(thread, stack));
+    }
+
+    // The threads of ranks and of the test kit run the program's code.
+    private static boolean isOurs(Thread thread, List<StackTraceElement> stack) {
+        String name = thread.getName();
+        return name.startsWith("tutti-")
+                && !name.startsWith("tutti-rank-")
+                && !name.startsWith("tutti-testkit")
+                && stack.stream().allMatch(frame -> isJdk(frame) || frame.getClassName().startsWith("dev.tutti."));
+    }
+
+    /** The thread must run one method of the program directly: a pool or a timer could run another next. */
+    private static boolean onlySleepsAndPrints(Thread thread, List<StackTraceElement> stack) {
+        List<StackTraceElement> fromBottom = stack.reversed().stream()
+                .dropWhile(frame -> frame.getClassName().equals(Thread.class.getName())
+                        || frame.getClassName().contains("$$Lambda"))
+                .toList();
+        return !fromBottom.isEmpty()
+                && !isJdk(fromBottom.getFirst())
+                && fromBottom.stream().skip(1).allMatch(OtherCallers::isJdk)
+                && hasPlainHandlers(thread)
+                && HarmlessCode.isHarmless(fromBottom.getFirst(), thread.getContextClassLoader());
+    }
+
+    /** Returns whether an uncaught exception runs none of the program's code. */
+    private static boolean hasPlainHandlers(Thread thread) {
+        Thread.UncaughtExceptionHandler own = thread.getUncaughtExceptionHandler();
+        Thread.UncaughtExceptionHandler fallback = Thread.getDefaultUncaughtExceptionHandler();
+        return own != null
+                && own.getClass() == ThreadGroup.class
+                && (fallback == null || fallback.getClass().getName().startsWith("dev.tutti."));
+    }
+
+    static boolean isJdk(StackTraceElement frame) {
+        String module = frame.getModuleName();
+        return module != null && (module.startsWith("java.") || module.startsWith("jdk."));
+    }
+}

@@ -1,0 +1,145 @@
+package dev.tutti.runtime.status;
+
+import dev.tutti.JobStatus;
+import dev.tutti.runtime.messaging.Inventory;
+import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.LongWaits;
+import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.Waiter;
+import dev.tutti.runtime.status.StatusMessage.Question;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Takes one rank's snapshots, which are bounded in size. */
+final class Snapshots {
+    static final long LOCK_MILLIS = 500;
+
+    private static final int MOST_WAITS = 32;
+    private static final int MOST_REQUESTS = 8;
+    private static final int MOST_NEEDS = 16;
+    private static final int MOST_RANKS = 16;
+    private static final int MOST_MESSAGES = 8;
+    private static final int LONGEST_TEXT = 400;
+
+    private final Engine engine;
+    private final LongWaits waits;
+    private final Inventory inventory;
+    private final RankState state;
+    private final long jvm;
+
+    Snapshots(Engine engine, LongWaits waits, Inventory inventory, RankState state, long jvm) {
+        this.engine = engine;
+        this.waits = waits;
+        this.inventory = inventory;
+        this.state = state;
+        this.jvm = jvm;
+    }
+
+    Snapshot take(Question question) {
+        if (!waits.tryEnter(LOCK_MILLIS)) {
+            return Snapshot.of(JobStatus.State.COMPUTING, "inside a call, such as in an op");
+        }
+        try {
+            return takeLocked(question);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    static List<Need> needsOf(Awaited awaited) {
+        List<Need> needs = new ArrayList<>();
+        awaited.addNeeds(needs);
+        return needs;
+    }
+
+    private Snapshot takeLocked(Question question) {
+        List<Waiter> waiters = waits.waiters();
+        boolean blocked = !waiters.isEmpty() && waiters.size() <= MOST_WAITS;
+        List<Snapshot.Call> calls = new ArrayList<>();
+        Set<Awaited> listed = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<Long> communicators = new LinkedHashSet<>();
+        int waiting = 0;
+        for (Waiter waiter : waiters) {
+            boolean over = waiter.awaited().ready();
+            blocked &= waiter.hasLooked() && !over;
+            listed.add(waiter.awaited());
+            if (!over && ++waiting <= MOST_WAITS) {
+                Snapshot.Call call = describe(waiter, question.withSources());
+                calls.add(call);
+                communicators.add(call.needs().getFirst().communicator());
+            }
+        }
+        communicators.addAll(question.communicators());
+        // Only a report shows these, and there may be very many to go through.
+        int requests = 0;
+        for (Awaited request : question.withSources() ? state.requests() : List.<Awaited>of()) {
+            if (!listed.contains(request) && ++requests <= MOST_REQUESTS) {
+                calls.add(new Snapshot.Call(cut(request.describe()), firstNeeds(request), true, 0, "", "", 0));
+            }
+        }
+        List<Long> frames = new ArrayList<>();
+        for (int receiver : question.receivers()) {
+            frames.add(inventory.framesSentTo(receiver));
+        }
+        int omitted = waiting + requests - calls.size();
+        return new Snapshot(
+                waiting == 0 ? JobStatus.State.COMPUTING : JobStatus.State.WAITING,
+                omitted == 0 ? "" : omitted + " more calls are pending",
+                new Snapshot.Counters(
+                        jvm,
+                        waits.activity(),
+                        inventory.framesSent(),
+                        inventory.framesReceived(),
+                        inventory.gone(),
+                        blocked),
+                calls,
+                question.withSources() ? state.unmatched(MOST_MESSAGES) : List.of(),
+                state.logs(communicators),
+                frames);
+    }
+
+    // While the lock is held, the thread cannot leave its call.
+    private static Snapshot.Call describe(Waiter waiter, boolean withSource) {
+        Thread thread = waiter.thread();
+        return new Snapshot.Call(
+                cut(waiter.awaited().describe()),
+                firstNeeds(waiter.awaited()),
+                waiter.awaited().needsAll(),
+                thread.threadId(),
+                thread.getName().isEmpty() ? "#" + thread.threadId() : cut(thread.getName()),
+                withSource ? cut(SourceLines.of(thread.getStackTrace())) : "",
+                (System.nanoTime() - waiter.begun()) / 1_000_000);
+    }
+
+    /** Returns at least one. What is left out counts as unknown, unless it is a message or like one that is given. */
+    private static List<Need> firstNeeds(Awaited awaited) {
+        List<Need> first = new ArrayList<>();
+        Set<Long> collectives = new LinkedHashSet<>();
+        boolean unknown = false;
+        for (Need need : needsOf(awaited)) {
+            if (need.kind() == Need.Kind.COLLECTIVE && !collectives.add(need.communicator())) {
+                continue;
+            }
+            if (first.size() < MOST_NEEDS) {
+                List<Integer> ranks =
+                        need.ranks().subList(0, Math.min(MOST_RANKS, need.ranks().size()));
+                first.add(new Need(need.kind(), need.communicator(), need.tag(), ranks));
+            } else {
+                unknown |= need.kind() != Need.Kind.RECEIVE && need.kind() != Need.Kind.SEND;
+            }
+        }
+        if (unknown || first.isEmpty()) {
+            first.add(Need.other());
+        }
+        return first;
+    }
+
+    private static String cut(String text) {
+        return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
+    }
+}
