@@ -1,5 +1,6 @@
 package dev.tutti.runtime.collective;
 
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -92,6 +93,16 @@ final class Channels {
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
             if (!channel.ready()) {
                 return Optional.of(channel.describe());
+            }
+        }
+        return Optional.empty();
+    }
+
+    /** Returns the need of the oldest channel that waits. */
+    Optional<Need> need() {
+        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
+            if (!channel.ready()) {
+                return Optional.of(channel.need());
             }
         }
         return Optional.empty();
