@@ -1,7 +1,9 @@
 package mpi;
 
-import dev.tutti.Job;
 import dev.tutti.TuttiException;
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
+import dev.tutti.Job;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,12 +49,21 @@ final class Session {
 
     static synchronized void end() throws MPIException {
         Job job = Errors.compute(() -> current().job);
-        try (job) {
-            job.world().barrier();
-        } catch (TuttiException _) {
-            // This rank's work is done. One that has died, or still needs it, reports its own failure.
+        try {
+            Errors.attempt(() -> leave(job));
         } finally {
             running = null;
+        }
+    }
+
+    /** Throws if the ranks' collectives differed. */
+    private static void leave(Job job) {
+        try (job) {
+            try {
+                job.world().barrier();
+            } catch (RankFailedException | CommunicatorFailedException _) {
+                // This rank's work is done. One that has died, or still needs it, reports its own failure.
+            }
         }
     }
 

@@ -1,5 +1,7 @@
 package mpi;
 
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 
@@ -24,8 +26,10 @@ final class Session {
     void awaitOthers() {
         try {
             own.barrier();
-        } catch (TuttiException _) {
+        } catch (RankFailedException | CommunicatorFailedException _) {
             // One has left without Finalize, or has died and reports that itself. This rank's work is done.
+        } catch (TuttiException e) {
+            throw new MPIException(e);
         }
     }
 

@@ -57,6 +57,9 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     /** Set once this rank has sent the revocation to its peers, so that it is sent only once. */
     private boolean revocationSent;
 
+    /** Whether a call here has failed or revoked. A stray message fails the communicator outside any call. */
+    private boolean failureSeen;
+
     /** The collective that was last seen pending after a member's death, and since when. */
     private long stalled = -1;
 
@@ -96,6 +99,11 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     public boolean hasFailed() {
         return revocation != null;
+    }
+
+    /** Returns whether the program has met a failure of the communicator on this rank. */
+    public boolean hasSeenFailure() {
+        return failureSeen;
     }
 
     public Watch watch() {
@@ -190,17 +198,20 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     /** Throws if a collective that this rank has come to has failed. */
     public void checkSound() {
         if (revocation != null && revocation.ordinal() < started) {
+            failureSeen = true;
             throw revocation.toException();
         }
     }
 
     /** Fails the communicator for what happened outside any call, which the other ranks would wait on. */
     public void fail(TuttiException cause) {
+        failureSeen = true;
         failFrom(started++, cause);
     }
 
     /** Fails every call on every rank. A death that is known stays the cause, so that all ranks' calls name it. */
     public void revoke(TuttiException cause) {
+        failureSeen = true;
         TuttiException death = matching.knownLoss();
         failFrom(Revocation.AT_ONCE, revocation != null ? revocation.toException() : death != null ? death : cause);
     }
@@ -294,6 +305,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** Notes that this rank has come to a failed operation, though it may be one that used up no number. */
     void reached(long ordinal) {
+        failureSeen = true;
         started = Math.max(started, ordinal + 1);
     }
 
@@ -412,6 +424,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private void checkNext() {
         if (revocation != null && revocation.ordinal() <= started) {
             started++;
+            failureSeen = true;
             abortFrom(revocation);
             throw revocation.toException();
         }

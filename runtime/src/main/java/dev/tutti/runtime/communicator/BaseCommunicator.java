@@ -270,7 +270,7 @@ abstract class BaseCommunicator extends ModalMessenger implements Communicator {
         all.open.remove(this);
         collectives.close(cause);
         if (!isSubgroup) {
-            all.closedLogs().add(members, collectives.log(), !comparable || collectives.hasFailed());
+            all.closedLogs().add(members, collectives.log(), !comparable || collectives.hasSeenFailure());
         }
         try {
             stack.close();

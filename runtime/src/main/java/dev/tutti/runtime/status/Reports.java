@@ -11,7 +11,6 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
@@ -106,12 +105,20 @@ final class Reports {
         return absent.computeIfAbsent(new Place(log.communicator(), log.pending().getFirst()), place -> {
             List<Integer> late = Standstill.absentFrom(ranks, log, place.call());
             if (!late.isEmpty()) {
-                findings.add("The " + place.call().form().toString().toLowerCase(Locale.ROOT).replace('_', '-') + " call of "
+                findings.add("The " + form(place.call()) + " call of "
                         + log.describe(place.call().number()) + " on " + log.name() + " has not been made by "
                         + RankList.of(late) + ".");
             }
             return late.stream().limit(MOST_RANKS).toList();
         });
+    }
+
+    private static String form(CallLog.Pending call) {
+        return switch (call.form()) {
+            case BLOCKING -> "blocking";
+            case NON_BLOCKING -> "non-blocking";
+            case PERSISTENT -> "persistent";
+        };
     }
 
     private List<Integer> certainlyAwaited(Snapshot snapshot) {

@@ -1,0 +1,47 @@
+package dev.tutti.system.failure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The ranks are processes, since the threads of a test's JVM could end any wait. They mostly wait, so side by side. */
+@Execution(ExecutionMode.CONCURRENT)
+class DeadlockIT {
+    private static final String STANDSTILL = "All ranks wait, and nothing moves";
+
+    @Test
+    void aCycleThrowsBesideADaemonThatCannotCall() {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, "cycle").env("TUTTI_MCA_transport", "tcp"))) {
+            assertThat(job.result(0).succeeded().out() + job.result(1).succeeded().out())
+                    .contains("Deadlock", "0 -> 1 -> 0", "Waits.receiveInACycle(Waits.java:");
+        }
+    }
+
+    @Test
+    void aReceiveFromAnyRankThrowsOnceTheOthersWaitOrHaveLeft() {
+        try (Ranks job = Ranks.local(3, _ -> Ranks.java(Waits.class, "any"))) {
+            assertThat(job.result(0).succeeded().out() + job.result(2).succeeded().out())
+                    .contains("Deadlock", "from any rank", "rank 1: has left the job");
+        }
+    }
+
+    @Test
+    void threadRanksThrowWhereTheJvmHasNoOtherThread() {
+        assertThat(Ranks.java(Waits.class, "threads").run().succeeded().out()).contains("Deadlock", "0 -> 1 -> 0");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"daemon", "virtual", "pool"})
+    void aWaitThatAnotherThreadEndsIsLoggedOnceAndNeverFailed(String thread) {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, thread))) {
+            job.awaitLogged(STANDSTILL, 0);
+            job.finish(0);
+            assertThat(job.result(1).succeeded().lines()).containsExactly("ok");
+            assertThat(job.result(0).succeeded().err()).containsOnlyOnce(STANDSTILL);
+        }
+    }
+}

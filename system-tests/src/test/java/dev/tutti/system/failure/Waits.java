@@ -1,0 +1,119 @@
+package dev.tutti.system.failure;
+
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Job;
+import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** A rank of a job in which all wait. In some cases another thread ends the wait, once standard input is closed. */
+public final class Waits {
+    private static Object @Nullable [] hoard;
+
+    private Waits() {}
+
+    public static void main(String[] arguments) throws InterruptedException {
+        if (arguments[0].equals("threads")) {
+            report(() -> Tutti.builder().execute(2, Waits::receiveInACycle));
+            return;
+        }
+        try (Job job = Tutti.join()) {
+            Communicator world = job.world();
+            switch (arguments[0]) {
+                case "cycle" -> {
+                    Thread.ofPlatform().daemon().start(Waits::haltMuchLater);
+                    report(() -> receiveInACycle(world));
+                }
+                case "any" -> {
+                    if (world.rank() != 1) {
+                        report(() -> world.recv(Data.empty(), world.rank() == 0 ? Communicator.ANY_SOURCE : 0, 0));
+                    }
+                }
+                case "heap" -> fillTheHeap(world, Integer.parseInt(arguments[1]));
+                default -> waitForAnotherThread(world, arguments[0]);
+            }
+        }
+    }
+
+    private static void report(Runnable call) {
+        try {
+            call.run();
+        } catch (TuttiException e) {
+            IO.println(e.getMessage());
+        }
+    }
+
+    private static void receiveInACycle(Communicator world) {
+        world.recv(Data.empty(), 1 - world.rank(), 0);
+    }
+
+    private static void haltMuchLater() {
+        LockSupport.parkNanos(600_000_000_000L);
+        IO.println("hang");
+        Runtime.getRuntime().halt(3);
+    }
+
+    private static void waitForAnotherThread(Communicator world, String kind) {
+        Runnable release = () -> {
+            try {
+                byte[] _ = System.in.readAllBytes();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            world.send(Data.empty(), 1, 0);
+        };
+        if (world.rank() == 0) {
+            switch (kind) {
+                case "daemon" -> Thread.ofPlatform().daemon().start(release);
+                case "virtual" -> Thread.ofVirtual().start(release);
+                default ->
+                    Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory())
+                            .execute(release);
+            }
+        }
+        receiveInACycle(world);
+        if (world.rank() == 1) {
+            world.send(Data.empty(), 0, 0);
+        }
+        IO.println("ok");
+    }
+
+    private static void fillTheHeap(Communicator world, int hoarder) throws InterruptedException {
+        Thread.sleep(1_000);
+        world.barrier();
+        long before = ownThreads();
+        if (world.rank() == hoarder) {
+            for (int length = 1 << 16; length > 0; length /= 2) {
+                hoardUntilFull(length);
+            }
+            Thread.sleep(2_000);
+            hoard = null;
+        }
+        world.barrier();
+        IO.println("threads lost: " + (before - ownThreads()));
+        world.barrier();
+    }
+
+    private static void hoardUntilFull(int length) {
+        try {
+            while (true) {
+                Object[] more = new Object[length];
+                more[0] = hoard;
+                hoard = more;
+            }
+        } catch (OutOfMemoryError _) {
+            // Shorter arrays may still fit.
+        }
+    }
+
+    private static long ownThreads() {
+        return Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> thread.getName().matches("tutti-(progress|rendezvous|arbiter|status).*"))
+                .count();
+    }
+}
