@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Gives the report of what a job's ranks are doing: to {@code tutti status}, and once more before the job is stopped. */
 final class Reports {
-    /** The server waits about a second for ranks that do not answer. */
+    /** The server waits for ranks that do not answer, but for less than this. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
     private static final Duration POLL = Duration.ofMillis(10);

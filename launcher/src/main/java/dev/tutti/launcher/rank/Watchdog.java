@@ -10,7 +10,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Watchdog implements Runnable {
     private static final long PERIOD_NANOS = 250_000_000;
-    private static final long REPORT_NANOS = 2_000_000_000;
+    private static final long REPORT_NANOS = 3_000_000_000L;
     private static final long REPORT_POLL_NANOS = 10_000_000;
     private static final int PERIODS_FOR_HOOKS = 3;
     private static final int SIGHUP_STATUS = 129;
