@@ -91,7 +91,7 @@ public final class CommunicatorStates implements RankState {
     @Override
     public void failCollectives(long id, TuttiException cause) {
         for (BaseCommunicator communicator : List.copyOf(all.open)) {
-            if (communicator.members.matching().commonId() == id && !communicator.collectives.hasFailed()) {
+            if (communicator.members.matching().commonId() == id) {
                 communicator.collectives.pending().stream().findFirst().ifPresent(oldest -> oldest.abort(cause));
             }
         }
