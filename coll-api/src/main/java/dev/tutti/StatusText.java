@@ -29,7 +29,8 @@ final class StatusText {
         for (List<JobStatus.Rank> group : shown) {
             lines.add(names(group) + ": " + describe(group.getFirst(), true));
         }
-        int omitted = status.ranks().size() - shown.stream().mapToInt(List::size).sum();
+        int omitted =
+                status.ranks().size() - shown.stream().mapToInt(List::size).sum();
         if (omitted > 0) {
             lines.add("and " + omitted + " more ranks");
         }

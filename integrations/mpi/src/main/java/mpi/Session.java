@@ -1,9 +1,9 @@
 package mpi;
 
-import dev.tutti.TuttiException;
 import dev.tutti.CommunicatorFailedException;
-import dev.tutti.RankFailedException;
 import dev.tutti.Job;
+import dev.tutti.RankFailedException;
+import dev.tutti.TuttiException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

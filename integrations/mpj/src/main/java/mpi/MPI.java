@@ -1,8 +1,8 @@
 package mpi;
 
-import dev.tutti.TuttiException;
 import dev.tutti.Job;
 import dev.tutti.Tutti;
+import dev.tutti.TuttiException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;

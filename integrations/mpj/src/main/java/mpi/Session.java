@@ -1,8 +1,8 @@
 package mpi;
 
+import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.RankFailedException;
-import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 
 /** What all communicators of one rank share. */

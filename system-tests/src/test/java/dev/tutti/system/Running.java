@@ -51,6 +51,14 @@ public final class Running implements AutoCloseable {
         return read(out);
     }
 
+    /** Waits until its standard error holds some text. */
+    public void awaitError(String text) {
+        until(() -> !process.isAlive() || read(err).contains(text));
+        if (!read(err).contains(text)) {
+            throw failure("ended without the expected error output");
+        }
+    }
+
     /** Waits for its end. */
     public Result await() {
         until(() -> !process.isAlive());

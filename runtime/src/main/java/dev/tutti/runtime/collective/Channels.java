@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -10,6 +9,7 @@ import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -1,14 +1,14 @@
 package dev.tutti.runtime.collective;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A collective's task, as the engine drives it. */

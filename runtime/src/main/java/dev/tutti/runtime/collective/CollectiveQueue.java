@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -18,6 +17,7 @@ import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.request.OperationRequest;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -314,8 +314,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     String describeWait() {
-        return channels.describeWait()
-                .orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
+        return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
     }
 
     Need need() {

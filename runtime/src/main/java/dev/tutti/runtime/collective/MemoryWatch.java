@@ -1,7 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -10,8 +8,10 @@ import dev.tutti.coll.Watch;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.RankList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

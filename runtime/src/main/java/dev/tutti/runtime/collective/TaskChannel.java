@@ -1,6 +1,5 @@
 package dev.tutti.runtime.collective;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
@@ -17,6 +16,7 @@ import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.RankList;
 import java.util.ArrayList;
 import java.util.List;
@@ -149,7 +149,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
 
     @Override
     public String describe() {
-        return RankList.of(awaitedPeers().stream().map(home::name).toList()) + " in " + Signature.name(signature) + " on " + home;
+        return RankList.of(awaitedPeers().stream().map(home::name).toList()) + " in " + Signature.name(signature)
+                + " on " + home;
     }
 
     @Override
@@ -158,7 +159,11 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     }
 
     Need need() {
-        return new Need(Need.Kind.COLLECTIVE, matching.commonId(), 0, awaitedPeers().stream().map(matching::jobRank).toList());
+        return new Need(
+                Need.Kind.COLLECTIVE,
+                matching.commonId(),
+                0,
+                awaitedPeers().stream().map(matching::jobRank).toList());
     }
 
     private SortedSet<Integer> awaitedPeers() {

@@ -19,7 +19,12 @@ final class ClosedLogs {
     private record Closed(long communicator, String name, boolean failed, CollectiveLog log) {
         CallLog toCallLog() {
             return callLog(
-                    communicator, name, failed ? CallLog.State.FAILED : CallLog.State.CLOSED, new BitSet(), log, List.of());
+                    communicator,
+                    name,
+                    failed ? CallLog.State.FAILED : CallLog.State.CLOSED,
+                    new BitSet(),
+                    log,
+                    List.of());
         }
     }
 
@@ -48,7 +53,11 @@ final class ClosedLogs {
         MatchingContext matching = members.matching();
         anyFailed |= failed;
         checksum += FinalLogs.term(
-                matching.commonId(), log.count(), log.hash(), matching.peers(), matching.lowestPeer() == members.rank());
+                matching.commonId(),
+                log.count(),
+                log.hash(),
+                matching.peers(),
+                matching.lowestPeer() == members.rank());
         Closed closed = new Closed(matching.commonId(), members.name(), failed, log);
         if (members.isWorld()) {
             world = closed;

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Configuration;
@@ -10,6 +9,7 @@ import dev.tutti.runtime.messaging.BufferedSends;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.window.Windows;
 import java.util.LinkedHashSet;
 import java.util.List;

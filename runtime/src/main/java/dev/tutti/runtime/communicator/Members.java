@@ -1,12 +1,12 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Group;
 import dev.tutti.Topology;
 import dev.tutti.coll.Membership;
 import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.progress.Need;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,7 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.Message;
@@ -17,8 +15,10 @@ import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.request.OperationRequest;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

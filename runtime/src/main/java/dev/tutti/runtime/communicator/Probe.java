@@ -1,12 +1,12 @@
 package dev.tutti.runtime.communicator;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A look for a message. It is over when there is one, or none can come. */

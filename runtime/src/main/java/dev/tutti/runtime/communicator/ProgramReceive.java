@@ -1,7 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Status;
@@ -11,6 +9,8 @@ import dev.tutti.call.CodecSignature;
 import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One of the program's receives, which takes any message that fits its buffer. */

@@ -56,7 +56,8 @@ public final class JobParameters {
             .local()
             .help("Above 0, log which transport reaches which ranks, and why any declined.");
 
-    static final List<Parameter<?>> ALL = List.of(TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
+    static final List<Parameter<?>> ALL =
+            List.of(TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
 }

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.progress;
 
-import java.util.function.Supplier;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import java.nio.channels.Selector;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -140,26 +140,26 @@ public final class ProgressThread implements Awaited {
     }
 
     private void tick() {
-            onCall = inVain < MOST_IN_VAIN;
-            if (called) {
-                // The wake-up came while this thread was busy, and a sleep there has used it up.
-                LockSupport.unpark(thread);
-            }
-            if (resting) {
-                LockSupport.park();
-            } else {
-                Threads.pause(futures > 0 ? URGENT_TICK_MILLIS : TICK_MILLIS);
-            }
-            // Nobody has a reason to interrupt this thread, and a set flag would make it spin.
-            boolean _ = Thread.interrupted();
-            if (called) {
-                called = false;
-                resting = false;
-                inVain = overlap() ? 0 : inVain + 1;
-            } else {
-                inVain = Math.max(0, inVain - 1);
-                look();
-            }
+        onCall = inVain < MOST_IN_VAIN;
+        if (called) {
+            // The wake-up came while this thread was busy, and a sleep there has used it up.
+            LockSupport.unpark(thread);
+        }
+        if (resting) {
+            LockSupport.park();
+        } else {
+            Threads.pause(futures > 0 ? URGENT_TICK_MILLIS : TICK_MILLIS);
+        }
+        // Nobody has a reason to interrupt this thread, and a set flag would make it spin.
+        boolean _ = Thread.interrupted();
+        if (called) {
+            called = false;
+            resting = false;
+            inVain = overlap() ? 0 : inVain + 1;
+        } else {
+            inVain = Math.max(0, inVain - 1);
+            look();
+        }
         startWatchIfDue(System.nanoTime());
     }
 

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.progress;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import java.io.IOException;
 import java.nio.channels.Selector;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.SequencedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;

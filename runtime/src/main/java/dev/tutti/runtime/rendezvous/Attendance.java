@@ -1,17 +1,17 @@
 package dev.tutti.runtime.rendezvous;
 
-import java.util.concurrent.CompletableFuture;
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
+import dev.tutti.runtime.status.FinalLogs;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The thread that keeps a rank at its meeting: it beats, hears the verdicts, and follows the meeting when that moves. */

@@ -1,10 +1,10 @@
 package dev.tutti.runtime.rendezvous;
 
 import dev.tutti.runtime.progress.RankList;
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.ProtocolException;

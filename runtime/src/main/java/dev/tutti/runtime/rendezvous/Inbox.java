@@ -1,11 +1,11 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.runtime.status.FinalLogs;
-import java.util.Optional;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.status.FinalLogs;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.TuttiException;
-import java.util.Optional;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 
 /** One rank's seat where its job meets: there ranks swap addresses, and hear who has gone. */
 public interface Meeting {

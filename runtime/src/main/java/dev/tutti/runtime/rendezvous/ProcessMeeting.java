@@ -1,6 +1,5 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.RankList;
@@ -8,6 +7,7 @@ import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.rendezvous;
 
-import dev.tutti.runtime.status.JobMonitor;
 import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.runtime.status.JobMonitor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -285,7 +285,10 @@ final class Table {
         if (framesSent == null) {
             seat.failed(departed, String.valueOf(gone[departed]));
         } else {
-            seat.left(departed, framesSent.length == 0 ? Departures.UNKNOWN_FRAMES : framesSent[listener], checksums[departed]);
+            seat.left(
+                    departed,
+                    framesSent.length == 0 ? Departures.UNKNOWN_FRAMES : framesSent[listener],
+                    checksums[departed]);
         }
     }
 

@@ -1,14 +1,14 @@
 package dev.tutti.runtime.rendezvous;
 
-import java.net.ProtocolException;
-import java.util.Optional;
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
+import java.net.ProtocolException;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 

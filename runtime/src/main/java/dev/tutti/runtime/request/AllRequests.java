@@ -1,10 +1,10 @@
 package dev.tutti.runtime.request;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Status;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.request;
 
-import java.util.List;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.Request;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A wait for any of some requests that the program has not awaited yet. An interrupt or the timeout ends the wait, and

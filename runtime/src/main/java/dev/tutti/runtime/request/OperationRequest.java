@@ -1,6 +1,5 @@
 package dev.tutti.runtime.request;
 
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
@@ -8,6 +7,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.spi.JobRequest;
 import java.util.List;

@@ -62,8 +62,9 @@ final class Disagreements {
                 Map.Entry<Integer, CallLog> other = firstToCall.putIfAbsent(number, own);
                 if (other != null && !CollectiveLog.agree(other.getValue().signature(number), log.signature(number))) {
                     earliest = number;
-                    found = "Rank " + other.getKey() + " called " + other.getValue().describe(number) + " where rank "
-                            + own.getKey() + " called " + log.describe(number) + ", on " + log.name() + ". " + RULE;
+                    found = "Rank " + other.getKey() + " called "
+                            + other.getValue().describe(number) + " where rank " + own.getKey() + " called "
+                            + log.describe(number) + ", on " + log.name() + ". " + RULE;
                 }
             }
             Map.Entry<Integer, CallLog> peer = firstWithCount.putIfAbsent(log.count(), own);
@@ -87,8 +88,9 @@ final class Disagreements {
         return logs.entrySet().stream()
                 .filter(entry -> entry.getValue().count() > count)
                 .findFirst()
-                .map(caller -> "Rank " + closer.get().getKey() + " closed " + caller.getValue().name() + " where rank "
-                        + caller.getKey() + " called " + caller.getValue().describe(count) + ". " + RULE);
+                .map(caller -> "Rank " + closer.get().getKey() + " closed "
+                        + caller.getValue().name() + " where rank " + caller.getKey() + " called "
+                        + caller.getValue().describe(count) + ". " + RULE);
     }
 
     private static void findClosedSenders(List<Snapshot> ranks, int receiver, int place, List<Verdict> verdicts) {
@@ -100,7 +102,10 @@ final class Disagreements {
                 int sender = need.ranks().getFirst();
                 CallLog log = ranks.get(sender).log(need.communicator());
                 List<Long> frames = ranks.get(sender).framesSentTo();
-                if (log != null && log.state() == CallLog.State.CLOSED && place < frames.size() && frames.get(place) >= 0) {
+                if (log != null
+                        && log.state() == CallLog.State.CLOSED
+                        && place < frames.size()
+                        && frames.get(place) >= 0) {
                     String text = "Rank " + receiver + " waits for " + call.description() + ", but rank " + sender
                             + " has closed that communicator without sending it.";
                     verdicts.add(new Verdict(
@@ -112,6 +117,8 @@ final class Disagreements {
 
     /** Returns whether a call cannot end without a message from one rank. */
     static boolean isNamedReceive(Snapshot.Call call, Need need) {
-        return call.needsAll() && need.kind() == Need.Kind.RECEIVE && need.ranks().size() == 1;
+        return call.needsAll()
+                && need.kind() == Need.Kind.RECEIVE
+                && need.ranks().size() == 1;
     }
 }

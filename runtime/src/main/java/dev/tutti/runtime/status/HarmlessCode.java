@@ -60,9 +60,10 @@ final class HarmlessCode {
                     .filter(method -> method.methodName().equalsString(frame.getMethodName()))
                     .toList();
             return !methods.isEmpty()
-                    && methods.stream().allMatch(method -> method.code()
-                            .filter(code -> isHarmless(code, type))
-                            .isPresent());
+                    && methods.stream()
+                            .allMatch(method -> method.code()
+                                    .filter(code -> isHarmless(code, type))
+                                    .isPresent());
         } catch (IOException | IllegalArgumentException _) {
             return false;
         }

@@ -193,7 +193,8 @@ public final class JobMonitor {
         }
         Map<Long, List<Integer>> byJvm = new HashMap<>();
         present(second)
-                .forEach(rank -> byJvm.computeIfAbsent(second.get(rank).counters().jvm(), _ -> new ArrayList<>())
+                .forEach(rank -> byJvm.computeIfAbsent(
+                                second.get(rank).counters().jvm(), _ -> new ArrayList<>())
                         .add(rank));
         List<Answer> searches = poll.ask((rank, round) -> {
             List<Integer> local = byJvm.getOrDefault(second.get(rank).counters().jvm(), List.of());
@@ -201,7 +202,8 @@ public final class JobMonitor {
                     ? new Question(round, List.of(), List.of(), false, 0, List.of())
                     : new Question(round, List.of(), List.of(), false, local.size(), waitingThreads(second, local));
         });
-        if (!byJvm.values().stream().allMatch(local -> searches.get(local.getFirst()).noOtherCaller())) {
+        if (!byJvm.values().stream()
+                .allMatch(local -> searches.get(local.getFirst()).noOtherCaller())) {
             return false;
         }
         Threads.pause(PAUSE_MILLIS);
@@ -211,7 +213,8 @@ public final class JobMonitor {
         }
         String text = "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + Reports.of(third);
         present(third)
-                .forEach(rank -> send(rank, new Deadlock(third.get(rank).counters().activity(), text)));
+                .forEach(rank ->
+                        send(rank, new Deadlock(third.get(rank).counters().activity(), text)));
         return true;
     }
 

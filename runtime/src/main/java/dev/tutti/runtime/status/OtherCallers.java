@@ -58,7 +58,8 @@ final class OtherCallers {
         return name.startsWith("tutti-")
                 && !name.startsWith("tutti-rank-")
                 && !name.startsWith("tutti-testkit")
-                && stack.stream().allMatch(frame -> isJdk(frame) || frame.getClassName().startsWith("dev.tutti."));
+                && stack.stream()
+                        .allMatch(frame -> isJdk(frame) || frame.getClassName().startsWith("dev.tutti."));
     }
 
     /** The thread must run one method of the program directly: a pool or a timer could run another next. */

@@ -48,8 +48,7 @@ final class Reports {
                 .values()
                 .forEach(logs -> Disagreements.between(logs).ifPresent(findings::add));
         IntStream.range(0, ranks.size()).forEach(this::findNearMisses);
-        List<Integer> cycle =
-                cycle(ranks.stream().map(this::certainlyAwaited).toList());
+        List<Integer> cycle = cycle(ranks.stream().map(this::certainlyAwaited).toList());
         List<JobStatus.Rank> described =
                 IntStream.range(0, ranks.size()).mapToObj(this::describe).toList();
         List<String> shown =
@@ -102,15 +101,16 @@ final class Reports {
     }
 
     private List<Integer> absentFrom(CallLog log) {
-        return absent.computeIfAbsent(new Place(log.communicator(), log.pending().getFirst()), place -> {
-            List<Integer> late = Standstill.absentFrom(ranks, log, place.call());
-            if (!late.isEmpty()) {
-                findings.add("The " + form(place.call()) + " call of "
-                        + log.describe(place.call().number()) + " on " + log.name() + " has not been made by "
-                        + RankList.of(late) + ".");
-            }
-            return late.stream().limit(MOST_RANKS).toList();
-        });
+        return absent.computeIfAbsent(
+                new Place(log.communicator(), log.pending().getFirst()), place -> {
+                    List<Integer> late = Standstill.absentFrom(ranks, log, place.call());
+                    if (!late.isEmpty()) {
+                        findings.add("The " + form(place.call()) + " call of "
+                                + log.describe(place.call().number()) + " on " + log.name() + " has not been made by "
+                                + RankList.of(late) + ".");
+                    }
+                    return late.stream().limit(MOST_RANKS).toList();
+                });
     }
 
     private static String form(CallLog.Pending call) {

@@ -126,8 +126,8 @@ final class Snapshots {
                 continue;
             }
             if (first.size() < MOST_NEEDS) {
-                List<Integer> ranks =
-                        need.ranks().subList(0, Math.min(MOST_RANKS, need.ranks().size()));
+                List<Integer> ranks = need.ranks()
+                        .subList(0, Math.min(MOST_RANKS, need.ranks().size()));
                 first.add(new Need(need.kind(), need.communicator(), need.tag(), ranks));
             } else {
                 unknown |= need.kind() != Need.Kind.RECEIVE && need.kind() != Need.Kind.SEND;

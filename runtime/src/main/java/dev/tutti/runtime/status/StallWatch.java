@@ -199,17 +199,20 @@ public final class StallWatch implements Runnable {
             case Warning warning -> LoggerFactory.getLogger(StallWatch.class).warn("{}", warning.text());
             case Disagreement found ->
                 engine.post(() -> state.failCollectives(found.communicator(), new TuttiException(found.text())));
-            case SenderClosed closed -> forEachWaiter(waiter -> {
-                if (inventory.framesReceivedFrom(closed.sender()) >= closed.frames() && awaits(waiter, closed)) {
-                    waits.fail(waiter, new TuttiException(closed.text()));
-                }
-            });
-            case Deadlock deadlock -> forEachWaiter(waiter -> {
-                if (waits.activity() == deadlock.activity()) {
-                    waits.fail(waiter, new TuttiException(deadlock.text()));
-                }
-            });
-            case Stalled _, ReportWanted _, Answer _ -> throw new TuttiException("The rendezvous sent " + message + ".");
+            case SenderClosed closed ->
+                forEachWaiter(waiter -> {
+                    if (inventory.framesReceivedFrom(closed.sender()) >= closed.frames() && awaits(waiter, closed)) {
+                        waits.fail(waiter, new TuttiException(closed.text()));
+                    }
+                });
+            case Deadlock deadlock ->
+                forEachWaiter(waiter -> {
+                    if (waits.activity() == deadlock.activity()) {
+                        waits.fail(waiter, new TuttiException(deadlock.text()));
+                    }
+                });
+            case Stalled _, ReportWanted _, Answer _ ->
+                throw new TuttiException("The rendezvous sent " + message + ".");
         }
     }
 

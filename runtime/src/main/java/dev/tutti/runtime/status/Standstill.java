@@ -23,7 +23,8 @@ final class Standstill {
             Snapshot.Counters old = before.get(rank).counters();
             Snapshot.Counters now = after.get(rank).counters();
             if (before.get(rank).state() != after.get(rank).state()
-                    || before.get(rank).waits().size() != after.get(rank).waits().size()
+                    || before.get(rank).waits().size()
+                            != after.get(rank).waits().size()
                     || old.activity() != now.activity()
                     || old.framesSent() != now.framesSent()
                     || old.framesReceived() != now.framesReceived()) {
@@ -39,7 +40,8 @@ final class Standstill {
         long inFlight = 0;
         Set<Long> communicators = new HashSet<>();
         for (Snapshot rank : ranks) {
-            if (!rank.isGone() && (rank.counters().gone() != gone || !rank.counters().blocked())) {
+            if (!rank.isGone()
+                    && (rank.counters().gone() != gone || !rank.counters().blocked())) {
                 return false;
             }
             inFlight += rank.counters().framesSent() - rank.counters().framesReceived();

@@ -64,7 +64,12 @@ public final class StatusCodec {
             case 2 -> new Answer(in.number(), snapshot(in), in.flag());
             case 3 ->
                 new Question(
-                        in.number(), in.list(in::number), in.list(in::rank), in.flag(), in.count(), in.list(in::number));
+                        in.number(),
+                        in.list(in::number),
+                        in.list(in::rank),
+                        in.flag(),
+                        in.count(),
+                        in.list(in::number));
             case 4 -> new Report(in.number(), status(in));
             case 5 -> new Disagreement(in.number(), in.text());
             case 6 -> new SenderClosed(in.number(), in.rank(), in.number(), in.text());

@@ -16,7 +16,8 @@ class DeadlockIT {
     @Test
     void aCycleThrowsBesideADaemonThatCannotCall() {
         try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, "cycle").env("TUTTI_MCA_transport", "tcp"))) {
-            assertThat(job.result(0).succeeded().out() + job.result(1).succeeded().out())
+            assertThat(job.result(0).succeeded().out()
+                            + job.result(1).succeeded().out())
                     .contains("Deadlock", "0 -> 1 -> 0", "Waits.receiveInACycle(Waits.java:");
         }
     }
@@ -24,7 +25,8 @@ class DeadlockIT {
     @Test
     void aReceiveFromAnyRankThrowsOnceTheOthersWaitOrHaveLeft() {
         try (Ranks job = Ranks.local(3, _ -> Ranks.java(Waits.class, "any"))) {
-            assertThat(job.result(0).succeeded().out() + job.result(2).succeeded().out())
+            assertThat(job.result(0).succeeded().out()
+                            + job.result(2).succeeded().out())
                     .contains("Deadlock", "from any rank", "rank 1: has left the job");
         }
     }

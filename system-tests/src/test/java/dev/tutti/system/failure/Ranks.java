@@ -74,6 +74,10 @@ final class Ranks implements AutoCloseable {
         }
     }
 
+    void awaitLogged(String text, int rank) {
+        all.get(rank).awaitError(text);
+    }
+
     /** Closes a rank's standard input, which asks a {@link Survivor}'s job to finish. */
     void finish(int rank) {
         all.get(rank).type("");

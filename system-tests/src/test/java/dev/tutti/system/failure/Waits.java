@@ -72,7 +72,8 @@ public final class Waits {
                 case "daemon" -> Thread.ofPlatform().daemon().start(release);
                 case "virtual" -> Thread.ofVirtual().start(release);
                 default ->
-                    Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory())
+                    Executors.newSingleThreadExecutor(
+                                    Thread.ofPlatform().daemon().factory())
                             .execute(release);
             }
         }
