@@ -53,6 +53,9 @@ public final class JobMonitor {
     /** The latest request of each rank that wants a report. Guarded by itself. */
     private final Map<Integer, Long> wanted = new HashMap<>();
 
+    /** Tells a new request from one that is repeated. Guarded by {@link #wanted}. */
+    private final long[] latestWanted;
+
     /** What the last snapshots showed to be of interest. */
     private volatile List<Long> communicators = List.of();
 
@@ -68,6 +71,7 @@ public final class JobMonitor {
         this.ranks = ranks;
         this.caller = caller;
         poll = new Poll(ranks);
+        latestWanted = new long[ranks.size()];
     }
 
     /** Takes a rank's message, and does not block. */
@@ -77,7 +81,10 @@ public final class JobMonitor {
             case Answer answer -> poll.answered(rank, answer);
             case ReportWanted request -> {
                 synchronized (wanted) {
-                    wanted.merge(rank, request.id(), Math::max);
+                    if (request.id() > latestWanted[rank]) {
+                        latestWanted[rank] = request.id();
+                        wanted.put(rank, request.id());
+                    }
                 }
                 reporter.request();
             }

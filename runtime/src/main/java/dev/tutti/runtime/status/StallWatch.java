@@ -42,6 +42,8 @@ public final class StallWatch implements Runnable {
     /** A report may have to wait for the one before it. */
     private static final long REPORT_MILLIS = 3 * Poll.ANSWER_MILLIS;
 
+    private static final long RESEND_MILLIS = 500;
+
     private static final long JVM = ThreadLocalRandom.current().nextLong();
 
     private final Engine engine;
@@ -107,8 +109,12 @@ public final class StallWatch implements Runnable {
         synchronized (this) {
             id = ++lastRequest;
         }
-        send(new ReportWanted(id));
-        Report report = awaitReport(id);
+        Report report = null;
+        for (long waited = 0; report == null && !stopped && waited < REPORT_MILLIS; waited += RESEND_MILLIS) {
+            // A request is lost if the rendezvous moves to another rank.
+            send(new ReportWanted(id));
+            report = awaitReport(id);
+        }
         return report != null
                 ? report.status()
                 : Reports.of(Collections.nCopies(
@@ -150,7 +156,7 @@ public final class StallWatch implements Runnable {
 
     private synchronized @Nullable Report awaitReport(long id) {
         boolean interrupted = false;
-        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(REPORT_MILLIS);
+        long end = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(RESEND_MILLIS);
         while (!stopped && (lastReport == null || lastReport.id() < id) && end - System.nanoTime() > 0) {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, end - System.nanoTime());

@@ -125,6 +125,11 @@ class JobStatusTest {
                     .set("job_timeout", rank == 0 ? "60s" : "2s")
                     .rendezvous(new Rendezvous(rank, 3, address, "secret"));
             assertThatThrownBy(builder::join).hasMessageContaining("on rank 2 to join");
+            if (rank == 1) {
+                // Rank 0 goes on serving until the last rank has heard of the failure.
+                assertThatThrownBy(builder.rendezvous(new Rendezvous(2, 3, address, "secret"))::join)
+                        .isInstanceOf(TuttiException.class);
+            }
         });
     }
 

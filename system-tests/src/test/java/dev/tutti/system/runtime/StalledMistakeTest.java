@@ -25,8 +25,8 @@ class StalledMistakeTest {
             new Mistake(2, StalledMistakeTest::scanAgainstAllreduce, "scan(1 x INT, SUM)", "allreduce(1 x INT, SUM)"),
             new Mistake(2, StalledMistakeTest::dupAgainstBarrier, "barrier", "a communicator's constructor"),
             new Mistake(2, world -> world.reduce(1, Op.SUM, world.rank()), "root"),
-            new Mistake(2, world -> poll(eachAsRoot(world)), "root 0", "root 1"),
-            new Mistake(2, world -> eachAsRoot(world).await(), "root 0", "root 1"),
+            new Mistake(2, world -> poll(idupAgainstBarrier(world)), "barrier", "constructor"),
+            new Mistake(2, world -> eachAsRoot(world).await(), "reduce", "root"),
             new Mistake(3, StalledMistakeTest::whileAThirdRankIsAway, "root"),
             new Mistake(2, world -> closedBefore(world, Communicator::barrier), "Rank 1 closed", "called barrier"),
             new Mistake(
@@ -75,13 +75,17 @@ class StalledMistakeTest {
         }
     }
 
+    private static Request idupAgainstBarrier(Communicator world) {
+        return world.rank() == 1 ? world.idup().request() : world.start(Collective.barrier());
+    }
+
     private static Request eachAsRoot(Communicator world) {
         return world.start(Collective.reduce(Data.of(new int[1]), Data.of(new int[1]), Op.SUM, world.rank()));
     }
 
-    private static void poll(Request request) throws InterruptedException {
+    private static void poll(Request request) {
         while (!request.test()) {
-            Thread.sleep(1);
+            Thread.onSpinWait();
         }
     }
 
