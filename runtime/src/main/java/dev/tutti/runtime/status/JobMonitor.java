@@ -53,6 +53,9 @@ public final class JobMonitor {
     /** The latest request of each rank that wants a report. Guarded by itself. */
     private final Map<Integer, Long> wanted = new HashMap<>();
 
+    /** Tells a new request from one that is repeated. Guarded by {@link #wanted}. */
+    private final long[] latestWanted;
+
     /** What the last snapshots showed to be of interest. */
     private volatile List<Long> communicators = List.of();
 
@@ -68,6 +71,7 @@ public final class JobMonitor {
         this.ranks = ranks;
         this.caller = caller;
         poll = new Poll(ranks);
+        latestWanted = new long[ranks.size()];
     }
 
     /** Takes a rank's message, and does not block. */
@@ -77,7 +81,10 @@ public final class JobMonitor {
             case Answer answer -> poll.answered(rank, answer);
             case ReportWanted request -> {
                 synchronized (wanted) {
-                    wanted.merge(rank, request.id(), Math::max);
+                    if (request.id() > latestWanted[rank]) {
+                        latestWanted[rank] = request.id();
+                        wanted.put(rank, request.id());
+                    }
                 }
                 reporter.request();
             }
@@ -193,7 +200,8 @@ public final class JobMonitor {
         }
         Map<Long, List<Integer>> byJvm = new HashMap<>();
         present(second)
-                .forEach(rank -> byJvm.computeIfAbsent(second.get(rank).counters().jvm(), _ -> new ArrayList<>())
+                .forEach(rank -> byJvm.computeIfAbsent(
+                                second.get(rank).counters().jvm(), _ -> new ArrayList<>())
                         .add(rank));
         List<Answer> searches = poll.ask((rank, round) -> {
             List<Integer> local = byJvm.getOrDefault(second.get(rank).counters().jvm(), List.of());
@@ -201,7 +209,8 @@ public final class JobMonitor {
                     ? new Question(round, List.of(), List.of(), false, 0, List.of())
                     : new Question(round, List.of(), List.of(), false, local.size(), waitingThreads(second, local));
         });
-        if (!byJvm.values().stream().allMatch(local -> searches.get(local.getFirst()).noOtherCaller())) {
+        if (!byJvm.values().stream()
+                .allMatch(local -> searches.get(local.getFirst()).noOtherCaller())) {
             return false;
         }
         Threads.pause(PAUSE_MILLIS);
@@ -211,7 +220,8 @@ public final class JobMonitor {
         }
         String text = "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + Reports.of(third);
         present(third)
-                .forEach(rank -> send(rank, new Deadlock(third.get(rank).counters().activity(), text)));
+                .forEach(rank ->
+                        send(rank, new Deadlock(third.get(rank).counters().activity(), text)));
         return true;
     }
 
