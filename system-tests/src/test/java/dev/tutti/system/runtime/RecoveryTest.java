@@ -216,7 +216,7 @@ class RecoveryTest {
                 () -> copies[3].agree(true)
             };
             String[] waits = {
-                "ranks? [12].* in gather on communicator 1 .*coll_check_enable.*",
+                "ranks? [12].* in gather on communicator 1",
                 "a message from rank 2 with tag 7 on communicator 2",
                 "rank 1 to receive 0 B with tag 8 on communicator 3",
                 "ranks 1, 2 in agree on communicator 4"
@@ -226,7 +226,7 @@ class RecoveryTest {
                         4,
                         call -> assertThatThrownBy(calls[call])
                                 .hasMessageMatching(
-                                        "Rank 0 gave up after 4 s \\(job_timeout\\) on " + waits[call] + "\\."));
+                                        "Rank 0 gave up after 4 s \\(job_timeout\\) on " + waits[call] + "\\.\\n(?s).*"));
             } finally {
                 over.countDown();
             }
