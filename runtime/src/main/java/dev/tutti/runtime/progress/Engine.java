@@ -342,6 +342,10 @@ public final class Engine {
     @NotInlined
     private void sleep(Awaited awaited, long begun) {
         sleepers.sleep(awaited, begun, traffic, () -> lastLook(awaited));
+        if (Thread.currentThread().isVirtual()) {
+            // A sleep that ends at once keeps the carrier, which the thread that has work to do may be waiting for.
+            sleepers.giveWay();
+        }
     }
 
     private boolean lastLook(Awaited awaited) {
