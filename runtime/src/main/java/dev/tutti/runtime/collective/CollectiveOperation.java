@@ -6,7 +6,9 @@ import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A collective's task, as the engine drives it. */
@@ -47,7 +49,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
         return ordinal;
     }
 
-    boolean isPersistent() {
+    public boolean isPersistent() {
         return persistent;
     }
 
@@ -95,6 +97,11 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
     @Override
     public String describe() {
         return task == null ? queue.describeWait() : task.awaited().orElseGet(queue::describeWait);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(queue.need());
     }
 
     /** Ends it with a failure that the communicator knows of. */

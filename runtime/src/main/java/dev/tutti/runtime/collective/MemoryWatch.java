@@ -8,8 +8,10 @@ import dev.tutti.coll.Watch;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.RankList;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,12 @@ final class MemoryWatch implements Watch {
 
     private String name(int rank) {
         return Integer.toString(names.rank(rank));
+    }
+
+    /** Returns whom a task last waited for. */
+    Need need() {
+        List<Integer> ranks = waitingIn == null ? List.of() : List.of(matching.jobRank(awaited));
+        return new Need(Need.Kind.COLLECTIVE, matching.commonId(), 0, ranks);
     }
 
     /** Says whom a task last waited for. */

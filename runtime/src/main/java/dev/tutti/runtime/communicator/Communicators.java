@@ -9,6 +9,7 @@ import dev.tutti.runtime.messaging.BufferedSends;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.window.Windows;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,6 +30,7 @@ public final class Communicators {
     final ScratchPool scratch = new ScratchPool();
     final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
     private @Nullable Companions companions;
+    private @Nullable ClosedLogs closedLogs;
 
     public Communicators(Engine engine, MessageLayer messages, Fabric fabric) {
         this.engine = engine;
@@ -77,6 +79,18 @@ public final class Communicators {
         if (companions != null) {
             companions.close(hurried);
         }
+    }
+
+    /** Returns what the rank says of its collectives as it leaves, once all communicators are closed. */
+    public FinalLogs finalLogs() {
+        return closedLogs().toFinalLogs();
+    }
+
+    ClosedLogs closedLogs() {
+        if (closedLogs == null) {
+            closedLogs = new ClosedLogs();
+        }
+        return closedLogs;
     }
 
     Companions companions() {

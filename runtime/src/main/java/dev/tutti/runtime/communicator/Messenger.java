@@ -15,8 +15,10 @@ import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.runtime.request.OperationRequest;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -220,6 +222,11 @@ abstract class Messenger implements PointToPoint {
             @Override
             public String describe() {
                 return super.describe() + " on " + members.name();
+            }
+
+            @Override
+            public void addNeeds(List<Need> needs) {
+                needs.add(members.need(Need.Kind.SEND, destination(), 0));
             }
         };
         send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data));

@@ -5,6 +5,8 @@ import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A look for a message. It is over when there is one, or none can come. */
@@ -39,6 +41,11 @@ record Probe(Messenger messenger, int peer, int source, int tag) implements Awai
     @Override
     public String describe() {
         return ProgramReceive.describe(messenger.members, source, tag);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(messenger.members.need(Need.Kind.RECEIVE, source, tag));
     }
 
     private MatchingContext matching() {

@@ -9,6 +9,8 @@ import dev.tutti.call.CodecSignature;
 import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One of the program's receives, which takes any message that fits its buffer. */
@@ -43,6 +45,11 @@ final class ProgramReceive extends Receive {
     @Override
     public String describe() {
         return describe(members, source, tag);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        needs.add(isMatched() ? Need.other() : members.need(Need.Kind.RECEIVE, source, tag));
     }
 
     @Override

@@ -115,6 +115,11 @@ public final class MatchingContext {
         return (int) byJobRank[0];
     }
 
+    /** Returns a number that is the same on all peers, and no other matching context's in the job. */
+    public long commonId() {
+        return (long) jobRanks[lowestPeer()] << 48 | ids[lowestPeer()];
+    }
+
     /** Returns a peer's own number for the matching context. */
     public long idAt(int peer) {
         return ids[peer];
@@ -224,7 +229,7 @@ public final class MatchingContext {
             Peer other = messages.peer(jobRanks[source]);
             if (other.gone == null) {
                 anyHere |= other.rank != messages.rank();
-            } else if (other.hasLeft()) {
+            } else if (!other.hasDied()) {
                 left = other.gone;
             } else {
                 return other.gone;
@@ -245,7 +250,7 @@ public final class MatchingContext {
     public @Nullable TuttiException death() {
         for (int jobRank : jobRanks) {
             Peer other = messages.peer(jobRank);
-            if (other.gone != null && !other.hasLeft()) {
+            if (other.hasDied()) {
                 return other.gone;
             }
         }

@@ -102,6 +102,8 @@ public final class MessageLayer implements Traffic, Receiver {
 
     public void failed(int peer, String how) {
         liveness.failed(peers[peer], how);
+        // A peer that had left was no reason to stop waiting for any source, but one that has failed since is.
+        abortWildcards();
     }
 
     /** Has each tick look after the links to some peers. */
@@ -240,6 +242,10 @@ public final class MessageLayer implements Traffic, Receiver {
         return peers[jobRank];
     }
 
+    Matcher matcher() {
+        return matcher;
+    }
+
     int rank() {
         return rank;
     }
@@ -335,7 +341,8 @@ public final class MessageLayer implements Traffic, Receiver {
             }
             case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT, Frame.PARKED ->
                 peer.out.answered(type, word0);
-            case Frame.ALIVE -> standstill.noteIdleFrame();
+            case Frame.ALIVE -> {
+ peer.signsOfLifeReceived++; standstill.noteIdleFrame(); }
             case Frame.STUCK -> {
                 standstill.noteIdleFrame();
                 standstill.asked(peer, word0, peers);
@@ -398,6 +405,10 @@ public final class MessageLayer implements Traffic, Receiver {
                 matching.port.gone(peer, cause);
             }
         }
+        abortWildcards();
+    }
+
+    private void abortWildcards() {
         for (Receive wildcard : matcher.wildcards()) {
             MatchingContext matching =
                     Objects.requireNonNull(matcher.contexts().get(Frame.contextId(wildcard.context)));

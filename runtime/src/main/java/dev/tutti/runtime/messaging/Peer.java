@@ -13,6 +13,11 @@ final class Peer {
     final Credit[] credit;
     long framesReceived;
 
+    /** How many of the frames each way only showed that the link works. */
+    long signsOfLifeSent;
+
+    long signsOfLifeReceived;
+
     /** How many of those frames are revocations that have yet to take effect. */
     int revocationsQueued;
 
@@ -24,6 +29,10 @@ final class Peer {
     String suspicion;
 
     long deadline;
+
+    /** How its process failed after it had left, which a launcher tells. It then counts as dead. */
+    @Nullable
+    String lateFailure;
 
     /** Whether no more frames can come from it. */
     boolean unreachable;
@@ -47,5 +56,9 @@ final class Peer {
 
     boolean hasLeft() {
         return lastFrame != NOT_LEFT;
+    }
+
+    boolean hasDied() {
+        return gone != null && (!hasLeft() || lateFailure != null);
     }
 }

@@ -1,9 +1,12 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Optional;
 
 /** One rank's seat where its job meets: there ranks swap addresses, and hear who has gone. */
 public interface Meeting {
@@ -30,8 +33,14 @@ public interface Meeting {
     /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */
     void accuse(int rank, String reason);
 
-    /** Leaves in good order, with the number of frames that each rank has yet to see all of. */
-    void leave(long[] framesSent);
+    /** Sends a message to the job's monitor. It is lost if the server is. */
+    void toMonitor(byte[] message);
+
+    /**
+     * Leaves in good order, with the number of frames that each rank has yet to see all of. Returns a failure if this
+     * rank is the last, and the ranks' collectives were not the same.
+     */
+    Optional<TuttiException> leave(long[] framesSent, FinalLogs logs);
 
     /** Leaves a job that this rank could not join. */
     void fail(String how);

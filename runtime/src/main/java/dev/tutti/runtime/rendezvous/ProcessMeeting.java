@@ -7,6 +7,7 @@ import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Wire.Kind;
 import dev.tutti.runtime.rendezvous.Wire.Note;
+import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
@@ -64,6 +65,7 @@ public final class ProcessMeeting implements Meeting {
     /** Takes rank 0's seat at its own server, which is closed with the meeting. */
     public static Meeting serve(Rendezvous rendezvous, RendezvousServer server, WaitTimeout timeout, Silence silence) {
         server.arbiter().requireQuorum();
+        server.startHelper("tutti-status-keeper", new RankStatusSocket(server));
         try {
             return new ProcessMeeting(
                     rendezvous,
@@ -127,8 +129,15 @@ public final class ProcessMeeting implements Meeting {
     }
 
     @Override
-    public void leave(long[] framesSent) {
+    public void toMonitor(byte[] message) {
+        attendance.send(new Note(Kind.STATUS, rank(), List.of(message)));
+    }
+
+    @Override
+    public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
+        attendance.insist(new Note(Kind.FINAL_LOGS, rank(), List.of(logs.encode())));
         go(Note.ofNumbers(Kind.LEAVE, rank(), framesSent));
+        return attendance.inbox().finalVerdict(size());
     }
 
     @Override
@@ -141,10 +150,9 @@ public final class ProcessMeeting implements Meeting {
         return attendance.inbox().awaitRound(timeout, () -> awaited() + " to join at " + rendezvous.address());
     }
 
-    /** Only the serving rank knows who is missing. */
     private String awaited() {
         List<Integer> absent = server == null ? List.of() : server.table().absent();
-        return absent.isEmpty() ? "all " + size() + " ranks" : RankList.of(absent);
+        return absent.isEmpty() ? attendance.missing().orElse("all " + size() + " ranks") : RankList.of(absent);
     }
 
     // A rank that fails after the start hands the meeting on at once.

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.rendezvous;
 
+import dev.tutti.JobStatus;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Silence;
@@ -114,6 +115,12 @@ public final class RendezvousServer implements AutoCloseable {
         table.failIfAbsent(rank, how);
     }
 
+    /** As {@link #exited}, for a program that has failed. It counts as dead even if it has closed its job. */
+    public void failed(int rank, String how) {
+        table.failIfLeft(rank, how);
+        exited(rank, how);
+    }
+
     /** Reports each rank that is put out of the job, and how. Its process may be stopped, and never end. */
     public void onExpulsion(BiConsumer<Integer, String> listener) {
         table.onExpulsion(listener::accept);
@@ -122,6 +129,11 @@ public final class RendezvousServer implements AutoCloseable {
     /** Returns the ranks that have left or been lost, in that order. */
     public List<Integer> departures() {
         return table.departures();
+    }
+
+    /** Asks the ranks what they are doing. Any thread may call this; a rank has 1.5 s to answer. */
+    public JobStatus status() {
+        return table.monitor().status();
     }
 
     int port() {
@@ -179,6 +191,7 @@ public final class RendezvousServer implements AutoCloseable {
             guest.dismiss();
         }
         guests.clear();
+        table.closeMonitorIfEmpty();
     }
 
     private boolean awaitEmpty(long millis) {
@@ -195,7 +208,12 @@ public final class RendezvousServer implements AutoCloseable {
         while (!Thread.currentThread().isInterrupted()) {
             Silence silence = arbiter.silence();
             Threads.pause(silence.tick());
-            arbiter.tick(uptime.lap(silence));
+            try {
+                arbiter.tick(uptime.lap(silence));
+            } catch (OutOfMemoryError _) {
+                // The guests' threads cannot read heartbeats either, which is no silence of their ranks.
+                arbiter.forgiveSilence();
+            }
         }
     }
 
@@ -204,15 +222,15 @@ public final class RendezvousServer implements AutoCloseable {
         while (!listener.isClosed()) {
             try {
                 guests.add(new Guest(new Wire(listener.accept(), table.size()), table, arbiter, key));
-            } catch (IOException e) {
-                // Closed, or out of descriptors for now.
+                guests.removeIf(Guest::hasGone);
+                if (guests.size() > table.size() + SPARE_CONNECTIONS) {
+                    guests.stream().filter(Guest::isStranger).findFirst().ifPresent(Guest::dismiss);
+                }
+            } catch (IOException | OutOfMemoryError e) {
+                // Closed, or out of descriptors or memory for now.
                 if (!listener.isClosed()) {
                     Threads.pause(10);
                 }
-            }
-            guests.removeIf(Guest::hasGone);
-            if (guests.size() > table.size() + SPARE_CONNECTIONS) {
-                guests.stream().filter(Guest::isStranger).findFirst().ifPresent(Guest::dismiss);
             }
         }
     }

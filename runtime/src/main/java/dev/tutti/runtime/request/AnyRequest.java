@@ -4,7 +4,9 @@ import dev.tutti.Request;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.Need;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * A wait for any of some requests that the program has not awaited yet. An interrupt or the timeout ends the wait, and
@@ -73,6 +75,16 @@ final class AnyRequest implements Awaited {
             pending++;
         }
         return requests[pending].describeAmong(requests.length);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        OperationRequest.addNeeds(requests, needs);
+    }
+
+    @Override
+    public boolean needsAll() {
+        return false;
     }
 
     private static boolean isNews(OperationRequest request) {

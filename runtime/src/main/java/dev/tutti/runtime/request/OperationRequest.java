@@ -7,6 +7,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Operation;
 import dev.tutti.spi.JobRequest;
 import java.util.List;
@@ -166,6 +167,14 @@ public class OperationRequest implements JobRequest {
         TuttiException failure = reveal();
         if (failure != null) {
             throw Failures.here(failure);
+        }
+    }
+
+    static void addNeeds(OperationRequest[] requests, List<Need> needs) {
+        for (OperationRequest request : requests) {
+            if (!request.operation.ready()) {
+                request.operation.addNeeds(needs);
+            }
         }
     }
 
