@@ -3,12 +3,12 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Environment;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.startup.Launchers;
+import dev.tutti.runtime.status.FinalLogs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -47,7 +47,9 @@ class AnnouncementTest {
 
     private CompletableFuture<Void> attend(int rank, String secret) {
         return CompletableFuture.runAsync(
-                () -> accept(rank, 0, secret, Duration.ZERO).leave(new long[2], new FinalLogs(FinalLogs.UNKNOWN, List.of())), task -> new Thread(task).start());
+                () -> accept(rank, 0, secret, Duration.ZERO)
+                        .leave(new long[2], new FinalLogs(FinalLogs.UNKNOWN, List.of())),
+                task -> new Thread(task).start());
     }
 
     private Path folder() {

@@ -225,8 +225,8 @@ class RecoveryTest {
                 Jobs.together(
                         4,
                         call -> assertThatThrownBy(calls[call])
-                                .hasMessageMatching(
-                                        "Rank 0 gave up after 4 s \\(job_timeout\\) on " + waits[call] + "\\.\\n(?s).*"));
+                                .hasMessageMatching("Rank 0 gave up after 4 s \\(job_timeout\\) on " + waits[call]
+                                        + "\\.\\n(?s).*"));
             } finally {
                 over.countDown();
             }
