@@ -317,14 +317,13 @@ class CheckTest {
     }
 
     @Test
-    void withoutCheckALongWaitPointsToIt() {
+    void withoutCheckALongWaitNamesItsCall() {
         try (Log log = new Log()) {
             assertThat(failures(Tutti.builder().set("job_warn_after", "50ms"), 2, world -> {
                         // The first call makes the shared memory, in which the next one waits.
                         world.barrier();
                         if (world.rank() == 1) {
-                            log.await(
-                                    "rank 1 in allreduce on the world (if the ranks' calls may differ, coll_check_enable");
+                            log.await("rank 1 in allreduce on the world.");
                         }
                         world.allreduce(ints(1), Op.SUM);
                     }))
