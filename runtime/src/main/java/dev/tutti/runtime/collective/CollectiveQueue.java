@@ -130,6 +130,11 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         } finally {
             blocked = 0;
         }
+        // Ranks that both only sent in an earlier call have left each other a message that no call will take.
+        if (active.isEmpty()) {
+            matching.auditCollectives();
+            checkSound();
+        }
     }
 
     /** Prepares a call below a module, in the form that it had when it came. */

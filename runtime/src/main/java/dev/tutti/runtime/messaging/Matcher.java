@@ -107,6 +107,7 @@ final class Matcher {
             audited.add(queues);
             queues.audited = true;
         }
+        queues.matching.anyKeptForCollectives |= Frame.lane(queues.context) == Frame.COLLECTIVE_LANE;
         queues.kept.recent.add(unexpected);
     }
 

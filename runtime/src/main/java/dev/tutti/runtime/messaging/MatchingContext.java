@@ -31,6 +31,10 @@ public final class MatchingContext {
     }
 
     final List<MatchQueues> queues = new ArrayList<>(0);
+
+    /** Whether a collective's message may be waiting for its receive. */
+    boolean anyKeptForCollectives;
+
     final Transfers transfers = new Transfers();
 
     /** Messages that a matched probe has taken out of the queues. */
@@ -331,6 +335,26 @@ public final class MatchingContext {
         TuttiException death = death();
         if (listener != null && death != null) {
             listener.memberDied(death);
+        }
+    }
+
+    /** Has the listener look at each peer's oldest message that no collective has taken, if there are any. */
+    public void auditCollectives() {
+        if (anyKeptForCollectives) {
+            inspectOldest();
+        }
+    }
+
+    @NotInlined
+    private void inspectOldest() {
+        anyKeptForCollectives = false;
+        for (int i = 0; i < queues.size(); i++) {
+            MatchQueues each = queues.get(i);
+            UnexpectedMessage oldest = Frame.lane(each.context) == Frame.COLLECTIVE_LANE ? each.kept.first() : null;
+            if (oldest != null) {
+                anyKeptForCollectives = true;
+                inspect(oldest);
+            }
         }
     }
 

@@ -36,7 +36,7 @@ public final class MessageLayer implements Traffic, Receiver {
     private final Matcher matcher;
     private final Liveness liveness;
     private final Reserve reserve;
-    private final Standstill standstill;
+    private final OverflowCheck overflowCheck;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
     private final Chain<Outbound> busy = new Chain<>();
@@ -62,7 +62,7 @@ public final class MessageLayer implements Traffic, Receiver {
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
         reserve = new Reserve(engine);
-        standstill = new Standstill(engine);
+        overflowCheck = new OverflowCheck(engine);
         liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
@@ -278,7 +278,7 @@ public final class MessageLayer implements Traffic, Receiver {
         }
         long millis = reserve.review(aboutToSleep);
         Offers refused = reserve.refused();
-        if (refused != null && standstill.check(peers)) {
+        if (refused != null && overflowCheck.check(peers)) {
             overflow(peers[refused.peer]);
         }
         return millis;
@@ -342,14 +342,16 @@ public final class MessageLayer implements Traffic, Receiver {
             case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT, Frame.PARKED ->
                 peer.out.answered(type, word0);
             case Frame.ALIVE -> {
- peer.signsOfLifeReceived++; standstill.noteIdleFrame(); }
+                peer.signsOfLifeReceived++;
+                overflowCheck.noteIdleFrame();
+            }
             case Frame.STUCK -> {
-                standstill.noteIdleFrame();
-                standstill.asked(peer, word0, peers);
+                overflowCheck.noteIdleFrame();
+                overflowCheck.asked(peer, word0, peers);
             }
             case Frame.WAITING -> {
-                standstill.noteIdleFrame();
-                standstill.answered(word0, word2);
+                overflowCheck.noteIdleFrame();
+                overflowCheck.answered(word0, word2);
             }
             case Frame.OVERFLOW -> peer.out.overflowed(overflowOf(peer.rank, rank, word2));
             case Frame.RECALL -> peer.in.recall(word0);

@@ -5,6 +5,7 @@ import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Chain;
 import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.progress.Need;
 import java.util.List;
 
 /**
@@ -91,6 +92,18 @@ final class WatchedList implements Awaited {
     public String describe() {
         Place oldest = running.first();
         return oldest == null ? "a request" : oldest.request.describeAmong(length);
+    }
+
+    @Override
+    public void addNeeds(List<Need> needs) {
+        for (Place place = running.first(); place != null; place = place.next()) {
+            place.request.operation.addNeeds(needs);
+        }
+    }
+
+    @Override
+    public boolean needsAll() {
+        return false;
     }
 
     private int awaitOne(OperationRequest first, List<? extends Request> requests) {

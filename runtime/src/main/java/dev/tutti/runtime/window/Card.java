@@ -6,7 +6,7 @@ import java.util.Arrays;
 /**
  * What a rank tells the others when they make a window.
  *
- * @param space its own number for the window
+ * @param matching its own number for the window
  * @param token what maps its memory, or nothing
  */
 @SuppressWarnings("ArrayRecordComponent") // Cards are never compared.

@@ -10,7 +10,7 @@ import java.util.concurrent.TimeUnit;
  * <p>The rank asks all ranks in rounds. Each that waits answers with a count of its calls and frames. The job stands
  * still if all answer, with the same counts, in several rounds in a row.
  */
-final class Standstill {
+final class OverflowCheck {
     private static final long ROUND_NANOS = TimeUnit.MILLISECONDS.toNanos(400);
     private static final int SAME_ROUNDS = 4;
 
@@ -26,7 +26,7 @@ final class Standstill {
     private long lastSum = -1;
     private int same;
 
-    Standstill(Engine engine) {
+    OverflowCheck(Engine engine) {
         this.engine = engine;
     }
 
