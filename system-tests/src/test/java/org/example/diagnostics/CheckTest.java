@@ -178,29 +178,6 @@ class CheckTest {
                         failure -> assertThat(failure).contains("coll_check_enable: true on rank 0; absent on rank 1"));
     }
 
-<<<<<<< HEAD
-=======
-    @Test
-    void withoutCheckALongWaitNamesItsCall() {
-        try (Log log = new Log()) {
-            assertThat(failures(Tutti.builder().set("job_warn_after", "50ms"), 2, world -> {
-                        // The first call makes the shared memory, in which the next one waits.
-                        world.barrier();
-                        if (world.rank() == 1) {
-                            log.await("rank 1 in allreduce on the world.");
-                        }
-                        world.allreduce(ints(1), Op.SUM);
-                    }))
-                    .containsOnly("");
-        }
-    }
-
-    private static Collective noting(String[] site, String line, Collective call) {
-        site[0] = line;
-        return call;
-    }
-
->>>>>>> status
     private static void allFail(int size, Ranks.Program program, String... words) {
         assertThat(failures(checked(), size, program))
                 .allSatisfy(failure -> assertThat(failure)

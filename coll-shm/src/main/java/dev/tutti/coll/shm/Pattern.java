@@ -105,7 +105,7 @@ abstract class Pattern {
             // Four chunks or more let a reader start while its writer goes on. More ranks keep each other busy anyway.
             most = (int) Math.min(most, Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -Layout.LINE));
         }
-        return (int) Math.min(blockBytes, most / unit * unit);
+        return (int) Math.min(blockBytes, most - most % unit);
     }
 
     static int wholeLines(int bytes) {

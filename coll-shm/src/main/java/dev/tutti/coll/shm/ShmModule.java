@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * Until all ranks know whether there is one, later calls are held too, so that the modules below get theirs in order.
  */
 final class ShmModule implements CollModule {
+    /** Up to this length a persistent bcast is faster as messages, for which the ranks need not vote. */
+    private static final long SHORT_BCAST = 4096;
+
     private final CollContext context;
     private final CollModule below;
     private final Layout layout;
@@ -71,7 +74,9 @@ final class ShmModule implements CollModule {
             return lane.prepare(call, number, form == Form.BLOCKING);
         }
         lane.skip(call, number);
-        return taken ? persistentLane().prepare(call, number) : null;
+        boolean rootNeedNotWait =
+                call instanceof Collective.Bcast bcast && bcast.data().bytes() <= SHORT_BCAST;
+        return taken && !rootNeedNotWait ? persistentLane().prepare(call, number) : null;
     }
 
     @NotInlined

@@ -131,7 +131,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             blocked = 0;
         }
         // Ranks that both only sent in an earlier call have left each other a message that no call will take.
-        if (active.isEmpty()) {
+        if (revocation == null && active.isEmpty()) {
             matching.auditCollectives();
             checkSound();
         }

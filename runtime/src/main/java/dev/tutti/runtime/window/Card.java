@@ -6,11 +6,11 @@ import java.util.Arrays;
 /**
  * What a rank tells the others when they make a window.
  *
- * @param matching its own number for the window
+ * @param contextId its own number for the window
  * @param token what maps its memory, or nothing
  */
 @SuppressWarnings("ArrayRecordComponent") // Cards are never compared.
-record Card(Flavor flavor, long matching, int unit, Extent extent, byte[] token) {
+record Card(Flavor flavor, long contextId, int unit, Extent extent, byte[] token) {
     static Card read(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         return new Card(
@@ -23,7 +23,7 @@ record Card(Flavor flavor, long matching, int unit, Extent extent, byte[] token)
 
     byte[] toBytes() {
         ByteBuffer out = ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES + Extent.BYTES + token.length);
-        return extent.write(out.put((byte) flavor.ordinal()).putLong(matching).putInt(unit))
+        return extent.write(out.put((byte) flavor.ordinal()).putLong(contextId).putInt(unit))
                 .put(token)
                 .array();
     }

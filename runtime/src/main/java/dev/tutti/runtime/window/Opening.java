@@ -120,7 +120,7 @@ final class Opening {
     private RankWindow assemble(List<Card> cards) {
         int size = cards.size();
         matching.connect(
-                group.jobRanks(), cards.stream().mapToLong(Card::matching).toArray(), 0);
+                group.jobRanks(), cards.stream().mapToLong(Card::contextId).toArray(), 0);
         Fate fate = new Fate(all.engine, matching.openPort(), rank, size);
         Pump pump = new Pump(fate);
         Target[] targets = new Target[size];

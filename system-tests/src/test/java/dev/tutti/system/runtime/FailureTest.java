@@ -154,11 +154,7 @@ class FailureTest {
             PersistentRequest toZero = world.persistent(Collective.bcast(Data.of(new int[1]), 1));
             Communicator aside = world.dup();
             if (world.rank() == 0) {
-                toOne.start();
-                // As a message, a short bcast ends without its receiver. In shared memory all must have started it.
-                if (transport.equals("tcp")) {
-                    toOne.await();
-                }
+                toOne.start().await();
                 toZero.start();
                 aside.barrier();
                 toZero.close();
