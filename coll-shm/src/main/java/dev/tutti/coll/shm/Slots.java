@@ -314,6 +314,7 @@ final class Slots {
     }
 
     private long stamp(long step) {
-        return callStamp | (swapped >> (step & (count - 1)) & 1L) << 32 | (step + 1) & 0xffffffffL;
+        long whichSlot = (swapped >> (step & (count - 1))) & 1;
+        return callStamp | (whichSlot << 32) | ((step + 1) & 0xffffffffL);
     }
 }
