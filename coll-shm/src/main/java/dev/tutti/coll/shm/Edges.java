@@ -37,7 +37,7 @@ final class Edges {
             grow();
         }
         long start = bytesIn(summaries[peer]);
-        summaries[peer] += length + (start * 0x9E3779B97F4A7C15L >>> HASH_SHIFT << HASH_SHIFT);
+        summaries[peer] += length + ((start * 0x9E3779B97F4A7C15L) & (-1L << HASH_SHIFT));
         summaries[peer] |= length == 0 ? 0 : (long) memory.type().primitives() << PRIMITIVES_SHIFT;
         peers[count] = peer;
         data[count] = memory;

@@ -14,6 +14,7 @@ final class VectorPattern extends IrregularPattern {
 
     @Override
     @NotInlined
+    @SuppressWarnings("IfChainToSwitch") // A switch on patterns is linked at its first use.
     void plan(Collective call) {
         steps = 1;
         writes = true;

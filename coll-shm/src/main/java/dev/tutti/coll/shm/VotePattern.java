@@ -45,7 +45,7 @@ final class VotePattern extends Pattern {
         }
         numbers[index] = number;
         votes[index] = 0;
-        steps = index / perSlot + 1;
+        steps = index / perSlot + 1L;
     }
 
     int proposed() {

@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Timeout;
 /** Mistakes that no message reveals. Each job waits for over a second, so those of a test run side by side. */
 @Timeout(120)
 class StalledMistakeTest {
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Mistake(int ranks, Tutti.RankAction program, String... words) {}
 
     private static final List<Mistake> MISTAKES = List.of(
