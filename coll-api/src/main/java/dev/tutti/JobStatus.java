@@ -45,7 +45,7 @@ public record JobStatus(List<Rank> ranks, List<Integer> cycle, List<String> find
     /**
      * One rank. Long lists are cut to their first entries.
      *
-     * @param detail how it failed, or what the lists leave out; else empty
+     * @param detail how it failed, why it holds a sender up, or what the lists leave out; else empty
      * @param pending the calls that its threads wait in, and then its unfinished requests
      * @param unmatched the messages that have reached it, and that it has not received
      * @param lastCollectives those of the communicators that it uses, the latest of each last

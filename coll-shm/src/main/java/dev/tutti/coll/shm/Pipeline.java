@@ -47,7 +47,11 @@ final class Pipeline {
         combining = reading;
         slots.begin(call, number, signature);
         next.bind(call);
-        if (call instanceof Collective.Rooted || call instanceof Collective.Scan || call instanceof Collective.Exscan) {
+        boolean oneWay = call instanceof Collective.Rooted
+                || call instanceof Collective.Scan
+                || call instanceof Collective.Exscan;
+        // Each rank may begin a vote for another call.
+        if (oneWay && !(next instanceof VotePattern)) {
             slots.record();
         }
     }

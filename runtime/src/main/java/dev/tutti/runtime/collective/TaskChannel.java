@@ -209,7 +209,8 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     @NotInlined
     private long signatureOf(Collective call, Data data, long offset, long length, Data usual) {
         // Between two groups, scratch may hold either buffer's primitives, which only a reduction has alike.
-        boolean standsIn = data != call.input()
+        boolean standsIn = scratch != null
+                && data != call.input()
                 && data != call.output()
                 && (!home.isInter() || call instanceof Collective.Reduction);
         int primitives = length == 0 ? 0 : Primitives.of(standsIn ? usual : data);

@@ -25,9 +25,6 @@ import java.lang.foreign.MemorySegment;
  * ALIVE                type                                         (there has been nothing else to send for a while)
  * ACTIVE     id        type:8 | kind:24 | detail:32     value       whatever the matching context's {@link Port} makes of it
  * PARKED     id        type                                         (the offer waits on, and counts against no bound)
- * STUCK      round     type                                         (this rank can hold no more; do you wait, too?)
- * WAITING    round     type                             activity    (yes)
- * OVERFLOW             type                             limit       (all ranks wait, and this one can hold no more)
  * </pre>
  *
  * RTS (request to send) offers a message, and CTS (clear to send) asks for it. A message's frames follow each other, with only frames that carry no message in between. A context is the receiver's
@@ -51,9 +48,6 @@ final class Frame {
     static final int ACTIVE = 15;
     static final int ALIVE = 16;
     static final int PARKED = 17;
-    static final int STUCK = 18;
-    static final int WAITING = 19;
-    static final int OVERFLOW = 20;
 
     /** A flag of RTS: the message would have been eager, had there been credit. */
     static final int STARVED = 1;

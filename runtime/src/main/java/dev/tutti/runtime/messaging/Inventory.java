@@ -3,6 +3,7 @@ package dev.tutti.runtime.messaging;
 import dev.tutti.runtime.progress.Operation;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /** What a rank's message layer holds, for the job's report. Its methods are called with the engine's lock held. */
 public final class Inventory {
@@ -41,6 +42,17 @@ public final class Inventory {
             }
         }
         return found;
+    }
+
+    /** Words why this rank keeps a sender waiting, if it is for want of room. */
+    public Optional<String> overflow() {
+        Offers refused = messages.reserve().refused();
+        return refused == null || !refused.holdUpPeer()
+                ? Optional.empty()
+                : Optional.of("it can hold no more messages from rank " + refused.peer
+                        + " that it has not asked for: job_backlog_limit allows it "
+                        + (messages.reserve().limit() >> 10)
+                        + " KiB. Receive them sooner, give it a larger heap (-Xmx), or raise job_backlog_limit");
     }
 
     /** Returns this rank's number for a message's matching context. */

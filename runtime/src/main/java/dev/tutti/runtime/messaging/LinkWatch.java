@@ -58,7 +58,7 @@ final class LinkWatch {
         link.sent = out.frames();
         if (link.sinceSent >= silence.beat() && !link.peer.hasLeft()) {
             link.sinceSent = 0;
-            out.control(Frame.ALIVE, 0, 0);
+            out.heartbeat();
             link.peer.signsOfLifeSent++;
         }
     }

@@ -36,7 +36,6 @@ public final class MessageLayer implements Traffic, Receiver {
     private final Matcher matcher;
     private final Liveness liveness;
     private final Reserve reserve;
-    private final OverflowCheck overflowCheck;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
     private final Chain<Outbound> busy = new Chain<>();
@@ -62,7 +61,6 @@ public final class MessageLayer implements Traffic, Receiver {
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
         reserve = new Reserve(engine);
-        overflowCheck = new OverflowCheck(engine);
         liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
@@ -273,34 +271,11 @@ public final class MessageLayer implements Traffic, Receiver {
         if (unreported != null) {
             reportOutOfMemory(unreported);
         }
-        if (!waiting || !reserve.isWanted()) {
-            return Long.MAX_VALUE;
-        }
-        long millis = reserve.review(aboutToSleep);
-        Offers refused = reserve.refused();
-        if (refused != null && overflowCheck.check(peers)) {
-            overflow(peers[refused.peer]);
-        }
-        return millis;
+        return waiting && reserve.isWanted() ? reserve.review(aboutToSleep) : Long.MAX_VALUE;
     }
 
-    /** Fails the calls at both ends, since either may be the one that waits. */
-    private void overflow(Peer sender) {
-        TuttiException cause = overflowOf(rank, sender.rank, reserve.limit());
-        sender.out.control(Frame.OVERFLOW, 0, reserve.limit());
-        matcher.postedFor(sender.rank).forEach(receive -> receive.abort(cause));
-        for (Receive wildcard : matcher.wildcards()) {
-            MatchingContext matching = matcher.contexts().get(Frame.contextId(wildcard.context));
-            if (matching != null && matching.has(sender.rank)) {
-                wildcard.abort(cause);
-            }
-        }
-    }
-
-    private static TuttiException overflowOf(int receiver, int sender, long limit) {
-        return new TuttiException("Rank " + receiver + " of the job can hold no more messages from rank " + sender
-                + " that it has not asked for (job_backlog_limit allows it " + (limit >> 10) + " KiB), and all ranks"
-                + " wait. Receive those messages sooner, give it a larger heap (-Xmx), or raise job_backlog_limit.");
+    Reserve reserve() {
+        return reserve;
     }
 
     private void reportOutOfMemory(OutOfMemoryError error) {
@@ -341,19 +316,7 @@ public final class MessageLayer implements Traffic, Receiver {
             }
             case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT, Frame.PARKED ->
                 peer.out.answered(type, word0);
-            case Frame.ALIVE -> {
-                peer.signsOfLifeReceived++;
-                overflowCheck.noteIdleFrame();
-            }
-            case Frame.STUCK -> {
-                overflowCheck.noteIdleFrame();
-                overflowCheck.asked(peer, word0, peers);
-            }
-            case Frame.WAITING -> {
-                overflowCheck.noteIdleFrame();
-                overflowCheck.answered(word0, word2);
-            }
-            case Frame.OVERFLOW -> peer.out.overflowed(overflowOf(peer.rank, rank, word2));
+            case Frame.ALIVE -> peer.signsOfLifeReceived++;
             case Frame.RECALL -> peer.in.recall(word0);
             case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
             case Frame.BROKEN -> peer.in.broken();

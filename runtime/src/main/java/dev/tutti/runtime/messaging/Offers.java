@@ -9,7 +9,10 @@ final class Offers extends Link<Offers> {
     /** The most offers that one relief answers, which bounds the control frames in the queue. */
     private static final int BATCH = 8192;
 
-    private static final long LEAST_LOAN = 1 << 20;
+    private static final long LOAN = 16 << 20;
+
+    /** So many starved offers in a row are a burst, and not a sender that is merely ahead. */
+    private static final int BURST = 32;
 
     private static final class ById extends KeyedQueue<Offer> {
         @Override
@@ -37,6 +40,9 @@ final class Offers extends Link<Offers> {
     /** Those that the reserve pays for. */
     private final ById reserved = new ById();
 
+    /** The starved offers that have come since there was none. */
+    private int burst;
+
     /** Whether the peer's last offer was the last that it may make. */
     private boolean atBound;
 
@@ -54,12 +60,20 @@ final class Offers extends Link<Offers> {
 
     /** Adds an offer, with the flags of its frame. */
     void add(Offer offer, int flags) {
-        ((flags & Frame.STARVED) != 0 ? starved : plain).recent.add(offer);
+        boolean isStarved = (flags & Frame.STARVED) != 0;
+        burst = !isStarved ? burst : starved.first() == null ? 1 : burst + 1;
+        (isStarved ? starved : plain).recent.add(offer);
         if (Frame.lane(offer.message.context) == 0) {
             atBound = (flags & Frame.AT_BOUND) != 0;
         }
         if (flags != 0) {
             reserve.wantedBy(this);
+        }
+        if (burst >= BURST && reserve.relievesAtOnce() && fetch() > 0) {
+            int lane = Frame.lane(offer.message.context);
+            if (credit[lane].lent() == 0) {
+                lend(lane);
+            }
         }
     }
 
@@ -96,13 +110,7 @@ final class Offers extends Link<Offers> {
     /** Lets the peer go on at the reserve's cost, and returns false if that has too little left. */
     boolean relieve() {
         Offer first = starved.first();
-        int answered = 0;
-        for (Offer offer = first; offer != null && answered < BATCH && charge(offer, offer.message.length); ) {
-            offer.message.fetched = true;
-            outbound.control(Frame.CTS, offer.id, 0);
-            answered++;
-            offer = starved.first();
-        }
+        int answered = fetch();
         if (first != null && answered > 0) {
             lend(Frame.lane(first.message.context));
         }
@@ -113,6 +121,18 @@ final class Offers extends Link<Offers> {
         }
         atBound &= answered == 0;
         return answered > 0;
+    }
+
+    /** Asks for the bytes of starved offers, and returns of how many. */
+    private int fetch() {
+        int fetched = 0;
+        for (Offer offer = starved.first(); offer != null && fetched < BATCH && charge(offer, offer.message.length); ) {
+            offer.message.fetched = true;
+            outbound.control(Frame.CTS, offer.id, 0);
+            fetched++;
+            offer = starved.first();
+        }
+        return fetched;
     }
 
     private @Nullable Offer oldest() {
@@ -131,9 +151,9 @@ final class Offers extends Link<Offers> {
         return true;
     }
 
-    // Loans double, so that a long backlog stalls only a few times. None takes what other peers may need.
+    // A loan that the peer does not use is not repaid, so none takes much of what other peers may need.
     private void lend(int lane) {
-        long loan = Math.min(Math.max(LEAST_LOAN, credit[lane].lent()), reserve.left() / 2);
+        long loan = Math.min(Math.min(LOAN, reserve.limit() / 8), reserve.left() / 2);
         reserve.take(loan);
         credit[lane].lend(loan);
         outbound.control(Frame.CREDIT, lane, loan);

@@ -127,6 +127,16 @@ final class Outbound extends Link<Outbound> {
         }
     }
 
+    /** Unlike other frames it is no event, or a job that stands still would seem to move. */
+    void heartbeat() {
+        if (gone == null) {
+            controls.add(0, Frame.word1(Frame.ALIVE), 0, UnexpectedMessage.NO_BYTES);
+            if (!isIn(busy)) {
+                busy.add(this);
+            }
+        }
+    }
+
     int maxPayload() {
         return maxPayload;
     }
@@ -233,16 +243,6 @@ final class Outbound extends Link<Outbound> {
         sends.addAll(unflushed.snapshot());
         sends.addAll(backlog.sends());
         return sends;
-    }
-
-    /** Fails the sends that wait for the peer to hold more. */
-    void overflowed(TuttiException cause) {
-        for (Send send : pending().reversed()) {
-            boolean offerIsOut = send.stage == Stage.OFFERED;
-            if (offerIsOut ? send.small : !send.eager && send.stage == Stage.NEW) {
-                send.abort(cause);
-            }
-        }
     }
 
     void close(TuttiException cause) {

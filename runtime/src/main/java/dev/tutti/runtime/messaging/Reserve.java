@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * itself, since what it waits for may be behind those messages. A rank that computes keeps its senders waiting.
  */
 final class Reserve {
+    /** How much is spent on bursts without delay: an offered message costs several times what an eager one does. */
+    static final long AT_ONCE = 32 << 20;
+
     /** How long nothing at all must have moved. */
     private static final long QUIET_MILLIS = 10;
 
@@ -46,6 +49,10 @@ final class Reserve {
 
     void giveBack(long bytes) {
         used -= bytes;
+    }
+
+    boolean relievesAtOnce() {
+        return used < AT_ONCE && engine.isAwaited();
     }
 
     void wantedBy(Offers offers) {

@@ -209,8 +209,12 @@ public final class JobMonitor {
                     ? new Question(round, List.of(), List.of(), false, 0, List.of())
                     : new Question(round, List.of(), List.of(), false, local.size(), waitingThreads(second, local));
         });
+        // A job that is past a stated limit is not left to hang for the sake of an idle pool or timer.
+        boolean full = second.stream().anyMatch(rank -> rank.counters().full());
         if (!byJvm.values().stream()
-                .allMatch(local -> searches.get(local.getFirst()).noOtherCaller())) {
+                .map(local -> searches.get(local.getFirst()).others())
+                .allMatch(others ->
+                        others == OtherCallers.Found.NONE || (full && others == OtherCallers.Found.IDLE_DAEMONS))) {
             return false;
         }
         Threads.pause(PAUSE_MILLIS);

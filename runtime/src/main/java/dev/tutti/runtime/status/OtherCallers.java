@@ -20,29 +20,49 @@ final class OtherCallers {
             "Attach Listener",
             "DestroyJavaVM");
 
+    /** What a search has found, from the most to the least likely to call. */
+    enum Found {
+        ANY,
+        IDLE_DAEMONS,
+        NONE
+    }
+
     private OtherCallers() {}
 
     /**
-     * Returns whether there is none.
+     * Searches all threads.
      *
      * @param waiting the ids of the threads that wait for the job
      * @param ranks how many of the job's ranks are in this JVM
      */
-    static boolean noneBut(Collection<Long> waiting, int ranks) {
+    static Found besides(Collection<Long> waiting, int ranks) {
         Set<Long> known = Set.copyOf(waiting);
         int engines = 0;
+        Found found = Found.NONE;
         Map<Thread, StackTraceElement[]> threads = Thread.getAllStackTraces();
         for (Map.Entry<Thread, StackTraceElement[]> entry : threads.entrySet()) {
             Thread thread = entry.getKey();
             engines += thread.getName().startsWith("tutti-progress-") ? 1 : 0;
             if (!known.contains(thread.threadId()) && couldCall(thread, List.of(entry.getValue()))) {
-                return false;
+                if (!isIdleDaemon(thread)) {
+                    return Found.ANY;
+                }
+                found = Found.IDLE_DAEMONS;
             }
         }
         // A future of another job's request could run the program's code. And a thread that was left out because it had
         // just ended may have started another.
         return engines == ranks
-                && threads.keySet().containsAll(Thread.getAllStackTraces().keySet());
+                        && threads.keySet()
+                                .containsAll(Thread.getAllStackTraces().keySet())
+                ? found
+                : Found.ANY;
+    }
+
+    private static boolean isIdleDaemon(Thread thread) {
+        return thread.isDaemon()
+                && thread.getState() != Thread.State.RUNNABLE
+                && !thread.getName().startsWith("tutti-");
     }
 
     static boolean couldCall(Thread thread, List<StackTraceElement> stack) {

@@ -68,8 +68,10 @@ final class Poll {
                 if (answer != null) {
                     answers.add(answer);
                 } else if (absence.isPresent() || System.nanoTime() - end >= 0) {
-                    answers.add(
-                            new Answer(number, absence.orElse(Snapshot.of(JobStatus.State.NOT_ANSWERING, "")), false));
+                    answers.add(new Answer(
+                            number,
+                            absence.orElse(Snapshot.of(JobStatus.State.NOT_ANSWERING, "")),
+                            OtherCallers.Found.ANY));
                 } else {
                     interrupted |= Thread.interrupted();
                     LockSupport.parkNanos(LOOK_NANOS);

@@ -24,8 +24,10 @@ public record Snapshot(
      *
      * @param jvm the same for the ranks of one JVM
      * @param blocked whether threads wait, all are listed, and each has looked in vain since the last snapshot
+     * @param full whether it holds a sender up because it is at {@code job_backlog_limit}
      */
-    public record Counters(long jvm, long activity, long framesSent, long framesReceived, int gone, boolean blocked) {}
+    public record Counters(
+            long jvm, long activity, long framesSent, long framesReceived, int gone, boolean blocked, boolean full) {}
 
     /**
      * A call that has not ended.
@@ -48,7 +50,7 @@ public record Snapshot(
     /** Returns the snapshot of a rank of which no more is known. */
     public static Snapshot of(JobStatus.State state, String detail) {
         return new Snapshot(
-                state, detail, new Counters(0, 0, 0, 0, 0, false), List.of(), List.of(), List.of(), List.of());
+                state, detail, new Counters(0, 0, 0, 0, 0, false, false), List.of(), List.of(), List.of(), List.of());
     }
 
     boolean isGone() {

@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /** Takes one rank's snapshots, which are bounded in size. */
@@ -87,16 +88,18 @@ final class Snapshots {
             frames.add(inventory.framesSentTo(receiver));
         }
         int omitted = waiting + requests - calls.size();
+        Optional<String> overflow = inventory.overflow();
         return new Snapshot(
                 waiting == 0 ? JobStatus.State.COMPUTING : JobStatus.State.WAITING,
-                omitted == 0 ? "" : omitted + " more calls are pending",
+                overflow.orElse(omitted == 0 ? "" : omitted + " more calls are pending"),
                 new Snapshot.Counters(
                         jvm,
                         waits.activity(),
                         inventory.framesSent(),
                         inventory.framesReceived(),
                         inventory.gone(),
-                        blocked),
+                        blocked,
+                        overflow.isPresent()),
                 calls,
                 question.withSources() ? state.unmatched(MOST_MESSAGES) : List.of(),
                 state.logs(communicators),

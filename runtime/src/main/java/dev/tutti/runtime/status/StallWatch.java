@@ -86,7 +86,8 @@ public final class StallWatch implements Runnable {
     public static byte @Nullable [] replyWhileJoining(byte[] message, int size) {
         try {
             return StatusCodec.decode(message, size) instanceof Question question
-                    ? StatusCodec.encode(new Answer(question.round(), Snapshot.of(JobStatus.State.JOINING, ""), false))
+                    ? StatusCodec.encode(new Answer(
+                            question.round(), Snapshot.of(JobStatus.State.JOINING, ""), OtherCallers.Found.ANY))
                     : null;
         } catch (ProtocolException _) {
             return null;
@@ -190,11 +191,11 @@ public final class StallWatch implements Runnable {
     private void act(StatusMessage message) {
         switch (message) {
             case Question question -> {
-                boolean alone = failsDeadlocks
-                        && question.ranksInJvm() > 0
-                        && OtherCallers.noneBut(question.waitingThreads(), question.ranksInJvm());
+                OtherCallers.Found others = failsDeadlocks && question.ranksInJvm() > 0
+                        ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm())
+                        : OtherCallers.Found.ANY;
                 send(new Answer(
-                        question.round(), new Snapshots(engine, waits, inventory, state, JVM).take(question), alone));
+                        question.round(), new Snapshots(engine, waits, inventory, state, JVM).take(question), others));
             }
             case Report report -> {
                 synchronized (this) {

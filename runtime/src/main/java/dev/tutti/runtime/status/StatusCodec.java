@@ -30,7 +30,7 @@ public final class StatusCodec {
                     case ReportWanted wanted -> out.number(1).number(wanted.id());
                     case Answer answer ->
                         write(out.number(2).number(answer.round()), answer.snapshot())
-                                .flag(answer.noOtherCaller());
+                                .number(answer.others().ordinal());
                     case Question question ->
                         out.number(3)
                                 .number(question.round())
@@ -61,7 +61,7 @@ public final class StatusCodec {
         return switch (in.below(Integer.MAX_VALUE)) {
             case 0 -> new Stalled();
             case 1 -> new ReportWanted(in.number());
-            case 2 -> new Answer(in.number(), snapshot(in), in.flag());
+            case 2 -> new Answer(in.number(), snapshot(in), in.oneOf(OtherCallers.Found.values()));
             case 3 ->
                 new Question(
                         in.number(),
@@ -88,7 +88,7 @@ public final class StatusCodec {
         out.number(snapshot.state().ordinal()).text(snapshot.detail());
         out.number(counters.jvm()).number(counters.activity());
         out.number(counters.framesSent()).number(counters.framesReceived());
-        out.number(counters.gone()).flag(counters.blocked());
+        out.number(counters.gone()).flag(counters.blocked()).flag(counters.full());
         out.list(snapshot.calls(), call -> {
             out.text(call.description()).list(call.needs(), need -> write(out, need));
             out.flag(call.needsAll()).number(call.threadId()).text(call.thread());
@@ -102,7 +102,8 @@ public final class StatusCodec {
         return new Snapshot(
                 in.oneOf(JobStatus.State.values()),
                 in.text(),
-                new Snapshot.Counters(in.number(), in.number(), in.number(), in.number(), in.count(), in.flag()),
+                new Snapshot.Counters(
+                        in.number(), in.number(), in.number(), in.number(), in.count(), in.flag(), in.flag()),
                 in.list(() -> new Snapshot.Call(
                         in.text(), in.list(() -> need(in)), in.flag(), in.number(), in.text(), in.text(), in.number())),
                 in.list(() -> new Snapshot.Unmatched(in.number(), unmatched(in))),

@@ -14,9 +14,9 @@ public sealed interface StatusMessage {
     /**
      * From a rank, for a {@link Question}.
      *
-     * @param noOtherCaller whether it has searched its JVM, and found no other thread that could call Tutti
+     * @param others the threads of its JVM that could yet call Tutti; any, unless it has searched
      */
-    record Answer(long round, Snapshot snapshot, boolean noOtherCaller) implements StatusMessage {}
+    record Answer(long round, Snapshot snapshot, OtherCallers.Found others) implements StatusMessage {}
 
     /**
      * Asks a rank for a snapshot.

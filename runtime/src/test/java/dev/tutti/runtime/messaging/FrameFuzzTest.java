@@ -117,7 +117,7 @@ class FrameFuzzTest {
         }
 
         private void deliverNearlyRight() {
-            int type = (int) mostly(1 + random.nextInt(Frame.OVERFLOW));
+            int type = (int) mostly(1 + random.nextInt(Frame.PARKED));
             int length = random.nextInt(3) * 8;
             int bytes = switch (type) {
                 case Frame.RTS -> Frame.RTS_BYTES;

@@ -121,7 +121,7 @@ class AnalysisTest {
         Snapshot snapshot = inCollective(BARRIER, SCAN);
         Report report = new Report(1, Reports.of(List.of(snapshot, receiving(0, 0, 0))));
         assertThat(StatusCodec.decode(StatusCodec.encode(report), 2)).isEqualTo(report);
-        Answer answer = new Answer(1, snapshot, true);
+        Answer answer = new Answer(1, snapshot, OtherCallers.Found.NONE);
         byte[] bytes = StatusCodec.encode(answer);
         assertThat(StatusCodec.decode(bytes, 2)).isEqualTo(answer);
 
@@ -166,7 +166,7 @@ class AnalysisTest {
         return new Snapshot(
                 State.WAITING,
                 "",
-                new Snapshot.Counters(1, 0, sent, received, 0, true),
+                new Snapshot.Counters(1, 0, sent, received, 0, true, false),
                 List.of(new Snapshot.Call(need.toString(), List.of(need), true, 1, "main", "", 2_000)),
                 List.of(),
                 List.of(logs),

@@ -73,6 +73,43 @@ class EveryFormTest {
         });
     }
 
+    @Test
+    void aRootedAndAnUnrootedPersistentCallMayStartInEitherOrder() {
+        job().execute(2, world -> {
+            world.barrier();
+            long[] atRoot = new long[1];
+            long[] everywhere = {2};
+            List<PersistentRequest> requests = List.of(
+                    world.persistent(Collective.reduce(Data.of(new long[] {1}), Data.of(atRoot), Op.SUM, 0)),
+                    world.persistent(Collective.allreduce(Data.of(everywhere), Op.SUM)));
+            (world.rank() == 0 ? requests : requests.reversed()).forEach(PersistentRequest::start);
+            Request.awaitAll(requests);
+            assertThat(everywhere).containsExactly(4);
+            assertThat(atRoot).containsExactly(world.rank() == 0 ? 2 : 0);
+        });
+    }
+
+    @Test
+    void theFirstCallMayHaveOtherPrimitivesOnEachEdge() {
+        job().execute(3, world -> {
+            int[] ints = {world.rank() == 0 ? 7 : 0};
+            double[] doubles = {world.rank() == 2 ? 0.5 : 0};
+            Data[] out = {Data.empty(), Data.empty(), Data.empty()};
+            Data[] in = out.clone();
+            switch (world.rank()) {
+                case 0 -> out[2] = Data.of(ints);
+                case 1 -> in[2] = Data.of(doubles);
+                default -> {
+                    in[0] = Data.of(ints);
+                    out[1] = Data.of(doubles);
+                }
+            }
+            world.run(Collective.alltoallw(Blocks.of(out), Blocks.of(in)));
+            assertThat(ints).containsExactly(world.rank() == 1 ? 0 : 7);
+            assertThat(doubles).containsExactly(world.rank() == 0 ? 0 : 0.5);
+        });
+    }
+
     // The smallest slots hold 24 numbers, so that a vote on 100 calls takes several steps.
     @ParameterizedTest
     @ValueSource(ints = {2, 3})

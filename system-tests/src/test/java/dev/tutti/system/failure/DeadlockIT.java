@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The ranks are processes, since the threads of a test's JVM could end any wait. They mostly wait, so side by side. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -32,14 +32,27 @@ class DeadlockIT {
     }
 
     @Test
+    void ranksThatSendFirstPastTheBacklogLimitAreToldOfIt() {
+        try (Ranks job =
+                Ranks.local(2, _ -> Ranks.java(Waits.class, "backlog").env("TUTTI_MCA_job_backlog_limit", "1MiB"))) {
+            assertThat(job.result(0).out() + job.result(1).out())
+                    .contains(
+                            "Deadlock",
+                            "can hold no more messages from rank",
+                            "job_backlog_limit allows it 1024 KiB",
+                            "-Xmx");
+        }
+    }
+
+    @Test
     void threadRanksThrowWhereTheJvmHasNoOtherThread() {
         assertThat(Ranks.java(Waits.class, "threads").run().succeeded().out()).contains("Deadlock", "0 -> 1 -> 0");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"daemon", "virtual", "pool"})
-    void aWaitThatAnotherThreadEndsIsLoggedOnceAndNeverFailed(String thread) {
-        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, thread))) {
+    @CsvSource({"daemon, shm", "virtual, shm", "pool, tcp"})
+    void aWaitThatAnotherThreadEndsIsLoggedOnceAndNeverFailed(String thread, String transport) {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, thread).env("TUTTI_MCA_transport", transport))) {
             job.awaitLogged(STANDSTILL, 0);
             job.finish(0);
             assertThat(job.result(1).succeeded().lines()).containsExactly("ok");

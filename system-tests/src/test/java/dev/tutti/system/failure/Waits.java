@@ -7,6 +7,7 @@ import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,10 @@ public final class Waits {
                         report(() -> world.recv(Data.empty(), world.rank() == 0 ? Communicator.ANY_SOURCE : 0, 0));
                     }
                 }
+                case "backlog" -> {
+                    CompletableFuture.runAsync(() -> {}).join();
+                    report(() -> sendFirst(world));
+                }
                 case "heap" -> fillTheHeap(world, Integer.parseInt(arguments[1]));
                 default -> waitForAnotherThread(world, arguments[0]);
             }
@@ -50,6 +55,12 @@ public final class Waits {
 
     private static void receiveInACycle(Communicator world) {
         world.recv(Data.empty(), 1 - world.rank(), 0);
+    }
+
+    private static void sendFirst(Communicator world) {
+        for (int i = 0; i < 400; i++) {
+            world.send(Data.of(new long[1024]), 1 - world.rank(), 0);
+        }
     }
 
     private static void haltMuchLater() {

@@ -1,7 +1,6 @@
 package dev.tutti.system.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -9,6 +8,7 @@ import dev.tutti.Request;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
@@ -105,26 +105,17 @@ class BacklogTest {
     }
 
     @Test
-    void pastTheLimitRanksThatAllWaitGetAnErrorButNotWhileOneWorks() {
-        Jobs.over("tcp").set("job_backlog_limit", "1MiB").execute(3, world -> {
-            Communicator other = world.dup();
-            String[] words = {"Rank 1 of the job can hold no more messages from rank 0", "job_backlog_limit", "-Xmx"};
-            switch (world.rank()) {
-                case 0 -> {
-                    send(world, 1, 400, LONGS);
-                    assertThatThrownBy(() -> send(world, 1, 400, LONGS)).hasMessageContainingAll(words);
-                }
-                case 1 -> {
-                    other.recv(Data.empty(), 2, 0);
-                    receive(world, 0, 400, LONGS);
-                    assertThatThrownBy(() -> other.recv(Data.empty(), 0, 0)).hasMessageContainingAll(words);
-                }
-                default -> {
-                    Thread.sleep(3500);
-                    other.send(Data.empty(), 1, 0);
-                }
+    void atTheLimitASenderWaitsForAReceiverWhoseOtherThreadComputes() {
+        Jobs.over("tcp").set("job_backlog_limit", "1MiB").execute(2, world -> {
+            if (world.rank() == 0) {
+                send(world, 1, 400, LONGS);
+                world.send(Data.empty(), 1, 1);
+            } else {
+                CompletableFuture<?> listener = CompletableFuture.runAsync(() -> world.recv(Data.empty(), 0, 1));
+                Thread.sleep(3500);
+                receive(world, 0, 400, LONGS);
+                listener.join();
             }
-            other.barrier();
         });
     }
 
