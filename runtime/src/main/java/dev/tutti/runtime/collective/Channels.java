@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One communicator's channels. Each module has a layer of its own, in which its channels take tags in turn. */
 final class Channels {
+    private static final int KEPT = CollectiveLog.KEPT;
+
     /** Layer 0 is the program's. */
     static final int CREATION_LAYER = 1;
 
@@ -30,6 +32,9 @@ final class Channels {
     private final Chain<TaskChannel> open = new Chain<>();
     private final Chain<TaskChannel> spare = new Chain<>();
     private int[] opened = new int[8];
+
+    /** The signatures of each layer's last channels, by tag. */
+    private long[] signatures = new long[opened.length * KEPT];
 
     Channels(
             Engine engine,
@@ -51,6 +56,7 @@ final class Channels {
     TaskChannel open(int layer, @Nullable Collective call) {
         if (layer >= opened.length) {
             opened = Arrays.copyOf(opened, layer + 1);
+            signatures = Arrays.copyOf(signatures, opened.length * KEPT);
         }
         TaskChannel channel = spare.first();
         if (channel == null) {
@@ -58,6 +64,7 @@ final class Channels {
         }
         long signature = call == null ? Signature.CREATION : log.signatureOf(call);
         boolean irregular = call != null && (isInter() || Signature.isIrregular(Calls.kind(call)));
+        signatures[layer * KEPT + (opened[layer] & (KEPT - 1))] = signature;
         channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, irregular ? call : null, signature);
         open.add(channel);
         return channel;
@@ -80,12 +87,18 @@ final class Channels {
             }
         }
         // Tags wrap at 31 bits.
-        boolean ended = unexpected.layer() < opened.length && (unexpected.tag() - opened[unexpected.layer()]) << 1 < 0;
-        return ended
-                ? new TuttiException("Rank " + name(peer) + " sent a message for a "
-                        + Signature.describe(unexpected.signature()) + " that rank " + name(rank())
+        int layer = unexpected.layer();
+        int age = layer < opened.length ? (opened[layer] - unexpected.tag()) << 1 >> 1 : 0;
+        if (age <= 0) {
+            return null;
+        }
+        long theirs = unexpected.signature();
+        long mine = age <= KEPT ? signatures[layer * KEPT + (unexpected.tag() & (KEPT - 1))] : theirs;
+        return CollectiveLog.agree(mine, theirs)
+                ? new TuttiException("Rank " + name(peer) + " sent a message for a " + Signature.describe(theirs)
+                        + " that rank " + name(rank())
                         + " makes without it. Their calls, roots or sizes differ, or only one of them is persistent.")
-                : null;
+                : Signature.difference(name(rank()), mine, name(peer), theirs);
     }
 
     /** Says whom the oldest channel that waits is waiting for. */

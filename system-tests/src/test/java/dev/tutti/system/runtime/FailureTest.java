@@ -149,6 +149,8 @@ class FailureTest {
     void aFailureReachesARankThatStartsPersistentCallsInAnotherOrder(String transport, boolean startedBefore) {
         CyclicBarrier both = new CyclicBarrier(2);
         Jobs.over(transport).set("job_timeout", "0").execute(2, world -> {
+            // A communicator's first call waits for all ranks, which set up their shared memory in it.
+            world.barrier();
             PersistentRequest sum = world.persistent(Collective.allreduce(Data.of(new int[1]), Op.SUM));
             PersistentRequest toOne = world.persistent(Collective.bcast(Data.of(new int[1]), 0));
             PersistentRequest toZero = world.persistent(Collective.bcast(Data.of(new int[1]), 1));

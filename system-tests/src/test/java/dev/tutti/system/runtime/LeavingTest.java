@@ -32,7 +32,7 @@ class LeavingTest {
                     Thread.sleep(1_000);
                 }))
                 .cause()
-                .hasMessageContainingAll("bcast", "root 0", "root 1");
+                .hasMessageContainingAll("bcast", "root", "ank 0", "ank 1");
     }
 
     @Test
