@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.SequencedSet;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ final class Sleepers {
 
     /** How often a follower looks for what the leader cannot see for it, such as a flag for a task in confined memory. */
     private static final long POLL_MILLIS = 1;
+
+    private static final int YIELDS_PER_PARK = 32;
+    private static final long PARK_NANOS = 50_000;
 
     /** No record: its first hash would have the JVM link method handles while the rank's lock is held. */
     private static final class Follower {
@@ -48,6 +52,7 @@ final class Sleepers {
     private long leaderBegun;
     private boolean leaderListed;
     private int count;
+    private int yields;
 
     Sleepers(ReentrantLock lock, Selector selector) {
         this.lock = lock;
@@ -101,9 +106,11 @@ final class Sleepers {
     }
 
     /** Lets the threads that can run now have the lock and the processor. */
-    @SuppressWarnings("ThreadPriorityCheck") // A virtual thread gives up its carrier in no other way.
+    @SuppressWarnings("ThreadPriorityCheck") // Parking each time would slow a loop of tests.
     void giveWay() {
-        withoutLock(Thread::yield);
+        // A virtual thread that only yields can keep its carrier from one that a timer or a socket has woken.
+        boolean parks = Thread.currentThread().isVirtual() && ++yields % YIELDS_PER_PARK == 0;
+        withoutLock(parks ? () -> LockSupport.parkNanos(PARK_NANOS) : Thread::yield);
     }
 
     /** Runs something without the lock, while the thread still counts as one that waits. */

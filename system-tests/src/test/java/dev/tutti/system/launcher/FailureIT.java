@@ -117,10 +117,11 @@ class FailureIT {
     @CsvSource({"90, 360", "110, 440"})
     void aRankWithAnotherBcastCountIsBlamedWithBothSizes(int ints, String bytes) {
         String err = Scenarios.run(3, "bcast " + ints).run().exitedWith(1).err();
-        assertThat(err.lines().filter(line -> line.startsWith("tutti: rank 1 failed")))
+        // Either rank may be the first to see it.
+        assertThat(err.lines().filter(line -> line.matches("tutti: rank . failed.*")))
                 .singleElement()
                 .asString()
-                .contains("400", bytes);
+                .contains("rank 1", "400", bytes);
     }
 
     private Running start(String how, Object... options) {

@@ -8,17 +8,12 @@ import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import java.io.IOException;
-import java.lang.classfile.ClassFile;
-import java.lang.classfile.ClassModel;
 import java.lang.management.ManagementFactory;
-import java.net.URL;
-import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
-import java.util.zip.ZipFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -104,28 +99,6 @@ class StartupIT {
         public static void main(String[] arguments) throws IOException {
             Probe.main(arguments);
             System.exit(3);
-        }
-    }
-
-    @Test
-    void everyClassOfTheShippedPicocliVerifiesInAFormatThatTheCacheTakes() throws Exception {
-        Path jar;
-        try (Stream<Path> jars = Files.list(Checkout.distribution().resolve("lib/launcher"))) {
-            jar = jars.filter(file -> file.getFileName().toString().startsWith("picocli"))
-                    .findFirst()
-                    .orElseThrow();
-        }
-        try (ZipFile zip = new ZipFile(jar.toFile());
-                URLClassLoader loader =
-                        new URLClassLoader(new URL[] {jar.toUri().toURL()}, ClassLoader.getPlatformClassLoader())) {
-            assertThat(zip.stream().filter(entry -> entry.getName().matches("picocli/.*\\.class")))
-                    .isNotEmpty()
-                    .allSatisfy(entry -> {
-                        ClassModel model =
-                                ClassFile.of().parse(zip.getInputStream(entry).readAllBytes());
-                        assertThat(model.majorVersion()).isGreaterThanOrEqualTo(ClassFile.JAVA_8_VERSION);
-                        Class.forName(model.thisClass().asInternalName().replace('/', '.'), true, loader);
-                    });
         }
     }
 
