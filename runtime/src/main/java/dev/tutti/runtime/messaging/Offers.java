@@ -9,7 +9,8 @@ final class Offers extends Link<Offers> {
     /** The most offers that one relief answers, which bounds the control frames in the queue. */
     private static final int BATCH = 8192;
 
-    private static final long LOAN = 16 << 20;
+    private static final long LEAST_LOAN = 1 << 20;
+    private static final long MOST_LOAN = 16 << 20;
 
     /** So many starved offers in a row are a burst, and not a sender that is merely ahead. */
     private static final int BURST = 32;
@@ -72,7 +73,7 @@ final class Offers extends Link<Offers> {
         if (burst >= BURST && reserve.relievesAtOnce() && fetch() > 0) {
             int lane = Frame.lane(offer.message.context);
             if (credit[lane].lent() == 0) {
-                lend(lane);
+                lend(lane, MOST_LOAN);
             }
         }
     }
@@ -112,7 +113,9 @@ final class Offers extends Link<Offers> {
         Offer first = starved.first();
         int answered = fetch();
         if (first != null && answered > 0) {
-            lend(Frame.lane(first.message.context));
+            // Loans double, so that a long backlog stalls only a few times.
+            int lane = Frame.lane(first.message.context);
+            lend(lane, Math.clamp(credit[lane].lent(), LEAST_LOAN, MOST_LOAN));
         }
         for (Offer offer = plain.first(); atBound && offer != null && answered < BATCH && charge(offer, 0); ) {
             outbound.control(Frame.PARKED, offer.id, 0);
@@ -152,8 +155,8 @@ final class Offers extends Link<Offers> {
     }
 
     // A loan that the peer does not use is not repaid, so none takes much of what other peers may need.
-    private void lend(int lane) {
-        long loan = Math.min(Math.min(LOAN, reserve.limit() / 8), reserve.left() / 2);
+    private void lend(int lane, long bytes) {
+        long loan = Math.min(Math.min(bytes, reserve.limit() / 8), reserve.left() / 2);
         reserve.take(loan);
         credit[lane].lend(loan);
         outbound.control(Frame.CREDIT, lane, loan);
