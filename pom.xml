@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+         child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.tutti</groupId>
@@ -8,6 +9,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>MPI-style collective communication for the JVM.</description>
+  <url>https://tutti.dev</url>
 
   <licenses>
     <license>
@@ -15,6 +17,18 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The Tutti maintainers</name>
+      <url>https://tutti.dev</url>
+    </developer>
+  </developers>
+
+  <scm child.scm.url.inherit.append.path="false" child.scm.connection.inherit.append.path="false">
+    <url>https://tutti.dev/tutti.git</url>
+    <connection>scm:git:https://tutti.dev/tutti.git</connection>
+  </scm>
 
   <modules>
     <module>mca</module>
@@ -45,6 +59,10 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-25T00:00:00Z</project.build.outputTimestamp>
+    <excludedGroups>slow</excludedGroups>
+    <!-- Failsafe does not read skipTests itself. -->
+    <skipTests>false</skipTests>
+    <skipITs>${skipTests}</skipITs>
     <slf4j.version>2.0.20</slf4j.version>
     <test.jvm>--enable-native-access=ALL-UNNAMED -XX:+UseSerialGC</test.jvm>
     <!-- By default each concatenation of strings is linked at its first use, which every rank would pay for. -->
@@ -428,6 +446,41 @@
                 </configuration>
               </execution>
             </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- Adds the tests that are tagged slow: clusters, RDMA, other libraries and exhaustive sweeps. -->
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
+      <!-- ./build -Prelease deploy signs the artifacts and uploads them to Maven Central. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+            <configuration>
+              <excludeArtifacts>tutti-launcher,tutti-tools,tutti-system-tests</excludeArtifacts>
+            </configuration>
           </plugin>
         </plugins>
       </build>

@@ -9,6 +9,7 @@
   <version>0.1.0</version>
   <packaging>pom</packaging>
   <description>One version for all of Tutti's libraries.</description>
+  <url>https://tutti.dev</url>
 
   <licenses>
     <license>
@@ -16,6 +17,18 @@
       <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+
+  <developers>
+    <developer>
+      <name>The Tutti maintainers</name>
+      <url>https://tutti.dev</url>
+    </developer>
+  </developers>
+
+  <scm>
+    <url>https://tutti.dev/tutti.git</url>
+    <connection>scm:git:https://tutti.dev/tutti.git</connection>
+  </scm>
 
   <dependencyManagement>
     <dependencies>
@@ -129,4 +142,32 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- ./build -Prelease deploy signs the artifacts and uploads them to Maven Central. -->
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-gpg-plugin</artifactId>
+            <version>3.2.8</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>sign</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.sonatype.central</groupId>
+            <artifactId>central-publishing-maven-plugin</artifactId>
+            <version>0.12.0</version>
+            <extensions>true</extensions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -25,7 +25,7 @@
         <artifactId>exec-maven-plugin</artifactId>
       </plugin>
       <plugin>
-        <!-- Other modules' tests use TransportContract and Needs. The jar must exist even when tests are not compiled. -->
+        <!-- Other modules' tests use TransportContract, Needs and Ports. The jar must exist even when tests are not compiled. -->
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
           <execution>

@@ -3,13 +3,12 @@ package mpi;
 import dev.tutti.Job;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionService;
@@ -62,10 +61,7 @@ final class FourRanks implements InvocationInterceptor, AfterAllCallback {
     }
 
     private void join() throws Exception {
-        String address;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + socket.getLocalPort();
-        }
+        String address = Ports.freeAddress();
         for (int rank = 0; rank < SIZE; rank++) {
             loaders.add(new OwnCopy());
         }

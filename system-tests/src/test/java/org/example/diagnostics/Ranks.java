@@ -8,9 +8,8 @@ import dev.tutti.Intercommunicator;
 import dev.tutti.Job;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -40,10 +39,7 @@ final class Ranks {
 
     /** As {@link #failures}, for ranks that meet as processes do, each with its own builder. */
     static List<String> separately(int size, IntFunction<Tutti.Builder> builders, Program program) throws IOException {
-        String address;
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + socket.getLocalPort();
-        }
+        String address = Ports.freeAddress();
         try (ExecutorService threads = Executors.newCachedThreadPool()) {
             List<CompletableFuture<String>> ranks = IntStream.range(0, size)
                     .mapToObj(rank -> builders.apply(rank).rendezvous(new Rendezvous(rank, size, address, "secret")))

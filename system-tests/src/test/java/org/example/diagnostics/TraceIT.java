@@ -6,9 +6,8 @@ import dev.tutti.system.Command;
 import dev.tutti.system.Running;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -97,10 +96,7 @@ class TraceIT {
                     }
                 }
                 """);
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.freePort();
         assertThat(Command.shell("""
                                 classpath=.:$(tutti classpath)
                                 "$JAVA_HOME/bin/javac" -cp "$classpath" Apart.java

@@ -11,6 +11,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -111,7 +112,7 @@ class BadPluginsIT {
     @Test
     void aPluginInOneProcessOnlyEndsBoth() throws IOException {
         Path jar = PluginJar.example(scratch, "StarBcast");
-        String address = Programs.freeAddress();
+        String address = Ports.freeAddress();
 
         try (Running with =
                         rank(0, address).env("TUTTI_MCA_mca_plugin_path", jar).start();
@@ -180,7 +181,7 @@ class BadPluginsIT {
 
     /** Joins two ranks that each have their own configuration, and returns what each was told. */
     private static List<String> outcomes(Tutti.Builder first, Tutti.Builder second) throws Exception {
-        String address = Programs.freeAddress();
+        String address = Ports.freeAddress();
         FutureTask<String> serving =
                 new FutureTask<>(() -> outcome(first.rendezvous(new Rendezvous(0, 2, address, "secret"))));
         Thread.ofPlatform().daemon().start(serving);

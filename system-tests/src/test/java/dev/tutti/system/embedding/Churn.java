@@ -8,6 +8,7 @@ import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
+import dev.tutti.testing.Ports;
 import java.util.Arrays;
 import java.util.concurrent.FutureTask;
 
@@ -56,7 +57,7 @@ public final class Churn {
         Tutti.Builder builder = builder(round, plugin);
         switch (round % 5) {
             case 0 -> {
-                String address = Programs.freeAddress();
+                String address = Ports.freeAddress();
                 FutureTask<Boolean> second = new FutureTask<>(() -> join(builder(round, plugin), 1, address));
                 Thread thread = Thread.ofPlatform().start(second);
                 join(builder, 0, address);

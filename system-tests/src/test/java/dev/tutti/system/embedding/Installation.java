@@ -41,7 +41,7 @@ final class Installation {
 
     /** Runs {@code mvn package} in a project, and returns its log. */
     String build(Path project) {
-        return Command.of("mvn", "-B", "-ntp", "-Dmaven.repo.local=" + repository, "package")
+        return Command.of(Checkout.ROOT.resolve("mvnw"), "-B", "-ntp", "-Dmaven.repo.local=" + repository, "package")
                 .env("MAVEN_OPTS", "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
                 .timeout(Duration.ofMinutes(5))
                 .in(project)

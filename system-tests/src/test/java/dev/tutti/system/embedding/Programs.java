@@ -7,17 +7,14 @@ import dev.tutti.Op;
 import dev.tutti.Tutti;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.tutti.testing.Ports;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.stream.Stream;
 
 /** A short program, and the ways in which these tests start one. */
 public final class Programs {
-    static final Path CLASSES = Path.of(
-            Programs.class.getProtectionDomain().getCodeSource().getLocation().getPath());
+    static final Path CLASSES = locationOf(Programs.class);
 
     private Programs() {}
 
@@ -48,12 +45,10 @@ public final class Programs {
 
     /** Returns the library, with no logging backend, and these tests. */
     static String classPath() {
-        return Checkout.distribution().resolve("lib/*") + ":" + CLASSES;
+        return Checkout.distribution().resolve("lib/*") + ":" + CLASSES + ":" + locationOf(Ports.class);
     }
 
-    static String freeAddress() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + socket.getLocalPort();
-        }
+    private static Path locationOf(Class<?> type) {
+        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().getPath());
     }
 }

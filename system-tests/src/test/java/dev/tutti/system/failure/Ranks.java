@@ -4,10 +4,7 @@ import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
 import dev.tutti.system.cluster.Host;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.tutti.testing.Ports;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -31,13 +28,7 @@ final class Ranks implements AutoCloseable {
     }
 
     static Ranks local(int size, IntFunction<Command> commands) {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            int port = socket.getLocalPort();
-            socket.close();
-            return new Ranks(size, "127.0.0.1:" + port, commands);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return new Ranks(size, Ports.freeAddress(), commands);
     }
 
     static Command java(Class<?> main, Object... arguments) {

@@ -67,35 +67,27 @@ class InstallIT {
         }
     }
 
-    @Test
-    void withoutMavenTheBuildSaysWhatToInstall() {
-        Command build = withOnlyJava17(Command.of("./build")).env("JAVA_HOME", System.getProperty("java.home"));
-        assertThat(build.run().exitedWith(2).err()).contains("apt install maven");
-    }
-
     /** Maven is replaced by a script that copies the real archive, so that this costs no build. */
     @Test
     void aCheckoutBuildsOnceForTwoCallersAndAgainAfterAChange() throws IOException {
         Command.shell("""
-                        mkdir -p checkout/launcher/src/main fake
+                        mkdir -p checkout/launcher/src/main
                         cp "$ROOT"/{tutti,build,pom.xml} checkout
                         cp -r "$ROOT/launcher/src/main/distribution" checkout/launcher/src/main
                         ln -s checkout/tutti link
-                        cat >fake/mvn <<END
+                        cat >checkout/mvnw <<END
                         #!/bin/sh
                         echo noise; echo built >>"$PWD/builds"; sleep 0.5
                         mkdir -p launcher/target && cp "$ARCHIVE" launcher/target
                         END
-                        chmod +x fake/mvn
+                        chmod +x checkout/mvnw
                         """)
                 .env("ARCHIVE", Checkout.ARCHIVE)
                 .env("ROOT", Checkout.ROOT)
                 .in(folder)
                 .run()
                 .succeeded();
-        Command version = Command.of(folder.resolve("link"), "--version")
-                .env("PATH", folder.resolve("fake") + ":" + System.getenv("PATH"))
-                .in(folder);
+        Command version = Command.of(folder.resolve("link"), "--version").in(folder);
         try (Running first = version.start();
                 Running second = version.start()) {
             assertThat(first.await().succeeded().out()).matches("tutti \\S+\n");

@@ -10,9 +10,8 @@ import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -154,10 +153,7 @@ class StatusIT {
     }
 
     private Running startAlone() throws IOException {
-        int port;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            port = free.getLocalPort();
-        }
+        int port = Ports.freePort();
         Path java = Path.of(System.getProperty("java.home"), "bin", "java");
         String classPath =
                 Checkout.distribution() + "/lib/*:" + Checkout.ROOT.resolve("system-tests/target/test-classes");

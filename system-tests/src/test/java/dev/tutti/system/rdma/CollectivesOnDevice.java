@@ -16,8 +16,7 @@ import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.testkit.Conformance;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.tutti.testing.Ports;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -96,10 +95,7 @@ class CollectivesOnDevice {
     @Test
     void aCollectiveThatAnyRankMasksFallsToTheModuleBelow() throws Exception {
         List<String> masks = List.of("DAT_IB_COLL_BROADCAST", "dat_ib_coll_allgather, DAT_IB_ATTR_UD");
-        String address;
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            address = "127.0.0.1:" + free.getLocalPort();
-        }
+        String address = Ports.freeAddress();
         IntFunction<List<Kind>> rank = number -> {
             try (Job own = Verbs.job()
                     .component(probe)

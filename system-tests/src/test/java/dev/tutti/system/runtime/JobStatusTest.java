@@ -12,6 +12,7 @@ import dev.tutti.Rendezvous;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
+import dev.tutti.testing.Ports;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -119,7 +120,7 @@ class JobStatusTest {
 
     @Test
     void aRankThatHasNotJoinedIsNamedAlsoByRanksThatDoNotServe() throws Exception {
-        String address = Jobs.freeAddress();
+        String address = Ports.freeAddress();
         Jobs.together(2, rank -> {
             Tutti.Builder builder = Tutti.builder()
                     .set("job_timeout", rank == 0 ? "60s" : "2s")

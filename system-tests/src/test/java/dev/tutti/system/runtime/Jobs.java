@@ -3,9 +3,7 @@ package dev.tutti.system.runtime;
 import dev.tutti.Job;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
+import dev.tutti.testing.Ports;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
@@ -32,15 +30,9 @@ final class Jobs {
         return Tutti.builder().set("job_timeout", "60s");
     }
 
-    static String freeAddress() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + socket.getLocalPort();
-        }
-    }
-
     /** Runs ranks that meet as processes would, so that each has its own builder, and one's failure aborts nobody. */
     static void separately(int size, IntFunction<Tutti.Builder> builders, Rank program) throws Exception {
-        String address = freeAddress();
+        String address = Ports.freeAddress();
         together(size, rank -> {
             try (Job job = builders.apply(rank)
                     .rendezvous(new Rendezvous(rank, size, address, "secret"))

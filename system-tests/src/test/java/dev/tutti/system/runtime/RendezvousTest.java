@@ -9,6 +9,7 @@ import dev.tutti.Job;
 import dev.tutti.Op;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -50,7 +51,7 @@ class RendezvousTest {
 
     @Test
     void ranksMayStartBeforeTheOneThatServes() throws Exception {
-        String address = Jobs.freeAddress();
+        String address = Ports.freeAddress();
         Jobs.together(3, rank -> {
             Thread.sleep(rank == 0 ? 300 : 0);
             assertThat(sumAndLeave(join(rank, 3, address, "secret"))).isEqualTo(6);
@@ -59,7 +60,7 @@ class RendezvousTest {
 
     @Test
     void strangersAreTurnedAwayAndTheJobStarts() throws Exception {
-        String address = Jobs.freeAddress();
+        String address = Ports.freeAddress();
         CompletableFuture<Job> first = joinLater(0, address);
         assertThatThrownBy(() -> join(1, 2, address, "guess")).hasMessageContaining("TUTTI_SECRET");
         assertThatThrownBy(() -> join(1, 3, address, "secret")).hasMessageContaining("the job has 2");
@@ -88,7 +89,7 @@ class RendezvousTest {
 
     @Test
     void oneThreadCanCloseTheServingRankFirst() throws Exception {
-        String address = Jobs.freeAddress();
+        String address = Ports.freeAddress();
         CompletableFuture<Job> first = joinLater(0, address);
         try (Job second = join(1, 2, address, "secret")) {
             first.get(60, TimeUnit.SECONDS).close();
@@ -101,7 +102,7 @@ class RendezvousTest {
         for (int rank = 0; rank < 2; rank++) {
             Tutti.Builder builder = Tutti.builder()
                     .set("job_timeout", "300ms")
-                    .rendezvous(new Rendezvous(rank, 2, Jobs.freeAddress(), "secret"));
+                    .rendezvous(new Rendezvous(rank, 2, Ports.freeAddress(), "secret"));
             assertThatThrownBy(builder::join)
                     .hasMessageContainingAll("job_timeout", rank == 0 ? "on rank 1 to join" : "to answer");
         }

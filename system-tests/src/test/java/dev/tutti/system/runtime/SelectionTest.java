@@ -20,6 +20,7 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Task;
 import dev.tutti.mca.Parameter;
+import dev.tutti.testing.Ports;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -191,7 +192,7 @@ class SelectionTest {
     }
 
     private static void allFail(IntFunction<Tutti.Builder> builders, String message) throws Exception {
-        String address = Jobs.freeAddress();
+        String address = Ports.freeAddress();
         Jobs.together(
                 3,
                 rank -> assertThatThrownBy(() -> builders.apply(rank)

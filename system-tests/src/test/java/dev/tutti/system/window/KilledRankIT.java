@@ -11,6 +11,7 @@ import dev.tutti.Rendezvous;
 import dev.tutti.Window;
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
+import dev.tutti.testing.Ports;
 import java.nio.file.Path;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -32,7 +33,7 @@ class KilledRankIT {
 
     @EveryTransport
     void aKilledHolderEndsTheWaitForItsLockAndThePollingOfMemory(String transport) throws Exception {
-        String address = Setup.freeAddress();
+        String address = Ports.freeAddress();
         Path java = Path.of(System.getProperty("java.home"), "bin/java");
         CountDownLatch met = new CountDownLatch(2);
         CountDownLatch ended = new CountDownLatch(2);

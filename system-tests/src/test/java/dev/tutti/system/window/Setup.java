@@ -6,12 +6,10 @@ import dev.tutti.Job;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.Window;
-import java.io.IOException;
+import dev.tutti.testing.Ports;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
@@ -76,15 +74,9 @@ record Setup(String transport, Kind kind) {
         return Tutti.builder().set("transport", transport).set("job_timeout", "90s");
     }
 
-    static String freeAddress() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return "127.0.0.1:" + socket.getLocalPort();
-        }
-    }
-
     /** Runs ranks that meet as processes would, so that each has its own builder, and one's failure aborts nobody. */
     static void separately(int size, IntFunction<Tutti.Builder> builders, Tutti.RankAction program) throws Exception {
-        String address = freeAddress();
+        String address = Ports.freeAddress();
         together(size, rank -> {
             try (Job job = builders.apply(rank)
                     .rendezvous(new Rendezvous(rank, size, address, "secret"))
