@@ -7,6 +7,7 @@ module dev.tutti.runtime {
     requires dev.tutti.base;
     requires transitive dev.tutti.mca;
     requires dev.tutti.transport;
+    requires static jdk.management;
 
     exports dev.tutti.runtime.config to
             dev.tutti.launcher;

@@ -27,7 +27,7 @@ final class StatusText {
                 .toList();
         StringJoiner lines = new StringJoiner("\n");
         for (List<JobStatus.Rank> group : shown) {
-            lines.add(names(group) + ": " + describe(group.getFirst(), true));
+            lines.add(names(group) + (group.size() == 1 ? ": " : ": each ") + describe(group.getFirst(), true));
         }
         int omitted =
                 status.ranks().size() - shown.stream().mapToInt(List::size).sum();

@@ -1,15 +1,12 @@
 package dev.tutti.runtime.status;
 
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/**
- * Searches this JVM for a thread that could yet call Tutti. Every thread counts as one unless it is known not to.
- *
- * <p>Virtual threads cannot be listed. But the first one starts platform threads that never end, and those count.
- */
+/** Searches this JVM for a thread that could yet call Tutti. Every thread counts as one unless it is known not to. */
 final class OtherCallers {
     private static final Set<String> JVM_THREADS = Set.of(
             "Reference Handler",
@@ -36,27 +33,37 @@ final class OtherCallers {
      * @param ranks how many of the job's ranks are in this JVM
      */
     static Found besides(Collection<Long> waiting, int ranks) {
-        Set<Long> known = Set.copyOf(waiting);
+        long idBefore = nextThreadId();
+        Set<Long> known = new HashSet<>(waiting);
         int engines = 0;
+        boolean virtual = false;
         Found found = Found.NONE;
         Map<Thread, StackTraceElement[]> threads = Thread.getAllStackTraces();
         for (Map.Entry<Thread, StackTraceElement[]> entry : threads.entrySet()) {
             Thread thread = entry.getKey();
             engines += thread.getName().startsWith("tutti-progress-") ? 1 : 0;
-            if (!known.contains(thread.threadId()) && couldCall(thread, List.of(entry.getValue()))) {
+            if (VirtualThreads.isScheduler(thread)) {
+                virtual = true;
+            } else if (!known.contains(thread.threadId()) && couldCall(thread, List.of(entry.getValue()))) {
                 if (!isIdleDaemon(thread)) {
                     return Found.ANY;
                 }
                 found = Found.IDLE_DAEMONS;
             }
+            known.add(thread.threadId());
         }
-        // A future of another job's request could run the program's code. And a thread that was left out because it had
-        // just ended may have started another.
-        return engines == ranks
-                        && threads.keySet()
-                                .containsAll(Thread.getAllStackTraces().keySet())
-                ? found
-                : Found.ANY;
+        // A future of another job's request could run the program's code.
+        if (engines != ranks || (virtual && !VirtualThreads.noneBesides(known))) {
+            return Found.ANY;
+        }
+        // A thread that was missed because it had just ended may have started another.
+        boolean noneNew = threads.keySet().containsAll(Thread.getAllStackTraces().keySet());
+        return noneNew && nextThreadId() == idBefore + 1 ? found : Found.ANY;
+    }
+
+    /** All threads, virtual ones too, draw their ids from one counter. */
+    private static long nextThreadId() {
+        return new Thread(() -> {}).threadId();
     }
 
     private static boolean isIdleDaemon(Thread thread) {

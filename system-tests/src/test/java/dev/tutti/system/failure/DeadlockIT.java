@@ -23,6 +23,15 @@ class DeadlockIT {
     }
 
     @Test
+    void aCycleThrowsOnceAllVirtualThreadsHaveEnded() {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, "after-virtual"))) {
+            assertThat(job.result(0).succeeded().out()
+                            + job.result(1).succeeded().out())
+                    .contains("Deadlock", "0 -> 1 -> 0");
+        }
+    }
+
+    @Test
     void aReceiveFromAnyRankThrowsOnceTheOthersWaitOrHaveLeft() {
         try (Ranks job = Ranks.local(3, _ -> Ranks.java(Waits.class, "any"))) {
             assertThat(job.result(0).succeeded().out()

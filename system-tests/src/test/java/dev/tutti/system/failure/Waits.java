@@ -1,5 +1,6 @@
 package dev.tutti.system.failure;
 
+import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Job;
@@ -28,6 +29,11 @@ public final class Waits {
             switch (arguments[0]) {
                 case "cycle" -> {
                     Thread.ofPlatform().daemon().start(Waits::haltMuchLater);
+                    report(() -> receiveInACycle(world));
+                }
+                case "after-virtual" -> {
+                    var _ = world.start(Collective.barrier()).future().join();
+                    Thread.ofVirtual().start(() -> LockSupport.parkNanos(1_000_000)).join();
                     report(() -> receiveInACycle(world));
                 }
                 case "any" -> {
