@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.library.GeneralCodingRules;
 import dev.tutti.system.Checkout;
@@ -20,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.BeforeAll;
@@ -91,8 +93,27 @@ class ModuleRulesTest {
     }
 
     @Test
-    void theRuntimesPackagesFormNoCycle() {
-        slices().matching("dev.tutti.runtime.(*)..").should().beFreeOfCycles().check(CLASSES.get("runtime"));
+    void noModulesPackagesFormACycle() {
+        CLASSES.forEach((module, classes) -> slices().matching("(**)")
+                .should()
+                .beFreeOfCycles()
+                .as("the packages of " + module + " form no cycle")
+                .allowEmptyShould(true)
+                .check(classes));
+    }
+
+    /** The bindings that the two mpi layers implement dictate their public names. */
+    @Test
+    void noTwoClassesShareASimpleName() {
+        Map<String, Set<String>> byName = new TreeMap<>();
+        CLASSES.forEach((module, classes) -> classes.stream()
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().endsWith("-info"))
+                .filter(type -> !module.startsWith("integrations/mp")
+                        || !type.getModifiers().contains(JavaModifier.PUBLIC))
+                .forEach(type -> byName.computeIfAbsent(type.getSimpleName(), _ -> new TreeSet<>())
+                        .add(type.getName())));
+        assertThat(byName).containsKey("Communicator");
+        assertThat(byName.values()).filteredOn(names -> names.size() > 1).isEmpty();
     }
 
     @Test

@@ -11,10 +11,12 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Two hosts with awkward networks, whose ranks join by the four variables. */
 @Needs(Tool.CLUSTER)
+@Tag("slow")
 class AddressesIT {
     private Cluster cluster;
     private Host a;

@@ -6,10 +6,12 @@ import dev.tutti.system.Running;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Ranks that are given nothing but variables, as pods are. */
 @Needs(Tool.CLUSTER)
+@Tag("slow")
 class EnvironmentIT {
     @Test
     void ourFourVariablesMakeAJob() throws IOException {

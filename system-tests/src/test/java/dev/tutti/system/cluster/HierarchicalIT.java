@@ -9,9 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Needs(Tool.CLUSTER)
+@Tag("slow")
 class HierarchicalIT {
     private static final int CALLS = Integer.getInteger("calls", 1);
     private static final boolean TIMED = CALLS > 1;

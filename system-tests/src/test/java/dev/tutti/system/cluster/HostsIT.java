@@ -7,9 +7,11 @@ import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 @Needs(Tool.CLUSTER)
+@Tag("slow")
 class HostsIT {
     @Test
     void containersThatShareANameAreTwoHostsAndUseTcp() {

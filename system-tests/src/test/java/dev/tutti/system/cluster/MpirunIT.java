@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -21,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Open MPI's and MPICH's own launchers, starting {@code java} on two hosts through ssh. */
 @Needs({Tool.CLUSTER, Tool.SSH, Tool.OPEN_MPI, Tool.MPICH})
+@Tag("slow")
 class MpirunIT {
     private static Cluster cluster;
     private static Host first;

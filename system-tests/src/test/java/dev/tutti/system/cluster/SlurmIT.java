@@ -11,10 +11,12 @@ import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A real Slurm of a login node and two compute nodes. There is no sshd. */
 @Needs({Tool.CLUSTER, Tool.SLURM})
+@Tag("slow")
 class SlurmIT {
     private static Cluster cluster;
     private static Host login;

@@ -19,10 +19,12 @@ import java.util.zip.CRC32;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code tutti run} through the real OpenSSH. Each host has the same Docker bridge, as so many do. */
 @Needs({Tool.CLUSTER, Tool.SSH})
+@Tag("slow")
 class SshIT {
     private static Cluster cluster;
 

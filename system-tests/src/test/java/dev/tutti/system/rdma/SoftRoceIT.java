@@ -14,12 +14,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.spi.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs the classes named {@code *OnDevice} on Soft-RoCE, in one boot and one JVM. */
 @Needs(Tool.SOFT_ROCE)
+@Tag("slow")
 class SoftRoceIT {
     private static final Path SCRIPT = Checkout.ROOT.resolve("transport-verbs/with-soft-roce");
 
