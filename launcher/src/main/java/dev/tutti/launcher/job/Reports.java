@@ -16,8 +16,6 @@ final class Reports {
     /** The server waits for ranks that do not answer, but for less than this. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
-    private static final Duration POLL = Duration.ofMillis(10);
-
     private static final String REMOVE_AT_EXIT = "trap '' HUP INT; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
 
     private Reports() {}
@@ -46,17 +44,13 @@ final class Reports {
     }
 
     /** Returns lines for standard error, or nothing if the report takes too long or the user presses Ctrl-C again. */
-    static String last(RendezvousServer server) throws InterruptedException {
+    static String last(RendezvousServer server) {
         AtomicReference<String> text = new AtomicReference<>("");
         Thread asking = Thread.ofPlatform()
                 .daemon()
                 .name("report")
                 .start(() -> text.set("tutti: what the ranks were doing:\n" + server.status() + "\n"));
-        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
-        boolean done = false;
-        while (!done && CtrlC.count() < 2 && System.nanoTime() - deadline < 0) {
-            done = asking.join(POLL);
-        }
+        CtrlC.awaitUnlessRepeated(() -> !asking.isAlive(), LONGEST_WAIT);
         return text.get();
     }
 }

@@ -204,8 +204,8 @@ public final class Supervisor implements AutoCloseable {
         if (!stopped) {
             stopped = true;
             try {
-                if (withReport && !ranks.isEmpty()) {
-                    lastReport = Reports.last(Objects.requireNonNull(rendezvous));
+                if (withReport && rendezvous != null) {
+                    lastReport = Reports.last(rendezvous);
                     folder.release();
                 }
                 if (hosts != null) {

@@ -1,13 +1,27 @@
 package dev.tutti.launcher.rank;
 
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+
 /**
- * Tells a shutdown hook whether Ctrl-C is why the JVM exits. Java has no supported way to ask, but it starts a thread
- * named for each signal that it gets, which lives until the exit.
+ * Tells a shutdown hook whether Ctrl-C is why the JVM exits. Java has no supported API for signals, but it starts a thread
+ * named after each one that it gets, which lives until the exit.
  */
 public final class CtrlC {
+    private static final long POLL_NANOS = 10_000_000;
+
     private CtrlC() {}
 
-    /** Returns how often this process has had SIGINT. */
+    /** Waits for a condition, but no longer than the limit, and not after a second Ctrl-C. */
+    public static void awaitUnlessRepeated(BooleanSupplier condition, Duration limit) {
+        long deadline = System.nanoTime() + limit.toNanos();
+        while (!condition.getAsBoolean() && count() < 2 && System.nanoTime() - deadline < 0) {
+            LockSupport.parkNanos(POLL_NANOS);
+        }
+    }
+
+    /** Returns how often this process has had SIGINT. The kernel merges those that come before it has handled one. */
     public static int count() {
         ThreadGroup root = Thread.currentThread().getThreadGroup();
         while (root.getParent() != null) {

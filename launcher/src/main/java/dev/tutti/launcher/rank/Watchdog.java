@@ -1,5 +1,6 @@
 package dev.tutti.launcher.rank;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
@@ -10,8 +11,7 @@ import java.util.concurrent.locks.LockSupport;
  */
 final class Watchdog implements Runnable {
     private static final long PERIOD_NANOS = 250_000_000;
-    private static final long REPORT_NANOS = 3_000_000_000L;
-    private static final long REPORT_POLL_NANOS = 10_000_000;
+    private static final long REPORT_SECONDS = 3;
     private static final int PERIODS_FOR_HOOKS = 3;
     private static final int SIGHUP_STATUS = 129;
 
@@ -59,9 +59,8 @@ final class Watchdog implements Runnable {
 
     /** A terminal sends Ctrl-C to the ranks too, and the launcher has yet to ask them what they were doing. */
     private void stayForReport() {
-        long deadline = System.nanoTime() + REPORT_NANOS;
-        while (CtrlC.count() == 1 && !folder.isReleased() && System.nanoTime() - deadline < 0) {
-            LockSupport.parkNanos(REPORT_POLL_NANOS);
+        if (CtrlC.count() > 0) {
+            CtrlC.awaitUnlessRepeated(folder::isReleased, Duration.ofSeconds(REPORT_SECONDS));
         }
     }
 

@@ -146,13 +146,22 @@ class FailureIT {
         Command.shell("kill -" + name + " " + pid).run().succeeded();
     }
 
+    /** Ranks whose launcher was killed clean up later, and other tests' jobs show in /dev/shm for a moment. */
     private void assertNothingIsLeft() throws InterruptedException {
-        for (int i = 0; i < 500 && processes.stream().anyMatch(FailureIT::runs); i++) {
-            Thread.sleep(20);
+        assertThat(processes).hasSize(6);
+        for (int i = 0; ; i++) {
+            try {
+                assertThat(processes).noneMatch(FailureIT::runs);
+                assertThat(temporary).isEmptyDirectory();
+                assertThat(Path.of("/dev/shm")).isDirectoryNotContaining("glob:**/tutti*");
+                return;
+            } catch (AssertionError e) {
+                if (i == 3000) {
+                    throw e;
+                }
+                Thread.sleep(20);
+            }
         }
-        assertThat(processes).hasSize(6).noneMatch(FailureIT::runs);
-        assertThat(temporary).isEmptyDirectory();
-        assertThat(Path.of("/dev/shm")).isDirectoryNotContaining("glob:**/tutti*");
     }
 
     /** A zombie has ended, though a container's first process may never reap it. */

@@ -55,6 +55,7 @@ final class Scenarios {
                     System.out.println("y");
                 }
             }
+            case "sleep" -> sleep();
             case "jvm" -> describeJvm();
             case "absent" -> {
                 if (rank != 1) {

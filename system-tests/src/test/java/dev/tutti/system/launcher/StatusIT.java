@@ -6,6 +6,7 @@ import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.tutti.Job;
 import dev.tutti.Tutti;
+import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
@@ -14,6 +15,7 @@ import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -40,6 +42,8 @@ class StatusIT {
             }
             """;
 
+    private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
+    private static final Path TEST_CLASSES = Checkout.ROOT.resolve("system-tests/target/test-classes");
     private static final String[] REPORT = {"tag 7", "tag 8", "WrongTag.java:10"};
 
     @TempDir
@@ -53,6 +57,19 @@ class StatusIT {
             Job job = Tutti.join();
             System.out.println("ready " + job.world().rank());
             var _ = System.in.read();
+        }
+    }
+
+    /** Its shutdown hook waits, as the launcher's does, but for a report that never comes. */
+    static final class EndlessReport {
+        static void main() throws InterruptedException {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+                System.out.println("signals: " + CtrlC.count());
+                CtrlC.awaitUnlessRepeated(() -> false, Duration.ofDays(1));
+                System.out.println("signals: " + CtrlC.count());
+            }));
+            System.out.println("ready");
+            Thread.sleep(Duration.ofDays(1));
         }
     }
 
@@ -111,10 +128,12 @@ class StatusIT {
     @Test
     void theTimeoutPrintsTheReportEvenIfTmpdirIsTooLongForASocket() throws IOException {
         Path deep = Files.createDirectory(temporary.resolve("a [long] name ".repeat(10)));
-        Result result = Command.tutti("run", "-n", 2, "--timeout", 12, program)
+        Result result = Scenarios.run(2, "sleep", "--timeout", 1)
                 .env("TMPDIR", deep)
                 .run();
-        assertThat(result.exitedWith(110).err()).contains(REPORT).endsWith("--timeout of 12 s\n");
+        assertThat(result.exitedWith(110).err())
+                .startsWith("tutti: what the ranks were doing:\nranks 0-1")
+                .endsWith("--timeout of 1 s\n");
         assertThat(deep).isEmptyDirectory();
     }
 
@@ -131,15 +150,27 @@ class StatusIT {
 
     @Test
     void aSecondCtrlCDoesNotWaitForTheReport() {
-        try (Running job = start()) {
-            // Stopped ranks make the report take its longest. Signals that come together may count as one.
-            job.handle().children().forEach(rank -> signal("STOP", rank));
-            Command.shell("for _ in {1..20}; do kill -INT %d || break; done"
-                            .formatted(job.handle().pid()))
-                    .run()
-                    .succeeded();
-            assertThat(job.await().exitedWith(130).err()).isEqualTo("tutti: interrupted; the job was stopped\n");
+        String classPath = Checkout.distribution() + "/lib/launcher/*:" + TEST_CLASSES;
+        try (Running jvm = Command.of(
+                        "env", "--default-signal=INT", JAVA, "-cp", classPath, EndlessReport.class.getName())
+                .start()) {
+            jvm.awaitOutput("ready\n"::equals);
+            signal("INT", jvm.handle());
+            // Sent any sooner, the second signal could merge with the first.
+            jvm.awaitOutput(out -> out.endsWith("signals: 1\n"));
+            signal("INT", jvm.handle());
+            assertThat(jvm.await().exitedWith(130).lines()).containsExactly("ready", "signals: 1", "signals: 2");
         }
+    }
+
+    @Test
+    void ctrlCEndsAJobWhoseRanksAreStopped() {
+        try (Running job = start()) {
+            job.handle().children().forEach(rank -> signal("STOP", rank));
+            signal("INT", job.handle());
+            assertThat(job.await().exitedWith(130).err()).endsWith("tutti: interrupted; the job was stopped\n");
+        }
+        assertThat(temporary).isEmptyDirectory();
     }
 
     private Running start() {
@@ -154,10 +185,7 @@ class StatusIT {
 
     private Running startAlone() throws IOException {
         int port = Ports.freePort();
-        Path java = Path.of(System.getProperty("java.home"), "bin", "java");
-        String classPath =
-                Checkout.distribution() + "/lib/*:" + Checkout.ROOT.resolve("system-tests/target/test-classes");
-        return Command.of(java, "-cp", classPath, Idle.class.getName())
+        return Command.of(JAVA, "-cp", Checkout.distribution() + "/lib/*:" + TEST_CLASSES, Idle.class.getName())
                 .env("TMPDIR", temporary)
                 .env("TUTTI_RANK", 0)
                 .env("TUTTI_SIZE", 1)
