@@ -52,6 +52,7 @@
     <module>bom</module>
     <module>integrations/spark</module>
     <module>launcher</module>
+    <module>tools</module>
     <module>system-tests</module>
   </modules>
 
@@ -171,6 +172,11 @@
       <dependency>
         <groupId>dev.tutti</groupId>
         <artifactId>tutti-launcher</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tutti</groupId>
+        <artifactId>tutti-tools</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>tutti-launcher</artifactId>
-  <description>The tutti command and the distribution archive.</description>
+  <description>The tutti command, which starts, watches and ends jobs.</description>
 
   <properties>
     <!-- It has no API. -->
@@ -22,19 +22,6 @@
       <artifactId>tutti</artifactId>
     </dependency>
     <dependency>
-      <!-- Only shipped. It is optional so that no class path gets both dialects of package mpi. -->
-      <groupId>dev.tutti</groupId>
-      <artifactId>tutti-mpi</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
-      <groupId>dev.tutti</groupId>
-      <artifactId>tutti-mpj</artifactId>
-      <scope>runtime</scope>
-      <optional>true</optional>
-    </dependency>
-    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>
@@ -42,38 +29,5 @@
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-simple</artifactId>
     </dependency>
-    <dependency>
-      <groupId>dev.tutti</groupId>
-      <artifactId>tutti-transport-api</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.8.0</version>
-        <executions>
-          <execution>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <descriptors>
-                <descriptor>src/main/assembly/distribution.xml</descriptor>
-              </descriptors>
-              <finalName>tutti</finalName>
-              <appendAssemblyId>false</appendAssemblyId>
-              <attach>false</attach>
-              <tarLongFileMode>posix</tarLongFileMode>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

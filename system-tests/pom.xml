@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>
-      <artifactId>tutti-launcher</artifactId>
+      <artifactId>tutti-tools</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

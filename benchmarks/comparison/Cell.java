@@ -1,4 +1,4 @@
-import dev.tutti.mca.Units;
+import dev.tutti.mca.text.Units;
 import java.util.List;
 
 /** What a figure is of: usually a collective, at a size of one rank's block. */

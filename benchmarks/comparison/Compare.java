@@ -1,4 +1,4 @@
-import dev.tutti.mca.Units;
+import dev.tutti.mca.text.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

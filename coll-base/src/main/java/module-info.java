@@ -9,7 +9,7 @@ module dev.tutti.base {
             dev.tutti.coll.tuned,
             dev.tutti.coll.rdma,
             dev.tutti.coll.testkit,
-            dev.tutti.launcher;
+            dev.tutti.tools;
     exports dev.tutti.base.check to
             dev.tutti.coll.testkit;
     exports dev.tutti.base.execution to
@@ -18,7 +18,7 @@ module dev.tutti.base {
             dev.tutti.runtime;
     exports dev.tutti.base.stack to
             dev.tutti.runtime,
-            dev.tutti.launcher;
+            dev.tutti.tools;
 
     provides dev.tutti.mca.Component with
             dev.tutti.base.component.BasicComponent,

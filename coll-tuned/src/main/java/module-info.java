@@ -6,9 +6,9 @@ module dev.tutti.coll.tuned {
     requires dev.tutti.base;
 
     exports dev.tutti.coll.tuned.catalogue to
-            dev.tutti.launcher;
+            dev.tutti.tools;
     exports dev.tutti.coll.tuned.rules to
-            dev.tutti.launcher;
+            dev.tutti.tools;
 
     provides dev.tutti.mca.Component with
             dev.tutti.coll.tuned.TunedComponent;

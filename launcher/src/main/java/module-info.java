@@ -4,8 +4,6 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.tutti.launcher {
     requires dev.tutti;
-    requires dev.tutti.base;
-    requires dev.tutti.coll.tuned;
     requires dev.tutti.runtime;
     requires dev.tutti.transport;
     requires info.picocli;
@@ -13,6 +11,13 @@ module dev.tutti.launcher {
     requires jdk.compiler;
     requires jdk.management;
 
+    exports dev.tutti.launcher to
+            dev.tutti.tools;
+    exports dev.tutti.launcher.command to
+            dev.tutti.tools;
+
     opens dev.tutti.launcher.command to
             info.picocli;
+
+    uses dev.tutti.launcher.command.Subcommand;
 }

@@ -18,6 +18,14 @@ module dev.tutti.mca {
             dev.tutti.transport.shm,
             dev.tutti.transport.tcp;
     exports dev.tutti.mca;
+    exports dev.tutti.mca.config to
+            dev.tutti.base,
+            dev.tutti.launcher,
+            dev.tutti.runtime,
+            dev.tutti.tools;
+    exports dev.tutti.mca.text to
+            dev.tutti.coll.tuned,
+            dev.tutti.tools;
 
     uses dev.tutti.mca.Component;
 }

@@ -16,6 +16,11 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.mca.Fixtures.Stub;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Framework;
+import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +72,7 @@ class ComponentsTest {
     void aListIncludesOrExcludes(String list, String expected) {
         Configuration configuration = resolve(standard().set("coll", list, "code"));
         assertThat(allowed(configuration)).containsExactly(expected.split(" "));
-        assertThat(configuration.installed()).map(Installed::name).containsExactly("basic", "shm", "tuned");
+        assertThat(configuration.installed()).map(InstalledComponent::name).containsExactly("basic", "shm", "tuned");
     }
 
     @Test

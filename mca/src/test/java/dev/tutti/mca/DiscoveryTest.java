@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.github.zafarkhaja.semver.Version;
 import com.typesafe.config.Config;
+import dev.tutti.mca.config.InstalledComponent;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -52,10 +53,10 @@ class DiscoveryTest {
         ClassLoader before = thread.getContextClassLoader();
         try (URLClassLoader context = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
             thread.setContextClassLoader(context);
-            Installed found = resolve(empty()).installed().getFirst();
+            InstalledComponent found = resolve(empty()).installed().getFirst();
             assertThat(found.origin()).isEqualTo(jar.toString());
             assertThat(resolve(empty().component(found.component())).installed())
-                    .map(Installed::origin)
+                    .map(InstalledComponent::origin)
                     .containsExactly("code");
         } finally {
             thread.setContextClassLoader(before);

@@ -2,6 +2,10 @@ package dev.tutti.mca;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Framework;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -12,6 +12,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import com.typesafe.config.ConfigParseOptions;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;

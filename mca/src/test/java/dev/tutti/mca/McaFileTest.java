@@ -8,6 +8,9 @@ import static dev.tutti.mca.Fixtures.standard;
 import static dev.tutti.mca.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

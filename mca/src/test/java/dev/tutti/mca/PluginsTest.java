@@ -9,6 +9,9 @@ import static dev.tutti.mca.Fixtures.write;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.typesafe.config.ConfigFactory;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.config.Mca;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ref.WeakReference;
@@ -51,7 +54,7 @@ class PluginsTest {
         refusal(loading()).hasMessageContaining(jar.toString()).hasMessageContainingAll(causes);
     }
 
-    private static Installed named(Configuration configuration, String name) {
+    private static InstalledComponent named(Configuration configuration, String name) {
         return configuration.installed().stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
@@ -90,7 +93,7 @@ class PluginsTest {
                 folder.resolve("one/p.jar").toString());
         Configuration launcher = resolve(empty().config(ConfigFactory.parseMap(Map.of("tutti.mca.plugin_path", path))));
         Configuration rank = resolve(empty().environment(launcher.handoff()));
-        assertThat(rank.installed()).map(Installed::description).containsExactly("lib one", "lib two");
+        assertThat(rank.installed()).map(InstalledComponent::description).containsExactly("lib one", "lib two");
         assertThat(rank.setting(Mca.PLUGIN_PATH).orElseThrow().value())
                 .isEqualTo(String.join(File.pathSeparator, path));
     }
@@ -230,11 +233,11 @@ class PluginsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            void later() { Units.future(); } | dev.tutti.mca.Units.future()
-            Object later() { return Units.NEW; } | dev.tutti.mca.Units.NEW
+            void later() { Units.future(); } | dev.tutti.mca.text.Units.future()
+            Object later() { return Units.NEW; } | dev.tutti.mca.text.Units.NEW
             class Inner { Object later() { return new Future(); } } | dev.tutti.mca.Future
-            Object later() { return (Runnable) Units::future; } | dev.tutti.mca.Units.future()
-            void later() { Units.parseBytes(1); } | dev.tutti.mca.Units.parseBytes()
+            Object later() { return (Runnable) Units::future; } | dev.tutti.mca.text.Units.future()
+            void later() { Units.parseBytes(1); } | dev.tutti.mca.text.Units.parseBytes()
             """)
     void useOfANewerApiIsFoundBeforeTheCodeRuns(String members, String missing) throws IOException {
         Jars contents = compiled(

@@ -3,6 +3,8 @@ package dev.tutti.mca;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.tutti.mca.text.Spelling;
+import dev.tutti.mca.text.Units;
 import java.time.Duration;
 import java.util.List;
 import net.jqwik.api.ForAll;

@@ -12,9 +12,9 @@ import dev.tutti.coll.Membership;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Installed;
 import dev.tutti.mca.Parameter;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.InstalledComponent;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -166,7 +166,7 @@ public final class Selection {
         String fallback = membership.remoteSize() > 0 ? "inter" : "basic";
         String start =
                 "No coll component carries out " + kind + " on this communicator, whose stack is " + layers + ". ";
-        for (Installed installed : configuration.installed()) {
+        for (InstalledComponent installed : configuration.installed()) {
             if (installed.framework().equals(CollComponent.FRAMEWORK)
                     && installed.name().equals(fallback)) {
                 return configuration.isAllowed(installed.component())

@@ -3,7 +3,7 @@ package dev.tutti.coll.tuned;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import dev.tutti.coll.tuned.rules.Rule;
 import dev.tutti.coll.tuned.selector.Selector;
 import dev.tutti.mca.Choice;
@@ -17,7 +17,7 @@ final class OperationParameters {
     private static final Options DEFAULT = Options.DEFAULT;
 
     private final Kind kind;
-    private final Tables tables;
+    private final AlgorithmTables tables;
     private final Parameter<String> algorithm;
     private final Parameter<Long> segmentSize;
     private final Parameter<Integer> treeFanout;
@@ -26,7 +26,7 @@ final class OperationParameters {
     private final Parameter<Integer> radix;
     private final List<Parameter<?>> declared;
 
-    OperationParameters(Kind kind, Tables tables) {
+    OperationParameters(Kind kind, AlgorithmTables tables) {
         this.kind = kind;
         this.tables = tables;
         String name = kind + "_algorithm";
@@ -88,7 +88,7 @@ final class OperationParameters {
     }
 
     private String parse(String written) {
-        if (Tables.ignores(written)) {
+        if (AlgorithmTables.ignores(written)) {
             return Rule.IGNORE;
         }
         Algorithm found = tables.of(kind).find(written);

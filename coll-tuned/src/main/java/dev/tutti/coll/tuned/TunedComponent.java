@@ -6,7 +6,7 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameter;
 import java.util.ArrayList;
@@ -22,7 +22,7 @@ public final class TunedComponent implements CollComponent {
     }
 
     private TunedComponent(List<AlgorithmComponent> plugins) {
-        declared = new TunedParameters(new Tables(plugins));
+        declared = new TunedParameters(new AlgorithmTables(plugins));
     }
 
     @Override
@@ -61,14 +61,14 @@ public final class TunedComponent implements CollComponent {
         }
         return Offer.of(
                 query.parameters().get(TunedParameters.PRIORITY),
-                Tables.KINDS,
+                AlgorithmTables.KINDS,
                 context -> new TunedModule(declared, context));
     }
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        Chooser chooser = new Chooser(declared, query.parameters(), query);
-        Verdict verdict = chooser.choose(shape);
+        AlgorithmChooser chooser = new AlgorithmChooser(declared, query.parameters(), query);
+        AlgorithmChoice verdict = chooser.choose(shape);
         Handling handling = Handling.scheduled(verdict.algorithm(), verdict.options(), verdict.notes());
         return chooser.isSteered(shape) ? handling.insisting() : handling;
     }

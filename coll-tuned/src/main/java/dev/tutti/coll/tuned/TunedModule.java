@@ -9,13 +9,13 @@ import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs the algorithm that the chooser picks, and claims the calls in which the user had a say. */
 final class TunedModule implements CollModule {
-    private final Chooser chooser;
+    private final AlgorithmChooser chooser;
     private final boolean verbose;
     private final ScheduledModule schedules;
 
@@ -23,7 +23,7 @@ final class TunedModule implements CollModule {
     private final @Nullable Boolean[] steerable = new Boolean[Kind.values().length];
 
     TunedModule(TunedParameters declared, CollContext context) {
-        chooser = new Chooser(declared, context.parameters(), context);
+        chooser = new AlgorithmChooser(declared, context.parameters(), context);
         verbose = context.verbosity() > 0 && context.rank() == 0;
         schedules = new ScheduledModule(context, this::decide);
     }
@@ -38,14 +38,14 @@ final class TunedModule implements CollModule {
         Kind kind = Calls.kind(call);
         Boolean maybe = steerable[kind.ordinal()];
         if (maybe == null) {
-            maybe = Tables.KINDS.contains(kind) && chooser.mayBeSteered(kind);
+            maybe = AlgorithmTables.KINDS.contains(kind) && chooser.mayBeSteered(kind);
             steerable[kind.ordinal()] = maybe;
         }
         return maybe && schedules.isUsersChoice(call);
     }
 
     private Decision decide(Shape shape) {
-        Verdict verdict = chooser.choose(shape);
+        AlgorithmChoice verdict = chooser.choose(shape);
         if (verbose) {
             LoggerFactory.getLogger(TunedComponent.class)
                     .info(

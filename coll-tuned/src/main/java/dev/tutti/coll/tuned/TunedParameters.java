@@ -1,7 +1,7 @@
 package dev.tutti.coll.tuned;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import dev.tutti.coll.tuned.rules.Rules;
 import dev.tutti.coll.tuned.rules.RulesFile;
 import dev.tutti.coll.tuned.selector.Selector;
@@ -26,11 +26,11 @@ final class TunedParameters {
             .local()
             .help("Accepted for scripts written for Open MPI. Forced algorithms and rules files apply without it.");
 
-    private final Tables tables;
+    private final AlgorithmTables tables;
     private final Parameter<Rules> rulesFile;
     private final Map<Kind, OperationParameters> operations = new EnumMap<>(Kind.class);
 
-    TunedParameters(Tables tables) {
+    TunedParameters(AlgorithmTables tables) {
         this.tables = tables;
         rulesFile = Parameter.of(
                         "dynamic_rules_filename",
@@ -40,7 +40,7 @@ final class TunedParameters {
                 .path()
                 .comparedBy(Rules::digest)
                 .help("A rules file in Open MPI's classic or JSON format.");
-        for (Kind kind : Tables.KINDS) {
+        for (Kind kind : AlgorithmTables.KINDS) {
             operations.put(kind, new OperationParameters(kind, tables));
         }
     }
@@ -53,7 +53,7 @@ final class TunedParameters {
         return all;
     }
 
-    Tables tables() {
+    AlgorithmTables tables() {
         return tables;
     }
 

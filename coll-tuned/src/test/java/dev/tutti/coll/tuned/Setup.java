@@ -3,9 +3,9 @@ package dev.tutti.coll.tuned;
 import dev.tutti.Topology;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Shape;
-import dev.tutti.coll.tuned.catalogue.Tables;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Mca;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Mca;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,7 +14,7 @@ import java.util.Optional;
 final class Setup {
     private static final String PREFIX = "coll_tuned";
 
-    private final TunedParameters declared = new TunedParameters(new Tables(List.of()));
+    private final TunedParameters declared = new TunedParameters(new AlgorithmTables(List.of()));
     private final Configuration configuration;
 
     private record Group(int size, int ranksPerHost) implements Membership {
@@ -50,12 +50,12 @@ final class Setup {
         }
     }
 
-    Verdict choose(Shape shape) {
+    AlgorithmChoice choose(Shape shape) {
         return choose(shape, shape.size());
     }
 
-    Verdict choose(Shape shape, int ranksPerHost) {
-        return new Chooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), ranksPerHost))
+    AlgorithmChoice choose(Shape shape, int ranksPerHost) {
+        return new AlgorithmChooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), ranksPerHost))
                 .choose(shape);
     }
 

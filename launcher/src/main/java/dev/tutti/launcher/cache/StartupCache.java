@@ -20,7 +20,8 @@ import java.util.stream.Stream;
  * a checksum of the JDK, the jars and its own flags. A file appears there by an atomic move, and is never changed.
  */
 public record StartupCache(Path folder) {
-    static final String PROPERTY = "dev.tutti.cache";
+    /** The system property in which {@code bin/tutti} names the folder. */
+    public static final String PROPERTY = "dev.tutti.cache";
 
     /** A JVM with other options may refuse the cache, and then starts more slowly than with none. */
     private static final String HARMLESS_OPTION = "-D(?!java\\.system\\.|jdk\\.module\\.).*|-Xss.*|-[ed]a(:.*)?"
@@ -80,21 +81,21 @@ public record StartupCache(Path folder) {
         return Files.exists(launcher()) && Files.exists(sourceLauncher()) && Files.exists(ranks());
     }
 
-    Path launcher() {
+    public Path launcher() {
         return folder.resolve("launcher.aot");
     }
 
     /** Has the compiler's classes too. A JVM loads all of a cache as it starts, so only source files get this one. */
-    Path sourceLauncher() {
+    public Path sourceLauncher() {
         return folder.resolve("source-launcher.aot");
     }
 
-    Path ranks() {
+    public Path ranks() {
         return folder.resolve("ranks.aot");
     }
 
     /** Returns the folder's neighbours that are caches too: those of other versions, JDKs and installations. */
-    List<Path> others() throws IOException {
+    public List<Path> others() throws IOException {
         try (Stream<Path> all = Files.list(folder.resolve("..").normalize())) {
             return all.filter(other ->
                             String.valueOf(other.getFileName()).matches("startup-\\d+") && !other.equals(folder))

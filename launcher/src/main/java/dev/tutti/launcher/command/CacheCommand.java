@@ -1,8 +1,8 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
-import dev.tutti.launcher.cache.CacheMaker;
 import dev.tutti.launcher.cache.StartupCache;
+import dev.tutti.launcher.training.CacheMaker;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -15,7 +15,7 @@ final class CacheCommand implements Callable<Integer> {
                 .orElseThrow(() -> new UsageException("the cache is off: TUTTI_CACHE is \"off\", there is no HOME, or"
                         + " one of JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS and _JAVA_OPTIONS is set."));
         if (!cache.isComplete()) {
-            CacheMaker.make(cache);
+            CacheMaker.make(cache, Main.class);
         }
         System.out.println(cache.folder());
         return 0;

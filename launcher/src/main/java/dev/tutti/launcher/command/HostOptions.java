@@ -4,13 +4,13 @@ import dev.tutti.Rendezvous;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
-import dev.tutti.launcher.placement.Allocation;
 import dev.tutti.launcher.placement.Hostfile;
 import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.launcher.placement.Node;
+import dev.tutti.launcher.placement.SlurmAllocation;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.Cluster;
-import dev.tutti.launcher.remote.Cores;
+import dev.tutti.launcher.remote.CoreCounts;
 import dev.tutti.launcher.remote.RemoteShell;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -115,16 +115,16 @@ final class HostOptions {
         if (hostfile != null && !hostLists.isEmpty()) {
             throw new UsageException("give either --host or --hostfile, not both.");
         } else if (hostfile != null) {
-            return Cores.fillIn(Hostfile.read(hostfile), shell());
+            return CoreCounts.fillIn(Hostfile.read(hostfile), shell());
         } else if (!hostLists.isEmpty()) {
             return Node.parseList(String.join(",", hostLists));
         }
-        Optional<Allocation> allocation = Allocation.of(System.getenv());
+        Optional<SlurmAllocation> allocation = SlurmAllocation.of(System.getenv());
         return allocation.isPresent() ? allocation.get().nodes() : List.of();
     }
 
     private RemoteShell shell() {
-        Optional<Allocation> allocation = Allocation.of(System.getenv());
+        Optional<SlurmAllocation> allocation = SlurmAllocation.of(System.getenv());
         return ssh == null && allocation.isPresent()
                 ? new RemoteShell.Srun(allocation.get().thisNode())
                 : new RemoteShell.Ssh(Objects.requireNonNullElse(ssh, RemoteShell.Ssh.DEFAULT));

@@ -1,22 +1,24 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
-import dev.tutti.launcher.job.Binding;
+import dev.tutti.launcher.job.CpuBinding;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.Supervisor;
+import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.program.Program;
-import dev.tutti.mca.Configuration;
+import dev.tutti.mca.config.Configuration;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that start ranks. */
-final class LaunchOptions {
+public final class LaunchOptions {
     @Option(
             names = {"-n", "-np", "--np"},
             paramLabel = "RANKS",
@@ -34,18 +36,18 @@ final class LaunchOptions {
             names = {"--bind-to", "-bind-to"},
             paramLabel = "core|none",
             description = "Keep each rank on its own share of the cores, or let it move (the default).")
-    private Binding.To binding = Binding.To.NONE;
+    private CpuBinding.To binding = CpuBinding.To.NONE;
 
     @Mixin
     private HostOptions where = new HostOptions();
 
     private int ranks;
 
-    LaunchOptions(int defaultRanks) {
+    public LaunchOptions(int defaultRanks) {
         ranks = defaultRanks;
     }
 
-    int ranks() {
+    public int ranks() {
         return ranks;
     }
 
@@ -58,7 +60,7 @@ final class LaunchOptions {
     }
 
     /** Checks the options, and decides where each rank runs. */
-    void check() throws IOException, InterruptedException {
+    public void check() throws IOException, InterruptedException {
         for (String option : jvmOptions) {
             if (!option.startsWith("-") && !option.startsWith("@")) {
                 throw new UsageException("-J " + option + ": not a JVM option. Write each as one word, as in -J-Xmx2g"
@@ -66,6 +68,20 @@ final class LaunchOptions {
             }
         }
         ranks = where.place(asked, ranks);
+    }
+
+    /** Checks every source of settings as the ranks would see it, and uses the result. */
+    public <T> T resolve(SettingOptions settings, Function<Configuration, T> use) throws IOException {
+        return settings.resolve(settings.classPath(), jvmOptions, use);
+    }
+
+    /** Runs a program of {@code lib/tools} as a job, and returns the launcher's exit status. */
+    public int runTool(Class<?> main, List<String> arguments, SettingOptions settings)
+            throws IOException, InterruptedException {
+        Program program = new Program(main.getName(), Distribution.tools().then(settings.classPath()));
+        try (Supervisor supervisor = new Supervisor()) {
+            return run(supervisor, program, arguments, settings);
+        }
     }
 
     /** Runs the job, and returns the launcher's exit status. */

@@ -1,7 +1,7 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
-import dev.tutti.mca.Mca;
+import dev.tutti.mca.config.Mca;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;

@@ -52,7 +52,7 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private int run() throws IOException, InterruptedException {
-        JavaLine line = JavaLine.of(name, arguments);
+        JavaCommandLine line = JavaCommandLine.of(name, arguments);
         launch.addJvmOptions(line.jvmOptions());
         launch.addJvmOptions(api.dialect().jvmOptions());
         settings.overrideClassPath(line.classPath());

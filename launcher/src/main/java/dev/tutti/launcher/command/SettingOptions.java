@@ -1,8 +1,8 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.program.ClassPath;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Mca;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Mca;
 import dev.tutti.runtime.config.Frameworks;
 import java.io.File;
 import java.io.IOException;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that say which components there are and what their parameters hold. */
-final class SettingOptions {
+public final class SettingOptions {
     @Option(
             names = {"--mca", "-mca"},
             arity = "2",
@@ -55,12 +55,18 @@ final class SettingOptions {
         classPath = classPath().then(ClassPath.parse("")).toString();
     }
 
-    void set(String name, String value) {
+    /** Adds a value, as {@code --mca} does. */
+    public void set(String name, String value) {
         assignments.addAll(List.of(name, value));
     }
 
     ClassPath classPath() {
         return classPath == null ? ClassPath.byDefault() : ClassPath.parse(classPath);
+    }
+
+    /** Checks every source, and uses the result while its plugins are loaded. */
+    public <T> T resolve(Function<Configuration, T> use) throws IOException {
+        return resolve(classPath(), List.of(), use);
     }
 
     /** Checks every source, as a rank with this class path and these JVM options would, and uses the result. */

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -26,18 +27,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         sortOptions = false,
         sortSynopsis = false,
         usageHelpWidth = 100,
-        subcommands = {
-            RunCommand.class,
-            StatusCommand.class,
-            InfoCommand.class,
-            ExplainCommand.class,
-            BenchCommand.class,
-            TuneCommand.class,
-            SimulateCommand.class,
-            CacheCommand.class,
-            ClasspathCommand.class,
-            HelpCommand.class
-        })
+        subcommands = {RunCommand.class, StatusCommand.class})
 public final class TuttiCommand {
     private TuttiCommand() {}
 
@@ -48,18 +38,26 @@ public final class TuttiCommand {
     /** Returns the exit status. */
     public static int execute(String[] arguments) {
         if (arguments.length == 0 || !arguments[0].equals("run")) {
-            return commandLine(new TuttiCommand()).execute(arguments);
+            return wholeCommand().execute(arguments);
         }
         // Only the whole command knows --help, and how to word a mistake.
-        return commandLine(new OnlyRun())
-                .setParameterExceptionHandler(
-                        (_, _) -> commandLine(new TuttiCommand()).execute(arguments))
+        return configured(new CommandLine(new OnlyRun()))
+                .setParameterExceptionHandler((_, _) -> wholeCommand().execute(arguments))
                 .execute(arguments);
     }
 
-    private static CommandLine commandLine(Object top) {
-        CommandLine line = new CommandLine(top)
-                .setExpandAtFiles(false)
+    private static CommandLine wholeCommand() {
+        CommandLine line = new CommandLine(new TuttiCommand());
+        for (Subcommand tool : ServiceLoader.load(Subcommand.class)) {
+            line.addSubcommand(tool);
+        }
+        return configured(line.addSubcommand(new CacheCommand())
+                .addSubcommand(new ClasspathCommand())
+                .addSubcommand(new HelpCommand()));
+    }
+
+    private static CommandLine configured(CommandLine line) {
+        line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setParameterExceptionHandler((error, _) -> showUsageError(error))
                 .setExecutionExceptionHandler(TuttiCommand::showFailure);
@@ -96,13 +94,9 @@ public final class TuttiCommand {
     }
 
     static final class Version implements IVersionProvider {
-        static String number() {
-            return String.valueOf(TuttiCommand.class.getPackage().getImplementationVersion());
-        }
-
         @Override
         public String[] getVersion() {
-            return new String[] {"tutti " + number()};
+            return new String[] {"tutti " + TuttiCommand.class.getPackage().getImplementationVersion()};
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.tutti.launcher.job;
 
-import dev.tutti.launcher.rank.Failure;
+import dev.tutti.launcher.rank.FailureReport;
 import java.io.IOException;
 import java.util.Map;
 import java.util.Optional;
@@ -13,7 +13,7 @@ public interface Hosts {
     Process start(int rank, Map<String, String> rendezvous) throws IOException;
 
     /** Returns what a rank that has ended threw, if it lived to tell. */
-    Optional<Failure> failure(int rank);
+    Optional<FailureReport> failure(int rank);
 
     /** Returns how a rank that has ended went with its host, if it did; "rank 2" precedes it. */
     Optional<String> loss(int rank);

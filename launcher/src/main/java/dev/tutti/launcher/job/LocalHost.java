@@ -26,7 +26,7 @@ public final class LocalHost {
     private final JobFolder folder;
     private final @Nullable File directory;
     private final List<String> java = new ArrayList<>();
-    private final Binding binding;
+    private final CpuBinding binding;
 
     /**
      * @param ranks how many of the job's are on this machine
@@ -50,7 +50,7 @@ public final class LocalHost {
         java.addAll(StartupCache.rankOptions(plan.jvmOptions(), PERCENT_FOR_HEAPS / ranks, classPath));
         java.add("-cp");
         java.add(classPath.toString());
-        binding = new Binding(plan.environment(), ranks);
+        binding = new CpuBinding(plan.environment(), ranks);
     }
 
     /** Only rank 0 gets the input. */

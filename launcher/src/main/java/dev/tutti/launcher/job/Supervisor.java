@@ -1,8 +1,8 @@
 package dev.tutti.launcher.job;
 
-import dev.tutti.launcher.output.Console;
+import dev.tutti.launcher.output.JobOutput;
 import dev.tutti.launcher.rank.CtrlC;
-import dev.tutti.launcher.rank.Failure;
+import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.rendezvous.RendezvousServer;
 import dev.tutti.runtime.rendezvous.StatusSocket;
@@ -37,7 +37,7 @@ public final class Supervisor implements AutoCloseable {
 
     private sealed interface Event {}
 
-    private record Ended(Ending ending) implements Event {}
+    private record Ended(RankExit ending) implements Event {}
 
     private record Verdict(int status, String report, boolean timedOut) implements Event {
         Verdict(int status, String report) {
@@ -48,7 +48,7 @@ public final class Supervisor implements AutoCloseable {
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-    private final Announcements announcements = new Announcements();
+    private final FailureMessages announcements = new FailureMessages();
     private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Guarded by this, as are the next three. */
@@ -84,13 +84,13 @@ public final class Supervisor implements AutoCloseable {
 
     /** Returns the launcher's exit status. */
     public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
-        Console console = new Console(plan.tagOutput(), this::onBrokenOutput);
+        JobOutput console = new JobOutput(plan.tagOutput(), this::onBrokenOutput);
         this.hosts = hosts;
         Verdict verdict;
         String report;
         try (RendezvousServer server = RendezvousServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
             rendezvous = server;
-            server.onExpulsion((rank, how) -> events.add(new Ended(Ending.expelled(rank, how))));
+            server.onExpulsion((rank, how) -> events.add(new Ended(RankExit.expelled(rank, how))));
             tree.awaitAdoption();
             for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasBadNews()); rank++) {
                 start(rank, hosts, server, console);
@@ -113,10 +113,10 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private boolean hasBadNews() {
-        return events.stream().anyMatch(event -> !(event instanceof Ended(Ending ending)) || ending.failed());
+        return events.stream().anyMatch(event -> !(event instanceof Ended(RankExit ending)) || ending.failed());
     }
 
-    private synchronized void start(int rank, Hosts hosts, RendezvousServer server, Console console)
+    private synchronized void start(int rank, Hosts hosts, RendezvousServer server, JobOutput console)
             throws IOException {
         if (stopped) {
             return;
@@ -127,9 +127,9 @@ public final class Supervisor implements AutoCloseable {
         Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
             try {
                 int status = process.waitFor();
-                Failure thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
-                Ending ending =
-                        new Ending(rank, status, thrown, hosts.loss(rank).orElse(null));
+                FailureReport thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
+                RankExit ending =
+                        new RankExit(rank, status, thrown, hosts.loss(rank).orElse(null));
                 onExit(ending, server, console);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
@@ -138,7 +138,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Runs on a thread of the rank's own, since a report may have to wait for the reader of the output. */
-    private void onExit(Ending ending, RendezvousServer server, Console console) throws InterruptedException {
+    private void onExit(RankExit ending, RendezvousServer server, JobOutput console) throws InterruptedException {
         if (!keepGoing) {
             events.add(new Ended(ending));
         }
@@ -154,7 +154,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private Verdict watch(JobPlan plan, RendezvousServer server) throws InterruptedException {
-        List<Ending> endings = new ArrayList<>();
+        List<RankExit> endings = new ArrayList<>();
         long statusDue = System.nanoTime() + STATUS_DELAY.toNanos();
         boolean serving = false;
         while (endings.size() < plan.ranks()) {
@@ -168,23 +168,23 @@ public final class Supervisor implements AutoCloseable {
                 case Verdict verdict -> {
                     return verdict;
                 }
-                case Ended(Ending ending) -> ending.addTo(endings);
+                case Ended(RankExit ending) -> ending.addTo(endings);
             }
             if (!keepGoing && endings.getLast().failed()) {
                 return investigate(endings, server);
             }
         }
-        Losses outcome = Losses.of(endings, server.departures());
+        JobOutcome outcome = JobOutcome.of(endings, server.departures());
         return new Verdict(outcome.status(), outcome.report());
     }
 
-    private Verdict investigate(List<Ending> endings, RendezvousServer server) throws InterruptedException {
+    private Verdict investigate(List<RankExit> endings, RendezvousServer server) throws InterruptedException {
         long deadline = System.nanoTime() + GRACE.toNanos();
-        Blame blame = Blame.of(endings, server.departures());
+        RootCause blame = RootCause.of(endings, server.departures());
         while (!blame.certain()
-                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Ended(Ending ending)) {
+                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Ended(RankExit ending)) {
             ending.addTo(endings);
-            blame = Blame.of(endings, server.departures());
+            blame = RootCause.of(endings, server.departures());
         }
         return new Verdict(
                 blame.cause().status(),
@@ -195,7 +195,7 @@ public final class Supervisor implements AutoCloseable {
 
     private synchronized void serveStatus(JobPlan plan, RendezvousServer server) {
         if (!stopped) {
-            statusSocket = Reports.serve(server, plan, folder).orElse(null);
+            statusSocket = StatusReports.serve(server, plan, folder).orElse(null);
         }
     }
 
@@ -205,7 +205,7 @@ public final class Supervisor implements AutoCloseable {
             stopped = true;
             try {
                 if (withReport && rendezvous != null) {
-                    lastReport = Reports.last(rendezvous);
+                    lastReport = StatusReports.last(rendezvous);
                     folder.release();
                 }
                 if (hosts != null) {

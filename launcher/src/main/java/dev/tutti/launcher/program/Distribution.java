@@ -27,6 +27,11 @@ public final class Distribution {
         return ClassPath.jarsIn(jarOf(Distribution.class).resolveSibling("..").normalize());
     }
 
+    /** Returns the jar that holds the programs of {@code bench} and {@code tune}. */
+    public static ClassPath tools() {
+        return jarsOf("tools");
+    }
+
     /** Returns the jars in a folder of {@code lib}. */
     static ClassPath jarsOf(String folder) {
         return ClassPath.jarsIn(

@@ -45,7 +45,7 @@ public record JobFolder(Path path) {
         return Files.exists(path.resolve(RELEASED)) || !Files.exists(path);
     }
 
-    void write(int rank, Failure failure) throws IOException {
+    void write(int rank, FailureReport failure) throws IOException {
         Properties fields = new Properties();
         fields.setProperty("peer", Integer.toString(failure.peer()));
         fields.setProperty("summary", failure.summary());
@@ -58,14 +58,14 @@ public record JobFolder(Path path) {
     }
 
     /** Returns what a rank threw, if it lived to tell. */
-    public Optional<Failure> failure(int rank) {
+    public Optional<FailureReport> failure(int rank) {
         Properties fields = new Properties();
         try (Reader reader = Files.newBufferedReader(report(rank))) {
             fields.load(reader);
         } catch (IOException _) {
             return Optional.empty();
         }
-        return Optional.of(new Failure(
+        return Optional.of(new FailureReport(
                 Integer.parseInt(fields.getProperty("peer", "-1")),
                 fields.getProperty("summary", ""),
                 fields.getProperty("stackTrace", "")));

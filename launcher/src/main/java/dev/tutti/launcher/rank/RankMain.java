@@ -34,7 +34,7 @@ public final class RankMain {
         } catch (Throwable thrown) {
             int status = thrown instanceof UsageException ? UsageException.STATUS : 1;
             try {
-                folder.write(Integer.parseInt(arguments[2]), Failure.of(thrown));
+                folder.write(Integer.parseInt(arguments[2]), FailureReport.of(thrown));
             } catch (IOException | RuntimeException _) {
                 Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
             } finally {

@@ -6,7 +6,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.Message.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Topic;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -66,11 +66,11 @@ public final class Agent {
 
     private int run() throws IOException, InterruptedException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-        send(Message.of(Topic.HELLO, 0, List.of(VERSION)));
+        send(AgentMessage.of(Topic.HELLO, 0, List.of(VERSION)));
         try {
             obey(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
         } catch (UsageException e) {
-            send(Message.of(Topic.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
+            send(AgentMessage.of(Topic.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
             return UsageException.STATUS;
         }
         stop();
@@ -82,9 +82,9 @@ public final class Agent {
     }
 
     private void obey(BufferedReader in) throws IOException, InterruptedException {
-        Orders orders = new Orders(folder);
+        PlanTransfer orders = new PlanTransfer(folder);
         for (String line = in.readLine(); line != null; line = in.readLine()) {
-            Message message = Message.parse(line);
+            AgentMessage message = AgentMessage.parse(line);
             switch (message.type()) {
                 case PROGRAM -> host = orders.complete(message);
                 case START -> start(message);
@@ -94,7 +94,7 @@ public final class Agent {
         }
     }
 
-    private synchronized void start(Message message) throws IOException, InterruptedException {
+    private synchronized void start(AgentMessage message) throws IOException, InterruptedException {
         if (stopped) {
             return;
         }
@@ -105,7 +105,7 @@ public final class Agent {
         if (rank == 0) {
             input = process.getOutputStream();
         }
-        reporters.add(Thread.ofPlatform().daemon().start(new Reporter(rank, process, folder, this::send)));
+        reporters.add(Thread.ofPlatform().daemon().start(new RankReporter(rank, process, folder, this::send)));
     }
 
     private void type(byte[] bytes) {
@@ -117,7 +117,7 @@ public final class Agent {
                 } else {
                     rank0.write(bytes);
                     rank0.flush();
-                    send(new Message(Topic.TAKEN, 0, List.of()));
+                    send(new AgentMessage(Topic.TAKEN, 0, List.of()));
                 }
             } catch (IOException _) {
                 // Rank 0 takes no more; without an answer, the launcher sends no more.
@@ -125,7 +125,7 @@ public final class Agent {
         });
     }
 
-    private void send(Message message) {
+    private void send(AgentMessage message) {
         synchronized (out) {
             try {
                 message.writeTo(out);

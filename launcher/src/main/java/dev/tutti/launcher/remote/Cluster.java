@@ -3,9 +3,9 @@ package dev.tutti.launcher.remote;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
-import dev.tutti.launcher.rank.Failure;
+import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.Message.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Topic;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -30,13 +30,13 @@ public final class Cluster implements Hosts {
 
     private final JobPlan plan;
     private final JobFolder folder;
-    private final Map<Integer, Failure> remoteFailures = new ConcurrentHashMap<>();
+    private final Map<Integer, FailureReport> remoteFailures = new ConcurrentHashMap<>();
     private final Map<Integer, String> losses = new ConcurrentHashMap<>();
     private final List<String> placement;
     private final RemoteShell shell;
     private final Set<String> elsewhere = new HashSet<>();
     private final Map<String, RemoteHost> agents = new HashMap<>();
-    private final List<Message> orders;
+    private final List<AgentMessage> orders;
     private final @Nullable LocalHost here;
 
     /**
@@ -58,7 +58,7 @@ public final class Cluster implements Hosts {
             }
         }
         here = ranksHere == 0 ? null : new LocalHost(plan, ranksHere, folder, directory);
-        orders = elsewhere.isEmpty() ? List.of() : Orders.describe(plan, folder, directory);
+        orders = elsewhere.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
         if (here == null) {
             // Were the launcher killed, no rank would be here to remove it.
             folder.delete();
@@ -81,7 +81,7 @@ public final class Cluster implements Hosts {
             agent = new RemoteHost(host, shell, remoteFailures::put, losses::put);
             agents.put(host, agent);
             orders.forEach(agent::send);
-            agent.send(Message.of(
+            agent.send(AgentMessage.of(
                     Topic.PROGRAM,
                     Collections.frequency(placement, host),
                     List.of(plan.program().mainClass())));
@@ -90,7 +90,7 @@ public final class Cluster implements Hosts {
     }
 
     @Override
-    public Optional<Failure> failure(int rank) {
+    public Optional<FailureReport> failure(int rank) {
         return Optional.ofNullable(remoteFailures.get(rank)).or(() -> folder.failure(rank));
     }
 

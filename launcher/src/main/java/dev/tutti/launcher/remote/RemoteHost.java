@@ -2,8 +2,8 @@ package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
-import dev.tutti.launcher.rank.Failure;
-import dev.tutti.launcher.remote.Message.Topic;
+import dev.tutti.launcher.rank.FailureReport;
+import dev.tutti.launcher.remote.AgentMessage.Topic;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -30,7 +30,7 @@ final class RemoteHost {
 
     private final String name;
     private final RemoteShell shell;
-    private final BiConsumer<Integer, Failure> failures;
+    private final BiConsumer<Integer, FailureReport> failures;
     private final BiConsumer<Integer, String> losses;
     private final Process connection;
     private final Map<Integer, RemoteRank> running = new ConcurrentHashMap<>();
@@ -46,7 +46,7 @@ final class RemoteHost {
     private @Nullable Loss loss;
 
     RemoteHost(
-            String name, RemoteShell shell, BiConsumer<Integer, Failure> failures, BiConsumer<Integer, String> losses)
+            String name, RemoteShell shell, BiConsumer<Integer, FailureReport> failures, BiConsumer<Integer, String> losses)
             throws IOException {
         this.name = name;
         this.shell = shell;
@@ -72,7 +72,7 @@ final class RemoteHost {
         return words;
     }
 
-    void send(Message message) {
+    void send(AgentMessage message) {
         sender.execute(() -> {
             try {
                 message.writeTo(connection.getOutputStream());
@@ -88,7 +88,7 @@ final class RemoteHost {
         if (loss != null) {
             lose(loss);
         } else {
-            send(Message.of(Topic.START, rank, rendezvous));
+            send(AgentMessage.of(Topic.START, rank, rendezvous));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
             }
@@ -115,28 +115,28 @@ final class RemoteHost {
     }
 
     private void forwardInput() {
-        byte[] bytes = new byte[Message.CHUNK];
+        byte[] bytes = new byte[AgentMessage.CHUNK];
         try {
             StandardInput in = new StandardInput();
             for (int count = in.read(bytes); count > 0; count = in.read(bytes)) {
-                send(new Message(Topic.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
+                send(new AgentMessage(Topic.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
                 inputTaken.acquireUninterruptibly();
             }
         } catch (IOException _) {
             // Input that cannot be read, as under nohup, has ended.
         }
-        send(new Message(Topic.INPUT, 0, List.of(new byte[0])));
+        send(new AgentMessage(Topic.INPUT, 0, List.of(new byte[0])));
     }
 
     private void listen() {
         try (BufferedReader in = connection.inputReader()) {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
-                int mark = line.indexOf(Message.MARK);
+                int mark = line.indexOf(AgentMessage.MARK);
                 if (mark != 0) {
                     System.err.println(mark < 0 ? line : line.substring(0, mark));
                 }
                 if (mark >= 0) {
-                    hear(Message.parse(line.substring(mark)));
+                    hear(AgentMessage.parse(line.substring(mark)));
                 }
             }
             lose(ended());
@@ -147,7 +147,7 @@ final class RemoteHost {
         }
     }
 
-    private void hear(Message message) throws IOException {
+    private void hear(AgentMessage message) throws IOException {
         RemoteRank rank = running.get(message.number());
         switch (message.type()) {
             case HELLO -> {
@@ -172,7 +172,7 @@ final class RemoteHost {
                         Integer.parseInt(message.text(0)),
                         message.parts().size() == 1
                                 ? null
-                                : new Failure(Integer.parseInt(message.text(1)), message.text(2), message.text(3)));
+                                : new FailureReport(Integer.parseInt(message.text(1)), message.text(2), message.text(3)));
             default -> throw new ProtocolException("a message of type " + message.type());
         }
     }
@@ -193,11 +193,11 @@ final class RemoteHost {
             if (cause.vanished()) {
                 losses.accept(rank, cause.reason());
             }
-            end(rank, cause.status(), cause.vanished() ? null : new Failure(Failure.NO_PEER, cause.reason(), ""));
+            end(rank, cause.status(), cause.vanished() ? null : new FailureReport(FailureReport.NO_PEER, cause.reason(), ""));
         }
     }
 
-    private void end(int rank, int status, @Nullable Failure thrown) {
+    private void end(int rank, int status, @Nullable FailureReport thrown) {
         if (thrown != null) {
             failures.accept(rank, thrown);
         }

@@ -22,7 +22,7 @@ final class PluginJar {
     private PluginJar() {}
 
     /** Constructs the jar's own components. Its loader joins the list at once, to be closed whatever happens. */
-    static List<Found> load(Path path, ClassLoader host, List<Closeable> loaders) {
+    static List<LoadedComponent> load(Path path, ClassLoader host, List<Closeable> loaders) {
         // A class loader would take a corrupt jar for an empty one.
         try (JarFile jar = new JarFile(path.toFile(), false, ZipFile.OPEN_READ, Runtime.version())) {
             if (jar.getEntry(SERVICES) == null) {
@@ -40,12 +40,12 @@ final class PluginJar {
         } catch (IOException e) {
             throw refusal(path, "it cannot be read (" + e + ").", e);
         } catch (ServiceConfigurationError | LinkageError | SecurityException | IllegalArgumentException e) {
-            throw refusal(path, Found.reason(e), e);
+            throw refusal(path, LoadedComponent.reason(e), e);
         }
     }
 
-    private static List<Found> construct(Path path, ClassLoader loader, LinkCheck links) throws IOException {
-        List<Found> found = new ArrayList<>();
+    private static List<LoadedComponent> construct(Path path, ClassLoader loader, LinkCheck links) throws IOException {
+        List<LoadedComponent> found = new ArrayList<>();
         for (ServiceLoader.Provider<Component> provider :
                 ServiceLoader.load(Component.class, loader).stream().toList()) {
             // A fat jar also lists the standard components, which resolve to the host's copies.
@@ -57,11 +57,11 @@ final class PluginJar {
                 throw refusal(
                         path,
                         "it was built for a newer Tutti, or needs a module that is not installed. It uses "
-                                + String.join(", ", missing) + ", which " + ClassPath.tutti()
+                                + String.join(", ", missing) + ", which " + ClassPathComponents.tutti()
                                 + " lacks. Upgrade Tutti, or rebuild the plugin against this version.",
                         null);
             }
-            found.add(new Found(provider.get(), ClassPath.versionOf(provider.type()), path.toString()));
+            found.add(new LoadedComponent(provider.get(), ClassPathComponents.versionOf(provider.type()), path.toString()));
         }
         if (found.isEmpty()) {
             throw refusal(

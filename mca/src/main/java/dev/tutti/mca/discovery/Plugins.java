@@ -18,14 +18,14 @@ public final class Plugins {
     private final List<Closeable> loaders = new ArrayList<>();
 
     /** Constructs the components of every jar in the folders; the setting says where those were named. */
-    public synchronized List<Found> load(List<Path> folders, String setting, ClassLoader program) {
-        List<Found> found = new ArrayList<>();
+    public synchronized List<LoadedComponent> load(List<Path> folders, String setting, ClassLoader program) {
+        List<LoadedComponent> found = new ArrayList<>();
         Set<Path> seen = new HashSet<>();
         for (Path folder : folders) {
             try {
                 for (Path jar : jarsIn(folder, setting)) {
                     if (!Files.exists(jar) || seen.add(jar.toRealPath())) {
-                        found.addAll(PluginJar.load(jar, ClassPath.host(program), loaders));
+                        found.addAll(PluginJar.load(jar, ClassPathComponents.host(program), loaders));
                     }
                 }
             } catch (IOException e) {

@@ -8,11 +8,14 @@ import java.util.Locale;
  * @param source where it was written, to follow the word "from"
  * @param folder what a relative path in the text starts from; "" for this process's working folder
  */
-public record Assignment(String name, String text, Level level, String source, String folder) {
+public record Assignment(String name, String text, Precedence level, String source, String folder) {
+    /** The one parameter whose list is separated as a class path is, and not by commas. */
+    public static final String PLUGIN_PATH = "mca_plugin_path";
+
     private static final String LIST_SUFFIX = "_components";
 
     /** Takes a name in any source's spelling: dots or underscores, in either letter case. */
-    public static Assignment of(String spelling, String text, Level level, String source) {
+    public static Assignment of(String spelling, String text, Precedence level, String source) {
         return new Assignment(nameOf(spelling), text.strip(), level, source, "");
     }
 

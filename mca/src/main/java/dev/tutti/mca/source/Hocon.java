@@ -13,9 +13,8 @@ import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import com.typesafe.config.ConfigValueType;
-import dev.tutti.mca.Mca;
 import dev.tutti.mca.McaException;
-import dev.tutti.mca.Spelling;
+import dev.tutti.mca.text.Spelling;
 import java.io.File;
 import java.net.URL;
 import java.nio.file.Path;
@@ -145,7 +144,7 @@ public final class Hocon {
             if (!(value instanceof ConfigObject object)) {
                 refuseFragileKey(keys, where);
                 String name = Assignment.nameOf(path);
-                found.add(Assignment.of(name, text(name, value, where), Level.CONFIG, place(value.origin())));
+                found.add(Assignment.of(name, text(name, value, where), Precedence.CONFIG, place(value.origin())));
                 return;
             }
             if (replacedAValue(object) && !keys.isEmpty()) {
@@ -204,7 +203,7 @@ public final class Hocon {
         if (!(value instanceof ConfigList list)) {
             return scalar(value, where);
         }
-        StringJoiner items = new StringJoiner(name.equals(Mca.PLUGIN_PATH) ? File.pathSeparator : ",");
+        StringJoiner items = new StringJoiner(name.equals(Assignment.PLUGIN_PATH) ? File.pathSeparator : ",");
         for (ConfigValue item : list) {
             items.add(scalar(item, where));
         }

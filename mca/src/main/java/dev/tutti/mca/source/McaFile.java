@@ -35,7 +35,7 @@ public final class McaFile {
                 throw new McaException(source + ": cannot read the line \"" + line + "\". Write one \"name = value\""
                         + " on each line, close any quotes, and start comments with #.");
             }
-            found.add(Assignment.of(parts.group(1), value(parts), Level.MCA_FILE, source));
+            found.add(Assignment.of(parts.group(1), value(parts), Precedence.MCA_FILE, source));
         }
         return found;
     }

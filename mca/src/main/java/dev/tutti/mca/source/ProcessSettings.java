@@ -22,7 +22,7 @@ public final class ProcessSettings {
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
             if (startsWith(key, VARIABLE)) {
-                found.add(Assignment.of(key.substring(VARIABLE.length()), variable.getValue(), Level.ENVIRONMENT, key));
+                found.add(Assignment.of(key.substring(VARIABLE.length()), variable.getValue(), Precedence.ENVIRONMENT, key));
             }
         }
         return unambiguous(found);
@@ -37,7 +37,7 @@ public final class ProcessSettings {
                 found.add(Assignment.of(
                         key.substring(OPEN_MPI_VARIABLE.length()),
                         variable.getValue(),
-                        Level.OPEN_MPI_ENVIRONMENT,
+                        Precedence.OPEN_MPI_ENVIRONMENT,
                         key));
             }
         }
@@ -50,7 +50,7 @@ public final class ProcessSettings {
         for (String key : new TreeSet<>(properties.stringPropertyNames())) {
             if (startsWith(key, PROPERTY)) {
                 String text = properties.getProperty(key, "");
-                found.add(Assignment.of(key.substring(PROPERTY.length()), text, Level.PROPERTY, "-D" + key));
+                found.add(Assignment.of(key.substring(PROPERTY.length()), text, Precedence.PROPERTY, "-D" + key));
             }
         }
         return unambiguous(found);

@@ -2,7 +2,7 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
-import dev.tutti.mca.Configuration;
+import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.collective.Names;
 import dev.tutti.runtime.collective.ScratchPool;
 import dev.tutti.runtime.messaging.BufferedSends;

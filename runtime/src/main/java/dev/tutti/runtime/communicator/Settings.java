@@ -2,8 +2,8 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.Membership;
-import dev.tutti.mca.Configuration;
 import dev.tutti.mca.McaException;
+import dev.tutti.mca.config.Configuration;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.Locale;

@@ -3,8 +3,8 @@ package dev.tutti.runtime.config;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
-import dev.tutti.mca.Framework;
-import dev.tutti.mca.Mca;
+import dev.tutti.mca.config.Framework;
+import dev.tutti.mca.config.Mca;
 import dev.tutti.transport.TransportComponent;
 
 /** Everything that a job declares to the component architecture. */

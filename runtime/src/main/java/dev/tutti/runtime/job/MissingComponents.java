@@ -3,10 +3,10 @@ package dev.tutti.runtime.job;
 import com.typesafe.config.ConfigFactory;
 import dev.tutti.RankFailedException;
 import dev.tutti.coll.CollComponent;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Installed;
-import dev.tutti.mca.Mca;
 import dev.tutti.mca.McaException;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.config.Mca;
 import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.transport.TransportComponent;
 import java.util.List;
@@ -25,7 +25,7 @@ final class MissingComponents {
                 .config(ConfigFactory.empty())
                 .open()) {
             boolean whole = bare.configuration().installed().stream()
-                    .map(Installed::framework)
+                    .map(InstalledComponent::framework)
                     .toList()
                     .containsAll(List.of(CollComponent.FRAMEWORK, TransportComponent.FRAMEWORK));
             return whole
@@ -41,7 +41,7 @@ final class MissingComponents {
     static RuntimeException withPlugins(RuntimeException failure, Configuration configuration) {
         List<String> plugins = configuration.installed().stream()
                 .filter(each -> !each.component().getClass().getName().startsWith("dev.tutti."))
-                .map(Installed::toString)
+                .map(InstalledComponent::toString)
                 .toList();
         if (plugins.isEmpty() || !(failure instanceof RankFailedException lost)) {
             return failure;

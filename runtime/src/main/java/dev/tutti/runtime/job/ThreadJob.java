@@ -5,7 +5,7 @@ import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
-import dev.tutti.mca.Configuration;
+import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.rendezvous.ThreadMeeting;
 import java.util.ArrayList;

@@ -1,9 +1,9 @@
 package dev.tutti.runtime.job;
 
 import dev.tutti.ConfigurationException;
-import dev.tutti.mca.Configuration;
-import dev.tutti.mca.Installed;
 import dev.tutti.mca.Parameters;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.messaging.MessageLayer;
@@ -144,7 +144,7 @@ final class Wiring {
     }
 
     private boolean isAnyInstalled() {
-        for (Installed each : configuration.installed()) {
+        for (InstalledComponent each : configuration.installed()) {
             if (each.component() instanceof TransportComponent) {
                 return true;
             }

@@ -2,8 +2,8 @@ package dev.tutti.system.launcher;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.launcher.bench.Operation;
 import dev.tutti.system.Command;
+import dev.tutti.tools.bench.BenchOperation;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,7 +19,7 @@ class BenchIT {
         List<String> arguments = new ArrayList<>(List.of("bench", "-n", "3", "--csv", "--buffer", buffer));
         arguments.addAll(List.of("--sizes", "8,64KiB", "--warmup", "1ms", "--time", "1ms"));
         List<String> expected = new ArrayList<>(List.of("collective,ranks,bytes,microseconds"));
-        for (Operation operation : Operation.values()) {
+        for (BenchOperation operation : BenchOperation.values()) {
             arguments.add(operation.toString());
             List<Integer> sizes = switch (operation) {
                 case BARRIER, DUP -> List.of(0);

@@ -5,8 +5,8 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.mca.Mca;
-import dev.tutti.mca.Setting;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.system.Checkout;
 import java.io.IOException;

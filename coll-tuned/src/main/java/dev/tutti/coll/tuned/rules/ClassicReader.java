@@ -52,7 +52,7 @@ final class ClassicReader {
     private record Word(String text, int line) {}
 
     /** A rule whose upper bounds are known only once the next has been read. */
-    private record Row(long fromBytes, String algorithm, Tuning tuning, int line) {}
+    private record Row(long fromBytes, String algorithm, RuleOptions tuning, int line) {}
 
     private final String file;
     private final AlgorithmNames names;
@@ -118,11 +118,11 @@ final class ClassicReader {
             if (size <= before) {
                 throw broken("group size " + size + " follows " + before + ". They must rise");
             }
-            add(kind, new Range(before, size - 1L), rows);
+            add(kind, new Interval(before, size - 1L), rows);
             rows = readRows(kind);
             before = size;
         }
-        add(kind, new Range(before, Range.OPEN), rows);
+        add(kind, new Interval(before, Interval.OPEN), rows);
     }
 
     private List<Row> readRows(Kind kind) {
@@ -152,8 +152,8 @@ final class ClassicReader {
         }
     }
 
-    private Tuning readTuning() {
-        OptionalInt fanout = Tuning.fanoutOf(integer("a rule's fan-out"));
+    private RuleOptions readTuning() {
+        OptionalInt fanout = RuleOptions.fanoutOf(integer("a rule's fan-out"));
         OptionalLong segment = OptionalLong.of(number("a rule's segment size", Long.MAX_VALUE));
         boolean more = position < words.size() && words.get(position).line() == line();
         if (more && !version2 && overlongLine == 0) {
@@ -161,15 +161,15 @@ final class ClassicReader {
         }
         OptionalInt requests =
                 more && version2 ? OptionalInt.of(integer("a rule's max_requests")) : OptionalInt.empty();
-        return new Tuning(fanout, segment, requests);
+        return new RuleOptions(fanout, segment, requests);
     }
 
-    private void add(Kind kind, Range ranks, List<Row> rows) {
+    private void add(Kind kind, Interval ranks, List<Row> rows) {
         for (int i = 0; i < rows.size(); i++) {
             Row row = rows.get(i);
-            Range bytes = new Range(
-                    row.fromBytes(), i + 1 < rows.size() ? rows.get(i + 1).fromBytes() - 1 : Range.OPEN);
-            rules.add(new Rule(kind, ranks, Placement.ANY, bytes, row.algorithm(), row.tuning(), row.line()));
+            Interval bytes = new Interval(
+                    row.fromBytes(), i + 1 < rows.size() ? rows.get(i + 1).fromBytes() - 1 : Interval.OPEN);
+            rules.add(new Rule(kind, ranks, RankDistribution.ANY, bytes, row.algorithm(), row.tuning(), row.line()));
         }
     }
 

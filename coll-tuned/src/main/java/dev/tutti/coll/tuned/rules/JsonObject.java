@@ -6,7 +6,7 @@ import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueType;
-import dev.tutti.mca.Spelling;
+import dev.tutti.mca.text.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

@@ -43,11 +43,11 @@ final class JsonReader {
     }
 
     private void readGroup(Kind kind, JsonObject group, List<Rule> rules) {
-        Range ranks = range(group, "comm_size_min", "comm_size_max");
-        Placement placement = placement(group);
+        Interval ranks = range(group, "comm_size_min", "comm_size_max");
+        RankDistribution placement = placement(group);
         List<JsonObject> written = group.list("rules", "a rule", RULE_KEYS);
         for (JsonObject rule : written) {
-            Range bytes = range(rule, "msg_size_min", "msg_size_max");
+            Interval bytes = range(rule, "msg_size_min", "msg_size_max");
             rules.add(new Rule(kind, ranks, placement, bytes, algorithm(kind, rule), tuning(rule), rule.line("alg")));
         }
     }
@@ -61,9 +61,9 @@ final class JsonReader {
         }
     }
 
-    private static Tuning tuning(JsonObject rule) {
-        return new Tuning(
-                Tuning.fanoutOf(integer(rule, "faninout").orElse(0)),
+    private static RuleOptions tuning(JsonObject rule) {
+        return new RuleOptions(
+                RuleOptions.fanoutOf(integer(rule, "faninout").orElse(0)),
                 rule.has("seg_size") ? OptionalLong.of(rule.number("seg_size", Long.MAX_VALUE)) : OptionalLong.empty(),
                 integer(rule, "reqs"));
     }
@@ -72,25 +72,25 @@ final class JsonReader {
         return rule.has(key) ? OptionalInt.of((int) rule.number(key, Integer.MAX_VALUE)) : OptionalInt.empty();
     }
 
-    private static Range range(JsonObject object, String minKey, String maxKey) {
-        long min = object.has(minKey) ? object.number(minKey, Range.OPEN) : 0;
+    private static Interval range(JsonObject object, String minKey, String maxKey) {
+        long min = object.has(minKey) ? object.number(minKey, Interval.OPEN) : 0;
         boolean open = !object.has(maxKey) || object.text(maxKey).equalsIgnoreCase("inf");
-        long max = open ? Range.OPEN : object.number(maxKey, Range.OPEN);
+        long max = open ? Interval.OPEN : object.number(maxKey, Interval.OPEN);
         if (max < min) {
             throw object.broken(maxKey, maxKey + " " + max + " is below " + minKey + " " + min);
         }
-        return new Range(min, max);
+        return new Interval(min, max);
     }
 
-    private static Placement placement(JsonObject group) {
+    private static RankDistribution placement(JsonObject group) {
         String key = "comm_rank_distribution";
-        String written = group.has(key) ? group.text(key) : Placement.ANY.toString();
-        for (Placement placement : Placement.values()) {
+        String written = group.has(key) ? group.text(key) : RankDistribution.ANY.toString();
+        for (RankDistribution placement : RankDistribution.values()) {
             if (placement.toString().equalsIgnoreCase(written.replace('_', '-'))) {
                 return placement;
             }
         }
-        throw group.broken(key, key + " must be one of " + List.of(Placement.values()) + ", not " + quote(written));
+        throw group.broken(key, key + " must be one of " + List.of(RankDistribution.values()) + ", not " + quote(written));
     }
 
     private static void expect(JsonObject top, String key, String wanted) {

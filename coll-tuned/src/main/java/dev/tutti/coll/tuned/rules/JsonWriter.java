@@ -60,8 +60,8 @@ public final class JsonWriter {
         return fields.toString();
     }
 
-    private static String range(String key, Range range) {
+    private static String range(String key, Interval range) {
         String min = "\"" + key + "_min\": " + range.min();
-        return range.max() == Range.OPEN ? min : min + ", \"" + key + "_max\": " + range.max();
+        return range.max() == Interval.OPEN ? min : min + ", \"" + key + "_max\": " + range.max();
     }
 }

@@ -9,7 +9,7 @@ import dev.tutti.Collective.Kind;
  * @param line where its file names the algorithm
  */
 public record Rule(
-        Kind kind, Range ranks, Placement placement, Range bytes, String algorithm, Tuning tuning, int line) {
+        Kind kind, Interval ranks, RankDistribution placement, Interval bytes, String algorithm, RuleOptions tuning, int line) {
     /** The name of algorithm 0, which leaves the choice to the built-in rules. */
     public static final String IGNORE = "ignore";
 
@@ -17,7 +17,7 @@ public record Rule(
         return algorithm.equals(IGNORE);
     }
 
-    boolean covers(int groupSize, Placement actual) {
-        return ranks.contains(groupSize) && (placement == Placement.ANY || placement == actual);
+    boolean covers(int groupSize, RankDistribution actual) {
+        return ranks.contains(groupSize) && (placement == RankDistribution.ANY || placement == actual);
     }
 }

@@ -21,7 +21,7 @@ public record Rules(String file, List<Rule> list) {
     }
 
     /** Returns the first rule for a call, whose message size is in the terms of its collective. */
-    public @Nullable Rule match(Kind kind, int groupSize, Placement placement, long bytes) {
+    public @Nullable Rule match(Kind kind, int groupSize, RankDistribution placement, long bytes) {
         for (Rule rule : list) {
             if (rule.kind() == kind
                     && rule.covers(groupSize, placement)

@@ -2,7 +2,7 @@ package dev.tutti.coll.tuned.selector;
 
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.rules.MessageSize;
-import dev.tutti.coll.tuned.rules.Placement;
+import dev.tutti.coll.tuned.rules.RankDistribution;
 import dev.tutti.coll.tuned.rules.Rules;
 import dev.tutti.coll.tuned.rules.RulesFile;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +17,6 @@ final class DefaultRules {
     private DefaultRules() {}
 
     static @Nullable Proposal propose(Shape shape) {
-        return Proposal.matching(RULES, shape, Placement.ANY, MessageSize.inFiles(shape.kind()));
+        return Proposal.matching(RULES, shape, RankDistribution.ANY, MessageSize.inFiles(shape.kind()));
     }
 }

@@ -2,10 +2,10 @@ package dev.tutti.coll.tuned.selector;
 
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.rules.MessageSize;
-import dev.tutti.coll.tuned.rules.Placement;
+import dev.tutti.coll.tuned.rules.RankDistribution;
 import dev.tutti.coll.tuned.rules.Rule;
+import dev.tutti.coll.tuned.rules.RuleOptions;
 import dev.tutti.coll.tuned.rules.Rules;
-import dev.tutti.coll.tuned.rules.Tuning;
 import org.jspecify.annotations.Nullable;
 
 /** An algorithm that somebody asks for, and that may yet turn out unable to run the call. */
@@ -15,12 +15,12 @@ public sealed interface Proposal {
     /** Returns who asks for it, and why. */
     String reason();
 
-    default Tuning tuning() {
-        return Tuning.NONE;
+    default RuleOptions tuning() {
+        return RuleOptions.NONE;
     }
 
     /** Returns what the first matching rule proposes, unless there is none or it leaves the choice to others. */
-    static @Nullable Proposal matching(Rules rules, Shape shape, Placement placement, MessageSize meaning) {
+    static @Nullable Proposal matching(Rules rules, Shape shape, RankDistribution placement, MessageSize meaning) {
         long bytes = meaning.of(shape);
         Rule rule = rules.match(shape.kind(), shape.size(), placement, bytes);
         return rule == null || rule.ignores() ? null : new Matched(rules.file(), rule, meaning, bytes);
@@ -37,14 +37,14 @@ public sealed interface Proposal {
         }
 
         @Override
-        public Tuning tuning() {
+        public RuleOptions tuning() {
             return rule.tuning();
         }
 
         @Override
         public String reason() {
             String group = "the rule at " + file + ":" + rule.line() + " (ranks " + rule.ranks()
-                    + (rule.placement() == Placement.ANY ? "" : ", " + rule.placement());
+                    + (rule.placement() == RankDistribution.ANY ? "" : ", " + rule.placement());
             return meaning == MessageSize.UNUSED
                     ? group + ")"
                     : group + ", bytes " + rule.bytes() + "), as " + meaning + " is " + bytes + " B";

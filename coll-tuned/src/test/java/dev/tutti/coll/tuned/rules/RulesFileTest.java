@@ -4,17 +4,17 @@ import static dev.tutti.Collective.Kind.ALLREDUCE;
 import static dev.tutti.Collective.Kind.ALLTOALL;
 import static dev.tutti.Collective.Kind.BCAST;
 import static dev.tutti.Collective.Kind.REDUCE;
-import static dev.tutti.coll.tuned.rules.Placement.ANY;
-import static dev.tutti.coll.tuned.rules.Placement.ONE_PER_NODE;
-import static dev.tutti.coll.tuned.rules.Placement.SINGLE_NODE;
-import static dev.tutti.coll.tuned.rules.Range.OPEN;
+import static dev.tutti.coll.tuned.rules.Interval.OPEN;
+import static dev.tutti.coll.tuned.rules.RankDistribution.ANY;
+import static dev.tutti.coll.tuned.rules.RankDistribution.ONE_PER_NODE;
+import static dev.tutti.coll.tuned.rules.RankDistribution.SINGLE_NODE;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +31,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The files in {@code rules/} stand for those that users have: they must open for ever, so never edit one. */
 class RulesFileTest {
     private static final Path SAMPLES = Path.of("src/test/resources/rules");
-    private static final AlgorithmNames NAMES = new Tables(List.of());
+    private static final AlgorithmNames NAMES = new AlgorithmTables(List.of());
 
     @TempDir
     Path folder;
@@ -50,14 +50,14 @@ class RulesFileTest {
         assertThat(rules)
                 .extracting(Rule::kind, Rule::ranks, Rule::bytes, Rule::algorithm, Rule::line)
                 .containsExactly(
-                        tuple(ALLTOALL, new Range(4, OPEN), new Range(0, 1023), "linear", 7),
-                        tuple(ALLTOALL, new Range(4, OPEN), new Range(1024, OPEN), "pairwise", 8),
-                        tuple(BCAST, new Range(2, 15), new Range(0, OPEN), "binomial", 13),
-                        tuple(BCAST, new Range(16, OPEN), new Range(0, 65535), "ignore", 15),
-                        tuple(BCAST, new Range(16, OPEN), new Range(65536, (1L << 32) - 1), "chain", 16),
-                        tuple(BCAST, new Range(16, OPEN), new Range(1L << 32, OPEN), "scatter_allgather_ring", 17));
+                        tuple(ALLTOALL, new Interval(4, OPEN), new Interval(0, 1023), "linear", 7),
+                        tuple(ALLTOALL, new Interval(4, OPEN), new Interval(1024, OPEN), "pairwise", 8),
+                        tuple(BCAST, new Interval(2, 15), new Interval(0, OPEN), "binomial", 13),
+                        tuple(BCAST, new Interval(16, OPEN), new Interval(0, 65535), "ignore", 15),
+                        tuple(BCAST, new Interval(16, OPEN), new Interval(65536, (1L << 32) - 1), "chain", 16),
+                        tuple(BCAST, new Interval(16, OPEN), new Interval(1L << 32, OPEN), "scatter_allgather_ring", 17));
         assertThat(rules.get(4).tuning())
-                .isEqualTo(new Tuning(OptionalInt.of(3), OptionalLong.of(32768), OptionalInt.empty()));
+                .isEqualTo(new RuleOptions(OptionalInt.of(3), OptionalLong.of(32768), OptionalInt.empty()));
     }
 
     @Test
@@ -80,12 +80,12 @@ class RulesFileTest {
         assertThat(rules)
                 .extracting(Rule::kind, Rule::ranks, Rule::placement, Rule::bytes, Rule::algorithm, Rule::line)
                 .containsExactly(
-                        tuple(REDUCE, new Range(2, OPEN), ANY, new Range(0, OPEN), "chain", 25),
-                        tuple(ALLREDUCE, new Range(4, 8), ONE_PER_NODE, new Range(0, 511), "recursive_doubling", 15),
-                        tuple(ALLREDUCE, new Range(4, 8), ONE_PER_NODE, new Range(256, OPEN), "segmented_ring", 16),
-                        tuple(ALLREDUCE, new Range(0, OPEN), ANY, new Range(3_000_000_000L, OPEN), "ring", 20));
+                        tuple(REDUCE, new Interval(2, OPEN), ANY, new Interval(0, OPEN), "chain", 25),
+                        tuple(ALLREDUCE, new Interval(4, 8), ONE_PER_NODE, new Interval(0, 511), "recursive_doubling", 15),
+                        tuple(ALLREDUCE, new Interval(4, 8), ONE_PER_NODE, new Interval(256, OPEN), "segmented_ring", 16),
+                        tuple(ALLREDUCE, new Interval(0, OPEN), ANY, new Interval(3_000_000_000L, OPEN), "ring", 20));
         assertThat(rules.getFirst().tuning())
-                .isEqualTo(new Tuning(OptionalInt.of(2), OptionalLong.empty(), OptionalInt.of(8)));
+                .isEqualTo(new RuleOptions(OptionalInt.of(2), OptionalLong.empty(), OptionalInt.of(8)));
     }
 
     @Test

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Shape;
-import dev.tutti.coll.tuned.catalogue.Tables;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import dev.tutti.coll.tuned.rules.Rule;
 import dev.tutti.coll.tuned.rules.Rules;
 import dev.tutti.coll.tuned.rules.RulesFile;
@@ -16,7 +16,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class SelectorTest {
-    private static final Tables TABLES = new Tables(List.of());
+    private static final AlgorithmTables TABLES = new AlgorithmTables(List.of());
 
     /** Makes a call whose block, or for reduce_scatter whose whole buffer, has so many bytes. */
     private static Shape shape(Kind kind, int ranks, long bytes) {
@@ -108,6 +108,6 @@ class SelectorTest {
     void theDefaultRulesAreAFileThatAUserCouldLoad() {
         Rules rules = RulesFile.parse("default.rules", Resources.text("default.rules"), TABLES);
         assertThat(rules.list()).noneMatch(Rule::ignores);
-        assertThat(rules.list().stream().map(Rule::kind).distinct()).containsExactlyInAnyOrderElementsOf(Tables.KINDS);
+        assertThat(rules.list().stream().map(Rule::kind).distinct()).containsExactlyInAnyOrderElementsOf(AlgorithmTables.KINDS);
     }
 }

@@ -1,0 +1,36 @@
+package dev.tutti.coll.tuned;
+
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.tuned.selector.Proposal;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * What runs a call, and how that came about.
+ *
+ * @param accepted the proposal that named the algorithm
+ * @param passedOver the stronger proposals, whose algorithms cannot run the call
+ */
+record AlgorithmChoice(Algorithm algorithm, Options options, Proposal accepted, List<Refusal> passedOver) {
+    record Refusal(Proposal proposal, String obstacle) {}
+
+    /** Returns the reasons, in the order in which they came up. */
+    List<String> reasons() {
+        List<String> reasons = new ArrayList<>();
+        for (Refusal refusal : passedOver) {
+            Proposal proposal = refusal.proposal();
+            reasons.add(proposal.algorithm() + " is passed over, because " + refusal.obstacle()
+                    + ". It was asked for by " + proposal.reason() + ".");
+        }
+        reasons.add(algorithm.name() + " is chosen by " + accepted.reason() + ".");
+        return reasons;
+    }
+
+    /** Returns the reasons and the options, for {@code tutti explain} and the verbose log. */
+    List<String> notes() {
+        List<String> notes = reasons();
+        notes.add("Options: " + options + ".");
+        return notes;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.tutti.launcher.job;
+
+import dev.tutti.launcher.rank.CtrlC;
+import dev.tutti.launcher.rank.JobFolder;
+import dev.tutti.runtime.rendezvous.RendezvousServer;
+import dev.tutti.runtime.rendezvous.StatusSocket;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Gives the report of what a job's ranks are doing: to {@code tutti status}, and once more before the job is stopped. */
+final class StatusReports {
+    /** The server waits for ranks that do not answer, but for less than this. */
+    private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
+
+    private static final String REMOVE_AT_EXIT = "trap '' HUP INT; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
+
+    private StatusReports() {}
+
+    /** Starts to answer {@code tutti status}, if it can. */
+    static Optional<StatusSocket> serve(RendezvousServer server, JobPlan plan, JobFolder folder) {
+        String id = Long.toString(ProcessHandle.current().pid());
+        Optional<StatusSocket> socket = StatusSocket.open(
+                folder::status,
+                id,
+                plan.program().mainClass() + " on " + plan.ranks() + (plan.ranks() == 1 ? " rank" : " ranks"),
+                server::status);
+        if (socket.isPresent() && !Files.exists(folder.path())) {
+            removeAtExit(folder.status(), id);
+        }
+        return socket;
+    }
+
+    /** With no rank on this host to clean up after a killed launcher, a shell does, once its input ends. */
+    private static void removeAtExit(Path folder, String socket) {
+        try {
+            new ProcessBuilder("/bin/sh", "-c", REMOVE_AT_EXIT, "tutti", folder.toString(), socket).start();
+        } catch (IOException _) {
+            // The next job or tutti status removes it.
+        }
+    }
+
+    /** Returns lines for standard error, or nothing if the report takes too long or the user presses Ctrl-C again. */
+    static String last(RendezvousServer server) {
+        AtomicReference<String> text = new AtomicReference<>("");
+        Thread asking = Thread.ofPlatform()
+                .daemon()
+                .name("report")
+                .start(() -> text.set("tutti: what the ranks were doing:\n" + server.status() + "\n"));
+        CtrlC.awaitUnlessRepeated(() -> !asking.isAlive(), LONGEST_WAIT);
+        return text.get();
+    }
+}

@@ -1,0 +1,2 @@
+/** Starts the ranks of one job, waits for them, and decides how the job has ended. */
+package dev.tutti.launcher.job;

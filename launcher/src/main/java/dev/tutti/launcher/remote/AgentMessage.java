@@ -1,0 +1,112 @@
+package dev.tutti.launcher.remote;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.ProtocolException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What the launcher and an agent say to each other, on the agent's standard input and output. No shell ever sees it.
+ * It is one line of text, since srun passes on only whole lines, and has a mark, since login scripts print lines too:
+ *
+ * <pre>@tutti TYPE number base64 base64 ...</pre>
+ *
+ * @param number a rank, unless the type says otherwise
+ */
+record AgentMessage(Topic type, int number, List<byte[]> parts) {
+    static final String MARK = "@tutti ";
+
+    /** The most bytes of a stream in one message. */
+    static final int CHUNK = 48 << 10;
+
+    enum Topic {
+        /** To the agent: the name and contents of a class that the launcher has compiled. */
+        FILE,
+        ARGUMENTS,
+        JVM_OPTIONS,
+        /** An empty entry stands for the compiled classes. */
+        CLASS_PATH,
+        ENVIRONMENT,
+        /** The folder to work in; the number is 1 if the user asked for it. */
+        DIRECTORY,
+        /** The main class, which ends the description; the number is of the ranks on this host. */
+        PROGRAM,
+        /** The variables of a rank's own. */
+        START,
+        /** Bytes for rank 0, or none at the end. The next wait for {@link #TAKEN}. */
+        INPUT,
+
+        /** To the launcher: the agent has started, and is of this version. */
+        HELLO,
+        /** Why the host cannot run the program. */
+        REFUSED,
+        TAKEN,
+        OUT,
+        ERR,
+        /** The status and, if the rank threw, the peer, summary and stack trace. It follows all of its output. */
+        EXITED
+    }
+
+    static AgentMessage of(Topic type, int number, List<?> texts) {
+        return new AgentMessage(
+                type,
+                number,
+                texts.stream().map(text -> text.toString().getBytes(UTF_8)).toList());
+    }
+
+    static AgentMessage of(Topic type, int number, Map<String, String> variables) {
+        return of(
+                type,
+                number,
+                variables.entrySet().stream()
+                        .flatMap(entry -> Stream.of(entry.getKey(), entry.getValue()))
+                        .toList());
+    }
+
+    /** Reads a line that starts with the mark. */
+    static AgentMessage parse(String line) throws ProtocolException {
+        try {
+            List<String> words = List.of(line.split(" ", -1));
+            List<byte[]> parts = new ArrayList<>();
+            words.subList(3, words.size())
+                    .forEach(word -> parts.add(Base64.getDecoder().decode(word)));
+            return new AgentMessage(Topic.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw new ProtocolException("a garbled message (" + e.getMessage() + ")");
+        }
+    }
+
+    void writeTo(OutputStream out) throws IOException {
+        out.write((MARK + type + " " + number).getBytes(US_ASCII));
+        for (byte[] part : parts) {
+            out.write(' ');
+            out.write(Base64.getEncoder().encode(part));
+        }
+        out.write('\n');
+        out.flush();
+    }
+
+    String text(int index) {
+        return new String(parts.get(index), UTF_8);
+    }
+
+    List<String> texts() {
+        return parts.stream().map(part -> new String(part, UTF_8)).toList();
+    }
+
+    Map<String, String> variables() {
+        Map<String, String> variables = new HashMap<>();
+        for (int i = 0; i < parts.size(); i += 2) {
+            variables.put(text(i), text(i + 1));
+        }
+        return variables;
+    }
+}

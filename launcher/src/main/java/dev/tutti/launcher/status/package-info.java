@@ -1,0 +1,2 @@
+/** Finds running jobs, and asks them for their status. */
+package dev.tutti.launcher.status;

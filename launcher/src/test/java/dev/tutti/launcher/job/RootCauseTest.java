@@ -1,0 +1,50 @@
+package dev.tutti.launcher.job;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.launcher.rank.FailureReport;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class RootCauseTest {
+    @Test
+    void aChainOfEchoesLeadsToItsStart() {
+        RootCause blame = RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
+        assertThat(blame.certain()).isTrue();
+        assertThat(blame.report()).isEqualTo("tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)\n");
+    }
+
+    @Test
+    void aRankThatLeftEarlierIsAwaitedEvenIfTheEchoWasCaught() {
+        RankExit caught = new RankExit(0, 3, null);
+        assertThat(RootCause.of(List.of(caught), List.of(2, 0)).certain()).isFalse();
+        assertThat(RootCause.of(List.of(caught, threw(2, FailureReport.NO_PEER)), List.of(2, 0))
+                        .cause()
+                        .rank())
+                .isEqualTo(2);
+    }
+
+    @Test
+    void aPeerThatStillRunsIsAwaited() {
+        assertThat(RootCause.of(List.of(threw(0, 1)), List.of(0)).certain()).isFalse();
+    }
+
+    @Test
+    void ranksThatBlameEachOtherEndWithTheFirstToLeave() {
+        assertThat(RootCause.of(List.of(threw(0, 1), threw(1, 0)), List.of(1, 0))
+                        .cause()
+                        .rank())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void anIndependentFailureIsMentionedWithoutItsTrace() {
+        List<RankExit> endings = List.of(threw(0, FailureReport.NO_PEER), threw(1, FailureReport.NO_PEER));
+        assertThat(RootCause.of(endings, List.of(1, 0)).report())
+                .isEqualTo("trace 1\ntutti: rank 1 failed: error 1\ntutti: later, rank 0 failed: error 0\n");
+    }
+
+    private static RankExit threw(int rank, int peer) {
+        return new RankExit(rank, 1, new FailureReport(peer, "error " + rank, "trace " + rank + "\n"));
+    }
+}

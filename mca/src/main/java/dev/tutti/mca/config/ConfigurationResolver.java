@@ -1,0 +1,132 @@
+package dev.tutti.mca.config;
+
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameter;
+import dev.tutti.mca.discovery.ClassPathComponents;
+import dev.tutti.mca.discovery.LoadedComponent;
+import dev.tutti.mca.discovery.Plugins;
+import dev.tutti.mca.source.Assignment;
+import dev.tutti.mca.source.Precedence;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Turns sources and components into a configuration. Each step needs the one before: the plugin path gives the
+ * components, they give the lists' choices, the lists give the components to bind, and those declare the rest.
+ */
+final class ConfigurationResolver {
+    private static final Parameter<List<Path>> PLUGIN_PATH = Parameter.of("plugin_path", "folders", "", Mca::splitPaths)
+            .paths()
+            .local()
+            .help("Folders of plugin jars, separated as in a class path.");
+
+    private final Map<String, Framework> frameworks;
+    private final List<Assignment> pending;
+    private final SettingTable settings = new SettingTable(Map.of());
+    private final OpenMpiParameters openMpi = new OpenMpiParameters();
+    private final ComponentRegistry catalogue;
+
+    ConfigurationResolver(Map<String, Framework> frameworks, List<Assignment> assignments) {
+        this.frameworks = frameworks;
+        pending = new ArrayList<>(assignments);
+        catalogue = new ComponentRegistry(frameworks);
+    }
+
+    void discover(List<Component> instances, ClassLoader loader, Plugins plugins) {
+        settings.declare(Mca.PLUGIN_PATH, "mca", PLUGIN_PATH, "mca");
+        settings.assign(take(Mca.PLUGIN_PATH));
+        settings.checked();
+
+        Set<Class<?>> given = new HashSet<>();
+        for (Component instance : instances) {
+            given.add(instance.replaces());
+            catalogue.add(new LoadedComponent(instance, ClassPathComponents.versionOf(instance.getClass()), "code"));
+        }
+        for (LoadedComponent found : ClassPathComponents.components(loader, given)) {
+            catalogue.addIfRelevant(found);
+        }
+        Setting path = settings.get(Mca.PLUGIN_PATH);
+        for (LoadedComponent found : plugins.load(Mca.splitPaths(path.value()), path.toString(), loader)) {
+            catalogue.add(found);
+        }
+    }
+
+    Configuration resolve(Map<String, List<Parameter<?>>> groups) {
+        List<InstalledComponent> found = catalogue.installed();
+        List<Component> allowed = resolveLists(found);
+        List<InstalledComponent> bound = new ArrayList<>();
+        for (InstalledComponent each : found) {
+            bound.add(catalogue.bind(each, allowed));
+        }
+
+        Set<String> prefixes = new HashSet<>(groups.keySet());
+        prefixes.add("mca");
+        for (Map.Entry<String, List<Parameter<?>>> group : groups.entrySet()) {
+            declare(group.getKey(), group.getValue(), group.getKey());
+        }
+        for (InstalledComponent each : bound) {
+            prefixes.add(each.prefix());
+            declare(each.prefix(), ComponentRegistry.parameters(each), each);
+        }
+
+        List<Assignment> ours = new ArrayList<>();
+        for (Assignment each : pending) {
+            if ((each.level() != Precedence.MCA_FILE && each.level() != Precedence.OPEN_MPI_ENVIRONMENT)
+                    || settings.names().contains(each.name())
+                    || !openMpi.setsAside(each, settings.names())) {
+                ours.add(each);
+            }
+        }
+        settings.assign(ours);
+        return new Configuration(
+                new LinkedHashMap<>(frameworks), bound, prefixes, settings.checked(), openMpi.ignored());
+    }
+
+    /** Returns the components that their frameworks' lists allow. */
+    private List<Component> resolveLists(List<InstalledComponent> found) {
+        for (Framework framework : frameworks.values()) {
+            String name = framework.name();
+            settings.declare(name, name, ComponentList.parameter(framework, found), "the framework " + name);
+            List<Assignment> lists = new ArrayList<>();
+            for (Assignment list : take(name)) {
+                if (list.level() == Precedence.MCA_FILE) {
+                    openMpi.trim(list, settings.get(name)).ifPresent(lists::add);
+                } else {
+                    lists.add(list);
+                }
+            }
+            settings.assign(lists);
+        }
+        List<Component> allowed = new ArrayList<>();
+        for (InstalledComponent each : found) {
+            if (((ComponentList) settings.get(each.framework()).parsed()).allows(each.name())) {
+                allowed.add(each.component());
+            }
+        }
+        return List.copyOf(allowed);
+    }
+
+    private void declare(String prefix, List<Parameter<?>> parameters, Object owner) {
+        for (Parameter<?> parameter : parameters) {
+            settings.declare(prefix + "_" + parameter.name(), prefix, parameter, owner);
+        }
+    }
+
+    private List<Assignment> take(String name) {
+        List<Assignment> taken = new ArrayList<>();
+        for (Iterator<Assignment> rest = pending.iterator(); rest.hasNext(); ) {
+            Assignment each = rest.next();
+            if (each.name().equals(name)) {
+                taken.add(each);
+                rest.remove();
+            }
+        }
+        return taken;
+    }
+}

@@ -1,0 +1,2 @@
+/** What the declaration of a parameter holds. */
+package dev.tutti.mca.declaration;

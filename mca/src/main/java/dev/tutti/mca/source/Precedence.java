@@ -1,0 +1,13 @@
+package dev.tutti.mca.source;
+
+/** The kinds of source, from weakest to strongest. */
+public enum Precedence {
+    CONFIG,
+    MCA_FILE,
+    OPEN_MPI_ENVIRONMENT,
+    ENVIRONMENT,
+    /** The launcher's flags and system properties, as a rank sees them. */
+    LAUNCHER,
+    PROPERTY,
+    CODE
+}

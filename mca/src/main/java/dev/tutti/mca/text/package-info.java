@@ -1,0 +1,2 @@
+/** Reads what users type: sizes, durations and misspelt names. */
+package dev.tutti.mca.text;

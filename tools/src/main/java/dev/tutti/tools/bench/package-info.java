@@ -1,0 +1,2 @@
+/** Times operations in a running job, for {@code tutti bench}. */
+package dev.tutti.tools.bench;

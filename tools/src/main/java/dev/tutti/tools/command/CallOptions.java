@@ -1,0 +1,31 @@
+package dev.tutti.tools.command;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.launcher.UsageException;
+import dev.tutti.mca.text.Units;
+import dev.tutti.tools.cost.ModelCall;
+import picocli.CommandLine.Option;
+
+/** The options of the commands that imagine a call. */
+final class CallOptions {
+    /** With the most ranks, the bytes of a whole call still fit in a long. */
+    private static final long LARGEST_BLOCK = 1L << 40;
+
+    @Option(names = "--in-place", description = "The call has one buffer.")
+    private boolean inPlace;
+
+    @Option(names = "--non-commutative", description = "The op must be applied in rank order.")
+    private boolean nonCommutative;
+
+    ModelCall of(Kind kind, int ranks, long bytes) {
+        return new ModelCall(kind, ranks, bytes, inPlace, !nonCommutative);
+    }
+
+    static long blockBytes(String what, String size) {
+        long bytes = Arguments.parse(what, size, Units::parseBytes);
+        if (bytes > LARGEST_BLOCK) {
+            throw new UsageException(what + " \"" + size + "\": at most " + Units.formatBytes(LARGEST_BLOCK) + ".");
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,2 @@
+/** The command lines of the tools. */
+package dev.tutti.tools.command;

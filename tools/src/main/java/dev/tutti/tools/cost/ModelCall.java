@@ -1,0 +1,43 @@
+package dev.tutti.tools.cost;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.Grid;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Shape;
+import dev.tutti.mca.text.Units;
+import java.util.function.IntFunction;
+
+/**
+ * A call that no job makes. Its root is rank 0, its blocks are equal, and its neighbours are those of a periodic grid
+ * of two dimensions.
+ *
+ * @param bytes the size of one block
+ */
+public record ModelCall(Kind kind, int ranks, long bytes, boolean inPlace, boolean commutative) {
+    /** Returns rank 0's shape. The elements are doubles, as in bench, where the size allows. */
+    public Shape shape() {
+        Shape moved = Shape.of(kind, ranks, bytes).withInPlace(inPlace);
+        boolean reduces = kind.name().contains("REDUCE") || kind.name().contains("SCAN");
+        return reduces ? moved.withOp(Long.lowestOneBit(bytes | Double.BYTES), commutative) : moved;
+    }
+
+    /** Returns each rank's shape. */
+    public IntFunction<Shape> shapes(Options options) {
+        Shape first = shape().withOptions(options);
+        if (!hasNeighbors()) {
+            return first::withRank;
+        }
+        int[] lengths = Grid.balance(ranks, 0, 0);
+        return rank -> first.withRank(rank).withTopology(Grid.of(lengths, new boolean[] {true, true}, rank));
+    }
+
+    /** Returns words such as "bcast of 64KiB". */
+    public String title() {
+        String size = Units.formatBytes(bytes);
+        return kind == Kind.BARRIER ? "barrier" : kind + " of " + size + (size.endsWith("B") ? "" : "B");
+    }
+
+    public boolean hasNeighbors() {
+        return kind.name().startsWith("NEIGHBOR");
+    }
+}

@@ -1,0 +1,2 @@
+/** Lists components and parameters, for {@code tutti info}. */
+package dev.tutti.tools.info;

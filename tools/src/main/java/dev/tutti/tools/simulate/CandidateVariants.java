@@ -1,0 +1,63 @@
+package dev.tutti.tools.simulate;
+
+import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.stack.Explanation;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollQuery;
+import dev.tutti.coll.Handling;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.tools.cost.ModelCall;
+import dev.tutti.tools.cost.Network;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Who competes for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
+public final class CandidateVariants {
+    private final Configuration configuration;
+    private final AlgorithmTables tables;
+    private final long segmentBytes;
+
+    /** Makes one that tries segments of so many bytes, or none if that is 0. */
+    public CandidateVariants(Configuration configuration, long segmentBytes) {
+        this.configuration = configuration;
+        this.segmentBytes = segmentBytes;
+        tables = new AlgorithmTables(configuration.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
+    }
+
+    /** Returns them with tuned's choice first, so that it wins a tie. */
+    List<Variant> of(ModelCall call, @Nullable Variant tuned) {
+        List<Variant> variants = new ArrayList<>(tuned == null ? List.of() : List.of(tuned));
+        for (Algorithm algorithm : algorithms(call)) {
+            variants.add(new Variant(algorithm, Options.DEFAULT));
+            Variant segmented = new Variant(algorithm, Options.DEFAULT.withSegmentSize(segmentBytes));
+            if (segmentBytes > 0 && segmented.cuts(call)) {
+                variants.add(segmented);
+            }
+        }
+        return variants.stream().distinct().toList();
+    }
+
+    @Nullable
+    Variant tunedChoice(ModelCall call, Network network) {
+        for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
+            if (component.name().equals("tuned") && AlgorithmTables.KINDS.contains(call.kind())) {
+                Shape shape = call.shape();
+                CollQuery query = Explanation.query(
+                        shape, rank -> "host" + network.hostOf(rank), configuration.parameters(component));
+                Handling handling = component.explain(query, shape);
+                return new Variant(handling.algorithm().orElseThrow(), handling.options());
+            }
+        }
+        return null;
+    }
+
+    private List<Algorithm> algorithms(ModelCall call) {
+        return AlgorithmTables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : Catalogue.of(call.kind());
+    }
+}

@@ -1,0 +1,95 @@
+package dev.tutti.tools.simulate;
+
+import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+import dev.tutti.coll.Step;
+import dev.tutti.coll.tuned.rules.RuleOptions;
+import dev.tutti.mca.text.Units;
+import dev.tutti.tools.cost.ModelCall;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.OptionalLong;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** An algorithm with its options. Two are equal if they have one name, which leaves out options that make no difference. */
+public record Variant(Algorithm algorithm, Options options) {
+    Optional<String> obstacle(ModelCall call) {
+        return algorithm.obstacle(call.shapes(options).apply(0));
+    }
+
+    /** Returns the plain form of an algorithm whose limit is not set. Their schedules are equal, and among the longest. */
+    Variant plainest() {
+        String plain = switch (algorithm.kind() + " " + algorithm.name()) {
+            case "allreduce segmented_ring" -> options.segmentSize() == 0 ? "ring" : "";
+            case "alltoall linear_sync" -> options.maxRequests() == 0 ? "linear" : "";
+            default -> "";
+        };
+        return Catalogue.of(algorithm.kind()).stream()
+                .filter(other -> other.name().equals(plain))
+                .findAny()
+                .map(other -> new Variant(other, options))
+                .orElse(this);
+    }
+
+    /** Returns whether it runs a call in a pipeline of several segments, as the first or the last rank sees it. */
+    boolean cuts(ModelCall call) {
+        IntFunction<Shape> shapes = call.shapes(options);
+        return obstacle(call).isEmpty()
+                && IntStream.of(0, call.ranks() - 1)
+                        .mapToObj(rank -> Schedule.of(algorithm, shapes.apply(rank)))
+                        .flatMap(schedule -> schedule.steps().stream())
+                        .anyMatch(step -> step instanceof Step.Pipeline pipeline && cuts(pipeline));
+    }
+
+    private static boolean cuts(Step.Pipeline pipeline) {
+        long size = pipeline.segmentSize();
+        return pipeline.stages().stream()
+                .anyMatch(stage ->
+                        stage.sends().stream().anyMatch(send -> send.source().length() > size)
+                                || stage.receives().stream()
+                                        .anyMatch(receive -> receive.target().length() > size));
+    }
+
+    /** Returns the options that are not the defaults, as a rule gives them. A rule has one number for all fan-outs. */
+    RuleOptions tuning() {
+        return new RuleOptions(
+                fanout(options) == fanout(Options.DEFAULT) ? OptionalInt.empty() : OptionalInt.of(fanout(options)),
+                options.segmentSize() == 0 ? OptionalLong.empty() : OptionalLong.of(options.segmentSize()),
+                options.maxRequests() == 0 ? OptionalInt.empty() : OptionalInt.of(options.maxRequests()));
+    }
+
+    private int fanout(Options of) {
+        return switch (algorithm.name()) {
+            case "chain" -> of.chainFanout();
+            case "knomial" -> of.radix();
+            default -> of.treeFanout();
+        };
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Variant that
+                && algorithm.kind() == that.algorithm.kind()
+                && toString().equals(that.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return toString().hashCode();
+    }
+
+    /** Returns a name such as {@code ring}, {@code chain/64KiB} or {@code knomial/fanout=8}. */
+    @Override
+    public String toString() {
+        StringBuilder label = new StringBuilder(algorithm.name());
+        RuleOptions tuning = tuning();
+        tuning.segmentBytes().ifPresent(bytes -> label.append('/').append(Units.formatBytes(bytes)));
+        tuning.fanout().ifPresent(fanout -> label.append("/fanout=").append(fanout));
+        tuning.maxRequests().ifPresent(requests -> label.append("/requests=").append(requests));
+        return label.toString();
+    }
+}

@@ -1,0 +1,2 @@
+/** Ranks the algorithms by their simulated times, for {@code tutti simulate}. */
+package dev.tutti.tools.simulate;

@@ -1,0 +1,85 @@
+package dev.tutti.tools.tune;
+
+import dev.tutti.Communicator;
+import dev.tutti.Job;
+import dev.tutti.Tutti;
+import dev.tutti.coll.tuned.rules.JsonWriter;
+import dev.tutti.coll.tuned.rules.RankDistribution;
+import dev.tutti.coll.tuned.rules.Rules;
+import dev.tutti.tools.picture.ProgressBar;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The program that {@code tutti tune} runs on each rank. Its arguments are the file or "", a turn, and the cells. */
+public final class TuneMain {
+    private TuneMain() {}
+
+    public static void main(String[] arguments) throws IOException {
+        List<TuningCase> cells = Stream.of(arguments).skip(2).map(TuningCase::parse).toList();
+        try (Job job = Tutti.join()) {
+            Communicator world = job.world();
+            AlgorithmSearch contest = new AlgorithmSearch(world, Duration.parse(arguments[1]));
+            List<TuningResult> findings = new ArrayList<>();
+            showProgress(world, 0, cells.size());
+            for (TuningCase cell : cells) {
+                findings.add(contest.run(cell));
+                showProgress(world, findings.size(), cells.size());
+            }
+            if (world.rank() == 0) {
+                print(findings);
+                if (!arguments[0].isEmpty()) {
+                    Rules rules = TuningResult.rules(findings, world.size(), placement(world));
+                    Files.writeString(Path.of(arguments[0]), JsonWriter.write(rules));
+                    System.out.println("Rules written to " + arguments[0] + ": "
+                            + rules.list().size());
+                }
+            }
+        }
+    }
+
+    private static void showProgress(Communicator world, int done, int all) {
+        if (world.rank() == 0) {
+            ProgressBar.show(done, all);
+        }
+    }
+
+    private static void print(List<TuningResult> findings) {
+        System.out.printf(
+                "%-10s %10s %12s %12s  %s%n", "collective", "bytes", "microseconds", "over best", "best forced");
+        for (TuningResult finding : findings) {
+            System.out.printf(
+                    Locale.ROOT,
+                    "%-10s %10d %12.2f %12.2f  %s%n",
+                    finding.cell().operation(),
+                    finding.cell().bytes(),
+                    finding.stackNanos() / 1000,
+                    finding.ratio(),
+                    finding.best());
+        }
+        TuningResult worst = findings.stream()
+                .max(Comparator.comparingDouble(TuningResult::ratio))
+                .orElseThrow();
+        System.out.printf(
+                Locale.ROOT,
+                "At worst %.2f times the best forced algorithm: %s of %d bytes.%n",
+                worst.ratio(),
+                worst.cell().operation(),
+                worst.cell().bytes());
+    }
+
+    private static RankDistribution placement(Communicator world) {
+        long hosts = IntStream.range(0, world.size())
+                .mapToObj(world::host)
+                .distinct()
+                .count();
+        return hosts == 1 ? RankDistribution.SINGLE_NODE : hosts == world.size() ? RankDistribution.ONE_PER_NODE : RankDistribution.ANY;
+    }
+}

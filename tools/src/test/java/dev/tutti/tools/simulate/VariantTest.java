@@ -1,0 +1,36 @@
+package dev.tutti.tools.simulate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.coll.Options;
+import dev.tutti.coll.Schedule;
+import dev.tutti.coll.Shape;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class VariantTest {
+    @Test
+    void aVariantIsTimedAsAnotherOnlyIfTheirSchedulesAreEqual() {
+        List<Variant> twins = Stream.of(Kind.values())
+                .flatMap(kind -> Catalogue.of(kind).stream())
+                .flatMap(algorithm -> Stream.of(
+                                Options.DEFAULT,
+                                Options.DEFAULT.withSegmentSize(16).withMaxRequests(2))
+                        .map(options -> new Variant(algorithm, options)))
+                .filter(variant -> !variant.plainest().equals(variant))
+                .toList();
+
+        assertThat(twins).hasSize(2).allSatisfy(variant -> {
+            for (int rank = 0; rank < 7; rank++) {
+                Shape shape = Shape.of(variant.algorithm().kind(), 7, 1000)
+                        .withRank(rank)
+                        .withOptions(variant.options());
+                assertThat(Schedule.of(variant.plainest().algorithm(), shape).steps())
+                        .isEqualTo(Schedule.of(variant.algorithm(), shape).steps());
+            }
+        });
+    }
+}
