@@ -5,8 +5,8 @@ import dev.tutti.TuttiException;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs blocking code as a task. The code holds the engine's lock, as every task does, except while it waits. */
 final class BlockingTask implements Task, BlockingChannel {
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final TaskChannel channel;
     private final ScratchPool pool;
     private final BooleanSupplier mayBlock;
@@ -26,7 +26,7 @@ final class BlockingTask implements Task, BlockingChannel {
     private @Nullable TuttiException failure;
 
     BlockingTask(
-            Engine engine,
+            ProgressEngine engine,
             TaskChannel channel,
             ScratchPool pool,
             BooleanSupplier mayBlock,

@@ -7,8 +7,8 @@ import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.messaging.Receive;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,7 @@ final class ChannelReceive extends Receive {
 
     private int cutBytes;
 
-    ChannelReceive(Engine engine, TaskChannel channel) {
+    ChannelReceive(ProgressEngine engine, TaskChannel channel) {
         super(engine);
         this.channel = channel;
     }

@@ -3,16 +3,16 @@ package dev.tutti.runtime.collective;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Driven;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.AsyncOperation;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Need;
-import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.progress.ProgressCallback;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A collective's task, as the engine drives it. */
-public final class CollectiveOperation extends Operation<CollectiveOperation> implements Driven {
+public final class CollectiveOperation extends AsyncOperation<CollectiveOperation> implements ProgressCallback {
     private final CollectiveQueue queue;
     private @Nullable Task task;
     private boolean persistent;
@@ -28,7 +28,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
     /** Whether the task's own code is on some thread's stack. It is then neither entered again nor closed. */
     private boolean inTask;
 
-    CollectiveOperation(Engine engine, CollectiveQueue queue) {
+    CollectiveOperation(ProgressEngine engine, CollectiveQueue queue) {
         super(engine);
         this.queue = queue;
     }
@@ -63,7 +63,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
         step(true);
         if (!ready() && !driven) {
             driven = true;
-            engine.drive(this);
+            engine.register(this);
         }
     }
 
@@ -100,7 +100,7 @@ public final class CollectiveOperation extends Operation<CollectiveOperation> im
     }
 
     @Override
-    public void addNeeds(List<Need> needs) {
+    public void addDependencies(List<WaitDependency> needs) {
         needs.add(queue.need());
     }
 

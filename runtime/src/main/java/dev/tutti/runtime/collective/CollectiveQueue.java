@@ -7,17 +7,17 @@ import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Form;
-import dev.tutti.coll.Membership;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.group.Members;
+import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.request.OperationRequest;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,20 +39,27 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     /** How long a collective may still take, from what a member sent before it died. */
     private static final long STALL_NANOS = 500_000_000;
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final MatchingContext matching;
     private final int jobRank;
-    private final CallCheck check;
-    private final Channels channels;
+    private final ArgumentCheck check;
+    private final ChannelTable channels;
     private final MemoryWatch watch;
     private final CollectiveLog log;
-    private final Chain<CollectiveOperation> active = new Chain<>();
+    private final IntrusiveList<CollectiveOperation> active = new IntrusiveList<>();
     private final Set<CollectiveOperation> persistent = new HashSet<>(0);
     private final List<Supplier<Task>> preludes = new ArrayList<>(0);
+    
+    /** The queues of subgroups, and of communicators that are being made from this one. They fail when this one does. */
+    private final List<CollectiveQueue> dependents = new ArrayList<>(0);
+
+    /** Null until the communicator has been built, and once it is closed. */
+    private @Nullable CollModule stack;
+
     private @Nullable CollectiveOperation spare;
     private @Nullable Revocation revocation;
     private long started;
-    private Consumer<TuttiException> onFailure = _ -> {};
+    
 
     /** Set once this rank has sent the revocation to its peers, so that it is sent only once. */
     private boolean revocationSent;
@@ -74,14 +81,27 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private boolean mayBlock;
 
     public CollectiveQueue(
-            Engine engine, MatchingContext matching, Membership members, ScratchPool scratch, Names names) {
+            ProgressEngine engine, Members members, ScratchPool scratch) {
         this.engine = engine;
-        this.matching = matching;
+        matching = members.matching();
         jobRank = matching.jobRank(members.rank());
-        check = new CallCheck(members);
+        check = new ArgumentCheck(members);
         log = new CollectiveLog(members);
-        channels = new Channels(engine, matching, members, scratch, names, log);
-        watch = new MemoryWatch(engine, matching, members, names, log);
+        channels = new ChannelTable(engine, members, scratch, log);
+        watch = new MemoryWatch(engine, members, log);
+    }
+
+    public void setStack(CollModule built) {
+        stack = built;
+    }
+
+    /** Closes the stack's modules, once the queue is closed. */
+    public void closeStack() {
+        CollModule closing = stack;
+        stack = null;
+        if (closing != null) {
+            closing.close();
+        }
     }
 
     public Form form() {
@@ -112,18 +132,18 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** Opens a channel for the module at that place in the stack. */
     public Channel open(int module, Collective call) {
-        return channels.open(Channels.FIRST_MODULE_LAYER + module, call);
+        return channels.open(ChannelTable.FIRST_MODULE_LAYER + module, call);
     }
 
     /** Makes a task of blocking code for the module at that place in the stack. */
     public Task blocking(int module, Collective call, Consumer<BlockingChannel> body) {
-        return blocking(channels.open(Channels.FIRST_MODULE_LAYER + module, call), body);
+        return blocking(channels.open(ChannelTable.FIRST_MODULE_LAYER + module, call), body);
     }
 
     /** Runs a blocking call. */
-    public void run(CollModule stack, Collective call) {
+    public void run(Collective call) {
         check.check(call);
-        Task task = prepare(stack, call, Form.BLOCKING);
+        Task task = prepare(call, Form.BLOCKING);
         blocked = Thread.currentThread().threadId();
         try {
             runNow(task, isConfined(call));
@@ -133,7 +153,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         // Ranks that both only sent in an earlier call have left each other a message that no call will take.
         if (revocation == null && active.isEmpty()) {
             matching.auditCollectives();
-            checkSound();
+            checkNotFailed();
         }
     }
 
@@ -168,12 +188,12 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     /** Prepares a non-blocking call, which the caller must {@link #start} at once. */
-    public CollectiveOperation prepareNonBlocking(CollModule stack, Collective call) {
-        return unattended(stack, call, false);
+    public CollectiveOperation prepareNonBlocking(Collective call) {
+        return unattended(call, false);
     }
 
-    public CollectiveOperation persistent(CollModule stack, Collective call) {
-        CollectiveOperation operation = unattended(stack, call, true);
+    public CollectiveOperation persistent(Collective call) {
+        CollectiveOperation operation = unattended(call, true);
         persistent.add(operation);
         return operation;
     }
@@ -201,7 +221,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     /** Throws if a collective that this rank has come to has failed. */
-    public void checkSound() {
+    public void checkNotFailed() {
         if (revocation != null && revocation.ordinal() < started) {
             failureSeen = true;
             throw revocation.toException();
@@ -227,9 +247,13 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         failFrom(oldest == null ? started : oldest.ordinal(), cause);
     }
 
-    /** Runs something when the failure has reached all collectives here, whose tasks may wait elsewhere. */
-    public void onFailure(Consumer<TuttiException> action) {
-        onFailure = action;
+    /** Has a failure here fail another queue too, since a task of this one may be waiting in that one. */
+    public void addDependent(CollectiveQueue dependent) {
+        dependents.add(dependent);
+    }
+
+    public void removeDependent(CollectiveQueue dependent) {
+        dependents.remove(dependent);
     }
 
     /** Fails everything that is pending, and tells nobody: for when all ranks know. */
@@ -238,7 +262,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             operation.fail(cause);
         }
         channels.failAll(cause);
-        matching.abortProgram(cause);
+        matching.abortPointToPoint(cause);
     }
 
     public void close(TuttiException cause) {
@@ -322,7 +346,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
     }
 
-    Need need() {
+    WaitDependency need() {
         return channels.need().orElseGet(watch::need);
     }
 
@@ -344,17 +368,17 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         if (active.isEmpty()) {
             // A task that blocks inside its own code has to be woken.
             channels.failAll(cause);
-            onFailure.accept(cause);
+            List.copyOf(dependents).forEach(dependent -> dependent.failPending(cause));
         }
-        matching.abortProgram(cause);
+        matching.abortPointToPoint(cause);
         engine.noteEvent();
     }
 
     private Task creation(Consumer<BlockingChannel> body) {
         log.add(Signature.CREATION);
-        Task task = blocking(channels.open(Channels.CREATION_LAYER, null), body);
+        Task task = blocking(channels.open(ChannelTable.CREATION_LAYER, null), body);
         for (Supplier<Task> prelude : preludes) {
-            task = new Sequence(prelude.get(), task);
+            task = new TaskSequence(prelude.get(), task);
         }
         return task;
     }
@@ -382,19 +406,19 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     @NotInlined
-    private CollectiveOperation unattended(CollModule stack, Collective call, boolean again) {
+    private CollectiveOperation unattended(Collective call, boolean again) {
         check.check(call);
         if (isConfined(call)) {
             throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
         }
         CollectiveOperation operation = new CollectiveOperation(engine, this);
-        Task task = prepare(stack, call, again ? Form.PERSISTENT : Form.NON_BLOCKING);
+        Task task = prepare(call, again ? Form.PERSISTENT : Form.NON_BLOCKING);
         operation.assign(task, log.count() - 1, again, false);
         return operation;
     }
 
     @NotInlined
-    private Task prepare(CollModule stack, Collective call, Form callForm) {
+    private Task prepare(Collective call, Form callForm) {
         checkNext();
         if (blocked != 0) {
             throw overlappingCalls();
@@ -402,7 +426,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         form = callForm;
         log.begin(call);
         try {
-            return Objects.requireNonNull(stack.prepare(call), "it returned no task");
+            return Objects.requireNonNull(Objects.requireNonNull(stack).prepare(call), "it returned no task");
         } catch (RuntimeException | Error e) {
             TuttiException cause = Failures.of(e, "A coll module failed to prepare " + call.kind());
             fail(cause);

@@ -1,15 +1,18 @@
 package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Watch;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.group.DisplayNames;
+import dev.tutti.runtime.group.Members;
 import dev.tutti.runtime.messaging.MatchingContext;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -18,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One communicator's tasks that wait on memory. */
 final class MemoryWatch implements Watch {
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final MatchingContext matching;
     private final Membership members;
-    private final Names names;
+    private final DisplayNames names;
     private final CollectiveLog log;
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
@@ -31,12 +34,12 @@ final class MemoryWatch implements Watch {
 
     private boolean lookOver;
 
-    MemoryWatch(Engine engine, MatchingContext matching, Membership members, Names names, CollectiveLog log) {
+    MemoryWatch(ProgressEngine engine, Members members, CollectiveLog log) {
         this.log = log;
         this.engine = engine;
-        this.matching = matching;
+        matching = members.matching();
         this.members = members;
-        this.names = names;
+        names = members.names();
     }
 
     @Override
@@ -116,9 +119,9 @@ final class MemoryWatch implements Watch {
     }
 
     /** Returns whom a task last waited for. */
-    Need need() {
+    WaitDependency need() {
         List<Integer> ranks = waitingIn == null ? List.of() : List.of(matching.jobRank(awaited));
-        return new Need(Need.Kind.COLLECTIVE, matching.commonId(), 0, ranks);
+        return new WaitDependency(WaitDependency.Kind.COLLECTIVE, matching.commonId(), 0, ranks);
     }
 
     /** Says whom a task last waited for. */

@@ -9,15 +9,15 @@ import dev.tutti.Op;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Channel;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.list.ListNode;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Link;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -26,11 +26,11 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The messages of one task: those of one layer with one tag. It and its transfers are used again and again. */
-final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
+final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaited {
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final MatchingContext matching;
-    private final Channels home;
+    private final ChannelTable home;
     private final List<Send> sends = new ArrayList<>();
     private final List<ChannelReceive> receives = new ArrayList<>();
     private int sendsInUse;
@@ -46,7 +46,7 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     private int tag;
     private long signature;
 
-    TaskChannel(Engine engine, MatchingContext matching, Channels home) {
+    TaskChannel(ProgressEngine engine, MatchingContext matching, ChannelTable home) {
         this.engine = engine;
         this.matching = matching;
         this.home = home;
@@ -154,13 +154,13 @@ final class TaskChannel extends Link<TaskChannel> implements Channel, Awaited {
     }
 
     @Override
-    public void addNeeds(List<Need> needs) {
+    public void addDependencies(List<WaitDependency> needs) {
         needs.add(need());
     }
 
-    Need need() {
-        return new Need(
-                Need.Kind.COLLECTIVE,
+    WaitDependency need() {
+        return new WaitDependency(
+                WaitDependency.Kind.COLLECTIVE,
                 matching.commonId(),
                 0,
                 awaitedPeers().stream().map(matching::jobRank).toList());

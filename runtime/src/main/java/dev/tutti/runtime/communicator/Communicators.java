@@ -1,119 +1,135 @@
 package dev.tutti.runtime.communicator;
 
 import dev.tutti.Communicator;
+import dev.tutti.Grid;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
-import dev.tutti.runtime.collective.Names;
-import dev.tutti.runtime.collective.ScratchPool;
+import dev.tutti.runtime.collective.Allgatherer;
+import dev.tutti.runtime.creation.CommunicatorFactory;
+import dev.tutti.runtime.creation.StackBuilder;
+import dev.tutti.runtime.group.DisplayNames;
+import dev.tutti.runtime.group.Members;
+import dev.tutti.runtime.group.TransportMap;
 import dev.tutti.runtime.messaging.BufferedSends;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.MessageLayer;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.runtime.module.CompanionRunner;
+import dev.tutti.runtime.module.ModuleHost;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.registry.CommunicatorRegistry;
+import dev.tutti.runtime.registry.CommunicatorState;
+import dev.tutti.runtime.registry.StackSettings;
 import dev.tutti.runtime.window.Windows;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SequencedSet;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's open communicators, and what they share. Its methods are called with the engine's lock held. */
-public final class Communicators {
-    final Engine engine;
-    final MessageLayer messages;
-    final Fabric fabric;
-    private final BufferedSends buffered;
+/** Makes a rank's first communicators, and holds what all of them share. The caller holds the engine's lock. */
+public final class Communicators implements ModuleHost {
     final Windows windows;
-    final ScratchPool scratch = new ScratchPool();
-    final SequencedSet<BaseCommunicator> open = new LinkedHashSet<>();
-    private @Nullable Companions companions;
-    private @Nullable ClosedLogs closedLogs;
+    private final ProgressEngine engine;
+    private final MessageLayer messages;
+    private final TransportMap transports;
+    private final CommunicatorRegistry registry;
+    private final BufferedSends buffered;
+    private @Nullable CompanionRunner companions;
 
-    public Communicators(Engine engine, MessageLayer messages, Fabric fabric) {
+    public Communicators(ProgressEngine engine, MessageLayer messages, TransportMap transports) {
         this.engine = engine;
         this.messages = messages;
+        this.transports = transports;
+        registry = new CommunicatorRegistry(engine, messages);
         buffered = new BufferedSends(engine);
         windows = new Windows(engine, messages);
-        this.fabric = fabric;
     }
 
-    /** Makes the first communicator, whose ranks compare their stacks through the rendezvous. */
-    public Communicator world(int rank, Configuration configuration, Function<byte[], List<byte[]>> allgather) {
-        int size = fabric.hosts().size();
+    /** Makes the communicator of all ranks, which compare their stacks by the allgather of the bootstrap. */
+    public Communicator world(int rank, Configuration configuration, Allgatherer allgatherer) {
+        int[] jobRanks = new int[transports.hosts().size()];
+        for (int i = 0; i < jobRanks.length; i++) {
+            jobRanks[i] = i;
+        }
+        // It is each rank's first context, so all know it as 0.
         MatchingContext matching = messages.openContext();
-        matching.connect(firstNumbers(size), new long[size], 0);
-        Members members = new Members(matching, rank, size, Optional.empty(), fabric, Names.of("the world"));
-        BaseCommunicator world = new Intracommunicator(this, members);
-        world.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), allgather::apply);
-        return world;
+        matching.connect(jobRanks, new long[jobRanks.length], 0);
+        return withoutParent("the world", matching, rank, configuration, allgatherer);
     }
 
-    /** Makes the communicator of one rank. */
+    /** Makes the communicator of this rank alone. */
     public Communicator self(int rank, Configuration configuration) {
         MatchingContext matching = messages.openContext();
         matching.connect(new int[] {rank}, new long[] {matching.id()}, 0);
-        BaseCommunicator self =
-                new Intracommunicator(this, new Members(matching, 0, 1, Optional.empty(), fabric, Names.of("self")));
-        self.assemble(new Settings(configuration, Set.of()), Map.of(), Map.of(), List::of);
-        return self;
+        return withoutParent("self", matching, 0, configuration, List::of);
+    }
+
+    public CommunicatorRegistry registry() {
+        return registry;
     }
 
     public BufferedSends buffered() {
         return buffered;
     }
 
+    @Override
+    public Communicator subgroup(CommunicatorState parent, String component, int color, int key) {
+        CommunicatorState subgroup = CommunicatorFactory.of(
+                this, parent, child -> child.ownedBy(component).split(color, key, Optional.empty()));
+        parent.addSubgroup(subgroup);
+        return frontOf(subgroup);
+    }
+
+    @Override
+    public CompanionRunner companions() {
+        if (companions == null) {
+            companions = new CompanionRunner(engine, messages);
+        }
+        return companions;
+    }
+
     /** Fails every pending call. */
     public void abort(TuttiException cause) {
-        List.copyOf(open).forEach(communicator -> communicator.collectives.abortAll(cause));
+        registry.abort(cause);
         windows.abort(cause);
         if (companions != null) {
             companions.abort();
         }
     }
 
+    /** Closes all windows and communicators. */
+    public void close(TuttiException cause) {
+        windows.close();
+        registry.close(cause);
+    }
+
     /** Lets the components' companions finish, once all communicators are closed. */
-    public void dismissCompanions(boolean hurried) {
+    public void closeCompanions(boolean hurried) {
         if (companions != null) {
             companions.close(hurried);
         }
     }
 
-    /** Returns what the rank says of its collectives as it leaves, once all communicators are closed. */
-    public FinalLogs finalLogs() {
-        return closedLogs().toFinalLogs();
+    /** Returns the object that the program holds for a new communicator. */
+    Communicator frontOf(CommunicatorState state) {
+        if (state.members().topology().orElse(null) instanceof Grid grid) {
+            return new GridCommunicator(this, state, grid);
+        }
+        return state.members().isInter() ? new TwoGroupCommunicator(this, state) : new Intracommunicator(this, state);
     }
 
-    ClosedLogs closedLogs() {
-        if (closedLogs == null) {
-            closedLogs = new ClosedLogs();
-        }
-        return closedLogs;
-    }
-
-    Companions companions() {
-        if (companions == null) {
-            companions = new Companions(engine, messages);
-        }
-        return companions;
-    }
-
-    /** Closes all, the oldest first, so that a module's subgroups outlive it. */
-    public void close(TuttiException cause) {
-        windows.close();
-        while (!open.isEmpty()) {
-            open.getFirst().close(cause);
-        }
-        scratch.close();
-    }
-
-    private static int[] firstNumbers(int count) {
-        int[] numbers = new int[count];
-        for (int i = 0; i < count; i++) {
-            numbers[i] = i;
-        }
-        return numbers;
+    private Communicator withoutParent(
+            String name, MatchingContext matching, int rank, Configuration configuration, Allgatherer allgatherer) {
+        Members members = new Members(
+                matching,
+                rank,
+                matching.peers(),
+                Optional.empty(),
+                transports,
+                DisplayNames.of(name),
+                transports.common(matching.jobRanks()));
+        CommunicatorState state = new CommunicatorState(registry, members);
+        new StackBuilder(this, state).build(new StackSettings(configuration, Set.of()), Map.of(), Map.of(), allgatherer);
+        return new Intracommunicator(this, state);
     }
 }

@@ -7,10 +7,11 @@ import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Driven;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressCallback;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * rests on the meeting never calling a rank gone that goes on. A rank that has finished owes the others nothing, so it
  * may close the communicator or leave. The price is 2p(p - 1) messages, in p + 1 steps.
  */
-final class Consensus implements Driven, Awaited {
+final class Consensus implements ProgressCallback, Awaited {
     /** The number of a rank that has given none. */
     static final long ABSENT = -1;
 
@@ -41,8 +42,8 @@ final class Consensus implements Driven, Awaited {
 
     private static final int GATHERING = -1;
 
-    private final BaseCommunicator communicator;
-    private final Engine engine;
+    private final CommunicatorState communicator;
+    private final ProgressEngine engine;
     private final MatchingContext matching;
     private final String call;
     private final int numberTag;
@@ -57,12 +58,12 @@ final class Consensus implements Driven, Awaited {
     private Consumer<long[]> onDecision = _ -> {};
     private @Nullable TuttiException failure;
 
-    private Consensus(BaseCommunicator communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
+    private Consensus(CommunicatorState communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
         this.communicator = communicator;
         this.call = call;
         this.summarise = summarise;
-        engine = communicator.engine;
-        matching = communicator.members.matching();
+        engine = communicator.engine();
+        matching = communicator.members().matching();
         numberTag = 2 * ordinal & Integer.MAX_VALUE;
         summaryTag = numberTag + 1;
         turns = IntStream.range(0, matching.peers())
@@ -80,12 +81,12 @@ final class Consensus implements Driven, Awaited {
      * @param summarise takes the numbers in the order of the job, and returns equally many on all ranks
      */
     static Consensus start(
-            BaseCommunicator communicator, String call, int ordinal, long number, UnaryOperator<long[]> summarise) {
+            CommunicatorState communicator, String call, int ordinal, long number, UnaryOperator<long[]> summarise) {
         Consensus consensus = new Consensus(communicator, call, ordinal, summarise);
-        consensus.summary[communicator.rank()] = number;
+        consensus.summary[communicator.members().rank()] = number;
         consensus.others().forEach(peer -> consensus.receive(peer, consensus.numberTag, 1));
         consensus.sendToAll(new long[] {number}, consensus.numberTag);
-        consensus.engine.drive(consensus);
+        consensus.engine.register(consensus);
         return consensus;
     }
 
@@ -124,7 +125,7 @@ final class Consensus implements Driven, Awaited {
                 .distinct()
                 .boxed()
                 .toList();
-        return RankList.of(peers) + " in " + call + " on " + communicator.members.name();
+        return RankList.of(peers) + " in " + call + " on " + communicator.members().name();
     }
 
     @Override
@@ -173,7 +174,7 @@ final class Consensus implements Driven, Awaited {
     }
 
     private void beginStep() {
-        if (turn < turns.length && turns[turn] == communicator.rank()) {
+        if (turn < turns.length && turns[turn] == communicator.members().rank()) {
             sendToAll(summary, summaryTag);
         } else if (turn < turns.length) {
             receive(turns[turn], summaryTag, summary.length);
@@ -181,7 +182,7 @@ final class Consensus implements Driven, Awaited {
     }
 
     private IntStream others() {
-        return Arrays.stream(turns).filter(peer -> peer != communicator.rank());
+        return Arrays.stream(turns).filter(peer -> peer != communicator.members().rank());
     }
 
     private void receive(int peer, int tag, int count) {
@@ -205,7 +206,7 @@ final class Consensus implements Driven, Awaited {
         final long[] numbers;
 
         Numbers(int peer, long[] numbers) {
-            super(communicator.engine);
+            super(communicator.engine());
             this.peer = peer;
             this.numbers = numbers;
             into(Data.of(numbers), 0, false);
@@ -215,7 +216,7 @@ final class Consensus implements Driven, Awaited {
         protected @Nullable TuttiException refusal(long messageLength, long signature) {
             return signature == call.hashCode() && messageLength == data.bytes()
                     ? null
-                    : new TuttiException("Rank " + communicator.rank() + " called " + call + ", and rank " + peer
+                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank " + peer
                             + " did not. All ranks call agree and shrink in the same order.");
         }
 

@@ -3,6 +3,7 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.BadArgumentException;
 import dev.tutti.CartesianCommunicator;
 import dev.tutti.Grid;
+import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
@@ -11,8 +12,8 @@ import java.util.Optional;
 final class GridCommunicator extends Intracommunicator implements CartesianCommunicator {
     private final Grid grid;
 
-    GridCommunicator(Communicators all, Members members, Grid grid) {
-        super(all, members);
+    GridCommunicator(Communicators all, CommunicatorState state, Grid grid) {
+        super(all, state);
         this.grid = grid;
     }
 
@@ -46,9 +47,7 @@ final class GridCommunicator extends Intracommunicator implements CartesianCommu
             }
         }
         Grid sub = Grid.of(Arrays.copyOf(dimensions, kept), Arrays.copyOf(periodic, kept), subRank);
-        return (CartesianCommunicator) CommunicatorFactory.of(
-                this,
-                child -> child.alike("keep", Arrays.toString(keep))
+        return (CartesianCommunicator) derive(child -> child.requireEqual("keep", Arrays.toString(keep))
                         .split(grid.rankAt(corner), rank(), Optional.of(sub)));
     }
 }

@@ -6,6 +6,9 @@ import dev.tutti.Graph;
 import dev.tutti.Grid;
 import dev.tutti.Group;
 import dev.tutti.Intercommunicator;
+import dev.tutti.runtime.creation.Graphs;
+import dev.tutti.runtime.creation.LeaderExchange;
+import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,18 +16,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator of one group. */
 class Intracommunicator extends BaseCommunicator {
-    Intracommunicator(Communicators all, Members members) {
-        super(all, members);
+    Intracommunicator(Communicators all, CommunicatorState state) {
+        super(all, state);
     }
 
     @Override
     public Communicator dup(Map<String, String> parameters) {
-        return CommunicatorFactory.of(this, child -> child.with(parameters).copy(topology()));
+        return derive(child -> child.with(parameters).copy(topology()));
     }
 
     @Override
     public final Communicator split(int color, int key, Map<String, String> parameters) {
-        return CommunicatorFactory.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
+        return derive(child -> child.with(parameters).split(color, key, Optional.empty()));
     }
 
     @Override
@@ -35,7 +38,7 @@ class Intracommunicator extends BaseCommunicator {
     @Override
     public final CartesianCommunicator cartesian(int[] dimensions, boolean[] periodic) {
         Grid grid = Grid.of(Grid.balance(size(), dimensions), periodic, rank());
-        return (CartesianCommunicator) CommunicatorFactory.of(this, child -> child.copy(Optional.of(grid)));
+        return (CartesianCommunicator) derive(child -> child.copy(Optional.of(grid)));
     }
 
     @Override
@@ -55,26 +58,25 @@ class Intracommunicator extends BaseCommunicator {
 
     @Override
     public final Communicator createGroup(Group group, int tag) {
-        return CommunicatorFactory.of(this, child -> child.createGroup(group, tag));
+        return derive(child -> child.createGroup(group, tag));
     }
 
     @Override
     public final Communicator distributedGraph(List<Graph.Edge> edges) {
         long[] mine = Graphs.encode(edges, size());
-        return CommunicatorFactory.of(
-                this, child -> child.copy(Optional.of(Graphs.decode(census().ofLists(mine), rank()))));
+        return derive(child -> child.copy(Optional.of(Graphs.decode(state.allgather().ofLists(mine), rank()))));
     }
 
     @Override
     public final Intercommunicator intercommunicator(
             int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
-        Introduction introduction = new Introduction(this, localLeader, bridge, remoteLeader, tag);
-        return (Intercommunicator) CommunicatorFactory.of(this, child -> child.join(introduction));
+        LeaderExchange leaders = new LeaderExchange(state, localLeader, bridge, remoteLeader, tag);
+        return (Intercommunicator) derive(child -> child.intercommunicator(leaders));
     }
 
     private Communicator connect(Graph graph) {
-        return CommunicatorFactory.of(this, child -> {
-            Graphs.checkBothEndsAgree(graph, census());
+        return derive(child -> {
+            Graphs.checkBothEndsAgree(graph, state.allgather());
             return child.copy(Optional.of(graph));
         });
     }

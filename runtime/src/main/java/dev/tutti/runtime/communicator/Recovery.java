@@ -1,13 +1,15 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.module.ModuleHost;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -20,15 +22,17 @@ final class Recovery {
 
     private static final int WORTH_REPEATING = 2;
 
-    private final BaseCommunicator communicator;
-    private final Engine engine;
+    private final ModuleHost host;
+    private final CommunicatorState communicator;
+    private final ProgressEngine engine;
     private final MatchingContext matching;
     private int agreements;
 
-    Recovery(BaseCommunicator communicator) {
+    Recovery(ModuleHost host, CommunicatorState communicator) {
+        this.host = host;
         this.communicator = communicator;
-        engine = communicator.engine;
-        matching = communicator.members.matching();
+        engine = communicator.engine();
+        matching = communicator.members().matching();
     }
 
     Group failedRanks() {
@@ -42,9 +46,9 @@ final class Recovery {
     }
 
     void revoke() {
-        int jobRank = matching.jobRank(communicator.rank());
+        int jobRank = matching.jobRank(communicator.members().rank());
         var _ = locked(() -> {
-            communicator.collectives.revoke(
+            communicator.collectives().revoke(
                     new CommunicatorFailedException(jobRank, "Rank " + jobRank + " has revoked the communicator."));
             return this;
         });
@@ -54,9 +58,9 @@ final class Recovery {
         return locked(() -> (int) vote("agree", flags).await()[0]);
     }
 
-    Communicator shrink() {
+    CommunicatorState shrink() {
         return locked(() -> {
-            Optional<Communicator> made = tryToShrink();
+            Optional<CommunicatorState> made = tryToShrink();
             while (made.isEmpty()) {
                 made = tryToShrink();
             }
@@ -65,11 +69,11 @@ final class Recovery {
     }
 
     // Making the new communicator takes collectives, which a further death may fail on only some ranks.
-    private Optional<Communicator> tryToShrink() {
+    private Optional<CommunicatorState> tryToShrink() {
         communicator.checkOpen();
-        BaseCommunicator child;
+        CommunicatorState child;
         try {
-            child = CommunicatorFactory.ofFailed(communicator, this::gatherSurvivors);
+            child = CommunicatorFactory.ofFailed(host, communicator, this::gatherSurvivors);
         } catch (RankFailedException e) {
             if ((vote("shrink", WORTH_REPEATING).await()[0] & WORTH_REPEATING) == 0) {
                 throw e;
@@ -84,17 +88,17 @@ final class Recovery {
             outcome = vote("shrink", MADE | WORTH_REPEATING).await()[0];
         } finally {
             if ((outcome & MADE) == 0) {
-                child.collectives.fail(new TuttiException("It has given up the shrunk communicator."));
+                child.collectives().fail(new TuttiException("It has given up the shrunk communicator."));
                 child.close();
             }
         }
         if ((outcome & WORTH_REPEATING) == 0) {
-            throw new TuttiException("Another rank has given up shrinking " + communicator.members.name() + ".");
+            throw new TuttiException("Another rank has given up shrinking " + communicator.members().name() + ".");
         }
         return (outcome & MADE) == 0 ? Optional.empty() : Optional.of(child);
     }
 
-    private BaseCommunicator gatherSurvivors(CommunicatorFactory child) {
+    private CommunicatorState gatherSurvivors(CommunicatorFactory child) {
         Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
         long[] contextIds;
         try {
@@ -111,12 +115,12 @@ final class Recovery {
         int[] peers = IntStream.range(0, contextIds.length)
                 .filter(peer -> contextIds[peer] != Consensus.ABSENT)
                 .toArray();
-        MatchingContext unborn = communicator.all.messages.openContext();
+        MatchingContext unborn = communicator.registry().messages().openContext();
         unborn.connect(
                 Arrays.stream(peers).map(matching::jobRank).toArray(),
                 Arrays.stream(peers).mapToLong(peer -> contextIds[peer]).toArray(),
                 0);
-        unborn.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.rank()), cause));
+        unborn.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
         unborn.close();
     }
 

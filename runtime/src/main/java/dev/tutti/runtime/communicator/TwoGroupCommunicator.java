@@ -6,6 +6,7 @@ import dev.tutti.Graph;
 import dev.tutti.Group;
 import dev.tutti.Intercommunicator;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** An intercommunicator. */
 final class TwoGroupCommunicator extends BaseCommunicator implements Intercommunicator {
-    TwoGroupCommunicator(Communicators all, Members members) {
-        super(all, members);
+    TwoGroupCommunicator(Communicators all, CommunicatorState state) {
+        super(all, state);
     }
 
     @Override
@@ -29,19 +30,19 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
 
     @Override
     public Communicator merge(boolean high) {
-        return CommunicatorFactory.of(this, child -> child.merge(high));
+        return derive(child -> child.merge(high));
     }
 
     @Override
     public Intercommunicator dup(Map<String, String> parameters) {
         return (Intercommunicator)
-                CommunicatorFactory.of(this, child -> child.with(parameters).copy(Optional.empty()));
+                derive(child -> child.with(parameters).copy(Optional.empty()));
     }
 
     @Override
     public Intercommunicator split(int color, int key, Map<String, String> parameters) {
         return (Intercommunicator)
-                CommunicatorFactory.of(this, child -> child.with(parameters).split(color, key, Optional.empty()));
+                derive(child -> child.with(parameters).split(color, key, Optional.empty()));
     }
 
     @Override

@@ -7,17 +7,17 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
-import dev.tutti.runtime.communicator.CommunicatorStates;
 import dev.tutti.runtime.communicator.Communicators;
-import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.runtime.messaging.Inventory;
+import dev.tutti.runtime.group.TransportMap;
+import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.messaging.MessageLayer;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.IdleStrategy;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.registry.CommunicatorInspector;
 import dev.tutti.runtime.rendezvous.Departures;
 import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.status.FinalLogs;
@@ -42,7 +42,7 @@ final class RankJob implements Job, Departures, Runnable {
     private final Configuration configuration;
     private final Runnable afterClose;
     private final Selector selector;
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final MessageLayer messages;
     private final Wiring wiring;
     private final Runnable tick;
@@ -65,7 +65,7 @@ final class RankJob implements Job, Departures, Runnable {
         this.selector = selector;
         this.afterClose = afterClose;
         WaitTimeout timeout = timeout(meeting.rank(), configuration);
-        engine = new Engine(selector, timeout);
+        engine = new ProgressEngine(selector, timeout);
         messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse, this::aborted);
         tick = messages::tick;
         wiring = new Wiring(meeting, configuration, timeout);
@@ -208,7 +208,7 @@ final class RankJob implements Job, Departures, Runnable {
 
     private void connect(int hostCores) {
         meeting.listen(this);
-        Fabric fabric = wiring.wire(messages, selector);
+        TransportMap fabric = wiring.wire(messages, selector);
         List<String> hosts = fabric.hosts();
         boolean crowded =
                 Collections.frequency(hosts, hosts.get(meeting.rank())) > Math.max(hostCores, wiring.boundCores());
@@ -216,7 +216,7 @@ final class RankJob implements Job, Departures, Runnable {
         engine.enter();
         try {
             messages.limitBacklog(backlogLimit(parameters));
-            messages.watchLinks(fabric.beyondMemory(meeting.rank()), silence(configuration));
+            messages.watchLinks(fabric.networkPeers(meeting.rank()), silence(configuration));
             engine.start(
                     messages,
                     new IdleStrategy(
@@ -239,11 +239,11 @@ final class RankJob implements Job, Departures, Runnable {
     private @Nullable StallWatch watch() {
         synchronized (watchLock) {
             if (watch == null && !watchStopped) {
-                Inventory inventory = new Inventory(messages, meeting.size());
+                MessageInspector inventory = new MessageInspector(messages, meeting.size());
                 StallWatch made = new StallWatch(
                         engine,
                         inventory,
-                        new CommunicatorStates(Objects.requireNonNull(communicators), inventory),
+                        new CommunicatorInspector(Objects.requireNonNull(communicators).registry(), inventory),
                         meeting.rank(),
                         meeting.size(),
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
@@ -270,7 +270,7 @@ final class RankJob implements Job, Departures, Runnable {
     private void leave(long[] framesSent) {
         FinalLogs logs = aborted
                 ? new FinalLogs(FinalLogs.UNKNOWN, List.of())
-                : Objects.requireNonNull(communicators).finalLogs();
+                : Objects.requireNonNull(communicators).registry().finalLogs();
         Optional<TuttiException> difference = meeting.leave(framesSent, logs);
         if (difference.isPresent()) {
             throw difference.get();
@@ -310,15 +310,15 @@ final class RankJob implements Job, Departures, Runnable {
         try {
             if (communicators != null) {
                 // First the program's last sends, and then what closing its communicators has to tell.
-                engine.awaitBriefly(messages.drained(), drainLimit);
+                engine.awaitUninterruptibly(messages.drained(), drainLimit);
                 engine.shutDown(cause);
                 communicators.close(cause);
-                engine.awaitBriefly(communicators.buffered(), drainLimit);
-                communicators.dismissCompanions(world == null || drainLimit.compareTo(DRAIN_LIMIT) < 0);
-                engine.awaitBriefly(messages.drained(), drainLimit);
+                engine.awaitUninterruptibly(communicators.buffered(), drainLimit);
+                communicators.closeCompanions(world == null || drainLimit.compareTo(DRAIN_LIMIT) < 0);
+                engine.awaitUninterruptibly(messages.drained(), drainLimit);
             }
             long[] framesSent = messages.stop(cause);
-            engine.dismissSleepers();
+            engine.releaseWaitingThreads();
             return framesSent;
         } finally {
             engine.exit();

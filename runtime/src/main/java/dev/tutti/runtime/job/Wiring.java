@@ -4,8 +4,8 @@ import dev.tutti.ConfigurationException;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
-import dev.tutti.runtime.communicator.Fabric;
 import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.runtime.group.TransportMap;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.rendezvous.Meeting;
@@ -61,7 +61,7 @@ final class Wiring {
     }
 
     /** Wires the message layer, and returns what connects the ranks. */
-    Fabric wire(MessageLayer messages, Selector selector) {
+    TransportMap wire(MessageLayer messages, Selector selector) {
         Layout layout = Layout.exchange(meeting, timeout);
         boundCores = layout.boundCores();
         if (meeting.size() > 1) {
@@ -95,7 +95,7 @@ final class Wiring {
                                 peer,
                                 Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
-        return new Fabric(layout.hosts(), swapUses(chosen), Map.copyOf(open));
+        return new TransportMap(layout.hosts(), swapUses(chosen), Map.copyOf(open));
     }
 
     /** Returns {@link Layout#boundCores}, once wired. */
@@ -173,7 +173,7 @@ final class Wiring {
     }
 
     // Each transport has one entry for its ranks, and then one for each attribute.
-    private List<Map<String, Fabric.Use>> swapUses(List<String> chosen) {
+    private List<Map<String, TransportMap.Use>> swapUses(List<String> chosen) {
         Map<String, byte[]> mine = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet()) {
             String name = each.getKey();
@@ -186,19 +186,19 @@ final class Wiring {
                 mine.put(name + " " + attribute, new byte[0]);
             }
         }
-        List<Map<String, Fabric.Use>> all = new ArrayList<>();
+        List<Map<String, TransportMap.Use>> all = new ArrayList<>();
         for (Card card : swap(new Card("", mine))) {
             all.add(uses(card));
         }
         return List.copyOf(all);
     }
 
-    private static Map<String, Fabric.Use> uses(Card card) {
-        Map<String, Fabric.Use> uses = new HashMap<>();
+    private static Map<String, TransportMap.Use> uses(Card card) {
+        Map<String, TransportMap.Use> uses = new HashMap<>();
         for (Map.Entry<String, byte[]> entry : card.entries().entrySet()) {
             String[] words = entry.getKey().split(" ", 2);
             if (words.length == 1) {
-                uses.put(words[0], new Fabric.Use(BitSet.valueOf(entry.getValue()), new HashSet<>()));
+                uses.put(words[0], new TransportMap.Use(BitSet.valueOf(entry.getValue()), new HashSet<>()));
             } else {
                 Objects.requireNonNull(uses.get(words[0])).attributes().add(words[1]);
             }

@@ -4,19 +4,19 @@ import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's sends of copies, which no request stands for. As a wait, it is over when none is under way. */
 public final class BufferedSends implements Awaited {
     private static final long LONGEST = Integer.MAX_VALUE - 8;
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private int pending;
     private @Nullable TuttiException firstFailure;
 
-    public BufferedSends(Engine engine) {
+    public BufferedSends(ProgressEngine engine) {
         this.engine = engine;
     }
 

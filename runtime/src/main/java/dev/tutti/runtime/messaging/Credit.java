@@ -3,7 +3,7 @@ package dev.tutti.runtime.messaging;
 /**
  * Flow control between this rank and one peer, in one lane. It bounds the eager bytes that a receiver may have to hold.
  * A sender without credit offers its message instead, so a receive that matches it can always be served. The receiver
- * may lend more from its {@link Reserve}, and is repaid first as it takes the messages.
+ * may lend more from its {@link BacklogBudget}, and is repaid first as it takes the messages.
  */
 final class Credit {
     /** What the receiver's record of a message is taken to cost. */
@@ -19,13 +19,13 @@ final class Credit {
 
     private final int mostOffers;
     private final long window;
-    private final Reserve reserve;
+    private final BacklogBudget reserve;
     private long available;
     private long held;
     private long freed;
     private long lent;
 
-    Credit(int jobSize, Reserve reserve) {
+    Credit(int jobSize, BacklogBudget reserve) {
         this.reserve = reserve;
         window = Math.clamp(JOB_BUDGET / jobSize, LEAST, MOST);
         available = window;

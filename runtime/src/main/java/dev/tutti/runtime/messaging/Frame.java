@@ -23,7 +23,7 @@ import java.lang.foreign.MemorySegment;
  * CREDIT     lane      type                             bytes
  * REVOKE     id        type:8 | lost:24 | origin:32     ordinal     why, as UTF-8
  * ALIVE                type                                         (there has been nothing else to send for a while)
- * ACTIVE     id        type:8 | kind:24 | detail:32     value       whatever the matching context's {@link Port} makes of it
+ * ACTIVE     id        type:8 | kind:24 | detail:32     value       whatever the matching context's {@link ActiveMessagePort} makes of it
  * PARKED     id        type                                         (the offer waits on, and counts against no bound)
  * </pre>
  *

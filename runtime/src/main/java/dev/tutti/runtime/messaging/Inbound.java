@@ -29,10 +29,10 @@ final class Inbound {
     private final Matcher matcher;
     private final Outbound outbound;
     private final Credit[] credit;
-    private final Reserve reserve;
-    private final Offers offers;
+    private final BacklogBudget reserve;
+    private final RtsQueue offers;
     private final Optional<RemoteMemory> remoteMemory;
-    private final SingleCopy singleCopy;
+    private final SingleCopyGuard singleCopy;
     private final List<Receive> behind;
 
     /** Receives that have answered an offer and wait for its first frame. */
@@ -57,16 +57,16 @@ final class Inbound {
             Matcher matcher,
             Outbound outbound,
             Credit[] credit,
-            Reserve reserve,
+            BacklogBudget reserve,
             Optional<RemoteMemory> remoteMemory,
-            SingleCopy singleCopy,
+            SingleCopyGuard singleCopy,
             List<Receive> behind) {
         this.peer = peer;
         this.matcher = matcher;
         this.outbound = outbound;
         this.credit = credit;
         this.reserve = reserve;
-        offers = new Offers(peer, outbound, credit, reserve);
+        offers = new RtsQueue(peer, outbound, credit, reserve);
         this.remoteMemory = remoteMemory;
         this.singleCopy = singleCopy;
         this.behind = behind;
@@ -106,9 +106,9 @@ final class Inbound {
         }
         UnexpectedMessage message = matcher.pool().create(peer, context, tag, words[0], signature);
         message.eager = false;
-        Offer offer = message.offer();
+        Rts offer = message.offer();
         offer.id = words[1];
-        offer.source = words[2] == 0 ? null : new Offer.Source(words[2], words[3], words[4], words[5]);
+        offer.source = words[2] == 0 ? null : new Rts.Source(words[2], words[3], words[4], words[5]);
         message.fetched = false;
         MatchQueues queues = matcher.find(peer, context);
         queues = queues != null ? queues : matcher.create(peer, context);
@@ -298,7 +298,7 @@ final class Inbound {
         storing = unexpected;
     }
 
-    private void answer(Offer offer, Receive receive, boolean wanted, MatchingContext matching) {
+    private void answer(Rts offer, Receive receive, boolean wanted, MatchingContext matching) {
         if (!wanted || offer.message.length == 0 || (!offer.message.fetched && readDirectly(offer, receive))) {
             outbound.control(Frame.TAKEN, offer.id, 0);
             if (wanted) {
@@ -352,8 +352,8 @@ final class Inbound {
         remove(unexpected);
     }
 
-    private boolean readDirectly(Offer offer, Receive receive) {
-        Offer.Source source = offer.source;
+    private boolean readDirectly(Rts offer, Receive receive) {
+        Rts.Source source = offer.source;
         if (source == null || remoteMemory.isEmpty()) {
             return false;
         }

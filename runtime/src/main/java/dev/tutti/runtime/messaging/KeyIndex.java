@@ -1,7 +1,7 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.list.ListNode;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -13,14 +13,14 @@ import org.jspecify.annotations.Nullable;
  * <p>It is not told when a member leaves. A search drops the stale entries that it meets, and the rest go when the
  * table is full and is built anew. So leaving costs nothing, and a steady loop allocates nothing.
  */
-final class KeyIndex<T extends Link<T>> {
+final class KeyIndex<T extends ListNode<T>> {
     private static final int LEAST = 64;
     private static final int LARGE = 4096;
 
     /** Entries are numbered from 1. */
     private static final int NONE = 0;
 
-    final Chain<T> members = new Chain<>();
+    final IntrusiveList<T> members = new IntrusiveList<>();
     private final KeyedQueue<T> queue;
     private Table<T> table = new Table<>(LEAST);
 

@@ -1,22 +1,22 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.list.ListNode;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A queue in which the oldest member with a key is found in constant time, amortised. Members leave it by
- * {@link Link#unlink}.
+ * {@link ListNode#unlink}.
  *
  * <p>A search walks the queue. One that passes many members moves them into a hash index, so that none is passed
  * twice. A queue that is short, or used in order, never has an index.
  */
-abstract class KeyedQueue<T extends Link<T>> {
+abstract class KeyedQueue<T extends ListNode<T>> {
     static final int LONGEST_WALK = 16;
 
     /** The members that are not indexed. They are younger than all that are. */
-    final Chain<T> recent = new Chain<>();
+    final IntrusiveList<T> recent = new IntrusiveList<>();
 
     /** While false, {@link #recent} is the whole queue. */
     boolean anyIndexed;

@@ -2,11 +2,11 @@ package dev.tutti.runtime.messaging;
 
 import dev.tutti.Communicator;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.list.ListNode;
 import org.jspecify.annotations.Nullable;
 
 /** The posted receives and unexpected messages of one peer, in one layer of one matching context. */
-final class MatchQueues extends Link<MatchQueues> {
+final class MatchQueues extends ListNode<MatchQueues> {
     static final class Posted extends KeyedQueue<Receive> {
         @Override
         long key(Receive receive) {

@@ -2,7 +2,7 @@ package dev.tutti.runtime.messaging;
 
 import dev.tutti.Communicator;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.list.IntrusiveList;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
  * closes. So no backlog slows the messages of another peer or communicator.
  */
 final class Matcher {
-    private final UnexpectedMessages pool = new UnexpectedMessages();
+    private final UnexpectedMessagePool pool = new UnexpectedMessagePool();
     private final Map<Long, MatchingContext> contexts = new HashMap<>();
 
     /** Each peer's queues, after those for any source. */
-    private final List<Chain<MatchQueues>> byPeer = new ArrayList<>();
+    private final List<IntrusiveList<MatchQueues>> byPeer = new ArrayList<>();
 
     /** The queues that have kept a message since the last audit, or still did then. */
     private final List<MatchQueues> audited = new ArrayList<>();
@@ -32,11 +32,11 @@ final class Matcher {
 
     Matcher(int size) {
         for (int chain = 0; chain <= size; chain++) {
-            byPeer.add(new Chain<>());
+            byPeer.add(new IntrusiveList<>());
         }
     }
 
-    UnexpectedMessages pool() {
+    UnexpectedMessagePool pool() {
         return pool;
     }
 
@@ -169,7 +169,7 @@ final class Matcher {
         }
     }
 
-    private Chain<MatchQueues> chainOf(int peer) {
+    private IntrusiveList<MatchQueues> chainOf(int peer) {
         return byPeer.get(peer == Communicator.ANY_SOURCE ? 0 : peer + 1);
     }
 

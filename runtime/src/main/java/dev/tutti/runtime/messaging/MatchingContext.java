@@ -6,7 +6,7 @@ import dev.tutti.Communicator;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.list.IntrusiveList;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -35,10 +35,10 @@ public final class MatchingContext {
     /** Whether a collective's message may be waiting for its receive. */
     boolean anyKeptForCollectives;
 
-    final Transfers transfers = new Transfers();
+    final PendingMessages transfers = new PendingMessages();
 
     /** Messages that a matched probe has taken out of the queues. */
-    final Chain<UnexpectedMessage> setAside = new Chain<>();
+    final IntrusiveList<UnexpectedMessage> setAside = new IntrusiveList<>();
 
     private final MessageLayer messages;
     private final Matcher matcher;
@@ -47,7 +47,7 @@ public final class MatchingContext {
     private @Nullable Listener listener;
 
     @Nullable
-    Port port;
+    ActiveMessagePort port;
 
     private int[] jobRanks = {};
     private long[] ids = {};
@@ -87,8 +87,8 @@ public final class MatchingContext {
     }
 
     /** Opens the connected matching context to active messages. */
-    public Port openPort() {
-        port = new Port(messages, this, ids);
+    public ActiveMessagePort openPort() {
+        port = new ActiveMessagePort(messages, this, ids);
         return port;
     }
 
@@ -285,7 +285,7 @@ public final class MatchingContext {
     }
 
     /** Fails the program's pending sends and receives. */
-    public void abortProgram(TuttiException cause) {
+    public void abortPointToPoint(TuttiException cause) {
         long context = Frame.context(id, 0);
         List<Receive> posted = new ArrayList<>();
         for (MatchQueues own : queues) {

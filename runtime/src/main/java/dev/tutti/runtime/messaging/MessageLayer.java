@@ -6,11 +6,11 @@ import dev.tutti.Communicator;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.MessagePoller;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.Silence;
-import dev.tutti.runtime.progress.Traffic;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.Transport;
@@ -27,18 +27,18 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A rank's messages: it polls the transports, and hands each frame to the peer's state that it concerns. */
-public final class MessageLayer implements Traffic, Receiver {
+public final class MessageLayer implements MessagePoller, Receiver {
     private static final long SUSPECT_TICK_MILLIS = 20;
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final int rank;
     private final int size;
     private final Matcher matcher;
     private final Liveness liveness;
-    private final Reserve reserve;
+    private final BacklogBudget reserve;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
-    private final Chain<Outbound> busy = new Chain<>();
+    private final IntrusiveList<Outbound> busy = new IntrusiveList<>();
     private final List<Receive> behind = new ArrayList<>();
     private Transport[] transports = {};
     private Peer[] peers = {};
@@ -54,13 +54,13 @@ public final class MessageLayer implements Traffic, Receiver {
      * {@code fatal} hears why this rank cannot go on.
      */
     public MessageLayer(
-            Engine engine,
+            ProgressEngine engine,
             int rank,
             int size,
             BiConsumer<Integer, String> unreachable,
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
-        reserve = new Reserve(engine);
+        reserve = new BacklogBudget(engine);
         liveness = new Liveness(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
@@ -76,7 +76,7 @@ public final class MessageLayer implements Traffic, Receiver {
     /** Starts to use the transports, with the endpoint of each other rank. */
     public void wire(List<Transport> inUse, IntFunction<Endpoint> endpoints) {
         transports = inUse.toArray(Transport[]::new);
-        SingleCopy singleCopy = new SingleCopy();
+        SingleCopyGuard singleCopy = new SingleCopyGuard();
         peers = new Peer[size];
         Arrays.setAll(peers, peer -> {
             Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
@@ -112,7 +112,7 @@ public final class MessageLayer implements Traffic, Receiver {
     /** Does what depends on time passing. */
     public void tick() {
         audit();
-        long _ = review(engine.isAwaited(), false);
+        long _ = review(engine.hasWaiters(), false);
         if (links != null) {
             links.tick();
         }
@@ -178,7 +178,7 @@ public final class MessageLayer implements Traffic, Receiver {
 
     @Override
     public long arm() {
-        long millis = review(engine.isAwaited(), true);
+        long millis = review(engine.hasWaiters(), true);
         boolean quiet = self.flushed();
         for (Transport transport : transports) {
             quiet &= transport.arm();
@@ -187,7 +187,7 @@ public final class MessageLayer implements Traffic, Receiver {
     }
 
     @Override
-    public void testedInVain() {
+    public void onIdleTest() {
         long _ = review(true, false);
     }
 
@@ -274,7 +274,7 @@ public final class MessageLayer implements Traffic, Receiver {
         return waiting && reserve.isWanted() ? reserve.review(aboutToSleep) : Long.MAX_VALUE;
     }
 
-    Reserve reserve() {
+    BacklogBudget reserve() {
         return reserve;
     }
 

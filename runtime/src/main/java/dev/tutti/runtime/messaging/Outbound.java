@@ -4,11 +4,11 @@ import dev.tutti.Data;
 import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.list.ListNode;
 import dev.tutti.runtime.messaging.Send.Stage;
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.RemoteMemory;
 import java.lang.foreign.MemorySegment;
@@ -17,7 +17,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Everything that this rank sends to one peer, in order. */
-final class Outbound extends Link<Outbound> {
+final class Outbound extends ListNode<Outbound> {
     /** Frames of one message before the rank looks at what comes in, so that two long sends overlap their receives. */
     private static final int FRAMES_IN_A_ROW = 4;
 
@@ -33,21 +33,21 @@ final class Outbound extends Link<Outbound> {
         }
     }
 
-    private final Engine engine;
-    private final Chain<Outbound> busy;
-    private final SingleCopy singleCopy;
+    private final ProgressEngine engine;
+    private final IntrusiveList<Outbound> busy;
+    private final SingleCopyGuard singleCopy;
     private final Endpoint endpoint;
     private final Credit[] credit;
     private final int maxPayload;
     private final long eagerLimit;
     private final long singleCopyFrom;
-    private final Controls controls = new Controls();
-    private final Backlog backlog;
-    private final Chain<Send> queued = new Chain<>();
+    private final ControlQueue controls = new ControlQueue();
+    private final RtsWindow backlog;
+    private final IntrusiveList<Send> queued = new IntrusiveList<>();
     private final Offered offered = new Offered();
 
     /** Sends whose last frame is committed but still needs this rank's calls to leave. */
-    private final Chain<Send> unflushed = new Chain<>();
+    private final IntrusiveList<Send> unflushed = new IntrusiveList<>();
 
     private @Nullable TuttiException gone;
     private long frames;
@@ -57,13 +57,13 @@ final class Outbound extends Link<Outbound> {
     private PackedBuffer buffer = Frame.NO_BUFFER;
 
     /** While it has anything left to do, it keeps itself in {@code busy}. */
-    Outbound(Engine engine, Chain<Outbound> busy, SingleCopy singleCopy, Endpoint endpoint, Credit[] credit) {
+    Outbound(ProgressEngine engine, IntrusiveList<Outbound> busy, SingleCopyGuard singleCopy, Endpoint endpoint, Credit[] credit) {
         this.engine = engine;
         this.busy = busy;
         this.singleCopy = singleCopy;
         this.endpoint = endpoint;
         this.credit = credit;
-        backlog = new Backlog(credit[0]);
+        backlog = new RtsWindow(credit[0]);
         // Whole elements of every predefined type, so that a piece can be reduced as it comes.
         maxPayload = endpoint.maxPayload() & -16;
         eagerLimit = Math.min(endpoint.eagerLimit(), credit[0].longest());

@@ -4,8 +4,8 @@ import dev.tutti.Data;
 import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayDeque;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A request for a message, and then the message on its way in. */
-public abstract class Receive extends Transfer<Receive> {
+public abstract class Receive extends MessageOperation<Receive> {
     protected Data data = Data.empty();
     protected long offset;
 
@@ -38,7 +38,7 @@ public abstract class Receive extends Transfer<Receive> {
     /** Pieces that another thread took from the transport for the owner. */
     private @Nullable ArrayDeque<byte[]> backlog;
 
-    protected Receive(Engine engine) {
+    protected Receive(ProgressEngine engine) {
         super(engine);
     }
 

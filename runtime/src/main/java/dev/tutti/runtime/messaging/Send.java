@@ -3,12 +3,12 @@ package dev.tutti.runtime.messaging;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.transport.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
 /** A message on its way out. */
-public class Send extends Transfer<Send> {
+public class Send extends MessageOperation<Send> {
     enum Stage {
         /** Nothing has left yet. */
         NEW,
@@ -35,7 +35,7 @@ public class Send extends Transfer<Send> {
     /** Whether it would be eager if there were credit. */
     boolean small;
 
-    /** Whether its offer counts against the {@link Backlog}'s bound. */
+    /** Whether its offer counts against the {@link RtsWindow}'s bound. */
     boolean counted;
 
     /** Whether the peer was told where to read it. */
@@ -56,7 +56,7 @@ public class Send extends Transfer<Send> {
 
     int destination;
 
-    public Send(Engine engine) {
+    public Send(ProgressEngine engine) {
         super(engine);
     }
 

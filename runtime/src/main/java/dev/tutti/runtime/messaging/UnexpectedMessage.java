@@ -1,11 +1,11 @@
 package dev.tutti.runtime.messaging;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.list.ListNode;
 import org.jspecify.annotations.Nullable;
 
 /** A message that came before its receive: an eager one with its bytes, or the offer of a longer one. */
-public final class UnexpectedMessage extends Link<UnexpectedMessage> {
+public final class UnexpectedMessage extends ListNode<UnexpectedMessage> {
     static final byte[] NO_BYTES = {};
 
     int sender;
@@ -32,10 +32,10 @@ public final class UnexpectedMessage extends Link<UnexpectedMessage> {
     /** Whether an offer's bytes have been asked for, though no receive had matched it. */
     boolean fetched;
 
-    /** What it has taken from the {@link Reserve}. If anything, it has cost no credit. */
+    /** What it has taken from the {@link BacklogBudget}. If anything, it has cost no credit. */
     int reserved;
 
-    private @Nullable Offer offer;
+    private @Nullable Rts offer;
 
     /** Why its bytes will never come, once a probe has set it aside. */
     @Nullable
@@ -44,9 +44,9 @@ public final class UnexpectedMessage extends Link<UnexpectedMessage> {
     UnexpectedMessage() {}
 
     /** Returns the rest of an offer's frame. */
-    Offer offer() {
+    Rts offer() {
         if (offer == null) {
-            offer = new Offer(this);
+            offer = new Rts(this);
         }
         return offer;
     }

@@ -16,12 +16,12 @@ public interface Awaited {
     String describe();
 
     /** Adds what must happen for the wait to end. Only a wait that has stalled is asked. */
-    default void addNeeds(List<Need> needs) {
-        needs.add(Need.other());
+    default void addDependencies(List<WaitDependency> needs) {
+        needs.add(WaitDependency.other());
     }
 
     /** Returns false if any one of its needs ends the wait. */
-    default boolean needsAll() {
+    default boolean waitsForAll() {
         return true;
     }
 }

@@ -14,14 +14,14 @@ public final class LongWaits {
 
     private record Verdict(long begun, TuttiException cause) {}
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final ReentrantLock lock;
-    private final Sleepers sleepers;
+    private final WaitingThreads sleepers;
     private final Supplier<String> report;
     private final Map<Thread, Verdict> verdicts = new HashMap<>();
     private volatile boolean stalled;
 
-    LongWaits(Engine engine, ReentrantLock lock, Sleepers sleepers, Supplier<String> report) {
+    LongWaits(ProgressEngine engine, ReentrantLock lock, WaitingThreads sleepers, Supplier<String> report) {
         this.engine = engine;
         this.lock = lock;
         this.sleepers = sleepers;
@@ -37,7 +37,7 @@ public final class LongWaits {
 
     /** Returns whether the program has unfinished requests. Without the lock, the answer may be out of date. */
     public boolean hasRequests() {
-        return engine.hasUnattended();
+        return engine.hasBackgroundOperations();
     }
 
     /** Takes the engine's lock without counting as a call, and returns whether it could in time. */
@@ -63,7 +63,7 @@ public final class LongWaits {
 
     /** Returns how often this has been asked of the oldest collective that a request stands for, or 0. */
     public int ageOldestRequest() {
-        return engine.oldestDriven() instanceof Operation<?> operation ? operation.age() : 0;
+        return engine.oldestCallback() instanceof AsyncOperation<?> operation ? operation.age() : 0;
     }
 
     /** Makes a wait throw, unless it ends first. */

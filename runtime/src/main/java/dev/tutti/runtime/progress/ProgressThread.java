@@ -31,7 +31,7 @@ public final class ProgressThread implements Awaited {
     /** A job that ends sooner never loads the classes that watch for hangs. */
     private static final long WATCH_AFTER_NANOS = 700_000_000;
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final int rank;
 
     private @Nullable Thread thread;
@@ -48,7 +48,7 @@ public final class ProgressThread implements Awaited {
     private int inVain;
     private long callsSeen;
 
-    ProgressThread(Engine engine, int rank) {
+    ProgressThread(ProgressEngine engine, int rank) {
         this.engine = engine;
         this.rank = rank;
     }
@@ -164,15 +164,15 @@ public final class ProgressThread implements Awaited {
     }
 
     private void look() {
-        if (!engine.tryEnterQuietly()) {
+        if (!engine.tryEnterUncounted()) {
             return;
         }
         try {
-            resting = engine.isAwaited();
+            resting = engine.hasWaiters();
             boolean away = engine.calls() == callsSeen;
             callsSeen = engine.calls();
             if (!resting && (away || futures > 0)) {
-                engine.stayUntil(this);
+                engine.sleepUntil(this);
             } else if (!resting) {
                 // A program that only makes calls which end at once never polls.
                 engine.progress();
@@ -192,11 +192,11 @@ public final class ProgressThread implements Awaited {
                 slowYields++;
                 continue;
             }
-            if (!engine.tryEnterQuietly()) {
+            if (!engine.tryEnterUncounted()) {
                 break;
             }
             try {
-                if (engine.isAwaited() || !engine.hasUnattended()) {
+                if (engine.hasWaiters() || !engine.hasBackgroundOperations()) {
                     break;
                 }
                 if (engine.progress()) {
@@ -204,7 +204,7 @@ public final class ProgressThread implements Awaited {
                     lastMove = System.nanoTime();
                 } else if (System.nanoTime() - lastMove > POLL_NANOS) {
                     callsSeen = engine.calls();
-                    engine.stayUntil(this);
+                    engine.sleepUntil(this);
                     return true;
                 }
             } finally {

@@ -5,10 +5,10 @@ import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.AsyncOperation;
 import dev.tutti.runtime.progress.Failures;
-import dev.tutti.runtime.progress.Need;
-import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.spi.JobRequest;
 import java.util.List;
 import java.util.RandomAccess;
@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The program's handle on an operation. */
 public class OperationRequest implements JobRequest {
-    final Engine engine;
-    final Operation<?> operation;
+    final ProgressEngine engine;
+    final AsyncOperation<?> operation;
 
     /** Whether its end has been reported by a wait, so that a wait for any passes it over. */
     boolean awaited;
@@ -37,7 +37,7 @@ public class OperationRequest implements JobRequest {
 
     private @Nullable TuttiException misuse;
 
-    public OperationRequest(Engine engine, Operation<?> operation) {
+    public OperationRequest(ProgressEngine engine, AsyncOperation<?> operation) {
         this.engine = engine;
         this.operation = operation;
     }
@@ -132,7 +132,7 @@ public class OperationRequest implements JobRequest {
     public final int[] someOf(Request[] requests, boolean wait) {
         engine.enter();
         try {
-            return new AnyRequest(engine, own(requests)).some(wait);
+            return new WaitAny(engine, own(requests)).some(wait);
         } finally {
             engine.exit();
         }
@@ -143,7 +143,7 @@ public class OperationRequest implements JobRequest {
     public final List<Status> allOf(Request[] requests) {
         engine.enter();
         try {
-            return new AllRequests(engine, own(requests)).await();
+            return new WaitAll(engine, own(requests)).await();
         } finally {
             engine.exit();
         }
@@ -170,10 +170,10 @@ public class OperationRequest implements JobRequest {
         }
     }
 
-    static void addNeeds(OperationRequest[] requests, List<Need> needs) {
+    static void addDependencies(OperationRequest[] requests, List<WaitDependency> needs) {
         for (OperationRequest request : requests) {
             if (!request.operation.ready()) {
-                request.operation.addNeeds(needs);
+                request.operation.addDependencies(needs);
             }
         }
     }
@@ -183,7 +183,7 @@ public class OperationRequest implements JobRequest {
     }
 
     final int firstByReading(List<? extends Request> requests) {
-        return new AnyRequest(engine, own(requests.toArray(new Request[0]))).awaitOne();
+        return new WaitAny(engine, own(requests.toArray(new Request[0]))).awaitOne();
     }
 
     final OperationRequest own(Request other) {

@@ -1,11 +1,11 @@
 package dev.tutti.runtime.request;
 
 import dev.tutti.Request;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.list.ListNode;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Link;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.List;
 
 /**
@@ -23,7 +23,7 @@ final class WatchedList implements Awaited {
     private static final long NANOS_PER_REQUEST = 20;
 
     /** A request's place in the list. */
-    static final class Place extends Link<Place> implements Runnable {
+    static final class Place extends ListNode<Place> implements Runnable {
         final OperationRequest request;
         WatchedList list;
         int index;
@@ -49,9 +49,9 @@ final class WatchedList implements Awaited {
         }
     }
 
-    private final Engine engine;
-    private final Chain<Place> running = new Chain<>();
-    private final Chain<Place> ended = new Chain<>();
+    private final ProgressEngine engine;
+    private final IntrusiveList<Place> running = new IntrusiveList<>();
+    private final IntrusiveList<Place> ended = new IntrusiveList<>();
 
     /** The list's length when the places were last right. */
     private int length;
@@ -63,7 +63,7 @@ final class WatchedList implements Awaited {
 
     private boolean inUse;
 
-    private WatchedList(Engine engine) {
+    private WatchedList(ProgressEngine engine) {
         this.engine = engine;
     }
 
@@ -95,14 +95,14 @@ final class WatchedList implements Awaited {
     }
 
     @Override
-    public void addNeeds(List<Need> needs) {
+    public void addDependencies(List<WaitDependency> needs) {
         for (Place place = running.first(); place != null; place = place.next()) {
-            place.request.operation.addNeeds(needs);
+            place.request.operation.addDependencies(needs);
         }
     }
 
     @Override
-    public boolean needsAll() {
+    public boolean waitsForAll() {
         return false;
     }
 
@@ -201,7 +201,7 @@ final class WatchedList implements Awaited {
         return index >= 0 && index < requests.size() && requests.get(index) == place.request;
     }
 
-    private static void forget(Chain<Place> places) {
+    private static void forget(IntrusiveList<Place> places) {
         for (Place place = places.first(); place != null; place = places.first()) {
             place.unlink();
         }

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.status;
 
 import dev.tutti.runtime.collective.CollectiveLog;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.status.StatusMessage.Disagreement;
 import dev.tutti.runtime.status.StatusMessage.SenderClosed;
 import java.util.ArrayList;
@@ -124,7 +124,7 @@ final class Disagreements {
 
     private static void findClosedSenders(List<Snapshot> ranks, int receiver, int place, List<Verdict> verdicts) {
         for (Snapshot.Call call : ranks.get(receiver).waits()) {
-            for (Need need : call.needs()) {
+            for (WaitDependency need : call.needs()) {
                 if (!isNamedReceive(call, need)) {
                     continue;
                 }
@@ -145,9 +145,9 @@ final class Disagreements {
     }
 
     /** Returns whether a call cannot end without a message from one rank. */
-    static boolean isNamedReceive(Snapshot.Call call, Need need) {
-        return call.needsAll()
-                && need.kind() == Need.Kind.RECEIVE
+    static boolean isNamedReceive(Snapshot.Call call, WaitDependency need) {
+        return call.waitsForAll()
+                && need.kind() == WaitDependency.Kind.RECEIVE
                 && need.ranks().size() == 1;
     }
 }

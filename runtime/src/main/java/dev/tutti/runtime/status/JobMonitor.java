@@ -1,8 +1,8 @@
 package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.status.StatusMessage.Answer;
 import dev.tutti.runtime.status.StatusMessage.Deadlock;
 import dev.tutti.runtime.status.StatusMessage.Question;
@@ -154,7 +154,7 @@ public final class JobMonitor {
         Stream<Long> awaited = snapshots.stream()
                 .flatMap(rank -> rank.waits().stream())
                 .flatMap(call -> call.needs().stream())
-                .map(Need::communicator);
+                .map(WaitDependency::communicator);
         Stream<Long> pending = snapshots.stream()
                 .flatMap(rank -> rank.logs().stream())
                 .filter(log -> !log.pending().isEmpty())

@@ -2,8 +2,8 @@ package dev.tutti.runtime.status;
 
 import dev.tutti.Communicator;
 import dev.tutti.JobStatus;
-import dev.tutti.runtime.progress.Need;
 import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -92,8 +92,8 @@ final class Reports {
 
     private List<Integer> awaited(Snapshot snapshot, Snapshot.Call call) {
         SortedSet<Integer> awaited = new TreeSet<>();
-        for (Need need : call.needs()) {
-            CallLog log = need.kind() == Need.Kind.COLLECTIVE ? snapshot.log(need.communicator()) : null;
+        for (WaitDependency need : call.needs()) {
+            CallLog log = need.kind() == WaitDependency.Kind.COLLECTIVE ? snapshot.log(need.communicator()) : null;
             List<Integer> late = log == null || log.pending().isEmpty() ? List.of() : absentFrom(log);
             awaited.addAll(late.isEmpty() ? need.ranks() : late);
         }
@@ -123,7 +123,7 @@ final class Reports {
 
     private List<Integer> certainlyAwaited(Snapshot snapshot) {
         return snapshot.waits().stream()
-                .filter(call -> call.needsAll() && call.millis() >= CYCLE_MILLIS)
+                .filter(call -> call.waitsForAll() && call.millis() >= CYCLE_MILLIS)
                 .flatMap(call -> awaited(snapshot, call).stream())
                 .toList();
     }
@@ -131,11 +131,11 @@ final class Reports {
     /** Finds receives beside a message that differs in only one of tag, sender and communicator. */
     private void findNearMisses(int rank) {
         Snapshot snapshot = ranks.get(rank);
-        List<Need> receives = snapshot.calls().stream()
+        List<WaitDependency> receives = snapshot.calls().stream()
                 .flatMap(call -> call.needs().stream())
-                .filter(need -> need.kind() == Need.Kind.RECEIVE)
+                .filter(need -> need.kind() == WaitDependency.Kind.RECEIVE)
                 .toList();
-        for (Need need : receives) {
+        for (WaitDependency need : receives) {
             for (Snapshot.Unmatched kept : snapshot.unmatched()) {
                 JobStatus.Unmatched message = kept.message();
                 boolean sameTag = need.tag() == message.tag() || need.tag() == Communicator.ANY_TAG;

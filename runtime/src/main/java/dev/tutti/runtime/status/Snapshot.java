@@ -1,7 +1,7 @@
 package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,8 +37,8 @@ public record Snapshot(
      */
     public record Call(
             String description,
-            List<Need> needs,
-            boolean needsAll,
+            List<WaitDependency> needs,
+            boolean waitsForAll,
             long threadId,
             String thread,
             String source,

@@ -1,11 +1,11 @@
 package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
-import dev.tutti.runtime.messaging.Inventory;
+import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.LongWaits;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.progress.Waiter;
 import dev.tutti.runtime.status.StatusMessage.Question;
 import java.util.ArrayList;
@@ -27,13 +27,13 @@ final class Snapshots {
     private static final int MOST_MESSAGES = 8;
     private static final int LONGEST_TEXT = 400;
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final LongWaits waits;
-    private final Inventory inventory;
+    private final MessageInspector inventory;
     private final RankState state;
     private final long jvm;
 
-    Snapshots(Engine engine, LongWaits waits, Inventory inventory, RankState state, long jvm) {
+    Snapshots(ProgressEngine engine, LongWaits waits, MessageInspector inventory, RankState state, long jvm) {
         this.engine = engine;
         this.waits = waits;
         this.inventory = inventory;
@@ -52,9 +52,9 @@ final class Snapshots {
         }
     }
 
-    static List<Need> needsOf(Awaited awaited) {
-        List<Need> needs = new ArrayList<>();
-        awaited.addNeeds(needs);
+    static List<WaitDependency> needsOf(Awaited awaited) {
+        List<WaitDependency> needs = new ArrayList<>();
+        awaited.addDependencies(needs);
         return needs;
     }
 
@@ -112,7 +112,7 @@ final class Snapshots {
         return new Snapshot.Call(
                 cut(waiter.awaited().describe()),
                 firstNeeds(waiter.awaited()),
-                waiter.awaited().needsAll(),
+                waiter.awaited().waitsForAll(),
                 thread.threadId(),
                 thread.getName().isEmpty() ? "#" + thread.threadId() : cut(thread.getName()),
                 withSource ? cut(SourceLines.of(thread.getStackTrace())) : "",
@@ -120,24 +120,24 @@ final class Snapshots {
     }
 
     /** Returns at least one. What is left out counts as unknown, unless it is a message or like one that is given. */
-    private static List<Need> firstNeeds(Awaited awaited) {
-        List<Need> first = new ArrayList<>();
+    private static List<WaitDependency> firstNeeds(Awaited awaited) {
+        List<WaitDependency> first = new ArrayList<>();
         Set<Long> collectives = new LinkedHashSet<>();
         boolean unknown = false;
-        for (Need need : needsOf(awaited)) {
-            if (need.kind() == Need.Kind.COLLECTIVE && !collectives.add(need.communicator())) {
+        for (WaitDependency need : needsOf(awaited)) {
+            if (need.kind() == WaitDependency.Kind.COLLECTIVE && !collectives.add(need.communicator())) {
                 continue;
             }
             if (first.size() < MOST_NEEDS) {
                 List<Integer> ranks = need.ranks()
                         .subList(0, Math.min(MOST_RANKS, need.ranks().size()));
-                first.add(new Need(need.kind(), need.communicator(), need.tag(), ranks));
+                first.add(new WaitDependency(need.kind(), need.communicator(), need.tag(), ranks));
             } else {
-                unknown |= need.kind() != Need.Kind.RECEIVE && need.kind() != Need.Kind.SEND;
+                unknown |= need.kind() != WaitDependency.Kind.RECEIVE && need.kind() != WaitDependency.Kind.SEND;
             }
         }
         if (unknown || first.isEmpty()) {
-            first.add(Need.other());
+            first.add(WaitDependency.other());
         }
         return first;
     }

@@ -2,11 +2,11 @@ package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.messaging.Inventory;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.progress.LongWaits;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.progress.Waiter;
 import dev.tutti.runtime.status.StatusMessage.Answer;
 import dev.tutti.runtime.status.StatusMessage.Deadlock;
@@ -46,9 +46,9 @@ public final class StallWatch implements Runnable {
 
     private static final long JVM = ThreadLocalRandom.current().nextLong();
 
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final LongWaits waits;
-    private final Inventory inventory;
+    private final MessageInspector inventory;
     private final RankState state;
     private final int size;
     private final boolean failsDeadlocks;
@@ -65,8 +65,8 @@ public final class StallWatch implements Runnable {
     private @Nullable Report lastReport;
 
     public StallWatch(
-            Engine engine,
-            Inventory inventory,
+            ProgressEngine engine,
+            MessageInspector inventory,
             RankState state,
             int rank,
             int size,
@@ -224,9 +224,9 @@ public final class StallWatch implements Runnable {
     }
 
     private static boolean awaits(Waiter waiter, SenderClosed closed) {
-        return waiter.awaited().needsAll()
+        return waiter.awaited().waitsForAll()
                 && Snapshots.needsOf(waiter.awaited()).stream()
-                        .anyMatch(need -> need.kind() == Need.Kind.RECEIVE
+                        .anyMatch(need -> need.kind() == WaitDependency.Kind.RECEIVE
                                 && need.communicator() == closed.communicator()
                                 && need.ranks().equals(List.of(closed.sender())));
     }

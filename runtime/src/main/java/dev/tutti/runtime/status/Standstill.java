@@ -2,7 +2,7 @@ package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
 import dev.tutti.coll.Form;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.WaitDependency;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -46,11 +46,11 @@ final class Standstill {
             }
             inFlight += rank.counters().framesSent() - rank.counters().framesReceived();
             for (Snapshot.Call call : rank.waits()) {
-                for (Need need : call.needs()) {
-                    if (need.kind() == Need.Kind.OTHER) {
+                for (WaitDependency need : call.needs()) {
+                    if (need.kind() == WaitDependency.Kind.OTHER) {
                         return false;
                     }
-                    if (need.kind() == Need.Kind.COLLECTIVE) {
+                    if (need.kind() == WaitDependency.Kind.COLLECTIVE) {
                         communicators.add(need.communicator());
                     }
                 }

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.status;
 
 import dev.tutti.JobStatus;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.status.StatusMessage.Answer;
 import dev.tutti.runtime.status.StatusMessage.Deadlock;
 import dev.tutti.runtime.status.StatusMessage.Disagreement;
@@ -91,7 +91,7 @@ public final class StatusCodec {
         out.number(counters.gone()).flag(counters.blocked()).flag(counters.full());
         out.list(snapshot.calls(), call -> {
             out.text(call.description()).list(call.needs(), need -> write(out, need));
-            out.flag(call.needsAll()).number(call.threadId()).text(call.thread());
+            out.flag(call.waitsForAll()).number(call.threadId()).text(call.thread());
             out.text(call.source()).number(call.millis());
         });
         out.list(snapshot.unmatched(), kept -> write(out.number(kept.communicator()), kept.message()));
@@ -111,13 +111,13 @@ public final class StatusCodec {
                 in.list(in::number));
     }
 
-    private static void write(Encoder out, Need need) {
+    private static void write(Encoder out, WaitDependency need) {
         out.number(need.kind().ordinal()).number(need.communicator());
         out.number(need.tag()).numbers(need.ranks());
     }
 
-    private static Need need(Decoder in) throws ProtocolException {
-        return new Need(in.oneOf(Need.Kind.values()), in.number(), (int) in.number(), in.list(in::rank));
+    private static WaitDependency need(Decoder in) throws ProtocolException {
+        return new WaitDependency(in.oneOf(WaitDependency.Kind.values()), in.number(), (int) in.number(), in.list(in::rank));
     }
 
     private static void write(Encoder out, JobStatus.Unmatched message) {

@@ -8,7 +8,7 @@ import dev.tutti.Op;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.request.OperationRequest;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 abstract class Accesses implements Window {
     final Fate fate;
-    final Engine engine;
+    final ProgressEngine engine;
     final Target[] targets;
 
     /** That of a dynamic window. */
@@ -168,7 +168,7 @@ abstract class Accesses implements Window {
     final <T> T under(Supplier<T> call) {
         engine.enter();
         try {
-            fate.checkSound();
+            fate.checkNotFailed();
             T result = call.get();
             fate.port.push();
             return result;
@@ -277,7 +277,7 @@ abstract class Accesses implements Window {
             Extent within = directory == null ? target.extent : directory.find(target.rank, place.lowest());
             checkOpen(target);
             target.start(transfer, within);
-            fate.checkSound();
+            fate.checkNotFailed();
             return transfer;
         } finally {
             engine.exit();
@@ -291,7 +291,7 @@ abstract class Accesses implements Window {
     }
 
     private void checkOpen(Target target) {
-        fate.checkSound();
+        fate.checkNotFailed();
         fate.checkPresent(target.rank);
         if (!target.open) {
             throw new TuttiException("Rank " + fate.rank + " has no epoch open to rank " + target.rank

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.window;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.transport.Rdma;
 import java.util.ArrayDeque;
@@ -21,7 +21,7 @@ final class DeviceCopies implements Pump.Source {
     private final BounceSlots slots;
     private final int target;
     private final Queue<Copy> queued = new ArrayDeque<>(0);
-    private final Chain<Transfer> underWay = new Chain<>();
+    private final IntrusiveList<Transfer> underWay = new IntrusiveList<>();
 
     DeviceCopies(Fate fate, Pump pump, Rdma rdma, BounceSlots slots, int target) {
         this.fate = fate;

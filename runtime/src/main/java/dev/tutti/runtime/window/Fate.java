@@ -5,10 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.messaging.Port;
+import dev.tutti.runtime.messaging.ActiveMessagePort;
 import dev.tutti.runtime.progress.Awaited;
-import dev.tutti.runtime.progress.Engine;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 final class Fate {
     private static final byte[] NO_PAYLOAD = {};
 
-    final Engine engine;
-    final Port port;
+    final ProgressEngine engine;
+    final ActiveMessagePort port;
     final int rank;
     private final @Nullable TuttiException[] departures;
     private Consumer<TuttiException> onEnd = _ -> {};
     private @Nullable TuttiException end;
 
-    Fate(Engine engine, Port port, int rank, int size) {
+    Fate(ProgressEngine engine, ActiveMessagePort port, int rank, int size) {
         this.engine = engine;
         this.port = port;
         this.rank = rank;
@@ -51,7 +51,7 @@ final class Fate {
         }
     }
 
-    void checkSound() {
+    void checkNotFailed() {
         engine.checkRunning();
         if (end != null) {
             throw Failures.here(end);
@@ -86,13 +86,13 @@ final class Fate {
             port.push();
             throw e;
         }
-        checkSound();
+        checkNotFailed();
     }
 
     /** Makes progress without waiting, and returns whether something is done. */
     boolean test(BooleanSupplier done) {
         boolean over = engine.test(new Wait(done, rank, ""));
-        checkSound();
+        checkNotFailed();
         return over;
     }
 

@@ -2,14 +2,14 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.messaging.Port;
+import dev.tutti.runtime.messaging.ActiveMessagePort;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** Hands each of a window's frames to the state that it concerns. One that cannot be served fails the window. */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record Inbox(Fate fate, Target[] targets, Server server, LockQueue locks, Barrier barrier, Directory directory)
-        implements Port.Handler {
+        implements ActiveMessagePort.Handler {
     @Override
     public void receive(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes) {
         if (fate.hasEnded()) {

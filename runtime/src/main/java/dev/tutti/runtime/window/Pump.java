@@ -1,12 +1,12 @@
 package dev.tutti.runtime.window;
 
-import dev.tutti.runtime.progress.Driven;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressCallback;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Retries a window's queues that had no room, whenever the rank makes progress. */
-final class Pump implements Driven {
+final class Pump implements ProgressCallback {
     /** A queue of things to send. */
     interface Source {
         /** Sends what there is room for, and returns whether that was all. */
@@ -33,7 +33,7 @@ final class Pump implements Driven {
         sources.add(source);
         if (!driven) {
             driven = true;
-            fate.engine.drive(this);
+            fate.engine.register(this);
         }
     }
 

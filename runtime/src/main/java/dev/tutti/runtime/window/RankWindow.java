@@ -237,7 +237,7 @@ final class RankWindow extends Accesses {
     // Calls that never wait keep the background thread away, and would leave other ranks' requests lying.
     private void serveOthers() {
         engine.progress();
-        fate.checkSound();
+        fate.checkNotFailed();
     }
 
     private Directory dynamic(String call) {

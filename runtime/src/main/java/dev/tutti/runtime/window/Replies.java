@@ -2,7 +2,7 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.messaging.Port;
+import dev.tutti.runtime.messaging.ActiveMessagePort;
 import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -39,7 +39,7 @@ final class Replies implements Pump.Source {
 
     @Override
     public boolean push() {
-        Port port = fate.port;
+        ActiveMessagePort port = fate.port;
         for (Reply reply = queue.peek(); reply != null && fate.departure(origin) == null; reply = queue.peek()) {
             long left = reply.stripes().bytes() + reply.fetched().bytes() - sent;
             int bytes = (int) Math.min(left, port.maxPayload(origin));

@@ -1,8 +1,8 @@
 package dev.tutti.runtime.window;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.messaging.Port;
-import dev.tutti.runtime.progress.Chain;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.messaging.ActiveMessagePort;
 import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -15,10 +15,10 @@ final class Requests implements Pump.Source {
 
     private final Fate fate;
     private final Pump pump;
-    private final Port port;
+    private final ActiveMessagePort port;
     private final int target;
-    private final Chain<Transfer> queued = new Chain<>();
-    private final Chain<Transfer> asked = new Chain<>();
+    private final IntrusiveList<Transfer> queued = new IntrusiveList<>();
+    private final IntrusiveList<Transfer> asked = new IntrusiveList<>();
     private final Queue<Question> questions = new ArrayDeque<>(0);
     private int budget = Protocol.REPLY_BUDGET;
 

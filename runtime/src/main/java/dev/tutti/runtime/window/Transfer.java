@@ -2,12 +2,12 @@ package dev.tutti.runtime.window;
 
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Chain;
-import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.progress.AsyncOperation;
 import org.jspecify.annotations.Nullable;
 
 /** One access that takes time. It ends when its buffers are free. */
-final class Transfer extends Operation<Transfer> {
+final class Transfer extends AsyncOperation<Transfer> {
     final int kind;
     final Data origin;
     final Data result;
@@ -50,7 +50,7 @@ final class Transfer extends Operation<Transfer> {
     }
 
     /** Returns whether a chain, which is in order, holds none of the transfers up to that number. */
-    static boolean arePast(Chain<Transfer> transfers, long number) {
+    static boolean arePast(IntrusiveList<Transfer> transfers, long number) {
         Transfer oldest = transfers.first();
         return oldest == null || oldest.number > number;
     }

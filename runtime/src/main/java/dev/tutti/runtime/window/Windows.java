@@ -5,7 +5,7 @@ import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
 import dev.tutti.runtime.messaging.MessageLayer;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.transport.Rdma;
 import java.io.IOException;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class Windows {
     private static final long MOST_BYTES = 1L << 60;
 
-    final Engine engine;
+    final ProgressEngine engine;
     final MessageLayer messages;
     final Set<RankWindow> open = new LinkedHashSet<>();
 
@@ -35,7 +35,7 @@ public final class Windows {
 
     private final Map<Rdma, Optional<BounceSlots>> slots = new HashMap<>(0);
 
-    public Windows(Engine engine, MessageLayer messages) {
+    public Windows(ProgressEngine engine, MessageLayer messages) {
         this.engine = engine;
         this.messages = messages;
     }

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -52,11 +52,11 @@ class FrameFuzzTest {
     }
 
     private final class Trial {
-        final List<Operation<?>> operations = new ArrayList<>();
+        final List<AsyncOperation<?>> operations = new ArrayList<>();
         final List<Integer> accused = new ArrayList<>();
         private final List<byte[]> buffers = new ArrayList<>();
         private final Random random;
-        private final Engine engine;
+        private final ProgressEngine engine;
         private final MessageLayer messages;
         private final MatchingContext matching;
 
@@ -86,9 +86,9 @@ class FrameFuzzTest {
             payload.fill((byte) 7);
             messages.deliver(1, 0, Frame.word1(0), 0, payload, 0, 0);
             assertThat(accused).containsExactly(1);
-            assertThat(operations).allMatch(Operation::ready);
+            assertThat(operations).allMatch(AsyncOperation::ready);
 
-            Operation<?> honest = receive(2, 0, 3);
+            AsyncOperation<?> honest = receive(2, 0, 3);
             messages.deliver(2, 0, Frame.word1(Frame.EAGER, 3, 0), 0, payload, 0, 3);
             assertThat(honest.ready() && honest.failure() == null).isTrue();
             assertThat(Arrays.copyOfRange(buffers.getLast(), MARGIN, MARGIN + 3))
@@ -151,7 +151,7 @@ class FrameFuzzTest {
     }
 
     private static final class Bounded extends Receive {
-        Bounded(Engine engine, Data target) {
+        Bounded(ProgressEngine engine, Data target) {
             super(engine);
             into(target, 0, false);
         }

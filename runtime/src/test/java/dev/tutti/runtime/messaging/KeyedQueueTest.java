@@ -2,7 +2,7 @@ package dev.tutti.runtime.messaging;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.runtime.progress.Link;
+import dev.tutti.runtime.list.ListNode;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class KeyedQueueTest {
-    private static final class Member extends Link<Member> {
+    private static final class Member extends ListNode<Member> {
         long key;
         long serial;
     }

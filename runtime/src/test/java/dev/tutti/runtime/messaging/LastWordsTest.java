@@ -3,7 +3,7 @@ package dev.tutti.runtime.messaging;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Selector;
@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class LastWordsTest implements MatchingContext.Listener {
     private final List<String> heard = new ArrayList<>();
     private final Selector selector;
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final MessageLayer messages;
     private final MatchingContext matching;
 

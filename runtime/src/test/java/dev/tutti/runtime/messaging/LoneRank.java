@@ -1,6 +1,6 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.nio.channels.Selector;
 import java.time.Duration;
@@ -9,10 +9,10 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 
 /** Rank 0 of a job whose other ranks the test plays, with one matching context of them all. */
-public record LoneRank(Engine engine, MessageLayer messages, MatchingContext matching) {
+public record LoneRank(ProgressEngine engine, MessageLayer messages, MatchingContext matching) {
     /** {@code accused} hears of each peer that the rank gives up. */
     public static LoneRank of(Selector selector, int size, IntConsumer accused) {
-        Engine engine = new Engine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
+        ProgressEngine engine = new ProgressEngine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
         MessageLayer messages = new MessageLayer(engine, 0, size, (peer, _) -> accused.accept(peer), engine::shutDown);
         messages.wire(List.of(), _ -> new Sink());
         MatchingContext matching = messages.openContext();

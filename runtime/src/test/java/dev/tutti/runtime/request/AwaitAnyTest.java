@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.progress.Engine;
-import dev.tutti.runtime.progress.Operation;
+import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -26,12 +26,12 @@ import org.junit.jupiter.api.Test;
 
 class AwaitAnyTest {
     private final Selector selector;
-    private final Engine engine;
+    private final ProgressEngine engine;
     private final Counted list = new Counted();
 
     AwaitAnyTest() throws IOException {
         selector = Selector.open();
-        engine = new Engine(selector, new WaitTimeout(0, Duration.ofSeconds(10), Duration.ofDays(1)));
+        engine = new ProgressEngine(selector, new WaitTimeout(0, Duration.ofSeconds(10), Duration.ofDays(1)));
     }
 
     @AfterEach
@@ -39,7 +39,7 @@ class AwaitAnyTest {
         selector.close();
     }
 
-    private final class Step extends Operation<Step> {
+    private final class Step extends AsyncOperation<Step> {
         Step() {
             super(AwaitAnyTest.this.engine);
             begin();
@@ -140,7 +140,7 @@ class AwaitAnyTest {
     void aPersistentRequestIsReturnedOnceForEachRunAndItsFutureStillCompletes() throws Exception {
         fill(100);
         Step step = new Step();
-        RepeatedRequest repeated = new RepeatedRequest(engine, step, step::restart, () -> {}, () -> null);
+        RestartableRequest repeated = new RestartableRequest(engine, step, step::restart, () -> {}, () -> null);
         list.requests.set(50, repeated);
         for (int run = 0; run < 3; run++) {
             CompletableFuture<Status> future = repeated.start().future();

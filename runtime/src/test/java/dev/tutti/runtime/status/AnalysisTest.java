@@ -7,7 +7,7 @@ import dev.tutti.JobStatus;
 import dev.tutti.JobStatus.State;
 import dev.tutti.coll.Form;
 import dev.tutti.runtime.Mutations;
-import dev.tutti.runtime.progress.Need;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.status.StatusMessage.Answer;
 import dev.tutti.runtime.status.StatusMessage.Disagreement;
 import dev.tutti.runtime.status.StatusMessage.Report;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 class AnalysisTest {
     private static final long BARRIER = (long) Collective.Kind.BARRIER.ordinal() << 51;
     private static final long SCAN = (long) Collective.Kind.SCAN.ordinal() << 51;
-    private static final Need COLLECTIVE = new Need(Need.Kind.COLLECTIVE, 0, 0, List.of());
+    private static final WaitDependency COLLECTIVE = new WaitDependency(WaitDependency.Kind.COLLECTIVE, 0, 0, List.of());
 
     @Test
     void aRankThatLagsBehindDoesNotDisagree() {
@@ -40,7 +40,7 @@ class AnalysisTest {
 
     @Test
     void closingIsAMistakeOnlyBeforeACallThatAnotherRankMakes() {
-        Snapshot closer = waiting(Need.other(), 0, 0, log(CallLog.State.CLOSED, BARRIER));
+        Snapshot closer = waiting(WaitDependency.other(), 0, 0, log(CallLog.State.CLOSED, BARRIER));
         assertThat(Disagreements.find(List.of(inCollective(BARRIER), closer), List.of()))
                 .isEmpty();
         assertThat(Disagreements.find(List.of(inCollective(BARRIER, SCAN), closer), List.of()))
@@ -50,7 +50,7 @@ class AnalysisTest {
 
     @Test
     void theLogsOfAFailedCommunicatorAreNotCompared() {
-        Snapshot failed = waiting(Need.other(), 0, 0, log(CallLog.State.FAILED, SCAN));
+        Snapshot failed = waiting(WaitDependency.other(), 0, 0, log(CallLog.State.FAILED, SCAN));
         assertThat(Disagreements.find(List.of(inCollective(BARRIER), failed), List.of()))
                 .isEmpty();
     }
@@ -61,7 +61,7 @@ class AnalysisTest {
                 .isTrue();
         assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 4, 2), receiving(0, 2, 3))))
                 .isFalse();
-        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 0, 0), waiting(Need.other(), 0, 0))))
+        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 0, 0), waiting(WaitDependency.other(), 0, 0))))
                 .isFalse();
     }
 
@@ -140,8 +140,8 @@ class AnalysisTest {
         assertThat(refused).isBetween(100, 4_900);
     }
 
-    private static Need receive(int source) {
-        return new Need(Need.Kind.RECEIVE, 0, 0, List.of(source));
+    private static WaitDependency receive(int source) {
+        return new WaitDependency(WaitDependency.Kind.RECEIVE, 0, 0, List.of(source));
     }
 
     private static Snapshot receiving(int source, long sent, long received) {
@@ -162,7 +162,7 @@ class AnalysisTest {
                 0, "the world", state, BitSet.valueOf(new long[] {3}), calls.length, last.hashCode(), last, pending);
     }
 
-    private static Snapshot waiting(Need need, long sent, long received, CallLog... logs) {
+    private static Snapshot waiting(WaitDependency need, long sent, long received, CallLog... logs) {
         return new Snapshot(
                 State.WAITING,
                 "",

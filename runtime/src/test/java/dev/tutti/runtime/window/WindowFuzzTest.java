@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.messaging.LoneRank;
-import dev.tutti.runtime.progress.Engine;
+import dev.tutti.runtime.progress.ProgressEngine;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -45,7 +45,7 @@ class WindowFuzzTest {
     private final class Trial {
         private final byte[] array = new byte[WINDOW + 2 * MARGIN];
         private final Random random;
-        private final Engine engine;
+        private final ProgressEngine engine;
         private final Fate fate;
         private final Inbox inbox;
 
@@ -77,7 +77,7 @@ class WindowFuzzTest {
                 if (fate.hasEnded() && kind != Protocol.FAILED) {
                     refused++;
                     assertThat(array).isEqualTo(before);
-                    assertThatThrownBy(fate::checkSound)
+                    assertThatThrownBy(fate::checkNotFailed)
                             .isInstanceOf(TuttiException.class)
                             .hasMessageContaining("could not take a message from rank 1");
                 } else if (!Arrays.equals(array, before)) {

@@ -1,0 +1,337 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Blocks;
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Intercommunicator;
+import dev.tutti.Op;
+import dev.tutti.Topology;
+import dev.tutti.call.Calls;
+import dev.tutti.coll.Membership;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.messaging.Primitives;
+import org.jspecify.annotations.Nullable;
+
+/** Checks a collective's arguments, once, so that no module has to. */
+final class ArgumentCheck {
+    private static final String SEND = "send";
+    private static final String RECEIVE = "receive";
+
+    private final Membership members;
+    private final int rank;
+    private final int size;
+    private final boolean inter;
+
+    /** The number of ranks that this one has a block for. */
+    private final int peers;
+
+    ArgumentCheck(Membership members) {
+        this.members = members;
+        rank = members.rank();
+        size = members.size();
+        inter = members.remoteSize() > 0;
+        peers = inter ? members.remoteSize() : size;
+    }
+
+    // Not a pattern switch: that is linked on first use, and then tries each type in turn.
+    @NotInlined
+    void check(Collective call) {
+        switch (Calls.kind(given(call, "call"))) {
+            case BARRIER -> {}
+            case BCAST -> bcast((Collective.Bcast) call);
+            case GATHER -> gather((Collective.Gather) call);
+            case GATHERV -> gatherv((Collective.Gatherv) call);
+            case SCATTER -> scatter((Collective.Scatter) call);
+            case SCATTERV -> scatterv((Collective.Scatterv) call);
+            case ALLGATHER -> allgather(call.input(), call.output());
+            case ALLGATHERV ->
+                ownBlock(((Collective.Allgatherv) call).send(), blocks(call.outputBlocks(), RECEIVE, peers));
+            case ALLTOALL -> alltoall(call.input(), call.output());
+            case ALLTOALLV, ALLTOALLW -> alltoall(call.inputBlocks(), call.outputBlocks());
+            case REDUCE -> reduce((Collective.Reduce) call);
+            case ALLREDUCE -> reduction(Calls.input(call), Calls.output(call), ((Collective.Allreduce) call).op());
+            case REDUCE_SCATTER -> reduceScatter((Collective.ReduceScatter) call);
+            case REDUCE_SCATTER_BLOCK -> reduceScatterBlock((Collective.ReduceScatterBlock) call);
+            case SCAN, EXSCAN -> scan(call.input(), call.output(), ((Collective.Reduction) call).op());
+            default -> neighbors(call);
+        }
+    }
+
+    @NotInlined
+    private void neighbors(Collective call) {
+        switch (call.kind()) {
+            case NEIGHBOR_ALLGATHER -> {
+                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
+                apart(call.input(), call.output());
+            }
+            case NEIGHBOR_ALLGATHERV ->
+                apart(
+                        call.input(),
+                        blocks(call.outputBlocks(), RECEIVE, sources()).packed());
+            case NEIGHBOR_ALLTOALL -> {
+                divisible(given(call.input(), SEND), SEND, destinations());
+                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
+                apart(call.input(), call.output());
+            }
+            default -> neighborAlltoall(call.inputBlocks(), call.outputBlocks());
+        }
+    }
+
+    @NotInlined
+    private void bcast(Collective.Bcast call) {
+        Data data = given(call.data(), "data");
+        if (!isRoot(call.root()) && takesPart(call.root())) {
+            writable(data, "data");
+        }
+    }
+
+    @NotInlined
+    private void allgather(Data send, Data receive) {
+        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        if (separate(send, receive) && !inter) {
+            holds(receive, RECEIVE, send, size);
+        }
+    }
+
+    @NotInlined
+    private void alltoall(Data send, Data receive) {
+        divisible(given(send, SEND), SEND, peers);
+        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        if (separate(send, receive) && !inter) {
+            holds(receive, RECEIVE, send, 1);
+        }
+    }
+
+    @NotInlined
+    private void reduction(Data send, @Nullable Data receive, Op op) {
+        given(op, "op").unit(given(send, SEND).type());
+        Data result = given(receive, RECEIVE);
+        if (separate(send, result)) {
+            op.unit(result.type());
+            holds(result, RECEIVE, send, 1);
+        }
+    }
+
+    @NotInlined
+    private void scan(Data send, Data receive, Op op) {
+        if (inter) {
+            throw new BadArgumentException("call", "an intercommunicator has no scan or exscan.");
+        }
+        reduction(send, receive, op);
+    }
+
+    private void reduce(Collective.Reduce call) {
+        boolean root = isRoot(call.root());
+        if (root && !inter) {
+            reduction(call.send(), call.receive(), call.op());
+        } else if (root) {
+            given(call.op(), "op").unit(writable(call.receive(), RECEIVE).type());
+        } else if (takesPart(call.root())) {
+            given(call.op(), "op").unit(given(call.send(), SEND).type());
+        }
+    }
+
+    private void gather(Collective.Gather call) {
+        Data send = given(call.send(), SEND);
+        if (isRoot(call.root())) {
+            Data receive = writable(call.receive(), RECEIVE);
+            if (!inter && separate(send, receive)) {
+                holds(receive, RECEIVE, send, size);
+            }
+            divisible(receive, RECEIVE, peers);
+        }
+    }
+
+    private void scatter(Collective.Scatter call) {
+        if (isRoot(call.root())) {
+            Data send = given(call.send(), SEND);
+            if (!inter && send != call.receive() && separate(send, call.receive())) {
+                holds(send, SEND, call.receive(), size);
+            }
+            divisible(send, SEND, peers);
+        } else if (takesPart(call.root())) {
+            writable(call.receive(), RECEIVE);
+        }
+    }
+
+    private void gatherv(Collective.Gatherv call) {
+        if (isRoot(call.root())) {
+            Blocks receive = blocks(call.receive(), RECEIVE, peers);
+            writable(receive.packed(), RECEIVE);
+            if (!inter) {
+                ownBlock(call.send(), receive);
+            }
+        } else if (takesPart(call.root())) {
+            given(call.send(), SEND);
+        }
+    }
+
+    private void scatterv(Collective.Scatterv call) {
+        Data receive = call.receive();
+        if (isRoot(call.root())) {
+            Blocks send = blocks(call.send(), SEND, peers);
+            if (!inter && receive != null) {
+                apart(send.packed(), receive);
+                holds(receive, RECEIVE, send.block(rank), 1);
+            }
+        } else if (takesPart(call.root())) {
+            writable(receive, RECEIVE);
+        }
+    }
+
+    private void ownBlock(@Nullable Data send, Blocks receive) {
+        if (separate(send == null ? receive.packed() : send, receive.packed()) && send != null && !inter) {
+            holds(receive.block(rank), RECEIVE, send, 1);
+        }
+    }
+
+    private void alltoall(@Nullable Blocks send, @Nullable Blocks receive) {
+        Blocks received = blocks(receive, RECEIVE, peers);
+        Data output = received.packed();
+        if (send == receive) {
+            separate(output, output);
+        } else {
+            Blocks sent = blocks(send, SEND, peers);
+            apart(sent.packed(), output);
+            if (!inter) {
+                holds(received.block(rank), RECEIVE, sent.block(rank), 1);
+            }
+        }
+    }
+
+    private void reduceScatter(Collective.ReduceScatter call) {
+        Blocks send = blocks(call.send(), SEND, size);
+        given(call.op(), "op").unit(send.packed().type());
+        Data receive = call.receive();
+        if (receive == null) {
+            separate(send.packed(), send.packed());
+        } else {
+            apart(send.packed(), receive);
+            holds(receive, RECEIVE, send.block(rank), 1);
+        }
+    }
+
+    private void reduceScatterBlock(Collective.ReduceScatterBlock call) {
+        int unit = given(call.op(), "op").unit(given(call.send(), SEND).type());
+        if (separate(call.send(), call.receive())) {
+            holds(call.send(), SEND, call.receive(), size);
+        }
+        divisible(call.send(), SEND, size);
+        if (unit > 0 && call.send().bytes() / size % unit != 0) {
+            throw new BadArgumentException(SEND, "its " + size + " blocks would cut an element in two.");
+        }
+    }
+
+    private void neighborAlltoall(@Nullable Blocks send, @Nullable Blocks receive) {
+        apart(
+                blocks(send, SEND, destinations()).packed(),
+                blocks(receive, RECEIVE, sources()).packed());
+    }
+
+    private boolean isRoot(int root) {
+        if ((root < 0 || root >= peers)
+                && !(inter && (root == Intercommunicator.ROOT || root == Communicator.NULL_RANK))) {
+            throw new BadArgumentException(
+                    "root", root + " is not from 0 to " + (peers - 1) + (inter ? ", nor ROOT or NULL_RANK." : "."));
+        }
+        return root == (inter ? Intercommunicator.ROOT : rank);
+    }
+
+    private static boolean takesPart(int root) {
+        return root != Communicator.NULL_RANK;
+    }
+
+    /** Checks a pair of buffers, and returns false for the in-place form. */
+    private boolean separate(Data send, Data receive) {
+        if (send != receive || given(send, SEND).bytes() == 0) {
+            apart(send, receive);
+            return true;
+        }
+        if (inter) {
+            throw new BadArgumentException(RECEIVE, "an intercommunicator has no in-place calls. Give two buffers.");
+        }
+        writable(receive, "data");
+        return false;
+    }
+
+    @NotInlined
+    private static void apart(Data send, Data receive) {
+        if (given(send, SEND).overlaps(writable(receive, RECEIVE))) {
+            throw new BadArgumentException(
+                    RECEIVE, "overlaps send. Give separate memory, or use the call's in-place form, with one buffer.");
+        }
+    }
+
+    @NotInlined
+    private static void holds(Data data, String argument, Data block, int blocks) {
+        if (data.bytes() != block.bytes() * blocks
+                || (data.type() != block.type() && !Primitives.fit(Primitives.of(block), Primitives.of(data)))) {
+            throw misfit(data, argument, block, blocks);
+        }
+    }
+
+    private static BadArgumentException misfit(Data data, String argument, Data block, int blocks) {
+        return new BadArgumentException(
+                argument,
+                data.bytes() == block.bytes() * blocks
+                        ? "holds " + data.type() + ", but the other buffer " + block.type() + "."
+                        : "has " + Primitives.amount(data.bytes(), data) + ", but must have "
+                                + Primitives.amount(block.bytes() * blocks, data)
+                                + (blocks == 1 ? "" : ", a block for each of " + blocks + " ranks")
+                                + ". Data.of(array, offset, count) takes part of an array.");
+    }
+
+    @NotInlined
+    private static void divisible(Data data, String argument, int blocks) {
+        // A primitive cannot be cut, but one derived element may well hold all the blocks.
+        if (blocks > 0 && data.bytes() % ((long) blocks * Primitives.width(data.type())) != 0) {
+            throw new BadArgumentException(
+                    argument,
+                    "has " + Primitives.amount(data.bytes(), data) + ", which is not " + blocks + " equal blocks.");
+        }
+    }
+
+    private static Blocks blocks(@Nullable Blocks blocks, String argument, int expected) {
+        Blocks checked = given(blocks, argument);
+        if (checked.size() != expected) {
+            throw new BadArgumentException(
+                    argument, "has " + checked.size() + " blocks, but must have " + expected + ".");
+        }
+        return checked;
+    }
+
+    private static Data writable(@Nullable Data data, String argument) {
+        Data checked = given(data, argument);
+        if (checked.isReadOnly() && checked.bytes() > 0) {
+            throw new BadArgumentException(argument, "is read-only, and cannot receive.");
+        }
+        if (checked.overlapsItself()) {
+            throw new BadArgumentException(
+                    argument, "overlaps itself, and cannot receive. Give each element its own place.");
+        }
+        return checked;
+    }
+
+    private static <T> T given(@Nullable T value, String argument) {
+        if (value == null) {
+            throw new BadArgumentException(argument, "is missing, and this rank needs it.");
+        }
+        return value;
+    }
+
+    private int sources() {
+        return topology().sources().size();
+    }
+
+    private int destinations() {
+        return topology().destinations().size();
+    }
+
+    private Topology topology() {
+        return members.topology()
+                .orElseThrow(() -> new BadArgumentException(
+                        "call", "a neighbourhood collective needs a communicator from cartesian or graph."));
+    }
+}

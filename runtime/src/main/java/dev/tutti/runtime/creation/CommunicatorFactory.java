@@ -1,0 +1,278 @@
+package dev.tutti.runtime.creation;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Grid;
+import dev.tutti.Group;
+import dev.tutti.RankFailedException;
+import dev.tutti.Topology;
+import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.collective.InternalAllgather;
+import dev.tutti.runtime.group.DisplayNames;
+import dev.tutti.runtime.group.Members;
+import dev.tutti.runtime.group.TransportMap;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.module.ModuleHost;
+import dev.tutti.runtime.registry.CommunicatorState;
+import dev.tutti.runtime.registry.StackSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
+public final class CommunicatorFactory {
+    /** A rank of the new communicator, with its own number for it. */
+    record Member(int jobRank, long matching) {}
+
+    private static final long OUTSIDE = Long.MIN_VALUE;
+    private static final int CONTEXT = 0;
+    private static final int COLOR = 1;
+    private static final int KEY = 2;
+
+    private final ModuleHost host;
+    private final CommunicatorState parent;
+    private final Members old;
+    private final MatchingContext matching;
+    private final Map<String, String> arguments = new LinkedHashMap<>();
+    private InternalAllgather parentAllgather;
+    private StackSettings settings;
+    private Map<String, String> overrides = Map.of();
+    private @Nullable String owner;
+    private boolean failsWithParent = true;
+    private boolean built;
+
+    private CommunicatorFactory(ModuleHost host, CommunicatorState parent) {
+        this.host = host;
+        this.parent = parent;
+        old = parent.members();
+        parentAllgather = parent.allgather();
+        settings = parent.settings();
+        matching = parent.registry().messages().openContext();
+    }
+
+    /** Runs a recipe under the engine's lock, and frees the new matching context if that makes no communicator. */
+    public static <T> T of(ModuleHost host, CommunicatorState parent, Function<CommunicatorFactory, T> recipe) {
+        parent.engine().enter();
+        try {
+            parent.checkUsable();
+            return ofFailed(host, parent, recipe);
+        } finally {
+            parent.engine().exit();
+        }
+    }
+
+    /** As {@link #of}, for a recipe that needs no collective of the parent. The caller holds the lock. */
+    public static <T> T ofFailed(ModuleHost host, CommunicatorState parent, Function<CommunicatorFactory, T> recipe) {
+        CommunicatorFactory child = new CommunicatorFactory(host, parent);
+        try {
+            return recipe.apply(child);
+        } finally {
+            if (!child.built) {
+                child.matching.close();
+            }
+        }
+    }
+
+    /** Returns this rank's number for the new communicator. */
+    public long contextId() {
+        return matching.id();
+    }
+
+    /** Makes the communicator of the peers that have given a context id. The entries of all others are negative. */
+    public CommunicatorState ofSurvivors(long[] contextIds) {
+        List<Member> own = new ArrayList<>();
+        List<Member> other = new ArrayList<>();
+        for (int peer = 0; peer < contextIds.length; peer++) {
+            if (contextIds[peer] >= 0) {
+                (peer < old.size() ? own : other).add(new Member(old.matching().jobRank(peer), contextIds[peer]));
+            }
+        }
+        if (old.isInter() && other.isEmpty()) {
+            throw new TuttiException("No rank of the other group is left to shrink " + old.name() + " to.");
+        }
+        failsWithParent = false;
+        return build(own, other, Optional.empty());
+    }
+
+    public CommunicatorFactory with(Map<String, String> parameters) {
+        overrides = parameters;
+        return this;
+    }
+
+    /** Makes it a component's subgroup, whose stack leaves that component out. */
+    public CommunicatorFactory ownedBy(String component) {
+        owner = component;
+        settings = settings.without(component);
+        return this;
+    }
+
+    /** Has a copy or a split count the parent's ranks by other means than a blocking collective. */
+    public CommunicatorFactory gatheringBy(InternalAllgather census) {
+        parentAllgather = census;
+        return this;
+    }
+
+    /** Requires an argument to be the same on all ranks of the new communicator. */
+    public CommunicatorFactory requireEqual(String argument, String value) {
+        arguments.put(argument, value);
+        return this;
+    }
+
+    public CommunicatorState copy(Optional<Topology> topology) {
+        return split(0, 0, topology);
+    }
+
+    public CommunicatorState split(int color, int key, Optional<Topology> topology) {
+        return divide(color, key, topology)
+                .orElseThrow(() -> new BadArgumentException("color", "no rank of the other group gave " + color + "."));
+    }
+
+    public Optional<CommunicatorState> create(Group group) {
+        int key = placeIn(group);
+        if (!old.isInter()) {
+            requireEqual("group", group.toString());
+        }
+        long color = key < 0 ? OUTSIDE : old.isInter() ? 0 : group.jobRanks()[0];
+        Optional<CommunicatorState> made = divide(color, key, Optional.empty());
+        if (made.isPresent() && made.get().members().size() != group.size()) {
+            made.get().close();
+            throw new BadArgumentException("group", "is " + group + ", but some of those ranks gave another.");
+        }
+        return made;
+    }
+
+    public CommunicatorState createGroup(Group group, int tag) {
+        int place = placeIn(group);
+        if (place < 0) {
+            throw new BadArgumentException("group", "is " + group + ", without this rank. Only its members call this.");
+        }
+        if (tag < 0) {
+            throw new BadArgumentException("tag", tag + " is negative.");
+        }
+        int[] jobRanks = group.jobRanks();
+        int[] peers = Arrays.stream(jobRanks).map(old.matching()::peerOf).toArray();
+        long[][] census = InternalAllgather.over(new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
+                .ofNumbers(matching.id());
+        List<Member> own = IntStream.range(0, peers.length)
+                .mapToObj(member -> new Member(jobRanks[member], census[member][CONTEXT]))
+                .toList();
+        return requireEqual("group", group.toString()).build(own, List.of(), Optional.empty());
+    }
+
+    public CommunicatorState merge(boolean high) {
+        long[][] census = parent.allgather().ofNumbers(matching.id(), high ? 1 : 0, 0);
+        List<Member> own = members(census, 0, old.size());
+        List<Member> other = members(census, old.size(), census.length);
+        long order = census[0][COLOR] - census[old.size()][COLOR];
+        boolean ownFirst =
+                order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
+        return build(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
+    }
+
+    public CommunicatorState intercommunicator(LeaderExchange leaders) {
+        long[][] census = parent.allgather().ofNumbers(matching.id());
+        List<Member> own = members(census, 0, old.size());
+        return build(own, leaders.otherGroup(own), Optional.empty());
+    }
+
+    /** Returns this rank's place in a group of the parent's ranks, or -1. */
+    private int placeIn(Group group) {
+        Group own = old.group(0, old.size());
+        if (group.difference(own).size() > 0) {
+            throw new BadArgumentException(
+                    "group", "holds the job's ranks " + group.difference(own) + ", which the communicator lacks.");
+        }
+        return own.translate(old.rank(), group).orElse(-1);
+    }
+
+    @NotInlined
+    private Optional<CommunicatorState> divide(long color, int key, Optional<Topology> topology) {
+        long[][] census = parentAllgather.ofNumbers(matching.id(), color, key);
+        List<Member> own = sameColor(census, color, 0, old.size());
+        List<Member> other = sameColor(census, color, old.size(), census.length);
+        return color == OUTSIDE || (old.isInter() && other.isEmpty())
+                ? Optional.empty()
+                : Optional.of(build(own, other, topology));
+    }
+
+    /** Returns those of some peers that gave a color, by their keys and then in their old order. */
+    private List<Member> sameColor(long[][] census, long color, int fromPeer, int toPeer) {
+        long[] order = new long[toPeer - fromPeer];
+        int count = 0;
+        for (int peer = fromPeer; peer < toPeer; peer++) {
+            if (census[peer][COLOR] == color) {
+                order[count++] = census[peer][KEY] << Integer.SIZE | peer;
+            }
+        }
+        Arrays.sort(order, 0, count);
+        List<Member> members = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            members.add(member(census, (int) order[i]));
+        }
+        return members;
+    }
+
+    private List<Member> members(long[][] census, int fromPeer, int toPeer) {
+        return IntStream.range(fromPeer, toPeer)
+                .mapToObj(peer -> member(census, peer))
+                .toList();
+    }
+
+    private Member member(long[][] census, int peer) {
+        return new Member(old.matching().jobRank(peer), census[peer][CONTEXT]);
+    }
+
+    @NotInlined
+    private CommunicatorState build(List<Member> own, List<Member> other, Optional<Topology> topology) {
+        List<Member> peers = concat(own, other);
+        int[] jobRanks = new int[peers.size()];
+        long[] ids = new long[peers.size()];
+        for (int peer = 0; peer < ids.length; peer++) {
+            jobRanks[peer] = peers.get(peer).jobRank();
+            ids[peer] = peers.get(peer).matching();
+        }
+        matching.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
+        int rank = matching.peerOf(old.matching().jobRank(old.rank()));
+        DisplayNames names = owner == null || old.isInter()
+                ? DisplayNames.of("communicator " + matching.id())
+                : old.names().subgroup(owner, member -> old.matching().peerOf(matching.jobRank(member)));
+        // Only an intercommunicator can have peers that its parent lacks.
+        boolean samePeers = other.isEmpty() && ids.length == old.matching().peers();
+        Optional<TransportMap.Common> common = samePeers ? old.common() : old.transports().common(jobRanks);
+        Members members = new Members(matching, rank, own.size(), topology, old.transports(), names, common);
+        CommunicatorState child = new CommunicatorState(parent.registry(), members);
+        if (topology.orElse(null) instanceof Grid grid) {
+            requireEqual("dimensions", Arrays.toString(grid.dimensions()));
+            requireEqual("periodic", Arrays.toString(grid.periodic()));
+        }
+        if (failsWithParent) {
+            parent.collectives().checkNotFailed();
+            parent.collectives().addDependent(child.collectives());
+        }
+        built = true;
+        try {
+            new StackBuilder(host, child).build(settings, overrides, arguments, child.allgather());
+        } catch (RankFailedException e) {
+            // The news may have come from a peer, ahead of this rank's own. A revoke of the parent must still name it.
+            if (failsWithParent) {
+                parent.collectives().failPending(e);
+            }
+            throw e;
+        } finally {
+            parent.collectives().removeDependent(child.collectives());
+        }
+        return child;
+    }
+
+    private static List<Member> concat(List<Member> first, List<Member> second) {
+        List<Member> both = new ArrayList<>(first);
+        both.addAll(second);
+        return both;
+    }
+}

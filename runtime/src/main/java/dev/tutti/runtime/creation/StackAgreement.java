@@ -1,0 +1,124 @@
+package dev.tutti.runtime.creation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.base.stack.Selection;
+import dev.tutti.runtime.collective.Allgatherer;
+import dev.tutti.runtime.progress.RankList;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+
+/** The ranks' check that they have built the same stack. Either all pass, or all fail with the same message. */
+final class StackAgreement {
+    private static final String SEPARATOR = "\0";
+    private static final int MOST_NAMED = 8;
+    private static final Entry ABSENT = new Entry("absent", "");
+
+    private record Entry(String value, String origin) {}
+
+    private StackAgreement() {}
+
+    /**
+     * Compares hashes, and the whole text only if they differ.
+     *
+     * @param arguments what else must be alike, by name
+     */
+    static void require(Selection selection, Map<String, String> arguments, Allgatherer allgatherer) {
+        long hash = 31 * selection.hash() + (arguments.isEmpty() ? 0 : Selection.hash(arguments));
+        if (!isAlike(hash, selection.problem(), allgatherer)) {
+            Map<String, String> summary = new LinkedHashMap<>(arguments);
+            summary.putAll(selection.summary());
+            throw difference(encode(summary, selection.origins(), selection.problem()), allgatherer);
+        }
+    }
+
+    /** Takes part for a rank that has no stack at all, and throws. */
+    static void refuse(String problem, Allgatherer allgatherer) {
+        if (!isAlike(0, Optional.of(problem), allgatherer)) {
+            throw difference(encode(Map.of(), Map.of(), Optional.of(problem)), allgatherer);
+        }
+    }
+
+    /** Returns whether all ranks gave the same; throws if that includes a problem. */
+    private static boolean isAlike(long hash, Optional<String> problem, Allgatherer allgatherer) {
+        long mine = problem.isEmpty() ? hash : Selection.hash(Map.of("", problem.get()));
+        for (long[] theirs : allgatherer.ofNumbers(mine)) {
+            if (theirs[0] != mine) {
+                return false;
+            }
+        }
+        if (problem.isPresent()) {
+            throw new ConfigurationException(problem.get(), null);
+        }
+        return true;
+    }
+
+    private static ConfigurationException difference(byte[] mine, Allgatherer allgatherer) {
+        return new ConfigurationException(explain(allgatherer.ofBytes(mine)), null);
+    }
+
+    private static byte[] encode(Map<String, String> summary, Map<String, String> origins, Optional<String> problem) {
+        StringJoiner text = new StringJoiner(SEPARATOR).add(problem.orElse(""));
+        summary.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")));
+        return text.toString().getBytes(UTF_8);
+    }
+
+    private static String explain(List<byte[]> texts) {
+        List<Map<String, Entry>> summaries = new ArrayList<>();
+        Set<String> names = new LinkedHashSet<>();
+        for (byte[] text : texts) {
+            String[] fields = new String(text, UTF_8).split(SEPARATOR, -1);
+            if (!fields[0].isEmpty()) {
+                return "Rank " + summaries.size() + " cannot make the communicator: " + fields[0];
+            }
+            Map<String, Entry> summary = new LinkedHashMap<>();
+            for (int i = 1; i + 2 < fields.length; i += 3) {
+                summary.put(fields[i], new Entry(fields[i + 1], fields[i + 2]));
+            }
+            names.addAll(summary.keySet());
+            summaries.add(summary);
+        }
+        return names.stream()
+                .flatMap(name -> difference(name, summaries).stream())
+                .limit(MOST_NAMED)
+                .collect(Collectors.joining(
+                        "\n  ",
+                        "The ranks of a communicator must have the same components, parameters and arguments, but"
+                                + " differ in:\n  ",
+                        ""));
+    }
+
+    private static Optional<String> difference(String name, List<Map<String, Entry>> summaries) {
+        Map<String, List<Integer>> ranksByValue = new LinkedHashMap<>();
+        for (int rank = 0; rank < summaries.size(); rank++) {
+            ranksByValue
+                    .computeIfAbsent(
+                            summaries.get(rank).getOrDefault(name, ABSENT).value(), _ -> new ArrayList<>())
+                    .add(rank);
+        }
+        if (ranksByValue.size() == 1) {
+            return Optional.empty();
+        }
+        return Optional.of(ranksByValue.entrySet().stream()
+                .limit(MOST_NAMED)
+                .map(entry -> entry.getKey() + " on " + ranks(entry.getValue())
+                        + from(summaries.get(entry.getValue().getFirst()).getOrDefault(name, ABSENT)))
+                .collect(Collectors.joining("; ", name + ": ", "")));
+    }
+
+    private static String from(Entry entry) {
+        return entry.origin().isEmpty() ? "" : " (from " + entry.origin() + ")";
+    }
+
+    private static String ranks(List<Integer> ranks) {
+        return RankList.of(ranks, MOST_NAMED);
+    }
+}

@@ -1,0 +1,2 @@
+/** Makes communicators: finds their members, swaps context ids, and builds the same coll stack on all ranks. */
+package dev.tutti.runtime.creation;

@@ -1,0 +1,105 @@
+package dev.tutti.runtime.messaging;
+
+import dev.tutti.runtime.progress.AsyncOperation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** What a rank's message layer holds, for the job's report. Its methods are called with the engine's lock held. */
+public final class MessageInspector {
+    private final MessageLayer messages;
+    private final int size;
+
+    public MessageInspector(MessageLayer messages, int size) {
+        this.messages = messages;
+        this.size = size;
+    }
+
+    public int jobSize() {
+        return size;
+    }
+
+    /** Returns the program's sends and receives that have not ended. */
+    public List<AsyncOperation<?>> transfers() {
+        List<AsyncOperation<?>> found = new ArrayList<>(messages.matcher().wildcards());
+        for (int rank = 0; rank < size; rank++) {
+            for (Receive receive : messages.matcher().postedFor(rank)) {
+                if (Frame.layer(receive.context) == 0) {
+                    found.add(receive);
+                }
+            }
+            for (Send send : messages.peer(rank).out.pending()) {
+                if (Frame.layer(send.context) == 0) {
+                    found.add(send);
+                }
+            }
+        }
+        return found;
+    }
+
+    /** Returns the program's messages from one rank that no receive has matched. */
+    public List<UnexpectedMessage> unmatchedFrom(int rank) {
+        List<UnexpectedMessage> found = new ArrayList<>();
+        for (UnexpectedMessage message : messages.matcher().keptFrom(rank)) {
+            if (message.layer() == 0) {
+                found.add(message);
+            }
+        }
+        return found;
+    }
+
+    /** Words why this rank keeps a sender waiting, if it is for want of room. */
+    public Optional<String> overflow() {
+        RtsQueue refused = messages.reserve().refused();
+        return refused == null || !refused.holdUpPeer()
+                ? Optional.empty()
+                : Optional.of("it can hold no more messages from rank " + refused.peer
+                        + " that it has not asked for: job_backlog_limit allows it "
+                        + (messages.reserve().limit() >> 10)
+                        + " KiB. Receive them sooner, give it a larger heap (-Xmx), or raise job_backlog_limit");
+    }
+
+    /** Returns this rank's number for a message's matching context. */
+    public static long contextOf(UnexpectedMessage message) {
+        return Frame.contextId(message.context);
+    }
+
+    /** Returns the frames sent to the ranks that are not gone, other than signs of life. */
+    public long framesSent() {
+        long frames = 0;
+        for (int rank = 0; rank < size; rank++) {
+            Peer peer = messages.peer(rank);
+            frames += peer.gone == null ? peer.out.frames() - peer.signsOfLifeSent : 0;
+        }
+        return frames;
+    }
+
+    /** Returns the frames received from the ranks that are not gone, other than signs of life. */
+    public long framesReceived() {
+        long frames = 0;
+        for (int rank = 0; rank < size; rank++) {
+            Peer peer = messages.peer(rank);
+            frames += peer.gone == null ? peer.framesReceived - peer.signsOfLifeReceived : 0;
+        }
+        return frames;
+    }
+
+    /** Returns how many frames hold all that has been sent to a rank, or -1 while a send to it is pending. */
+    public long framesSentTo(int rank) {
+        Outbound out = messages.peer(rank).out;
+        return out.pending().isEmpty() ? out.frames() : -1;
+    }
+
+    public long framesReceivedFrom(int rank) {
+        return messages.peer(rank).framesReceived;
+    }
+
+    /** Returns how many ranks this one knows to be gone. */
+    public int gone() {
+        int gone = 0;
+        for (int rank = 0; rank < size; rank++) {
+            gone += messages.peer(rank).gone == null ? 0 : 1;
+        }
+        return gone;
+    }
+}

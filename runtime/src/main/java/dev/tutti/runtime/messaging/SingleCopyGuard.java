@@ -1,0 +1,50 @@
+package dev.tutti.runtime.messaging;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.tutti.transport.RemoteMemory;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+
+/**
+ * Lets a receiver read an offered message out of its sender's memory.
+ *
+ * <p>A send that fails gives its buffer back to the program while the receiver may be reading it. So the sender first
+ * changes a guard word, and the receiver believes what it read only if that word is unchanged afterwards. Where a
+ * read needs a key, taking the key back does the same.
+ */
+final class SingleCopyGuard {
+    private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, 2);
+    private final MemorySegment theirGuard = words.asSlice(Long.BYTES);
+
+    SingleCopyGuard() {
+        // Not a value that freed or foreign memory is likely to hold.
+        words.set(JAVA_LONG, 0, System.nanoTime() * 0x9E3779B97F4A7C15L);
+    }
+
+    long guardAddress() {
+        return words.address();
+    }
+
+    long guardValue() {
+        return words.get(JAVA_LONG, 0);
+    }
+
+    /** Spoils every read of the offers made so far; their receivers ask for frames instead. */
+    void invalidate() {
+        words.set(JAVA_LONG, 0, guardValue() + 1);
+        VarHandle.fullFence();
+    }
+
+    boolean read(RemoteMemory remote, Rts.Source source, MemorySegment target) {
+        if (source.key() != RemoteMemory.NO_KEY) {
+            return remote.read(source.address(), source.key(), target);
+        }
+        if (!remote.read(source.address(), target)) {
+            return false;
+        }
+        VarHandle.fullFence();
+        return remote.read(source.guardAddress(), theirGuard) && theirGuard.get(JAVA_LONG, 0) == source.guardValue();
+    }
+}

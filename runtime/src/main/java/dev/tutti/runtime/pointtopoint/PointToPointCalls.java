@@ -1,0 +1,300 @@
+package dev.tutti.runtime.pointtopoint;
+
+import dev.tutti.BadArgumentException;
+import dev.tutti.Data;
+import dev.tutti.Message;
+import dev.tutti.PointToPoint;
+import dev.tutti.Request;
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.call.CodecSignature;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.runtime.group.Members;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Send;
+import dev.tutti.runtime.messaging.UnexpectedMessage;
+import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
+import dev.tutti.runtime.registry.CommunicatorState;
+import dev.tutti.runtime.request.OperationRequest;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** A communicator's point-to-point calls. */
+public abstract class PointToPointCalls implements PointToPoint {
+    static final String DATA = "data";
+    static final String TAG = "tag";
+
+    private static final long OVERLAPPED_BYTES = 64 << 10;
+
+    protected final CommunicatorState state;
+    protected final ProgressEngine engine;
+    protected final Members members;
+
+    private final MatchingContext matching;
+    private final int firstTarget;
+    private final int targets;
+
+    PointToPointCalls(CommunicatorState state) {
+        this.state = state;
+        engine = state.engine();
+        members = state.members();
+        matching = members.matching();
+        firstTarget = members.firstTarget();
+        targets = matching.peers() - firstTarget;
+    }
+
+    @Override
+    public final void send(Data data, int destination, int tag) {
+        send(data, destination, tag, false);
+    }
+
+    @Override
+    public final void ssend(Data data, int destination, int tag) {
+        send(data, destination, tag, true);
+    }
+
+    @Override
+    public final Request isend(Data data, int destination, int tag) {
+        return isend(data, destination, tag, false);
+    }
+
+    @Override
+    public final Request issend(Data data, int destination, int tag) {
+        return isend(data, destination, tag, true);
+    }
+
+    @Override
+    @NotInlined
+    public final Status recv(Data data, int source, int tag) {
+        UserReceive receive = newReceive(data, DATA, source, tag, TAG);
+        engine.enter();
+        try {
+            start(receive, source, tag);
+            receive.await();
+            return receive.status();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    @NotInlined
+    public final Request irecv(Data data, int source, int tag) {
+        UserReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
+        engine.enter();
+        try {
+            start(receive, source, tag);
+            overlapIfLong(receive, data);
+            return new OperationRequest(engine, receive);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    @NotInlined
+    public final Status sendrecv(Data send, int destination, int sendTag, Data receive, int source, int receiveTag) {
+        Send outgoing = newSend(send, "send", destination, sendTag, "sendTag");
+        UserReceive incoming = newReceive(receive, "receive", source, receiveTag, "receiveTag");
+        if (destination != NULL_RANK && source != NULL_RANK && send.overlaps(receive)) {
+            throw new BadArgumentException("receive", "overlaps send. Give separate memory.");
+        }
+        engine.enter();
+        try {
+            start(incoming, source, receiveTag);
+            start(outgoing, destination, sendTag, false);
+            outgoing.await();
+            incoming.await();
+            return incoming.status();
+        } catch (TuttiException e) {
+            incoming.abort(e);
+            throw e;
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final Status probe(int source, int tag) {
+        return look(source, tag, true, this::statusOf).orElseThrow();
+    }
+
+    @Override
+    public final Optional<Status> iprobe(int source, int tag) {
+        return look(source, tag, false, this::statusOf);
+    }
+
+    @Override
+    public final int primitivesOf(Status probed) {
+        return look(
+                        probed.source(),
+                        probed.tag(),
+                        false,
+                        unexpected -> unexpected == null ? 0 : (int) unexpected.signature())
+                .orElse(0);
+    }
+
+    @Override
+    public final Message mprobe(int source, int tag) {
+        return look(source, tag, true, this::setAside).orElseThrow();
+    }
+
+    @Override
+    public final Optional<Message> improbe(int source, int tag) {
+        return look(source, tag, false, this::setAside);
+    }
+
+    /** A shorter message takes less time than waking a thread for it. */
+    static void overlapIfLong(AsyncOperation<?> operation, Data data) {
+        if (data.bytes() >= OVERLAPPED_BYTES) {
+            operation.continueInBackground();
+        }
+    }
+
+    static Data shared(Data data) {
+        if (data != null && data.isConfined()) {
+            throw OperationRequest.confined(DATA);
+        }
+        return data;
+    }
+
+    @NotInlined
+    final UserReceive newReceive(Data data, String argument, int source, int tag, String tagArgument) {
+        checkGiven(data, argument);
+        if (data.isReadOnly() && data.bytes() > 0) {
+            throw new BadArgumentException(argument, "is read-only, and cannot receive.");
+        }
+        if (data.overlapsItself()) {
+            throw new BadArgumentException(
+                    argument, "overlaps itself, and cannot receive. Give each element its own place.");
+        }
+        checkSource(source, tag, tagArgument);
+        return new UserReceive(engine, members, data, argument, source);
+    }
+
+    @NotInlined
+    private void send(Data data, int destination, int tag, boolean synchronous) {
+        Send send = newSend(data, DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            start(send, destination, tag, synchronous);
+            send.await();
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @NotInlined
+    private Request isend(Data data, int destination, int tag, boolean synchronous) {
+        Send send = newSend(shared(data), DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            Runnable guard = state.guard(data, destination, tag);
+            start(send, destination, tag, synchronous);
+            overlapIfLong(send, data);
+            return new OperationRequest(engine, send).guardedBy(guard);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @NotInlined
+    final Send newSend(Data data, String argument, int destination, int tag, String tagArgument) {
+        checkGiven(data, argument);
+        checkRank(destination, "destination", ".");
+        if (tag < 0) {
+            throw new BadArgumentException(tagArgument, tag + " is negative.");
+        }
+        Send send = new Send(engine) {
+            @Override
+            public String describe() {
+                return super.describe() + " on " + members.name();
+            }
+
+            @Override
+            public void addDependencies(List<WaitDependency> needs) {
+                needs.add(members.need(WaitDependency.Kind.SEND, destination(), 0));
+            }
+        };
+        send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data));
+        return send;
+    }
+
+    final void start(Send send, int destination, int tag, boolean synchronous) {
+        state.checkUsable();
+        if (destination != NULL_RANK) {
+            matching.send(send, firstTarget + destination, 0, tag, synchronous);
+        }
+    }
+
+    final void start(UserReceive receive, int source, int tag) {
+        state.checkUsable();
+        if (source != NULL_RANK) {
+            matching.receive(receive, peer(source), 0, tag);
+        }
+    }
+
+    /** Gives {@code found} the message, or null for the null rank's. */
+    private <T> Optional<T> look(int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
+        checkSource(source, tag, TAG);
+        engine.enter();
+        try {
+            state.checkUsable();
+            if (source == NULL_RANK) {
+                return Optional.of(found.apply(null));
+            }
+            UnexpectedMessage unexpected = new Probe(state, peer(source), source, tag).find(wait);
+            return unexpected == null ? Optional.empty() : Optional.of(found.apply(unexpected));
+        } finally {
+            engine.exit();
+        }
+    }
+
+    private Status statusOf(@Nullable UnexpectedMessage unexpected) {
+        return unexpected == null
+                ? Status.EMPTY
+                : new Status(members.sourceOf(unexpected.sender()), unexpected.tag(), unexpected.length());
+    }
+
+    private Message setAside(@Nullable UnexpectedMessage unexpected) {
+        if (unexpected != null) {
+            matching.setAside(unexpected);
+        }
+        return new ProbedMessage(this, unexpected, statusOf(unexpected));
+    }
+
+    private int peer(int source) {
+        return source == ANY_SOURCE ? source : firstTarget + source;
+    }
+
+    private void checkSource(int source, int tag, String tagArgument) {
+        if (source != ANY_SOURCE) {
+            checkRank(source, "source", " or ANY_SOURCE.");
+        }
+        if (tag < 0 && tag != ANY_TAG) {
+            throw new BadArgumentException(tagArgument, tag + " is negative, and not ANY_TAG.");
+        }
+    }
+
+    private void checkRank(int rank, String argument, String ending) {
+        if ((rank < 0 || rank >= targets) && rank != NULL_RANK) {
+            throw noSuchRank(rank, argument, ending);
+        }
+    }
+
+    private BadArgumentException noSuchRank(int rank, String argument, String ending) {
+        return new BadArgumentException(
+                argument, rank + " is not from 0 to " + (targets - 1) + ", nor NULL_RANK" + ending);
+    }
+
+    static void checkGiven(@Nullable Data data, String argument) {
+        if (data == null) {
+            throw new BadArgumentException(argument, "is missing. Data.empty() makes a message without contents.");
+        }
+    }
+}

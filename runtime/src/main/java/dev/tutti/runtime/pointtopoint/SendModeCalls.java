@@ -1,0 +1,116 @@
+package dev.tutti.runtime.pointtopoint;
+
+import dev.tutti.Data;
+import dev.tutti.PersistentRequest;
+import dev.tutti.Request;
+import dev.tutti.SendMode;
+import dev.tutti.Status;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.messaging.BufferedSends;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Send;
+import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.registry.CommunicatorState;
+import dev.tutti.runtime.request.OperationRequest;
+import dev.tutti.runtime.request.RestartableRequest;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The point-to-point calls that build on the plain ones: send modes, persistent requests, and a swap in one buffer. */
+public abstract class SendModeCalls extends PointToPointCalls {
+    private final BufferedSends buffered;
+
+    protected SendModeCalls(CommunicatorState state, BufferedSends buffered) {
+        super(state);
+        this.buffered = buffered;
+    }
+
+    @Override
+    public final void send(Data data, int destination, int tag, SendMode mode) {
+        switch (mode) {
+            case STANDARD, READY -> send(data, destination, tag);
+            case SYNCHRONOUS -> ssend(data, destination, tag);
+            case BUFFERED -> isend(data, destination, tag, mode).await();
+        }
+    }
+
+    @Override
+    public final Request isend(Data data, int destination, int tag, SendMode mode) {
+        Send send = newSend(mode == SendMode.BUFFERED ? data : shared(data), DATA, destination, tag, TAG);
+        engine.enter();
+        try {
+            Runnable guard = guard(data, destination, tag, mode);
+            start(send, data, destination, tag, mode);
+            return new OperationRequest(engine, send).guardedBy(guard);
+        } finally {
+            engine.exit();
+        }
+    }
+
+    @Override
+    public final PersistentRequest persistentSend(Data data, int destination, int tag, SendMode mode) {
+        Send send = newSend(shared(data), DATA, destination, tag, TAG);
+        return repeated(
+                send, () -> start(send, data, destination, tag, mode), () -> guard(data, destination, tag, mode));
+    }
+
+    @Override
+    public final PersistentRequest persistentRecv(Data data, int source, int tag) {
+        UserReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
+        return repeated(
+                receive,
+                () -> {
+                    receive.aimAt(data);
+                    start(receive, source, tag);
+                    overlapIfLong(receive, data);
+                },
+                () -> null);
+    }
+
+    @Override
+    public final Status sendrecvReplace(Data data, int destination, int sendTag, int source, int receiveTag) {
+        checkGiven(data, DATA);
+        return sendrecv(BufferedSends.copy(data), destination, sendTag, data, source, receiveTag);
+    }
+
+    /** A buffered send leaves {@code send} as it is, ended, and starts one of a copy. */
+    private void start(Send send, Data data, int destination, int tag, SendMode mode) {
+        if (mode == SendMode.BUFFERED) {
+            Send copy = buffered.sendOf(data);
+            start(copy, destination, tag, false);
+            overlapIfLong(copy, data);
+        } else {
+            send.of(data, 0, data.bytes(), Primitives.of(data));
+            start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
+            overlapIfLong(send, data);
+        }
+    }
+
+    private @Nullable Runnable guard(Data data, int destination, int tag, SendMode mode) {
+        return mode == SendMode.BUFFERED ? null : state.guard(data, destination, tag);
+    }
+
+    private PersistentRequest repeated(AsyncOperation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
+        var request = new Object() {
+            boolean closed;
+        };
+        Runnable restart = () -> {
+            if (request.closed) {
+                throw new TuttiException("The persistent request is closed.");
+            }
+            if (!operation.ready()) {
+                throw new TuttiException("The persistent request is still running. Await it before starting it again.");
+            }
+            start.run();
+        };
+        return new RestartableRequest(
+                engine,
+                operation,
+                restart,
+                () -> {
+                    request.closed = true;
+                    operation.abort(new TuttiException("A persistent request was closed while it ran."));
+                },
+                guard);
+    }
+}

@@ -1,0 +1,89 @@
+package dev.tutti.runtime.pointtopoint;
+
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Status;
+import dev.tutti.TruncationException;
+import dev.tutti.TuttiException;
+import dev.tutti.call.CodecSignature;
+import dev.tutti.runtime.group.Members;
+import dev.tutti.runtime.messaging.Primitives;
+import dev.tutti.runtime.messaging.Receive;
+import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One of the program's receives, which takes any message that fits its buffer. */
+public final class UserReceive extends Receive {
+    private final Members members;
+    private final String argument;
+    private final int source;
+
+    public UserReceive(ProgressEngine engine, Members members, Data target, String argument, int source) {
+        super(engine);
+        this.members = members;
+        this.argument = argument;
+        this.source = source;
+        into(target, 0, target.isConfined());
+    }
+
+    /** Gives it its buffer again, which it lets go of at the end of each run. */
+    void aimAt(Data target) {
+        into(target, 0, false);
+    }
+
+    static String describe(Members members, int source, int tag) {
+        return "a message from " + (source == Communicator.ANY_SOURCE ? "any rank" : "rank " + source) + " with "
+                + (tag == Communicator.ANY_TAG ? "any tag" : "tag " + tag) + " on " + members.name();
+    }
+
+    @Override
+    public Status status() {
+        return isMatched() ? new Status(sourceRank(), tag, length) : Status.EMPTY;
+    }
+
+    @Override
+    public String describe() {
+        return describe(members, source, tag);
+    }
+
+    @Override
+    public void addDependencies(List<WaitDependency> needs) {
+        needs.add(isMatched() ? WaitDependency.other() : members.need(WaitDependency.Kind.RECEIVE, source, tag));
+    }
+
+    @Override
+    protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        boolean plainlyFits = signature == data.type().primitives()
+                && messageLength <= data.bytes()
+                && data.type().codecSignature() == CodecSignature.NONE;
+        return plainlyFits ? null : misfit(messageLength, signature);
+    }
+
+    private @Nullable TuttiException misfit(long messageLength, long signature) {
+        String wrongCodec = CodecSignature.refusal(signature, data);
+        if (wrongCodec != null) {
+            return new TuttiException(argument + ": " + message() + wrongCodec);
+        }
+        if (!Primitives.fit((int) signature, Primitives.of(data))) {
+            return new TuttiException(argument + ": holds " + data.type() + ", but " + message() + " holds "
+                    + Primitives.names((int) signature) + ".");
+        }
+        if (messageLength > data.bytes()) {
+            return new TruncationException(
+                    argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
+                            + message() + " has " + Primitives.amount(messageLength, (int) signature & 0xff)
+                            + ", and would be truncated. A probe tells its length.");
+        }
+        return null;
+    }
+
+    private int sourceRank() {
+        return source == Communicator.ANY_SOURCE ? members.sourceOf(sender) : source;
+    }
+
+    private String message() {
+        return "the message from rank " + sourceRank() + " with tag " + tag;
+    }
+}

@@ -1,0 +1,379 @@
+package dev.tutti.runtime.progress;
+
+import dev.tutti.TuttiException;
+import dev.tutti.jit.NotInlined;
+import java.nio.channels.Selector;
+import java.time.Duration;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One rank's progress. A single lock guards all of the rank's state: every call runs between {@link #enter} and
+ * {@link #exit}, and whichever thread waits moves everybody's messages and tasks.
+ */
+public final class ProgressEngine {
+    /** The most rounds of progress in one test. */
+    private static final int BURST = 32;
+
+    /** A wait shorter than this allocates nothing, and looks for no interrupt or timeout. */
+    private static final long BRIEF_NANOS = 10_000_000;
+
+    /** What a poll or a posted action adds to the events. Heartbeats cause those too, so they keep to the upper half. */
+    private static final long ROUTINE_EVENT = 1L << Integer.SIZE;
+
+    private final ReentrantLock lock = new ReentrantLock();
+    private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
+
+    private final CallbackQueue driven = new CallbackQueue();
+    private final Selector selector;
+    private final WaitTimeout timeout;
+    private final WaitingThreads sleepers;
+    private final ProgressThread progressThread;
+    private MessagePoller traffic = MessagePoller.NONE;
+    private IdleStrategy idleStrategy = IdleStrategy.sleepAtOnce();
+    private volatile boolean anyPosted;
+    private volatile @Nullable LongWaits longWaits;
+    private @Nullable TuttiException over;
+    private long events;
+    private long failures;
+    private long calls;
+    private int waiting;
+    private int unattended;
+    private boolean polling;
+    private boolean aboutToSleep;
+
+    public ProgressEngine(Selector selector, WaitTimeout timeout) {
+        this.selector = selector;
+        this.timeout = timeout;
+        sleepers = new WaitingThreads(lock, selector);
+        progressThread = new ProgressThread(this, timeout.rank());
+    }
+
+    /** Begins to make progress, once the rank is wired. */
+    public void start(MessagePoller messages, IdleStrategy strategy) {
+        traffic = messages;
+        idleStrategy = strategy;
+        progressThread.start();
+    }
+
+    /** Returns once no other thread sleeps here. Their waits must all be over. */
+    public void releaseWaitingThreads() {
+        progressThread.stop();
+        while (sleepers.any()) {
+            sleepers.wakeAll();
+            sleepers.pause();
+        }
+    }
+
+    /** Takes the lock, even if the job is over. */
+    @NotInlined
+    public void enter() {
+        lock.lock();
+        calls++;
+    }
+
+    /** Gives the lock back. */
+    @NotInlined
+    public void exit() {
+        if (sleepers.any()) {
+            sleepers.handOver();
+        }
+        lock.unlock();
+    }
+
+    /** Throws if nothing new may start. */
+    public void checkRunning() {
+        if (over != null) {
+            throw Failures.here(over);
+        }
+        if (polling) {
+            throw new TuttiException("An op must not call Tutti.");
+        }
+    }
+
+    /** Makes every later call throw. */
+    public void shutDown(TuttiException cause) {
+        over = cause;
+        noteEvent();
+    }
+
+    /** Has the next thread that makes progress run something. Any thread may call this, without the lock. */
+    public void post(Runnable action) {
+        posted.add(action);
+        anyPosted = true;
+        selector.wakeup();
+    }
+
+    /** Advances something from now on, until it says that it is done. */
+    public void register(ProgressCallback task) {
+        driven.add(task);
+    }
+
+    /** Notes that something has happened which a task or a thread may have waited for. */
+    public void noteEvent() {
+        events++;
+    }
+
+    /** Returns a number that changes with every such event. */
+    public long events() {
+        return events;
+    }
+
+    void noteFailure() {
+        failures++;
+    }
+
+    /** Returns how many operations have failed. */
+    public long failures() {
+        return failures;
+    }
+
+    /** Wakes every sleeping thread, because there is work that only one of them can do. */
+    public void wakeAll() {
+        sleepers.wakeAll();
+    }
+
+    /** Returns whether this round of progress is the last before a sleep. */
+    public boolean isAboutToSleep() {
+        return aboutToSleep;
+    }
+
+    /** Returns whether waits begin by spinning. */
+    public boolean spins() {
+        return idleStrategy.spins(0);
+    }
+
+    public ProgressThread progressThread() {
+        return progressThread;
+    }
+
+    /** Opens the waits to another thread. A timeout's message ends with the {@code report}. */
+    public LongWaits longWaits(Supplier<String> report) {
+        LongWaits opened = new LongWaits(this, lock, sleepers, report);
+        longWaits = opened;
+        return opened;
+    }
+
+    /** Moves messages but no tasks, and returns whether any moved. */
+    public boolean poll() {
+        if (polling) {
+            throw new TuttiException("An op must not call Tutti.");
+        }
+        polling = true;
+        try {
+            return traffic.poll();
+        } finally {
+            polling = false;
+        }
+    }
+
+    /** Does what can be done without waiting, and returns whether there was anything. */
+    @NotInlined
+    public boolean progress() {
+        long before = events;
+        if (poll()) {
+            events += ROUTINE_EVENT;
+        }
+        if (anyPosted) {
+            runPosted();
+        }
+        if (!driven.isEmpty()) {
+            driven.advance(aboutToSleep);
+        }
+        if (events == before) {
+            return false;
+        }
+        if (sleepers.any()) {
+            sleepers.wakeThoseReady();
+        }
+        return true;
+    }
+
+    /** Makes progress for a call that must not wait, until it is ready or nothing moves; returns whether it is. */
+    @NotInlined
+    public boolean test(Awaited awaited) {
+        if (driven.isAdvancing() && lock.getHoldCount() > 1) {
+            // A task is testing its subgroup's request. The walk that called it advances that too.
+            return awaited.ready();
+        }
+        int polls = 0;
+        while (!awaited.ready() && polls < BURST && progress()) {
+            polls++;
+        }
+        if (polls == 0 && !awaited.ready()) {
+            traffic.onIdleTest();
+        }
+        if (!awaited.ready()
+                && (lock.hasQueuedThreads() || Thread.currentThread().isVirtual())) {
+            // A loop of tests must not keep the lock, or its carrier, from a thread that runs a task's blocking code.
+            sleepers.giveWay();
+        } else if (polls == 0 && !spins() && !awaited.ready()) {
+            // A program that tests in a loop must not keep the core from the rank that it waits for.
+            idleStrategy.yieldCore(System.nanoTime());
+        }
+        return awaited.ready();
+    }
+
+    /** Makes progress until something is ready. Throws on an interrupt or the timeout. */
+    @NotInlined
+    public void await(Awaited awaited) {
+        waiting++;
+        try {
+            if (!awaited.ready()) {
+                waitFor(awaited, idleStrategy, timeout);
+            }
+        } finally {
+            waiting--;
+            progressThread.resume();
+        }
+    }
+
+    /** Waits for at most so long, whatever the thread's interrupt flag says: for clean-up. */
+    public void awaitUninterruptibly(Awaited awaited, Duration limit) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            waitFor(awaited, idleStrategy, new WaitTimeout(timeout.rank(), limit, timeout.warnAfter()));
+        } catch (TuttiException _) {
+            // Whoever still needs this rank hears that it has gone.
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    /** Waits with no spinning and no limit: for the background thread. */
+    void sleepUntil(Awaited awaited) {
+        waitFor(awaited, IdleStrategy.sleepAtOnce(), null);
+    }
+
+    boolean tryEnterUncounted() {
+        return !lock.hasQueuedThreads() && lock.tryLock();
+    }
+
+    /** Returns how many calls have taken the lock. */
+    public long calls() {
+        return calls;
+    }
+
+    /** Counts an operation that the program has left to go on in the background, or the end of one. */
+    void countBackground(int change) {
+        unattended += change;
+        if (change > 0) {
+            progressThread.wake();
+        }
+    }
+
+    boolean hasBackgroundOperations() {
+        return unattended > 0;
+    }
+
+    @Nullable
+    ProgressCallback oldestCallback() {
+        return driven.oldest();
+    }
+
+    /** Returns whether a thread of the program waits. */
+    public boolean hasWaiters() {
+        return waiting > 0;
+    }
+
+    @NotInlined
+    private void waitFor(Awaited awaited, IdleStrategy strategy, @Nullable WaitTimeout limits) {
+        long begun = System.nanoTime();
+        long lastEvent = begun;
+        boolean hasSlept = false;
+        WaitTimeout.Wait wait = null;
+        for (boolean moved = progress(); !awaited.ready(); moved = progress()) {
+            long now = System.nanoTime();
+            lastEvent = moved ? now : lastEvent;
+            boolean sleeps = !moved && strategy.sleeps(now - lastEvent, hasSlept, now);
+            if (sleeps || now - begun > BRIEF_NANOS) {
+                wait = checkLimits(awaited, limits, wait, begun, now);
+            }
+            hasSlept |= sleeps;
+            idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now, begun);
+        }
+    }
+
+    @NotInlined
+    private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now, long begun) {
+        if (lock.hasQueuedThreads()) {
+            sleepers.follow(awaited, begun);
+        } else if (sleeps) {
+            sleep(awaited, begun);
+        } else if (spins) {
+            Thread.onSpinWait();
+        } else {
+            strategy.yieldCore(now);
+        }
+    }
+
+    @NotInlined
+    @SuppressWarnings("ReferenceEquality")
+    private WaitTimeout.@Nullable Wait checkLimits(
+            Awaited awaited, @Nullable WaitTimeout limits, WaitTimeout.@Nullable Wait known, long begun, long now) {
+        WaitTimeout.Wait wait = known == null && limits != null ? limits.begin(awaited::describe) : known;
+        if (now - begun > BRIEF_NANOS) {
+            progressThread.startWatchIfDue(now);
+        }
+        if (wait != null) {
+            // The limits of clean-up are others than the job's, and need no report.
+            check(wait, awaited, begun, now, limits == timeout);
+        }
+        return wait;
+    }
+
+    private void check(WaitTimeout.Wait wait, Awaited awaited, long begun, long now, boolean explain) {
+        try {
+            wait.check();
+        } catch (TuttiException e) {
+            if (!explain || !wait.isOver()) {
+                throw e;
+            }
+            progressThread.startWatch();
+            LongWaits waits = longWaits;
+            throw waits == null ? e : waits.withReport(e, awaited, begun);
+        }
+        LongWaits waits = longWaits;
+        if (waits != null && now - begun > BRIEF_NANOS) {
+            waits.check(begun, now);
+        }
+    }
+
+    @NotInlined
+    private void sleep(Awaited awaited, long begun) {
+        sleepers.sleep(awaited, begun, traffic, () -> lastLook(awaited));
+        if (Thread.currentThread().isVirtual()) {
+            // A sleep that ends at once keeps the carrier, which the thread that has work to do may be waiting for.
+            sleepers.giveWay();
+        }
+    }
+
+    private boolean lastLook(Awaited awaited) {
+        aboutToSleep = true;
+        try {
+            return progress() || awaited.ready();
+        } finally {
+            aboutToSleep = false;
+        }
+    }
+
+    @NotInlined
+    private void runPosted() {
+        anyPosted = false;
+        for (Runnable action = posted.poll(); action != null; action = posted.poll()) {
+            try {
+                action.run();
+            } catch (OutOfMemoryError e) {
+                // The next round runs the rest.
+                anyPosted = true;
+                throw e;
+            }
+        }
+        events += ROUTINE_EVENT;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.tutti.runtime.progress;
+
+import java.util.List;
+
+/**
+ * One thing that must happen for a wait to end.
+ *
+ * @param communicator the number that all its members know it by
+ * @param ranks by their numbers in the job; none for a receive from any source
+ */
+public record WaitDependency(Kind kind, long communicator, int tag, List<Integer> ranks) {
+    public enum Kind {
+        /** A message that has not come. */
+        RECEIVE,
+        /** A receive that has not been posted. */
+        SEND,
+        COLLECTIVE,
+        /** Anything else, which may happen with no further call on any rank. */
+        OTHER
+    }
+
+    public static WaitDependency other() {
+        return new WaitDependency(Kind.OTHER, 0, 0, List.of());
+    }
+}
