@@ -8,14 +8,13 @@ module dev.tutti.base {
     exports dev.tutti.base.algorithm to
             dev.tutti.coll.tuned,
             dev.tutti.coll.rdma,
-            dev.tutti.coll.testkit,
             dev.tutti.tools;
-    exports dev.tutti.base.check to
-            dev.tutti.coll.testkit;
     exports dev.tutti.base.execution to
             dev.tutti.coll.tuned,
             dev.tutti.coll.rdma,
             dev.tutti.runtime;
+    exports dev.tutti.base.pattern to
+            dev.tutti.tools;
     exports dev.tutti.base.stack to
             dev.tutti.runtime,
             dev.tutti.tools;

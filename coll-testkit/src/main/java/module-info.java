@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.coll.testkit {
     requires transitive dev.tutti;
     requires transitive org.junit.jupiter.api;
-    requires dev.tutti.base;
 
     exports dev.tutti.testkit;
 }

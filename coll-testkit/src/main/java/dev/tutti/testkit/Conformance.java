@@ -4,7 +4,7 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.mca.Component;
-import dev.tutti.testkit.run.Bench;
+import dev.tutti.testkit.run.JobSetup;
 import dev.tutti.testkit.run.Suite;
 import java.time.Duration;
 import java.util.List;
@@ -16,9 +16,9 @@ public final class Conformance {
     static final long SEED = 1;
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private final Bench bench;
+    private final JobSetup bench;
 
-    private Conformance(Bench bench) {
+    private Conformance(JobSetup bench) {
         this.bench = bench;
     }
 
@@ -32,7 +32,7 @@ public final class Conformance {
 
     /** Returns the suite for all collectives, by whichever components the parameters select. */
     public static Conformance ofStack() {
-        return new Conformance(new Bench(List.of(), Map.of(), SEED, PATIENCE));
+        return new Conformance(new JobSetup(List.of(), Map.of(), SEED, PATIENCE));
     }
 
     /** Sets a parameter of every job. */
@@ -42,12 +42,12 @@ public final class Conformance {
 
     /** Sets the seed from which all cases follow. */
     public Conformance seed(long seed) {
-        return new Conformance(new Bench(bench.components(), bench.parameters(), seed, bench.patience()));
+        return new Conformance(new JobSetup(bench.components(), bench.parameters(), seed, bench.patience()));
     }
 
     /** Sets how long a job may go without finishing a call on any rank, before it counts as hung. */
     public Conformance patience(Duration patience) {
-        return new Conformance(new Bench(bench.components(), bench.parameters(), bench.seed(), patience));
+        return new Conformance(new JobSetup(bench.components(), bench.parameters(), bench.seed(), patience));
     }
 
     /** Returns the tests, for a {@code @TestFactory}: one for each collective, and one with many calls in flight. */

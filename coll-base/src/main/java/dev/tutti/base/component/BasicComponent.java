@@ -1,7 +1,7 @@
 package dev.tutti.base.component;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.base.execution.ScheduledModule;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.CollComponent;
@@ -53,6 +53,6 @@ public final class BasicComponent implements CollComponent {
     }
 
     private static Algorithm simplest(Shape shape) {
-        return Catalogue.of(shape.kind()).getFirst();
+        return AlgorithmCatalogue.of(shape.kind()).getFirst();
     }
 }

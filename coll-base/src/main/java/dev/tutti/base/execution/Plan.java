@@ -6,7 +6,7 @@ import java.util.List;
 
 /** A schedule in the form that runs fastest. */
 final class Plan {
-    /** Each is a {@link Step.Copy}, a {@link Step.Reduce} or an {@link Exchange}. */
+    /** Each is a {@link Step.Copy}, a {@link Step.Reduce} or an {@link MessageStep}. */
     final Object[] actions;
 
     /** The scratch that the algorithm asked for. */
@@ -29,13 +29,13 @@ final class Plan {
         for (int index = 0; index < actions.length; index++) {
             Step step = steps.get(index);
             if (step instanceof Step.Round round) {
-                actions[index] = new Exchange(List.of(round), Long.MAX_VALUE, 1, scratchBytes);
+                actions[index] = new MessageStep(List.of(round), Long.MAX_VALUE, 1, scratchBytes);
             } else if (step instanceof Step.Pipeline loop) {
-                actions[index] = new Exchange(loop.stages(), loop.segmentSize(), loop.rounds(), scratchBytes);
+                actions[index] = new MessageStep(loop.stages(), loop.segmentSize(), loop.rounds(), scratchBytes);
             } else {
                 actions[index] = step;
             }
-            if (actions[index] instanceof Exchange exchange) {
+            if (actions[index] instanceof MessageStep exchange) {
                 end = Math.max(end, exchange.stagingEnd);
             }
         }

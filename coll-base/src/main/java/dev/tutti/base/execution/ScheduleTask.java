@@ -3,7 +3,7 @@ package dev.tutti.base.execution;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
-import dev.tutti.base.execution.Exchange.Transfer;
+import dev.tutti.base.execution.MessageStep.Transfer;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Region.Buffer;
@@ -67,7 +67,7 @@ final class ScheduleTask implements Task {
     public boolean test() {
         Object[] actions = Objects.requireNonNull(plan).actions;
         for (; next < actions.length; next++) {
-            if (actions[next] instanceof Exchange exchange) {
+            if (actions[next] instanceof MessageStep exchange) {
                 if (!advance(exchange, Objects.requireNonNull(channel))) {
                     return false;
                 }
@@ -99,7 +99,7 @@ final class ScheduleTask implements Task {
         }
     }
 
-    private boolean advance(Exchange exchange, Channel channel) {
+    private boolean advance(MessageStep exchange, Channel channel) {
         for (; round < exchange.rounds; round++) {
             if (!posted) {
                 post(exchange, channel);
@@ -118,7 +118,7 @@ final class ScheduleTask implements Task {
     }
 
     @NotInlined
-    private void post(Exchange exchange, Channel channel) {
+    private void post(MessageStep exchange, Channel channel) {
         for (Transfer send : exchange.sends) {
             long from = exchange.progress(send, round);
             if (from >= 0) {
@@ -143,7 +143,7 @@ final class ScheduleTask implements Task {
     private void post(Transfer receive, long from, long length, Channel channel) {
         Region target = receive.region();
         Region own = receive.own();
-        if (staged && receive.staging() != Exchange.NEVER_STAGED) {
+        if (staged && receive.staging() != MessageStep.NEVER_STAGED) {
             channel.receive(scratch, receive.staging(), length, receive.peer());
         } else if (own == null) {
             channel.receive(data(target), target.offset() + from, length, receive.peer());
@@ -162,10 +162,10 @@ final class ScheduleTask implements Task {
     }
 
     @NotInlined
-    private void unstage(Exchange exchange) {
+    private void unstage(MessageStep exchange) {
         for (Transfer receive : exchange.receives) {
             long from = exchange.progress(receive, round);
-            if (from < 0 || receive.staging() == Exchange.NEVER_STAGED) {
+            if (from < 0 || receive.staging() == MessageStep.NEVER_STAGED) {
                 continue;
             }
             long length = exchange.length(receive, from);

@@ -9,7 +9,7 @@ public final class LinearReduction {
     private LinearReduction() {}
 
     /** The result grows outwards from the root's own data, so it needs no scratch even in place. */
-    public static void plan(Schedule.Builder schedule, Ring ranks, int root, Region input, Region result) {
+    public static void plan(Schedule.Builder schedule, RankRing ranks, int root, Region input, Region result) {
         if (ranks.rank() != root) {
             schedule.round().send(input, root);
             return;

@@ -8,13 +8,13 @@ import java.util.List;
  * The blocks of a rank and of those below it in the binomial tree, as a gather or scatter moves them. Blocks that pass
  * the last rank travel as two messages, so the root needs no scratch and no rotation.
  */
-public record Subtree(Ring ring, int root) {
+public record Subtree(RankRing ring, int root) {
     public static Subtree of(Shape shape) {
-        return new Subtree(Ring.of(shape), shape.root());
+        return new Subtree(RankRing.of(shape), shape.root());
     }
 
     public Subtree below(int child) {
-        return new Subtree(new Ring(child, ring.size()), root);
+        return new Subtree(new RankRing(child, ring.size()), root);
     }
 
     /** Returns the number of its ranks. */
@@ -23,12 +23,12 @@ public record Subtree(Ring ring, int root) {
     }
 
     /** Returns its ranks, as one run for each message. */
-    public List<Run> runs() {
-        return Run.around(ring.rank(), size(), ring.size());
+    public List<RankRange> runs() {
+        return RankRange.around(ring.rank(), size(), ring.size());
     }
 
     /** Returns where a run lies in a region that holds the subtree's blocks, this rank's first. */
-    public Region locate(Run run, Region blocks) {
+    public Region locate(RankRange run, Region blocks) {
         long block = blocks.length() / size();
         return blocks.slice(Math.floorMod(run.from() - ring.rank(), ring.size()) * block, run.length() * block);
     }

@@ -13,17 +13,17 @@ import java.util.List;
  */
 public record Tree(int parent, List<Integer> children) {
     /** The root is everybody's parent. */
-    public static Tree flat(Ring ranks, int root) {
+    public static Tree flat(RankRing ranks, int root) {
         return kary(ranks, root, ranks.size());
     }
 
     /** On 8 ranks, 0 has the children 4, 2 and 1; 4 has 6 and 5; 2 has 3; 6 has 7. */
-    public static Tree binomial(Ring ranks, int root) {
+    public static Tree binomial(RankRing ranks, int root) {
         return knomial(ranks, root, 2);
     }
 
     /** A rank's parent is its number with the lowest digit in that base cleared; a subtree is a run of ranks. */
-    public static Tree knomial(Ring ranks, int root, int radix) {
+    public static Tree knomial(RankRing ranks, int root, int radix) {
         int me = ranks.distanceFrom(root);
         long reach = reach(me, ranks.size(), radix);
         List<Integer> children = new ArrayList<>();
@@ -36,18 +36,18 @@ public record Tree(int parent, List<Integer> children) {
     }
 
     /** Returns the number of ranks in a rank's subtree of the k-nomial tree: itself and those right after it. */
-    public static int knomialSubtree(Ring ranks, int root, int radix) {
+    public static int knomialSubtree(RankRing ranks, int root, int radix) {
         int me = ranks.distanceFrom(root);
         return (int) Math.min(reach(me, ranks.size(), radix), ranks.size() - me);
     }
 
     /** On 7 ranks, 0 has the children 1 and 2; 1 has 3 and 4; 2 has 5 and 6. */
-    public static Tree binary(Ring ranks, int root) {
+    public static Tree binary(RankRing ranks, int root) {
         return kary(ranks, root, 2);
     }
 
     /** A complete tree, filled level by level. */
-    public static Tree kary(Ring ranks, int root, int fanout) {
+    public static Tree kary(RankRing ranks, int root, int fanout) {
         int me = ranks.distanceFrom(root);
         long first = (long) me * fanout + 1;
         List<Integer> children = new ArrayList<>();
@@ -58,7 +58,7 @@ public record Tree(int parent, List<Integer> children) {
     }
 
     /** Chains of nearly equal length hang from the root: two on 6 ranks are 0-1-2-3 and 0-4-5. */
-    public static Tree chains(Ring ranks, int root, int fanout) {
+    public static Tree chains(RankRing ranks, int root, int fanout) {
         int me = ranks.distanceFrom(root);
         int others = ranks.size() - 1;
         int chains = Math.min(fanout, others);
@@ -75,7 +75,7 @@ public record Tree(int parent, List<Integer> children) {
     }
 
     /** A binary search tree: a rank's subtree is a run of ranks around it. Here the numbers are the ranks' own. */
-    public static Tree inOrder(Ring ranks, int root) {
+    public static Tree inOrder(RankRing ranks, int root) {
         int parent = NULL_RANK;
         int from = 0;
         int to = ranks.size();

@@ -127,7 +127,7 @@ public final class Explanation {
                 .ifPresent(algorithm -> lines.add("  Algorithm: " + algorithm.name() + ". " + algorithm.description()));
         answer.notes().forEach(note -> lines.add("  " + note));
         answer.algorithm()
-                .ifPresent(algorithm -> lines.add("  " + Effort.of(algorithm, shape.withOptions(answer.options()))));
+                .ifPresent(algorithm -> lines.add("  " + ScheduleCost.of(algorithm, shape.withOptions(answer.options()))));
     }
 
     private record Imagined(Shape shape, IntFunction<String> hosts, Set<String> attributes) implements Membership {

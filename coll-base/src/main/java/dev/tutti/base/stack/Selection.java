@@ -121,7 +121,7 @@ public final class Selection {
 
     /** Makes the modules, from the bottom up. All ranks call it, since a module's factory may communicate. */
     @NotInlined
-    public CollModule build(Contexts contexts, Choices choices) {
+    public CollModule build(ContextFactory contexts, ChoiceListeners choices) {
         if (verbosity > 0 && membership.rank() == 0) {
             log();
         }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** That each algorithm costs what its name promises; the symbolic checker shows only that it is right. */
 class DataMovementTest {
     private static List<Step.Round> rounds(String name, Shape shape) {
-        Algorithm algorithm = Catalogue.of(shape.kind()).stream()
+        Algorithm algorithm = AlgorithmCatalogue.of(shape.kind()).stream()
                 .filter(each -> each.name().equals(name))
                 .findFirst()
                 .orElseThrow();
@@ -94,7 +94,7 @@ class DataMovementTest {
 
     @Test
     void noBcastWritesToTheRootsBuffer() {
-        for (Algorithm algorithm : Catalogue.of(Kind.BCAST)) {
+        for (Algorithm algorithm : AlgorithmCatalogue.of(Kind.BCAST)) {
             for (int ranks = 2; ranks <= 17; ranks++) {
                 assertThat(rounds(
                                 algorithm.name(),

@@ -8,7 +8,7 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
 import dev.tutti.Op;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Options;
@@ -27,7 +27,7 @@ class ScheduledModuleTest {
     private static final Op JOIN_DIGITS = Op.ofInts((left, right) -> Integer.parseInt(left + "" + right));
 
     static List<Algorithm> allreduces() {
-        return Catalogue.of(Kind.ALLREDUCE);
+        return AlgorithmCatalogue.of(Kind.ALLREDUCE);
     }
 
     @ParameterizedTest
@@ -37,7 +37,7 @@ class ScheduledModuleTest {
                 .obstacle(Shape.of(Kind.ALLREDUCE, SIZE, 100).withOp(4, false))
                 .isEmpty();
         for (int variant = 0; variant < 8; variant++) {
-            Wires wires = new Wires(SIZE, (variant & 1) != 0);
+            FakeNetwork wires = new FakeNetwork(SIZE, (variant & 1) != 0);
             Decision decision = new Decision(algorithm, Options.DEFAULT.withSegmentSize((variant & 2) != 0 ? 9 : 0));
             int[][] inputs = new int[SIZE][23];
             int[][] outputs = (variant & 4) != 0 ? inputs : new int[SIZE][23];
@@ -56,7 +56,7 @@ class ScheduledModuleTest {
                         expected[index] = expected[index] * (ordered ? 10 : 1) + inputs[rank][index];
                     }
                 }
-                Wires.run(tasks);
+                FakeNetwork.run(tasks);
                 assertThat(Arrays.asList(outputs))
                         .as("variant %d", variant)
                         .allSatisfy(output -> assertThat(output).isEqualTo(expected));
@@ -66,13 +66,13 @@ class ScheduledModuleTest {
 
     @Test
     void lengthsThatDifferByWholeSegmentsAreNoticed() {
-        Wires wires = new Wires(2, true);
-        Decision pipeline = new Decision(Catalogue.of(Kind.REDUCE).get(2), Options.DEFAULT.withSegmentSize(8));
+        FakeNetwork wires = new FakeNetwork(2, true);
+        Decision pipeline = new Decision(AlgorithmCatalogue.of(Kind.REDUCE).get(2), Options.DEFAULT.withSegmentSize(8));
         List<Task> tasks = IntStream.range(0, 2)
                 .mapToObj(rank -> new ScheduledModule(wires.context(rank), _ -> pipeline)
                         .prepare(Collective.reduce(Data.of(new int[4 + 2 * rank]), Op.SUM, 0)))
                 .toList();
-        assertThatThrownBy(() -> Wires.run(tasks)).hasMessage("8 bytes came, not 0");
+        assertThatThrownBy(() -> FakeNetwork.run(tasks)).hasMessage("8 bytes came, not 0");
     }
 
     @Test
@@ -106,9 +106,9 @@ class ScheduledModuleTest {
     }
 
     private static CollModule counting(List<Shape> asked) {
-        return ScheduledModule.of(new Wires(2, true).context(0), shape -> {
+        return ScheduledModule.of(new FakeNetwork(2, true).context(0), shape -> {
             asked.add(shape);
-            return Catalogue.of(shape.kind()).getFirst();
+            return AlgorithmCatalogue.of(shape.kind()).getFirst();
         });
     }
 }

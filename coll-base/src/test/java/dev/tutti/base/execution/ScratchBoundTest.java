@@ -3,7 +3,7 @@ package dev.tutti.base.execution;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -20,7 +20,7 @@ class ScratchBoundTest {
     void scratchStaysWithinOneMessageButForTheManualsExceptions() {
         Map<String, Double> beyond = new TreeMap<>();
         for (Kind kind : Kind.values()) {
-            for (Algorithm algorithm : kind.name().startsWith("NEIGHBOR") ? List.<Algorithm>of() : Catalogue.of(kind)) {
+            for (Algorithm algorithm : kind.name().startsWith("NEIGHBOR") ? List.<Algorithm>of() : AlgorithmCatalogue.of(kind)) {
                 for (int size : new int[] {2, 3, 6, 8, 9}) {
                     for (boolean inPlace : new boolean[] {false, true}) {
                         Shape shape = Shape.of(kind, size, BLOCK).withInPlace(inPlace);

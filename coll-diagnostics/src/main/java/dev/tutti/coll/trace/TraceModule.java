@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Times one communicator's calls. */
 final class TraceModule implements CollModule {
     private final CollModule below;
-    private final Recorder recorder;
+    private final TraceRecorder recorder;
     private final String communicator;
     private final int ranks;
 
@@ -28,7 +28,7 @@ final class TraceModule implements CollModule {
 
     TraceModule(CollContext context) {
         below = context.below();
-        recorder = context.companion(Recorder.class, mail -> Recorder.join(context, mail));
+        recorder = context.companion(TraceRecorder.class, mail -> TraceRecorder.join(context, mail));
         String file = context.parameters().get(TraceComponent.FILE);
         if (!file.equals(recorder.file())) {
             throw new ConfigurationException("coll_trace_file is " + recorder.file() + " for the job, and cannot be "

@@ -44,7 +44,7 @@ public final class HierarchicalComponent implements CollComponent {
         if (query.remoteSize() > 0) {
             return Offer.decline("this is an intercommunicator");
         }
-        Placement placement = Placement.of(query);
+        HostGroups placement = HostGroups.of(query);
         if (placement.hosts() == 1) {
             return Offer.decline("all ranks are on one host");
         }
@@ -56,7 +56,7 @@ public final class HierarchicalComponent implements CollComponent {
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        Placement placement = Placement.of(query);
+        HostGroups placement = HostGroups.of(query);
         if (!shape.commutative() && !placement.isInRankOrder()) {
             return Handling.handedDown("The op does not commute, and the hosts' ranks are interleaved.");
         }

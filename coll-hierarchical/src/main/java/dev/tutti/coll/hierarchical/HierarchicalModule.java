@@ -17,7 +17,7 @@ import java.util.function.UnaryOperator;
 /** Cuts each call into collectives of the host's ranks and of the leaders. */
 final class HierarchicalModule implements CollModule {
     private final CollContext context;
-    private final Placement placement;
+    private final HostGroups placement;
     private final boolean yields;
     private final int rank;
     private final boolean leads;
@@ -26,7 +26,7 @@ final class HierarchicalModule implements CollModule {
     /** Of the leaders; the other ranks get one of their own, and leave it unused. */
     private final Communicator leaders;
 
-    HierarchicalModule(CollContext context, Placement placement) {
+    HierarchicalModule(CollContext context, HostGroups placement) {
         this.context = context;
         this.placement = placement;
         yields = HierarchicalComponent.yields(context);
@@ -51,7 +51,7 @@ final class HierarchicalModule implements CollModule {
                             .forEach(phase -> phase.group().run(phase.call())));
         }
         Channel channel = context.open(call);
-        return new Chain(phases(call, channel::scratchLike), channel);
+        return new PhasedTask(phases(call, channel::scratchLike), channel);
     }
 
     private List<Phase> phases(Collective collective, UnaryOperator<Data> scratchLike) {

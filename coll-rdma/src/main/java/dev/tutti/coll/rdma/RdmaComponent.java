@@ -19,7 +19,7 @@ public final class RdmaComponent implements CollComponent {
             .help("Its place in the stack. While this is the default, a call for which the user chose an algorithm goes"
                     + " to tuned.");
     static final Parameter<Long> SLOT_SIZE = Parameter.bytes("slot_size", 32 << 10)
-            .atLeast(Layout.SHORTEST_SLOT)
+            .atLeast(RdmaLayout.SHORTEST_SLOT)
             .atMost(1 << 20)
             .help("The most that one write carries. A rank has four such slots to and from each other rank.");
     static final Parameter<Long> MEMORY_LIMIT = Parameter.bytes("memory_limit", 2 << 20)
@@ -72,7 +72,7 @@ public final class RdmaComponent implements CollComponent {
         if (kinds.isEmpty()) {
             return Offer.decline("no DAT_IB_COLL attribute is advertised by one transport between all ranks");
         }
-        if (Layout.of(query).slotBytes() < Layout.SHORTEST_SLOT) {
+        if (RdmaLayout.of(query).slotBytes() < RdmaLayout.SHORTEST_SLOT) {
             return Offer.decline(
                     "the slots of so many ranks exceed " + query.parameters().describe(MEMORY_LIMIT));
         }
@@ -81,11 +81,11 @@ public final class RdmaComponent implements CollComponent {
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        Layout layout = Layout.of(query);
+        RdmaLayout layout = RdmaLayout.of(query);
         if (layout.piece(shape.unit()) == 0) {
             return Handling.handedDown("One element of the op does not fit a slot.");
         }
-        Decision decision = Algorithms.choose(shape);
+        Decision decision = RdmaAlgorithms.choose(shape);
         Handling handling = Handling.scheduled(
                 decision.algorithm(),
                 decision.options(),

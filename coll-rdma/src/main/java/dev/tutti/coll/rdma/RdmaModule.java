@@ -18,18 +18,18 @@ final class RdmaModule implements CollModule {
     private final CollContext context;
     private final CollModule below;
     private final ScheduledModule schedules;
-    private final Layout layout;
+    private final RdmaLayout layout;
     private final boolean yields;
     private final Queue<Turn> turns = new ArrayDeque<>();
-    private @Nullable Slots slots;
+    private @Nullable RdmaSlots slots;
     private long calls;
     private boolean abandoned;
 
     RdmaModule(CollContext context) {
         this.context = context;
         below = context.below();
-        schedules = new ScheduledModule(context, Algorithms::choose);
-        layout = Layout.of(context);
+        schedules = new ScheduledModule(context, RdmaAlgorithms::choose);
+        layout = RdmaLayout.of(context);
         yields = RdmaComponent.yields(context);
     }
 
@@ -47,7 +47,7 @@ final class RdmaModule implements CollModule {
             return schedules.prepare(call);
         }
         if (slots == null) {
-            slots = new Slots(context, layout, schedules);
+            slots = new RdmaSlots(context, layout, schedules);
         }
         SlotChannel channel = new SlotChannel(context, slots, call, calls, piece);
         Turn turn = new Turn(slots, channel, schedules.prepare(call, channel));
@@ -64,13 +64,13 @@ final class RdmaModule implements CollModule {
 
     /** A call that waits for those before it, and ends only when its writes are in place. */
     private final class Turn implements Task {
-        private final Slots opening;
+        private final RdmaSlots opening;
         private final SlotChannel channel;
         private final Task schedule;
         private boolean running;
         private boolean over;
 
-        Turn(Slots opening, SlotChannel channel, Task schedule) {
+        Turn(RdmaSlots opening, SlotChannel channel, Task schedule) {
             this.opening = opening;
             this.channel = channel;
             this.schedule = schedule;

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * that disagree.
  */
 final class SlotChannel implements Channel, Rdma.Completion {
-    private final Slots slots;
+    private final RdmaSlots slots;
     private final Channel messages;
     private final Watch watch;
     private final Collective call;
@@ -33,16 +33,16 @@ final class SlotChannel implements Channel, Rdma.Completion {
     private final long number;
     private final long signature;
     private final int piece;
-    private final List<Transfer> sends = new ArrayList<>();
-    private final List<Transfer> receives = new ArrayList<>();
+    private final List<SlotTransfer> sends = new ArrayList<>();
+    private final List<SlotTransfer> receives = new ArrayList<>();
     private final BitSet writtenTo = new BitSet();
 
     /** A peer that is gone, and whether all its signals have been heard since. */
-    private @Nullable Link gone;
+    private @Nullable PeerSlots gone;
 
     private boolean allHeard;
 
-    SlotChannel(CollContext context, Slots slots, Collective call, long number, int piece) {
+    SlotChannel(CollContext context, RdmaSlots slots, Collective call, long number, int piece) {
         this.slots = slots;
         this.call = call;
         this.number = number;
@@ -56,7 +56,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
     @Override
     public void send(Data data, long offset, long length, int peer) {
         if (slots.isUsable()) {
-            sends.add(new Transfer(slots.link(peer), data, offset, length, null));
+            sends.add(new SlotTransfer(slots.link(peer), data, offset, length, null));
             writtenTo.set(peer);
             write();
         } else {
@@ -67,7 +67,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
     @Override
     public void receive(Data data, long offset, long length, int peer) {
         if (slots.isUsable()) {
-            receives.add(new Transfer(slots.link(peer), data, offset, length, null));
+            receives.add(new SlotTransfer(slots.link(peer), data, offset, length, null));
         } else {
             messages.receive(data, offset, length, peer);
         }
@@ -85,8 +85,8 @@ final class SlotChannel implements Channel, Rdma.Completion {
             long length,
             int peer) {
         if (slots.isUsable()) {
-            Transfer.Reducing reducing = new Transfer.Reducing(op, type, incomingOnLeft, own, ownOffset);
-            receives.add(new Transfer(slots.link(peer), target, targetOffset, length, reducing));
+            SlotTransfer.Reducing reducing = new SlotTransfer.Reducing(op, type, incomingOnLeft, own, ownOffset);
+            receives.add(new SlotTransfer(slots.link(peer), target, targetOffset, length, reducing));
         } else {
             messages.receiveReduce(op, type, incomingOnLeft, own, ownOffset, target, targetOffset, length, peer);
         }
@@ -113,7 +113,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
     boolean isFlushed() {
         boolean flushed = true;
         for (int peer = writtenTo.nextSetBit(0); peer >= 0; peer = writtenTo.nextSetBit(peer + 1)) {
-            Link link = slots.link(peer);
+            PeerSlots link = slots.link(peer);
             if (!link.isFlushed() && !watch.waitingFor(peer, call)) {
                 link.throwIfFailed();
                 flushed = false;
@@ -146,39 +146,39 @@ final class SlotChannel implements Channel, Rdma.Completion {
 
     private void write() {
         MemorySegment memory = slots.memory();
-        for (Transfer send : sends) {
-            Link link = send.link;
+        for (SlotTransfer send : sends) {
+            PeerSlots link = send.link;
             while (!send.isDone() && link.canWrite()) {
                 watch.failFor(link.rank);
                 long slot = link.outgoing();
-                memory.set(JAVA_LONG, slot + Layout.CALL, number);
-                memory.set(JAVA_LONG, slot + Layout.SIGNATURE, signature);
-                memory.set(JAVA_LONG, slot + Layout.LENGTH, send.length);
-                memory.set(JAVA_INT, slot + Layout.CUT, piece);
-                link.write(send.pack(memory, slot + Layout.PIECE, piece));
+                memory.set(JAVA_LONG, slot + RdmaLayout.CALL, number);
+                memory.set(JAVA_LONG, slot + RdmaLayout.SIGNATURE, signature);
+                memory.set(JAVA_LONG, slot + RdmaLayout.LENGTH, send.length);
+                memory.set(JAVA_INT, slot + RdmaLayout.CUT, piece);
+                link.write(send.pack(memory, slot + RdmaLayout.PIECE, piece));
                 watch.progressed();
             }
         }
-        sends.removeIf(Transfer::isDone);
+        sends.removeIf(SlotTransfer::isDone);
     }
 
     private void read() {
         MemorySegment memory = slots.memory();
-        for (Transfer receive : receives) {
-            Link link = receive.link;
+        for (SlotTransfer receive : receives) {
+            PeerSlots link = receive.link;
             while (!receive.isDone() && link.canRead()) {
                 check(link, receive);
-                receive.unpack(memory, link.incoming() + Layout.PIECE, piece);
+                receive.unpack(memory, link.incoming() + RdmaLayout.PIECE, piece);
                 link.release();
                 link.report();
                 watch.progressed();
             }
         }
-        receives.removeIf(Transfer::isDone);
+        receives.removeIf(SlotTransfer::isDone);
     }
 
-    private void check(Link link, Transfer receive) {
-        long length = header(link, Layout.LENGTH);
+    private void check(PeerSlots link, SlotTransfer receive) {
+        long length = header(link, RdmaLayout.LENGTH);
         if (!inspect(link)) {
             throw outOfStep(link, "has gone on to a later call without sending what this one needs");
         } else if (length != receive.length) {
@@ -203,37 +203,37 @@ final class SlotChannel implements Channel, Rdma.Completion {
     }
 
     /** Returns whether the link's next slot is for this call rather than a later one; throws if it cannot be right. */
-    private boolean inspect(Link link) {
-        long theirs = header(link, Layout.CALL);
+    private boolean inspect(PeerSlots link) {
+        long theirs = header(link, RdmaLayout.CALL);
         if (theirs < number) {
             throw outOfStep(link, "wrote for an earlier call that has ended without it");
-        } else if (theirs == number && header(link, Layout.SIGNATURE) != signature) {
-            watch.checkSignature(call, link.rank, header(link, Layout.SIGNATURE));
+        } else if (theirs == number && header(link, RdmaLayout.SIGNATURE) != signature) {
+            watch.checkSignature(call, link.rank, header(link, RdmaLayout.SIGNATURE));
         }
         return theirs == number;
     }
 
-    private TuttiException outOfStep(Link link, String how) {
+    private TuttiException outOfStep(PeerSlots link, String how) {
         return new TuttiException(call.kind() + " on rank " + rank + ": rank " + link.rank + " " + how
                 + ". Their calls, roots or sizes differ.");
     }
 
-    private long header(Link link, int word) {
+    private long header(PeerSlots link, int word) {
         return slots.memory().get(JAVA_LONG, link.incoming() + word);
     }
 
-    private int cut(Link link) {
-        return slots.memory().get(JAVA_INT, link.incoming() + Layout.CUT);
+    private int cut(PeerSlots link) {
+        return slots.memory().get(JAVA_INT, link.incoming() + RdmaLayout.CUT);
     }
 
     /** The news that a peer has left can overtake its last signals, so it counts only once those have been heard. */
     private void watchPeers() {
-        for (Transfer send : sends) {
+        for (SlotTransfer send : sends) {
             if (watch.waitingFor(send.link.rank, call)) {
                 watch.failFor(send.link.rank);
             }
         }
-        for (Transfer receive : receives) {
+        for (SlotTransfer receive : receives) {
             if (receive.link == gone && allHeard) {
                 watch.failFor(receive.link.rank);
             } else if (watch.waitingFor(receive.link.rank, call) && (gone == null || allHeard)) {

@@ -4,7 +4,7 @@ import dev.tutti.Collective;
 
 /** Barrier: one step with no payload, in which each rank waits for the flags of all others. */
 final class BarrierPattern extends Pattern {
-    BarrierPattern(Slots slots) {
+    BarrierPattern(ShmSlots slots) {
         super(slots);
         writes = true;
         readFrom(0, size);

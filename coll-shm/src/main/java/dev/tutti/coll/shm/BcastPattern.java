@@ -5,7 +5,7 @@ import dev.tutti.jit.NotInlined;
 
 /** Bcast: the root writes each chunk once, and all others copy it out. */
 final class BcastPattern extends Pattern {
-    BcastPattern(Slots slots) {
+    BcastPattern(ShmSlots slots) {
         super(slots);
     }
 

@@ -8,7 +8,7 @@ final class GatherPattern extends Pattern {
     /** Where this rank's block starts in the input. */
     private long own;
 
-    GatherPattern(Slots slots) {
+    GatherPattern(ShmSlots slots) {
         super(slots);
     }
 

@@ -27,7 +27,7 @@ abstract class IrregularPattern extends Pattern {
 
     private final int[] strides;
 
-    IrregularPattern(Slots slots) {
+    IrregularPattern(ShmSlots slots) {
         super(slots);
         sends = new Edges(size);
         receives = new Edges(size);
@@ -39,7 +39,7 @@ abstract class IrregularPattern extends Pattern {
     @NotInlined
     final void write(long step, long index) {
         if (index == 0) {
-            int summaries = slots.head(rank, step) + Layout.INLINE;
+            int summaries = slots.head(rank, step) + ShmLayout.INLINE;
             long longest = 0;
             for (int piece = 0; piece < pieces(); piece++) {
                 long summary = sends.summary(onePiece ? rank : piece < rank ? piece : piece + 1);
@@ -61,7 +61,7 @@ abstract class IrregularPattern extends Pattern {
         if (index == 0) {
             for (int peer = firstSource; peer < endOfSources; peer++) {
                 if (peer != rank) {
-                    readSummaries(peer, slots.head(peer, step) + Layout.INLINE);
+                    readSummaries(peer, slots.head(peer, step) + ShmLayout.INLINE);
                 }
             }
             copyOwn();
@@ -91,7 +91,7 @@ abstract class IrregularPattern extends Pattern {
     @NotInlined
     private void learn(int writer, long longest) {
         long padded = (longest + 7) & -8;
-        if (longest == 0 || (padded + Long.BYTES) * pieces() <= Layout.INLINE_BYTES) {
+        if (longest == 0 || (padded + Long.BYTES) * pieces() <= ShmLayout.INLINE_BYTES) {
             chunks[writer] = 0;
             strides[writer] = (int) padded;
         } else {
@@ -127,7 +127,7 @@ abstract class IrregularPattern extends Pattern {
         if (length == 0) {
             return;
         }
-        int at = (inHead ? slots.head(writer, step) + Layout.INLINE + pieces() * Long.BYTES : slots.slot(writer, step))
+        int at = (inHead ? slots.head(writer, step) + ShmLayout.INLINE + pieces() * Long.BYTES : slots.slot(writer, step))
                 + (onePiece ? 0 : pieceOf(writer, reader)) * strides[writer]
                 + (int) (from - index * room);
         if (edges == sends) {

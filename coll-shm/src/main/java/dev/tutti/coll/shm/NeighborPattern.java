@@ -21,7 +21,7 @@ final class NeighborPattern extends IrregularPattern {
      */
     private final int flip;
 
-    NeighborPattern(Slots slots, Topology topology) {
+    NeighborPattern(ShmSlots slots, Topology topology) {
         super(slots);
         destinations = toArray(topology.destinations());
         sources = toArray(topology.sources());

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class OrderedLane {
     private static final Collective NO_CALL = Collective.barrier();
 
-    private final Slots slots;
+    private final ShmSlots slots;
     private final Patterns patterns;
     private final Pipeline pipeline;
 
@@ -20,7 +20,7 @@ final class OrderedLane {
     private @Nullable OrderedTask newest;
     private @Nullable OrderedTask spare;
 
-    OrderedLane(Slots slots, Patterns patterns) {
+    OrderedLane(ShmSlots slots, Patterns patterns) {
         this.slots = slots;
         this.patterns = patterns;
         pipeline = new Pipeline(slots);

@@ -16,7 +16,7 @@ abstract class Pattern {
 
     private static final Data NOTHING = Data.empty();
 
-    final Slots slots;
+    final ShmSlots slots;
     final PackedBuffer payloads;
     final int rank;
     final int size;
@@ -47,7 +47,7 @@ abstract class Pattern {
     /** Whether the payload shares the flag's cache line. */
     boolean inline;
 
-    Pattern(Slots slots) {
+    Pattern(ShmSlots slots) {
         this.slots = slots;
         payloads = slots.payloads;
         rank = slots.rank;
@@ -85,7 +85,7 @@ abstract class Pattern {
     /** Cuts a block into chunks of whole units, so that a slot holds so many. */
     final void cut(long blockBytes, int pieces, int unit) {
         block = blockBytes;
-        inline = ((blockBytes + 7) & -8) * pieces <= Layout.INLINE_BYTES;
+        inline = ((blockBytes + 7) & -8) * pieces <= ShmLayout.INLINE_BYTES;
         if (inline) {
             chunk = (int) blockBytes;
             stride = (chunk + 7) & -8;
@@ -103,13 +103,13 @@ abstract class Pattern {
         int most = slots.layout.piece(pieces);
         if (size == 2) {
             // Four chunks or more let a reader start while its writer goes on. More ranks keep each other busy anyway.
-            most = (int) Math.min(most, Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -Layout.LINE));
+            most = (int) Math.min(most, Math.max(Math.max(LEAST_CHUNK, unit), blockBytes / 4 & -ShmLayout.LINE));
         }
         return (int) Math.min(blockBytes, most - most % unit);
     }
 
     static int wholeLines(int bytes) {
-        return (bytes + Layout.LINE - 1) & -Layout.LINE;
+        return (bytes + ShmLayout.LINE - 1) & -ShmLayout.LINE;
     }
 
     /** Returns the length of the chunk that starts so far into the block. */
@@ -119,7 +119,7 @@ abstract class Pattern {
 
     @NotInlined
     final int payload(int writer, long step) {
-        return inline ? slots.head(writer, step) + Layout.INLINE : slots.slot(writer, step);
+        return inline ? slots.head(writer, step) + ShmLayout.INLINE : slots.slot(writer, step);
     }
 
     /** Returns which piece is a reader's, in the slot of a writer that has one for each other rank. */

@@ -12,12 +12,12 @@ final class Patterns {
     /** Each rank of a scan reads the operands of all below it. Past this many bytes in all, a chain of messages wins. */
     private static final long LONGEST_SCAN = 256 << 10;
 
-    private final Slots slots;
+    private final ShmSlots slots;
     private final Optional<Topology> topology;
     private final @Nullable Pattern[] byKind = new Pattern[Kind.values().length];
     private @Nullable Pattern splitReduction;
 
-    Patterns(Slots slots, Optional<Topology> topology) {
+    Patterns(ShmSlots slots, Optional<Topology> topology) {
         this.slots = slots;
         this.topology = topology;
     }

@@ -15,7 +15,7 @@ import java.util.Queue;
  * while it waits for a rank to start it.
  */
 final class PersistentLane {
-    private final Slots slots;
+    private final ShmSlots slots;
     private final Patterns patterns;
     private final Pipeline pipeline;
     private final VotePattern vote;
@@ -41,7 +41,7 @@ final class PersistentLane {
         RUNNING
     }
 
-    PersistentLane(Slots slots, Patterns patterns) {
+    PersistentLane(ShmSlots slots, Patterns patterns) {
         this.slots = slots;
         this.patterns = patterns;
         pipeline = new Pipeline(slots);

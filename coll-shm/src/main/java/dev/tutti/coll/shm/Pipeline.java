@@ -11,7 +11,7 @@ final class Pipeline {
     /** How much one turn does before the rank's other work has one. */
     private static final int MOVES = 16;
 
-    private final Slots slots;
+    private final ShmSlots slots;
     private Pattern pattern;
 
     /** The first step of this call, and the next step of each stage. */
@@ -35,7 +35,7 @@ final class Pipeline {
         PLAIN
     }
 
-    Pipeline(Slots slots) {
+    Pipeline(ShmSlots slots) {
         this.slots = slots;
         pattern = new BarrierPattern(slots);
     }
@@ -88,7 +88,7 @@ final class Pipeline {
     /** Returns whether any other rank has begun this call, which this one has not. */
     boolean hasAnyPeerBegun() {
         for (int peer = 0; peer < slots.size; peer++) {
-            if (peer != slots.rank && slots.isPublished(peer, first, Layout.FLAG)) {
+            if (peer != slots.rank && slots.isPublished(peer, first, ShmLayout.FLAG)) {
                 return true;
             }
         }
@@ -112,7 +112,7 @@ final class Pipeline {
                 return false;
             }
             pattern.write(writing, writing - first);
-            slots.publish(writing, Layout.FLAG);
+            slots.publish(writing, ShmLayout.FLAG);
         }
         writing++;
         return true;
@@ -123,13 +123,13 @@ final class Pipeline {
         if (combining == writing) {
             return false;
         }
-        nextToCombine = firstLate(nextToCombine, slots.size, combining, Layout.FLAG);
+        nextToCombine = firstLate(nextToCombine, slots.size, combining, ShmLayout.FLAG);
         if (nextToCombine < slots.size) {
             return false;
         }
         nextToCombine = 0;
         pattern.combine(combining, combining - first);
-        slots.publish(combining++, Layout.SECOND_FLAG);
+        slots.publish(combining++, ShmLayout.SECOND_FLAG);
         return true;
     }
 
@@ -140,7 +140,7 @@ final class Pipeline {
             return false;
         }
         int end = current.endOfSources;
-        int flag = current.combines ? Layout.SECOND_FLAG : Layout.FLAG;
+        int flag = current.combines ? ShmLayout.SECOND_FLAG : ShmLayout.FLAG;
         nextToRead = firstLate(Math.max(nextToRead, current.firstSource), end, reading, flag);
         if (nextToRead < end) {
             return false;

@@ -13,7 +13,7 @@ class ReducePattern extends Pattern {
     /** The rank whose operand the others are joined to. Ranks that must get the same bits use the same one. */
     private int centre;
 
-    ReducePattern(Slots slots) {
+    ReducePattern(ShmSlots slots) {
         super(slots);
     }
 

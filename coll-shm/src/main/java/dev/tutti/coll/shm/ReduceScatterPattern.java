@@ -15,7 +15,7 @@ final class ReduceScatterPattern extends ReducePattern {
 
     private long countsHash;
 
-    ReduceScatterPattern(Slots slots) {
+    ReduceScatterPattern(ShmSlots slots) {
         super(slots);
         starts = new long[size + 1];
         writes = true;
@@ -46,7 +46,7 @@ final class ReduceScatterPattern extends ReducePattern {
     @NotInlined
     void write(long step, long index) {
         if (hasCounts && index == 0) {
-            slots.words.set(slots.head(rank, step) + Layout.LINE, countsHash);
+            slots.words.set(slots.head(rank, step) + ShmLayout.LINE, countsHash);
         }
         long from = index * chunk;
         for (int peer = 0; peer < size; peer++) {
@@ -86,7 +86,7 @@ final class ReduceScatterPattern extends ReducePattern {
 
     private void checkCounts(long step) {
         for (int peer = 0; peer < size; peer++) {
-            if (slots.words.get(slots.head(peer, step) + Layout.LINE) != countsHash) {
+            if (slots.words.get(slots.head(peer, step) + ShmLayout.LINE) != countsHash) {
                 throw new TruncationException("reduce_scatter: ranks " + rank + " and " + peer
                         + " gave different counts. All ranks must give the same.");
             }

@@ -8,7 +8,7 @@ import dev.tutti.jit.NotInlined;
  * in-place form needs no copy.
  */
 final class ScatterPattern extends Pattern {
-    ScatterPattern(Slots slots) {
+    ScatterPattern(ShmSlots slots) {
         super(slots);
     }
 

@@ -72,7 +72,7 @@ public final class ShmCollComponent implements CollComponent {
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        Layout layout = Layout.of(query);
+        ShmLayout layout = ShmLayout.of(query);
         Kind kind = shape.kind();
         if (!Patterns.serve(kind, shape.size())) {
             return Handling.handedDown("Among so many ranks, a slot's piece for each would be too short.");

@@ -25,7 +25,7 @@ final class ShmModule implements CollModule {
 
     private final CollContext context;
     private final CollModule below;
-    private final Layout layout;
+    private final ShmLayout layout;
     private final boolean yields;
 
     private final List<HeldCall> held = new ArrayList<>(0);
@@ -39,7 +39,7 @@ final class ShmModule implements CollModule {
     ShmModule(CollContext context) {
         this.context = context;
         below = context.below();
-        layout = Layout.of(context);
+        layout = ShmLayout.of(context);
         yields = ShmCollComponent.yields(context);
     }
 
@@ -121,7 +121,7 @@ final class ShmModule implements CollModule {
         setup = null;
         refused = region == null;
         if (region != null) {
-            Slots slots = new Slots(context, layout, shared(), region.memory());
+            ShmSlots slots = new ShmSlots(context, layout, shared(), region.memory());
             ordered = new OrderedLane(slots, new Patterns(slots, context.topology()));
         }
         for (HeldCall call : held) {
@@ -133,7 +133,7 @@ final class ShmModule implements CollModule {
 
     private PersistentLane persistentLane() {
         if (persistent == null) {
-            Slots slots = new Slots(
+            ShmSlots slots = new ShmSlots(
                     context,
                     layout.forPersistentCalls(),
                     shared(),

@@ -15,7 +15,7 @@ final class SplitReducePattern extends ReducePattern {
     private final Data region;
     private int share;
 
-    SplitReducePattern(Slots slots) {
+    SplitReducePattern(ShmSlots slots) {
         super(slots);
         region = Data.of(payloads.segment());
         combines = true;

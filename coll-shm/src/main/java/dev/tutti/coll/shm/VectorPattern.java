@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gatherv, scatterv, allgatherv, alltoallv and alltoallw. In place, a chunk is written before it is overwritten. */
 final class VectorPattern extends IrregularPattern {
-    VectorPattern(Slots slots) {
+    VectorPattern(ShmSlots slots) {
         super(slots);
     }
 

@@ -12,7 +12,7 @@ import java.util.Arrays;
  * </pre>
  */
 final class VotePattern extends Pattern {
-    private static final int MOST_INLINE = Layout.INLINE_BYTES / Long.BYTES - 1;
+    private static final int MOST_INLINE = ShmLayout.INLINE_BYTES / Long.BYTES - 1;
 
     private final int perSlot;
     private final int[] counts;
@@ -22,7 +22,7 @@ final class VotePattern extends Pattern {
 
     private int[] votes = new int[MOST_INLINE];
 
-    VotePattern(Slots slots) {
+    VotePattern(ShmSlots slots) {
         super(slots);
         perSlot = slots.layout.slotBytes() / Long.BYTES;
         counts = new int[size];
@@ -64,7 +64,7 @@ final class VotePattern extends Pattern {
     @Override
     @NotInlined
     void write(long step, long index) {
-        slots.words.set(slots.head(rank, step) + Layout.INLINE, counts[rank]);
+        slots.words.set(slots.head(rank, step) + ShmLayout.INLINE, counts[rank]);
         int at = list(rank, step);
         for (int i = 0; i < listed(rank, index); i++) {
             slots.words.set(at + i * Long.BYTES, numbers[(int) index * perSlot + i]);
@@ -76,7 +76,7 @@ final class VotePattern extends Pattern {
     void read(long step, long index) {
         for (int peer = 0; peer < size; peer++) {
             if (peer != rank) {
-                counts[peer] = (int) slots.words.get(slots.head(peer, step) + Layout.INLINE);
+                counts[peer] = (int) slots.words.get(slots.head(peer, step) + ShmLayout.INLINE);
                 steps = Math.max(steps, Math.ceilDiv(counts[peer], perSlot));
                 count(list(peer, step), listed(peer, index));
             }
@@ -98,7 +98,7 @@ final class VotePattern extends Pattern {
 
     private int list(int writer, long step) {
         return counts[writer] <= MOST_INLINE
-                ? slots.head(writer, step) + Layout.INLINE + Long.BYTES
+                ? slots.head(writer, step) + ShmLayout.INLINE + Long.BYTES
                 : slots.slot(writer, step);
     }
 }

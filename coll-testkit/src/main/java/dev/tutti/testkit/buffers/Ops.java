@@ -16,11 +16,11 @@ final class Ops {
             case BYTE_XOR -> Op.BXOR;
             case DOUBLE_MAX -> Op.MAX;
             case COMPOSE -> Op.ofLongs(Arithmetic::compose);
-            case COMPOSE_PAIRS -> onPairs(Buffer.sharedSketch(test));
+            case COMPOSE_PAIRS -> onPairs(CaseBuffer.sharedSketch(test));
         };
     }
 
-    private static Op onPairs(Sketch pair) {
+    private static Op onPairs(ModelDatatype pair) {
         return Op.of((in, inOut, count, type) -> {
             for (long element = 0; element < count; element++) {
                 long origin = type.origin(count) / Long.BYTES + element * pair.extent;

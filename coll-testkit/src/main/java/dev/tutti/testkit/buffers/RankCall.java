@@ -4,11 +4,11 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
-import dev.tutti.testkit.buffers.Buffer.Span;
+import dev.tutti.testkit.buffers.CaseBuffer.Span;
 import dev.tutti.testkit.model.Case;
+import dev.tutti.testkit.model.CommunicatorKind;
 import dev.tutti.testkit.model.Model;
-import dev.tutti.testkit.model.Noise;
-import dev.tutti.testkit.model.Wiring;
+import dev.tutti.testkit.model.SeededRandom;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +18,8 @@ public final class RankCall {
     final Case test;
     final Model model;
     final int rank;
-    final Buffer send;
-    final Buffer receive;
+    final CaseBuffer send;
+    final CaseBuffer receive;
     /** Where the blocks to send are put. */
     final List<Span> inputs;
     /** Where the blocks received are looked for. */
@@ -32,23 +32,23 @@ public final class RankCall {
         Kind kind = test.kind();
         int[] sent = model.sendLengths(rank);
         int[] received = model.receiveLengths(rank);
-        SplittableRandom random = Noise.at(test.seed(), rank);
+        SplittableRandom random = SeededRandom.at(test.seed(), rank);
         boolean gathers = List.of(Kind.GATHER, Kind.GATHERV, Kind.ALLGATHER, Kind.ALLGATHERV, Kind.NEIGHBOR_ALLGATHERV)
                 .contains(kind);
         boolean scatters = kind == Kind.SCATTER || kind == Kind.SCATTERV;
         boolean apart = test.varies() && !model.scattersResult();
         if (!test.inPlace()) {
-            send = new Buffer(test, sent, apart && !gathers, random);
-            receive = new Buffer(test, received, apart && !scatters, random);
+            send = new CaseBuffer(test, sent, apart && !gathers, random);
+            receive = new CaseBuffer(test, received, apart && !scatters, random);
             inputs = send.spans;
             outputs = receive.spans;
         } else if (sent.length == 0 || (gathers && received.length > 0)) {
-            receive = new Buffer(test, received, apart && gathers, random);
+            receive = new CaseBuffer(test, received, apart && gathers, random);
             send = receive;
             inputs = sent.length == 0 ? List.of() : List.of(receive.spans.get(rank));
             outputs = receive.spans;
         } else {
-            send = new Buffer(test, sent, apart && !gathers, random);
+            send = new CaseBuffer(test, sent, apart && !gathers, random);
             receive = send;
             inputs = send.spans;
             if (model.scattersResult()) {
@@ -93,17 +93,17 @@ public final class RankCall {
     }
 
     /** Fills the buffers for one run of the call. */
-    public Snapshot fill(int run) {
-        return new Snapshot(this, run);
+    public MemorySnapshot fill(int run) {
+        return new MemorySnapshot(this, run);
     }
 
     /** In place, the other ranks too give their one buffer twice. */
-    private @Nullable Data atRoot(Buffer buffer) {
+    private @Nullable Data atRoot(CaseBuffer buffer) {
         return rank == test.root() || test.inPlace() ? buffer.data() : null;
     }
 
     private int root() {
-        if (test.wiring() != Wiring.INTER || model.facesRoot(rank)) {
+        if (test.wiring() != CommunicatorKind.INTER || model.facesRoot(rank)) {
             return model.position(test.root());
         }
         return rank == test.root() ? Intercommunicator.ROOT : Intercommunicator.NULL_RANK;

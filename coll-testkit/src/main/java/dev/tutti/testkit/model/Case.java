@@ -16,7 +16,7 @@ import java.util.StringJoiner;
 public record Case(
         Kind kind,
         int ranks,
-        Wiring wiring,
+        CommunicatorKind wiring,
         int root,
         int count,
         Arithmetic arithmetic,
@@ -44,7 +44,7 @@ public record Case(
     /** Drops the choices that do not apply. */
     public Case {
         root = isRooted(kind) || kind == Kind.BARRIER ? Math.min(root, ranks - 1) : 0;
-        inPlace = inPlace && wiring == Wiring.WORLD && kind != Kind.BCAST && kind != Kind.BARRIER;
+        inPlace = inPlace && wiring == CommunicatorKind.WORLD && kind != Kind.BCAST && kind != Kind.BARRIER;
     }
 
     public static boolean isRooted(Kind kind) {

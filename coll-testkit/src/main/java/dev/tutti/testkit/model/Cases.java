@@ -16,23 +16,23 @@ public final class Cases {
 
     private final Kind kind;
     private final int ranks;
-    private final Wiring wiring;
+    private final CommunicatorKind wiring;
     private final SplittableRandom random;
 
-    public Cases(Kind kind, int ranks, Wiring wiring, long seed) {
+    public Cases(Kind kind, int ranks, CommunicatorKind wiring, long seed) {
         this.kind = kind;
         this.ranks = ranks;
         this.wiring = wiring;
-        random = Noise.at(seed, kind.ordinal(), ranks, wiring.ordinal());
+        random = SeededRandom.at(seed, kind.ordinal(), ranks, wiring.ordinal());
     }
 
     /** Returns the communicators on which a kind is defined. */
-    public static List<Wiring> wirings(Kind kind, int ranks) {
+    public static List<CommunicatorKind> wirings(Kind kind, int ranks) {
         if (Case.isNeighborly(kind)) {
-            return List.of(Wiring.RING, Wiring.GRID, Wiring.GRAPH);
+            return List.of(CommunicatorKind.RING, CommunicatorKind.GRID, CommunicatorKind.GRAPH);
         }
         boolean scans = kind == Kind.SCAN || kind == Kind.EXSCAN;
-        return scans || ranks == 1 ? List.of(Wiring.WORLD) : List.of(Wiring.WORLD, Wiring.INTER);
+        return scans || ranks == 1 ? List.of(CommunicatorKind.WORLD) : List.of(CommunicatorKind.WORLD, CommunicatorKind.INTER);
     }
 
     /** Returns cases that go through each form, count, root and op in turn, and leave the other choices to chance. */
@@ -68,11 +68,11 @@ public final class Cases {
             cases.addAll(List.of(rounding, rounding)); // a second run must give the same bits
         }
         // Long cases take most of the time, so larger groups get them only where algorithms differ by size.
-        if (ranks <= 5 || wiring == Wiring.WORLD) {
+        if (ranks <= 5 || wiring == CommunicatorKind.WORLD) {
             cases.add(ofBytes(LONG_BYTES));
         }
         boolean pipelined = kind == Kind.BCAST || kind == Kind.REDUCE || kind == Kind.ALLREDUCE;
-        if (ranks <= 3 || (pipelined && wiring == Wiring.WORLD)) {
+        if (ranks <= 3 || (pipelined && wiring == CommunicatorKind.WORLD)) {
             cases.add(ofBytes(LONGEST_BYTES));
         }
         return cases;

@@ -11,7 +11,7 @@ import java.util.stream.IntStream;
 /** The sequential meaning of a case: each rank's blocks, and what they hold before and after. Lengths count values. */
 public final class Model {
     private final Case test;
-    private final Wiring wiring;
+    private final CommunicatorKind wiring;
     private final int ranks;
 
     public Model(Case test) {
@@ -63,8 +63,8 @@ public final class Model {
     }
 
     public long[] sent(int rank, int block, int run) {
-        return Noise.values(
-                test.arithmetic().primitive, sendLength(rank, block), Noise.at(test.seed(), run, rank, block));
+        return SeededRandom.values(
+                test.arithmetic().primitive, sendLength(rank, block), SeededRandom.at(test.seed(), run, rank, block));
     }
 
     /** Returns what a receive block must hold after a run; empty if it must stay as it was. */
@@ -81,7 +81,7 @@ public final class Model {
         int from =
                 IntStream.range(0, own).map(before -> sendLength(rank, before)).sum();
         return contributors.stream()
-                .map(peer -> wiring == Wiring.WORLD
+                .map(peer -> wiring == CommunicatorKind.WORLD
                         ? sent(peer, own, run)
                         : Arrays.copyOfRange(sent(peer, run), from, from + sendLength(rank, own)))
                 .reduce((left, right) -> {
@@ -141,7 +141,7 @@ public final class Model {
     /** Returns where a block of a result starts. The two groups of an intercommunicator cut the same total. */
     private int cut(int rank, int block) {
         int blocks = wiring.group(ranks, rank).size();
-        int even = fullLength() * (wiring == Wiring.INTER ? peers(rank).size() : 1);
+        int even = fullLength() * (wiring == CommunicatorKind.INTER ? peers(rank).size() : 1);
         boolean shifts = test.varies() && block > 0 && block < blocks;
         return block * even - (shifts ? someLength(blocks, block) : 0);
     }
@@ -149,7 +149,7 @@ public final class Model {
     /** Returns 0, the full length, or one between. */
     private int someLength(int first, int second) {
         int grains = fullLength() / test.grain();
-        int drawn = Noise.at(test.seed(), first, second).nextInt(-grains / 2, 2 * grains + 1);
+        int drawn = SeededRandom.at(test.seed(), first, second).nextInt(-grains / 2, 2 * grains + 1);
         return Math.clamp(drawn, 0, grains) * test.grain();
     }
 

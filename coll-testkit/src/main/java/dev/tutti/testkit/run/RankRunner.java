@@ -5,12 +5,12 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.Communicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
+import dev.tutti.testkit.buffers.MemorySnapshot;
 import dev.tutti.testkit.buffers.RankCall;
-import dev.tutti.testkit.buffers.Snapshot;
 import dev.tutti.testkit.model.Arithmetic;
 import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.Case.Form;
-import dev.tutti.testkit.model.Wiring;
+import dev.tutti.testkit.model.CommunicatorKind;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -42,7 +42,7 @@ final class RankRunner {
 
     private final Communicator world;
     private final Notes notes;
-    private final Map<Wiring, Communicator> communicators = new EnumMap<>(Wiring.class);
+    private final Map<CommunicatorKind, Communicator> communicators = new EnumMap<>(CommunicatorKind.class);
 
     RankRunner(Communicator world, Notes notes) {
         this.world = world;
@@ -67,7 +67,7 @@ final class RankRunner {
         flights.forEach(Flight::close);
     }
 
-    static Communicator wire(Communicator world, Wiring wiring) {
+    static Communicator wire(Communicator world, CommunicatorKind wiring) {
         int ranks = world.size();
         int rank = world.rank();
         return switch (wiring) {
@@ -93,7 +93,7 @@ final class RankRunner {
         private final RankCall call;
         private final Collective collective;
         private final @Nullable PersistentRequest persistent;
-        private Snapshot snapshot;
+        private MemorySnapshot snapshot;
         private @Nullable Request request;
 
         Flight(Case test, Communicator communicator) {

@@ -22,12 +22,12 @@ public final class Shrinker {
     private Shrinker() {}
 
     /** Returns the smallest failure found; empty if neither the batch nor a simpler one fails in a job of its own. */
-    public static Optional<Failure> shrink(List<Case> batch, Function<List<Case>, Optional<Failure>> attempt) {
+    public static Optional<CaseFailure> shrink(List<Case> batch, Function<List<Case>, Optional<CaseFailure>> attempt) {
         long start = System.nanoTime();
         Set<List<Case>> tried = new HashSet<>();
-        Optional<Failure> smallest = Optional.empty();
+        Optional<CaseFailure> smallest = Optional.empty();
         while (true) {
-            Optional<Failure> smaller = simpler(smallest.map(Failure::batch).orElse(batch)).stream()
+            Optional<CaseFailure> smaller = simpler(smallest.map(CaseFailure::batch).orElse(batch)).stream()
                     .takeWhile(_ -> System.nanoTime() - start < BUDGET.toNanos())
                     .filter(tried::add)
                     .flatMap(candidate -> attempt.apply(candidate).stream())

@@ -3,18 +3,18 @@ package dev.tutti.testkit.run;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.check.Checker;
-import dev.tutti.base.check.Trials;
-import dev.tutti.base.check.WrongScheduleException;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
+import dev.tutti.testkit.check.Checker;
+import dev.tutti.testkit.check.SampleCalls;
+import dev.tutti.testkit.check.WrongScheduleException;
 import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.Case.Form;
 import dev.tutti.testkit.model.Cases;
-import dev.tutti.testkit.model.Noise;
-import dev.tutti.testkit.model.Wiring;
-import dev.tutti.testkit.run.Witness.Post;
+import dev.tutti.testkit.model.CommunicatorKind;
+import dev.tutti.testkit.model.SeededRandom;
+import dev.tutti.testkit.run.CoverageRecorder.Post;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,15 +38,15 @@ public final class Suite {
     private Suite() {}
 
     /** Returns the tests of whatever the parameters select. */
-    public static List<DynamicTest> ofStack(Bench bench) {
+    public static List<DynamicTest> ofStack(JobSetup bench) {
         return tests(bench, everyPost(), _ -> {});
     }
 
     /** Returns the tests of what a component offers, which it learns by making every kind of communicator. */
-    public static List<DynamicTest> of(CollComponent component, Bench plain) {
-        Witness witness = new Witness();
-        Bench bench = plain.with(witness.watch(component));
-        Optional<Failure> broken = IntStream.rangeClosed(1, MOST_RANKS)
+    public static List<DynamicTest> of(CollComponent component, JobSetup plain) {
+        CoverageRecorder witness = new CoverageRecorder();
+        JobSetup bench = plain.with(witness.watch(component));
+        Optional<CaseFailure> broken = IntStream.rangeClosed(1, MOST_RANKS)
                 .boxed()
                 .flatMap(ranks -> bench.attempt(survey(ranks, bench.seed())).stream())
                 .findFirst();
@@ -70,18 +70,18 @@ public final class Suite {
     }
 
     /** Returns the tests of a component's algorithms, each forced in {@code tuned}. */
-    public static List<DynamicTest> of(AlgorithmComponent component, Bench plain) {
+    public static List<DynamicTest> of(AlgorithmComponent component, JobSetup plain) {
         if (component.algorithms().isEmpty()) {
             throw neverSelected(component.name(), "it has no algorithms.");
         }
         List<DynamicTest> tests = new ArrayList<>();
         for (Algorithm algorithm : component.algorithms()) {
             String name = algorithm.kind() + " " + algorithm.name();
-            Witness witness = new Witness();
-            Bench bench = plain.with(witness.watch(component))
+            CoverageRecorder witness = new CoverageRecorder();
+            JobSetup bench = plain.with(witness.watch(component))
                     .set("coll_tuned_" + algorithm.kind() + "_algorithm", algorithm.name());
             List<Post> posts = everyPost().stream()
-                    .filter(post -> post.kind() == algorithm.kind() && post.wiring() != Wiring.INTER)
+                    .filter(post -> post.kind() == algorithm.kind() && post.wiring() != CommunicatorKind.INTER)
                     .toList();
             tests.add(dynamicTest(name + ", on symbols", () -> checkSymbolically(algorithm)));
             tests.add(dynamicTest(name + ", in jobs", () -> {
@@ -100,7 +100,7 @@ public final class Suite {
     }
 
     /** Runs so many random cases of one kind in one job. */
-    public static void sample(Bench bench, Kind kind, int ranks, int count) {
+    public static void sample(JobSetup bench, Kind kind, int ranks, int count) {
         Cases cases = new Cases(kind, ranks, Cases.wirings(kind, ranks).getFirst(), bench.seed());
         Stream<Case> longer = Stream.of(cases.ofBytes(3_000), cases.ofBytes(Cases.LONG_BYTES));
         bench.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
@@ -112,14 +112,14 @@ public final class Suite {
     private static void checkSymbolically(Algorithm algorithm) {
         try {
             for (int ranks = 2; ranks <= MOST_SYMBOLIC_RANKS; ranks++) {
-                Checker.check(algorithm, ranks, Trials.CYCLE);
+                Checker.check(algorithm, ranks, SampleCalls.CYCLE);
             }
         } catch (WrongScheduleException e) {
             throw new AssertionError(e.getMessage(), e);
         }
     }
 
-    private static List<DynamicTest> tests(Bench bench, List<Post> posts, Consumer<List<Post>> afterSweep) {
+    private static List<DynamicTest> tests(JobSetup bench, List<Post> posts, Consumer<List<Post>> afterSweep) {
         List<DynamicTest> tests = new ArrayList<>();
         for (Kind kind : posts.stream().map(Post::kind).distinct().toList()) {
             List<Post> ofKind =
@@ -135,7 +135,7 @@ public final class Suite {
         return tests;
     }
 
-    private static void sweep(Bench bench, List<Post> posts) {
+    private static void sweep(JobSetup bench, List<Post> posts) {
         for (List<Post> job : byRanks(posts)) {
             bench.require(job.stream()
                     .flatMap(post -> cases(post, bench.seed()).sweep().stream())
@@ -145,11 +145,11 @@ public final class Suite {
     }
 
     /** Mixes kinds, forms and communicators in one batch. */
-    private static void inFlight(Bench bench, List<Post> posts) {
+    private static void inFlight(JobSetup bench, List<Post> posts) {
         for (List<Post> job : byRanks(posts)) {
             List<Case> batch = new ArrayList<>();
             for (int i = 0; i < Math.max(IN_FLIGHT, job.size()); i++) {
-                Cases cases = cases(job.get(i % job.size()), Noise.mix(bench.seed(), i));
+                Cases cases = cases(job.get(i % job.size()), SeededRandom.mix(bench.seed(), i));
                 Case test = i % 12 == 5 ? cases.ofBytes(Cases.LONG_BYTES) : cases.any();
                 batch.add(test.form() == Form.BLOCKING && i % 4 != 0 ? test.withForm(Form.NON_BLOCKING) : test);
             }
@@ -159,14 +159,14 @@ public final class Suite {
     }
 
     /** A group of one belongs to {@code self}, unless the component serves no other. */
-    private static void requireServed(CollComponent component, List<Post> posts, Witness witness) {
+    private static void requireServed(CollComponent component, List<Post> posts, CoverageRecorder witness) {
         boolean servesMore = posts.stream().anyMatch(post -> post.ranks() > 1);
         for (Post post : posts) {
             if (!witness.served.contains(post) && (post.ranks() > 1 || !servesMore)) {
                 throw neverSelected(
                         component.name(),
                         "it offers " + post.kind() + " on " + post.ranks() + " ranks"
-                                + (post.wiring() == Wiring.INTER ? " in two groups" : "")
+                                + (post.wiring() == CommunicatorKind.INTER ? " in two groups" : "")
                                 + ", but another component took every call. Raise its priority, or leave the other out with the parameter coll.");
             }
         }
@@ -187,7 +187,7 @@ public final class Suite {
         List<Post> posts = new ArrayList<>();
         for (Kind kind : Kind.values()) {
             for (int ranks = 1; ranks <= MOST_RANKS; ranks++) {
-                for (Wiring wiring : Cases.wirings(kind, ranks)) {
+                for (CommunicatorKind wiring : Cases.wirings(kind, ranks)) {
                     posts.add(new Post(kind, ranks, wiring));
                 }
             }

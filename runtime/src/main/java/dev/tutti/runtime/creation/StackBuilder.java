@@ -2,8 +2,8 @@ package dev.tutti.runtime.creation;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.TuttiException;
-import dev.tutti.base.stack.Choices;
-import dev.tutti.base.stack.Contexts;
+import dev.tutti.base.stack.ChoiceListeners;
+import dev.tutti.base.stack.ContextFactory;
 import dev.tutti.base.stack.Selection;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
@@ -19,10 +19,10 @@ import dev.tutti.runtime.registry.StackSettings;
 import java.util.Map;
 
 /** Gives a new communicator its coll stack: it selects the modules, compares them among the ranks, and makes them. */
-public final class StackBuilder implements Contexts {
+public final class StackBuilder implements ContextFactory {
     private final ModuleHost host;
     private final CommunicatorState communicator;
-    private final Choices choices = new Choices();
+    private final ChoiceListeners choices = new ChoiceListeners();
 
     public StackBuilder(ModuleHost host, CommunicatorState communicator) {
         this.host = host;

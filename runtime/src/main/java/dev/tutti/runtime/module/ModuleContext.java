@@ -4,7 +4,7 @@ import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Topology;
 import dev.tutti.base.execution.ScheduledModule;
-import dev.tutti.base.stack.Choices;
+import dev.tutti.base.stack.ChoiceListeners;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
@@ -34,7 +34,7 @@ public record ModuleContext(
         String component,
         CollQuery query,
         CollModule below,
-        Choices choices)
+        ChoiceListeners choices)
         implements CollContext {
     @Override
     public Channel open(Collective call) {

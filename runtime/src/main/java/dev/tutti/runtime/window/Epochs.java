@@ -24,15 +24,15 @@ final class Epochs {
         }
     }
 
-    private final Fate fate;
+    private final WindowState fate;
     private final List<Target> targets;
-    private final Barrier barrier;
+    private final WindowBarrier barrier;
     private Mode mode = Mode.NONE;
     private int locks;
     private List<Target> started = List.of();
     private @Nullable List<Target> posted;
 
-    Epochs(Fate fate, List<Target> targets, Barrier barrier) {
+    Epochs(WindowState fate, List<Target> targets, WindowBarrier barrier) {
         this.fate = fate;
         this.targets = targets;
         this.barrier = barrier;
@@ -57,7 +57,7 @@ final class Epochs {
         checkNotPosted("post");
         posted = origins;
         VarHandle.fullFence();
-        origins.forEach(origin -> fate.signal(origin.rank, Protocol.POSTED, 0, 0));
+        origins.forEach(origin -> fate.signal(origin.rank, RmaProtocol.POSTED, 0, 0));
     }
 
     void start(List<Target> group) {
@@ -74,7 +74,7 @@ final class Epochs {
         expect(mode == Mode.START, "complete", "start");
         setOpen(started, false);
         flush(started);
-        started.forEach(target -> fate.signal(target.rank, Protocol.COMPLETED, 0, 0));
+        started.forEach(target -> fate.signal(target.rank, RmaProtocol.COMPLETED, 0, 0));
         mode = Mode.NONE;
     }
 
@@ -173,7 +173,7 @@ final class Epochs {
         target.lock = lock;
         target.granted = target.mapped != null && target.mapped.lock.tryAcquire(exclusive, false);
         if (!target.granted) {
-            fate.signal(target.rank, Protocol.LOCK, exclusive ? 1 : 0, 0);
+            fate.signal(target.rank, RmaProtocol.LOCK, exclusive ? 1 : 0, 0);
             // A lock on all is content without a rank that has closed the window: only an access to it throws.
             fate.await(
                     () -> target.granted || (mode == Mode.LOCK_ALL && fate.departure(target.rank) != null),
@@ -194,9 +194,9 @@ final class Epochs {
         boolean exclusive = target.lock == Target.Lock.EXCLUSIVE;
         if (target.granted && fate.departure(target.rank) == null) {
             if (target.mapped == null) {
-                fate.signal(target.rank, Protocol.UNLOCK, exclusive ? 1 : 0, 0);
+                fate.signal(target.rank, RmaProtocol.UNLOCK, exclusive ? 1 : 0, 0);
             } else if (target.mapped.lock.release(exclusive)) {
-                fate.signal(target.rank, Protocol.UNLOCKED, 0, 0);
+                fate.signal(target.rank, RmaProtocol.UNLOCKED, 0, 0);
             }
         }
         target.lock = Target.Lock.NONE;

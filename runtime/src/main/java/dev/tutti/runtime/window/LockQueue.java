@@ -5,13 +5,13 @@ import java.util.SequencedMap;
 
 /** The ranks that wait for this rank's lock, in the order that they asked. */
 final class LockQueue {
-    private final Fate fate;
+    private final WindowState fate;
     private final LockWord word;
 
     /** Whether each wants it exclusively. */
     private final SequencedMap<Integer, Boolean> waiting = new LinkedHashMap<>();
 
-    LockQueue(Fate fate, LockWord word) {
+    LockQueue(WindowState fate, LockWord word) {
         this.fate = fate;
         this.word = word;
     }
@@ -31,7 +31,7 @@ final class LockQueue {
 
     void grant() {
         while (!waiting.isEmpty() && word.tryAcquire(waiting.firstEntry().getValue(), true)) {
-            fate.signal(waiting.pollFirstEntry().getKey(), Protocol.GRANTED, 0, 0);
+            fate.signal(waiting.pollFirstEntry().getKey(), RmaProtocol.GRANTED, 0, 0);
         }
         if (waiting.isEmpty()) {
             word.markQueue(false);

@@ -14,23 +14,23 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank's end of a window. */
-final class RankWindow extends Accesses {
+final class RankWindow extends RmaCalls {
     private final Group group;
     private final Flavor flavor;
-    private final Exposure exposure;
+    private final ExposedMemory exposure;
     private final Epochs epochs;
     private final Consumer<RankWindow> release;
     private boolean closed;
 
     /** Closing it gives it to {@code release}, which frees its memory. */
     RankWindow(
-            Fate fate,
+            WindowState fate,
             Target[] targets,
             Group group,
             Flavor flavor,
-            Exposure exposure,
+            ExposedMemory exposure,
             Epochs epochs,
-            Directory directory,
+            AttachmentDirectory directory,
             Consumer<RankWindow> release) {
         super(fate, targets, flavor == Flavor.DYNAMIC ? directory : null);
         this.group = group;
@@ -67,7 +67,7 @@ final class RankWindow extends Accesses {
 
     @Override
     public MemorySegment segment(int rank) {
-        Mapped mapped = member(rank, "rank").mapped;
+        MappedMemory mapped = member(rank, "rank").mapped;
         if (mapped == null || (rank != rank() && flavor != Flavor.SHARED)) {
             throw new TuttiException("A window from " + flavor + " has no segment of rank " + rank + " on rank "
                     + rank() + ". allocateWindow gives each rank its own, and allocateSharedWindow those of all.");
@@ -78,7 +78,7 @@ final class RankWindow extends Accesses {
     @Override
     public long attach(Data memory) {
         dynamic("attach");
-        Exposure.check(memory);
+        ExposedMemory.check(memory);
         return under(() -> exposure.attach(memory));
     }
 
@@ -240,7 +240,7 @@ final class RankWindow extends Accesses {
         fate.checkNotFailed();
     }
 
-    private Directory dynamic(String call) {
+    private AttachmentDirectory dynamic(String call) {
         if (directory == null) {
             throw new TuttiException(
                     call + ": the window is from " + flavor + ", and not from " + Flavor.DYNAMIC + ".");

@@ -26,7 +26,7 @@ record Stripes(List<Stripe> list, long bytes) {
     }
 
     /** Returns at most so many stripes of a place's packed bytes, from an offset and up to a limit. */
-    static Stripes of(Place place, long offset, long limit, int most) {
+    static Stripes of(TargetBuffer place, long offset, long limit, int most) {
         List<Stripe> list = new ArrayList<>(1);
         long bytes = 0;
         while (bytes < limit && list.size() < most) {
@@ -41,7 +41,7 @@ record Stripes(List<Stripe> list, long bytes) {
 
     /** Reads a peer's stripes from the start of a payload. */
     static Stripes read(long count, MemorySegment memory, long at, int payload) {
-        Protocol.require(count >= 0 && count <= Math.min(MOST, payload / BYTES_EACH), "its stripes overrun it");
+        RmaProtocol.require(count >= 0 && count <= Math.min(MOST, payload / BYTES_EACH), "its stripes overrun it");
         List<Stripe> list = new ArrayList<>((int) count);
         long bytes = 0;
         for (long next = at; list.size() < count; next += BYTES_EACH) {
@@ -50,7 +50,7 @@ record Stripes(List<Stripe> list, long bytes) {
                     memory.get(JAVA_LONG, next + 8),
                     memory.get(JAVA_LONG, next + 16),
                     memory.get(JAVA_LONG, next + 24));
-            Protocol.require(stripe.length() > 0 && stripe.count() > 0, "a stripe is empty");
+            RmaProtocol.require(stripe.length() > 0 && stripe.count() > 0, "a stripe is empty");
             bytes = addExact(bytes, multiplyExact(stripe.length(), stripe.count()));
             list.add(stripe);
         }
@@ -73,7 +73,7 @@ record Stripes(List<Stripe> list, long bytes) {
     }
 
     /** Returns whether every block lies in an extent. Arithmetic that overflows throws. */
-    boolean lieIn(Extent extent) {
+    boolean lieIn(AddressRange extent) {
         for (Stripe stripe : list) {
             long reach = multiplyExact(stripe.count() - 1, stripe.stride());
             long lowest = addExact(stripe.displacement(), Math.min(0, reach));

@@ -16,9 +16,9 @@ final class Target {
 
     final int rank;
     final int unit;
-    final Extent extent;
-    final @Nullable Mapped mapped;
-    final Requests requests;
+    final AddressRange extent;
+    final @Nullable MappedMemory mapped;
+    final OutgoingRequests requests;
 
     /** Whether it may be accessed now: an epoch to it is open, it is present and the window is sound. */
     volatile boolean open;
@@ -36,29 +36,29 @@ final class Target {
 
     int completions;
 
-    private final Fate fate;
-    private final @Nullable DeviceCopies device;
+    private final WindowState fate;
+    private final @Nullable RdmaAccess device;
     private long transfers;
 
     Target(
-            Fate fate,
-            Pump pump,
+            WindowState fate,
+            SendRetries pump,
             int rank,
             int unit,
-            Extent extent,
-            @Nullable Mapped mapped,
-            @Nullable DeviceCopies device) {
+            AddressRange extent,
+            @Nullable MappedMemory mapped,
+            @Nullable RdmaAccess device) {
         this.device = device;
         this.fate = fate;
         this.rank = rank;
         this.unit = unit;
         this.extent = extent;
         this.mapped = mapped;
-        requests = new Requests(fate, pump, rank);
+        requests = new OutgoingRequests(fate, pump, rank);
     }
 
     /** Starts a transfer that lies in that extent. */
-    void start(Transfer transfer, Extent within) {
+    void start(RmaOperation transfer, AddressRange within) {
         busy = true;
         transfer.start(++transfers);
         if (device == null || !device.offer(transfer, within)) {
@@ -82,7 +82,7 @@ final class Target {
     /** Begins a flush, and returns the number to {@link #awaitDone}. */
     long beginFlush() {
         if (requests.needsProbe()) {
-            start(Transfer.probe(fate, rank), Extent.EMPTY);
+            start(RmaOperation.probe(fate, rank), AddressRange.EMPTY);
         }
         return transfers;
     }

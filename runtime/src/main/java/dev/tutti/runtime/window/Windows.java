@@ -26,14 +26,14 @@ public final class Windows {
     final Set<RankWindow> open = new LinkedHashSet<>();
 
     @SuppressWarnings("ThreadLocalUsage") // A static one would outlive the job.
-    final ThreadLocal<Mapped.Scratch> scratch = new ThreadLocal<>() {
+    final ThreadLocal<MappedMemory.Scratch> scratch = new ThreadLocal<>() {
         @Override
-        protected Mapped.Scratch initialValue() {
-            return new Mapped.Scratch();
+        protected MappedMemory.Scratch initialValue() {
+            return new MappedMemory.Scratch();
         }
     };
 
-    private final Map<Rdma, Optional<BounceSlots>> slots = new HashMap<>(0);
+    private final Map<Rdma, Optional<BounceBuffers>> slots = new HashMap<>(0);
 
     public Windows(ProgressEngine engine, MessageLayer messages) {
         this.engine = engine;
@@ -41,7 +41,7 @@ public final class Windows {
     }
 
     public Window create(Parent parent, Data memory, int unit) {
-        Exposure.check(memory);
+        ExposedMemory.check(memory);
         return open(parent, Flavor.CREATED, unit, opening -> opening.expose(memory));
     }
 
@@ -71,26 +71,26 @@ public final class Windows {
 
     /** Returns the slots for a device, unless it has refused to register them. */
     @Nullable
-    BounceSlots slots(Rdma rdma) {
+    BounceBuffers slots(Rdma rdma) {
         return slots.computeIfAbsent(rdma, _ -> {
                     try {
-                        return Optional.of(new BounceSlots(rdma));
+                        return Optional.of(new BounceBuffers(rdma));
                     } catch (IOException e) {
-                        Opening.fallBack(e);
+                        WindowCreation.fallBack(e);
                         return Optional.empty();
                     }
                 })
                 .orElse(null);
     }
 
-    private Window open(Parent parent, Flavor flavor, int unit, Consumer<Opening> memory) {
+    private Window open(Parent parent, Flavor flavor, int unit, Consumer<WindowCreation> memory) {
         if (unit < 1) {
             throw new BadArgumentException("unit", unit + " is not positive.");
         }
         engine.enter();
         try {
             parent.checkUsable();
-            Opening opening = new Opening(this, parent, flavor);
+            WindowCreation opening = new WindowCreation(this, parent, flavor);
             memory.accept(opening);
             return opening.open(unit);
         } finally {

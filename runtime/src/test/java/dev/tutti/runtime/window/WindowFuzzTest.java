@@ -46,35 +46,35 @@ class WindowFuzzTest {
         private final byte[] array = new byte[WINDOW + 2 * MARGIN];
         private final Random random;
         private final ProgressEngine engine;
-        private final Fate fate;
-        private final Inbox inbox;
+        private final WindowState fate;
+        private final FrameDispatcher inbox;
 
         Trial(Selector selector, Random random) {
             this.random = random;
             LoneRank lone = LoneRank.of(selector, 2, _ -> {});
             engine = lone.engine();
-            fate = new Fate(engine, lone.matching().openPort(), 0, 2);
-            Pump pump = new Pump(fate);
-            Exposure exposure = new Exposure(null);
-            Extent extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);
+            fate = new WindowState(engine, lone.matching().openPort(), 0, 2);
+            SendRetries pump = new SendRetries(fate);
+            ExposedMemory exposure = new ExposedMemory(null);
+            AddressRange extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);
             Target[] targets = new Target[2];
             Arrays.setAll(targets, rank -> new Target(fate, pump, rank, 1, extent, null, null));
-            inbox = new Inbox(
+            inbox = new FrameDispatcher(
                     fate,
                     targets,
-                    new Server(fate, pump, exposure, null, 2),
+                    new RequestServer(fate, pump, exposure, null, 2),
                     new LockQueue(fate, new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG))),
-                    new Barrier(fate, 2),
-                    new Directory(fate, exposure));
+                    new WindowBarrier(fate, 2),
+                    new AttachmentDirectory(fate, exposure));
         }
 
         void run() {
             for (int step = 0; step < 20 && !fate.hasEnded(); step++) {
                 byte[] before = array.clone();
-                int kind = random.nextInt(5) == 0 ? random.nextInt(Protocol.FAILED + 2) : 1 + random.nextInt(4);
+                int kind = random.nextInt(5) == 0 ? random.nextInt(RmaProtocol.FAILED + 2) : 1 + random.nextInt(4);
                 deliverNearlyRight(kind);
                 engine.progress();
-                if (fate.hasEnded() && kind != Protocol.FAILED) {
+                if (fate.hasEnded() && kind != RmaProtocol.FAILED) {
                     refused++;
                     assertThat(array).isEqualTo(before);
                     assertThatThrownBy(fate::checkNotFailed)
@@ -104,7 +104,7 @@ class WindowFuzzTest {
                 bytes += length * count;
             }
             int update = random.nextInt(6) | random.nextInt(8) << 8 | (random.nextInt(20) == 0 ? 1 << 16 : 0);
-            int length = stripes * Stripes.BYTES_EACH + (kind == Protocol.GET ? 0 : bytes);
+            int length = stripes * Stripes.BYTES_EACH + (kind == RmaProtocol.GET ? 0 : bytes);
             inbox.receive(
                     1, kind, (int) mostly(update), mostly(stripes), payload, 0, Math.floorMod(mostly(length), PAYLOAD));
         }

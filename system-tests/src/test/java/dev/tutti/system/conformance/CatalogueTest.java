@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.tuned.TunedComponent;
 import dev.tutti.mca.Parameter;
 import dev.tutti.testkit.Conformance;
@@ -37,7 +37,7 @@ class CatalogueTest {
     Stream<DynamicTest> everyAlgorithmGivesTheModelsResults() {
         return Stream.of(Kind.values())
                 .filter(kind -> DECLARED.contains(kind + "_algorithm"))
-                .flatMap(kind -> Catalogue.of(kind).stream())
+                .flatMap(kind -> AlgorithmCatalogue.of(kind).stream())
                 .map(algorithm -> dynamicTest(
                         algorithm.kind() + " " + algorithm.name(), () -> check(algorithm.kind(), algorithm.name())));
     }

@@ -1,6 +1,6 @@
 package dev.tutti.tools.cost;
 
-import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;

@@ -1,6 +1,6 @@
 package dev.tutti.tools.simulate;
 
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.base.stack.Explanation;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
@@ -58,6 +58,6 @@ public final class CandidateVariants {
     }
 
     private List<Algorithm> algorithms(ModelCall call) {
-        return AlgorithmTables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : Catalogue.of(call.kind());
+        return AlgorithmTables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : AlgorithmCatalogue.of(call.kind());
     }
 }

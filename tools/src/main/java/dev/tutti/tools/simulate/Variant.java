@@ -1,6 +1,6 @@
 package dev.tutti.tools.simulate;
 
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
@@ -28,7 +28,7 @@ public record Variant(Algorithm algorithm, Options options) {
             case "alltoall linear_sync" -> options.maxRequests() == 0 ? "linear" : "";
             default -> "";
         };
-        return Catalogue.of(algorithm.kind()).stream()
+        return AlgorithmCatalogue.of(algorithm.kind()).stream()
                 .filter(other -> other.name().equals(plain))
                 .findAny()
                 .map(other -> new Variant(other, options))

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
@@ -69,7 +69,7 @@ class CallTrafficTest {
     void resizingTheTrafficOfAnyBuiltInAlgorithmGivesTheTimeOfPlanningItAfresh() {
         int resized = 0;
         for (Kind kind : Kind.values()) {
-            for (Algorithm algorithm : Catalogue.of(kind)) {
+            for (Algorithm algorithm : AlgorithmCatalogue.of(kind)) {
                 for (int ranks : new int[] {2, 7, 12, 16, 21}) {
                     resized += compareResized(algorithm, Options.DEFAULT, ranks);
                     resized += compareResized(algorithm, Options.DEFAULT.withSegmentSize(512), ranks);

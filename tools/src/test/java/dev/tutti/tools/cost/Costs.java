@@ -1,7 +1,7 @@
 package dev.tutti.tools.cost;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 
@@ -10,7 +10,7 @@ final class Costs {
     private Costs() {}
 
     static Algorithm algorithm(Kind kind, String name) {
-        return Catalogue.of(kind).stream()
+        return AlgorithmCatalogue.of(kind).stream()
                 .filter(algorithm -> algorithm.name().equals(name))
                 .findAny()
                 .orElseThrow();

@@ -3,7 +3,7 @@ package dev.tutti.tools.simulate;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -15,7 +15,7 @@ class VariantTest {
     @Test
     void aVariantIsTimedAsAnotherOnlyIfTheirSchedulesAreEqual() {
         List<Variant> twins = Stream.of(Kind.values())
-                .flatMap(kind -> Catalogue.of(kind).stream())
+                .flatMap(kind -> AlgorithmCatalogue.of(kind).stream())
                 .flatMap(algorithm -> Stream.of(
                                 Options.DEFAULT,
                                 Options.DEFAULT.withSegmentSize(16).withMaxRequests(2))

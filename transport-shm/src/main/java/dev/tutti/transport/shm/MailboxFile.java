@@ -19,7 +19,7 @@ import java.util.HexFormat;
 import java.util.Set;
 
 /**
- * The file behind a {@link Mailbox}, as its owner and its peers reach it. It has no name, so the kernel frees it
+ * The file behind a {@link ShmMailbox}, as its owner and its peers reach it. It has no name, so the kernel frees it
  * however the processes end.
  *
  * @param token what the file starts with
@@ -71,7 +71,7 @@ record MailboxFile(Descriptor descriptor, long token) {
     void back(long offset, long length, RegionSpace space) throws IOException {
         try (RandomAccessFile file = open()) {
             for (long done = 0; done < length; done += RegionSpace.STEP) {
-                space.require(Mailbox.wholePages(length - done));
+                space.require(ShmMailbox.wholePages(length - done));
                 back(file, offset + done, Math.min(RegionSpace.STEP, length - done));
             }
         }
@@ -79,12 +79,12 @@ record MailboxFile(Descriptor descriptor, long token) {
 
     /** Returns how many rings have been opened in the mailbox, in a job of that size. It maps nothing. */
     int openRings(int size) throws IOException {
-        byte[] header = new byte[(int) Mailbox.ringOffset(0, size, Ring.MIN_CAPACITY)];
+        byte[] header = new byte[(int) ShmMailbox.ringOffset(0, size, Ring.MIN_CAPACITY)];
         try (RandomAccessFile file = open()) {
             file.seek(0);
             file.readFully(header);
         }
-        return Mailbox.openRings(header, size);
+        return ShmMailbox.openRings(header, size);
     }
 
     private void back(RandomAccessFile file, long offset, long length) throws IOException {
@@ -105,13 +105,13 @@ record MailboxFile(Descriptor descriptor, long token) {
     }
 
     /** Maps the whole file, holes and all, for as long as the arena lives. It takes no descriptor. */
-    Mailbox map(Arena arena) throws IOException {
+    ShmMailbox map(Arena arena) throws IOException {
         boolean interrupted = false;
         try {
             while (true) {
                 interrupted |= Thread.interrupted();
                 try (RandomAccessFile file = open()) {
-                    return new Mailbox(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, file.length(), arena));
+                    return new ShmMailbox(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, file.length(), arena));
                 } catch (ClosedByInterruptException e) {
                     interrupted = true;
                 }

@@ -17,7 +17,7 @@ final class PeerHandles implements Closeable {
 
     private static final int DOORBELLS_PER_PROCESS = 1024;
 
-    private final @Nullable Mailbox[] mailboxes;
+    private final @Nullable ShmMailbox[] mailboxes;
     private final @Nullable RandomAccessFile[] doorbells;
     private Mappings mappings = new Mappings();
     private int ranksInProcess = 1;
@@ -30,7 +30,7 @@ final class PeerHandles implements Closeable {
     }
 
     PeerHandles(int size) {
-        mailboxes = new Mailbox[size];
+        mailboxes = new ShmMailbox[size];
         doorbells = new RandomAccessFile[size];
     }
 
@@ -40,18 +40,18 @@ final class PeerHandles implements Closeable {
     }
 
     @Nullable
-    Mailbox mapped(int peer) {
+    ShmMailbox mapped(int peer) {
         return mailboxes[peer];
     }
 
     /** Maps a peer's mailbox, which may unmap all the others. */
-    Mailbox map(int peer, MailboxFile file) throws IOException {
+    ShmMailbox map(int peer, MailboxFile file) throws IOException {
         if (mappings.count >= MAPPINGS_PER_PROCESS / ranksInProcess) {
             Arrays.fill(mailboxes, null);
             mappings.arena.close();
             mappings = new Mappings();
         }
-        Mailbox mailbox = file.map(mappings.arena);
+        ShmMailbox mailbox = file.map(mappings.arena);
         mailboxes[peer] = mailbox;
         mappings.count++;
         return mailbox;

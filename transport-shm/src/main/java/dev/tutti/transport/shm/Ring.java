@@ -69,7 +69,7 @@ abstract sealed class Ring {
 
     /** Returns the length of a ring whose data area has that capacity, a power of two. */
     static long footprint(int capacity) {
-        return Mailbox.wholePages(SLOTS + (long) slots(capacity) * LINE) + capacity;
+        return ShmMailbox.wholePages(SLOTS + (long) slots(capacity) * LINE) + capacity;
     }
 
     /** Returns the longest payload: short enough that the writer fills some while the reader empties others. */
@@ -170,7 +170,7 @@ abstract sealed class Ring {
 
         /** Delivers the frame that {@link #hasFrame} saw, and frees its room. */
         @NotInlined
-        void deliver(int peer, Receiver receiver, HandBack handBack) throws ProtocolException {
+        void deliver(int peer, Receiver receiver, CacheLineHandBack handBack) throws ProtocolException {
             int slot = nextSlot();
             int length = (int) words.get(slot);
             if (length < 0 || length > maxPayload(capacity)) {

@@ -37,7 +37,7 @@ final class SharedRegion implements SharedMemory.Region {
     }
 
     static SharedRegion create(Path directory, long bytes, RegionSpace space, Runnable onClose) throws IOException {
-        long length = bytes < 0 ? bytes : Mailbox.wholePages(HEADER + bytes);
+        long length = bytes < 0 ? bytes : ShmMailbox.wholePages(HEADER + bytes);
         space.require(length);
         MailboxFile.Created created = MailboxFile.create(directory, HEADER, HEADER + bytes);
         try {

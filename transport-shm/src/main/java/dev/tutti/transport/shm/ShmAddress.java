@@ -16,7 +16,7 @@ import java.nio.charset.StandardCharsets;
  * @param tokenAddress where the mailbox starts in its owner's address space
  */
 record ShmAddress(String host, MailboxFile file, Descriptor doorbell, int maxCapacity, long tokenAddress) {
-    /** Changes with this encoding and with the layouts of {@link Mailbox} and {@link Ring}. */
+    /** Changes with this encoding and with the layouts of {@link ShmMailbox} and {@link Ring}. */
     private static final int VERSION = 2;
 
     static String thisHost() throws IOException {

@@ -94,7 +94,7 @@ public final class ShmComponent implements TransportComponent {
             return Map.of("available", "no: " + e.getMessage());
         }
         String singleCopy =
-                SingleCopy.obstacle(parameters).map(cause -> "no: " + cause).orElse("yes, where the kernel allows it");
+                CrossMemoryAttach.obstacle(parameters).map(cause -> "no: " + cause).orElse("yes, where the kernel allows it");
         return new TreeMap<>(Map.of("available", "yes", SharedMemory.ATTRIBUTE, "yes", "single_copy", singleCopy));
     }
 

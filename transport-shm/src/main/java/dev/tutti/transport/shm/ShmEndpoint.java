@@ -34,7 +34,7 @@ final class ShmEndpoint implements Endpoint {
     private @Nullable String failure;
     private boolean lost;
 
-    private record Mapping(Mailbox mailbox, MemorySegment memory, Words words) {}
+    private record Mapping(ShmMailbox mailbox, MemorySegment memory, Words words) {}
 
     ShmEndpoint(
             ShmTransport transport, int peer, ShmAddress address, long ringOffset, Ring.Writer out, int maxPayload) {
@@ -105,7 +105,7 @@ final class ShmEndpoint implements Endpoint {
 
     /** Wakes the peer without opening a ring to it. */
     void wakeIfAsleep() {
-        Mailbox mailbox = failure == null ? mapped() : null;
+        ShmMailbox mailbox = failure == null ? mapped() : null;
         if (mailbox != null && mailbox.takeSleeper()) {
             wake();
         }
@@ -118,8 +118,8 @@ final class ShmEndpoint implements Endpoint {
         return failure != null ? null : ring != null && ring.mailbox == handles.mapped(peer) ? ring : mapRing();
     }
 
-    private @Nullable Mailbox mapped() {
-        Mailbox mailbox = handles.mapped(peer);
+    private @Nullable ShmMailbox mapped() {
+        ShmMailbox mailbox = handles.mapped(peer);
         try {
             return mailbox != null ? mailbox : handles.map(peer, address.file());
         } catch (IOException e) {
@@ -129,7 +129,7 @@ final class ShmEndpoint implements Endpoint {
     }
 
     private @Nullable Mapping mapRing() {
-        Mailbox mailbox = mapped();
+        ShmMailbox mailbox = mapped();
         if (mailbox == null) {
             return null;
         }
@@ -158,7 +158,7 @@ final class ShmEndpoint implements Endpoint {
     }
 
     /** Starts to read the peer's ring in our mailbox, if it has opened one. */
-    void lookForRing(Mailbox own, long offset, int maxCapacity) {
+    void lookForRing(ShmMailbox own, long offset, int maxCapacity) {
         long capacity = in == null && !lost ? own.capacity(peer) : 0;
         if (capacity == 0) {
             return;

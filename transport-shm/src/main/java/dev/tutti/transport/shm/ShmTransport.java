@@ -30,11 +30,11 @@ final class ShmTransport implements Transport, SharedMemory {
     private final Arena arena = Arena.ofShared();
     private final ShmAddress address;
     private final byte[] encodedAddress;
-    private final Mailbox mailbox;
+    private final ShmMailbox mailbox;
     private final Doorbell doorbell;
     private final PeerHandles handles;
-    private final SingleCopy singleCopy;
-    private final HandBack handBack;
+    private final CrossMemoryAttach singleCopy;
+    private final CacheLineHandBack handBack;
     private final long freeSpace;
     private final int frameSize;
     private final int eagerLimit;
@@ -56,7 +56,7 @@ final class ShmTransport implements Transport, SharedMemory {
         int maxCapacity = (int) Long.highestOneBit(parameters.get(ShmComponent.RING_SIZE));
         frameSize = Math.toIntExact(parameters.get(ShmComponent.FRAME_SIZE));
         eagerLimit = Math.toIntExact(parameters.get(ShmComponent.EAGER_LIMIT));
-        handBack = new HandBack(parameters.get(ShmComponent.HAND_BACK));
+        handBack = new CacheLineHandBack(parameters.get(ShmComponent.HAND_BACK));
         endpoints = new ShmEndpoint[size];
         active = new ShmEndpoint[size];
         String host = ShmAddress.thisHost();
@@ -64,7 +64,7 @@ final class ShmTransport implements Transport, SharedMemory {
         freeSpace = directory.toFile().getUsableSpace();
         try {
             MailboxFile.Created created = MailboxFile.create(
-                    directory, Mailbox.ringOffset(0, size, maxCapacity), Mailbox.ringOffset(size, size, maxCapacity));
+                    directory, ShmMailbox.ringOffset(0, size, maxCapacity), ShmMailbox.ringOffset(size, size, maxCapacity));
             resources.push(created.holder());
             resources.push(arena::close);
             mailbox = created.file().map(arena);
@@ -72,7 +72,7 @@ final class ShmTransport implements Transport, SharedMemory {
             resources.push(doorbell);
             handles = new PeerHandles(size);
             resources.push(handles);
-            singleCopy = new SingleCopy(parameters, context.rank(), arena);
+            singleCopy = new CrossMemoryAttach(parameters, context.rank(), arena);
             resources.push(singleCopy);
             address = new ShmAddress(
                     host,
@@ -132,7 +132,7 @@ final class ShmTransport implements Transport, SharedMemory {
             throw new IllegalArgumentException("shm does not reach rank " + peer, e);
         }
         int capacity = ringCapacity(freeSpace, other.maxCapacity());
-        long offset = Mailbox.ringOffset(rank(), context.size(), other.maxCapacity());
+        long offset = ShmMailbox.ringOffset(rank(), context.size(), other.maxCapacity());
         ShmEndpoint endpoint = new ShmEndpoint(
                 this, peer, other, offset, new Ring.Writer(capacity), Math.min(frameSize, Ring.maxPayload(capacity)));
         endpoints[peer] = endpoint;
@@ -165,7 +165,7 @@ final class ShmTransport implements Transport, SharedMemory {
         for (int peer = 0; peer < endpoints.length; peer++) {
             ShmEndpoint endpoint = endpoints[peer];
             if (endpoint != null) {
-                endpoint.lookForRing(mailbox, Mailbox.ringOffset(peer, endpoints.length, maxCapacity), maxCapacity);
+                endpoint.lookForRing(mailbox, ShmMailbox.ringOffset(peer, endpoints.length, maxCapacity), maxCapacity);
             }
         }
     }
@@ -213,7 +213,7 @@ final class ShmTransport implements Transport, SharedMemory {
         Path directory = directory(context.parameters());
         int ranks = reached + 1;
         // A rank that started earlier saw more free space, by the others' headers, and may have larger rings.
-        long headers = ranks * Mailbox.ringOffset(0, context.size(), address.maxCapacity());
+        long headers = ranks * ShmMailbox.ringOffset(0, context.size(), address.maxCapacity());
         long ring = Ring.footprint(ringCapacity(freeSpace + headers, address.maxCapacity()));
         RegionSpace space = new RegionSpace(
                 directory,
@@ -293,7 +293,7 @@ final class ShmTransport implements Transport, SharedMemory {
         return eagerLimit;
     }
 
-    HandBack handBack() {
+    CacheLineHandBack handBack() {
         return handBack;
     }
 
@@ -301,7 +301,7 @@ final class ShmTransport implements Transport, SharedMemory {
         return handles;
     }
 
-    SingleCopy singleCopy() {
+    CrossMemoryAttach singleCopy() {
         return singleCopy;
     }
 }

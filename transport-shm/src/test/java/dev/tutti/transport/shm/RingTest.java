@@ -25,7 +25,7 @@ class RingTest implements Receiver {
     private final Words words = new Words(memory);
     private final Ring.Writer writer = new Ring.Writer(CAPACITY);
     private final Ring.Reader reader = new Ring.Reader(memory, CAPACITY);
-    private final HandBack handBack = new HandBack("always");
+    private final CacheLineHandBack handBack = new CacheLineHandBack("always");
     private final Queue<byte[]> model = new ArrayDeque<>();
 
     @ParameterizedTest

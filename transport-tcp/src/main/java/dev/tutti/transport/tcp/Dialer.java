@@ -24,17 +24,17 @@ final class Dialer {
 
     private final Selector selector;
     private final List<InetSocketAddress> candidates;
-    private final BiConsumer<InetSocketAddress, Wire> connected;
+    private final BiConsumer<InetSocketAddress, WatchedSocket> connected;
     private final Consumer<String> failed;
     private final Queue<InetSocketAddress> waiting = new ArrayDeque<>();
-    private final Map<InetSocketAddress, Wire> ringing = new HashMap<>();
+    private final Map<InetSocketAddress, WatchedSocket> ringing = new HashMap<>();
     private final List<String> failures = new ArrayList<>();
     private long nextStart;
 
     Dialer(
             Selector selector,
             List<InetSocketAddress> candidates,
-            BiConsumer<InetSocketAddress, Wire> connected,
+            BiConsumer<InetSocketAddress, WatchedSocket> connected,
             Consumer<String> failed) {
         this.selector = selector;
         this.candidates = new ArrayList<>(candidates);
@@ -61,7 +61,7 @@ final class Dialer {
 
     /** Returns whether the rank may sleep: nothing would wake it at the end of a head start. */
     boolean arm(Selector sleepSelector) throws IOException {
-        for (Wire wire : ringing.values()) {
+        for (WatchedSocket wire : ringing.values()) {
             wire.arm(sleepSelector, 0);
         }
         return waiting.isEmpty();
@@ -69,7 +69,7 @@ final class Dialer {
 
     void hangUp() {
         waiting.clear();
-        ringing.values().forEach(Wire::close);
+        ringing.values().forEach(WatchedSocket::close);
         ringing.clear();
     }
 
@@ -83,7 +83,7 @@ final class Dialer {
         }
         nextStart = System.nanoTime() + HEAD_START_NANOS;
         try {
-            Wire wire = new Wire(SocketChannel.open(), selector);
+            WatchedSocket wire = new WatchedSocket(SocketChannel.open(), selector);
             ringing.put(address, wire);
             wire.when(SelectionKey.OP_CONNECT, () -> finish(address, wire));
             wire.channel.connect(address);
@@ -95,7 +95,7 @@ final class Dialer {
         }
     }
 
-    private void finish(InetSocketAddress address, Wire wire) {
+    private void finish(InetSocketAddress address, WatchedSocket wire) {
         try {
             if (!wire.channel.finishConnect()) {
                 return;
@@ -110,7 +110,7 @@ final class Dialer {
     }
 
     private void giveUp(InetSocketAddress address, IOException cause) {
-        Wire wire = ringing.remove(address);
+        WatchedSocket wire = ringing.remove(address);
         if (wire != null) {
             wire.close();
         }

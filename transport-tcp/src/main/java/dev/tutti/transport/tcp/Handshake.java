@@ -29,11 +29,11 @@ abstract sealed class Handshake {
     private static final long MAGIC = 0x74757474692d7463L;
     private static final int HELLO = 20 + Secret.LENGTH;
 
-    final Wire wire;
+    final WatchedSocket wire;
     final TransportContext context;
     final ByteBuffer due = ByteBuffer.allocate(HELLO);
 
-    private Handshake(Wire wire, TransportContext context) {
+    private Handshake(WatchedSocket wire, TransportContext context) {
         this.wire = wire;
         this.context = context;
     }
@@ -72,7 +72,7 @@ abstract sealed class Handshake {
         private final byte[] challenge = Secret.challenge();
         private boolean proved;
 
-        Caller(Wire wire, TransportContext context, int callee, long calleeId) {
+        Caller(WatchedSocket wire, TransportContext context, int callee, long calleeId) {
             super(wire, context);
             this.callee = callee;
             this.calleeId = calleeId;
@@ -113,7 +113,7 @@ abstract sealed class Handshake {
         private byte[] callersChallenge = {};
         private byte[] challenge = {};
 
-        Callee(Wire wire, TransportContext context, long id) {
+        Callee(WatchedSocket wire, TransportContext context, long id) {
             super(wire, context);
             this.id = id;
         }

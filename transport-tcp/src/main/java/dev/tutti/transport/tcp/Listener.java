@@ -85,7 +85,7 @@ final class Listener {
                 if (channel == null) {
                     return;
                 }
-                Handshake.Callee callee = new Handshake.Callee(new Wire(channel, selector), context, id);
+                Handshake.Callee callee = new Handshake.Callee(new WatchedSocket(channel, selector), context, id);
                 callee.wire.when(SelectionKey.OP_READ, () -> advance(callee));
                 unproved.add(callee);
                 if (unproved.size() > context.size() + STRANGERS) {

@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one peer: it calls at the first claim, or is called, and ends up with one {@link Connection}.
+ * The way to one peer: it calls at the first claim, or is called, and ends up with one {@link TcpConnection}.
  *
  * <p>When both call at once, the lower rank's call wins. The higher rank confirms it and hangs up its own, which the
  * lower has left unconfirmed. No frame is sent before a confirmation, so none is lost with the losing call.
@@ -30,8 +30,8 @@ final class TcpEndpoint implements Endpoint {
     private final int maxPayload;
     private @Nullable Dialer dialer;
     private Handshake.@Nullable Caller call;
-    private @Nullable Wire losingCall;
-    private @Nullable Connection connection;
+    private @Nullable WatchedSocket losingCall;
+    private @Nullable TcpConnection connection;
     private int calls;
     private boolean active;
     private boolean refused;
@@ -104,7 +104,7 @@ final class TcpEndpoint implements Endpoint {
         dialer.dial();
     }
 
-    private void greet(InetSocketAddress socket, Wire wire) {
+    private void greet(InetSocketAddress socket, WatchedSocket wire) {
         calls++;
         Handshake.Caller caller = new Handshake.Caller(wire, context, peer, address.id());
         call = caller;
@@ -165,7 +165,7 @@ final class TcpEndpoint implements Endpoint {
         }
     }
 
-    private void establish(Wire wire) {
+    private void establish(WatchedSocket wire) {
         hangUp();
         connection = transport.connected(wire, maxPayload);
     }
@@ -193,7 +193,7 @@ final class TcpEndpoint implements Endpoint {
     }
 
     boolean poll(Receiver receiver, boolean readUnasked) {
-        Connection open = connection;
+        TcpConnection open = connection;
         if (open != null) {
             boolean happened = open.poll(peer, receiver, readUnasked);
             if (open.end() == null) {

@@ -36,7 +36,7 @@ final class TcpTransport implements Transport {
 
     private final TransportContext context;
     private final Selector selector;
-    private final Addresses addresses;
+    private final LocalAddresses addresses;
     private final Listener listener;
     private final TcpAddress address;
     private final int eagerLimit;
@@ -47,7 +47,7 @@ final class TcpTransport implements Transport {
     /** The endpoints that have called or been called: a poll looks at no others. */
     private final List<TcpEndpoint> active = new ArrayList<>();
 
-    private final List<Connection> connections = new ArrayList<>();
+    private final List<TcpConnection> connections = new ArrayList<>();
     private int peers;
     private long nextSelect = System.nanoTime();
 
@@ -61,7 +61,7 @@ final class TcpTransport implements Transport {
         int maxPayload = (int) (parameters.isSet(TcpComponent.FRAME_SIZE) ? frameSize : Math.min(frameSize, share));
         endpoints = new TcpEndpoint[context.size()];
         long id = ByteBuffer.wrap(Secret.challenge()).getLong();
-        addresses = Addresses.choose(context);
+        addresses = LocalAddresses.choose(context);
         selector = Selector.open();
         try {
             listener = new Listener(context, addresses.own(), selector, id, this::answer);
@@ -123,7 +123,7 @@ final class TcpTransport implements Transport {
     @NotInlined
     private void select() {
         try {
-            selector.selectNow(Wire::runAction);
+            selector.selectNow(WatchedSocket::runAction);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -157,13 +157,13 @@ final class TcpTransport implements Transport {
         try (buffers;
                 selector) {
             active.forEach(TcpEndpoint::hangUp);
-            connections.forEach(Connection::sayGoodbye);
+            connections.forEach(TcpConnection::sayGoodbye);
             listener.close();
             awaitGoodbyes();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            connections.forEach(Connection::close);
+            connections.forEach(TcpConnection::close);
         }
     }
 
@@ -172,9 +172,9 @@ final class TcpTransport implements Transport {
         boolean interrupted = false;
         try {
             long millisLeft = TimeUnit.MILLISECONDS.convert(linger);
-            while (connections.stream().anyMatch(Connection::isAwaited) && millisLeft >= 0) {
+            while (connections.stream().anyMatch(TcpConnection::isAwaited) && millisLeft >= 0) {
                 interrupted |= Thread.interrupted();
-                selector.select(Wire::runAction, Math.max(millisLeft, 1));
+                selector.select(WatchedSocket::runAction, Math.max(millisLeft, 1));
                 millisLeft = TimeUnit.MILLISECONDS.convert(linger.minusNanos(System.nanoTime() - start));
             }
         } finally {
@@ -184,14 +184,14 @@ final class TcpTransport implements Transport {
         }
     }
 
-    Connection connected(Wire wire, int maxPayload) {
-        Connection connection = new Connection(
+    TcpConnection connected(WatchedSocket wire, int maxPayload) {
+        TcpConnection connection = new TcpConnection(
                 wire, new Frames.Outgoing(buffers, maxPayload), new Frames.Incoming(buffers, maxPayload));
         connections.add(connection);
         return connection;
     }
 
-    void disconnect(Connection connection) {
+    void disconnect(TcpConnection connection) {
         connection.close();
         connections.remove(connection);
     }
@@ -200,7 +200,7 @@ final class TcpTransport implements Transport {
         active.add(endpoint);
     }
 
-    Addresses addresses() {
+    LocalAddresses addresses() {
         return addresses;
     }
 

@@ -4,9 +4,9 @@ import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Secret;
 import dev.tutti.transport.verbs.ibv.CompletionQueue;
 import dev.tutti.transport.verbs.ibv.Device;
+import dev.tutti.transport.verbs.ibv.DevicePort;
 import dev.tutti.transport.verbs.ibv.Devices;
 import dev.tutti.transport.verbs.ibv.EventChannel;
-import dev.tutti.transport.verbs.ibv.Port;
 import dev.tutti.transport.verbs.ibv.QueuePair;
 import dev.tutti.transport.verbs.ibv.WorkRequest;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class Adapter implements AutoCloseable {
     /** Reads of long messages are awaited in the middle of a delivery, and so complete apart. */
     final CompletionQueue readCompletions;
 
-    final Buffers buffers;
+    final BufferPool buffers;
     final WorkRequest request;
     final QueuePair greetings;
     final VerbsAddress address;
@@ -45,7 +45,7 @@ final class Adapter implements AutoCloseable {
         this.arena = arena;
         this.events = events;
         Device.Limits limits = device.limits();
-        Port port = device.port();
+        DevicePort port = device.port();
         if (limits.receiveQueue() == 0) {
             throw new IOException(port.device() + " has no shared receive queues");
         }
@@ -61,7 +61,7 @@ final class Adapter implements AutoCloseable {
         }
         completions = new CompletionQueue(device, (int) (receives + queues * depth), events);
         readCompletions = new CompletionQueue(device, depth, null);
-        buffers = new Buffers(device, arena, receives, VerbsEndpoint.HEADER + maxPayload);
+        buffers = new BufferPool(device, arena, receives, VerbsEndpoint.HEADER + maxPayload);
         request = new WorkRequest(device);
         ByteBuffer random = ByteBuffer.wrap(Secret.challenge());
         // Keys with the top bit set are for privileged users.

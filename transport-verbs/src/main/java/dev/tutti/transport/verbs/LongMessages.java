@@ -1,7 +1,7 @@
 package dev.tutti.transport.verbs;
 
 import dev.tutti.transport.RemoteMemory;
-import dev.tutti.transport.verbs.ibv.Region;
+import dev.tutti.transport.verbs.ibv.MemoryRegion;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
@@ -11,18 +11,18 @@ import java.util.Map;
  * Long messages in native memory, to and from one peer, by RDMA read. Both ends register a message for its transfer
  * alone: a cache would need to hear when memory is freed, and Java does not tell. Whatever fails, frames take over.
  */
-final class LongMessages extends Connection implements RemoteMemory {
+final class LongMessages extends VerbsConnection implements RemoteMemory {
     /** Set in every key, so that none is {@link #NO_KEY}. */
     private static final long KEYED = 1L << 32;
 
     private static final int SPINS = 1000;
 
-    private final Registry registry;
-    private final Tally tally;
+    private final MemoryRegistry registry;
+    private final RdmaCounters tally;
     private final long threshold;
-    private final Map<Long, Region> exposed = new HashMap<>();
+    private final Map<Long, MemoryRegion> exposed = new HashMap<>();
 
-    LongMessages(Switchboard switchboard, int peer, Registry registry, Tally tally) {
+    LongMessages(ConnectionManager switchboard, int peer, MemoryRegistry registry, RdmaCounters tally) {
         super(switchboard, Lane.LONG_MESSAGES, peer, switchboard.adapter.readCompletions);
         this.registry = registry;
         this.tally = tally;
@@ -41,7 +41,7 @@ final class LongMessages extends Connection implements RemoteMemory {
             return NOT_EXPOSED;
         }
         try {
-            Region region = new Region(adapter.device, source, Region.Access.PEERS_READ);
+            MemoryRegion region = new MemoryRegion(adapter.device, source, MemoryRegion.Access.PEERS_READ);
             long key = KEYED | Integer.toUnsignedLong(region.remoteKey());
             exposed.put(key, region);
             registry.watch(region);
@@ -54,7 +54,7 @@ final class LongMessages extends Connection implements RemoteMemory {
 
     @Override
     public void conceal(long key) {
-        Region region = exposed.remove(key);
+        MemoryRegion region = exposed.remove(key);
         if (region != null) {
             registry.release(region);
         }
@@ -75,7 +75,7 @@ final class LongMessages extends Connection implements RemoteMemory {
                 || !target.scope().isAlive()) {
             return false;
         }
-        try (Region region = new Region(adapter.device, target, Region.Access.LOCAL)) {
+        try (MemoryRegion region = new MemoryRegion(adapter.device, target, MemoryRegion.Access.LOCAL)) {
             for (long done = 0; done < target.byteSize() && isConnected(); done += adapter.maxMessage()) {
                 long length = Math.min(adapter.maxMessage(), target.byteSize() - done);
                 post(adapter.request.of(region, done, length).read(address + done, (int) key));
@@ -91,7 +91,7 @@ final class LongMessages extends Connection implements RemoteMemory {
 
     /** The device ends the wait: with the bytes, or with an error once its retries are spent. */
     @SuppressWarnings("ThreadPriorityCheck")
-    private void awaitRead(Region target) {
+    private void awaitRead(MemoryRegion target) {
         for (long polls = 0; underWay() > 0; polls++) {
             if (!target.isUsable()) {
                 end("the memory of a receive was freed");

@@ -1,8 +1,8 @@
 package dev.tutti.transport.verbs;
 
 import dev.tutti.transport.Rdma;
-import dev.tutti.transport.verbs.Operation.Kind;
-import dev.tutti.transport.verbs.ibv.Region;
+import dev.tutti.transport.verbs.OneSidedRequest.Kind;
+import dev.tutti.transport.verbs.ibv.MemoryRegion;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
@@ -12,15 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The transport's one-sided service: it checks each operation, and cuts it into what the device takes. */
 final class OneSided implements Rdma {
-    private final Switchboard switchboard;
-    private final Registry registry;
-    private final Tally tally;
+    private final ConnectionManager switchboard;
+    private final MemoryRegistry registry;
+    private final RdmaCounters tally;
     private final long maxMessage;
     private final @Nullable OneSidedConnection[] connections;
     private final Queue<Runnable> failures = new ArrayDeque<>();
     private boolean closed;
 
-    OneSided(Switchboard switchboard, Registry registry, Tally tally) {
+    OneSided(ConnectionManager switchboard, MemoryRegistry registry, RdmaCounters tally) {
         this.switchboard = switchboard;
         this.registry = registry;
         this.tally = tally;
@@ -57,7 +57,7 @@ final class OneSided implements Rdma {
             int value,
             Completion completion) {
         Objects.checkIndex(length, maxMessage + 1);
-        int immediate = Registry.immediate(target, Objects.checkIndex(value, MAX_SIGNAL + 1));
+        int immediate = MemoryRegistry.immediate(target, Objects.checkIndex(value, MAX_SIGNAL + 1));
         copy(Kind.SIGNAL, peer, region(source, from, length), from, target, to, length, immediate, completion);
     }
 
@@ -125,8 +125,8 @@ final class OneSided implements Rdma {
         }
     }
 
-    private Region region(Registration registration, long offset, long length) {
-        if (!(registration instanceof Registry.Entry entry && entry.isIn(registry) && entry.region.isUsable())) {
+    private MemoryRegion region(Registration registration, long offset, long length) {
+        if (!(registration instanceof MemoryRegistry.Entry entry && entry.isIn(registry) && entry.region.isUsable())) {
             throw new IllegalStateException("The memory is not registered with this transport, or no longer.");
         }
         Objects.checkFromIndexSize(offset, length, entry.memory().byteSize());
@@ -136,7 +136,7 @@ final class OneSided implements Rdma {
     private void copy(
             Kind kind,
             int peer,
-            Region local,
+            MemoryRegion local,
             long offset,
             Key remote,
             long at,
@@ -144,13 +144,13 @@ final class OneSided implements Rdma {
             int immediate,
             Completion completion) {
         long address = remote.address() + Objects.checkFromIndexSize(at, length, remote.length());
-        int key = Registry.deviceKey(remote);
+        int key = MemoryRegistry.deviceKey(remote);
         OneSidedConnection connection = connection(peer);
         long done = 0;
         do {
             long piece = Math.min(maxMessage, length - done);
             Completion last = done + piece == length ? completion : null;
-            connection.add(new Operation(kind, local, offset + done, piece, address + done, key, immediate, 0, last));
+            connection.add(new OneSidedRequest(kind, local, offset + done, piece, address + done, key, immediate, 0, last));
             done += piece;
         } while (done < length);
         connection.writable();
@@ -165,8 +165,8 @@ final class OneSided implements Rdma {
             throw new IllegalArgumentException("The address of an atomic operation must be a multiple of 8.");
         }
         OneSidedConnection connection = connection(peer);
-        connection.add(new Operation(
-                kind, null, 0, Long.BYTES, address, Registry.deviceKey(target), first, second, completion));
+        connection.add(new OneSidedRequest(
+                kind, null, 0, Long.BYTES, address, MemoryRegistry.deviceKey(target), first, second, completion));
         connection.writable();
     }
 }

@@ -3,7 +3,7 @@ package dev.tutti.transport.verbs;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.tutti.transport.Rdma;
-import dev.tutti.transport.verbs.ibv.Region;
+import dev.tutti.transport.verbs.ibv.MemoryRegion;
 import dev.tutti.transport.verbs.ibv.WorkRequest;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -13,35 +13,35 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /** The one-sided operations to one peer, in order. */
-final class OneSidedConnection extends Connection {
-    private final Tally tally;
+final class OneSidedConnection extends VerbsConnection {
+    private final RdmaCounters tally;
     private final Queue<Runnable> failures;
-    private final Queue<Operation> waiting = new ArrayDeque<>();
-    private final Queue<Operation> posted = new ArrayDeque<>();
+    private final Queue<OneSidedRequest> waiting = new ArrayDeque<>();
+    private final Queue<OneSidedRequest> posted = new ArrayDeque<>();
 
     /** A ring with a word for each atomic operation that can be under way. */
-    private @Nullable Region results;
+    private @Nullable MemoryRegion results;
 
     private long atomicsPosted;
     private long atomicsDone;
 
     /** The reports of failures are added to {@code failures}, for the next poll. */
-    OneSidedConnection(Switchboard switchboard, int peer, Tally tally, Queue<Runnable> failures) {
+    OneSidedConnection(ConnectionManager switchboard, int peer, RdmaCounters tally, Queue<Runnable> failures) {
         super(switchboard, Lane.ONE_SIDED, peer, switchboard.adapter.completions);
         this.tally = tally;
         this.failures = failures;
     }
 
     /** Queues it until the next {@link #writable}. */
-    void add(Operation operation) {
+    void add(OneSidedRequest operation) {
         waiting.add(operation);
     }
 
     @Override
     protected void writable() {
         while (!waiting.isEmpty() && hasRoom()) {
-            Operation operation = waiting.remove();
-            Region local = operation.local();
+            OneSidedRequest operation = waiting.remove();
+            MemoryRegion local = operation.local();
             // An inline write is copied by the processor, which would crash on freed memory.
             if (local != null && !local.isUsable()) {
                 fail(operation, "its local memory is no longer registered");
@@ -58,7 +58,7 @@ final class OneSidedConnection extends Connection {
 
     @Override
     protected void succeeded() {
-        Operation operation = posted.remove();
+        OneSidedRequest operation = posted.remove();
         long fetched = 0;
         switch (operation.kind()) {
             case WRITE, SIGNAL -> tally.written += operation.length();
@@ -76,21 +76,21 @@ final class OneSidedConnection extends Connection {
 
     @Override
     protected void ended(String reason) {
-        for (Queue<Operation> queue : List.of(posted, waiting)) {
+        for (Queue<OneSidedRequest> queue : List.of(posted, waiting)) {
             queue.forEach(operation -> fail(operation, reason));
             queue.clear();
         }
         atomicsDone = atomicsPosted;
     }
 
-    private void fail(Operation operation, String status) {
+    private void fail(OneSidedRequest operation, String status) {
         Rdma.Completion completion = operation.completion();
         if (completion != null) {
             failures.add(() -> completion.failed(peer, status));
         }
     }
 
-    private WorkRequest describe(Operation operation) throws IOException {
+    private WorkRequest describe(OneSidedRequest operation) throws IOException {
         WorkRequest request = operation.local() == null
                 ? adapter.request.of(results(), resultOffset(atomicsPosted++), Long.BYTES)
                 : adapter.request.of(operation.local(), operation.offset(), operation.length());
@@ -105,9 +105,9 @@ final class OneSidedConnection extends Connection {
         };
     }
 
-    private Region results() throws IOException {
+    private MemoryRegion results() throws IOException {
         if (results == null) {
-            results = new Region(adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), Region.Access.LOCAL);
+            results = new MemoryRegion(adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), MemoryRegion.Access.LOCAL);
         }
         return results;
     }

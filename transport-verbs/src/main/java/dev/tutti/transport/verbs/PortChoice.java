@@ -2,7 +2,7 @@ package dev.tutti.transport.verbs;
 
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
-import dev.tutti.transport.verbs.ibv.Port;
+import dev.tutti.transport.verbs.ibv.DevicePort;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
@@ -16,24 +16,24 @@ final class PortChoice {
     private PortChoice() {}
 
     /** Returns the best that the parameters allow, and among equals the first. */
-    static Port best(List<Port> ports, List<String> faults, Parameters parameters, InetAddress local)
+    static DevicePort best(List<DevicePort> ports, List<String> faults, Parameters parameters, InetAddress local)
             throws IOException {
         String device = parameters.get(VerbsComponent.DEVICE);
         int number = parameters.get(VerbsComponent.PORT);
         int gidIndex = parameters.get(VerbsComponent.GID_INDEX);
-        Port.Gid known = Port.Gid.of(local);
+        DevicePort.Gid known = DevicePort.Gid.of(local);
         return ports.stream()
                 .filter(port -> device.isEmpty() || port.device().equals(device))
                 .filter(port -> number == 0 || port.number() == number)
                 .filter(port -> gidIndex < 0 || port.gidIndex() == gidIndex)
-                .max(Comparator.comparing(Port::kind)
+                .max(Comparator.comparing(DevicePort::kind)
                         .thenComparing(port -> port.gid().equals(known))
                         .thenComparing(port -> port.gid().isIpv4())
                         .thenComparing(port -> !port.gid().isLinkLocal()))
                 .orElseThrow(() -> new IOException(whyNone(ports, faults, parameters)));
     }
 
-    private static String whyNone(List<Port> ports, List<String> faults, Parameters parameters) {
+    private static String whyNone(List<DevicePort> ports, List<String> faults, Parameters parameters) {
         List<String> reasons = new ArrayList<>(faults);
         if (!ports.isEmpty()) {
             String wishes = Stream.<Parameter<?>>of(

@@ -1,18 +1,18 @@
 package dev.tutti.transport.verbs;
 
-import dev.tutti.transport.verbs.ibv.Port;
+import dev.tutti.transport.verbs.ibv.DevicePort;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
 /**
- * Where a rank takes {@linkplain Greeting greetings}, and the limits that its peers must keep to.
+ * Where a rank takes {@linkplain ConnectMessage greetings}, and the limits that its peers must keep to.
  *
  * @param id random, so that a greeting serves for this opening of the transport only
  */
 record VerbsAddress(
         long id,
-        Port.Kind kind,
-        Port.Gid gid,
+        DevicePort.Kind kind,
+        DevicePort.Gid gid,
         int lid,
         int queuePair,
         int queueKey,
@@ -44,13 +44,13 @@ record VerbsAddress(
     static Optional<VerbsAddress> decode(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         int kind = bytes.length == BYTES ? in.getInt() : -1;
-        if (kind < 0 || kind >= Port.Kind.values().length) {
+        if (kind < 0 || kind >= DevicePort.Kind.values().length) {
             return Optional.empty();
         }
         return Optional.of(new VerbsAddress(
                         in.getLong(),
-                        Port.Kind.values()[kind],
-                        new Port.Gid(in.getLong(), in.getLong()),
+                        DevicePort.Kind.values()[kind],
+                        new DevicePort.Gid(in.getLong(), in.getLong()),
                         in.getInt(),
                         in.getInt(),
                         in.getInt(),
@@ -65,7 +65,7 @@ record VerbsAddress(
     /** Returns whether packets can pass between the two, as far as addresses tell. */
     boolean sharesFabricWith(VerbsAddress other) {
         return kind == other.kind
-                && (kind == Port.Kind.INFINIBAND
+                && (kind == DevicePort.Kind.INFINIBAND
                         ? gid.prefix() == other.gid.prefix()
                         : gid.isIpv4() == other.gid.isIpv4());
     }

@@ -67,7 +67,7 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
             .local()
             .help("How long a rank that leaves waits for its last frames to be acknowledged.");
-    static final Parameter<Attributes> MASK = Parameter.of("mask", "list", "", Attributes::parse)
+    static final Parameter<VerbsAttributes> MASK = Parameter.of("mask", "list", "", VerbsAttributes::parse)
             .local()
             .help("The attributes not to advertise, with commas between, such as DAT_IB_COLL_BARRIER.");
     static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
@@ -124,15 +124,15 @@ public final class VerbsComponent implements TransportComponent {
                 attributes.put("available", "yes");
                 attributes.put("port", adapter.device.port().toString());
                 attributes.put("atomics", adapter.device.limits().atomics() ? "yes" : "no");
-                Attributes.ALL.forEach(name -> attributes.put(
+                VerbsAttributes.ALL.forEach(name -> attributes.put(
                         name,
-                        Attributes.obstacle(name, adapter.device, parameters)
+                        VerbsAttributes.obstacle(name, adapter.device, parameters)
                                 .map(cause -> "no: " + cause)
                                 .orElse("yes")));
             }
         } catch (IOException e) {
             attributes.put("available", "no: " + e.getMessage());
-            Attributes.ALL.forEach(name -> attributes.put(name, "no"));
+            VerbsAttributes.ALL.forEach(name -> attributes.put(name, "no"));
         }
         return attributes;
     }

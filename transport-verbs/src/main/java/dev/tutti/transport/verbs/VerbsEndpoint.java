@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  * immediate data:  sender:24 | credits returned:8
  * </pre>
  */
-final class VerbsEndpoint extends Connection implements Endpoint {
+final class VerbsEndpoint extends VerbsConnection implements Endpoint {
     static final int HEADER = 3 * Long.BYTES;
 
     private static final int NO_BUFFER = -1;
 
-    private final Buffers buffers;
+    private final BufferPool buffers;
     private final MemorySegment memory;
     private final RemoteMemory longMessages;
     private final List<VerbsEndpoint> attention;
@@ -50,7 +50,7 @@ final class VerbsEndpoint extends Connection implements Endpoint {
     private boolean lossReported;
 
     /** It keeps itself in {@code attention} while a poll may have something to do for it. */
-    VerbsEndpoint(Switchboard switchboard, int peer, RemoteMemory longMessages, List<VerbsEndpoint> attention) {
+    VerbsEndpoint(ConnectionManager switchboard, int peer, RemoteMemory longMessages, List<VerbsEndpoint> attention) {
         super(switchboard, Lane.FRAMES, peer, switchboard.adapter.completions);
         this.longMessages = longMessages;
         this.attention = attention;

@@ -25,11 +25,11 @@ final class VerbsTransport implements Transport {
     private final TransportContext context;
     private final Adapter adapter;
     private final CompletionQueue completions;
-    private final Switchboard switchboard;
-    private final Registry registry;
-    private final Tally tally = new Tally();
+    private final ConnectionManager switchboard;
+    private final MemoryRegistry registry;
+    private final RdmaCounters tally = new RdmaCounters();
     private final OneSided oneSided;
-    private final Waker waker;
+    private final CompletionWatcher waker;
     private final @Nullable VerbsEndpoint[] endpoints;
     private final @Nullable LongMessages[] longMessages;
     private final List<VerbsEndpoint> attention = new ArrayList<>();
@@ -39,12 +39,12 @@ final class VerbsTransport implements Transport {
         this.context = context;
         this.adapter = adapter;
         completions = adapter.completions;
-        switchboard = new Switchboard(adapter, context);
-        registry = new Registry(adapter.device);
+        switchboard = new ConnectionManager(adapter, context);
+        registry = new MemoryRegistry(adapter.device);
         oneSided = new OneSided(switchboard, registry, tally);
         endpoints = new VerbsEndpoint[context.size()];
         longMessages = new LongMessages[context.size()];
-        waker = new Waker(adapter.events, context.rank());
+        waker = new CompletionWatcher(adapter.events, context.rank());
         switchboard.log("using " + adapter.device.port());
     }
 
@@ -85,8 +85,8 @@ final class VerbsTransport implements Transport {
 
     @Override
     public Set<String> attributes() {
-        return Attributes.ALL.stream()
-                .filter(name -> Attributes.obstacle(name, adapter.device, context.parameters())
+        return VerbsAttributes.ALL.stream()
+                .filter(name -> VerbsAttributes.obstacle(name, adapter.device, context.parameters())
                         .isEmpty())
                 .collect(Collectors.toUnmodifiableSet());
     }
@@ -199,14 +199,14 @@ final class VerbsTransport implements Transport {
             }
             return false;
         }
-        Optional<Greeting> greeting = completions.succeeded() && !completions.isWrite()
+        Optional<ConnectMessage> greeting = completions.succeeded() && !completions.isWrite()
                 ? switchboard.read(buffer, completions.length())
                 : Optional.empty();
         adapter.buffers.receiveInto(buffer);
         if (greeting.isPresent() && (!closed || greeting.get().lane() == Lane.FRAMES)) {
             connection(greeting.get().lane(), greeting.get().sender()).hear(greeting.get());
         }
-        Connection connection = switchboard.byQueuePair().get(queuePair);
+        VerbsConnection connection = switchboard.byQueuePair().get(queuePair);
         if (connection == null || closed) {
             return false;
         }
@@ -218,7 +218,7 @@ final class VerbsTransport implements Transport {
         return true;
     }
 
-    private Connection connection(Lane lane, int peer) {
+    private VerbsConnection connection(Lane lane, int peer) {
         return lane == Lane.ONE_SIDED
                 ? oneSided.connection(peer)
                 : Objects.requireNonNull(lane == Lane.FRAMES ? endpoints[peer] : longMessages[peer]);

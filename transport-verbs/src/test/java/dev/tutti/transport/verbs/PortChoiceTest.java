@@ -4,28 +4,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.tutti.transport.contract.Settings;
-import dev.tutti.transport.verbs.ibv.Port;
-import dev.tutti.transport.verbs.ibv.Port.Kind;
+import dev.tutti.transport.verbs.ibv.DevicePort;
+import dev.tutti.transport.verbs.ibv.DevicePort.Kind;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class PortChoiceTest {
-    private static final Port LINK_LOCAL_V1 = port("mlx5_0", 0, Kind.ROCE_V1, "fe80::1");
-    private static final Port LINK_LOCAL = port("mlx5_0", 1, Kind.ROCE_V2, "fe80::1");
-    private static final Port IPV4_V1 = port("mlx5_0", 2, Kind.ROCE_V1, "192.0.2.1");
-    private static final Port IPV4 = port("mlx5_0", 3, Kind.ROCE_V2, "192.0.2.1");
-    private static final Port IPV6 = port("mlx5_0", 5, Kind.ROCE_V2, "2001:db8::1");
-    private static final Port OTHER_CARD = port("mlx5_1", 3, Kind.ROCE_V2, "198.51.100.1");
-    private static final Port INFINIBAND = port("mlx5_2", 0, Kind.INFINIBAND, "fe80::2");
-    private static final List<Port> ROCE = List.of(LINK_LOCAL_V1, LINK_LOCAL, IPV4_V1, IPV4, IPV6, OTHER_CARD);
+    private static final DevicePort LINK_LOCAL_V1 = port("mlx5_0", 0, Kind.ROCE_V1, "fe80::1");
+    private static final DevicePort LINK_LOCAL = port("mlx5_0", 1, Kind.ROCE_V2, "fe80::1");
+    private static final DevicePort IPV4_V1 = port("mlx5_0", 2, Kind.ROCE_V1, "192.0.2.1");
+    private static final DevicePort IPV4 = port("mlx5_0", 3, Kind.ROCE_V2, "192.0.2.1");
+    private static final DevicePort IPV6 = port("mlx5_0", 5, Kind.ROCE_V2, "2001:db8::1");
+    private static final DevicePort OTHER_CARD = port("mlx5_1", 3, Kind.ROCE_V2, "198.51.100.1");
+    private static final DevicePort INFINIBAND = port("mlx5_2", 0, Kind.INFINIBAND, "fe80::2");
+    private static final List<DevicePort> ROCE = List.of(LINK_LOCAL_V1, LINK_LOCAL, IPV4_V1, IPV4, IPV6, OTHER_CARD);
 
-    private static Port port(String device, int gidIndex, Kind kind, String address) {
-        return new Port(device, 1, gidIndex, kind, Port.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
+    private static DevicePort port(String device, int gidIndex, Kind kind, String address) {
+        return new DevicePort(device, 1, gidIndex, kind, DevicePort.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
     }
 
-    private static Port best(List<Port> ports, Settings settings, String local) throws IOException {
+    private static DevicePort best(List<DevicePort> ports, Settings settings, String local) throws IOException {
         return PortChoice.best(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local));
     }
 

@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -38,7 +38,7 @@ final class BruckAllgather extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         int size = shape.size();
         int k = fansOut ? Math.max(2, shape.options().treeFanout()) : 2;
         Region rotated = schedule.scratch(shape.output().length());
@@ -63,7 +63,7 @@ final class BruckAllgather extends NamedAlgorithm {
     /** Returns the bytes in so many blocks round the ring, from this rank's own. */
     private static long bytesOfFirst(long blocks, Shape shape) {
         long bytes = 0;
-        for (Run run : Run.around(shape.rank(), (int) blocks, shape.size())) {
+        for (RankRange run : RankRange.around(shape.rank(), (int) blocks, shape.size())) {
             bytes += shape.output(run.from(), run.to()).length();
         }
         return bytes;

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
 import dev.tutti.coll.Schedule;
@@ -16,7 +16,7 @@ final class LinearAllgather extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.flat(Ring.of(shape), 0);
+        Tree tree = Tree.flat(RankRing.of(shape), 0);
         if (tree.isRoot()) {
             schedule.copy(shape.input(), shape.output(0));
         }

@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -23,12 +23,12 @@ final class NeighborExchangeAllgather extends NamedAlgorithm {
                 kind,
                 "neighbor",
                 "Ranks swap two blocks with each neighbour in turn; for an even number of ranks.",
-                Need.EVEN_RANKS);
+                Requirement.EVEN_RANKS);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         int rank = shape.rank();
         int mate = rank ^ 1;
         schedule.copy(shape.input(), shape.output(rank));

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -17,7 +17,7 @@ final class RecursiveDoublingAllgather extends NamedAlgorithm {
                 kind,
                 "recursive_doubling",
                 "Pairs at doubling distances swap all that they have; for a power of two of ranks.",
-                Need.POWER_OF_TWO_RANKS);
+                Requirement.POWER_OF_TWO_RANKS);
     }
 
     @Override

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -18,7 +18,7 @@ final class RingAllgather extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         schedule.copy(shape.input(), shape.output(shape.rank()));
         for (int round = 0; round < shape.size() - 1; round++) {
             schedule.round()

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -22,7 +22,7 @@ final class SparbitAllgather extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         schedule.copy(shape.input(), shape.output(shape.rank()));
         for (int distance = Integer.highestOneBit(shape.size() - 1); distance > 0; distance /= 2) {
             Schedule.Messages round = schedule.round();

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -15,7 +15,7 @@ final class AllgatherReduce extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         Region[] contributions = new Region[shape.size()];
         contributions[shape.rank()] = shape.input();
         Schedule.Messages round = schedule.round();

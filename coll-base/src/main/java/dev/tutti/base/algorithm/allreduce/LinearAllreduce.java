@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.LinearReduction;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
 import dev.tutti.coll.Schedule;
@@ -17,7 +17,7 @@ final class LinearAllreduce extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ranks = Ring.of(shape);
+        RankRing ranks = RankRing.of(shape);
         LinearReduction.plan(schedule, ranks, 0, shape.input(), shape.output());
         TreeBcast.plan(schedule, Tree.flat(ranks, 0), shape.output(), 0);
     }

@@ -1,10 +1,10 @@
 package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
 import dev.tutti.base.pattern.Butterfly;
 import dev.tutti.base.pattern.Fold;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -20,7 +20,7 @@ final class RabenseifnerAllreduce extends NamedAlgorithm {
                 Kind.ALLREDUCE,
                 "rabenseifner",
                 "A reduce-scatter by halving, then an allgather by doubling.",
-                Need.ELEMENT_PER_SEAT);
+                Requirement.ELEMENT_PER_SEAT);
     }
 
     @Override

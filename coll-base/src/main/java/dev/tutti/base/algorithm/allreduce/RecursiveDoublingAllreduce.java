@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.Fold;
 import dev.tutti.base.pattern.FoldIn;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;

@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Split;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -19,7 +19,7 @@ final class RingAllreduce extends NamedAlgorithm {
     private final boolean segmented;
 
     private RingAllreduce(String name, String description, boolean segmented) {
-        super(Kind.ALLREDUCE, name, description, Need.COMMUTATIVE_OP, Need.ELEMENT_PER_RANK);
+        super(Kind.ALLREDUCE, name, description, Requirement.COMMUTATIVE_OP, Requirement.ELEMENT_PER_RANK);
         this.segmented = segmented;
     }
 
@@ -33,7 +33,7 @@ final class RingAllreduce extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         Split input = new Split(shape.input(), shape.size(), shape.unit());
         Split output = new Split(shape.output(), shape.size(), shape.unit());
         if (shape.size() == 1) {

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.alltoall;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -24,7 +24,7 @@ final class BruckAlltoall extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         long block = shape.bytes();
         Region leaving = schedule.scratch(shape.size() / 2 * block);
         Region arriving = schedule.scratch(leaving.length());

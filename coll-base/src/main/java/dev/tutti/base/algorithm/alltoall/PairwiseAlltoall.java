@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.alltoall;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -14,7 +14,7 @@ final class PairwiseAlltoall extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         schedule.copy(shape.input(shape.rank()), shape.output(shape.rank()));
         for (int distance = 1; distance < shape.size(); distance++) {
             schedule.round()

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.alltoall;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -14,7 +14,7 @@ final class ThrottledAlltoall extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         int limit = shape.options().maxRequests();
         schedule.copy(shape.input(shape.rank()), shape.output(shape.rank()));
         Schedule.Messages batch = schedule.round();

@@ -1,15 +1,15 @@
 package dev.tutti.base.algorithm.alltoall;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
 /** The alltoall of two ranks: one exchange. */
 final class TwoRankAlltoall extends NamedAlgorithm {
     TwoRankAlltoall() {
-        super(Kind.ALLTOALL, "two_proc", "One exchange, for 2 ranks only.", Need.TWO_RANKS);
+        super(Kind.ALLTOALL, "two_proc", "One exchange, for 2 ranks only.", Requirement.TWO_RANKS);
     }
 
     @Override

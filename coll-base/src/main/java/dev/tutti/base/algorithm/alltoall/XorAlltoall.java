@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.alltoall;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -13,7 +13,7 @@ final class XorAlltoall extends NamedAlgorithm {
                 kind,
                 "pair",
                 "In round s a rank swaps blocks with rank XOR s; for a power of two of ranks.",
-                Need.POWER_OF_TWO_RANKS);
+                Requirement.POWER_OF_TWO_RANKS);
     }
 
     @Override

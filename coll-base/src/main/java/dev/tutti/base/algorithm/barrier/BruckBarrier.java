@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.barrier;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -15,7 +15,7 @@ final class BruckBarrier extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         for (long distance = 1; distance < shape.size(); distance *= 2) {
             schedule.round().send(Region.EMPTY, ring.ahead(distance)).receive(Region.EMPTY, ring.behind(distance));
         }

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.barrier;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -15,7 +15,7 @@ final class DoubleRingBarrier extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         for (int lap = 0; lap < 2 && shape.size() > 1; lap++) {
             if (shape.rank() == 0) {
                 schedule.round().send(Region.EMPTY, ring.next()).receive(Region.EMPTY, ring.previous());

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.barrier;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.Fold;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;

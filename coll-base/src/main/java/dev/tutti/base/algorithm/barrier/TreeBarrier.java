@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.barrier;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
 import dev.tutti.coll.Region;
@@ -17,7 +17,7 @@ final class TreeBarrier extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.binomial(Ring.of(shape), 0);
+        Tree tree = Tree.binomial(RankRing.of(shape), 0);
         Schedule.Messages reports = schedule.round();
         for (int child : tree.children()) {
             reports.receive(Region.EMPTY, child);

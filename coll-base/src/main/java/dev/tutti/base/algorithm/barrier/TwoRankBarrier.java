@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.barrier;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -10,7 +10,7 @@ import dev.tutti.coll.Shape;
 /** The barrier of two ranks: one exchange of signals. */
 final class TwoRankBarrier extends NamedAlgorithm {
     TwoRankBarrier() {
-        super(Kind.BARRIER, "two_proc", "One exchange, for 2 ranks only.", Need.TWO_RANKS);
+        super(Kind.BARRIER, "two_proc", "One exchange, for 2 ranks only.", Requirement.TWO_RANKS);
     }
 
     @Override

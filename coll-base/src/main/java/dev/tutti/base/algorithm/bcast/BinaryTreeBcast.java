@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.bcast;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
 import dev.tutti.coll.Schedule;
@@ -16,7 +16,7 @@ final class BinaryTreeBcast extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.binary(Ring.of(shape), shape.root());
+        Tree tree = Tree.binary(RankRing.of(shape), shape.root());
         TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
     }
 }

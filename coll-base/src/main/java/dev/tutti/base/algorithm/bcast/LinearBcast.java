@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.bcast;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
 import dev.tutti.coll.Schedule;
@@ -16,6 +16,6 @@ final class LinearBcast extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        TreeBcast.plan(schedule, Tree.flat(Ring.of(shape), shape.root()), shape.output(), 0);
+        TreeBcast.plan(schedule, Tree.flat(RankRing.of(shape), shape.root()), shape.output(), 0);
     }
 }

@@ -1,10 +1,10 @@
 package dev.tutti.base.algorithm.bcast;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -19,13 +19,13 @@ final class ScatterAllgatherBcast extends NamedAlgorithm {
                 Kind.BCAST,
                 "scatter_allgather",
                 "A binomial scatter, then an allgather by doubling: for long messages.",
-                Need.ELEMENT_PER_RANK);
+                Requirement.ELEMENT_PER_RANK);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         ScatteredParts parts = ScatteredParts.scatter(shape, schedule);
-        Ring ring = parts.ring();
+        RankRing ring = parts.ring();
         int me = ring.rank();
         int size = ring.size();
         for (int held = 1; held < size; held *= 2) {
@@ -34,10 +34,10 @@ final class ScatterAllgatherBcast extends NamedAlgorithm {
             int to = pairs ? me ^ held : ring.behind(held);
             int from = pairs ? me ^ held : ring.ahead(held);
             Schedule.Messages round = schedule.round();
-            for (Run run : Run.around(pairs ? me & -held : me, count, size)) {
+            for (RankRange run : RankRange.around(pairs ? me & -held : me, count, size)) {
                 parts.send(round, run, to);
             }
-            for (Run run : Run.around(pairs ? from & -held : from, count, size)) {
+            for (RankRange run : RankRange.around(pairs ? from & -held : from, count, size)) {
                 parts.receive(round, run, from);
             }
         }

@@ -1,10 +1,10 @@
 package dev.tutti.base.algorithm.bcast;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -15,19 +15,19 @@ final class ScatterRingBcast extends NamedAlgorithm {
                 Kind.BCAST,
                 "scatter_allgather_ring",
                 "A binomial scatter, then a ring allgather: for very long messages.",
-                Need.ELEMENT_PER_RANK);
+                Requirement.ELEMENT_PER_RANK);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         ScatteredParts parts = ScatteredParts.scatter(shape, schedule);
-        Ring ring = parts.ring();
+        RankRing ring = parts.ring();
         for (int step = 0; step < ring.size() - 1; step++) {
             int leaving = ring.behind(step);
             int coming = ring.behind(step + 1);
             Schedule.Messages round = schedule.round();
-            parts.send(round, new Run(leaving, leaving + 1), ring.next());
-            parts.receive(round, new Run(coming, coming + 1), ring.previous());
+            parts.send(round, new RankRange(leaving, leaving + 1), ring.next());
+            parts.receive(round, new RankRange(coming, coming + 1), ring.previous());
         }
     }
 }

@@ -1,7 +1,7 @@
 package dev.tutti.base.algorithm.bcast;
 
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Split;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
@@ -14,13 +14,13 @@ import dev.tutti.coll.Shape;
  * the root's buffer is never written.
  */
 final class ScatteredParts {
-    private final Ring ring;
+    private final RankRing ring;
     private final int root;
     private final Split parts;
 
     private ScatteredParts(Shape shape) {
         root = shape.root();
-        ring = new Ring(Ring.of(shape).distanceFrom(root), shape.size());
+        ring = new RankRing(RankRing.of(shape).distanceFrom(root), shape.size());
         parts = new Split(shape.output(), shape.size(), 1);
     }
 
@@ -31,17 +31,17 @@ final class ScatteredParts {
     }
 
     /** Returns this rank's place, counted from the root. */
-    Ring ring() {
+    RankRing ring() {
         return ring;
     }
 
-    void send(Schedule.Messages round, Run run, int peer) {
+    void send(Schedule.Messages round, RankRange run, int peer) {
         if (!keptBy(peer).contains(run)) {
             round.send(region(run), rankOf(peer));
         }
     }
 
-    void receive(Schedule.Messages round, Run run, int peer) {
+    void receive(Schedule.Messages round, RankRange run, int peer) {
         if (!keptBy(ring.rank()).contains(run)) {
             round.receive(region(run), rankOf(peer));
         }
@@ -58,15 +58,15 @@ final class ScatteredParts {
         }
     }
 
-    private Run keptBy(int rank) {
-        return new Run(rank, rank + Tree.knomialSubtree(new Ring(rank, ring.size()), 0, 2));
+    private RankRange keptBy(int rank) {
+        return new RankRange(rank, rank + Tree.knomialSubtree(new RankRing(rank, ring.size()), 0, 2));
     }
 
-    private Region region(Run run) {
+    private Region region(RankRange run) {
         return parts.parts(run.from(), run.to());
     }
 
     private int rankOf(int counted) {
-        return new Ring(root, ring.size()).ahead(counted);
+        return new RankRing(root, ring.size()).ahead(counted);
     }
 }

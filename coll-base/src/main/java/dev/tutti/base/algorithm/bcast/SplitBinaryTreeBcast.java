@@ -3,8 +3,8 @@ package dev.tutti.base.algorithm.bcast;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Split;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
@@ -35,7 +35,7 @@ final class SplitBinaryTreeBcast extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         int me = ring.distanceFrom(shape.root());
         int last = shape.size() - 1;
         long segmentSize = shape.options().segmentSize();
@@ -59,7 +59,7 @@ final class SplitBinaryTreeBcast extends NamedAlgorithm {
     }
 
     /** Numbers the half's ranks as the nodes of a heap. */
-    private static Tree treeOfHalf(Ring ring, int me) {
+    private static Tree treeOfHalf(RankRing ring, int me) {
         int top = 2 - me % 2;
         int node = (me - top) / 2;
         List<Integer> children = new ArrayList<>();

@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.gather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Subtree;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
@@ -22,7 +22,7 @@ final class BinomialGather extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.binomial(Ring.of(shape), shape.root());
+        Tree tree = Tree.binomial(RankRing.of(shape), shape.root());
         Subtree subtree = Subtree.of(shape);
         Region blocks = shape.input();
         if (tree.isRoot()) {
@@ -33,14 +33,14 @@ final class BinomialGather extends NamedAlgorithm {
         }
         Schedule.Messages collect = schedule.round();
         for (int child : tree.children().reversed()) {
-            for (Run run : subtree.below(child).runs()) {
+            for (RankRange run : subtree.below(child).runs()) {
                 collect.receive(
                         tree.isRoot() ? shape.output(run.from(), run.to()) : subtree.locate(run, blocks), child);
             }
         }
         if (!tree.isRoot()) {
             Schedule.Messages up = schedule.round();
-            for (Run run : subtree.runs()) {
+            for (RankRange run : subtree.runs()) {
                 up.send(subtree.locate(run, blocks), tree.parent());
             }
         }

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.gather;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -21,7 +21,7 @@ final class LinearGather extends NamedAlgorithm {
         }
         schedule.copy(shape.input(), shape.output(shape.rank()));
         Schedule.Messages round = schedule.round();
-        for (int child : Tree.flat(Ring.of(shape), shape.root()).children()) {
+        for (int child : Tree.flat(RankRing.of(shape), shape.root()).children()) {
             round.receive(shape.output(child), child);
         }
     }

@@ -3,8 +3,8 @@ package dev.tutti.base.algorithm.gather;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
@@ -39,7 +39,7 @@ final class SynchronizedGather extends NamedAlgorithm {
         }
         schedule.copy(shape.input(), shape.output(shape.rank()));
         Schedule.Messages round = schedule.round();
-        for (int peer : Tree.flat(Ring.of(shape), shape.root()).children()) {
+        for (int peer : Tree.flat(RankRing.of(shape), shape.root()).children()) {
             round.send(Region.EMPTY, peer).receive(shape.output(peer).slice(0, head), peer);
             round = schedule.round().receive(shape.output(peer).slice(head, tail), cut ? peer : NULL_RANK);
         }

@@ -1,7 +1,7 @@
 package dev.tutti.base.algorithm.inter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 

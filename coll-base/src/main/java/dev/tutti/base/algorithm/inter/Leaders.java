@@ -1,6 +1,6 @@
 package dev.tutti.base.algorithm.inter;
 
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeReduction;
 import dev.tutti.coll.Region;
@@ -12,7 +12,7 @@ final class Leaders {
     private Leaders() {}
 
     static Tree tree(Shape shape) {
-        return Tree.binomial(Ring.of(shape), 0);
+        return Tree.binomial(RankRing.of(shape), 0);
     }
 
     /** Returns the other group's leader as a peer. */

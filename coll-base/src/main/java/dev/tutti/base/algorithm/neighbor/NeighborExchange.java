@@ -2,7 +2,7 @@ package dev.tutti.base.algorithm.neighbor;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.Grid;
-import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import java.util.List;

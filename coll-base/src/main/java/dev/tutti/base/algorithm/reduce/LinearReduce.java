@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.reduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.LinearReduction;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -15,6 +15,6 @@ final class LinearReduce extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        LinearReduction.plan(schedule, Ring.of(shape), shape.root(), shape.input(), shape.output());
+        LinearReduction.plan(schedule, RankRing.of(shape), shape.root(), shape.input(), shape.output());
     }
 }

@@ -3,10 +3,10 @@ package dev.tutti.base.algorithm.reduce;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
 import dev.tutti.base.pattern.Butterfly;
 import dev.tutti.base.pattern.Fold;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -22,7 +22,7 @@ final class RabenseifnerReduce extends NamedAlgorithm {
                 Kind.REDUCE,
                 "rabenseifner",
                 "A reduce-scatter by halving, then a binomial gather.",
-                Need.ELEMENT_PER_SEAT);
+                Requirement.ELEMENT_PER_SEAT);
     }
 
     @Override

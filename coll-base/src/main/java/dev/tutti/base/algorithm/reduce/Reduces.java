@@ -1,7 +1,7 @@
 package dev.tutti.base.algorithm.reduce;
 
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Algorithm;
 import java.util.List;
@@ -18,33 +18,33 @@ public final class Reduces {
                         "chain",
                         "Segments flow up several chains.",
                         shape -> Tree.chains(
-                                Ring.of(shape), shape.root(), shape.options().chainFanout()),
-                        Need.COMMUTATIVE_OP),
+                                RankRing.of(shape), shape.root(), shape.options().chainFanout()),
+                        Requirement.COMMUTATIVE_OP),
                 new TreeReduce(
                         "pipeline",
                         "Segments flow up one chain.",
-                        shape -> Tree.chains(Ring.of(shape), shape.root(), 1),
-                        Need.COMMUTATIVE_OP),
+                        shape -> Tree.chains(RankRing.of(shape), shape.root(), 1),
+                        Requirement.COMMUTATIVE_OP),
                 new TreeReduce(
                         "binary",
                         "Segments flow up a binary tree.",
-                        shape -> Tree.binary(Ring.of(shape), shape.root()),
-                        Need.COMMUTATIVE_OP),
+                        shape -> Tree.binary(RankRing.of(shape), shape.root()),
+                        Requirement.COMMUTATIVE_OP),
                 new TreeReduce(
                         "binomial",
                         "A binomial tree; best when short.",
-                        shape -> Tree.binomial(Ring.of(shape), shape.root()),
-                        Need.COMMUTATIVE_OP),
+                        shape -> Tree.binomial(RankRing.of(shape), shape.root()),
+                        Requirement.COMMUTATIVE_OP),
                 new TreeReduce(
                         "in-order_binary",
                         "A binary tree that keeps rank order.",
-                        shape -> Tree.inOrder(Ring.of(shape), shape.root())),
+                        shape -> Tree.inOrder(RankRing.of(shape), shape.root())),
                 new RabenseifnerReduce(),
                 new TreeReduce(
                         "knomial",
                         "A k-nomial tree.",
                         shape -> Tree.knomial(
-                                Ring.of(shape), shape.root(), shape.options().radix()),
-                        Need.COMMUTATIVE_OP));
+                                RankRing.of(shape), shape.root(), shape.options().radix()),
+                        Requirement.COMMUTATIVE_OP));
     }
 }

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.reduce;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeReduction;
 import dev.tutti.coll.Schedule;
@@ -16,7 +16,7 @@ import java.util.function.Function;
 final class TreeReduce extends NamedAlgorithm {
     private final Function<Shape, Tree> tree;
 
-    TreeReduce(String name, String description, Function<Shape, Tree> tree, Need... needs) {
+    TreeReduce(String name, String description, Function<Shape, Tree> tree, Requirement... needs) {
         super(Kind.REDUCE, name, description, needs);
         this.tree = tree;
     }

@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -16,12 +16,12 @@ final class PairwiseReduceScatter extends NamedAlgorithm {
                 kind,
                 "pairwise",
                 "In round s a rank sends the one s ahead its block: for long messages.",
-                Need.COMMUTATIVE_OP);
+                Requirement.COMMUTATIVE_OP);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         Region partial = shape.input(shape.rank());
         for (int distance = 1; distance < shape.size(); distance++) {
             schedule.round()

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.Fold;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
@@ -18,7 +18,7 @@ final class RecursiveDoubling extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Seats seats = new Seats(shape, schedule);
+        PartialResults seats = new PartialResults(shape, schedule);
         Fold fold = Fold.of(shape);
         int seat = fold.seat();
         int all = fold.seats();

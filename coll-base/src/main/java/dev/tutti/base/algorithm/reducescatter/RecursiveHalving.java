@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
 import dev.tutti.base.pattern.Fold;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
@@ -18,12 +18,12 @@ final class RecursiveHalving extends NamedAlgorithm {
                 kind,
                 "recursive_halving",
                 "Ranks at halving distances swap half of what they hold.",
-                Need.COMMUTATIVE_OP);
+                Requirement.COMMUTATIVE_OP);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Seats seats = new Seats(shape, schedule);
+        PartialResults seats = new PartialResults(shape, schedule);
         Fold fold = Fold.of(shape);
         for (int distance = fold.seats() / 2; distance > 0 && !fold.rests(); distance /= 2) {
             int kept = fold.seat() & -distance;

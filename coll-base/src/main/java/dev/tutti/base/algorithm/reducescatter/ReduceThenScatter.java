@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
 import dev.tutti.base.pattern.InputBlocks;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeReduction;
 import dev.tutti.coll.Region;
@@ -18,7 +18,7 @@ final class ReduceThenScatter extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.binomial(Ring.of(shape), 0);
+        Tree tree = Tree.binomial(RankRing.of(shape), 0);
         Region result = tree.isRoot() ? schedule.scratch(shape.input().length()) : Region.EMPTY;
         TreeReduction.throughScratch(shape, schedule, tree, result, 0);
         new InputBlocks(shape, result).scatterFromFirstRank(schedule);

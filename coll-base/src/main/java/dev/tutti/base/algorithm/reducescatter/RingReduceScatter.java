@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.algorithm.Need;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -20,12 +20,12 @@ final class RingReduceScatter extends NamedAlgorithm {
                 Kind.REDUCE_SCATTER,
                 "ring",
                 "Each block is reduced on its way round a ring; best when long.",
-                Need.COMMUTATIVE_OP);
+                Requirement.COMMUTATIVE_OP);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         long longest = 0;
         for (int block = 0; block < shape.size(); block++) {
             longest = Math.max(longest, shape.input(block).length());

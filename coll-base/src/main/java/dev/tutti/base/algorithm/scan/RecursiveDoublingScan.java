@@ -3,7 +3,7 @@ package dev.tutti.base.algorithm.scan;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;

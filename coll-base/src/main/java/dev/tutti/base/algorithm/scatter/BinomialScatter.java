@@ -1,9 +1,9 @@
 package dev.tutti.base.algorithm.scatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
-import dev.tutti.base.pattern.Run;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Subtree;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
@@ -22,19 +22,19 @@ final class BinomialScatter extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.binomial(Ring.of(shape), shape.root());
+        Tree tree = Tree.binomial(RankRing.of(shape), shape.root());
         Subtree subtree = Subtree.of(shape);
         Region blocks = shape.output();
         if (!tree.isRoot()) {
             blocks = subtree.size() > 1 ? schedule.scratch(subtree.size() * shape.bytes()) : blocks;
             Schedule.Messages arrival = schedule.round();
-            for (Run run : subtree.runs()) {
+            for (RankRange run : subtree.runs()) {
                 arrival.receive(subtree.locate(run, blocks), tree.parent());
             }
         }
         Schedule.Messages down = schedule.round();
         for (int child : tree.children()) {
-            for (Run run : subtree.below(child).runs()) {
+            for (RankRange run : subtree.below(child).runs()) {
                 down.send(tree.isRoot() ? shape.input(run.from(), run.to()) : subtree.locate(run, blocks), child);
             }
         }

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.scatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
@@ -20,7 +20,7 @@ final class LinearScatter extends NamedAlgorithm {
             return;
         }
         Schedule.Messages round = schedule.round();
-        for (int child : Tree.flat(Ring.of(shape), shape.root()).children()) {
+        for (int child : Tree.flat(RankRing.of(shape), shape.root()).children()) {
             round.send(shape.input(child), child);
         }
         schedule.copy(shape.input(shape.rank()), shape.output());

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.scatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.NamedAlgorithm;
-import dev.tutti.base.pattern.Ring;
+import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.pattern.RankRing;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -18,7 +18,7 @@ final class ThrottledScatter extends NamedAlgorithm {
             schedule.round().receive(shape.output(), shape.root());
             return;
         }
-        Ring ring = Ring.of(shape);
+        RankRing ring = RankRing.of(shape);
         int limit = shape.options().maxRequests();
         Schedule.Messages batch = schedule.round();
         for (int distance = 1; distance < shape.size(); distance++) {

@@ -1,7 +1,7 @@
 package dev.tutti.coll.tuned.catalogue;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.algorithm.Catalogue;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.tuned.rules.Rule;
@@ -25,7 +25,7 @@ public final class AlgorithmTable {
 
     AlgorithmTable(Kind kind, List<AlgorithmComponent> plugins) {
         this.kind = kind;
-        for (Algorithm algorithm : Catalogue.of(kind)) {
+        for (Algorithm algorithm : AlgorithmCatalogue.of(kind)) {
             List<String> otherNames = new ArrayList<>();
             otherNames.add(Integer.toString(entries.size() + 1));
             otherNames.addAll(SimGridNames.of(kind, algorithm.name()));

@@ -20,13 +20,13 @@ public final class Device implements AutoCloseable {
     /** For structs that live as long as the device. Being automatic, it is cheap and can never be freed under a call. */
     final Arena structs = Arena.ofAuto();
 
-    private final Port port;
+    private final DevicePort port;
     private final Limits limits;
 
     /** The function that destroys each object. */
     private final SequencedMap<Long, String> objects = new LinkedHashMap<>();
 
-    Device(Library library, long context, Port port) throws IOException {
+    Device(Library library, long context, DevicePort port) throws IOException {
         this.library = library;
         this.context = context;
         this.port = port;
@@ -45,7 +45,7 @@ public final class Device implements AutoCloseable {
         domain = create("ibv_alloc_pd", "ibv_dealloc_pd", context);
     }
 
-    public Port port() {
+    public DevicePort port() {
         return port;
     }
 

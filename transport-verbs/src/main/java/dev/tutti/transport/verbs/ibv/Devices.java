@@ -21,7 +21,7 @@ public final class Devices implements AutoCloseable {
 
     private final Library library = new Library();
     private final Map<String, Long> contexts = new LinkedHashMap<>();
-    private final List<Port> ports = new ArrayList<>();
+    private final List<DevicePort> ports = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
 
     public Devices() throws IOException {
@@ -39,7 +39,7 @@ public final class Devices implements AutoCloseable {
     }
 
     /** Returns each GID of each active port. */
-    public List<Port> ports() {
+    public List<DevicePort> ports() {
         return ports;
     }
 
@@ -49,7 +49,7 @@ public final class Devices implements AutoCloseable {
     }
 
     /** Hands a port's device to the caller, who closes it. */
-    public Device take(Port port) throws IOException {
+    public Device take(DevicePort port) throws IOException {
         Device device = new Device(library, Objects.requireNonNull(contexts.get(port.device())), port);
         contexts.remove(port.device());
         return device;
@@ -84,15 +84,15 @@ public final class Devices implements AutoCloseable {
         if (PortAttr.STATE.get(port) != Constants.PORT_ACTIVE) {
             return;
         }
-        Port.Kind roce =
-                GidEntry.GID_TYPE.get(entry) == Constants.GID_TYPE_ROCE_V2 ? Port.Kind.ROCE_V2 : Port.Kind.ROCE_V1;
+        DevicePort.Kind roce =
+                GidEntry.GID_TYPE.get(entry) == Constants.GID_TYPE_ROCE_V2 ? DevicePort.Kind.ROCE_V2 : DevicePort.Kind.ROCE_V1;
         ByteBuffer gid = GidEntry.GID.in(entry).asByteBuffer();
-        ports.add(new Port(
+        ports.add(new DevicePort(
                 name,
                 number,
                 (int) GidEntry.GID_INDEX.get(entry),
-                PortAttr.LINK_LAYER.get(port) == Constants.LINK_LAYER_ETHERNET ? roce : Port.Kind.INFINIBAND,
-                new Port.Gid(gid.getLong(), gid.getLong()),
+                PortAttr.LINK_LAYER.get(port) == Constants.LINK_LAYER_ETHERNET ? roce : DevicePort.Kind.INFINIBAND,
+                new DevicePort.Gid(gid.getLong(), gid.getLong()),
                 (int) PortAttr.LID.get(port),
                 (int) PortAttr.ACTIVE_MTU.get(port),
                 PortAttr.MAX_MSG_SZ.get(port)));

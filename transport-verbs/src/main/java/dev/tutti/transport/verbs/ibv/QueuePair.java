@@ -108,7 +108,7 @@ public final class QueuePair implements AutoCloseable {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = arena.allocate(QpAttr.SIZE, Long.BYTES);
             QpAttr.PORT_NUM.set(attributes, device.port().number());
-            QpAttr.QP_ACCESS_FLAGS.set(attributes, Region.remoteAccess(device));
+            QpAttr.QP_ACCESS_FLAGS.set(attributes, MemoryRegion.remoteAccess(device));
             enter(QPS_INIT, attributes, QP_PKEY_INDEX | QP_PORT | QP_ACCESS_FLAGS);
 
             path.route().describe(QpAttr.AH_ATTR.in(attributes), device.port());

@@ -28,7 +28,7 @@ public final class ReceiveQueue {
         RecvWr.NUM_SGE.set(request, 1);
     }
 
-    public void post(long id, Region region, long offset, int length) {
+    public void post(long id, MemoryRegion region, long offset, int length) {
         RecvWr.WR_ID.set(request, id);
         region.describe(entry, offset, length);
         int error = Library.callProvider(post, handle, request.address(), refused.address());

@@ -4,15 +4,15 @@ import dev.tutti.transport.verbs.ibv.Structs.AhAttr;
 import java.lang.foreign.MemorySegment;
 
 /** The way from our port to another. */
-public record Route(Port.Gid gid, int lid, int serviceLevel, int trafficClass) {
+public record Route(DevicePort.Gid gid, int lid, int serviceLevel, int trafficClass) {
     private static final int HOP_LIMIT = 64;
 
     /** Fills a zeroed {@code ibv_ah_attr}. RoCE always needs the global header, and one InfiniBand subnet never. */
-    void describe(MemorySegment attributes, Port from) {
+    void describe(MemorySegment attributes, DevicePort from) {
         AhAttr.PORT_NUM.set(attributes, from.number());
         AhAttr.DLID.set(attributes, lid);
         AhAttr.SL.set(attributes, serviceLevel);
-        if (from.kind() != Port.Kind.INFINIBAND) {
+        if (from.kind() != DevicePort.Kind.INFINIBAND) {
             AhAttr.IS_GLOBAL.set(attributes, 1);
             AhAttr.GRH__DGID.in(attributes).asByteBuffer().putLong(gid.prefix()).putLong(gid.suffix());
             AhAttr.GRH__SGID_INDEX.set(attributes, from.gidIndex());

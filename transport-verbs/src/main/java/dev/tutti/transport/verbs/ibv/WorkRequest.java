@@ -25,7 +25,7 @@ public final class WorkRequest {
         SendWr.SG_LIST.set(request, entry.address());
     }
 
-    public WorkRequest of(Region region, long offset, long bytes) {
+    public WorkRequest of(MemoryRegion region, long offset, long bytes) {
         length = bytes;
         region.describe(entry, offset, bytes);
         // To some devices an entry of length 0 means 2 GiB.

@@ -1,0 +1,36 @@
+package dev.tutti.base.pattern;
+
+import dev.tutti.coll.Shape;
+import java.util.Optional;
+
+/** What an algorithm may ask of a call. Each is judged only on what is equal on all ranks. */
+public enum Requirement {
+    COMMUTATIVE_OP,
+    POWER_OF_TWO_RANKS,
+    EVEN_RANKS,
+    TWO_RANKS,
+    /** At least as many elements (bytes, where there is no op) as ranks. */
+    ELEMENT_PER_RANK,
+    /** At least as many elements as the largest power of two that the ranks reach. */
+    ELEMENT_PER_SEAT;
+
+    /** Returns how a shape falls short, if it does. */
+    public Optional<String> unmetBy(Shape shape) {
+        int size = shape.size();
+        long count = shape.bytes() / shape.unit();
+        int seats = Integer.highestOneBit(size);
+        return Optional.ofNullable(
+                switch (this) {
+                    case COMMUTATIVE_OP -> shape.commutative() ? null : "the op does not commute";
+                    case POWER_OF_TWO_RANKS -> size == seats ? null : "it needs a power of two of ranks, not " + size;
+                    case EVEN_RANKS -> size % 2 == 0 ? null : "it needs an even number of ranks, not " + size;
+                    case TWO_RANKS -> size == 2 ? null : "it needs exactly 2 ranks, not " + size;
+                    case ELEMENT_PER_RANK -> count >= size ? null : tooFew(size, count);
+                    case ELEMENT_PER_SEAT -> count >= seats ? null : tooFew(seats, count);
+                });
+    }
+
+    private static String tooFew(int parts, long count) {
+        return "it cuts the data into " + parts + " parts, but the count is only " + count;
+    }
+}

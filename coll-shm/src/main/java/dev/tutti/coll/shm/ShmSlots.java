@@ -1,0 +1,320 @@
+package dev.tutti.coll.shm;
+
+import dev.tutti.Collective;
+import dev.tutti.PackedBuffer;
+import dev.tutti.TuttiException;
+import dev.tutti.coll.CollContext;
+import dev.tutti.coll.Watch;
+import dev.tutti.jit.NotInlined;
+import dev.tutti.transport.SharedMemory;
+import dev.tutti.transport.Words;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.VarHandle;
+
+/**
+ * One rank's flags and slots in a lane. All ranks count the same steps; in step n a rank may fill its slot n, modulo
+ * the number of slots, and read those of the others.
+ *
+ * <p><b>Swapping.</b> A cache line is cheapest to write for the core that last read it, so a pair of ranks each write
+ * where the other did: heads change hands at every lap, and a slot after each step in which both filled theirs. Such
+ * a line crosses between the cores once for each use instead of twice. More ranks do not swap: one that is
+ * in the wrong call could then overwrite what two others exchange.
+ *
+ * <p><b>Ordering.</b>
+ *
+ * <ul>
+ *   <li>A writer releases a flag after the payload, and a reader acquires it before: it sees the whole payload. A flag
+ *       holds its step's number, a hash of the calls so far, and which slot it means, so an old one never passes for it.
+ *   <li>A rank releases {@code done} after its last access in a step. A writer acquires every rank's before it fills that
+ *       step's slot again, or has seen a flag that every rank raised in a later call: nothing is overwritten while it is
+ *       read.
+ *   <li>After such stores and a full fence, the rank loads whether its peers await it and sleep. A peer stores both, and
+ *       after a full fence loads what it waits for again. So one sees the other, and no wake-up is lost.
+ *   <li>{@code call} and its signature wake nobody: they serve to report ranks that are out of step, which a sleeper
+ *       does at its next tick. Whoever sees a later call also sees the flags raised before it.
+ * </ul>
+ */
+final class ShmSlots {
+    /** How often a rank that has a core of its own looks for a flag before the rank's other work has a turn. */
+    private static final int LOOKS = 64;
+
+    private static final Collective NO_CALL = Collective.barrier();
+
+    final ShmLayout layout;
+    final PackedBuffer payloads;
+    final Words words;
+    final Watch watch;
+    final int rank;
+    final int size;
+    final int count;
+
+    private final SharedMemory shared;
+    private final int[] jobRanks;
+
+    /** Where each rank's part begins. */
+    private final int[] parts;
+
+    private final int slotBytes;
+
+    /** For a pair, who swap heads, the bit of a step's number that changes at every lap; else 0. */
+    private final int lapBit;
+
+    /** A bit for each slot that has changed hands. */
+    private int swapped;
+
+    private long awaited;
+
+    /** Whether this rank has stored something that a sleeping peer may wait for. */
+    private boolean wakeUpDue;
+
+    /** The steps below this may be written: as last worked out, so that the others' lines are seldom read. */
+    private long room;
+
+    /** The call that is running, its number, and its signature. */
+    Collective call = NO_CALL;
+
+    private long number;
+    private long signature;
+
+    /** A hash of the calls before this one, and its part in a flag. */
+    private long history;
+
+    private long callStamp;
+
+    ShmSlots(CollContext context, ShmLayout layout, SharedMemory shared, MemorySegment memory) {
+        this.layout = layout;
+        this.shared = shared;
+        payloads = PackedBuffer.of(memory);
+        words = new Words(memory);
+        watch = context.watch();
+        rank = context.rank();
+        size = context.size();
+        count = layout.slots();
+        slotBytes = layout.slotBytes();
+        room = count;
+        lapBit = size == 2 ? count : 0;
+        jobRanks = new int[size];
+        parts = new int[size];
+        for (int peer = 0; peer < size; peer++) {
+            jobRanks[peer] = context.jobRank(peer);
+            parts[peer] = (int) (layout.start() + peer * layout.partBytes());
+        }
+    }
+
+    int head(int writer, long step) {
+        // No branch: one that is first taken after eight steps would discard compiled code.
+        int part = writer ^ (-((int) step & lapBit) >>> 31);
+        return parts[part] + ShmLayout.HEADS + ((int) step & (count - 1)) * ShmLayout.HEAD;
+    }
+
+    int slot(int writer, long step) {
+        int index = (int) step & (count - 1);
+        return parts[writer ^ (swapped >> index & 1)] + ShmLayout.SLOTS + index * slotBytes;
+    }
+
+    /** Has a pair write each other's slot of this step when its turn comes again. Both must call it. */
+    void swap(long step) {
+        swapped ^= 1 << (step & (count - 1));
+    }
+
+    /** Readies bytes that only this rank has read, for their writer to fill again. */
+    void handBack(int at, int length) {
+        shared.handBack(words, at, length);
+    }
+
+    void begin(Collective collective, long callNumber, long callSignature) {
+        call = collective;
+        number = callNumber;
+        signature = callSignature;
+        callStamp = (history + callNumber) << 33;
+    }
+
+    /**
+     * Records a call in which some ranks do not hear from each other, so that a difference in it may go unseen. It
+     * then shows in the flags of the next call in which two such ranks meet.
+     */
+    @NotInlined
+    void record() {
+        history = watch.fold(history, signature);
+        int entry = parts[rank] + ShmLayout.RECENT + ((int) number & (ShmLayout.RECENT_CALLS - 1)) * 2 * Long.BYTES;
+        words.set(entry, number);
+        words.set(entry + Long.BYTES, signature);
+    }
+
+    /** Lets go of the program's memory. */
+    void end() {
+        call = NO_CALL;
+    }
+
+    /** Says which call this rank has come to, for a rank that waits for it in vain. */
+    @NotInlined
+    void announce(long callNumber, long callSignature, boolean handedDown) {
+        // The number is void while its signature changes.
+        words.setRelease(parts[rank] + ShmLayout.CALL, 0);
+        words.setRelease(parts[rank] + ShmLayout.CALL_SIGNATURE, callSignature);
+        words.setVolatile(parts[rank] + ShmLayout.CALL, callNumber << 1 | (handedDown ? 1 : 0));
+    }
+
+    /** Notes that all ranks have come to the call that begins at this step, and so have finished those before. */
+    void allReached(long step) {
+        room = Math.max(room, step + count);
+    }
+
+    boolean mayWrite(long step) {
+        return step < room || findRoom(step);
+    }
+
+    /** Raises one of a step's flags. {@link #wakePeers} must follow. */
+    @NotInlined
+    void publish(long step, int flag) {
+        int head = head(rank, step);
+        words.set(head + flag + ShmLayout.SIGNATURE, signature);
+        words.setRelease(head + flag, stamp(step));
+        wakeUpDue = true;
+    }
+
+    /** Says that this rank has finished with all steps up to and including this one. {@link #wakePeers} must follow. */
+    void finish(long step) {
+        words.setRelease(parts[rank] + ShmLayout.DONE, step + 1);
+        wakeUpDue = true;
+    }
+
+    /** Wakes the peers that sleep for what this rank has stored. Done late, the fence finds those stores complete. */
+    @NotInlined
+    void wakePeers() {
+        if (wakeUpDue) {
+            wakeUpDue = false;
+            VarHandle.fullFence();
+            for (int peer = 0; peer < size; peer++) {
+                if (peer != rank && (words.get(parts[peer] + ShmLayout.AWAITED) & 1L << rank) != 0) {
+                    shared.wake(jobRanks[peer]);
+                }
+            }
+        }
+    }
+
+    /** Says that this rank sleeps for nobody any more. */
+    void stopAwaiting() {
+        if (awaited != 0) {
+            await(0);
+        }
+    }
+
+    /** Waits a moment for a flag, which is seen sooner so than from the rank's loop over all its work. */
+    @NotInlined
+    void spinFor(int peer, long step) {
+        int flag = head(peer, step);
+        long stamp = stamp(step);
+        for (int looks = 0; looks < LOOKS && words.getAcquire(flag) != stamp; looks++) {
+            Thread.onSpinWait();
+        }
+    }
+
+    /** Returns whether a peer has raised one of a step's flags. Throws if it never will. */
+    @NotInlined
+    boolean isPublished(int peer, long step, int flag) {
+        int at = head(peer, step) + flag;
+        if (words.getAcquire(at) != stamp(step)) {
+            if (watch.waitingFor(peer, call) || watch.isAboutToSleep()) {
+                diagnoseFlag(peer, step, at);
+            }
+            return false;
+        }
+        long theirs = words.get(at + ShmLayout.SIGNATURE);
+        if (theirs != signature) {
+            watch.checkSignature(call, peer, theirs);
+        }
+        return true;
+    }
+
+    /** Notes the ranks in a range that have not raised a flag either, so that a timeout can name them all. */
+    @NotInlined
+    void noteLate(int from, int to, long step, int flag) {
+        for (int peer = from; peer < to; peer++) {
+            if (peer != rank && words.getAcquire(head(peer, step) + flag) != stamp(step)) {
+                boolean _ = watch.waitingFor(peer, call);
+            }
+        }
+    }
+
+    @NotInlined
+    private boolean findRoom(long step) {
+        long least = Long.MAX_VALUE;
+        for (int peer = 0; peer < size; peer++) {
+            // This rank's own reading is the pipeline's concern.
+            long done = peer == rank ? step : done(peer);
+            if (done + count <= step) {
+                if (watch.waitingFor(peer, call) || watch.isAboutToSleep()) {
+                    boolean gone = watch.waitingFor(peer, call);
+                    boolean passed = hasPassed(peer);
+                    settle(done(peer) + count > step, gone, passed, peer);
+                }
+                return false;
+            }
+            least = Math.min(least, done);
+        }
+        room = least + count;
+        return true;
+    }
+
+    @NotInlined
+    private void diagnoseFlag(int peer, long step, int at) {
+        boolean gone = watch.waitingFor(peer, call);
+        boolean passed = hasPassed(peer) || done(peer) > step;
+        long seen = words.getAcquire(at);
+        settle(seen == stamp(step), gone, passed || (int) seen == (int) stamp(step), peer);
+    }
+
+    /** Asks a peer for a wake-up, compares its call with this one, and returns whether it is past this one. */
+    private boolean hasPassed(int peer) {
+        announce(number, signature, false);
+        await(awaited | 1L << peer);
+        long theirCall = words.getAcquire(parts[peer] + ShmLayout.CALL);
+        long theirs = words.getAcquire(parts[peer] + ShmLayout.CALL_SIGNATURE);
+        if (theirCall >> 1 == number && theirs != signature && words.get(parts[peer] + ShmLayout.CALL) == theirCall) {
+            watch.checkSignature(call, peer, theirs);
+        }
+        return theirCall > number << 1;
+    }
+
+    /** What a peer did before it went or passed is visible by now, so {@code doneMeanwhile} is the last word. */
+    private void settle(boolean doneMeanwhile, boolean gone, boolean passed, int peer) {
+        if (doneMeanwhile) {
+            watch.progressed();
+        } else if (gone) {
+            watch.failFor(peer);
+        } else if (passed) {
+            compareRecentCalls(peer);
+            throw new TuttiException("Rank " + rank + " is in a " + call.kind() + " that rank " + peer
+                    + " has passed without it. Their calls, roots or sizes differ, or only one of them is persistent.");
+        }
+    }
+
+    /** Throws if both ranks still have the record of a call in which they differed. */
+    private void compareRecentCalls(int peer) {
+        for (long earlier = Math.max(1, number - ShmLayout.RECENT_CALLS + 1); earlier <= number; earlier++) {
+            int entry = ShmLayout.RECENT + ((int) earlier & (ShmLayout.RECENT_CALLS - 1)) * 2 * Long.BYTES;
+            long mine = words.get(parts[rank] + entry + Long.BYTES);
+            long theirs = words.get(parts[peer] + entry + Long.BYTES);
+            if (words.get(parts[rank] + entry) == earlier
+                    && words.get(parts[peer] + entry) == earlier
+                    && watch.fold(0, mine) != watch.fold(0, theirs)) {
+                watch.checkSignature(mine, peer, theirs);
+            }
+        }
+    }
+
+    private long done(int peer) {
+        return words.getAcquire(parts[peer] + ShmLayout.DONE);
+    }
+
+    private void await(long ranks) {
+        awaited = ranks;
+        words.setVolatile(parts[rank] + ShmLayout.AWAITED, ranks);
+    }
+
+    private long stamp(long step) {
+        long whichSlot = (swapped >> (step & (count - 1))) & 1;
+        return callStamp | (whichSlot << 32) | ((step + 1) & 0xffffffffL);
+    }
+}

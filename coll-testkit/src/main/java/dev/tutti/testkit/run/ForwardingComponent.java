@@ -1,0 +1,34 @@
+package dev.tutti.testkit.run;
+
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameter;
+import java.util.List;
+
+/** Stands in for the component under test, under its name. */
+abstract class ForwardingComponent<C extends Component> implements Component {
+    final C inner;
+
+    ForwardingComponent(C inner) {
+        this.inner = inner;
+    }
+
+    @Override
+    public String name() {
+        return inner.name();
+    }
+
+    @Override
+    public String description() {
+        return inner.description();
+    }
+
+    @Override
+    public List<Parameter<?>> parameters() {
+        return inner.parameters();
+    }
+
+    @Override
+    public Class<?> replaces() {
+        return inner.replaces();
+    }
+}

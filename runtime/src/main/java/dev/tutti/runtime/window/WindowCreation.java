@@ -1,0 +1,206 @@
+package dev.tutti.runtime.window;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.Data;
+import dev.tutti.Group;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.messaging.MatchingContext;
+import dev.tutti.transport.Rdma;
+import dev.tutti.transport.SharedMemory;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The making of one window. The ranks swap cards, map what they can, and then swap their problems: so either all get a
+ * window or none does, and none is sent a frame before it is ready.
+ */
+final class WindowCreation {
+    private final Windows all;
+    private final Parent parent;
+    private final Flavor flavor;
+    private final int rank;
+    private final Group group;
+    private final MatchingContext matching;
+    private final ExposedMemory exposure;
+
+    /** What frees the memory and the mappings. */
+    private final List<Runnable> holdings = new ArrayList<>();
+
+    private AddressRange extent = AddressRange.EMPTY;
+    private @Nullable MappedMemory own;
+    private byte[] token = {};
+    private String problem = "";
+
+    WindowCreation(Windows all, Parent parent, Flavor flavor) {
+        this.all = all;
+        this.parent = parent;
+        this.flavor = flavor;
+        rank = parent.rank();
+        group = parent.group();
+        exposure = new ExposedMemory(anyService(Rdma.class));
+        matching = all.messages.openContext();
+    }
+
+    void expose(Data memory) {
+        extent = exposure.expose(memory, 0);
+    }
+
+    void allocate(long bytes) {
+        long footprint = MappedMemory.footprint(bytes);
+        try {
+            MemorySegment shared = allocateShared(footprint);
+            own = new MappedMemory(shared != null ? shared : allocatePrivate(footprint), bytes, all.scratch);
+            expose(own.data);
+        } catch (IOException | OutOfMemoryError e) {
+            problem = "it cannot allocate " + bytes + " B: " + e.getMessage();
+        }
+    }
+
+    RankWindow open(int unit) {
+        RankWindow window = null;
+        try {
+            List<MemberInfo> cards = parent.allgather(new MemberInfo(flavor, matching.id(), unit, extent, token).toBytes()).stream()
+                    .map(MemberInfo::read)
+                    .toList();
+            window = assemble(cards);
+            List<byte[]> problems = parent.allgather(problem.getBytes(UTF_8));
+            for (int peer = 0; peer < problems.size(); peer++) {
+                if (problems.get(peer).length > 0) {
+                    throw new TuttiException(
+                            "Rank " + peer + " cannot make the window: " + new String(problems.get(peer), UTF_8) + ".");
+                }
+            }
+            return window;
+        } catch (RuntimeException e) {
+            if (window != null) {
+                window.close();
+            } else {
+                matching.close();
+                release();
+            }
+            throw e;
+        }
+    }
+
+    private @Nullable MemorySegment allocateShared(long footprint) throws IOException {
+        SharedMemory service = anyService(SharedMemory.class);
+        if (service == null) {
+            return null;
+        }
+        try {
+            SharedMemory.Region region = service.create(footprint);
+            holdings.add(region::close);
+            token = region.token();
+            return region.memory();
+        } catch (IOException e) {
+            if (flavor == Flavor.SHARED) {
+                throw e;
+            }
+            fallBack(e);
+            return null;
+        }
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // Closed with the window.
+    private MemorySegment allocatePrivate(long footprint) {
+        Arena arena = Arena.ofShared();
+        holdings.add(arena::close);
+        return arena.allocate(footprint, 64);
+    }
+
+    private RankWindow assemble(List<MemberInfo> cards) {
+        int size = cards.size();
+        matching.connect(
+                group.jobRanks(), cards.stream().mapToLong(MemberInfo::contextId).toArray(), 0);
+        WindowState fate = new WindowState(all.engine, matching.openPort(), rank, size);
+        SendRetries pump = new SendRetries(fate);
+        Target[] targets = new Target[size];
+        for (int peer = 0; peer < size; peer++) {
+            MemberInfo card = cards.get(peer);
+            if (card.flavor() != flavor) {
+                problem = "it called " + flavor + ", but rank " + peer + " called " + card.flavor();
+            }
+            MappedMemory mapped = peer == rank ? own : map(peer, card);
+            RdmaAccess device = peer == rank || mapped != null ? null : device(fate, pump, peer);
+            targets[peer] = new Target(fate, pump, peer, card.unit(), card.extent(), mapped, device);
+        }
+        fate.onEnd(cause -> List.of(targets).forEach(target -> target.abort(cause)));
+        WindowBarrier barrier = new WindowBarrier(fate, size);
+        AttachmentDirectory directory = new AttachmentDirectory(fate, exposure);
+        LockWord lock = own != null ? own.lock : new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
+        RequestServer server = new RequestServer(fate, pump, exposure, own, size);
+        fate.port.listen(new FrameDispatcher(fate, targets, server, new LockQueue(fate, lock), barrier, directory));
+        Epochs epochs = new Epochs(fate, List.of(targets), barrier);
+        RankWindow window = new RankWindow(fate, targets, group, flavor, exposure, epochs, directory, closed -> {
+            all.open.remove(closed);
+            release();
+        });
+        all.open.add(window);
+        return window;
+    }
+
+    private @Nullable MappedMemory map(int peer, MemberInfo card) {
+        SharedMemory service =
+                own == null ? null : parent.service(peer, SharedMemory.class).orElse(null);
+        if (service == null && flavor == Flavor.SHARED && problem.isEmpty()) {
+            problem = "it shares no memory with rank " + peer + ". A shared window needs the shm transport, and the"
+                    + " ranks of one host, as from splitByHost";
+        }
+        if (service == null || card.token().length == 0) {
+            return null;
+        }
+        try {
+            SharedMemory.Region region = service.map(card.token());
+            holdings.add(region::close);
+            return new MappedMemory(region.memory(), card.extent().bytes(), all.scratch);
+        } catch (IOException e) {
+            if (flavor == Flavor.SHARED) {
+                problem = "it cannot map the memory of rank " + peer + ": " + e.getMessage();
+            } else {
+                fallBack(e);
+            }
+            return null;
+        }
+    }
+
+    private @Nullable RdmaAccess device(WindowState fate, SendRetries pump, int peer) {
+        Rdma rdma = parent.service(peer, Rdma.class).orElse(null);
+        BounceBuffers slots = rdma == null ? null : all.slots(rdma);
+        return rdma == null || slots == null ? null : new RdmaAccess(fate, pump, rdma, slots, peer);
+    }
+
+    /** Logs why memory will be reached by messages, which all but a shared window's can be. */
+    static void fallBack(IOException e) {
+        LoggerFactory.getLogger(WindowCreation.class).warn("A window falls back to messages: {}", e.getMessage());
+    }
+
+    private <T> @Nullable T anyService(Class<T> type) {
+        return IntStream.range(0, group.size())
+                .filter(peer -> peer != rank)
+                .mapToObj(peer -> parent.service(peer, type))
+                .flatMap(Optional::stream)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void release() {
+        exposure.close();
+        for (Runnable holding : holdings) {
+            try {
+                holding.run();
+            } catch (IllegalStateException e) {
+                LoggerFactory.getLogger(WindowCreation.class)
+                        .warn("A window's memory is still in use by a system call, and is not freed.", e);
+            }
+        }
+    }
+}

@@ -1,0 +1,165 @@
+package dev.tutti.runtime.window;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tutti.CommunicatorFailedException;
+import dev.tutti.RankFailedException;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.messaging.ActiveMessagePort;
+import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.ProgressEngine;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Whether a window still works, and for which ranks. Every wait goes through here, so that none is blind. */
+final class WindowState {
+    private static final byte[] NO_PAYLOAD = {};
+
+    final ProgressEngine engine;
+    final ActiveMessagePort port;
+    final int rank;
+    private final @Nullable TuttiException[] departures;
+    private Consumer<TuttiException> onEnd = _ -> {};
+    private @Nullable TuttiException end;
+
+    WindowState(ProgressEngine engine, ActiveMessagePort port, int rank, int size) {
+        this.engine = engine;
+        this.port = port;
+        this.rank = rank;
+        departures = new TuttiException[size];
+    }
+
+    void onEnd(Consumer<TuttiException> action) {
+        onEnd = action;
+    }
+
+    boolean hasEnded() {
+        return end != null;
+    }
+
+    /** Returns why a rank serves the window no more, or null if it does. */
+    @Nullable
+    TuttiException departure(int peer) {
+        return departures[peer];
+    }
+
+    void departed(int peer, TuttiException cause) {
+        if (departures[peer] == null) {
+            departures[peer] = cause;
+        }
+    }
+
+    void checkNotFailed() {
+        engine.checkRunning();
+        if (end != null) {
+            throw Failures.here(end);
+        }
+    }
+
+    void checkPresent(int peer) {
+        TuttiException departure = departures[peer];
+        if (departure != null) {
+            throw Failures.here(departure);
+        }
+    }
+
+    void signal(int peer, int kind, int detail, long value) {
+        port.signal(peer, kind, detail, value, NO_PAYLOAD);
+    }
+
+    /**
+     * Waits for something that a peer has to do, and fails the window if the wait ends early or that rank departs.
+     *
+     * @param what continues the sentence "Rank 3 waited for rank 1 ..."
+     */
+    void await(BooleanSupplier done, int peer, String what) {
+        port.push();
+        try {
+            engine.await(new Wait(() -> done.getAsBoolean() || departures[peer] != null, peer, what));
+            if (end == null && !done.getAsBoolean()) {
+                checkPresent(peer);
+            }
+        } catch (TuttiException e) {
+            fail(e);
+            port.push();
+            throw e;
+        }
+        checkNotFailed();
+    }
+
+    /** Makes progress without waiting, and returns whether something is done. */
+    boolean test(BooleanSupplier done) {
+        boolean over = engine.test(new Wait(done, rank, ""));
+        checkNotFailed();
+        return over;
+    }
+
+    /** Fails the window on every rank. */
+    void fail(TuttiException cause) {
+        if (end != null) {
+            return;
+        }
+        boolean lost = cause instanceof RankFailedException;
+        int culprit = cause instanceof RankFailedException gone ? gone.rank() : port.jobRank(rank);
+        String reason = lost
+                ? String.valueOf(cause.getMessage())
+                : "The window has failed on rank " + rank + ": " + cause.getMessage();
+        tellOthers(RmaProtocol.FAILED, culprit, lost ? 1 : 0, reason.getBytes(UTF_8));
+        end(cause);
+    }
+
+    /** Takes the news of another rank's {@link #fail}. */
+    void failedElsewhere(int culprit, boolean lost, byte[] reason) {
+        String message = new String(reason, UTF_8);
+        end(lost ? new RankFailedException(culprit, message) : new CommunicatorFailedException(culprit, message));
+    }
+
+    /** Ends the window here, and lets the others go on without this rank. */
+    void leave(TuttiException cause) {
+        if (end == null) {
+            tellOthers(RmaProtocol.CLOSED, 0, 0, NO_PAYLOAD);
+            end(cause);
+        }
+    }
+
+    /** Ends the window here, and tells nobody: for when all ranks know. */
+    void end(TuttiException cause) {
+        if (end == null) {
+            end = cause;
+            onEnd.accept(cause);
+            engine.noteEvent();
+        }
+    }
+
+    private void tellOthers(int kind, int detail, long value, byte[] payload) {
+        for (int peer = 0; peer < departures.length; peer++) {
+            if (peer != rank && departures[peer] == null) {
+                port.signal(peer, kind, detail, value, payload);
+            }
+        }
+    }
+
+    private final class Wait implements Awaited {
+        private final BooleanSupplier over;
+        private final int peer;
+        private final String what;
+
+        Wait(BooleanSupplier over, int peer, String what) {
+            this.over = over;
+            this.peer = peer;
+            this.what = what;
+        }
+
+        @Override
+        public boolean ready() {
+            return end != null || over.getAsBoolean();
+        }
+
+        @Override
+        public String describe() {
+            return "rank " + peer + " " + what;
+        }
+    }
+}

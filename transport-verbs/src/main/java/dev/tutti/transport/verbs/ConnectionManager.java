@@ -1,0 +1,161 @@
+package dev.tutti.transport.verbs;
+
+import dev.tutti.mca.Parameters;
+import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.verbs.ibv.MemoryRegion;
+import dev.tutti.transport.verbs.ibv.QueuePair;
+import dev.tutti.transport.verbs.ibv.Route;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.security.SecureRandom;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Queue;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** Carries the greetings by which connections are made, and repeats those that get no answer. */
+final class ConnectionManager {
+    /** A datagram is received behind room for a global routing header. */
+    private static final int ROUTING_HEADER = 40;
+
+    private static final int STRIDE = 64;
+
+    private record Letter(long addressHandle, VerbsAddress to, ConnectMessage greeting) {}
+
+    final Adapter adapter;
+    final TransportContext context;
+    private final @Nullable VerbsAddress[] addresses;
+    private final long[] addressHandles;
+    private final MemoryRegion outbox;
+    private final SecureRandom random = new SecureRandom();
+    private final Queue<Letter> unsent = new ArrayDeque<>();
+    private final List<VerbsConnection> calling = new ArrayList<>();
+    private final Map<Integer, VerbsConnection> byQueuePair = new HashMap<>();
+    private long posted;
+    private long completed;
+
+    ConnectionManager(Adapter adapter, TransportContext context) throws IOException {
+        this.adapter = adapter;
+        this.context = context;
+        addresses = new VerbsAddress[context.size()];
+        addresses[context.rank()] = adapter.address;
+        addressHandles = new long[context.size()];
+        outbox = new MemoryRegion(
+                adapter.device, adapter.arena.allocate((long) adapter.depth * STRIDE, STRIDE), MemoryRegion.Access.LOCAL);
+    }
+
+    void introduce(int peer, VerbsAddress address) {
+        addresses[peer] = address;
+    }
+
+    boolean knows(int peer) {
+        return peer >= 0 && peer < addresses.length && addresses[peer] != null;
+    }
+
+    VerbsAddress address(int peer) {
+        return Objects.requireNonNull(addresses[peer]);
+    }
+
+    QueuePair.Path path(int peer) {
+        VerbsAddress other = address(peer);
+        Parameters parameters = context.parameters();
+        return new QueuePair.Path(
+                new Route(
+                        other.gid(),
+                        other.lid(),
+                        parameters.get(VerbsComponent.SERVICE_LEVEL),
+                        parameters.get(VerbsComponent.TRAFFIC_CLASS)),
+                Math.min(other.mtu(), adapter.address.mtu()),
+                Math.min(other.reads(), adapter.address.reads()),
+                parameters.get(VerbsComponent.ACK_TIMEOUT));
+    }
+
+    /** Returns a sequence number that a stranger cannot guess, and that an old connection's packets do not have. */
+    int firstPacket() {
+        return random.nextInt(1 << 24);
+    }
+
+    Map<Integer, VerbsConnection> byQueuePair() {
+        return byQueuePair;
+    }
+
+    List<VerbsConnection> calling() {
+        return calling;
+    }
+
+    void send(int peer, ConnectMessage greeting) throws IOException {
+        if (addressHandles[peer] == 0) {
+            addressHandles[peer] = adapter.device.addressHandle(path(peer).route());
+        }
+        unsent.add(new Letter(addressHandles[peer], address(peer), greeting));
+        post();
+    }
+
+    void sent() {
+        completed++;
+        post();
+    }
+
+    boolean isFlushed() {
+        return posted == completed;
+    }
+
+    /** Returns the greeting in a received datagram, unless it is a stranger's. */
+    Optional<ConnectMessage> read(int buffer, long length) {
+        if (length != ROUTING_HEADER + ConnectMessage.BYTES) {
+            return Optional.empty();
+        }
+        byte[] bytes = adapter.buffers
+                .region
+                .memory()
+                .asSlice(adapter.buffers.offset(buffer) + ROUTING_HEADER, ConnectMessage.BYTES)
+                .toArray(ValueLayout.JAVA_BYTE);
+        int sender = ConnectMessage.senderOf(bytes);
+        return knows(sender)
+                ? ConnectMessage.decode(bytes, context.secret(), address(sender), adapter.address)
+                : Optional.empty();
+    }
+
+    /** Calls again, or gives up, where it is time to. */
+    void tick() {
+        if (!calling.isEmpty()) {
+            long now = System.nanoTime();
+            List.copyOf(calling).forEach(connection -> connection.tick(now));
+        }
+    }
+
+    void log(String message) {
+        if (context.parameters().get(VerbsComponent.VERBOSE) > 0) {
+            LoggerFactory.getLogger(VerbsComponent.class).info("Rank {}, verbs: {}", context.rank(), message);
+        }
+    }
+
+    private void post() {
+        while (!unsent.isEmpty() && posted - completed < adapter.depth) {
+            Letter letter = unsent.remove();
+            byte[] bytes = letter.greeting().encode(context.secret(), adapter.address, letter.to());
+            long offset = posted % adapter.depth * STRIDE;
+            MemorySegment.copy(bytes, 0, outbox.memory(), ValueLayout.JAVA_BYTE, offset, bytes.length);
+            try {
+                adapter.request
+                        .of(outbox, offset, bytes.length)
+                        .datagram(
+                                letter.addressHandle(),
+                                letter.to().queuePair(),
+                                letter.to().queueKey())
+                        .post(adapter.greetings, Lane.GREETINGS.id(0, 0));
+                posted++;
+            } catch (IOException e) {
+                // It is as good as lost on the way, which its connection is ready for.
+                log("a greeting was not sent: " + e.getMessage());
+            }
+        }
+    }
+}
