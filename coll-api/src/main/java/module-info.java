@@ -13,11 +13,15 @@ module dev.tutti {
             dev.tutti.coll.tuned,
             dev.tutti.runtime;
     exports dev.tutti.coll;
+    exports dev.tutti.datatype to
+            dev.tutti.runtime;
     exports dev.tutti.memory to
             dev.tutti.coll.shm,
+            dev.tutti.runtime;
+    exports dev.tutti.reduction to
             dev.tutti.runtime;
     exports dev.tutti.spi to
             dev.tutti.runtime;
 
-    uses dev.tutti.spi.JobProvider;
+    uses dev.tutti.Tutti.Builder;
 }

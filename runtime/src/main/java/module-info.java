@@ -14,6 +14,6 @@ module dev.tutti.runtime {
     exports dev.tutti.runtime.rendezvous to
             dev.tutti.launcher;
 
-    provides dev.tutti.spi.JobProvider with
-            dev.tutti.runtime.job.RuntimeProvider;
+    provides dev.tutti.Tutti.Builder with
+            dev.tutti.runtime.job.JobBuilder;
 }

@@ -1,6 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.value.ArrayCodec;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -78,7 +78,7 @@ public final class Blocks {
 
     private static Data join(Data[] blocks, Datatype type) {
         try {
-            return Views.join(blocks, type, type.holds);
+            return DataViews.join(blocks, type, type.holds);
         } catch (ArithmeticException _) {
             throw new BadArgumentException("blocks", "together they are more bytes than a long can count");
         }

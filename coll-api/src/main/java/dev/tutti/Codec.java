@@ -1,7 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.value.ArrayCodec;
-import dev.tutti.value.Codecs;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -14,16 +12,16 @@ import java.util.function.Function;
  */
 public interface Codec<T> {
     /** Strings, in UTF-8. */
-    Codec<String> STRING = Codecs.string();
+    Codec<String> STRING = BuiltInCodecs.string();
 
     /** One int. */
-    Codec<Integer> INT = Codecs.oneInt();
+    Codec<Integer> INT = BuiltInCodecs.oneInt();
 
     /** One long. */
-    Codec<Long> LONG = Codecs.oneLong();
+    Codec<Long> LONG = BuiltInCodecs.oneLong();
 
     /** One double. */
-    Codec<Double> DOUBLE = Codecs.oneDouble();
+    Codec<Double> DOUBLE = BuiltInCodecs.oneDouble();
 
     /** Returns the bytes of a value. */
     byte[] encode(T value) throws IOException;
@@ -33,7 +31,7 @@ public interface Codec<T> {
 
     /** Returns a codec for another type, which converts to and from this one's. */
     default <U> Codec<U> convert(Function<? super U, ? extends T> to, Function<? super T, ? extends U> from) {
-        return Codecs.converted(this, to, from);
+        return BuiltInCodecs.converted(this, to, from);
     }
 
     /** Returns the codec of an array of primitives, such as {@code float[].class}. Calls move these without a copy. */
@@ -43,11 +41,11 @@ public interface Codec<T> {
 
     /** Returns a codec for lists; those that it decodes may be changed. */
     static <E> Codec<List<E>> list(Codec<E> element) {
-        return Codecs.list(element);
+        return BuiltInCodecs.list(element);
     }
 
     /** Returns a codec for maps; those that it decodes keep their order, and may be changed. */
     static <K, V> Codec<Map<K, V>> map(Codec<K> key, Codec<V> value) {
-        return Codecs.map(key, value);
+        return BuiltInCodecs.map(key, value);
     }
 }

@@ -15,27 +15,49 @@ public sealed interface Collective {
 
     /** Returns whether one buffer serves as both {@link #input} and {@link #output}. */
     default boolean inPlace() {
-        return CallBuffers.inPlace(this);
+        return switch (kind()) {
+            case BCAST, GATHER, SCATTER, ALLGATHER, ALLTOALL, REDUCE, ALLREDUCE, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN ->
+                input() == output();
+            case GATHERV -> ((Gatherv) this).send() == null;
+            case SCATTERV -> ((Scatterv) this).receive() == null;
+            case ALLGATHERV -> ((Allgatherv) this).send() == null;
+            case ALLTOALLV, ALLTOALLW -> inputBlocks() == outputBlocks();
+            case REDUCE_SCATTER -> ((ReduceScatter) this).receive() == null;
+            default -> false;
+        };
     }
 
     /** Returns the buffer that is sent, with its blocks in order; empty where none was given. */
-    default Data input() {
-        return CallBuffers.input(this);
-    }
+    Data input();
 
     /** Returns the buffer that receives, with its blocks in order; empty where none was given. */
-    default Data output() {
-        return CallBuffers.output(this);
-    }
+    Data output();
 
     /** Returns the blocks that make up the {@link #input}, where the call gave it as blocks; else null. */
     default @Nullable Blocks inputBlocks() {
-        return CallBuffers.inputBlocks(this);
+        return switch (kind()) {
+            case SCATTERV -> ((Scatterv) this).send();
+            case REDUCE_SCATTER -> ((ReduceScatter) this).send();
+            case ALLTOALLV -> ((Alltoallv) this).send();
+            case ALLTOALLW -> ((Alltoallw) this).send();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) this).send();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) this).send();
+            default -> null;
+        };
     }
 
     /** Returns the blocks that make up the {@link #output}, where the call gave it as blocks; else null. */
     default @Nullable Blocks outputBlocks() {
-        return CallBuffers.outputBlocks(this);
+        return switch (kind()) {
+            case GATHERV -> ((Gatherv) this).receive();
+            case ALLGATHERV -> ((Allgatherv) this).receive();
+            case NEIGHBOR_ALLGATHERV -> ((NeighborAllgatherv) this).receive();
+            case ALLTOALLV -> ((Alltoallv) this).receive();
+            case ALLTOALLW -> ((Alltoallw) this).receive();
+            case NEIGHBOR_ALLTOALLV -> ((NeighborAlltoallv) this).receive();
+            case NEIGHBOR_ALLTOALLW -> ((NeighborAlltoallw) this).receive();
+            default -> null;
+        };
     }
 
     /** Describes {@link Barrier}. */
@@ -310,6 +332,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.BARRIER;
         }
+
+        @Override
+        public Data input() {
+            return Data.empty();
+        }
+
+        @Override
+        public Data output() {
+            return Data.empty();
+        }
     }
 
     /**
@@ -322,6 +354,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.BCAST;
+        }
+
+        @Override
+        public Data input() {
+            return data;
+        }
+
+        @Override
+        public Data output() {
+            return data;
         }
     }
 
@@ -337,6 +379,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.GATHER;
         }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive != null ? receive : Data.empty();
+        }
     }
 
     /**
@@ -350,6 +402,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.GATHERV;
+        }
+
+        @Override
+        public Data input() {
+            return send != null ? send : output();
+        }
+
+        @Override
+        public Data output() {
+            return receive != null ? receive.packed() : Data.empty();
         }
     }
 
@@ -365,6 +427,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.SCATTER;
         }
+
+        @Override
+        public Data input() {
+            return send != null ? send : Data.empty();
+        }
+
+        @Override
+        public Data output() {
+            return receive;
+        }
     }
 
     /**
@@ -379,6 +451,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.SCATTERV;
         }
+
+        @Override
+        public Data input() {
+            return send != null ? send.packed() : Data.empty();
+        }
+
+        @Override
+        public Data output() {
+            return receive != null ? receive : input();
+        }
     }
 
     /**
@@ -391,6 +473,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.ALLGATHER;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -405,6 +497,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.ALLGATHERV;
         }
+
+        @Override
+        public Data input() {
+            return send != null ? send : receive.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
+        }
     }
 
     /**
@@ -417,6 +519,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.ALLTOALL;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -431,6 +543,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.ALLTOALLV;
         }
+
+        @Override
+        public Data input() {
+            return send.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
+        }
     }
 
     /**
@@ -443,6 +565,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.ALLTOALLW;
+        }
+
+        @Override
+        public Data input() {
+            return send.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
         }
     }
 
@@ -459,6 +591,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.REDUCE;
         }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive != null ? receive : Data.empty();
+        }
     }
 
     /**
@@ -472,6 +614,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.ALLREDUCE;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -487,6 +639,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.REDUCE_SCATTER;
         }
+
+        @Override
+        public Data input() {
+            return send.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive != null ? receive : send.packed();
+        }
     }
 
     /**
@@ -500,6 +662,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.REDUCE_SCATTER_BLOCK;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -515,6 +687,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.SCAN;
         }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
+        }
     }
 
     /**
@@ -529,6 +711,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.EXSCAN;
         }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
+        }
     }
 
     /**
@@ -541,6 +733,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.NEIGHBOR_ALLGATHER;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -555,6 +757,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.NEIGHBOR_ALLGATHERV;
         }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
+        }
     }
 
     /**
@@ -567,6 +779,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.NEIGHBOR_ALLTOALL;
+        }
+
+        @Override
+        public Data input() {
+            return send;
+        }
+
+        @Override
+        public Data output() {
+            return receive;
         }
     }
 
@@ -581,6 +803,16 @@ public sealed interface Collective {
         public Kind kind() {
             return Kind.NEIGHBOR_ALLTOALLV;
         }
+
+        @Override
+        public Data input() {
+            return send.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
+        }
     }
 
     /**
@@ -593,6 +825,16 @@ public sealed interface Collective {
         @Override
         public Kind kind() {
             return Kind.NEIGHBOR_ALLTOALLW;
+        }
+
+        @Override
+        public Data input() {
+            return send.packed();
+        }
+
+        @Override
+        public Data output() {
+            return receive.packed();
         }
     }
 }

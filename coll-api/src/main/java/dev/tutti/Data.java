@@ -1,8 +1,8 @@
 package dev.tutti;
 
-import dev.tutti.datatype.Layout;
-import dev.tutti.datatype.Layout.Direction;
-import dev.tutti.datatype.Repeat;
+import dev.tutti.datatype.StridedLayout;
+import dev.tutti.datatype.TypeLayout;
+import dev.tutti.datatype.TypeLayout.Direction;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.BooleanMemory;
 import dev.tutti.memory.ByteMemory;
@@ -10,9 +10,8 @@ import dev.tutti.memory.CharMemory;
 import dev.tutti.memory.DoubleMemory;
 import dev.tutti.memory.FloatMemory;
 import dev.tutti.memory.IntMemory;
-import dev.tutti.memory.JoinedMemory;
 import dev.tutti.memory.LongMemory;
-import dev.tutti.memory.Memory;
+import dev.tutti.memory.MemoryKind;
 import dev.tutti.memory.ShortMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
@@ -29,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class Data {
     private static final Data EMPTY = of(new byte[0]);
 
-    final Memory memory;
+    final MemoryKind memory;
     final Object base;
     /** The part of the base that the user gave us, if the base is the array behind a segment or a buffer. */
     final @Nullable MemorySegment window;
@@ -45,7 +44,7 @@ public final class Data {
     private final boolean readOnly;
 
     Data(
-            Memory memory,
+            MemoryKind memory,
             Object base,
             @Nullable MemorySegment window,
             long start,
@@ -82,7 +81,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(byte[][] rows) {
-        return Views.ofRows(ByteMemory.INSTANCE, rows, Datatype.BYTE);
+        return DataViews.ofRows(ByteMemory.INSTANCE, rows, Datatype.BYTE);
     }
 
     /** Returns a view of the whole array. */
@@ -97,7 +96,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(boolean[][] rows) {
-        return Views.ofRows(BooleanMemory.INSTANCE, rows, Datatype.BOOLEAN);
+        return DataViews.ofRows(BooleanMemory.INSTANCE, rows, Datatype.BOOLEAN);
     }
 
     /** Returns a view of the whole array. */
@@ -112,7 +111,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(char[][] rows) {
-        return Views.ofRows(CharMemory.INSTANCE, rows, Datatype.CHAR);
+        return DataViews.ofRows(CharMemory.INSTANCE, rows, Datatype.CHAR);
     }
 
     /** Returns a view of the whole array. */
@@ -127,7 +126,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(short[][] rows) {
-        return Views.ofRows(ShortMemory.INSTANCE, rows, Datatype.SHORT);
+        return DataViews.ofRows(ShortMemory.INSTANCE, rows, Datatype.SHORT);
     }
 
     /** Returns a view of the whole array. */
@@ -142,7 +141,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(int[][] rows) {
-        return Views.ofRows(IntMemory.INSTANCE, rows, Datatype.INT);
+        return DataViews.ofRows(IntMemory.INSTANCE, rows, Datatype.INT);
     }
 
     /** Returns a view of the whole array. */
@@ -157,7 +156,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(long[][] rows) {
-        return Views.ofRows(LongMemory.INSTANCE, rows, Datatype.LONG);
+        return DataViews.ofRows(LongMemory.INSTANCE, rows, Datatype.LONG);
     }
 
     /** Returns a view of the whole array. */
@@ -172,7 +171,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(float[][] rows) {
-        return Views.ofRows(FloatMemory.INSTANCE, rows, Datatype.FLOAT);
+        return DataViews.ofRows(FloatMemory.INSTANCE, rows, Datatype.FLOAT);
     }
 
     /** Returns a view of the whole array. */
@@ -187,7 +186,7 @@ public final class Data {
 
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(double[][] rows) {
-        return Views.ofRows(DoubleMemory.INSTANCE, rows, Datatype.DOUBLE);
+        return DataViews.ofRows(DoubleMemory.INSTANCE, rows, Datatype.DOUBLE);
     }
 
     /**
@@ -195,12 +194,12 @@ public final class Data {
      * honoured. A {@code ByteBuffer} is plain bytes: another datatype reads them in native order.
      */
     public static Data of(Buffer buffer) {
-        return Views.ofBuffer(buffer);
+        return DataViews.ofBuffer(buffer);
     }
 
     /** Returns a view of a segment's bytes. */
     public static Data of(MemorySegment segment) {
-        return Views.ofSegment(segment, 0, segment.byteSize(), Datatype.BYTE, false);
+        return DataViews.ofSegment(segment, 0, segment.byteSize(), Datatype.BYTE, false);
     }
 
     /** Returns a view of as many elements as fit, the first with its origin at the start of the segment. */
@@ -209,7 +208,7 @@ public final class Data {
     }
 
     @NotInlined
-    static Data ofArray(Memory memory, Object array, int length, int offset, int count, Datatype type) {
+    static Data ofArray(MemoryKind memory, Object array, int length, int offset, int count, Datatype type) {
         if ((offset | count) < 0 || count > length - offset) {
             throw outside(offset, count, "count", length, "elements");
         }
@@ -225,7 +224,7 @@ public final class Data {
      *     another primitive than the datatype's; bytes and segments take any datatype
      */
     public Data as(long count, Datatype type) {
-        return Views.retype(this, count, type);
+        return DataViews.retype(this, count, type);
     }
 
     /**
@@ -235,7 +234,7 @@ public final class Data {
      * @throws BadArgumentException as {@link #as(long, Datatype)} does, or if bytes would be left over
      */
     public Data as(Datatype type) {
-        return Views.retypeAll(this, type);
+        return DataViews.retypeAll(this, type);
     }
 
     /** Returns {@code count} of this view's elements, from element {@code offset}. */
@@ -302,7 +301,7 @@ public final class Data {
     @NotInlined
     public boolean overlaps(Data other) {
         boolean twoArrays = base != other.base && isArray() && other.isArray();
-        return !twoArrays && Copies.overlap(this, other);
+        return !twoArrays && DataCopies.overlap(this, other);
     }
 
     /** Returns a packed range as off-heap memory, if it lies there in one piece and in native byte order. */
@@ -311,8 +310,8 @@ public final class Data {
         if (length == 0) {
             return Optional.empty();
         }
-        long address = contiguous ? offset : Repeat.locate(type.map.layout(), type.extent(), offset, length);
-        return address == Layout.SPLIT ? Optional.empty() : memory.offHeap(base, start + address, length);
+        long address = contiguous ? offset : StridedLayout.locate(type.map.layout(), type.extent(), offset, length);
+        return address == TypeLayout.SPLIT ? Optional.empty() : memory.offHeap(base, start + address, length);
     }
 
     /** Copies all packed bytes to the start of a segment. */
@@ -335,7 +334,7 @@ public final class Data {
         if (contiguous) {
             memory.read(base, start + offset, target, targetOffset, length);
         } else {
-            Copies.moveScattered(Direction.PACK, this, offset, target, targetOffset, length);
+            DataCopies.moveScattered(Direction.PACK, this, offset, target, targetOffset, length);
         }
     }
 
@@ -359,7 +358,7 @@ public final class Data {
         if (contiguous) {
             memory.write(base, start + offset, source, sourceOffset, length);
         } else {
-            Copies.moveScattered(Direction.UNPACK, this, offset, source, sourceOffset, length);
+            DataCopies.moveScattered(Direction.UNPACK, this, offset, source, sourceOffset, length);
         }
     }
 
@@ -377,7 +376,7 @@ public final class Data {
         checkRange(offset, length);
         target.checkWritable(targetOffset, length);
         if (length > 0) {
-            Copies.copy(this, offset, target, targetOffset, length);
+            DataCopies.copy(this, offset, target, targetOffset, length);
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.tutti;
 
-import dev.tutti.datatype.Basic;
-import dev.tutti.datatype.Constructors;
+import dev.tutti.datatype.BasicType;
+import dev.tutti.datatype.CodecSignature;
+import dev.tutti.datatype.ContiguousLayout;
+import dev.tutti.datatype.DatatypeBase;
 import dev.tutti.datatype.ElementOverlap;
-import dev.tutti.datatype.Nesting;
-import dev.tutti.datatype.Repeat;
-import dev.tutti.datatype.Run;
+import dev.tutti.datatype.NestingDepth;
 import dev.tutti.datatype.TypeMap;
 import java.lang.foreign.MemoryLayout;
 import java.util.Arrays;
@@ -21,45 +21,46 @@ import org.jspecify.annotations.Nullable;
  * <p>Constructors nest up to 256 levels deep, not counting {@link #resized}. One more throws
  * {@link BadArgumentException}.
  */
-public final class Datatype {
+@SuppressWarnings("exports") // The superclass has no public member.
+public final class Datatype extends DatatypeBase {
     /** A {@code byte}: a signed integer, or one byte of anything. */
-    public static final Datatype BYTE = new Datatype(Basic.BYTE);
+    public static final Datatype BYTE = new Datatype(BasicType.BYTE);
     /** A {@code boolean}, in one byte. */
-    public static final Datatype BOOLEAN = new Datatype(Basic.BOOLEAN);
+    public static final Datatype BOOLEAN = new Datatype(BasicType.BOOLEAN);
     /** A {@code char}: an unsigned integer of two bytes. */
-    public static final Datatype CHAR = new Datatype(Basic.CHAR);
+    public static final Datatype CHAR = new Datatype(BasicType.CHAR);
     /** A {@code short}. */
-    public static final Datatype SHORT = new Datatype(Basic.SHORT);
+    public static final Datatype SHORT = new Datatype(BasicType.SHORT);
     /** An {@code int}. */
-    public static final Datatype INT = new Datatype(Basic.INT);
+    public static final Datatype INT = new Datatype(BasicType.INT);
     /** A {@code long}. */
-    public static final Datatype LONG = new Datatype(Basic.LONG);
+    public static final Datatype LONG = new Datatype(BasicType.LONG);
     /** A {@code float}. */
-    public static final Datatype FLOAT = new Datatype(Basic.FLOAT);
+    public static final Datatype FLOAT = new Datatype(BasicType.FLOAT);
     /** A {@code double}. */
-    public static final Datatype DOUBLE = new Datatype(Basic.DOUBLE);
+    public static final Datatype DOUBLE = new Datatype(BasicType.DOUBLE);
     /** A complex number: two {@code float}s, the real part first. */
-    public static final Datatype FLOAT_COMPLEX = new Datatype(Basic.FLOAT_COMPLEX, Basic.FLOAT, Basic.FLOAT);
+    public static final Datatype FLOAT_COMPLEX = new Datatype(BasicType.FLOAT_COMPLEX, BasicType.FLOAT, BasicType.FLOAT);
     /** A complex number: two {@code double}s, the real part first. */
-    public static final Datatype DOUBLE_COMPLEX = new Datatype(Basic.DOUBLE_COMPLEX, Basic.DOUBLE, Basic.DOUBLE);
+    public static final Datatype DOUBLE_COMPLEX = new Datatype(BasicType.DOUBLE_COMPLEX, BasicType.DOUBLE, BasicType.DOUBLE);
     /** A {@code short} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
-    public static final Datatype SHORT_INT = new Datatype(Basic.SHORT_INT, Basic.SHORT, Basic.INT);
+    public static final Datatype SHORT_INT = new Datatype(BasicType.SHORT_INT, BasicType.SHORT, BasicType.INT);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in an {@code int[]}. */
-    public static final Datatype INT_INT = new Datatype(Basic.INT_INT, Basic.INT, Basic.INT);
+    public static final Datatype INT_INT = new Datatype(BasicType.INT_INT, BasicType.INT, BasicType.INT);
     /** A {@code long} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
-    public static final Datatype LONG_INT = new Datatype(Basic.LONG_INT, Basic.LONG, Basic.INT);
+    public static final Datatype LONG_INT = new Datatype(BasicType.LONG_INT, BasicType.LONG, BasicType.INT);
     /** A {@code float} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
-    public static final Datatype FLOAT_INT = new Datatype(Basic.FLOAT_INT, Basic.FLOAT, Basic.INT);
+    public static final Datatype FLOAT_INT = new Datatype(BasicType.FLOAT_INT, BasicType.FLOAT, BasicType.INT);
     /** A {@code double} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
-    public static final Datatype DOUBLE_INT = new Datatype(Basic.DOUBLE_INT, Basic.DOUBLE, Basic.INT);
+    public static final Datatype DOUBLE_INT = new Datatype(BasicType.DOUBLE_INT, BasicType.DOUBLE, BasicType.INT);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code long[]}. */
-    public static final Datatype LONG_LONG = new Datatype(Basic.LONG_LONG, Basic.LONG, Basic.LONG);
+    public static final Datatype LONG_LONG = new Datatype(BasicType.LONG_LONG, BasicType.LONG, BasicType.LONG);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code float[]}. */
-    public static final Datatype FLOAT_FLOAT = new Datatype(Basic.FLOAT_FLOAT, Basic.FLOAT, Basic.FLOAT);
+    public static final Datatype FLOAT_FLOAT = new Datatype(BasicType.FLOAT_FLOAT, BasicType.FLOAT, BasicType.FLOAT);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code double[]}. */
-    public static final Datatype DOUBLE_DOUBLE = new Datatype(Basic.DOUBLE_DOUBLE, Basic.DOUBLE, Basic.DOUBLE);
+    public static final Datatype DOUBLE_DOUBLE = new Datatype(BasicType.DOUBLE_DOUBLE, BasicType.DOUBLE, BasicType.DOUBLE);
 
-    /** In the order of {@link Basic}. */
+    /** In the order of {@link BasicType}. */
     private static final Datatype[] PREDEFINED = {
         BYTE,
         BOOLEAN,
@@ -94,7 +95,7 @@ public final class Datatype {
 
     final TypeMap map;
     /** The one predefined type that this one is made of, if there is one. */
-    final @Nullable Basic basic;
+    final @Nullable BasicType basic;
     /** {@link Data#holds} for an array of this primitive. */
     final int holds;
 
@@ -103,15 +104,14 @@ public final class Datatype {
     /** The levels of constructors in it. */
     private final int depth;
 
-    private final int codecSignature;
     /** Made when it is first needed. Threads that race only repeat the work. */
     private volatile @Nullable ElementOverlap elementOverlap;
 
-    private Datatype(Basic primitive) {
+    private Datatype(BasicType primitive) {
         this(TypeMap.primitive(primitive), primitive.name(), 0);
     }
 
-    private Datatype(Basic pair, Basic first, Basic second) {
+    private Datatype(BasicType pair, BasicType first, BasicType second) {
         this(TypeMap.pair(pair, first, second), pair.name(), 0);
     }
 
@@ -120,24 +120,24 @@ public final class Datatype {
     }
 
     private Datatype(TypeMap map, String name, int depth, int codecSignature) {
+        super(map, codecSignature);
         this.map = map;
-        this.codecSignature = codecSignature;
         this.name = name;
         this.depth = depth;
         size = map.size();
         basic = map.basic();
-        holds = basic == Basic.BYTE ? 0 : map.primitives();
+        holds = basic == BasicType.BYTE ? 0 : map.primitives();
     }
 
     /** Returns {@code count} elements, one after another. */
     public static Datatype contiguous(long count, Datatype type) {
-        return derive(() -> Constructors.contiguous(count, type.map), "contiguous", count, type);
+        return derive(() -> DatatypeConstructors.contiguous(count, type.map), "contiguous", count, type);
     }
 
     /** Returns {@code count} blocks of {@code blockLength} elements, whose starts are {@code stride} elements apart. */
     public static Datatype vector(long count, long blockLength, long stride, Datatype type) {
         return derive(
-                () -> Constructors.vector(count, blockLength, stride, type.extent(), type.map),
+                () -> DatatypeConstructors.vector(count, blockLength, stride, type.extent(), type.map),
                 "vector",
                 count,
                 blockLength,
@@ -148,7 +148,7 @@ public final class Datatype {
     /** Returns a {@link #vector} whose stride is in bytes. */
     public static Datatype hvector(long count, long blockLength, long stride, Datatype type) {
         return derive(
-                () -> Constructors.vector(count, blockLength, stride, 1, type.map),
+                () -> DatatypeConstructors.vector(count, blockLength, stride, 1, type.map),
                 "hvector",
                 count,
                 blockLength,
@@ -204,13 +204,13 @@ public final class Datatype {
         long[] lengths = widen(blockLengths);
         TypeMap[] maps = Arrays.stream(types).map(type -> type.map).toArray(TypeMap[]::new);
         return derive(
-                () -> Constructors.blocks(lengths, displacements, 1, maps), "struct", lengths, displacements, types);
+                () -> DatatypeConstructors.blocks(lengths, displacements, 1, maps), "struct", lengths, displacements, types);
     }
 
     /** Returns the box of {@code subsizes} from {@code starts} in an array of {@code sizes}, with the array's extent. */
     public static Datatype subarray(int[] sizes, int[] subsizes, int[] starts, Order order, Datatype type) {
         return derive(
-                () -> Constructors.subarray(sizes, subsizes, starts, order == Order.ROW_MAJOR, type.map),
+                () -> DatatypeConstructors.subarray(sizes, subsizes, starts, order == Order.ROW_MAJOR, type.map),
                 "subarray",
                 widen(sizes),
                 widen(subsizes),
@@ -231,8 +231,8 @@ public final class Datatype {
      * @throws BadArgumentException if it holds a union, an address, or a value that is not in native byte order
      */
     public static Datatype of(MemoryLayout layout) {
-        int depth = Nesting.checked("layout", Nesting.depth(layout));
-        return derive(depth, () -> Constructors.of(layout), "of", Nesting.describe(layout));
+        int depth = DatatypeConstructors.checkDepth("layout", NestingDepth.depth(layout));
+        return derive(depth, () -> DatatypeConstructors.of(layout), "of", NestingDepth.describe(layout));
     }
 
     /** Returns the packed bytes of one element: those of its primitives, without gaps. */
@@ -298,14 +298,7 @@ public final class Datatype {
         return map.signature();
     }
 
-    /**
-     * Returns which built-in {@link Codec} the bytes belong to, for the runtime to compare. It is 0, except in the
-     * datatypes with which the calls on values send and receive a message.
-     */
-    public int codecSignature() {
-        return codecSignature;
-    }
-
+    /** Returns the same datatype, marked with the {@link CodecSignature} of the codec that its bytes come from. */
     Datatype withCodecSignature(int signature) {
         return new Datatype(map, name, depth, signature);
     }
@@ -333,22 +326,9 @@ public final class Datatype {
         return basic == null ? Optional.empty() : Optional.of(madeOf());
     }
 
-    /**
-     * Tells where the packed bytes of {@code count} elements lie: it returns those from {@code offset} on, for as long
-     * as they are evenly spaced, with their displacement from the first element's origin.
-     */
-    public Stripe stripe(long count, long offset) {
-        if (span(count) == 0 || offset < 0 || offset >= count * size) {
-            throw new BadArgumentException("offset", offset + " is no packed byte of " + count + " x " + this);
-        }
-        return isContiguous(count)
-                ? new Stripe(map.first() + offset, count * size - offset, 1, 0)
-                : Repeat.stripe(map.layout(), count, extent(), offset).shifted(map.first());
-    }
-
     /** Returns whether the packed bytes of that many elements lie in order and without gaps. */
     public boolean isContiguous(long count) {
-        return map.layout() instanceof Run && (count <= 1 || size == 0 || extent() == size);
+        return map.layout() instanceof ContiguousLayout && (count <= 1 || size == 0 || extent() == size);
     }
 
     /** Returns whether {@code count} elements touch a byte twice. Such elements can be sent, but not received into. */
@@ -404,7 +384,7 @@ public final class Datatype {
         }
         TypeMap[] maps = new TypeMap[blockLengths.length];
         Arrays.fill(maps, type.map);
-        return Constructors.blocks(blockLengths, displacements, unit, maps);
+        return DatatypeConstructors.blocks(blockLengths, displacements, unit, maps);
     }
 
     private static Datatype derive(Supplier<TypeMap> map, String constructor, Object... arguments) {
@@ -418,7 +398,7 @@ public final class Datatype {
                 }
             }
         }
-        return derive(Nesting.checked("type", deepest + 1), map, constructor, arguments);
+        return derive(DatatypeConstructors.checkDepth("type", deepest + 1), map, constructor, arguments);
     }
 
     private static Datatype derive(int depth, Supplier<TypeMap> map, String constructor, Object... arguments) {

@@ -1,6 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.topology.Factors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -19,7 +18,7 @@ public final class Grid implements Topology {
     private Grid(int[] dimensions, boolean[] periodic, int rank) {
         this.dimensions = dimensions.clone();
         this.periodic = periodic.clone();
-        size = Factors.productOfFixed(dimensions);
+        size = GridDimensions.productOfFixed(dimensions);
         place = coordinatesOf(rank);
         List<Integer> found = new ArrayList<>();
         for (int dimension = 0; dimension < dimensions.length; dimension++) {
@@ -46,7 +45,7 @@ public final class Grid implements Topology {
      * close to each other as can be, the longest first: 12 ranks and {@code 0, 0} give 4 by 3.
      */
     public static int[] balance(int ranks, int... dimensions) {
-        return Factors.balance(ranks, dimensions);
+        return GridDimensions.balance(ranks, dimensions);
     }
 
     /** Returns the length of each dimension. */

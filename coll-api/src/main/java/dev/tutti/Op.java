@@ -1,12 +1,11 @@
 package dev.tutti;
 
-import dev.tutti.call.OpSignatures;
-import dev.tutti.datatype.Basic;
+import dev.tutti.datatype.BasicType;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.OffHeap;
 import dev.tutti.reduction.Kernel;
 import dev.tutti.reduction.KernelTable;
-import dev.tutti.reduction.WholeElements;
+import dev.tutti.reduction.OpSignatures;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
@@ -109,13 +108,13 @@ public final class Op {
 
     /** Returns an op on doubles. */
     public static Op ofDoubles(DoubleBinaryOperator function) {
-        return lambda("ofDoubles", KernelTable.ofDoubles(Basic.DOUBLE, given(function)));
+        return lambda("ofDoubles", KernelTable.ofDoubles(BasicType.DOUBLE, given(function)));
     }
 
     /** Returns an op on floats. */
     public static Op ofFloats(FloatOperator function) {
         FloatOperator floats = given(function);
-        return lambda("ofFloats", KernelTable.ofDoubles(Basic.FLOAT, (a, b) -> floats.apply((float) a, (float) b)));
+        return lambda("ofFloats", KernelTable.ofDoubles(BasicType.FLOAT, (a, b) -> floats.apply((float) a, (float) b)));
     }
 
     /** Returns an op on longs. */
@@ -125,29 +124,29 @@ public final class Op {
 
     /** Returns an op on ints. */
     public static Op ofInts(IntBinaryOperator function) {
-        return lambda("ofInts", KernelTable.ofInts(Basic.INT, given(function)));
+        return lambda("ofInts", KernelTable.ofInts(BasicType.INT, given(function)));
     }
 
     /** Returns an op on shorts, whose result is narrowed as by a cast. */
     public static Op ofShorts(IntBinaryOperator function) {
-        return lambda("ofShorts", KernelTable.ofInts(Basic.SHORT, given(function)));
+        return lambda("ofShorts", KernelTable.ofInts(BasicType.SHORT, given(function)));
     }
 
     /** Returns an op on chars, whose result is narrowed as by a cast. */
     public static Op ofChars(IntBinaryOperator function) {
-        return lambda("ofChars", KernelTable.ofInts(Basic.CHAR, given(function)));
+        return lambda("ofChars", KernelTable.ofInts(BasicType.CHAR, given(function)));
     }
 
     /** Returns an op on bytes, whose result is narrowed as by a cast. */
     public static Op ofBytes(IntBinaryOperator function) {
-        return lambda("ofBytes", KernelTable.ofInts(Basic.BYTE, given(function)));
+        return lambda("ofBytes", KernelTable.ofInts(BasicType.BYTE, given(function)));
     }
 
     /** Returns an op on booleans. */
     public static Op ofBooleans(BooleanOperator function) {
         BooleanOperator booleans = given(function);
         return lambda(
-                "ofBooleans", KernelTable.ofInts(Basic.BOOLEAN, (a, b) -> booleans.apply(a != 0, b != 0) ? 1 : 0));
+                "ofBooleans", KernelTable.ofInts(BasicType.BOOLEAN, (a, b) -> booleans.apply(a != 0, b != 0) ? 1 : 0));
     }
 
     private static Op lambda(String factory, KernelTable kernels) {
@@ -233,10 +232,10 @@ public final class Op {
         if (combiner == null) {
             KernelTable.Entry kernel = kernel(type);
             if (hasUnits(length, kernel.unit())) {
-                Reductions.combine(kernel, left, leftOffset, right, rightOffset, target, targetOffset, length);
+                KernelReduction.combine(kernel, left, leftOffset, right, rightOffset, target, targetOffset, length);
             }
         } else if (hasUnits(length, unit(type))) {
-            WholeElements.combine(combiner, type, left, leftOffset, right, rightOffset, target, targetOffset, length);
+            CombinerReduction.combine(combiner, type, left, leftOffset, right, rightOffset, target, targetOffset, length);
         }
     }
 
@@ -261,7 +260,7 @@ public final class Op {
             target.checkWritable(targetOffset, length);
             KernelTable.Entry entry = kernel(type);
             if (hasUnits(length, entry.unit())) {
-                Reductions.combine(
+                KernelReduction.combine(
                         incomingOnLeft ? entry.forward() : entry.flipped(),
                         entry.unit(),
                         incoming,
@@ -311,7 +310,7 @@ public final class Op {
         return entry;
     }
 
-    private KernelTable.@Nullable Entry find(@Nullable Basic basic) {
+    private KernelTable.@Nullable Entry find(@Nullable BasicType basic) {
         return basic == null || kernels == null ? null : kernels.find(basic);
     }
 
@@ -319,9 +318,9 @@ public final class Op {
         if (kernels == null) {
             return new BadArgumentException("op", name + " is for a window's accumulates, and reduces nothing");
         }
-        String choices = Stream.of(Basic.values())
+        String choices = Stream.of(BasicType.values())
                 .filter(basic -> find(basic) != null)
-                .map(Basic::name)
+                .map(BasicType::name)
                 .collect(Collectors.joining(", "));
         return new BadArgumentException(
                 "op",

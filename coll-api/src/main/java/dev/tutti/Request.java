@@ -1,6 +1,6 @@
 package dev.tutti;
 
-import dev.tutti.spi.JobRequest;
+import dev.tutti.spi.MultipleCompletion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -82,9 +82,10 @@ public interface Request {
         return requests.toArray(new Request[0]);
     }
 
-    private static JobRequest own(Request request) {
-        if (request instanceof JobRequest own) {
-            return own;
+    @SuppressWarnings("unchecked") // Only the runtime implements it, and with these arguments.
+    private static MultipleCompletion<Request, Status> own(Request request) {
+        if (request instanceof MultipleCompletion<?, ?> own) {
+            return (MultipleCompletion<Request, Status>) own;
         }
         throw new BadArgumentException("requests", request + " did not come from a communicator.");
     }

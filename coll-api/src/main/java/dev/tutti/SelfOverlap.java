@@ -1,9 +1,10 @@
 package dev.tutti;
 
+import dev.tutti.JoinedMemory.Parts;
 import dev.tutti.datatype.Footprint.Block;
 import dev.tutti.datatype.Footprint.Piece;
-import dev.tutti.datatype.Overlaps;
-import dev.tutti.memory.JoinedMemory.Parts;
+import dev.tutti.datatype.OverlapSearch;
+import dev.tutti.datatype.Stripe;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -68,7 +69,7 @@ final class SelfOverlap {
     private boolean overlaps() {
         for (List<Piece> pieces : byOwner.values()) {
             boolean oneBlock = pieces.size() == 1 && pieces.getFirst().footprint() instanceof Block;
-            if (!oneBlock && Overlaps.among(pieces)) {
+            if (!oneBlock && OverlapSearch.among(pieces)) {
                 return true;
             }
         }
@@ -83,7 +84,7 @@ final class SelfOverlap {
             addPiece(data, elements(data));
         } else {
             for (long done = 0; done < length; ) {
-                Stripe stripe = data.type().stripe(data.count(), from + done);
+                Stripe stripe = Stripe.at(data.type(), data.count(), from + done);
                 long block = Math.min(stripe.length(), length - done);
                 long count = Math.min(stripe.count(), (length - done) / block);
                 long displacement = stripe.displacement() - data.type().map.first();

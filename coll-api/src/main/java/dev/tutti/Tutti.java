@@ -2,7 +2,6 @@ package dev.tutti;
 
 import com.typesafe.config.Config;
 import dev.tutti.mca.Component;
-import dev.tutti.spi.JobProvider;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +17,12 @@ public final class Tutti {
 
     /** Returns a builder, for a job that is configured in code or has threads as ranks. */
     public static Builder builder() {
-        return ServiceLoader.load(JobProvider.class, Tutti.class.getClassLoader())
+        return ServiceLoader.load(Builder.class, Tutti.class.getClassLoader())
                 .findFirst()
                 .orElseThrow(() -> new ConfigurationException(
                         "Tutti's runtime was not found. Depend on dev.tutti:tutti; in a shaded jar, merge the files in"
                                 + " META-INF/services with ServicesResourceTransformer.",
-                        null))
-                .builder();
+                        null));
     }
 
     /** Configures jobs. One builder may start many, also at once; it is not changed by them. */

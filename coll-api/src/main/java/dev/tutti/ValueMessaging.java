@@ -1,9 +1,5 @@
 package dev.tutti;
 
-import dev.tutti.value.BuiltInCodec;
-import dev.tutti.value.Exchange;
-import dev.tutti.value.MergeTree;
-import dev.tutti.value.Parcel;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
@@ -23,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ValueMessaging permits ArrayMessaging {
     /** Sends a value as one message, which holds its bytes alone. If the codec throws, nothing is sent. */
     default <T> void send(Codec<T> codec, T value, int destination, int tag) {
-        self().send(signed(Parcel.pack(codec, value), codec), destination, tag);
+        self().send(signed(EncodedValue.pack(codec, value), codec), destination, tag);
     }
 
     /** Receives a value. */
@@ -33,7 +29,7 @@ public sealed interface ValueMessaging permits ArrayMessaging {
 
     /** Receives the value in a probed message, whose status tells who sent it. */
     default <T> T recv(Codec<T> codec, Message message) {
-        Parcel parcel = Parcel.roomFor(codec, message.status().bytes());
+        EncodedValue parcel = EncodedValue.roomFor(codec, message.status().bytes());
         message.recv(signed(parcel, codec));
         return parcel.unpack(codec, message.status().source());
     }
@@ -43,27 +39,27 @@ public sealed interface ValueMessaging permits ArrayMessaging {
      * filled and returned.
      */
     default <T> T bcast(Codec<T> codec, @Nullable T value, int root) {
-        return new Exchange<>(self(), codec).bcast(value, root);
+        return new ValueCollective<>(self(), codec).bcast(value, root);
     }
 
     /** Returns the part that the root has for this rank. The others' parts are ignored, and may be null. */
     default <T> T scatter(Codec<T> codec, @Nullable List<? extends T> parts, int root) {
-        return new Exchange<>(self(), codec).scatter(parts, root);
+        return new ValueCollective<>(self(), codec).scatter(parts, root);
     }
 
     /** Returns all ranks' values at the root, in rank order, and an empty list elsewhere. */
     default <T> List<T> gather(Codec<T> codec, T value, int root) {
-        return new Exchange<>(self(), codec).gather(value, root);
+        return new ValueCollective<>(self(), codec).gather(value, root);
     }
 
     /** Returns all ranks' values, in rank order. */
     default <T> List<T> allgather(Codec<T> codec, T value) {
-        return new Exchange<>(self(), codec).allgather(value);
+        return new ValueCollective<>(self(), codec).allgather(value);
     }
 
     /** Sends {@code parts.get(r)} to each rank r, and returns what each has sent to this one. */
     default <T> List<T> alltoall(Codec<T> codec, List<? extends T> parts) {
-        return new Exchange<>(self(), codec).alltoall(parts);
+        return new ValueCollective<>(self(), codec).alltoall(parts);
     }
 
     /**
@@ -73,16 +69,16 @@ public sealed interface ValueMessaging permits ArrayMessaging {
      *     copies, so {@code value} stays as it is.
      */
     default <T> Optional<T> reduce(Codec<T> codec, T value, BinaryOperator<T> merge, int root) {
-        return new MergeTree<>(self(), codec, merge).reduce(value, root);
+        return new ValueReduction<>(self(), codec, merge).reduce(value, root);
     }
 
     /** As {@link #reduce}, with the same result on every rank. */
     default <T> T allreduce(Codec<T> codec, T value, BinaryOperator<T> merge) {
-        return new MergeTree<>(self(), codec, merge).allreduce(value);
+        return new ValueReduction<>(self(), codec, merge).allreduce(value);
     }
 
     /** The codec's signature goes in the datatype, so that it travels beside the message's bytes and not in them. */
-    private static Data signed(Parcel parcel, Codec<?> codec) {
+    private static Data signed(EncodedValue parcel, Codec<?> codec) {
         Data data = parcel.data();
         return data.as(data.count(), data.type().withCodecSignature(BuiltInCodec.signatureOf(codec)));
     }

@@ -1,15 +1,15 @@
 package dev.tutti;
 
+import static dev.tutti.BuiltInCodec.signatureOf;
 import static dev.tutti.Codec.DOUBLE;
 import static dev.tutti.Codec.INT;
 import static dev.tutti.Codec.LONG;
 import static dev.tutti.Codec.STRING;
 import static dev.tutti.Codec.list;
 import static dev.tutti.Codec.map;
-import static dev.tutti.value.BuiltInCodec.signatureOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.call.CodecSignature;
+import dev.tutti.datatype.CodecSignature;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;

@@ -6,6 +6,7 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.datatype.Stripe;
 import java.lang.foreign.MemoryLayout;
 import java.util.List;
 import java.util.concurrent.FutureTask;
@@ -88,7 +89,7 @@ class NestingTest {
         data.copyTo(Data.of(packed));
         assertThat(packed)
                 .isEqualTo(LongStream.rangeClosed(0, LIMIT).map(i -> 2 * i).toArray());
-        assertThat(type.stripe(1, 0).displacement()).isZero();
+        assertThat(Stripe.at(type, 1, 0).displacement()).isZero();
     }
 
     private static Datatype appended(int levels) {

@@ -1,7 +1,5 @@
 package dev.tutti.call;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.tutti.Collective;
 import dev.tutti.Collective.Allgather;
 import dev.tutti.Collective.Allreduce;
@@ -13,8 +11,8 @@ import dev.tutti.Collective.Reduce;
 import dev.tutti.Data;
 
 /**
- * The accessors of {@link Collective}, for the path that every call takes. Once a program mixes collectives, a call
- * through the interface costs up to 20 ns and that path would make a dozen; a few tests of the class cost 1 ns.
+ * Calls the accessors of {@link Collective} without dispatch through the interface, for the commonest collectives. Once a
+ * program mixes collectives, each dispatch costs up to 20 ns and a call makes a dozen; a few type tests cost 1 ns.
  */
 @SuppressWarnings("IfChainToSwitch") // A switch jumps through a table, which is as hard to predict.
 public final class Calls {
@@ -39,30 +37,30 @@ public final class Calls {
         if (call instanceof Barrier) {
             return Data.empty();
         } else if (call instanceof Allreduce allreduce) {
-            return allreduce.send();
+            return allreduce.input();
         } else if (call instanceof Bcast bcast) {
-            return bcast.data();
+            return bcast.input();
         } else if (call instanceof Reduce reduce) {
-            return reduce.send();
+            return reduce.input();
         } else if (call instanceof Allgather allgather) {
-            return allgather.send();
+            return allgather.input();
         }
-        return call instanceof Alltoall alltoall ? alltoall.send() : call.input();
+        return call instanceof Alltoall alltoall ? alltoall.input() : call.input();
     }
 
     public static Data output(Collective call) {
         if (call instanceof Barrier) {
             return Data.empty();
         } else if (call instanceof Allreduce allreduce) {
-            return allreduce.receive();
+            return allreduce.output();
         } else if (call instanceof Bcast bcast) {
-            return bcast.data();
+            return bcast.output();
         } else if (call instanceof Reduce reduce) {
-            return requireNonNullElse(reduce.receive(), Data.empty());
+            return reduce.output();
         } else if (call instanceof Allgather allgather) {
-            return allgather.receive();
+            return allgather.output();
         }
-        return call instanceof Alltoall alltoall ? alltoall.receive() : call.output();
+        return call instanceof Alltoall alltoall ? alltoall.output() : call.output();
     }
 
     /** Returns the root, or 0 for a call that has none. */

@@ -27,7 +27,7 @@ public final class ElementOverlap {
         if (count <= disjoint) {
             return false;
         }
-        if (Overlaps.among(List.of(piece(count)))) {
+        if (OverlapSearch.among(List.of(piece(count)))) {
             return true;
         }
         disjoint = Math.abs(extent) >= element.footprint().span() ? Long.MAX_VALUE : count;

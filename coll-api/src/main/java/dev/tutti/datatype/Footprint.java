@@ -6,7 +6,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 
 /**
- * The bytes that a {@link Layout} touches, without their packed order. Addresses count from the lowest byte. It is never
+ * The bytes that a {@link TypeLayout} touches, without their packed order. Addresses count from the lowest byte. It is never
  * empty, and is as large as the description, whatever the counts.
  */
 public sealed interface Footprint {
@@ -89,15 +89,15 @@ public sealed interface Footprint {
     /** A footprint whose lowest byte lies at an address. */
     record Piece(long address, Footprint footprint) implements Comparable<Piece> {
         /** Returns the bytes of one element, which is not empty, at their displacement from its first packed byte. */
-        public static Piece of(Layout layout) {
+        public static Piece of(TypeLayout layout) {
             return of(layout, new IdentityHashMap<>());
         }
 
-        private static Piece of(Layout layout, IdentityHashMap<Layout, Piece> known) {
-            if (layout instanceof Repeat repeat) {
+        private static Piece of(TypeLayout layout, IdentityHashMap<TypeLayout, Piece> known) {
+            if (layout instanceof StridedLayout repeat) {
                 return of(repeat.item(), known).repeated(repeat.count(), repeat.stride());
             }
-            if (!(layout instanceof Sequence sequence)) {
+            if (!(layout instanceof IndexedLayout sequence)) {
                 return new Piece(0, new Block(layout.size()));
             }
             Piece union = known.get(sequence);

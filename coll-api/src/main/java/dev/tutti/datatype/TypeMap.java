@@ -16,12 +16,12 @@ import org.jspecify.annotations.Nullable;
  * @param first where the first packed byte lies, from which the layout counts
  * @param explicit whether the bounds were set by resizing; such bounds win over all others in a type built on this one
  * @param alignment the size of the widest primitive, to a multiple of which an extent that is not explicit is padded
- * @param primitives the {@link Basic#bit}s of the primitives in it
- * @param signature as {@link Signatures} computes it
+ * @param primitives the {@link BasicType#bit}s of the primitives in it
+ * @param signature as {@link TypeSignature} computes it
  * @param basic the one predefined type that it is made of, or null if there are several
  */
 public record TypeMap(
-        Layout layout,
+        TypeLayout layout,
         long first,
         long lowerBound,
         long extent,
@@ -31,15 +31,15 @@ public record TypeMap(
         int alignment,
         int primitives,
         long signature,
-        @Nullable Basic basic) {
+        @Nullable BasicType basic) {
 
-    public static TypeMap primitive(Basic basic) {
+    public static TypeMap primitive(BasicType basic) {
         int size = basic.size();
-        return new TypeMap(new Run(size), 0, 0, size, 0, size, false, size, basic.bit(), Signatures.of(basic), basic);
+        return new TypeMap(new ContiguousLayout(size), 0, 0, size, 0, size, false, size, basic.bit(), TypeSignature.of(basic), basic);
     }
 
     /** Returns C's layout of a struct of two primitives. */
-    public static TypeMap pair(Basic pair, Basic value, Basic index) {
+    public static TypeMap pair(BasicType pair, BasicType value, BasicType index) {
         TypeMap map = new Builder()
                 .add(primitive(value), 1, 0, 0)
                 .add(primitive(index), 1, max(value.size(), index.size()), 0)
@@ -85,8 +85,8 @@ public record TypeMap(
 
     /** Collects blocks in packed order. Like Open MPI, it pads the extent after each one. */
     public static final class Builder {
-        private final List<Sequence.Part> parts = new ArrayList<>();
-        private final Signatures signatures = new Signatures();
+        private final List<IndexedLayout.Part> parts = new ArrayList<>();
+        private final TypeSignature signatures = new TypeSignature();
         private long size;
         private long lower = Long.MAX_VALUE;
         private long upper = Long.MIN_VALUE;
@@ -96,7 +96,7 @@ public record TypeMap(
         private boolean explicit;
         private int alignment = 1;
         private int primitives;
-        private @Nullable Basic basic;
+        private @Nullable BasicType basic;
 
         /** Adds {@code count} copies of a type, {@code stride} bytes apart, the first at {@code displacement}. */
         public Builder add(TypeMap type, long count, long displacement, long stride) {
@@ -116,7 +116,7 @@ public record TypeMap(
                 trueUpper = max(trueUpper, addExact(highest, type.trueLowerBound + type.trueExtent));
                 primitives |= type.primitives;
                 basic = basic == type.basic ? basic : null;
-                append(addExact(displacement, type.first), Repeat.of(count, stride, type.layout));
+                append(addExact(displacement, type.first), StridedLayout.of(count, stride, type.layout));
                 signatures.add(type.signature, count * type.size());
             }
             return this;
@@ -137,15 +137,15 @@ public record TypeMap(
             bounded = true;
         }
 
-        private void append(long address, Layout layout) {
+        private void append(long address, TypeLayout layout) {
             size = addExact(size, layout.size());
             if (!parts.isEmpty()
-                    && layout instanceof Run
-                    && parts.getLast().layout() instanceof Run before
+                    && layout instanceof ContiguousLayout
+                    && parts.getLast().layout() instanceof ContiguousLayout before
                     && parts.getLast().address() + before.size() == address) {
-                parts.add(new Sequence.Part(parts.removeLast().address(), new Run(before.size() + layout.size())));
+                parts.add(new IndexedLayout.Part(parts.removeLast().address(), new ContiguousLayout(before.size() + layout.size())));
             } else {
-                parts.add(new Sequence.Part(address, layout));
+                parts.add(new IndexedLayout.Part(address, layout));
             }
         }
 
@@ -153,10 +153,10 @@ public record TypeMap(
             long lowerBound = bounded ? lower : 0;
             long extent = bounded ? subtractExact(upper, lower) : 0;
             if (parts.isEmpty()) {
-                return new TypeMap(new Run(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
+                return new TypeMap(new ContiguousLayout(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
             }
             long trueExtent = subtractExact(trueUpper, trueLower);
-            Layout layout = parts.size() == 1 ? parts.getFirst().layout() : new Sequence(parts);
+            TypeLayout layout = parts.size() == 1 ? parts.getFirst().layout() : new IndexedLayout(parts);
             return new TypeMap(
                     layout,
                     parts.getFirst().address(),

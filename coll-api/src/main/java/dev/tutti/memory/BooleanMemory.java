@@ -3,8 +3,8 @@ package dev.tutti.memory;
 import java.lang.foreign.MemorySegment;
 
 /** The bytes of a {@code boolean[]}, which no segment can view: 1 for true, and any byte but 0 reads as true. */
-public final class BooleanMemory extends Memory {
-    public static final Memory INSTANCE = new BooleanMemory();
+public final class BooleanMemory extends MemoryKind {
+    public static final MemoryKind INSTANCE = new BooleanMemory();
 
     private BooleanMemory() {}
 
@@ -16,11 +16,11 @@ public final class BooleanMemory extends Memory {
     @Override
     public void read(Object base, long address, MemorySegment packed, long offset, long length) {
         boolean[] array = (boolean[]) base;
-        try (Stage stage = Stage.take()) {
-            byte[] bytes = stage.array(byte[].class, Stage.BYTES);
-            for (long done = 0; done < length; done += Stage.BYTES) {
+        try (StagingBuffer stage = StagingBuffer.take()) {
+            byte[] bytes = stage.array(byte[].class, StagingBuffer.BYTES);
+            for (long done = 0; done < length; done += StagingBuffer.BYTES) {
                 int first = (int) (address + done);
-                int count = (int) Math.min(Stage.BYTES, length - done);
+                int count = (int) Math.min(StagingBuffer.BYTES, length - done);
                 for (int i = 0; i < count; i++) {
                     bytes[i] = array[first + i] ? (byte) 1 : 0;
                 }
@@ -32,11 +32,11 @@ public final class BooleanMemory extends Memory {
     @Override
     public void write(Object base, long address, MemorySegment packed, long offset, long length) {
         boolean[] array = (boolean[]) base;
-        try (Stage stage = Stage.take()) {
-            byte[] bytes = stage.array(byte[].class, Stage.BYTES);
-            for (long done = 0; done < length; done += Stage.BYTES) {
+        try (StagingBuffer stage = StagingBuffer.take()) {
+            byte[] bytes = stage.array(byte[].class, StagingBuffer.BYTES);
+            for (long done = 0; done < length; done += StagingBuffer.BYTES) {
                 int first = (int) (address + done);
-                int count = (int) Math.min(Stage.BYTES, length - done);
+                int count = (int) Math.min(StagingBuffer.BYTES, length - done);
                 ByteMemory.INSTANCE.write(bytes, 0, packed, offset + done, count);
                 for (int i = 0; i < count; i++) {
                     array[first + i] = bytes[i] != 0;

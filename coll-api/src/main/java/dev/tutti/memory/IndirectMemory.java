@@ -7,8 +7,8 @@ import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
 /** The bytes of a segment that no loop may use as it lies: its primitives are swapped, or its array is hidden. */
-public final class IndirectMemory extends Memory {
-    public static final Memory INSTANCE = new IndirectMemory();
+public final class IndirectMemory extends MemoryKind {
+    public static final MemoryKind INSTANCE = new IndirectMemory();
 
     private static final ByteOrder FOREIGN =
             ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;

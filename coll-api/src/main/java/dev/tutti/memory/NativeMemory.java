@@ -8,8 +8,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 
 /** The bytes of a native or mapped segment. */
-public final class NativeMemory extends Memory {
-    public static final Memory INSTANCE = new NativeMemory();
+public final class NativeMemory extends MemoryKind {
+    public static final MemoryKind INSTANCE = new NativeMemory();
 
     /** Up to this many bytes in a block, loops over its words beat a bulk copy of each block. */
     private static final int SHORT = 32;
@@ -20,7 +20,7 @@ public final class NativeMemory extends Memory {
 
     @Override
     public long byteSize(Object base) {
-        return OffHeap.pin(base).byteSize();
+        return OffHeap.cast(base).byteSize();
     }
 
     @Override
@@ -28,7 +28,7 @@ public final class NativeMemory extends Memory {
         if (OffHeap.is(packed)) {
             move(base, address, packed, offset, length);
         } else {
-            MemorySegment.copy(OffHeap.pin(base), address, packed, offset, length);
+            MemorySegment.copy(OffHeap.cast(base), address, packed, offset, length);
         }
     }
 
@@ -37,7 +37,7 @@ public final class NativeMemory extends Memory {
         if (OffHeap.is(packed)) {
             move(packed, offset, base, address, length);
         } else {
-            MemorySegment.copy(packed, offset, OffHeap.pin(base), address, length);
+            MemorySegment.copy(packed, offset, OffHeap.cast(base), address, length);
         }
     }
 
@@ -69,13 +69,13 @@ public final class NativeMemory extends Memory {
 
     @Override
     public Optional<MemorySegment> offHeap(Object base, long address, long length) {
-        return Optional.of(OffHeap.pin(base).asSlice(address, length));
+        return Optional.of(OffHeap.cast(base).asSlice(address, length));
     }
 
     @Override
     @NotInlined
     public boolean isConfined(Object base) {
-        return !OffHeap.pin(base).isAccessibleBy(STRANGER);
+        return !OffHeap.cast(base).isAccessibleBy(STRANGER);
     }
 
     @Override
@@ -85,12 +85,12 @@ public final class NativeMemory extends Memory {
 
     @Override
     public long position(Object base) {
-        return OffHeap.pin(base).address();
+        return OffHeap.cast(base).address();
     }
 
     @NotInlined
     private static void move(Object source, long from, Object target, long to, long length) {
-        MemorySegment.copy(OffHeap.pin(source), from, OffHeap.pin(target), to, length);
+        MemorySegment.copy(OffHeap.cast(source), from, OffHeap.cast(target), to, length);
     }
 
     private static void moveBlocks(
@@ -113,8 +113,8 @@ public final class NativeMemory extends Memory {
     @NotInlined
     private static void moveLongs(
             Object source, long from, long fromStride, Object target, long to, long toStride, int count) {
-        MemorySegment in = OffHeap.pin(source);
-        MemorySegment out = OffHeap.pin(target);
+        MemorySegment in = OffHeap.cast(source);
+        MemorySegment out = OffHeap.cast(target);
         for (int i = 0; i < count; i++) {
             out.set(JAVA_LONG_UNALIGNED, to + i * toStride, in.get(JAVA_LONG_UNALIGNED, from + i * fromStride));
         }
@@ -123,8 +123,8 @@ public final class NativeMemory extends Memory {
     @NotInlined
     private static void moveInts(
             Object source, long from, long fromStride, Object target, long to, long toStride, int count) {
-        MemorySegment in = OffHeap.pin(source);
-        MemorySegment out = OffHeap.pin(target);
+        MemorySegment in = OffHeap.cast(source);
+        MemorySegment out = OffHeap.cast(target);
         for (int i = 0; i < count; i++) {
             out.set(JAVA_INT_UNALIGNED, to + i * toStride, in.get(JAVA_INT_UNALIGNED, from + i * fromStride));
         }

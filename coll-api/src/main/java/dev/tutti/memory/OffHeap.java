@@ -15,13 +15,13 @@ public final class OffHeap {
 
     private OffHeap() {}
 
-    /** Returns whether {@link #pin} takes this object. */
+    /** Returns whether {@link #cast} takes this object. */
     public static boolean is(Object memory) {
         return CLASS.isInstance(memory);
     }
 
     /** Returns the same segment, with its class known to the compiler for the rest of the calling method. */
-    public static MemorySegment pin(Object segment) {
+    public static MemorySegment cast(Object segment) {
         return CLASS.cast(segment);
     }
 }

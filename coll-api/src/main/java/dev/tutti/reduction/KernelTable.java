@@ -1,6 +1,6 @@
 package dev.tutti.reduction;
 
-import dev.tutti.datatype.Basic;
+import dev.tutti.datatype.BasicType;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.IntBinaryOperator;
 import java.util.function.LongBinaryOperator;
@@ -12,31 +12,31 @@ public final class KernelTable {
     public record Entry(Kernel forward, Kernel flipped, int unit) {}
 
     private final @Nullable String predefined;
-    private final @Nullable Entry[] entries = new Entry[Basic.values().length];
+    private final @Nullable Entry[] entries = new Entry[BasicType.values().length];
 
     /** Makes the table of a predefined operator, which fills as types are used. */
     public KernelTable(String predefined) {
         this.predefined = predefined;
     }
 
-    private KernelTable(Basic basic, Kernel kernel) {
+    private KernelTable(BasicType basic, Kernel kernel) {
         predefined = null;
         entries[basic.ordinal()] = new Entry(kernel, kernel.flipped(), basic.size());
     }
 
     /** Returns the table of a function on FLOAT or DOUBLE. */
-    public static KernelTable ofDoubles(Basic basic, DoubleBinaryOperator function) {
-        return basic == Basic.FLOAT
+    public static KernelTable ofDoubles(BasicType basic, DoubleBinaryOperator function) {
+        return basic == BasicType.FLOAT
                 ? new KernelTable(basic, new FloatLambda(function, false))
                 : new KernelTable(basic, new DoubleLambda(function, false));
     }
 
     public static KernelTable ofLongs(LongBinaryOperator function) {
-        return new KernelTable(Basic.LONG, new LongLambda(function, false));
+        return new KernelTable(BasicType.LONG, new LongLambda(function, false));
     }
 
     /** Returns the table of a function on INT or a narrower primitive. */
-    public static KernelTable ofInts(Basic basic, IntBinaryOperator function) {
+    public static KernelTable ofInts(BasicType basic, IntBinaryOperator function) {
         Kernel kernel = switch (basic) {
             case INT -> new IntLambda(function, false);
             case SHORT -> new ShortLambda(function, false);
@@ -52,12 +52,12 @@ public final class KernelTable {
     }
 
     /** Returns the kernels for a type, or null if the operator is not defined on it. */
-    public @Nullable Entry find(Basic basic) {
+    public @Nullable Entry find(BasicType basic) {
         Entry entry = entries[basic.ordinal()];
         return entry != null ? entry : load(basic);
     }
 
-    private @Nullable Entry load(Basic basic) {
+    private @Nullable Entry load(BasicType basic) {
         Kernel kernel = predefined == null ? null : Kernels.find(predefined, basic);
         if (kernel == null) {
             return null;

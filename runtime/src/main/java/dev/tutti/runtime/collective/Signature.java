@@ -7,8 +7,8 @@ import dev.tutti.Data;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
-import dev.tutti.call.OpSignatures;
 import dev.tutti.jit.NotInlined;
+import dev.tutti.reduction.OpSignatures;
 import dev.tutti.runtime.messaging.Primitives;
 import java.util.StringJoiner;
 

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a job's configuration, and starts it. */
-final class JobBuilder implements Tutti.Builder {
+public final class JobBuilder implements Tutti.Builder {
     private final Environment environment = new Environment(System.getenv());
     private final List<Consumer<Mca.Builder>> steps = new CopyOnWriteArrayList<>();
     private volatile @Nullable Rendezvous rendezvous;

@@ -7,7 +7,7 @@ import dev.tutti.PointToPoint;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
-import dev.tutti.call.CodecSignature;
+import dev.tutti.datatype.CodecSignature;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.group.Members;
 import dev.tutti.runtime.messaging.MatchingContext;
@@ -221,7 +221,7 @@ public abstract class PointToPointCalls implements PointToPoint {
                 needs.add(members.need(WaitDependency.Kind.SEND, destination(), 0));
             }
         };
-        send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data));
+        send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data.type()));
         return send;
     }
 

@@ -5,7 +5,7 @@ import dev.tutti.Data;
 import dev.tutti.Status;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
-import dev.tutti.call.CodecSignature;
+import dev.tutti.datatype.CodecSignature;
 import dev.tutti.runtime.group.Members;
 import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Receive;
@@ -57,12 +57,12 @@ public final class UserReceive extends Receive {
     protected @Nullable TuttiException refusal(long messageLength, long signature) {
         boolean plainlyFits = signature == data.type().primitives()
                 && messageLength <= data.bytes()
-                && data.type().codecSignature() == CodecSignature.NONE;
+                && CodecSignature.of(data.type()) == CodecSignature.NONE;
         return plainlyFits ? null : misfit(messageLength, signature);
     }
 
     private @Nullable TuttiException misfit(long messageLength, long signature) {
-        String wrongCodec = CodecSignature.refusal(signature, data);
+        String wrongCodec = CodecSignature.refusal(signature, data.type());
         if (wrongCodec != null) {
             return new TuttiException(argument + ": " + message() + wrongCodec);
         }

@@ -9,14 +9,14 @@ import dev.tutti.runtime.progress.AsyncOperation;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
-import dev.tutti.spi.JobRequest;
+import dev.tutti.spi.MultipleCompletion;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The program's handle on an operation. */
-public class OperationRequest implements JobRequest {
+public class OperationRequest implements Request, MultipleCompletion<Request, Status> {
     final ProgressEngine engine;
     final AsyncOperation<?> operation;
 

@@ -8,7 +8,7 @@ final class SourceLines {
     private static final List<String> ENTRIES =
             List.of("dev.tutti.runtime.communicator.", "dev.tutti.runtime.request.", "dev.tutti.runtime.window.");
 
-    private static final List<String> LIBRARY = List.of("dev.tutti.runtime.", "dev.tutti.value.", "mpi.");
+    private static final List<String> LIBRARY = List.of("dev.tutti.runtime.", "mpi.");
 
     private SourceLines() {}
 

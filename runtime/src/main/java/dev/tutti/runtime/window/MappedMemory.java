@@ -79,7 +79,7 @@ final class MappedMemory {
     }
 
     long fetchAndOp(long operand, long address, Op op) {
-        MemorySegment memory = OffHeap.pin(words);
+        MemorySegment memory = OffHeap.cast(words);
         if (op == Op.SUM) {
             return (long) LONG.getAndAdd(memory, address, operand);
         }
@@ -90,7 +90,7 @@ final class MappedMemory {
 
     /** Updates one element that {@link #hasInstruction}. */
     void fetchAndOp(Data origin, @Nullable Data result, long address, Datatype type, Op op) {
-        MemorySegment word = OffHeap.pin(scratch.get().before);
+        MemorySegment word = OffHeap.cast(scratch.get().before);
         if (op != Op.NO_OP) {
             origin.pack(0, word, 0, type.size());
         }
@@ -105,7 +105,7 @@ final class MappedMemory {
     }
 
     long compareAndSwap(long value, long compare, long address) {
-        return (long) LONG.compareAndExchange(OffHeap.pin(words), address, compare, value);
+        return (long) LONG.compareAndExchange(OffHeap.cast(words), address, compare, value);
     }
 
     /** Updates a place if all its elements are for the processor's atomics, and returns whether they were. */
@@ -149,9 +149,9 @@ final class MappedMemory {
 
     // The op's own kernel computes all new values at once; then each word is swapped in, or redone if it has changed.
     private void swapWords(Update update, Data operands, long offset, long address, int from, int to, Scratch room) {
-        MemorySegment memory = OffHeap.pin(words);
-        MemorySegment before = OffHeap.pin(room.before);
-        MemorySegment after = OffHeap.pin(room.after);
+        MemorySegment memory = OffHeap.cast(words);
+        MemorySegment before = OffHeap.cast(room.before);
+        MemorySegment after = OffHeap.cast(room.after);
         for (int at = 0; at < to; at += Long.BYTES) {
             long seen = (long) LONG.getVolatile(memory, address + at);
             before.set(JAVA_LONG, at, seen);
@@ -175,7 +175,7 @@ final class MappedMemory {
     }
 
     private int fetchAndOpInt(int operand, long address, Op op) {
-        MemorySegment memory = OffHeap.pin(words);
+        MemorySegment memory = OffHeap.cast(words);
         if (op == Op.SUM) {
             return (int) INT.getAndAdd(memory, address, operand);
         }

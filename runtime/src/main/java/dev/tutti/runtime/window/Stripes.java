@@ -4,7 +4,7 @@ import static java.lang.Math.addExact;
 import static java.lang.Math.multiplyExact;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
-import dev.tutti.Stripe;
+import dev.tutti.datatype.Stripe;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,7 @@ record Stripes(List<Stripe> list, long bytes) {
         List<Stripe> list = new ArrayList<>(1);
         long bytes = 0;
         while (bytes < limit && list.size() < most) {
-            Stripe next = place.type().stripe(place.count(), offset + bytes);
+            Stripe next = Stripe.at(place.type(), place.count(), offset + bytes);
             long length = Math.min(next.length(), limit - bytes);
             long count = Math.min(next.count(), (limit - bytes) / length);
             list.add(new Stripe(place.address() + next.displacement(), length, count, next.stride()));
