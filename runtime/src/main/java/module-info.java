@@ -11,7 +11,9 @@ module dev.tutti.runtime {
 
     exports dev.tutti.runtime.config to
             dev.tutti.launcher;
-    exports dev.tutti.runtime.rendezvous to
+    exports dev.tutti.runtime.bootstrap to
+            dev.tutti.launcher;
+    exports dev.tutti.runtime.status.socket to
             dev.tutti.launcher;
 
     provides dev.tutti.Tutti.Builder with

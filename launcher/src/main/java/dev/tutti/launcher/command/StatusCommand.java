@@ -1,7 +1,7 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.status.RunningJob;
-import dev.tutti.runtime.rendezvous.StatusFolders;
+import dev.tutti.runtime.status.socket.StatusFolders;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

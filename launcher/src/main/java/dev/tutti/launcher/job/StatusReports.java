@@ -2,8 +2,8 @@ package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.runtime.rendezvous.RendezvousServer;
-import dev.tutti.runtime.rendezvous.StatusSocket;
+import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.status.socket.StatusSocket;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,7 +21,7 @@ final class StatusReports {
     private StatusReports() {}
 
     /** Starts to answer {@code tutti status}, if it can. */
-    static Optional<StatusSocket> serve(RendezvousServer server, JobPlan plan, JobFolder folder) {
+    static Optional<StatusSocket> serve(CoordinatorServer server, JobPlan plan, JobFolder folder) {
         String id = Long.toString(ProcessHandle.current().pid());
         Optional<StatusSocket> socket = StatusSocket.open(
                 folder::status,
@@ -44,7 +44,7 @@ final class StatusReports {
     }
 
     /** Returns lines for standard error, or nothing if the report takes too long or the user presses Ctrl-C again. */
-    static String last(RendezvousServer server) {
+    static String last(CoordinatorServer server) {
         AtomicReference<String> text = new AtomicReference<>("");
         Thread asking = Thread.ofPlatform()
                 .daemon()

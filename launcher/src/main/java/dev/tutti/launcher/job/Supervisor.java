@@ -4,8 +4,8 @@ import dev.tutti.launcher.output.JobOutput;
 import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.runtime.rendezvous.RendezvousServer;
-import dev.tutti.runtime.rendezvous.StatusSocket;
+import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.status.socket.StatusSocket;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.time.Duration;
@@ -59,7 +59,7 @@ public final class Supervisor implements AutoCloseable {
     private @Nullable StatusSocket statusSocket;
 
     private volatile @Nullable Hosts hosts;
-    private volatile @Nullable RendezvousServer rendezvous;
+    private volatile @Nullable CoordinatorServer rendezvous;
     private volatile boolean keepGoing;
 
     public Supervisor() throws IOException {
@@ -88,7 +88,7 @@ public final class Supervisor implements AutoCloseable {
         this.hosts = hosts;
         Verdict verdict;
         String report;
-        try (RendezvousServer server = RendezvousServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
+        try (CoordinatorServer server = CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
             rendezvous = server;
             server.onExpulsion((rank, how) -> events.add(new Ended(RankExit.expelled(rank, how))));
             tree.awaitAdoption();
@@ -116,7 +116,7 @@ public final class Supervisor implements AutoCloseable {
         return events.stream().anyMatch(event -> !(event instanceof Ended(RankExit ending)) || ending.failed());
     }
 
-    private synchronized void start(int rank, Hosts hosts, RendezvousServer server, JobOutput console)
+    private synchronized void start(int rank, Hosts hosts, CoordinatorServer server, JobOutput console)
             throws IOException {
         if (stopped) {
             return;
@@ -138,7 +138,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Runs on a thread of the rank's own, since a report may have to wait for the reader of the output. */
-    private void onExit(RankExit ending, RendezvousServer server, JobOutput console) throws InterruptedException {
+    private void onExit(RankExit ending, CoordinatorServer server, JobOutput console) throws InterruptedException {
         if (!keepGoing) {
             events.add(new Ended(ending));
         }
@@ -153,7 +153,7 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    private Verdict watch(JobPlan plan, RendezvousServer server) throws InterruptedException {
+    private Verdict watch(JobPlan plan, CoordinatorServer server) throws InterruptedException {
         List<RankExit> endings = new ArrayList<>();
         long statusDue = System.nanoTime() + STATUS_DELAY.toNanos();
         boolean serving = false;
@@ -178,7 +178,7 @@ public final class Supervisor implements AutoCloseable {
         return new Verdict(outcome.status(), outcome.report());
     }
 
-    private Verdict investigate(List<RankExit> endings, RendezvousServer server) throws InterruptedException {
+    private Verdict investigate(List<RankExit> endings, CoordinatorServer server) throws InterruptedException {
         long deadline = System.nanoTime() + GRACE.toNanos();
         RootCause blame = RootCause.of(endings, server.departures());
         while (!blame.certain()
@@ -193,7 +193,7 @@ public final class Supervisor implements AutoCloseable {
                                 .whereabouts(blame.cause().rank()));
     }
 
-    private synchronized void serveStatus(JobPlan plan, RendezvousServer server) {
+    private synchronized void serveStatus(JobPlan plan, CoordinatorServer server) {
         if (!stopped) {
             statusSocket = StatusReports.serve(server, plan, folder).orElse(null);
         }

@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.typesafe.config.ConfigRenderOptions;
 import com.typesafe.config.ConfigValueFactory;
-import dev.tutti.runtime.rendezvous.StatusFolders;
-import dev.tutti.runtime.rendezvous.StatusSocket;
-import dev.tutti.runtime.rendezvous.StatusSocket.Question;
+import dev.tutti.runtime.status.socket.StatusFolders;
+import dev.tutti.runtime.status.socket.StatusSocket;
+import dev.tutti.runtime.status.socket.StatusSocket.Question;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.nio.file.Files;

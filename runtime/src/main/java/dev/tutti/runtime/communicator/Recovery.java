@@ -99,7 +99,7 @@ final class Recovery {
     }
 
     private CommunicatorState gatherSurvivors(CommunicatorFactory child) {
-        Consensus roll = Consensus.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
+        ConsensusOperation roll = ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
         long[] contextIds;
         try {
             contextIds = roll.byPeer(roll.await());
@@ -113,7 +113,7 @@ final class Recovery {
     /** Fails the new communicator on the other ranks, which would wait there for this one. */
     private void withdraw(long[] contextIds, TuttiException cause) {
         int[] peers = IntStream.range(0, contextIds.length)
-                .filter(peer -> contextIds[peer] != Consensus.ABSENT)
+                .filter(peer -> contextIds[peer] != ConsensusOperation.ABSENT)
                 .toArray();
         MatchingContext unborn = communicator.registry().messages().openContext();
         unborn.connect(
@@ -124,13 +124,13 @@ final class Recovery {
         unborn.close();
     }
 
-    private Consensus vote(String call, int flags) {
-        return Consensus.start(communicator, call, agreements++, Integer.toUnsignedLong(flags), Recovery::all);
+    private ConsensusOperation vote(String call, int flags) {
+        return ConsensusOperation.start(communicator, call, agreements++, Integer.toUnsignedLong(flags), Recovery::all);
     }
 
     private static long[] all(long[] flags) {
         return new long[] {
-            Arrays.stream(flags).filter(given -> given != Consensus.ABSENT).reduce(-1, (a, b) -> a & b)
+            Arrays.stream(flags).filter(given -> given != ConsensusOperation.ABSENT).reduce(-1, (a, b) -> a & b)
         };
     }
 

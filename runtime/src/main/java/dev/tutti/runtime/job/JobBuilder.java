@@ -10,15 +10,15 @@ import dev.tutti.TuttiException;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.config.Mca;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.ThreadBootstrap;
+import dev.tutti.runtime.bootstrap.discovery.JobLocator;
+import dev.tutti.runtime.bootstrap.discovery.Launchers;
 import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
-import dev.tutti.runtime.rendezvous.Environment;
-import dev.tutti.runtime.rendezvous.Meeting;
-import dev.tutti.runtime.rendezvous.ThreadMeeting;
-import dev.tutti.runtime.startup.Invitation;
-import dev.tutti.runtime.startup.Launchers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -59,8 +59,8 @@ public final class JobBuilder implements Tutti.Builder {
     @Override
     public Job join() {
         Rendezvous given = rendezvous;
-        Optional<Invitation> place =
-                given == null ? Launchers.invitation(environment) : Optional.of(new Invitation.Addressed(given, false));
+        Optional<JobLocator> place =
+                given == null ? Launchers.invitation(environment) : Optional.of(new JobLocator.Addressed(given, false));
         int hostCores = environment.hostCores();
         Mca mca;
         try {
@@ -70,8 +70,8 @@ public final class JobBuilder implements Tutti.Builder {
             throw e;
         }
         try {
-            Meeting meeting = place.isEmpty()
-                    ? new ThreadMeeting(1).of(0)
+            BootstrapClient meeting = place.isEmpty()
+                    ? new ThreadBootstrap(1).of(0)
                     : place.get()
                             .accept(
                                     RankJob.timeout(place.get().rank(), mca.configuration()),
@@ -106,10 +106,10 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     /** Tells the other ranks why this one will not join, or they would wait for it. */
-    private static void apologise(Invitation place, TuttiException cause) {
+    private static void apologise(JobLocator place, TuttiException cause) {
         try {
-            Silence silence =
-                    new Silence(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
+            HeartbeatTimeouts silence =
+                    new HeartbeatTimeouts(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
             place.accept(new WaitTimeout(place.rank(), place.apologyLimit(), Duration.ofDays(1)), silence)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {

@@ -7,19 +7,19 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.JobListener;
 import dev.tutti.runtime.communicator.Communicators;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.group.TransportMap;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.IdleStrategy;
 import dev.tutti.runtime.progress.ProgressEngine;
-import dev.tutti.runtime.progress.Silence;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.registry.CommunicatorInspector;
-import dev.tutti.runtime.rendezvous.Departures;
-import dev.tutti.runtime.rendezvous.Meeting;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.status.StallWatch;
 import java.io.IOException;
@@ -34,17 +34,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One rank, from joining its job to leaving it. */
-final class RankJob implements Job, Departures, Runnable {
+final class RankJob implements Job, JobListener, Runnable {
     /** How long a close waits for a peer that takes nothing more. */
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
 
-    private final Meeting meeting;
+    private final BootstrapClient meeting;
     private final Configuration configuration;
     private final Runnable afterClose;
     private final Selector selector;
     private final ProgressEngine engine;
     private final MessageLayer messages;
-    private final Wiring wiring;
+    private final TransportSetup wiring;
     private final Runnable tick;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Communicators communicators;
@@ -59,7 +59,7 @@ final class RankJob implements Job, Departures, Runnable {
     private @Nullable StallWatch watch;
     private boolean watchStopped;
 
-    private RankJob(Meeting meeting, Configuration configuration, Selector selector, Runnable afterClose) {
+    private RankJob(BootstrapClient meeting, Configuration configuration, Selector selector, Runnable afterClose) {
         this.meeting = meeting;
         this.configuration = configuration;
         this.selector = selector;
@@ -68,11 +68,11 @@ final class RankJob implements Job, Departures, Runnable {
         engine = new ProgressEngine(selector, timeout);
         messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse, this::aborted);
         tick = messages::tick;
-        wiring = new Wiring(meeting, configuration, timeout);
+        wiring = new TransportSetup(meeting, configuration, timeout);
     }
 
     /** Joins; on a failure the other ranks are told, and everything is freed. */
-    static RankJob join(Meeting meeting, Configuration configuration, int hostCores, Runnable afterClose) {
+    static RankJob join(BootstrapClient meeting, Configuration configuration, int hostCores, Runnable afterClose) {
         RankJob job;
         try {
             job = new RankJob(meeting, configuration, Selector.open(), afterClose);
@@ -97,8 +97,8 @@ final class RankJob implements Job, Departures, Runnable {
         return new WaitTimeout(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
     }
 
-    static Silence silence(Configuration configuration) {
-        return new Silence(configuration
+    static HeartbeatTimeouts silence(Configuration configuration) {
+        return new HeartbeatTimeouts(configuration
                 .parameters(JobParameters.PREFIX)
                 .get(JobParameters.SILENCE_LIMIT)
                 .toMillis());

@@ -6,8 +6,8 @@ import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.runtime.bootstrap.ThreadBootstrap;
 import dev.tutti.runtime.progress.Threads;
-import dev.tutti.runtime.rendezvous.ThreadMeeting;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -38,7 +38,7 @@ final class ThreadJob<T extends @Nullable Object> {
     private final Configuration configuration;
     private final int hostCores;
     private final Tutti.RankFunction<T> program;
-    private final ThreadMeeting meeting;
+    private final ThreadBootstrap meeting;
     private final List<T> results;
     private final List<Thread> threads = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
@@ -50,7 +50,7 @@ final class ThreadJob<T extends @Nullable Object> {
         this.configuration = configuration;
         this.hostCores = hostCores;
         this.program = program;
-        meeting = new ThreadMeeting(size);
+        meeting = new ThreadBootstrap(size);
         results = new ArrayList<>(Collections.nCopies(size, null));
     }
 

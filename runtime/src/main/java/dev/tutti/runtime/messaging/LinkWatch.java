@@ -1,7 +1,7 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.progress.Silence;
-import dev.tutti.runtime.progress.Uptime;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.Uptime;
 import java.util.List;
 
 /**
@@ -22,11 +22,11 @@ final class LinkWatch {
     }
 
     private final Watched[] links;
-    private final Silence silence;
-    private final Liveness liveness;
+    private final HeartbeatTimeouts silence;
+    private final PeerDepartures liveness;
     private final Uptime uptime = new Uptime();
 
-    LinkWatch(List<Peer> peers, Silence silence, Liveness liveness) {
+    LinkWatch(List<Peer> peers, HeartbeatTimeouts silence, PeerDepartures liveness) {
         links = peers.stream().map(Watched::new).toArray(Watched[]::new);
         this.silence = silence;
         this.liveness = liveness;

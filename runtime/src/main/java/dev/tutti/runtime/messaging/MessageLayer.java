@@ -7,10 +7,10 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.MessagePoller;
 import dev.tutti.runtime.progress.ProgressEngine;
-import dev.tutti.runtime.progress.Silence;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
 import dev.tutti.transport.Transport;
@@ -34,7 +34,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private final int rank;
     private final int size;
     private final Matcher matcher;
-    private final Liveness liveness;
+    private final PeerDepartures liveness;
     private final BacklogBudget reserve;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
@@ -61,7 +61,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
         reserve = new BacklogBudget(engine);
-        liveness = new Liveness(this::fail, unreachable);
+        liveness = new PeerDepartures(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
         this.size = size;
@@ -105,7 +105,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     }
 
     /** Has each tick look after the links to some peers. */
-    public void watchLinks(BitSet ranks, Silence silence) {
+    public void watchLinks(BitSet ranks, HeartbeatTimeouts silence) {
         links = new LinkWatch(ranks.stream().mapToObj(this::peer).toList(), silence, liveness);
     }
 

@@ -3,11 +3,11 @@ package dev.tutti.system.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tutti.runtime.progress.Silence;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.discovery.Launchers;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
-import dev.tutti.runtime.rendezvous.Environment;
-import dev.tutti.runtime.rendezvous.Meeting;
-import dev.tutti.runtime.startup.Launchers;
 import dev.tutti.runtime.status.FinalLogs;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -25,12 +25,12 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The file through which the tasks of an srun step find each other. */
 class AnnouncementTest {
-    private static final Silence SILENCE = new Silence(120_000);
+    private static final HeartbeatTimeouts SILENCE = new HeartbeatTimeouts(120_000);
 
     @TempDir
     Path home;
 
-    private Meeting accept(int rank, int step, String secret, Duration timeout) {
+    private BootstrapClient accept(int rank, int step, String secret, Duration timeout) {
         Map<String, String> variables = new HashMap<>(Map.of(
                 "SLURM_JOB_ID", "7",
                 "SLURM_STEP_NUM_TASKS", "2",

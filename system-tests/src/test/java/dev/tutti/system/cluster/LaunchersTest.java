@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
-import dev.tutti.runtime.rendezvous.Environment;
-import dev.tutti.runtime.startup.Invitation;
-import dev.tutti.runtime.startup.Launchers;
+import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.discovery.JobLocator;
+import dev.tutti.runtime.bootstrap.discovery.Launchers;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -20,7 +20,7 @@ class LaunchersTest {
     private static final String STEP = "SLURM_JOB_ID=7 SLURM_PROCID=2 SLURM_STEP_NUM_TASKS=4 SLURM_SRUN_COMM_PORT=99 ";
     private static final String SRUN = STEP + "SLURM_STEP_ID=0 ";
 
-    static Optional<Invitation> find(String assignments) {
+    static Optional<JobLocator> find(String assignments) {
         Map<String, String> variables = new HashMap<>();
         for (String assignment : assignments.strip().split(" ", -1)) {
             String[] parts = assignment.split("=", 2);
@@ -59,15 +59,15 @@ class LaunchersTest {
         assertThat(find(SRUN + TORCHRUN + "TUTTI_SECRET=s").orElseThrow().rank())
                 .isEqualTo(1);
         assertThat(find(SRUN + TORCHRUN + "TUTTI_RANK=0 TUTTI_SIZE=2 TUTTI_RENDEZVOUS=a:1 TUTTI_SECRET=s"))
-                .contains(new Invitation.Addressed(new Rendezvous(0, 2, "a:1", "s"), false));
+                .contains(new JobLocator.Addressed(new Rendezvous(0, 2, "a:1", "s"), false));
     }
 
     @Test
     void theMastersPortIsUsedUnlessTorchrunsAgentHasIt() {
         assertThat(find(TORCHRUN + "TUTTI_SECRET=s"))
-                .contains(new Invitation.Addressed(new Rendezvous(1, 4, "[fd00::1]:29500", "s"), false));
+                .contains(new JobLocator.Addressed(new Rendezvous(1, 4, "[fd00::1]:29500", "s"), false));
         assertThat(find(TORCHRUN + "TUTTI_SECRET=s TORCHELASTIC_USE_AGENT_STORE=True"))
-                .contains(new Invitation.Addressed(new Rendezvous(1, 4, "[fd00::1]:29501", "s"), false));
+                .contains(new JobLocator.Addressed(new Rendezvous(1, 4, "[fd00::1]:29501", "s"), false));
     }
 
     @ParameterizedTest

@@ -1,0 +1,47 @@
+package dev.tutti.runtime.bootstrap;
+
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.transport.Secret;
+import java.net.InetAddress;
+import java.util.List;
+import java.util.Optional;
+
+/** One rank's seat where its job meets: there ranks swap addresses, and hear who has gone. */
+public interface BootstrapClient {
+    int rank();
+
+    int size();
+
+    /** Returns how many of the job's ranks share this one's heap. */
+    default int ranksInProcess() {
+        return 1;
+    }
+
+    Secret secret();
+
+    /** Returns the address from which this rank reached the meeting. */
+    InetAddress localAddress();
+
+    /** Waits until every rank has given some bytes, and returns them all. Throws if a rank goes first. */
+    List<byte[]> allgather(byte[] mine, WaitTimeout timeout);
+
+    /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
+    void listen(JobListener departures);
+
+    /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */
+    void accuse(int rank, String reason);
+
+    /** Sends a message to the job's monitor. It is lost if the server is. */
+    void toMonitor(byte[] message);
+
+    /**
+     * Leaves in good order, with the number of frames that each rank has yet to see all of. Returns a failure if this
+     * rank is the last, and the ranks' collectives were not the same.
+     */
+    Optional<TuttiException> leave(long[] framesSent, FinalLogs logs);
+
+    /** Leaves a job that this rank could not join. */
+    void fail(String how);
+}

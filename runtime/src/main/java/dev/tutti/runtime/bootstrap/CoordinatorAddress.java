@@ -1,0 +1,102 @@
+package dev.tutti.runtime.bootstrap;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.transport.network.Interfaces;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Where a rendezvous is: {@code host:port}, or several of them with commas between, of which any may work. */
+record CoordinatorAddress(String text, List<InetSocketAddress> names) {
+    private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:\\s/]+):(\\d{1,5})");
+
+    static CoordinatorAddress parse(String text) {
+        List<InetSocketAddress> names = new ArrayList<>();
+        for (String part : text.split(",", -1)) {
+            Matcher matcher = HOST_AND_PORT.matcher(part.strip());
+            int port = matcher.matches() ? Integer.parseInt(matcher.group(2)) : 0;
+            if (port < 1 || port > 65_535) {
+                throw new ConfigurationException(
+                        "The rendezvous \"" + text
+                                + "\" is not host:port, with a port from 1 to 65535, as in node1:7000 or [::1]:7000.",
+                        null);
+            }
+            names.add(InetSocketAddress.createUnresolved(matcher.group(1), port));
+        }
+        return new CoordinatorAddress(text, List.copyOf(names));
+    }
+
+    /** Returns the text that leads to a socket of this host; for the wildcard, by any of its interfaces. */
+    static String of(InetAddress bound, int port) throws IOException {
+        if (!bound.isAnyLocalAddress()) {
+            return write(bound, port);
+        }
+        List<String> all = Interfaces.ofThisHost().ports().stream()
+                .filter(each -> !each.address().isLoopbackAddress())
+                .map(each -> write(each.address(), port))
+                .distinct()
+                .toList();
+        if (all.isEmpty()) {
+            throw new IOException("this host has no address but loopback, so no other can reach it");
+        }
+        return String.join(",", all);
+    }
+
+    /**
+     * Returns what rank 0 listens on. A name may mean another address to other hosts than it does here, where it often
+     * means 127.0.1.1; so only a single number, or localhost, narrows the server to one address.
+     */
+    InetSocketAddress toServe() {
+        String host = names.getFirst().getHostString();
+        InetSocketAddress address = new InetSocketAddress(host, names.getFirst().getPort());
+        if (address.isUnresolved() && !beginsWithThisHost(host)) {
+            throw new ConfigurationException("The rendezvous " + text + " names a host that does not resolve.", null);
+        }
+        return isExact() ? address : new InetSocketAddress(address.getPort());
+    }
+
+    /** Returns whether it is one address, the same for every rank. */
+    boolean isExact() {
+        String host = names.getFirst().getHostString();
+        return names.size() == 1
+                && (host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+"));
+    }
+
+    /** Kubernetes publishes {@code pod.service} only some time after the pod has started. */
+    private static boolean beginsWithThisHost(String name) {
+        try {
+            return name.indexOf('.') > 0
+                    && Interfaces.ofThisHost().has(InetAddress.getByName(name.substring(0, name.indexOf('.'))));
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    /** Returns the addresses to try, the likeliest first. */
+    List<InetSocketAddress> resolve() throws IOException {
+        List<InetSocketAddress> addresses = new ArrayList<>();
+        for (InetSocketAddress name : names) {
+            try {
+                for (InetAddress address : InetAddress.getAllByName(name.getHostString())) {
+                    addresses.add(new InetSocketAddress(address, name.getPort()));
+                }
+            } catch (UnknownHostException _) {
+                // Another may resolve.
+            }
+        }
+        if (addresses.isEmpty()) {
+            throw new UnknownHostException("the name does not resolve");
+        }
+        return addresses.size() == 1 ? addresses : Interfaces.ofThisHost().likeliestFirst(addresses);
+    }
+
+    static String write(InetAddress address, int port) {
+        String host = Interfaces.literal(address);
+        return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
+    }
+}
