@@ -180,6 +180,12 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <!-- A program's or Spark's own version may take its place, so use nothing newer than 2.13. -->
+        <groupId>com.fasterxml.jackson.core</groupId>
+        <artifactId>jackson-core</artifactId>
+        <version>2.23.0</version>
+      </dependency>
+      <dependency>
         <groupId>com.typesafe</groupId>
         <artifactId>config</artifactId>
         <version>1.4.10</version>

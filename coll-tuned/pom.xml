@@ -16,5 +16,9 @@
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-coll-base</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -20,6 +20,10 @@
       <groupId>dev.tutti</groupId>
       <artifactId>tutti-transport-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The interposers that check and trace collectives. */
 @NullMarked
 module dev.tutti.coll.diagnostics {
+    requires com.fasterxml.jackson.core;
     requires dev.tutti;
     requires static jdk.jfr;
 

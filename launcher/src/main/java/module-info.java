@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The {@code tutti} command. It has no API. */
 @NullMarked
 module dev.tutti.launcher {
+    requires com.fasterxml.jackson.core;
     requires dev.tutti;
     requires dev.tutti.runtime;
     requires dev.tutti.transport;

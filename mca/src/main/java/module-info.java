@@ -20,6 +20,7 @@ module dev.tutti.mca {
     exports dev.tutti.mca;
     exports dev.tutti.mca.config to
             dev.tutti.base,
+            dev.tutti.coll.testkit,
             dev.tutti.launcher,
             dev.tutti.runtime,
             dev.tutti.tools;

@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The job: rendezvous, communicators, message matching, progress and failure. */
 @NullMarked
 module dev.tutti.runtime {
+    requires com.fasterxml.jackson.core;
     requires dev.tutti;
     requires dev.tutti.base;
     requires transitive dev.tutti.mca;

@@ -3,6 +3,7 @@ import org.jspecify.annotations.NullMarked;
 /** The commands of {@code tutti} that inspect, measure and simulate. It has no API. */
 @NullMarked
 module dev.tutti.tools {
+    requires com.fasterxml.jackson.core;
     requires dev.tutti;
     requires dev.tutti.base;
     requires dev.tutti.coll.tuned;

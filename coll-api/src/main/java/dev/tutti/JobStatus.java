@@ -84,11 +84,6 @@ public record JobStatus(List<Rank> ranks, List<Integer> cycle, List<String> find
     /** A message that no receive has matched. */
     public record Unmatched(int source, int tag, long bytes, String communicator) {}
 
-    /** Returns the report as one JSON object, whose keys are the names of the records' components. */
-    public String toJson() {
-        return StatusJson.of(this);
-    }
-
     /** Returns the report for people, in several lines. Ranks that do the same are listed together. */
     @Override
     public String toString() {

@@ -30,12 +30,4 @@ public interface Component {
     default Component boundTo(List<Component> all) {
         return this;
     }
-
-    /**
-     * Returns the class that is no longer taken from the class path once this instance is given in code: its own or, for
-     * a wrapper, that of the component inside.
-     */
-    default Class<?> replaces() {
-        return getClass();
-    }
 }

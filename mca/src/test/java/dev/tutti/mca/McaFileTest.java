@@ -52,8 +52,8 @@ class McaFileTest {
     @Test
     void whatOnlyOpenMpiHasIsListedAndTheRestApplies() {
         Configuration configuration = resolve(reading("""
-                btl = ^openib
-                pml = ob1
+                btl = self,openib
+                pml = ucx
                 fcoll = vulcan
                 coll_sm_priority = 99
                 coll_tuned_init_tree_fanout = 4

@@ -57,14 +57,14 @@ final class Collector {
         summary = new Summary(size);
         try {
             file = new TraceFile(path, Timeline.head(size, path));
+            timeline = new Timeline(
+                    file, IntStream.range(0, size).mapToObj(world::host).toList());
         } catch (IOException e) {
             throw new ConfigurationException(
                     "coll_trace_file: rank 0 cannot write " + path + " on " + world.host(0) + ": " + e.getMessage()
                             + ". Name a file in a folder that exists there and is writable.",
                     e);
         }
-        timeline = new Timeline(
-                file, IntStream.range(0, size).mapToObj(world::host).toList());
         write(() -> {});
     }
 

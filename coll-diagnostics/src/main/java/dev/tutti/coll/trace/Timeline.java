@@ -1,17 +1,21 @@
 package dev.tutti.coll.trace;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.typesafe.config.ConfigUtil;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tutti.Collective.Kind;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Words entries as events of the Trace Event Format. Each rank is a process, and each of its lanes a thread.
+ * Writes entries as events of the Trace Event Format. Each rank is a process, and each of its lanes a thread.
  *
  * <p>Viewers treat the id 0 specially, and want threads' ids to differ between processes. So rank r is the process r + 1,
  * and its lane n is the thread r + 1 + n × size; counted calls have lanes of their own, one for each kind.
@@ -21,22 +25,8 @@ final class Timeline {
     static final int VERSION = 1;
 
     private static final Kind[] KINDS = Kind.values();
-    private static final byte[] WHOLE = ascii(",\n{\"ph\":\"X\",\"pid\":");
-    private static final byte[] BEGINS = ascii(",\n{\"ph\":\"B\",\"pid\":");
-    private static final byte[] ENDS = ascii(",\n{\"ph\":\"E\",\"pid\":");
-    private static final byte[] WAITING =
-            ascii(",\n{\"ph\":\"i\",\"s\":\"g\",\"pid\":1,\"tid\":1,\"name\":\"still waiting\",\"ts\":");
-    private static final byte[] CALLS = ascii(",\"calls\":");
-    private static final byte[] FAILED = ascii(",\"failed\":true");
-    private static final byte[] TID = ascii(",\"tid\":");
-    private static final byte[] TS = ascii(",\"ts\":");
-    private static final byte[] DUR = ascii(",\"dur\":");
-    private static final byte[] CALL = ascii(",\"call\":");
-    private static final byte[] NO_ARGUMENTS = ascii(",\"args\":{}}");
-    private static final byte[] END = ascii("}}");
-
-    /** The room that an event's numbers and their names take at most. */
-    private static final int NUMBERS = 256;
+    private static final JsonFactory FACTORY =
+            new JsonFactoryBuilder().rootValueSeparator((String) null).build();
 
     private final TraceFile file;
     private final int size;
@@ -45,63 +35,86 @@ final class Timeline {
     /** For each rank, the calls that are written as begun and have not ended. */
     private final int[] unfinished;
 
-    // For each kind, the last site and its words.
-    private final @Nullable Site[] sites = new Site[KINDS.length];
-    private final byte[][] siteWords = new byte[KINDS.length][];
+    /** The text of the event that is being written. */
+    private final ByteArrayOutputStream event = new ByteArrayOutputStream();
 
-    private byte[] line = new byte[2 * NUMBERS];
-    private int used;
+    private final JsonGenerator json;
 
-    Timeline(TraceFile file, List<String> hosts) {
+    Timeline(TraceFile file, List<String> hosts) throws IOException {
         this.file = file;
         size = hosts.size();
         unfinished = new int[size];
+        json = FACTORY.createGenerator(event);
         for (int rank = 0; rank < size; rank++) {
-            describe("process_name", rank, rank + 1, "\"name\":" + quote("rank " + rank + " on " + hosts.get(rank)));
-            describe("process_sort_index", rank, rank + 1, "\"sort_index\":" + rank);
+            begin("M", rank, rank + 1);
+            beginArguments("process_name");
+            json.writeStringField("name", "rank " + rank + " on " + hosts.get(rank));
+            end();
+            begin("M", rank, rank + 1);
+            beginArguments("process_sort_index");
+            json.writeNumberField("sort_index", rank);
+            end();
         }
     }
 
     /** Returns the first event, which says what the file is. */
-    static String head(int size, String path) {
-        return "{\"ph\":\"M\",\"pid\":1,\"tid\":1,\"name\":\"tutti_trace\",\"args\":{\"version\":" + VERSION
-                + ",\"ranks\":" + size + ",\"started\":\"" + Instant.now() + "\",\"file\":" + quote(path) + "}}";
+    static String head(int size, String path) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            writeEventStart(json, "M", 0, 1);
+            json.writeStringField("name", "tutti_trace");
+            json.writeObjectFieldStart("args");
+            json.writeNumberField("version", VERSION);
+            json.writeNumberField("ranks", size);
+            json.writeStringField("started", Instant.now().toString());
+            json.writeStringField("file", path);
+            json.writeEndObject();
+            json.writeEndObject();
+        }
+        return text.toString();
     }
 
     void add(int rank, Batch.Entry entry) {
         Batch.Type type = entry.type();
-        int thread = thread(rank, entry);
+        Site site = entry.site();
+        boolean begins = type == Batch.Type.BEGIN;
         boolean ends = type == Batch.Type.END || type == Batch.Type.END_OF_FAILED;
-        unfinished[rank] += ends ? -1 : type == Batch.Type.BEGIN ? 1 : 0;
-        byte[] words = words(entry.site());
-        if (line.length < words.length + NUMBERS) {
-            line = new byte[words.length + NUMBERS];
+        unfinished[rank] += ends ? -1 : begins ? 1 : 0;
+        try {
+            begin(ends ? "E" : begins ? "B" : "X", rank, thread(rank, entry));
+            writeMicros("ts", ends ? entry.end() : entry.start());
+            if (!ends && !begins) {
+                writeMicros("dur", entry.end() - entry.start());
+            }
+            beginArguments(site.kind().toString());
+            if (type != Batch.Type.COUNTED) {
+                json.writeStringField("communicator", site.communicator());
+                json.writeStringField("component", site.component());
+                json.writeStringField("algorithm", site.algorithm());
+            }
+            json.writeNumberField("bytes", entry.bytes());
+            json.writeNumberField(type == Batch.Type.COUNTED ? "calls" : "call", entry.call());
+            if (type == Batch.Type.FAILED || type == Batch.Type.END_OF_FAILED) {
+                json.writeBooleanField("failed", true);
+            }
+            end();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        used = 0;
-        put(ends ? ENDS : type == Batch.Type.BEGIN ? BEGINS : WHOLE)
-                .number(rank + 1)
-                .put(TID)
-                .number(thread);
-        put(TS).micros(ends ? entry.end() : entry.start());
-        if (!ends && type != Batch.Type.BEGIN) {
-            put(DUR).micros(entry.end() - entry.start());
-        }
-        put(words).number(entry.bytes());
-        put(type == Batch.Type.COUNTED ? CALLS : CALL).number(entry.call());
-        if (type == Batch.Type.FAILED || type == Batch.Type.END_OF_FAILED) {
-            put(FAILED);
-        }
-        put(END);
-        file.add(line, used);
     }
 
     /** Marks the time if a call is unfinished. A viewer ends at the last event, so a hung call would have no width. */
     void markWaiting(long now) {
         if (Arrays.stream(unfinished).anyMatch(calls -> calls > 0)) {
-            used = 0;
-            put(WAITING).micros(now);
-            put(NO_ARGUMENTS);
-            file.add(line, used);
+            try {
+                begin("i", 0, 1);
+                json.writeStringField("s", "g"); // its scope is global
+                writeMicros("ts", now);
+                beginArguments("still waiting");
+                end();
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
         }
     }
 
@@ -110,7 +123,7 @@ final class Timeline {
         unfinished[rank] = 0;
     }
 
-    private int thread(int rank, Batch.Entry entry) {
+    private int thread(int rank, Batch.Entry entry) throws IOException {
         boolean counted = entry.type() == Batch.Type.COUNTED;
         int lane = entry.lane();
         int row = counted ? 1 + entry.site().kind().ordinal() : lane == 0 ? 0 : KINDS.length + lane;
@@ -118,70 +131,42 @@ final class Timeline {
         if (!namedThreads.get(thread)) {
             namedThreads.set(thread);
             String name = counted ? "counted calls" : lane == 0 ? "collectives" : "overlapping collectives";
-            describe("thread_name", rank, thread, "\"name\":" + quote(name));
+            begin("M", rank, thread);
+            beginArguments("thread_name");
+            json.writeStringField("name", name);
+            end();
         }
         return thread;
     }
 
-    /** Returns an event's text from its name up to the value of its bytes. */
-    @SuppressWarnings("ReferenceEquality") // A short cut only.
-    private byte[] words(Site site) {
-        int kind = site.kind().ordinal();
-        if (sites[kind] != site) {
-            sites[kind] = site;
-            String known = site.ranks() == 0
-                    ? ""
-                    : "\"communicator\":" + quote(site.communicator()) + ",\"component\":" + quote(site.component())
-                            + ",\"algorithm\":" + quote(site.algorithm()) + ",";
-            siteWords[kind] = (",\"name\":\"" + site.kind() + "\",\"args\":{" + known + "\"bytes\":").getBytes(UTF_8);
-        }
-        return siteWords[kind];
+    private void begin(String phase, int rank, int thread) throws IOException {
+        json.writeRaw(",\n");
+        writeEventStart(json, phase, rank, thread);
     }
 
-    private void describe(String name, int rank, int thread, String arguments) {
-        byte[] event = (",\n{\"ph\":\"M\",\"pid\":" + (rank + 1) + ",\"tid\":" + thread + ",\"name\":\"" + name
-                        + "\",\"args\":{" + arguments + "}}")
-                .getBytes(UTF_8);
-        file.add(event, event.length);
+    private static void writeEventStart(JsonGenerator json, String phase, int rank, int thread) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("ph", phase);
+        json.writeNumberField("pid", rank + 1);
+        json.writeNumberField("tid", thread);
     }
 
-    private Timeline put(byte[] bytes) {
-        System.arraycopy(bytes, 0, line, used, bytes.length);
-        used += bytes.length;
-        return this;
-    }
-
-    private void micros(long nanos) {
+    private void writeMicros(String key, long nanos) throws IOException {
         // An error in a clock's offset can put a first call before the start.
-        long time = Math.max(0, nanos);
-        number(time / 1000);
-        line[used++] = '.';
-        digits(time % 1000, 3);
+        json.writeNumberField(key, BigDecimal.valueOf(Math.max(0, nanos), 3));
     }
 
-    private Timeline number(long value) {
-        int count = 1;
-        for (long limit = 10; count < 19 && value >= limit; limit *= 10) {
-            count++;
-        }
-        digits(value, count);
-        return this;
+    private void beginArguments(String eventName) throws IOException {
+        json.writeStringField("name", eventName);
+        json.writeObjectFieldStart("args");
     }
 
-    private void digits(long value, int count) {
-        long rest = value;
-        for (int at = used + count - 1; at >= used; at--) {
-            line[at] = (byte) ('0' + rest % 10);
-            rest /= 10;
-        }
-        used += count;
-    }
-
-    private static String quote(String text) {
-        return ConfigUtil.quoteString(text);
-    }
-
-    private static byte[] ascii(String text) {
-        return text.getBytes(UTF_8);
+    /** Closes the arguments and the event, and hands its text to the file. */
+    private void end() throws IOException {
+        json.writeEndObject();
+        json.writeEndObject();
+        json.flush();
+        file.add(event.toByteArray(), event.size());
+        event.reset();
     }
 }

@@ -2,10 +2,11 @@ package dev.tutti.testkit.run;
 
 import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameter;
+import dev.tutti.mca.config.ComponentWrapper;
 import java.util.List;
 
 /** Stands in for the component under test, under its name. */
-abstract class ForwardingComponent<C extends Component> implements Component {
+abstract class ForwardingComponent<C extends Component> implements Component, ComponentWrapper {
     final C inner;
 
     ForwardingComponent(C inner) {
@@ -28,7 +29,7 @@ abstract class ForwardingComponent<C extends Component> implements Component {
     }
 
     @Override
-    public Class<?> replaces() {
-        return inner.replaces();
+    public Class<?> wrappedClass() {
+        return inner.getClass();
     }
 }

@@ -44,10 +44,7 @@ public record StartupCache(Path folder) {
     public static List<String> rankOptions(List<String> jvmOptions, double percentForHeap, ClassPath classPath) {
         return current()
                 .filter(cache -> Files.isReadable(cache.ranks())
-                        && classPath
-                                .toString()
-                                .startsWith(
-                                        Distribution.forRanks(ClassPath.of()).toString())
+                        && classPath.toString().startsWith(Distribution.cached().toString())
                         && jvmOptions.stream().allMatch(option -> option.matches(HARMLESS_OPTION))
                         && (double) memory() * percentForHeap / 100 < LARGEST_HEAP)
                 .map(cache -> List.of(

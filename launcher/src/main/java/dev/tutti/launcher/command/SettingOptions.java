@@ -76,7 +76,7 @@ public final class SettingOptions {
         mcaFiles.forEach(builder::mcaFile);
         List<String> folders = new ArrayList<>(pluginFolders);
         for (int i = 0; i < assignments.size(); i += 2) {
-            OpenMpiParameters.set(builder, assignments.get(i), assignments.get(i + 1));
+            builder.set(assignments.get(i), assignments.get(i + 1), "--mca");
             if (assignments.get(i).equals(Mca.PLUGIN_PATH)) {
                 folders.add(assignments.get(i + 1));
             }

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Jars and folders of classes, in the order that they are searched. */
@@ -56,6 +57,10 @@ public record ClassPath(List<Path> entries) {
     public ClassPath then(ClassPath later) {
         return new ClassPath(
                 Stream.concat(entries.stream(), later.entries.stream()).toList());
+    }
+
+    ClassPath filter(Predicate<Path> wanted) {
+        return new ClassPath(entries.stream().filter(wanted).toList());
     }
 
     /** Returns a loader that sees Tutti as the launcher has it, and then these entries. */

@@ -9,8 +9,8 @@ import org.slf4j.LoggerFactory;
 public final class Distribution {
     private static final String LOGGING_BINDING = "META-INF/services/org.slf4j.spi.SLF4JServiceProvider";
 
-    /** Something from each library on a rank's class path. */
-    private static final List<String> LANDMARKS = List.of(
+    /** One resource from each library of {@link #cached}. A program that has one brings its own version. */
+    private static final List<String> MARKER_RESOURCES = List.of(
             "dev/tutti/Tutti.class",
             "dev/tutti/mca/Mca.class",
             "org/slf4j/Logger.class",
@@ -40,15 +40,33 @@ public final class Distribution {
 
     /**
      * Returns a rank's class path. Tutti comes first, as the start-up cache requires, unless the program has its own
-     * version of something in it, which must win.
+     * version of something in it, which must win. Jackson comes last in any case: the cache holds none of it, and many
+     * programs have their own.
      */
     public static ClassPath forRanks(ClassPath program) {
-        ClassPath ours = library().then(ClassPath.of(jarOf(Distribution.class)));
+        ClassPath both;
         if (program.contains(LOGGING_BINDING)) {
-            return program.then(ours);
+            both = program.then(withoutLogging());
+        } else if (MARKER_RESOURCES.stream().anyMatch(program::contains)) {
+            both = program.then(cached());
+        } else {
+            both = cached().then(program);
         }
-        ours = ours.then(ClassPath.of(jarOf(LoggerFactory.getILoggerFactory().getClass())));
-        return LANDMARKS.stream().anyMatch(program::contains) ? program.then(ours) : ours.then(program);
+        return both.then(library().filter(Distribution::isJackson));
+    }
+
+    /** Returns the jars that a rank's class path must start with for the start-up cache to fit. */
+    public static ClassPath cached() {
+        return withoutLogging()
+                .then(ClassPath.of(jarOf(LoggerFactory.getILoggerFactory().getClass())));
+    }
+
+    private static ClassPath withoutLogging() {
+        return library().filter(jar -> !isJackson(jar)).then(ClassPath.of(jarOf(Distribution.class)));
+    }
+
+    private static boolean isJackson(Path jar) {
+        return jar.toFile().getName().startsWith("jackson-");
     }
 
     /** Returns the script that started the launcher. */

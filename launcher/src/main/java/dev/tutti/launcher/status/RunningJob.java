@@ -2,12 +2,13 @@ package dev.tutti.launcher.status;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.typesafe.config.ConfigRenderOptions;
-import com.typesafe.config.ConfigValueFactory;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
 import dev.tutti.runtime.status.socket.StatusFolders;
 import dev.tutti.runtime.status.socket.StatusSocket;
 import dev.tutti.runtime.status.socket.StatusSocket.Question;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.net.ConnectException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -61,11 +61,21 @@ public record RunningJob(Path socket, String description) {
                 .collect(Collectors.joining("\n"));
     }
 
-    public static String json(List<RunningJob> jobs) {
-        List<Map<String, String>> entries = jobs.stream()
-                .map(job -> Map.of("id", job.id(), "description", job.description))
-                .toList();
-        return ConfigValueFactory.fromMap(Map.of("jobs", entries)).render(ConfigRenderOptions.concise());
+    public static String json(List<RunningJob> jobs) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+            json.writeStartObject();
+            json.writeArrayFieldStart("jobs");
+            for (RunningJob job : jobs) {
+                json.writeStartObject();
+                json.writeStringField("id", job.id());
+                json.writeStringField("description", job.description);
+                json.writeEndObject();
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+        return text.toString();
     }
 
     /** Returns the launcher's process id, or else the serving rank's with a dash and its port. */

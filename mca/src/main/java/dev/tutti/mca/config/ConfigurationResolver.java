@@ -6,7 +6,6 @@ import dev.tutti.mca.discovery.ClassPathComponents;
 import dev.tutti.mca.discovery.LoadedComponent;
 import dev.tutti.mca.discovery.Plugins;
 import dev.tutti.mca.source.Assignment;
-import dev.tutti.mca.source.Precedence;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -14,6 +13,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -30,12 +30,12 @@ final class ConfigurationResolver {
     private final List<Assignment> pending;
     private final SettingTable settings = new SettingTable(Map.of());
     private final OpenMpiParameters openMpi = new OpenMpiParameters();
-    private final ComponentRegistry catalogue;
+    private final ComponentRegistry registry;
 
-    ConfigurationResolver(Map<String, Framework> frameworks, List<Assignment> assignments) {
+    ConfigurationResolver(Map<String, Framework> frameworks, Sources sources, ClassLoader loader) {
         this.frameworks = frameworks;
-        pending = new ArrayList<>(assignments);
-        catalogue = new ComponentRegistry(frameworks);
+        pending = sources.read(frameworks.keySet(), loader, openMpi);
+        registry = new ComponentRegistry(frameworks);
     }
 
     void discover(List<Component> instances, ClassLoader loader, Plugins plugins) {
@@ -45,24 +45,24 @@ final class ConfigurationResolver {
 
         Set<Class<?>> given = new HashSet<>();
         for (Component instance : instances) {
-            given.add(instance.replaces());
-            catalogue.add(new LoadedComponent(instance, ClassPathComponents.versionOf(instance.getClass()), "code"));
+            given.add(instance instanceof ComponentWrapper wrapper ? wrapper.wrappedClass() : instance.getClass());
+            registry.add(new LoadedComponent(instance, ClassPathComponents.versionOf(instance.getClass()), "code"));
         }
         for (LoadedComponent found : ClassPathComponents.components(loader, given)) {
-            catalogue.addIfRelevant(found);
+            registry.addIfRelevant(found);
         }
         Setting path = settings.get(Mca.PLUGIN_PATH);
         for (LoadedComponent found : plugins.load(Mca.splitPaths(path.value()), path.toString(), loader)) {
-            catalogue.add(found);
+            registry.add(found);
         }
     }
 
     Configuration resolve(Map<String, List<Parameter<?>>> groups) {
-        List<InstalledComponent> found = catalogue.installed();
+        List<InstalledComponent> found = registry.installed();
         List<Component> allowed = resolveLists(found);
         List<InstalledComponent> bound = new ArrayList<>();
         for (InstalledComponent each : found) {
-            bound.add(catalogue.bind(each, allowed));
+            bound.add(registry.bind(each, allowed));
         }
 
         Set<String> prefixes = new HashSet<>(groups.keySet());
@@ -77,9 +77,7 @@ final class ConfigurationResolver {
 
         List<Assignment> ours = new ArrayList<>();
         for (Assignment each : pending) {
-            if ((each.level() != Precedence.MCA_FILE && each.level() != Precedence.OPEN_MPI_ENVIRONMENT)
-                    || settings.names().contains(each.name())
-                    || !openMpi.setsAside(each, settings.names())) {
+            if (settings.names().contains(each.name()) || !openMpi.ignores(each, settings.names())) {
                 ours.add(each);
             }
         }
@@ -95,10 +93,9 @@ final class ConfigurationResolver {
             settings.declare(name, name, ComponentList.parameter(framework, found), "the framework " + name);
             List<Assignment> lists = new ArrayList<>();
             for (Assignment list : take(name)) {
-                if (list.level() == Precedence.MCA_FILE) {
-                    openMpi.trim(list, settings.get(name)).ifPresent(lists::add);
-                } else {
-                    lists.add(list);
+                Optional<Assignment> ours = openMpi.withoutTheirComponents(list, settings.get(name));
+                if (ours.isPresent()) {
+                    lists.add(ours.get());
                 }
             }
             settings.assign(lists);

@@ -144,11 +144,11 @@ public final class Mca implements AutoCloseable {
          */
         public Mca open() {
             ClassLoader program = loader == null ? ClassPathComponents.contextLoader() : loader;
-            ConfigurationResolver resolution = new ConfigurationResolver(frameworks, sources.read(frameworks.keySet(), program));
+            ConfigurationResolver resolver = new ConfigurationResolver(frameworks, sources, program);
             Plugins plugins = new Plugins();
             try {
-                resolution.discover(instances, program, plugins);
-                Configuration configuration = resolution.resolve(groups);
+                resolver.discover(instances, program, plugins);
+                Configuration configuration = resolver.resolve(groups);
                 if (!configuration.ignored().isEmpty()) {
                     LoggerFactory.getLogger(Mca.class)
                             .warn(

@@ -25,23 +25,25 @@ final class Sources {
     Properties properties = System.getProperties();
 
     /** Returns every assignment, weakest first. */
-    List<Assignment> read(Set<String> frameworks, ClassLoader loader) {
-        String handoff = environment.getOrDefault(LauncherSettings.VARIABLE, "");
-        List<Assignment> handed = handoff.isEmpty() ? List.of() : LauncherSettings.decode(handoff);
-        List<Assignment> all = new ArrayList<>(handed);
-        all.addAll(readHocon(frameworks, loader, handoff.isEmpty()));
-        for (Path file : mcaFiles) {
-            all.addAll(McaFile.read(file));
+    List<Assignment> read(Set<String> frameworks, ClassLoader loader, OpenMpiParameters openMpi) {
+        String encoded = environment.getOrDefault(LauncherSettings.VARIABLE, "");
+        List<Assignment> fromLauncher = encoded.isEmpty() ? List.of() : LauncherSettings.decode(encoded);
+        List<Assignment> all = new ArrayList<>(fromLauncher);
+        for (List<Assignment> config : readHocon(frameworks, loader, encoded.isEmpty())) {
+            all.addAll(ProcessSettings.unambiguous(openMpi.translate(config)));
         }
-        List<Assignment> variables = new ArrayList<>(ProcessSettings.ofOpenMpiEnvironment(environment));
-        variables.addAll(ProcessSettings.ofEnvironment(environment));
+        for (Path file : mcaFiles) {
+            all.addAll(openMpi.translate(McaFile.read(file)));
+        }
+        List<Assignment> variables = openMpi.translate(ProcessSettings.ofOpenMpiEnvironment(environment));
+        variables.addAll(ProcessSettings.unambiguous(openMpi.translate(ProcessSettings.ofEnvironment(environment))));
         for (Assignment variable : variables) {
-            if (!isInherited(variable, handed)) {
+            if (!isInherited(variable, fromLauncher)) {
                 all.add(variable);
             }
         }
-        all.addAll(ProcessSettings.ofProperties(properties));
-        all.addAll(code);
+        all.addAll(ProcessSettings.unambiguous(openMpi.translate(ProcessSettings.ofProperties(properties))));
+        all.addAll(openMpi.translate(code));
 
         List<Assignment> ordered = new ArrayList<>();
         for (Precedence level : Precedence.values()) {
@@ -54,7 +56,8 @@ final class Sources {
         return ordered;
     }
 
-    private List<Assignment> readHocon(Set<String> frameworks, ClassLoader loader, boolean lookOnClassPath) {
+    /** Returns the assignments of each HOCON configuration. */
+    private List<List<Assignment>> readHocon(Set<String> frameworks, ClassLoader loader, boolean lookOnClassPath) {
         boolean given = !configs.isEmpty() || !configFiles.isEmpty();
         URL application = given || !lookOnClassPath ? null : loader.getResource("application.conf");
         if (!given && application == null) {
@@ -62,21 +65,21 @@ final class Sources {
         }
         Hocon hocon = new Hocon(frameworks, loader, properties, environment);
         if (application != null) {
-            return hocon.read(application);
+            return List.of(hocon.read(application));
         }
-        List<Assignment> found = new ArrayList<>();
+        List<List<Assignment>> found = new ArrayList<>();
         for (Path file : configFiles) {
-            found.addAll(hocon.read(file));
+            found.add(hocon.read(file));
         }
         for (Config config : configs) {
-            found.addAll(hocon.read(config));
+            found.add(hocon.read(config));
         }
         return found;
     }
 
     /** The launcher's copy of a variable is the better one: it knows the folder that a relative path starts from. */
-    private static boolean isInherited(Assignment variable, List<Assignment> handed) {
-        for (Assignment other : handed) {
+    private static boolean isInherited(Assignment variable, List<Assignment> fromLauncher) {
+        for (Assignment other : fromLauncher) {
             if (other.source().equals(variable.source()) && other.text().equals(variable.text())) {
                 return true;
             }

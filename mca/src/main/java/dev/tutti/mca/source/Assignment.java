@@ -31,7 +31,12 @@ public record Assignment(String name, String text, Precedence level, String sour
         return new Assignment(name, other, level, source, folder);
     }
 
-    /** Returns the words that open every message about it. */
+    /** Returns the assignment that this one stands for. Its source still tells what the user wrote. */
+    public Assignment translated(String otherName, String otherText) {
+        return new Assignment(otherName, otherText, level, source + ", as " + name + " = " + text, folder);
+    }
+
+    /** Returns the name, the text and the source, for the start of a message. */
     public String describe() {
         return name + " = \"" + text + "\" (from " + source + ")";
     }

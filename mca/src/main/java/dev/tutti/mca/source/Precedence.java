@@ -9,5 +9,10 @@ public enum Precedence {
     /** The launcher's flags and system properties, as a rank sees them. */
     LAUNCHER,
     PROPERTY,
-    CODE
+    CODE;
+
+    /** Returns whether Open MPI may read the same source. */
+    public boolean isSharedWithOpenMpi() {
+        return this == MCA_FILE || this == OPEN_MPI_ENVIRONMENT;
+    }
 }

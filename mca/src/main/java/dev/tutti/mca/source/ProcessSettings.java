@@ -28,12 +28,12 @@ public final class ProcessSettings {
         return unambiguous(found);
     }
 
-    /** Returns what Open MPI's variables set for tuned, the one component whose parameters both libraries share. */
+    /** Returns what Open MPI's {@code OMPI_MCA_} variables set. */
     public static List<Assignment> ofOpenMpiEnvironment(Map<String, String> environment) {
         List<Assignment> found = new ArrayList<>();
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
-            if (key.startsWith(OPEN_MPI_VARIABLE + "coll_tuned_")) {
+            if (key.startsWith(OPEN_MPI_VARIABLE)) {
                 found.add(Assignment.of(
                         key.substring(OPEN_MPI_VARIABLE.length()),
                         variable.getValue(),
@@ -57,7 +57,7 @@ public final class ProcessSettings {
     }
 
     /** Refuses two spellings of one name with different values, in a source that has no order to decide by. */
-    static List<Assignment> unambiguous(List<Assignment> assignments) {
+    public static List<Assignment> unambiguous(List<Assignment> assignments) {
         Map<String, Assignment> byName = new LinkedHashMap<>();
         for (Assignment assignment : assignments) {
             Assignment other = byName.put(assignment.name(), assignment);

@@ -103,6 +103,25 @@ class StartupIT {
     }
 
     @Test
+    void aJobLoadsNeitherTheToolsNorJackson(@TempDir Path folder) throws IOException {
+        Path rules = Files.writeString(folder.resolve("classic.conf"), "1 6 1 2 1 0 1 0 0");
+        Result result = Scenarios.run(2, "bcast 100", "--mca", "coll_tuned_dynamic_rules_filename", rules)
+                .env("JAVA_TOOL_OPTIONS", "-Xlog:class+load,class+path:file=" + folder.resolve("%p.log"))
+                .run();
+
+        result.succeeded();
+        try (Stream<Path> files = Files.list(folder)) {
+            assertThat(files.filter(file -> !file.equals(rules)))
+                    .as("the logs of the launcher and of two ranks")
+                    .hasSize(3)
+                    .allSatisfy(log -> assertThat(log)
+                            .content()
+                            .contains("dev.tutti.coll.tuned.rules.ClassicReader")
+                            .doesNotContain("com.fasterxml", "dev.tutti.tools", "lib/tools"));
+        }
+    }
+
+    @Test
     void aCacheThatCannotBeWrittenStopsNoJobButIsNamedOnRequest(@TempDir Path folder) throws IOException {
         Path file = Files.createFile(folder.resolve("a file"));
         assertThat(probe(Checkout.distribution(), file).out()).startsWith("0 false false");

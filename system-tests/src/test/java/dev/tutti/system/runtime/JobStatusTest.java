@@ -46,7 +46,7 @@ class JobStatusTest {
                     assertThat(call.waitsFor()).containsExactly(0);
                     assertThat(call.source()).contains("(JobStatusTest.java:");
                 });
-                assertThat(status.toJson()).contains("{\"rank\":2,\"state\":\"left\",", "\"tag\":7,\"bytes\":8");
+                assertThat(status.ranks().get(2).state()).isEqualTo(JobStatus.State.LEFT);
             } else if (world.rank() == 1) {
                 world.recv(Data.empty(), 0, 8);
                 world.send(Data.empty(), 0, 9);

@@ -1,52 +1,72 @@
 package dev.tutti.tools.info;
 
-import com.typesafe.config.ConfigRenderOptions;
-import com.typesafe.config.ConfigValueFactory;
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tutti.mca.Choice;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Setting;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.util.Map;
 
-/** An inventory for scripts. */
+/** Writes the listing of {@code tutti info} for scripts. */
 public final class JsonReport {
     private JsonReport() {}
 
-    public static String of(String version, InfoListing inventory) {
-        Map<String, Object> report = Map.of(
-                "version", version,
-                "components",
-                        inventory.components().stream()
-                                .map(JsonReport::component)
-                                .toList(),
-                "parameters",
-                        inventory.settings().stream().map(JsonReport::parameter).toList());
-        return ConfigValueFactory.fromMap(report)
-                .render(ConfigRenderOptions.concise().setFormatted(true));
+    public static String of(String version, InfoListing listing) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
+            json.writeStartObject();
+            json.writeStringField("version", version);
+            json.writeArrayFieldStart("components");
+            for (InfoListing.Entry entry : listing.components()) {
+                write(json, entry);
+            }
+            json.writeEndArray();
+            json.writeArrayFieldStart("parameters");
+            for (Setting setting : listing.settings()) {
+                write(json, setting);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        }
+        return text + "\n";
     }
 
-    private static Map<String, Object> component(InfoListing.Entry entry) {
+    private static void write(JsonGenerator json, InfoListing.Entry entry) throws IOException {
         InstalledComponent component = entry.installed();
-        return Map.of(
-                "framework", component.framework(),
-                "name", component.name(),
-                "description", component.description(),
-                "version", component.version(),
-                "origin", component.origin(),
-                "allowed", entry.allowed(),
-                "attributes", entry.attributes());
+        json.writeStartObject();
+        json.writeStringField("framework", component.framework());
+        json.writeStringField("name", component.name());
+        json.writeStringField("description", component.description());
+        json.writeStringField("version", component.version());
+        json.writeStringField("origin", component.origin());
+        json.writeBooleanField("allowed", entry.allowed());
+        json.writeObjectFieldStart("attributes");
+        for (Map.Entry<String, String> attribute : entry.attributes().entrySet()) {
+            json.writeStringField(attribute.getKey(), attribute.getValue());
+        }
+        json.writeEndObject();
+        json.writeEndObject();
     }
 
-    private static Map<String, Object> parameter(Setting setting) {
-        return Map.of(
-                "name", setting.name(),
-                "type", setting.type(),
-                "value", setting.value(),
-                "default", setting.defaultValue(),
-                "source", setting.source(),
-                "range", setting.range(),
-                "help", setting.help(),
-                "choices",
-                        setting.choices().stream()
-                                .map(choice -> Map.of("name", choice.name(), "description", choice.description()))
-                                .toList());
+    private static void write(JsonGenerator json, Setting setting) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("name", setting.name());
+        json.writeStringField("type", setting.type());
+        json.writeStringField("value", setting.value());
+        json.writeStringField("default", setting.defaultValue());
+        json.writeStringField("source", setting.source());
+        json.writeStringField("range", setting.range());
+        json.writeStringField("help", setting.help());
+        json.writeArrayFieldStart("choices");
+        for (Choice choice : setting.choices()) {
+            json.writeStartObject();
+            json.writeStringField("name", choice.name());
+            json.writeStringField("description", choice.description());
+            json.writeEndObject();
+        }
+        json.writeEndArray();
+        json.writeEndObject();
     }
 }

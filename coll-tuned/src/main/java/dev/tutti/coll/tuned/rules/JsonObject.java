@@ -2,10 +2,6 @@ package dev.tutti.coll.tuned.rules;
 
 import static dev.tutti.coll.tuned.rules.BrokenRulesException.quote;
 
-import com.typesafe.config.ConfigList;
-import com.typesafe.config.ConfigObject;
-import com.typesafe.config.ConfigValue;
-import com.typesafe.config.ConfigValueType;
 import dev.tutti.mca.text.Spelling;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,32 +9,31 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.TreeSet;
 
 /** An object of a JSON rules file, whose keys are checked and may be in either letter case. */
 final class JsonObject {
     private final String file;
-    private final ConfigValue self;
-    private final Map<String, ConfigValue> fields = new TreeMap<>();
+    private final JsonValue self;
+    private final Map<String, JsonValue> fields = new TreeMap<>();
 
-    JsonObject(String file, ConfigValue value, String what, Collection<String> keys) {
+    JsonObject(String file, JsonValue value, String what, Collection<String> keys) {
         this.file = file;
         this.self = value;
-        if (!(value instanceof ConfigObject object)) {
+        if (!(value instanceof JsonValue.Members members)) {
             throw broken(value, what + " must be an object, in { }");
         }
-        for (String written : new TreeSet<>(object.keySet())) {
+        for (Map.Entry<String, JsonValue> member : members.list()) {
+            String written = member.getKey();
             String key = written.strip().toLowerCase(Locale.ROOT);
-            ConfigValue field = object.getOrDefault(written, object);
+            JsonValue field = member.getValue();
             if (!keys.contains(key)) {
                 throw broken(
                         field,
                         "unknown key " + quote(written) + " in " + what + ". " + Spelling.didYouMean(key, keys)
                                 + "The keys are " + String.join(", ", keys));
             }
-            ConfigValue twin = fields.put(key, field);
-            if (twin != null) {
-                throw broken(line(twin) > line(field) ? twin : field, quote(key) + " comes twice in " + what);
+            if (fields.put(key, field) != null) {
+                throw broken(field, quote(key) + " comes twice in " + what);
             }
         }
     }
@@ -49,11 +44,10 @@ final class JsonObject {
 
     /** Returns a string, or a number as text. */
     String text(String key) {
-        ConfigValue value = required(key);
-        if (value.valueType() != ConfigValueType.STRING && value.valueType() != ConfigValueType.NUMBER) {
+        if (!(required(key) instanceof JsonValue.Text value)) {
             throw broken(key, quote(key) + " must be a string or a number");
         }
-        return String.valueOf(value.unwrapped()).strip();
+        return value.text().strip();
     }
 
     long number(String key, long most) {
@@ -74,49 +68,33 @@ final class JsonObject {
     }
 
     List<JsonObject> list(String key, String what, Collection<String> keys) {
-        if (!(required(key) instanceof ConfigList list)) {
+        if (!(required(key) instanceof JsonValue.Elements elements)) {
             throw broken(key, quote(key) + " must be a list, in [ ]");
         }
         List<JsonObject> objects = new ArrayList<>();
-        for (ConfigValue element : list) {
+        for (JsonValue element : elements.list()) {
             objects.add(new JsonObject(file, element, what, keys));
         }
         return objects;
     }
 
     int line(String key) {
-        return line(required(key));
+        return required(key).line();
     }
 
     BrokenRulesException broken(String key, String cause) {
         return broken(required(key), cause);
     }
 
-    private ConfigValue required(String key) {
-        ConfigValue value = fields.get(key);
+    private JsonValue required(String key) {
+        JsonValue value = fields.get(key);
         if (value == null) {
             throw broken(self, quote(key) + " is missing");
         }
         return value;
     }
 
-    private BrokenRulesException broken(ConfigValue value, String cause) {
-        return new BrokenRulesException(file, line(value), cause);
-    }
-
-    /**
-     * Returns the line of the first string or number in a value. The parser's own line for an object or list is too low
-     * by one for each line break that it has met between a key and its value.
-     */
-    private static int line(ConfigValue value) {
-        Collection<ConfigValue> parts = switch (value) {
-            case ConfigObject object -> object.values();
-            case ConfigList list -> list;
-            default -> List.of();
-        };
-        return parts.stream()
-                .mapToInt(JsonObject::line)
-                .min()
-                .orElse(Math.max(1, value.origin().lineNumber()));
+    private BrokenRulesException broken(JsonValue value, String cause) {
+        return new BrokenRulesException(file, value.line(), cause);
     }
 }

@@ -26,7 +26,7 @@ final class JsonReader {
     }
 
     Rules read(String text) {
-        JsonObject top = new JsonObject(file, StrictJson.parse(file, text), "the file", FILE_KEYS);
+        JsonObject top = new JsonObject(file, JsonValue.parse(file, text), "the file", FILE_KEYS);
         expect(top, "rule_file_version", "3");
         expect(top, "module", "tuned");
         JsonObject collectives = top.object(

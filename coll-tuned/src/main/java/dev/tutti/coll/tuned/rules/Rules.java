@@ -38,11 +38,26 @@ public record Rules(String file, List<Rule> list) {
             return "no rules";
         }
         try {
-            byte[] text = JsonWriter.write(this).getBytes(StandardCharsets.UTF_8);
+            byte[] text = canonicalText().getBytes(StandardCharsets.UTF_8);
             byte[] hash = MessageDigest.getInstance("SHA-256").digest(text);
             return list.size() + " rules with digest " + HexFormat.of().formatHex(hash, 0, 8);
         } catch (NoSuchAlgorithmException e) {
             throw new IllegalStateException("Every JVM has SHA-256.", e);
         }
+    }
+
+    /** Lists the rules by collective. It is not JSON, so that a job with a classic file loads no JSON library. */
+    private String canonicalText() {
+        StringBuilder text = new StringBuilder();
+        for (Kind kind : Kind.values()) {
+            for (Rule rule : list) {
+                if (rule.kind() == kind) {
+                    RuleOptions options = rule.tuning();
+                    text.append(List.of(kind, rule.ranks(), rule.placement(), rule.bytes(), rule.algorithm()))
+                            .append(List.of(options.fanout(), options.segmentBytes(), options.maxRequests()));
+                }
+            }
+        }
+        return text.toString();
     }
 }

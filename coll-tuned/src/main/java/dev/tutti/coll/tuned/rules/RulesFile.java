@@ -43,7 +43,7 @@ public final class RulesFile {
         for (String line : text.split("\n", -1)) {
             String start = line.strip();
             if (!start.isEmpty() && !start.startsWith("#") && !start.startsWith("//")) {
-                return start.startsWith("{") || start.startsWith("[");
+                return start.startsWith("{") || start.startsWith("[") || start.startsWith("/*");
             }
         }
         return false;

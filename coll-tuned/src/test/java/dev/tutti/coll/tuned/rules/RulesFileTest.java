@@ -125,6 +125,28 @@ class RulesFileTest {
     }
 
     @Test
+    void aFileThatAnEarlierTuneWroteStillOpens() {
+        assertThat(sample("written-by-tune.json").list())
+                .usingRecursiveFieldByFieldElementComparatorIgnoringFields("line")
+                .containsExactlyElementsOf(sample("rules.json").list());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"4096", "4096.0", "4.096e3", "04096", "\"4096\"", "\u00A04096", "/* 4 KiB */ 4096"})
+    void aJsonNumberMayBeSpeltInSeveralWays(String number) {
+        String text = "{'collectives': {'bcast': [{'rules': [{'alg': 1, 'msg_size_min': %s}]}]}}";
+        assertThat(parse(text.replace('\'', '"').formatted(number)).list())
+                .extracting(Rule::bytes)
+                .containsExactly(new Interval(4096, OPEN));
+    }
+
+    @Test
+    void eachRuleIsWrittenOnALineOfItsOwn() {
+        assertThat(JsonWriter.write(sample("rules.json")).lines().map(String::strip))
+                .contains("{ \"msg_size_min\" : 0, \"alg\" : \"chain\", \"faninout\" : 2, \"reqs\" : 8 }");
+    }
+
+    @Test
     void theDigestTellsApartRulesThatDifferInOneOption() {
         assertThat(parse("1 7 1 2 1 0 3 0 1024").digest())
                 .isNotEqualTo(parse("1 7 1 2 1 0 3 0 2048").digest());
@@ -148,15 +170,17 @@ class RulesFileTest {
             1;3;1;4 2147483647                   | 4 | ends where
             1;3;1;4 2;0 4 0 0 4;64 4 0 0 4       | 6 | If line 5 gives max_requests
             rule-file-version-3;0                | 1 | versions 1 and 2, not "3"
-            [1]                                  | 1 | must hold an object
+            [1]                                  | 1 | must be an object
             {;"module": "han", "collectives": {}}          | 2 | "module" must be tuned
             {;"rule_file_version": 4, "collectives": {}}   | 2 | must be 3
             {"module": "tuned"}                            | 1 | "collectives" is missing
             {"collectives": {;"alreduce": []}}             | 2 | Did you mean "allreduce"?
-            {"collectives": {"bcast": [],;"bcast": []}}    | 2 | duplicate
+            {"collectives": {"bcast": [],;"bcast": []}}    | 2 | comes twice
             {"collectives": {"bcast": [],;"BCAST": []}}    | 2 | comes twice
             {"collectives": {;"bcast": {}}}                | 2 | must be a list
             {"collectives": {;"bcast": [}}                 | 2 | not valid JSON
+            {"collectives": {;"bcast": [                   | 2 | at line 2
+            {"collectives": {}};{}                         | 2 | more follows
             {;include "other.json";}                       | 2 | not valid JSON
             {;"module": ${HOME}}                           | 2 | not valid JSON
             {"collectives": {"bcast":;[{"rules":;[{"seg_size": 1}]}]}}                     | 3 | "alg" is missing
@@ -182,7 +206,7 @@ class RulesFileTest {
         assertRefused(Files.writeString(folder.resolve("big"), "0" + " ".repeat(RulesFile.MOST_BYTES)), "1 MiB");
         assertRefused(Files.writeString(folder.resolve("deep"), "{\"a\":".repeat(100_000)), "nested more than");
         String oddQuotes = "{\"a\": \"\"\"x\"y\"\"\", \"b\": " + "[".repeat(100_000);
-        assertRefused(Files.writeString(folder.resolve("hidden"), oddQuotes), "triple quotes");
+        assertRefused(Files.writeString(folder.resolve("hidden"), oddQuotes), "not valid JSON");
     }
 
     private static void assertRefused(Path file, String cause) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.JobStatus;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.status.StatusJson;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
@@ -141,7 +142,7 @@ public final class StatusSocket implements AutoCloseable {
                 String answer = switch (Question.values()[asked]) {
                     case DESCRIPTION -> description;
                     case TEXT -> status.get().toString();
-                    case JSON -> status.get().toJson();
+                    case JSON -> StatusJson.of(status.get());
                 };
                 Channels.newOutputStream(client).write(answer.getBytes(UTF_8));
             }

@@ -1,0 +1,107 @@
+package dev.tutti.mca;
+
+import static dev.tutti.mca.Fixtures.properties;
+import static dev.tutti.mca.Fixtures.refusal;
+import static dev.tutti.mca.Fixtures.resolve;
+import static dev.tutti.mca.Fixtures.setting;
+import static dev.tutti.mca.Fixtures.standard;
+import static dev.tutti.mca.Fixtures.write;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Framework;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class OpenMpiParametersTest {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            btl                | self,vader    | transport                | shm
+            btl                | sm, vader,tcp | transport                | shm,tcp
+            btl                | ^openib,tcp   | transport                | ^tcp
+            btl                | ^openib       | transport                | ''
+            btl_tcp_if_include | eth0          | transport_tcp_if_include | eth0
+            pml                | ob1           | transport                | ''
+            pml                | ^ucx          | transport                | ''
+            """)
+    void aParameterMeansTheSameInEverySource(String name, String value, String ours, String meaning) {
+        for (List<Mca.Builder> sources : List.of(inOurSources(name, value), inSharedSources(name, value))) {
+            assertThat(sources).map(Fixtures::resolve).allSatisfy(configuration -> {
+                assertThat(configuration.setting(ours).orElseThrow().value()).isEqualTo(meaning);
+                assertThat(configuration.ignored()).isEmpty();
+            });
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            btl | self,vader,openib | nothing like "openib"
+            btl | tcp,^vader        | both include and exclude
+            pml | ucx               | like ob1
+            """)
+    void whatTuttiLacksIsRefusedUnlessOpenMpiMayReadTheSourceToo(String name, String value, String cause) {
+        inOurSources(name, value).forEach(source -> refusal(source).hasMessageContainingAll(value, cause));
+        assertThat(inSharedSources(name, value)).map(Fixtures::resolve).allSatisfy(configuration -> {
+            assertThat(configuration.settings()).noneMatch(Setting::isSet);
+            assertThat(configuration.ignored()).singleElement().asString().contains(value);
+        });
+    }
+
+    @Test
+    void theVariablesThatMpirunSetsForItselfAreNotRead() {
+        Configuration configuration =
+                resolve(withTransports().environment(Map.of("OMPI_MCA_ess", "pmi", "OMPI_MCA_coll", "basic")));
+
+        assertThat(configuration.settings()).noneMatch(Setting::isSet);
+        assertThat(configuration.ignored()).isEmpty();
+    }
+
+    @Test
+    void twoVariablesMayNotChooseDifferentTransports() {
+        refusal(withTransports().environment(Map.of("TUTTI_MCA_btl", "vader", "TUTTI_MCA_transport", "tcp")))
+                .hasMessageContainingAll("contradicts", "TUTTI_MCA_btl", "TUTTI_MCA_transport");
+    }
+
+    @Test
+    void aRankSeesTheLaunchersFlagAboveAVariableThatBothHave() {
+        Map<String, String> environment = new HashMap<>(Map.of("OMPI_MCA_btl", "self,tcp"));
+        environment.putAll(resolve(withTransports().environment(environment).set("btl", "vader", "--mca"))
+                .handoff());
+
+        assertThat(setting(withTransports().environment(environment), "transport"))
+                .hasToString("transport = \"shm\" (from --mca, as btl = vader)");
+    }
+
+    private List<Mca.Builder> inOurSources(String name, String value) {
+        Path hocon = write(folder.resolve("a.conf"), "tutti." + name + " = \"" + value + "\"");
+        return List.of(
+                withTransports().set(name, value, "--mca"),
+                withTransports().systemProperties(properties("tutti." + name, value)),
+                withTransports().environment(Map.of("TUTTI_MCA_" + name, value)),
+                withTransports().configFile(hocon));
+    }
+
+    private List<Mca.Builder> inSharedSources(String name, String value) {
+        return List.of(
+                withTransports().mcaFile(write(folder.resolve("mca-params.conf"), name + " = " + value)),
+                withTransports().environment(Map.of("OMPI_MCA_" + name, value)));
+    }
+
+    private static Mca.Builder withTransports() {
+        return standard()
+                .framework(new Framework("transport", Component.class, "Transports."))
+                .component(new Fixtures.Stub("transport", "shm", List.of()))
+                .component(new Fixtures.Stub("transport", "tcp", List.of(Parameter.text("if_include", ""))));
+    }
+}
