@@ -38,7 +38,7 @@ final class ArgumentCheck {
     // Not a pattern switch: that is linked on first use, and then tries each type in turn.
     @NotInlined
     void check(Collective call) {
-        switch (Calls.kind(given(call, "call"))) {
+        switch (Calls.kind(required(call, "call"))) {
             case BARRIER -> {}
             case BCAST -> bcast((Collective.Bcast) call);
             case GATHER -> gather((Collective.Gather) call);
@@ -63,17 +63,17 @@ final class ArgumentCheck {
     private void neighbors(Collective call) {
         switch (call.kind()) {
             case NEIGHBOR_ALLGATHER -> {
-                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
-                apart(call.input(), call.output());
+                checkDivisible(required(call.output(), RECEIVE), RECEIVE, sources());
+                checkDisjoint(call.input(), call.output());
             }
             case NEIGHBOR_ALLGATHERV ->
-                apart(
+                checkDisjoint(
                         call.input(),
                         blocks(call.outputBlocks(), RECEIVE, sources()).packed());
             case NEIGHBOR_ALLTOALL -> {
-                divisible(given(call.input(), SEND), SEND, destinations());
-                divisible(given(call.output(), RECEIVE), RECEIVE, sources());
-                apart(call.input(), call.output());
+                checkDivisible(required(call.input(), SEND), SEND, destinations());
+                checkDivisible(required(call.output(), RECEIVE), RECEIVE, sources());
+                checkDisjoint(call.input(), call.output());
             }
             default -> neighborAlltoall(call.inputBlocks(), call.outputBlocks());
         }
@@ -81,7 +81,7 @@ final class ArgumentCheck {
 
     @NotInlined
     private void bcast(Collective.Bcast call) {
-        Data data = given(call.data(), "data");
+        Data data = required(call.data(), "data");
         if (!isRoot(call.root()) && takesPart(call.root())) {
             writable(data, "data");
         }
@@ -89,28 +89,28 @@ final class ArgumentCheck {
 
     @NotInlined
     private void allgather(Data send, Data receive) {
-        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        checkDivisible(required(receive, RECEIVE), RECEIVE, peers);
         if (separate(send, receive) && !inter) {
-            holds(receive, RECEIVE, send, size);
+            checkSize(receive, RECEIVE, send, size);
         }
     }
 
     @NotInlined
     private void alltoall(Data send, Data receive) {
-        divisible(given(send, SEND), SEND, peers);
-        divisible(given(receive, RECEIVE), RECEIVE, peers);
+        checkDivisible(required(send, SEND), SEND, peers);
+        checkDivisible(required(receive, RECEIVE), RECEIVE, peers);
         if (separate(send, receive) && !inter) {
-            holds(receive, RECEIVE, send, 1);
+            checkSize(receive, RECEIVE, send, 1);
         }
     }
 
     @NotInlined
     private void reduction(Data send, @Nullable Data receive, Op op) {
-        given(op, "op").unit(given(send, SEND).type());
-        Data result = given(receive, RECEIVE);
+        required(op, "op").unit(required(send, SEND).type());
+        Data result = required(receive, RECEIVE);
         if (separate(send, result)) {
             op.unit(result.type());
-            holds(result, RECEIVE, send, 1);
+            checkSize(result, RECEIVE, send, 1);
         }
     }
 
@@ -127,30 +127,30 @@ final class ArgumentCheck {
         if (root && !inter) {
             reduction(call.send(), call.receive(), call.op());
         } else if (root) {
-            given(call.op(), "op").unit(writable(call.receive(), RECEIVE).type());
+            required(call.op(), "op").unit(writable(call.receive(), RECEIVE).type());
         } else if (takesPart(call.root())) {
-            given(call.op(), "op").unit(given(call.send(), SEND).type());
+            required(call.op(), "op").unit(required(call.send(), SEND).type());
         }
     }
 
     private void gather(Collective.Gather call) {
-        Data send = given(call.send(), SEND);
+        Data send = required(call.send(), SEND);
         if (isRoot(call.root())) {
             Data receive = writable(call.receive(), RECEIVE);
             if (!inter && separate(send, receive)) {
-                holds(receive, RECEIVE, send, size);
+                checkSize(receive, RECEIVE, send, size);
             }
-            divisible(receive, RECEIVE, peers);
+            checkDivisible(receive, RECEIVE, peers);
         }
     }
 
     private void scatter(Collective.Scatter call) {
         if (isRoot(call.root())) {
-            Data send = given(call.send(), SEND);
+            Data send = required(call.send(), SEND);
             if (!inter && send != call.receive() && separate(send, call.receive())) {
-                holds(send, SEND, call.receive(), size);
+                checkSize(send, SEND, call.receive(), size);
             }
-            divisible(send, SEND, peers);
+            checkDivisible(send, SEND, peers);
         } else if (takesPart(call.root())) {
             writable(call.receive(), RECEIVE);
         }
@@ -164,7 +164,7 @@ final class ArgumentCheck {
                 ownBlock(call.send(), receive);
             }
         } else if (takesPart(call.root())) {
-            given(call.send(), SEND);
+            required(call.send(), SEND);
         }
     }
 
@@ -173,8 +173,8 @@ final class ArgumentCheck {
         if (isRoot(call.root())) {
             Blocks send = blocks(call.send(), SEND, peers);
             if (!inter && receive != null) {
-                apart(send.packed(), receive);
-                holds(receive, RECEIVE, send.block(rank), 1);
+                checkDisjoint(send.packed(), receive);
+                checkSize(receive, RECEIVE, send.block(rank), 1);
             }
         } else if (takesPart(call.root())) {
             writable(receive, RECEIVE);
@@ -183,7 +183,7 @@ final class ArgumentCheck {
 
     private void ownBlock(@Nullable Data send, Blocks receive) {
         if (separate(send == null ? receive.packed() : send, receive.packed()) && send != null && !inter) {
-            holds(receive.block(rank), RECEIVE, send, 1);
+            checkSize(receive.block(rank), RECEIVE, send, 1);
         }
     }
 
@@ -194,38 +194,38 @@ final class ArgumentCheck {
             separate(output, output);
         } else {
             Blocks sent = blocks(send, SEND, peers);
-            apart(sent.packed(), output);
+            checkDisjoint(sent.packed(), output);
             if (!inter) {
-                holds(received.block(rank), RECEIVE, sent.block(rank), 1);
+                checkSize(received.block(rank), RECEIVE, sent.block(rank), 1);
             }
         }
     }
 
     private void reduceScatter(Collective.ReduceScatter call) {
         Blocks send = blocks(call.send(), SEND, size);
-        given(call.op(), "op").unit(send.packed().type());
+        required(call.op(), "op").unit(send.packed().type());
         Data receive = call.receive();
         if (receive == null) {
             separate(send.packed(), send.packed());
         } else {
-            apart(send.packed(), receive);
-            holds(receive, RECEIVE, send.block(rank), 1);
+            checkDisjoint(send.packed(), receive);
+            checkSize(receive, RECEIVE, send.block(rank), 1);
         }
     }
 
     private void reduceScatterBlock(Collective.ReduceScatterBlock call) {
-        int unit = given(call.op(), "op").unit(given(call.send(), SEND).type());
+        int unit = required(call.op(), "op").unit(required(call.send(), SEND).type());
         if (separate(call.send(), call.receive())) {
-            holds(call.send(), SEND, call.receive(), size);
+            checkSize(call.send(), SEND, call.receive(), size);
         }
-        divisible(call.send(), SEND, size);
+        checkDivisible(call.send(), SEND, size);
         if (unit > 0 && call.send().bytes() / size % unit != 0) {
             throw new BadArgumentException(SEND, "its " + size + " blocks would cut an element in two.");
         }
     }
 
     private void neighborAlltoall(@Nullable Blocks send, @Nullable Blocks receive) {
-        apart(
+        checkDisjoint(
                 blocks(send, SEND, destinations()).packed(),
                 blocks(receive, RECEIVE, sources()).packed());
     }
@@ -245,8 +245,8 @@ final class ArgumentCheck {
 
     /** Checks a pair of buffers, and returns false for the in-place form. */
     private boolean separate(Data send, Data receive) {
-        if (send != receive || given(send, SEND).bytes() == 0) {
-            apart(send, receive);
+        if (send != receive || required(send, SEND).bytes() == 0) {
+            checkDisjoint(send, receive);
             return true;
         }
         if (inter) {
@@ -257,22 +257,22 @@ final class ArgumentCheck {
     }
 
     @NotInlined
-    private static void apart(Data send, Data receive) {
-        if (given(send, SEND).overlaps(writable(receive, RECEIVE))) {
+    private static void checkDisjoint(Data send, Data receive) {
+        if (required(send, SEND).overlaps(writable(receive, RECEIVE))) {
             throw new BadArgumentException(
                     RECEIVE, "overlaps send. Give separate memory, or use the call's in-place form, with one buffer.");
         }
     }
 
     @NotInlined
-    private static void holds(Data data, String argument, Data block, int blocks) {
+    private static void checkSize(Data data, String argument, Data block, int blocks) {
         if (data.bytes() != block.bytes() * blocks
                 || (data.type() != block.type() && !Primitives.fit(Primitives.of(block), Primitives.of(data)))) {
-            throw misfit(data, argument, block, blocks);
+            throw wrongSize(data, argument, block, blocks);
         }
     }
 
-    private static BadArgumentException misfit(Data data, String argument, Data block, int blocks) {
+    private static BadArgumentException wrongSize(Data data, String argument, Data block, int blocks) {
         return new BadArgumentException(
                 argument,
                 data.bytes() == block.bytes() * blocks
@@ -284,7 +284,7 @@ final class ArgumentCheck {
     }
 
     @NotInlined
-    private static void divisible(Data data, String argument, int blocks) {
+    private static void checkDivisible(Data data, String argument, int blocks) {
         // A primitive cannot be cut, but one derived element may well hold all the blocks.
         if (blocks > 0 && data.bytes() % ((long) blocks * Primitives.width(data.type())) != 0) {
             throw new BadArgumentException(
@@ -294,7 +294,7 @@ final class ArgumentCheck {
     }
 
     private static Blocks blocks(@Nullable Blocks blocks, String argument, int expected) {
-        Blocks checked = given(blocks, argument);
+        Blocks checked = required(blocks, argument);
         if (checked.size() != expected) {
             throw new BadArgumentException(
                     argument, "has " + checked.size() + " blocks, but must have " + expected + ".");
@@ -303,7 +303,7 @@ final class ArgumentCheck {
     }
 
     private static Data writable(@Nullable Data data, String argument) {
-        Data checked = given(data, argument);
+        Data checked = required(data, argument);
         if (checked.isReadOnly() && checked.bytes() > 0) {
             throw new BadArgumentException(argument, "is read-only, and cannot receive.");
         }
@@ -314,7 +314,7 @@ final class ArgumentCheck {
         return checked;
     }
 
-    private static <T> T given(@Nullable T value, String argument) {
+    private static <T> T required(@Nullable T value, String argument) {
         if (value == null) {
             throw new BadArgumentException(argument, "is missing, and this rank needs it.");
         }

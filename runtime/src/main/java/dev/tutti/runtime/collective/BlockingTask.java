@@ -67,7 +67,7 @@ final class BlockingTask implements Task, BlockingChannel {
     public void close() {
         closed = true;
         if (running) {
-            // The body still holds the channel, and gives it back once this has made it throw.
+            // The body still uses the channel. This makes it throw, and runBody then closes the channel.
             channel.fail(new TuttiException("A collective was abandoned."));
         } else {
             channel.close();

@@ -13,7 +13,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One receive of a collective: of an exact length, and perhaps reduced piece by piece as it comes. */
+/** One receive of a collective. Its message must have an exact length, and may be reduced fragment by fragment. */
 final class ChannelReceive extends Receive {
     private final TaskChannel channel;
     private int peer;
@@ -26,34 +26,34 @@ final class ChannelReceive extends Receive {
     private Data own = Data.empty();
     private long ownOffset;
 
-    /** The start of an element that a piece has cut, until its rest comes. */
-    private byte[] cut = {};
+    /** The first bytes of an element that spans two fragments, until the rest comes. */
+    private byte[] partial = {};
 
-    private int cutBytes;
+    private int partialBytes;
 
     ChannelReceive(ProgressEngine engine, TaskChannel channel) {
         super(engine);
         this.channel = channel;
     }
 
-    void copying(Data target, long targetOffset, long bytes, int from, long ownSignature) {
+    void setCopy(Data target, long targetOffset, long bytes, int from, long ownSignature) {
         mine = ownSignature;
-        into(target, targetOffset, target.isConfined());
+        setBuffer(target, targetOffset, target.isConfined());
         expected = bytes;
         peer = from;
         op = null;
     }
 
-    void reducing(Op reduction, Datatype elements, boolean onLeft, Data operand, long operandOffset) {
+    void setReduction(Op reduction, Datatype elements, boolean onLeft, Data operand, long operandOffset) {
         op = reduction;
         type = elements;
         unit = Math.max(1, reduction.unit(elements));
         incomingOnLeft = onLeft;
         own = operand;
         ownOffset = operandOffset;
-        cutBytes = 0;
+        partialBytes = 0;
         if (operand.isConfined()) {
-            into(data, offset, true);
+            setBuffer(data, offset, true);
         }
     }
 
@@ -67,8 +67,8 @@ final class ChannelReceive extends Receive {
     }
 
     @Override
-    protected @Nullable TuttiException refusal(long messageLength, long signature) {
-        return channel.refusal(peer, mine, expected, signature, messageLength);
+    protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
+        return channel.checkEnvelope(peer, mine, expected, signature, messageLength);
     }
 
     @Override
@@ -80,35 +80,35 @@ final class ChannelReceive extends Receive {
             return;
         }
         try {
-            if (cutBytes == 0 && bytes % unit == 0) {
+            if (partialBytes == 0 && bytes % unit == 0) {
                 buffer.reduce(
                         at, reduction, type, incomingOnLeft, own, ownOffset + received, data, offset + received, bytes);
             } else {
-                reduceCut(reduction, Data.of(buffer.segment().asSlice(at, bytes)), bytes);
+                reducePartial(reduction, Data.of(buffer.segment().asSlice(at, bytes)), bytes);
             }
         } catch (RuntimeException e) {
             throw Failures.of(e, "The op " + reduction + " failed");
         }
     }
 
-    /** Reduces a piece that begins or ends inside an element. */
-    private void reduceCut(Op reduction, Data piece, int bytes) {
+    /** Reduces a fragment that begins or ends inside an element. */
+    private void reducePartial(Op reduction, Data piece, int bytes) {
         int used = 0;
-        if (cutBytes > 0) {
-            used = Math.min(bytes, unit - cutBytes);
-            piece.copyTo(0, Data.of(cut), cutBytes, used);
-            cutBytes = (cutBytes + used) % unit;
-            if (cutBytes == 0) {
-                reduce(reduction, Data.of(cut), 0, received + used - unit, unit);
+        if (partialBytes > 0) {
+            used = Math.min(bytes, unit - partialBytes);
+            piece.copyTo(0, Data.of(partial), partialBytes, used);
+            partialBytes = (partialBytes + used) % unit;
+            if (partialBytes == 0) {
+                reduce(reduction, Data.of(partial), 0, received + used - unit, unit);
             }
         }
         int whole = (bytes - used) / unit * unit;
         reduce(reduction, piece, used, received + used, whole);
         used += whole;
         if (used < bytes) {
-            cut = cut.length == unit ? cut : new byte[unit];
-            cutBytes = bytes - used;
-            piece.copyTo(used, Data.of(cut), 0, cutBytes);
+            partial = partial.length == unit ? partial : new byte[unit];
+            partialBytes = bytes - used;
+            piece.copyTo(used, Data.of(partial), 0, partialBytes);
         }
     }
 

@@ -11,12 +11,13 @@ import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.ProgressEngine;
-import dev.tutti.runtime.progress.WaitDependency;
 import java.util.Arrays;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One communicator's channels. Each module has a layer of its own, in which its channels take tags in turn. */
+/**
+ * One communicator's channels. Each module has its own layer of the matching context, and the channels of a layer take
+ * consecutive tags. All ranks open them in the same order, so equal tags belong together.
+ */
 final class ChannelTable {
     private static final int KEPT = CollectiveLog.KEPT;
 
@@ -33,9 +34,14 @@ final class ChannelTable {
     private final CollectiveLog log;
     private final IntrusiveList<TaskChannel> open = new IntrusiveList<>();
     private final IntrusiveList<TaskChannel> spare = new IntrusiveList<>();
+
+    /** How many channels each layer has opened, which is its next tag. */
     private int[] opened = new int[8];
 
-    /** The signatures of each layer's last channels, by tag. */
+    /**
+     * The signatures of each layer's last channels, by tag. The {@link CollectiveLog} cannot supply them: it is indexed
+     * by the program's calls, and a layer may open no channel for one, or several, or one for an interposer's own call.
+     */
     private long[] signatures = new long[opened.length * KEPT];
 
     ChannelTable(ProgressEngine engine, Members members, ScratchPool scratch, CollectiveLog log) {
@@ -66,16 +72,16 @@ final class ChannelTable {
         return channel;
     }
 
-    void takeBack(TaskChannel channel) {
+    void recycle(TaskChannel channel) {
         spare.add(channel);
     }
 
     /**
-     * Returns what is wrong with a message that nobody has asked for, or null. Ranks that disagree on a size may choose
-     * different algorithms, and then wait for each other with no receive ever seeing the difference.
+     * Returns the error that an unexpected message proves, or null. Ranks that disagree on a size may choose different
+     * algorithms, and then wait for each other with no receive ever seeing the difference.
      */
     @Nullable
-    TuttiException stray(UnexpectedMessage unexpected) {
+    TuttiException strayError(UnexpectedMessage unexpected) {
         int peer = matching.peerOf(unexpected.sender());
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
             if (channel.carries(unexpected)) {
@@ -97,24 +103,14 @@ final class ChannelTable {
                 : Signature.difference(name(rank()), mine, name(peer), theirs);
     }
 
-    /** Says whom the oldest channel that waits is waiting for. */
-    Optional<String> describeWait() {
-        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
-            if (!channel.ready()) {
-                return Optional.of(channel.describe());
-            }
+    /** Returns the oldest channel that has a send or a receive pending. */
+    @Nullable
+    TaskChannel oldestWaiting() {
+        TaskChannel channel = open.first();
+        while (channel != null && channel.ready()) {
+            channel = channel.next();
         }
-        return Optional.empty();
-    }
-
-    /** Returns the need of the oldest channel that waits. */
-    Optional<WaitDependency> need() {
-        for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
-            if (!channel.ready()) {
-                return Optional.of(channel.need());
-            }
-        }
-        return Optional.empty();
+        return channel;
     }
 
     /** Fails what the tasks have left open, so that no transfer outlives the communicator. */

@@ -39,7 +39,7 @@ public final class CollectiveLog {
         add(size == 0 ? Signature.kindOnly(currentSignature) : currentSignature);
     }
 
-    /** Lets go of the program's memory. */
+    /** Forgets the call once it is prepared, so that the log does not keep the program's buffers alive. */
     void end() {
         current = null;
     }
@@ -73,7 +73,7 @@ public final class CollectiveLog {
         return Signature.agree(one, other) || Signature.agree(other, one);
     }
 
-    /** Words a signature, as in "reduce(3 x DOUBLE, SUM, root 1)". */
+    /** Formats a signature, as in "reduce(3 x DOUBLE, SUM, root 1)". */
     public static String describe(long signature) {
         return Signature.describe(signature);
     }

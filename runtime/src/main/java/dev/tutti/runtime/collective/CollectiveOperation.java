@@ -11,7 +11,7 @@ import dev.tutti.runtime.progress.WaitDependency;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A collective's task, as the engine drives it. */
+/** One collective call in progress: it starts the module's task, and tests it in each round until it is done. */
 public final class CollectiveOperation extends AsyncOperation<CollectiveOperation> implements ProgressCallback {
     private final CollectiveQueue queue;
     private @Nullable Task task;
@@ -23,7 +23,7 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
     private @Nullable Thread owner;
 
     private long eventsSeen;
-    private boolean driven;
+    private boolean registered;
 
     /** Whether the task's own code is on some thread's stack. It is then neither entered again nor closed. */
     private boolean inTask;
@@ -61,8 +61,8 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
         ordinal = startOrdinal;
         begin();
         step(true);
-        if (!ready() && !driven) {
-            driven = true;
+        if (!ready() && !registered) {
+            registered = true;
             engine.register(this);
         }
     }
@@ -77,8 +77,8 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
                 engine.wakeAll();
             }
         }
-        driven = !ready();
-        return driven;
+        registered = !ready();
+        return registered;
     }
 
     @Override
@@ -100,11 +100,11 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        needs.add(queue.need());
+    public void addDependencies(List<WaitDependency> dependencies) {
+        dependencies.add(queue.dependency());
     }
 
-    /** Ends it with a failure that the communicator knows of. */
+    /** Ends it with a failure for which the communicator has been revoked already. */
     void fail(TuttiException cause) {
         queue.reached(ordinal);
         end(cause);
@@ -125,7 +125,7 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
         }
     }
 
-    /** Starts the task or not, tests it, and closes it at the end of its last run. */
+    /** Tests the task, after starting it if {@code first}. A task that has ended is closed, unless it is persistent. */
     @NotInlined
     private void step(boolean first) {
         Task current = task;
@@ -138,7 +138,8 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
             if (first) {
                 current.start();
             }
-            // Blocking code that an interposer starts late cannot take confined memory to another thread.
+            // Confined memory cannot go to another thread, so blocking code that an interposer starts late runs on this
+            // one.
             queue.mayBlock(owner != null);
             done = current.test();
         } catch (RuntimeException | Error e) {

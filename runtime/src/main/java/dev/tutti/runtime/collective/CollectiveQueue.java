@@ -29,14 +29,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One communicator's collectives on this rank: it starts them, and spreads the failure of one to all ranks.
+ * One communicator's collectives on this rank: it prepares and starts them, and revokes the communicator on all ranks
+ * when one fails.
  *
- * <p>Operations are numbered as they start. A failure names the first number that it concerns, so that a rank which lags
- * behind still completes the calls before it. Ranks may start persistent calls in different orders, so those use up no
- * number, and any failure concerns them all.
+ * <p>Operations get an ordinal as they start. A revocation names the first ordinal that fails, so that a rank which
+ * lags behind still completes the calls before it. Ranks may start persistent calls in different orders, so those use
+ * up no ordinal, and any revocation fails them all.
  */
 public final class CollectiveQueue implements MatchingContext.Listener {
-    /** How long a collective may still take, from what a member sent before it died. */
+    /**
+     * How long a collective may stay pending after a member has died. What that member sent before may still complete
+     * it.
+     */
     private static final long STALL_NANOS = 500_000_000;
 
     private final ProgressEngine engine;
@@ -48,7 +52,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private final CollectiveLog log;
     private final IntrusiveList<CollectiveOperation> active = new IntrusiveList<>();
     private final Set<CollectiveOperation> persistent = new HashSet<>(0);
-    private final List<Supplier<Task>> preludes = new ArrayList<>(0);
+    private final List<Supplier<Task>> beforeCreation = new ArrayList<>(0);
     
     /** The queues of subgroups, and of communicators that are being made from this one. They fail when this one does. */
     private final List<CollectiveQueue> dependents = new ArrayList<>(0);
@@ -58,7 +62,10 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     private @Nullable CollectiveOperation spare;
     private @Nullable Revocation revocation;
+
+    /** The ordinal of the next operation. */
     private long started;
+
     
 
     /** Set once this rank has sent the revocation to its peers, so that it is sent only once. */
@@ -73,7 +80,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private long stalledSince;
 
     /** The id of the thread that is in a blocking call, or 0. */
-    private long blocked;
+    private long blockedThreadId;
 
     private Form form = Form.BLOCKING;
 
@@ -144,15 +151,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     public void run(Collective call) {
         check.check(call);
         Task task = prepare(call, Form.BLOCKING);
-        blocked = Thread.currentThread().threadId();
+        blockedThreadId = Thread.currentThread().threadId();
         try {
             runNow(task, isConfined(call));
         } finally {
-            blocked = 0;
+            blockedThreadId = 0;
         }
         // Ranks that both only sent in an earlier call have left each other a message that no call will take.
         if (revocation == null && active.isEmpty()) {
-            matching.auditCollectives();
+            matching.checkStrayMessages();
             checkNotFailed();
         }
     }
@@ -170,17 +177,17 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** Has a module's task run before each step of making a communicator. */
     public void beforeCreation(Supplier<Task> tasks) {
-        preludes.add(tasks);
+        beforeCreation.add(tasks);
     }
 
     public void runCreationStep(Consumer<BlockingChannel> body) {
-        checkNext();
+        checkNextCall();
         runNow(creation(body), false);
     }
 
     /** As {@link #runCreationStep}, on a thread of its own. */
     public CollectiveOperation startCreationStep(Consumer<BlockingChannel> body) {
-        checkNext();
+        checkNextCall();
         CollectiveOperation operation = new CollectiveOperation(engine, this);
         operation.assign(creation(body), log.count() - 1, false, false);
         start(operation);
@@ -189,11 +196,11 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** Prepares a non-blocking call, which the caller must {@link #start} at once. */
     public CollectiveOperation prepareNonBlocking(Collective call) {
-        return unattended(call, false);
+        return prepareRequest(call, false);
     }
 
     public CollectiveOperation persistent(Collective call) {
-        CollectiveOperation operation = unattended(call, true);
+        CollectiveOperation operation = prepareRequest(call, true);
         persistent.add(operation);
         return operation;
     }
@@ -203,7 +210,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         if (revocation != null && revocation.ordinal() > started) {
             failFrom(started, revocation.toException());
         }
-        checkNext();
+        checkNextCall();
         if (operation.isReleased()) {
             throw new TuttiException("The persistent request is closed.");
         }
@@ -228,7 +235,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         }
     }
 
-    /** Fails the communicator for what happened outside any call, which the other ranks would wait on. */
+    /** Revokes the communicator for a failure outside any call, since the other ranks would wait for this one. */
     public void fail(TuttiException cause) {
         failureSeen = true;
         failFrom(started++, cause);
@@ -256,7 +263,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         dependents.remove(dependent);
     }
 
-    /** Fails everything that is pending, and tells nobody: for when all ranks know. */
+    /** Fails everything that is pending without sending a revocation, for when all ranks know the cause. */
     public void abortAll(TuttiException cause) {
         for (CollectiveOperation operation : active.snapshot()) {
             operation.fail(cause);
@@ -277,15 +284,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     @Override
-    public void revoked(Revocation news) {
-        if (revocation == null || news.ordinal() < revocation.ordinal()) {
-            revocation = news;
+    public void revoked(Revocation revoked) {
+        if (revocation == null || revoked.ordinal() < revocation.ordinal()) {
+            revocation = revoked;
             revocationSent = false;
             CollectiveOperation unordered = oldestPersistent();
-            if (unordered != null && unordered.ordinal() < news.ordinal()) {
-                failFrom(unordered.ordinal(), news.toException());
-            } else if (unordered != null || news.ordinal() < started) {
-                abortFrom(news);
+            if (unordered != null && unordered.ordinal() < revoked.ordinal()) {
+                failFrom(unordered.ordinal(), revoked.toException());
+            } else if (unordered != null || revoked.ordinal() < started) {
+                abortFrom(revoked);
             }
         }
     }
@@ -309,13 +316,13 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     @Override
     public void inspect(UnexpectedMessage unexpected) {
-        TuttiException stray = revocation == null ? channels.stray(unexpected) : null;
-        if (stray != null) {
+        TuttiException strayError = revocation == null ? channels.strayError(unexpected) : null;
+        if (strayError != null) {
             CollectiveOperation oldest = active.first();
             if (oldest != null) {
-                oldest.abort(stray);
+                oldest.abort(strayError);
             } else {
-                failFrom(started - 1, stray);
+                failFrom(started - 1, strayError);
             }
         }
     }
@@ -324,15 +331,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         if (revocation == null || ordinal < revocation.ordinal()) {
             CollectiveOperation unordered = oldestPersistent();
             long first = unordered == null ? ordinal : Math.min(ordinal, unordered.ordinal());
-            Revocation news = Revocation.of(first, jobRank, cause);
-            revocation = news;
+            Revocation revoked = Revocation.of(first, jobRank, cause);
+            revocation = revoked;
             revocationSent = true;
-            matching.revoke(news);
-            abortFrom(news);
+            matching.revoke(revoked);
+            abortFrom(revoked);
         }
     }
 
-    /** Notes that this rank has come to a failed operation, though it may be one that used up no number. */
+    /** Notes that the program has seen an operation fail, so that its next call throws too. */
     void reached(long ordinal) {
         failureSeen = true;
         started = Math.max(started, ordinal + 1);
@@ -343,11 +350,13 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     String describeWait() {
-        return channels.describeWait().orElseGet(() -> watch.describe().orElse("a collective") + " on " + channels);
+        TaskChannel waiting = channels.oldestWaiting();
+        return waiting != null ? waiting.describe() : watch.describe().orElse("a collective") + " on " + channels;
     }
 
-    WaitDependency need() {
-        return channels.need().orElseGet(watch::need);
+    WaitDependency dependency() {
+        TaskChannel waiting = channels.oldestWaiting();
+        return waiting != null ? waiting.dependency() : watch.dependency();
     }
 
     private @Nullable CollectiveOperation oldestPersistent() {
@@ -358,10 +367,10 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         return operation;
     }
 
-    private void abortFrom(Revocation news) {
-        TuttiException cause = news.toException();
+    private void abortFrom(Revocation revoked) {
+        TuttiException cause = revoked.toException();
         for (CollectiveOperation operation : active.snapshot()) {
-            if (operation.ordinal() >= news.ordinal() && !operation.ready()) {
+            if (operation.ordinal() >= revoked.ordinal() && !operation.ready()) {
                 operation.fail(cause);
             }
         }
@@ -377,8 +386,8 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private Task creation(Consumer<BlockingChannel> body) {
         log.add(Signature.CREATION);
         Task task = blocking(channels.open(ChannelTable.CREATION_LAYER, null), body);
-        for (Supplier<Task> prelude : preludes) {
-            task = new TaskSequence(prelude.get(), task);
+        for (Supplier<Task> tasks : beforeCreation) {
+            task = new TaskSequence(tasks.get(), task);
         }
         return task;
     }
@@ -387,7 +396,10 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         return new BlockingTask(engine, channel, channels.scratch(), this::claimBlocking, body);
     }
 
-    /** The first blocking code of a step takes the permission, since the lock is given up only once that code waits. */
+    /**
+     * Returns whether blocking code may run on the calling thread. Only the first to ask in a step may, since other
+     * threads get the lock while that code waits.
+     */
     private boolean claimBlocking() {
         boolean allowed = mayBlock;
         mayBlock = false;
@@ -406,21 +418,21 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     @NotInlined
-    private CollectiveOperation unattended(Collective call, boolean again) {
+    private CollectiveOperation prepareRequest(Collective call, boolean isPersistent) {
         check.check(call);
         if (isConfined(call)) {
             throw OperationRequest.confined(call.output().isConfined() ? "receive" : "send");
         }
         CollectiveOperation operation = new CollectiveOperation(engine, this);
-        Task task = prepare(call, again ? Form.PERSISTENT : Form.NON_BLOCKING);
-        operation.assign(task, log.count() - 1, again, false);
+        Task task = prepare(call, isPersistent ? Form.PERSISTENT : Form.NON_BLOCKING);
+        operation.assign(task, log.count() - 1, isPersistent, false);
         return operation;
     }
 
     @NotInlined
     private Task prepare(Collective call, Form callForm) {
-        checkNext();
-        if (blocked != 0) {
+        checkNextCall();
+        if (blockedThreadId != 0) {
             throw overlappingCalls();
         }
         form = callForm;
@@ -438,7 +450,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     private TuttiException overlappingCalls() {
         return new TuttiException(
-                blocked == Thread.currentThread().threadId()
+                blockedThreadId == Thread.currentThread().threadId()
                         ? "An op must not call Tutti, nor a module its own communicator."
                         : "Two threads of one rank are making collective calls on " + channels
                                 + " at once, so the ranks cannot agree on their order. Give each thread a dup.");
@@ -449,7 +461,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         operation.start(started++);
     }
 
-    private void checkNext() {
+    private void checkNextCall() {
         if (revocation != null && revocation.ordinal() <= started) {
             started++;
             failureSeen = true;

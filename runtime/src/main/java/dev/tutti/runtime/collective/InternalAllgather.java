@@ -10,21 +10,23 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The allgathers that making a communicator needs. They bypass the stack, which may not exist yet, and which would log
- * and check them as the program's.
+ * The allgather by which ranks set up a communicator or a window. It bypasses the coll stack, which may not exist yet,
+ * and which would log and check it as a call of the program.
  *
- * <p>Bruck's algorithm uses only distances between peers. So it also spans an intercommunicator, whose two groups number
- * the peers by rotations of one order.
+ * <p>Bruck's algorithm uses only distances between peers. So it also spans an intercommunicator, whose two groups
+ * number the peers by rotations of one order.
+ *
+ * @param runner runs the algorithm, and gives it the means to send and receive
  */
 public record InternalAllgather(Consumer<Consumer<Sendrecv>> runner, int rank, int peers) implements Allgatherer {
     private static final int MOST_NUMBERS = 1 << 27;
 
-    /** What carries a census's messages. */
+    /** What carries the messages. */
     public interface Sendrecv {
         void sendrecv(Data send, int destination, Data receive, int source);
     }
 
-    /** Makes each allgather a collective of a communicator. */
+    /** Returns an allgather each use of which counts as one collective of a communicator. */
     public static InternalAllgather over(CollectiveQueue collectives, int rank, int peers) {
         return new InternalAllgather(algorithm -> collectives.runCreationStep(channel -> algorithm.accept(channel::sendrecv)), rank, peers);
     }

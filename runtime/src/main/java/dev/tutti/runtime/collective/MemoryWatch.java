@@ -19,7 +19,10 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One communicator's tasks that wait on memory. */
+/**
+ * Serves the tasks of one communicator that wait on flags in memory and not on messages: it checks their signatures,
+ * notices a dead peer, and remembers whom they wait for.
+ */
 final class MemoryWatch implements Watch {
     private final ProgressEngine engine;
     private final MatchingContext matching;
@@ -29,10 +32,10 @@ final class MemoryWatch implements Watch {
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
 
-    /** The ranks that were waited for in the last look before a sleep, and whether that look is over. */
+    /** The ranks that were waited for in the last poll before a sleep, and whether that poll is over. */
     private final BitSet late = new BitSet(0);
 
-    private boolean lookOver;
+    private boolean lastPollOver;
 
     MemoryWatch(ProgressEngine engine, Members members, CollectiveLog log) {
         this.log = log;
@@ -52,12 +55,12 @@ final class MemoryWatch implements Watch {
     public boolean waitingFor(int rank, Collective call) {
         awaited = rank;
         if (engine.isAboutToSleep()) {
-            if (lookOver) {
+            if (lastPollOver) {
                 late.clear();
             }
             late.set(rank);
         }
-        lookOver = !engine.isAboutToSleep();
+        lastPollOver = !engine.isAboutToSleep();
         if (waitingIn != Calls.kind(call)) {
             waitingIn = Calls.kind(call);
         }
@@ -119,7 +122,7 @@ final class MemoryWatch implements Watch {
     }
 
     /** Returns whom a task last waited for. */
-    WaitDependency need() {
+    WaitDependency dependency() {
         List<Integer> ranks = waitingIn == null ? List.of() : List.of(matching.jobRank(awaited));
         return new WaitDependency(WaitDependency.Kind.COLLECTIVE, matching.commonId(), 0, ranks);
     }

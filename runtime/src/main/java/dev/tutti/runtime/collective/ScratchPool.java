@@ -22,7 +22,7 @@ public final class ScratchPool {
         }
     }
 
-    /** By rising size. */
+    /** The free blocks, by rising size. */
     private final List<Block> spare = new ArrayList<>();
 
     private boolean closed;
@@ -37,7 +37,7 @@ public final class ScratchPool {
         if (bytes <= SMALL) {
             return new Block(Data.of(Arena.ofAuto().allocate(SMALL, 64)), null);
         }
-        // The new block replaces the largest, so that growing messages do not leave a trail.
+        // The new block replaces the largest, so that growing messages do not leave ever more blocks behind.
         if (!spare.isEmpty()) {
             spare.removeLast().free();
         }

@@ -22,7 +22,7 @@ import java.util.StringJoiner;
  * others' to be the same; each message then has {@linkplain #withPrimitives those of its own}.
  */
 final class Signature {
-    /** Of the runtime's own calls, which make communicators. */
+    /** The signature of the runtime's own calls, which make communicators. */
     static final long CREATION = 31L << 51;
 
     private static final int PRIMITIVES_SHIFT = 56;
@@ -44,7 +44,9 @@ final class Signature {
 
     private Signature() {}
 
-    /** The group is an intercommunicator's if its size is given as 0. Its ranks name the root in different ways. */
+    /**
+     * Returns a call's signature. A size of 0 means an intercommunicator, whose ranks name the root in different ways.
+     */
     @NotInlined
     static long of(Collective call, int rank, int size) {
         Kind kind = Calls.kind(call);
@@ -68,7 +70,7 @@ final class Signature {
         Data data = receives ? Calls.output(call) : Calls.input(call);
         long bytes = gathers || scatters ? data.bytes() / size : data.bytes();
         int primitives = Primitives.of(data);
-        // An op computes on plain bytes as bytes, so there they stand for nothing else.
+        // Plain bytes match any type, except in a reduction, where the op treats them as numbers.
         return withPrimitives(
                 signature | (bytes & BYTES_MASK),
                 primitives == 0 && bytes > 0 && reduces ? Primitives.BYTE : primitives);
@@ -87,7 +89,7 @@ final class Signature {
         return Long.rotateLeft((hash ^ (signature & WITHOUT_PRIMITIVES)) * 0x9E3779B97F4A7C15L, 31) + 1;
     }
 
-    /** Returns what is alike also in the two groups of an intercommunicator, of which some ranks give no op. */
+    /** Returns only the kind, which is all that the two groups of an intercommunicator are sure to share. */
     static long kindOnly(long signature) {
         return signature & 31L << KIND_SHIFT;
     }
@@ -131,7 +133,7 @@ final class Signature {
         return kind < KINDS.length ? KINDS[kind].toString() : "a communicator's constructor";
     }
 
-    /** Words a call with the arguments that its signature holds. */
+    /** Formats a call with the arguments that its signature holds. */
     static String describe(long signature) {
         StringJoiner arguments = new StringJoiner(", ", "(", ")").setEmptyValue("");
         if ((signature & BYTES_MASK) != 0) {

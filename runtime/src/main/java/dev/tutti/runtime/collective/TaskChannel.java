@@ -25,12 +25,12 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The messages of one task: those of one layer with one tag. It and its transfers are used again and again. */
+/** The messages of one task: those of one layer with one tag. Channels and their sends and receives are pooled. */
 final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaited {
 
     private final ProgressEngine engine;
     private final MatchingContext matching;
-    private final ChannelTable home;
+    private final ChannelTable table;
     private final List<Send> sends = new ArrayList<>();
     private final List<ChannelReceive> receives = new ArrayList<>();
     private int sendsInUse;
@@ -46,10 +46,10 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     private int tag;
     private long signature;
 
-    TaskChannel(ProgressEngine engine, MatchingContext matching, ChannelTable home) {
+    TaskChannel(ProgressEngine engine, MatchingContext matching, ChannelTable table) {
         this.engine = engine;
         this.matching = matching;
-        this.home = home;
+        this.table = table;
     }
 
     void open(int inLayer, int withTag, @Nullable Collective irregularCall, long callSignature) {
@@ -64,7 +64,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     @Override
     @NotInlined
     public void send(Data data, long offset, long length, int peer) {
-        admit(data, offset, length, peer);
+        checkTransfer(data, offset, length, peer);
         if (sendsInUse == sends.size()) {
             sends.add(new Send(engine) {
                 @Override
@@ -75,7 +75,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
         }
         Send send = sends.get(sendsInUse++);
         Collective call = irregular;
-        send.of(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
+        send.setBuffer(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }
@@ -99,7 +99,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
             long length,
             int peer) {
         ChannelReceive receive = nextReceive(target, targetOffset, length, peer);
-        receive.reducing(op, type, incomingOnLeft, own, ownOffset);
+        receive.setReduction(op, type, incomingOnLeft, own, ownOffset);
         pending++;
         matching.receive(receive, peer, layer, tag);
     }
@@ -116,12 +116,12 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     public Data scratch(long bytes) {
         if (scratch == null || scratch.data().bytes() < bytes) {
             releaseScratch();
-            scratch = home.scratch().acquire(bytes);
+            scratch = table.scratch().acquire(bytes);
         }
         return scratch.data();
     }
 
-    /** Hands its scratch over, to be released by the caller; the next that it gives is other memory. */
+    /** Hands its scratch block to the caller, who must release it. The next call of {@link #scratch} gets another. */
     ScratchPool.Block takeScratch() {
         ScratchPool.Block taken = Objects.requireNonNull(scratch);
         scratch = null;
@@ -138,7 +138,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
             open = false;
             irregular = null;
             releaseScratch();
-            home.takeBack(this);
+            table.recycle(this);
         }
     }
 
@@ -149,16 +149,16 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
 
     @Override
     public String describe() {
-        return RankList.of(awaitedPeers().stream().map(home::name).toList()) + " in " + Signature.name(signature)
-                + " on " + home;
+        return RankList.of(awaitedPeers().stream().map(table::name).toList()) + " in " + Signature.name(signature)
+                + " on " + table;
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        needs.add(need());
+    public void addDependencies(List<WaitDependency> dependencies) {
+        dependencies.add(dependency());
     }
 
-    WaitDependency need() {
+    WaitDependency dependency() {
         return new WaitDependency(
                 WaitDependency.Kind.COLLECTIVE,
                 matching.commonId(),
@@ -184,7 +184,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     }
 
     @Nullable
-    TuttiException refusal(int peer, long mine, long expected, long theirs, long length) {
+    TuttiException checkEnvelope(int peer, long mine, long expected, long theirs, long length) {
         if (!Signature.agree(mine, theirs)) {
             return difference(peer, mine, theirs);
         }
@@ -192,13 +192,13 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     }
 
     private TuttiException difference(int peer, long mine, long theirs) {
-        return Signature.difference(home.name(home.rank()), mine, home.name(peer), theirs);
+        return Signature.difference(table.name(table.rank()), mine, table.name(peer), theirs);
     }
 
     private TuttiException wrongLength(int peer, long mine, long expected, long theirs, long length) {
         return mine == Signature.CREATION
-                ? new TuttiException("Rank " + home.name(peer) + " is making another kind of communicator.")
-                : Signature.sizes(home.name(home.rank()), mine, expected, home.name(peer), theirs, length);
+                ? new TuttiException("Rank " + table.name(peer) + " is making another kind of communicator.")
+                : Signature.sizes(table.name(table.rank()), mine, expected, table.name(peer), theirs, length);
     }
 
     /**
@@ -209,11 +209,11 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     @NotInlined
     private long signatureOf(Collective call, Data data, long offset, long length, Data usual) {
         // Between two groups, scratch may hold either buffer's primitives, which only a reduction has alike.
-        boolean standsIn = scratch != null
+        boolean isScratch = scratch != null
                 && data != call.input()
                 && data != call.output()
-                && (!home.isInter() || call instanceof Collective.Reduction);
-        int primitives = length == 0 ? 0 : Primitives.of(standsIn ? usual : data);
+                && (!table.isInter() || call instanceof Collective.Reduction);
+        int primitives = length == 0 ? 0 : Primitives.of(isScratch ? usual : data);
         Blocks blocks = data == call.input() ? call.inputBlocks() : data == call.output() ? call.outputBlocks() : null;
         if (length > 0 && primitives == 0 && blocks != null) {
             primitives = primitivesAt(blocks, offset, length);
@@ -252,13 +252,13 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
 
     @NotInlined
     private ChannelReceive nextReceive(Data data, long offset, long length, int peer) {
-        admit(data, offset, length, peer);
+        checkTransfer(data, offset, length, peer);
         if (receivesInUse == receives.size()) {
             receives.add(new ChannelReceive(engine, this));
         }
         ChannelReceive receive = receives.get(receivesInUse++);
         Collective call = irregular;
-        receive.copying(
+        receive.setCopy(
                 data,
                 offset,
                 length,
@@ -267,7 +267,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
         return receive;
     }
 
-    private void admit(Data data, long offset, long length, int peer) {
+    private void checkTransfer(Data data, long offset, long length, int peer) {
         if (!open) {
             throw new TuttiException("A task used its channel after closing it.");
         }
@@ -286,7 +286,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
 
     private void releaseScratch() {
         if (scratch != null) {
-            home.scratch().release(scratch);
+            table.scratch().release(scratch);
             scratch = null;
         }
     }

@@ -3,7 +3,7 @@ package dev.tutti.runtime.collective;
 import dev.tutti.coll.Task;
 import java.util.Optional;
 
-/** Two tasks as one run: the second starts when the first has ended. */
+/** Two tasks as one: the second starts when the first has ended. */
 final class TaskSequence implements Task {
     private final Task first;
     private final Task second;

@@ -195,7 +195,7 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
         Data data = Data.of(numbers);
         others().forEach(peer -> {
             Send send = new Send(engine);
-            send.of(data, 0, data.bytes(), call.hashCode());
+            send.setBuffer(data, 0, data.bytes(), call.hashCode());
             sends.add(send);
             matching.send(send, peer, LAYER, tag, false);
         });
@@ -209,11 +209,11 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
             super(communicator.engine());
             this.peer = peer;
             this.numbers = numbers;
-            into(Data.of(numbers), 0, false);
+            setBuffer(Data.of(numbers), 0, false);
         }
 
         @Override
-        protected @Nullable TuttiException refusal(long messageLength, long signature) {
+        protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
             return signature == call.hashCode() && messageLength == data.bytes()
                     ? null
                     : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank " + peer

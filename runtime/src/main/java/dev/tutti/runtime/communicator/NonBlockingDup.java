@@ -9,7 +9,7 @@ import dev.tutti.runtime.request.OperationRequest;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A non-blocking dup: the usual recipe, run on a virtual thread as one collective of the parent. */
+/** An {@code idup}: the blocking dup, run on a virtual thread as one collective of the parent. */
 final class NonBlockingDup implements PendingCommunicator {
     private final Request request;
     private @Nullable Communicator made;

@@ -8,7 +8,7 @@ import dev.tutti.runtime.window.Parent;
 import java.util.List;
 import java.util.Optional;
 
-/** A communicator, as the making of a window sees it. */
+/** Adapts a communicator to what the creation of a window needs. */
 record WindowParent(CommunicatorState communicator) implements Parent {
     @Override
     public void checkUsable() {

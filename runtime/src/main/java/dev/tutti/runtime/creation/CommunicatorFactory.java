@@ -25,13 +25,20 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The making of one communicator from another: who is in it, in which order, and by which number each knows it. */
+/**
+ * Makes one communicator from another. The ranks first gather who is in it, in which order, and each one's context id.
+ * They then build its stack. An instance serves one call.
+ */
 public final class CommunicatorFactory {
-    /** A rank of the new communicator, with its own number for it. */
-    record Member(int jobRank, long matching) {}
+    /** A rank of the new communicator, with its context id for it. */
+    record Member(int jobRank, long contextId) {}
 
-    private static final long OUTSIDE = Long.MIN_VALUE;
+    /** The color of a rank that joins no new communicator. */
+    private static final long UNDEFINED = Long.MIN_VALUE;
+
+    /** The index of the context id among the numbers that each rank gives. The color and the key follow it. */
     private static final int CONTEXT = 0;
+
     private static final int COLOR = 1;
     private static final int KEY = 2;
 
@@ -56,7 +63,7 @@ public final class CommunicatorFactory {
         matching = parent.registry().messages().openContext();
     }
 
-    /** Runs a recipe under the engine's lock, and frees the new matching context if that makes no communicator. */
+    /** Runs a recipe under the engine's lock, and frees the new matching context if it makes no communicator. */
     public static <T> T of(ModuleHost host, CommunicatorState parent, Function<CommunicatorFactory, T> recipe) {
         parent.engine().enter();
         try {
@@ -67,7 +74,10 @@ public final class CommunicatorFactory {
         }
     }
 
-    /** As {@link #of}, for a recipe that needs no collective of the parent. The caller holds the lock. */
+    /**
+     * As {@link #of}, for a parent that may have failed, so the recipe must not use its collectives. The caller holds
+     * the lock.
+     */
     public static <T> T ofFailed(ModuleHost host, CommunicatorState parent, Function<CommunicatorFactory, T> recipe) {
         CommunicatorFactory child = new CommunicatorFactory(host, parent);
         try {
@@ -79,7 +89,7 @@ public final class CommunicatorFactory {
         }
     }
 
-    /** Returns this rank's number for the new communicator. */
+    /** Returns this rank's context id for the new communicator. */
     public long contextId() {
         return matching.id();
     }
@@ -112,9 +122,9 @@ public final class CommunicatorFactory {
         return this;
     }
 
-    /** Has a copy or a split count the parent's ranks by other means than a blocking collective. */
-    public CommunicatorFactory gatheringBy(InternalAllgather census) {
-        parentAllgather = census;
+    /** Makes a copy or a split use this allgather, and not a blocking collective of the parent. */
+    public CommunicatorFactory gatheringBy(InternalAllgather allgather) {
+        parentAllgather = allgather;
         return this;
     }
 
@@ -138,7 +148,7 @@ public final class CommunicatorFactory {
         if (!old.isInter()) {
             requireEqual("group", group.toString());
         }
-        long color = key < 0 ? OUTSIDE : old.isInter() ? 0 : group.jobRanks()[0];
+        long color = key < 0 ? UNDEFINED : old.isInter() ? 0 : group.jobRanks()[0];
         Optional<CommunicatorState> made = divide(color, key, Optional.empty());
         if (made.isPresent() && made.get().members().size() != group.size()) {
             made.get().close();
@@ -157,27 +167,27 @@ public final class CommunicatorFactory {
         }
         int[] jobRanks = group.jobRanks();
         int[] peers = Arrays.stream(jobRanks).map(old.matching()::peerOf).toArray();
-        long[][] census = InternalAllgather.over(new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
+        long[][] gathered = InternalAllgather.over(new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
                 .ofNumbers(matching.id());
         List<Member> own = IntStream.range(0, peers.length)
-                .mapToObj(member -> new Member(jobRanks[member], census[member][CONTEXT]))
+                .mapToObj(member -> new Member(jobRanks[member], gathered[member][CONTEXT]))
                 .toList();
         return requireEqual("group", group.toString()).build(own, List.of(), Optional.empty());
     }
 
     public CommunicatorState merge(boolean high) {
-        long[][] census = parent.allgather().ofNumbers(matching.id(), high ? 1 : 0, 0);
-        List<Member> own = members(census, 0, old.size());
-        List<Member> other = members(census, old.size(), census.length);
-        long order = census[0][COLOR] - census[old.size()][COLOR];
+        long[][] gathered = parent.allgather().ofNumbers(matching.id(), high ? 1 : 0, 0);
+        List<Member> own = members(gathered, 0, old.size());
+        List<Member> other = members(gathered, old.size(), gathered.length);
+        long order = gathered[0][COLOR] - gathered[old.size()][COLOR];
         boolean ownFirst =
                 order == 0 ? own.getFirst().jobRank() < other.getFirst().jobRank() : order < 0;
         return build(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
     }
 
     public CommunicatorState intercommunicator(LeaderExchange leaders) {
-        long[][] census = parent.allgather().ofNumbers(matching.id());
-        List<Member> own = members(census, 0, old.size());
+        long[][] gathered = parent.allgather().ofNumbers(matching.id());
+        List<Member> own = members(gathered, 0, old.size());
         return build(own, leaders.otherGroup(own), Optional.empty());
     }
 
@@ -193,39 +203,39 @@ public final class CommunicatorFactory {
 
     @NotInlined
     private Optional<CommunicatorState> divide(long color, int key, Optional<Topology> topology) {
-        long[][] census = parentAllgather.ofNumbers(matching.id(), color, key);
-        List<Member> own = sameColor(census, color, 0, old.size());
-        List<Member> other = sameColor(census, color, old.size(), census.length);
-        return color == OUTSIDE || (old.isInter() && other.isEmpty())
+        long[][] gathered = parentAllgather.ofNumbers(matching.id(), color, key);
+        List<Member> own = sameColor(gathered, color, 0, old.size());
+        List<Member> other = sameColor(gathered, color, old.size(), gathered.length);
+        return color == UNDEFINED || (old.isInter() && other.isEmpty())
                 ? Optional.empty()
                 : Optional.of(build(own, other, topology));
     }
 
     /** Returns those of some peers that gave a color, by their keys and then in their old order. */
-    private List<Member> sameColor(long[][] census, long color, int fromPeer, int toPeer) {
+    private List<Member> sameColor(long[][] gathered, long color, int fromPeer, int toPeer) {
         long[] order = new long[toPeer - fromPeer];
         int count = 0;
         for (int peer = fromPeer; peer < toPeer; peer++) {
-            if (census[peer][COLOR] == color) {
-                order[count++] = census[peer][KEY] << Integer.SIZE | peer;
+            if (gathered[peer][COLOR] == color) {
+                order[count++] = gathered[peer][KEY] << Integer.SIZE | peer;
             }
         }
         Arrays.sort(order, 0, count);
         List<Member> members = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
-            members.add(member(census, (int) order[i]));
+            members.add(member(gathered, (int) order[i]));
         }
         return members;
     }
 
-    private List<Member> members(long[][] census, int fromPeer, int toPeer) {
+    private List<Member> members(long[][] gathered, int fromPeer, int toPeer) {
         return IntStream.range(fromPeer, toPeer)
-                .mapToObj(peer -> member(census, peer))
+                .mapToObj(peer -> member(gathered, peer))
                 .toList();
     }
 
-    private Member member(long[][] census, int peer) {
-        return new Member(old.matching().jobRank(peer), census[peer][CONTEXT]);
+    private Member member(long[][] gathered, int peer) {
+        return new Member(old.matching().jobRank(peer), gathered[peer][CONTEXT]);
     }
 
     @NotInlined
@@ -235,7 +245,7 @@ public final class CommunicatorFactory {
         long[] ids = new long[peers.size()];
         for (int peer = 0; peer < ids.length; peer++) {
             jobRanks[peer] = peers.get(peer).jobRank();
-            ids[peer] = peers.get(peer).matching();
+            ids[peer] = peers.get(peer).contextId();
         }
         matching.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
         int rank = matching.peerOf(old.matching().jobRank(old.rank()));
@@ -244,7 +254,7 @@ public final class CommunicatorFactory {
                 : old.names().subgroup(owner, member -> old.matching().peerOf(matching.jobRank(member)));
         // Only an intercommunicator can have peers that its parent lacks.
         boolean samePeers = other.isEmpty() && ids.length == old.matching().peers();
-        Optional<TransportMap.Common> common = samePeers ? old.common() : old.transports().common(jobRanks);
+        Optional<TransportMap.CommonTransport> common = samePeers ? old.common() : old.transports().common(jobRanks);
         Members members = new Members(matching, rank, own.size(), topology, old.transports(), names, common);
         CommunicatorState child = new CommunicatorState(parent.registry(), members);
         if (topology.orElse(null) instanceof Grid grid) {
@@ -259,7 +269,8 @@ public final class CommunicatorFactory {
         try {
             new StackBuilder(host, child).build(settings, overrides, arguments, child.allgather());
         } catch (RankFailedException e) {
-            // The news may have come from a peer, ahead of this rank's own. A revoke of the parent must still name it.
+            // A peer may have reported the death before this rank noticed it. A revoke of the parent must still name
+            // it.
             if (failsWithParent) {
                 parent.collectives().failPending(e);
             }

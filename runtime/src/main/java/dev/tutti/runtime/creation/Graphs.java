@@ -66,15 +66,15 @@ public final class Graphs {
     }
 
     /** An edge that only one end knows would hang a collective. Each end adds its hash with opposite signs. */
-    public static void checkBothEndsAgree(Graph graph, InternalAllgather census) {
+    public static void checkBothEndsAgree(Graph graph, InternalAllgather allgather) {
         long balance = 0;
         for (int destination : graph.destinations()) {
-            balance += new SplittableRandom(code(census.rank(), destination)).nextLong();
+            balance += new SplittableRandom(code(allgather.rank(), destination)).nextLong();
         }
         for (int source : graph.sources()) {
-            balance -= new SplittableRandom(code(source, census.rank())).nextLong();
+            balance -= new SplittableRandom(code(source, allgather.rank())).nextLong();
         }
-        if (Arrays.stream(census.ofNumbers(balance)).mapToLong(each -> each[0]).sum() != 0) {
+        if (Arrays.stream(allgather.ofNumbers(balance)).mapToLong(each -> each[0]).sum() != 0) {
             throw new BadArgumentException(
                     "neighbors",
                     "some rank lists an edge that the rank at its other end does not. List each at both ends, or give"

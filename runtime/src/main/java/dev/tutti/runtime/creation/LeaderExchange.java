@@ -15,7 +15,10 @@ import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** How the two groups of a new intercommunicator learn of each other: their leaders swap lists, and pass them on. */
+/**
+ * How the two groups of a new intercommunicator learn of each other: their leaders swap the lists of members over the
+ * bridge communicator, and each passes the other's list on to its group.
+ */
 public record LeaderExchange(
         CommunicatorState local, int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
     public LeaderExchange {
@@ -26,21 +29,21 @@ public record LeaderExchange(
     }
 
     List<Member> otherGroup(List<Member> own) {
-        long[] heard = {};
+        long[] received = {};
         if (local.members().rank() == localLeader) {
             try {
-                heard = swap(own);
+                received = swap(own);
             } catch (TuttiException e) {
                 local.collectives().fail(e);
                 throw e;
             }
         }
-        long[] numbers = local.allgather().ofLists(heard)[localLeader];
+        long[] numbers = local.allgather().ofLists(received)[localLeader];
         Set<Integer> taken = own.stream().map(Member::jobRank).collect(Collectors.toSet());
         List<Member> other = new ArrayList<>();
         for (int i = 0; i + 1 < numbers.length; i += 2) {
             if (numbers[i] < 0 || numbers[i] >= local.members().hosts().size()) {
-                throw strange();
+                throw foreignMessage();
             }
             if (!taken.add((int) numbers[i])) {
                 throw new BadArgumentException("remoteLeader", "its group shares the job's rank " + numbers[i] + ".");
@@ -58,13 +61,13 @@ public record LeaderExchange(
             throw new TuttiException("The local leader needs a bridge, and the remote leader's rank in it.");
         }
         long[] mine = own.stream()
-                .flatMapToLong(member -> LongStream.of(member.jobRank(), member.matching()))
+                .flatMapToLong(member -> LongStream.of(member.jobRank(), member.contextId()))
                 .toArray();
         Request sent = bridge.isend(Data.of(mine), remoteLeader, tag);
         Message message = bridge.mprobe(remoteLeader, tag);
         long bytes = message.status().bytes();
         if (bytes == 0 || bytes % 16 != 0 || bytes / 16 > local.members().hosts().size()) {
-            throw strange();
+            throw foreignMessage();
         }
         long[] theirs = new long[(int) bytes / Long.BYTES];
         message.recv(Data.of(theirs));
@@ -72,7 +75,7 @@ public record LeaderExchange(
         return theirs;
     }
 
-    private TuttiException strange() {
+    private TuttiException foreignMessage() {
         return new TuttiException(
                 "Another message with tag " + tag + " was on the bridge. Give a tag that is not in use.");
     }

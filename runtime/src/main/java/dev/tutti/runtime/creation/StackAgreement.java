@@ -16,7 +16,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
-/** The ranks' check that they have built the same stack. Either all pass, or all fail with the same message. */
+/** Checks that all ranks have selected the same coll stack. Either all pass, or all fail with the same message. */
 final class StackAgreement {
     private static final String SEPARATOR = "\0";
     private static final int MOST_NAMED = 8;
@@ -33,22 +33,22 @@ final class StackAgreement {
      */
     static void require(Selection selection, Map<String, String> arguments, Allgatherer allgatherer) {
         long hash = 31 * selection.hash() + (arguments.isEmpty() ? 0 : Selection.hash(arguments));
-        if (!isAlike(hash, selection.problem(), allgatherer)) {
+        if (!allEqual(hash, selection.problem(), allgatherer)) {
             Map<String, String> summary = new LinkedHashMap<>(arguments);
             summary.putAll(selection.summary());
             throw difference(encode(summary, selection.origins(), selection.problem()), allgatherer);
         }
     }
 
-    /** Takes part for a rank that has no stack at all, and throws. */
+    /** Takes part in the check for a rank that could not select a stack, and throws. */
     static void refuse(String problem, Allgatherer allgatherer) {
-        if (!isAlike(0, Optional.of(problem), allgatherer)) {
+        if (!allEqual(0, Optional.of(problem), allgatherer)) {
             throw difference(encode(Map.of(), Map.of(), Optional.of(problem)), allgatherer);
         }
     }
 
     /** Returns whether all ranks gave the same; throws if that includes a problem. */
-    private static boolean isAlike(long hash, Optional<String> problem, Allgatherer allgatherer) {
+    private static boolean allEqual(long hash, Optional<String> problem, Allgatherer allgatherer) {
         long mine = problem.isEmpty() ? hash : Selection.hash(Map.of("", problem.get()));
         for (long[] theirs : allgatherer.ofNumbers(mine)) {
             if (theirs[0] != mine) {

@@ -10,8 +10,8 @@ import dev.tutti.runtime.pointtopoint.UserReceive;
 import dev.tutti.runtime.progress.ProgressEngine;
 
 /**
- * Messages among some of a communicator's ranks, of which the rest know nothing. So they are no collective of that
- * communicator, and travel in a layer of their own, by the program's tag.
+ * Carries the messages of {@code createGroup}, which only the members of the new group call. So they cannot be a
+ * collective of the parent, and travel in a layer of their own, under the program's tag.
  */
 final class SubgroupAgreement implements InternalAllgather.Sendrecv {
     /** Far above the layers of coll modules. */
@@ -22,7 +22,7 @@ final class SubgroupAgreement implements InternalAllgather.Sendrecv {
     private final int[] peers;
     private final int tag;
 
-    /** The peers are the communicator's rank of each member. */
+    /** {@code peers} holds each member's rank in the parent. */
     SubgroupAgreement(ProgressEngine engine, Members members, int[] peers, int tag) {
         this.engine = engine;
         this.members = members;
@@ -35,7 +35,7 @@ final class SubgroupAgreement implements InternalAllgather.Sendrecv {
         MatchingContext matching = members.matching();
         UserReceive incoming = new UserReceive(engine, members, receive, "group", peers[source]);
         Send outgoing = new Send(engine);
-        outgoing.of(send, 0, send.bytes(), 0);
+        outgoing.setBuffer(send, 0, send.bytes(), 0);
         matching.receive(incoming, peers[source], LAYER, tag);
         matching.send(outgoing, peers[destination], LAYER, tag, false);
         try {

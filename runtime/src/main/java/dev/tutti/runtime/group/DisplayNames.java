@@ -3,8 +3,8 @@ package dev.tutti.runtime.group;
 import java.util.function.IntUnaryOperator;
 
 /**
- * What messages call a communicator and its ranks. The program knows nothing of a component's subgroups, so their ranks
- * go by their numbers in the program's communicator.
+ * How error messages name a communicator and its ranks. The program knows nothing of a component's subgroups, so their
+ * ranks go by their numbers in the program's communicator.
  */
 public record DisplayNames(String communicator, IntUnaryOperator ranks) {
     /** Returns the names of a communicator that the program holds. */

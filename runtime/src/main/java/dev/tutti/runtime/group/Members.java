@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
- * Who is in a communicator. The matching context's peers are this rank's group, and then any other.
+ * Who is in a communicator. The matching context's peers are this rank's group, and then any remote group.
  *
  * @param common the transport between all pairs of peers, if there is one
  */
@@ -23,9 +23,9 @@ public record Members(
         Optional<Topology> topology,
         TransportMap transports,
         DisplayNames names,
-        Optional<TransportMap.Common> common)
+        Optional<TransportMap.CommonTransport> common)
         implements Membership {
-    /** Returns what messages call the communicator. */
+    /** Returns the communicator's name in error messages. */
     public String name() {
         return names.communicator();
     }
@@ -67,7 +67,9 @@ public record Members(
         return matching.id() == 0;
     }
 
-    /** Returns a name that all members agree on: each numbers its communicators by itself, so the lowest one's counts. */
+    /**
+     * Returns a name that is the same on all members. Context ids differ by rank, so it uses that of the lowest rank.
+     */
     public String commonName() {
         int lowest = matching.lowestPeer();
         return isWorld() ? "world" : "communicator " + matching.idAt(lowest) + " of rank " + matching.jobRank(lowest);
@@ -82,8 +84,8 @@ public record Members(
         return isInter() ? size : 0;
     }
 
-    /** Returns the need of a send to one of the program's ranks, or of a receive from one or from any. */
-    public WaitDependency need(WaitDependency.Kind kind, int target, int tag) {
+    /** Returns what a send to one of the program's ranks waits for, or a receive from one or from any. */
+    public WaitDependency dependency(WaitDependency.Kind kind, int target, int tag) {
         List<Integer> ranks = target < 0 ? List.of() : List.of(matching.jobRank(firstTarget() + target));
         return new WaitDependency(kind, matching.commonId(), tag, ranks);
     }

@@ -10,20 +10,22 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Where a job's ranks are and what connects them, as every one of them knows it.
+ * Which host each rank of the job is on, and which transport reaches each pair. All ranks hold the same map.
  *
  * @param hosts by rank
  * @param uses by rank, and then by the name of the transport
  * @param transports this rank's, by name
  */
 public record TransportMap(List<String> hosts, List<Map<String, Use>> uses, Map<String, Transport> transports) {
-    /** A rank's use of one transport: for which ranks, itself included, and with what advertised. */
+    /**
+     * The ranks that one rank reaches by a transport, itself included, and the attributes that it advertises for it.
+     */
     public record Use(BitSet ranks, Set<String> attributes) {}
 
     /** The transport between all pairs of some ranks, and what it advertises on every one of them. */
-    public record Common(Transport transport, Set<String> attributes) {}
+    public record CommonTransport(Transport transport, Set<String> attributes) {}
 
-    /** Returns the ranks that one reaches over a network, which may be cut. */
+    /** Returns the ranks that one rank reaches over a network, and not through shared memory. */
     public BitSet networkPeers(int rank) {
         BitSet ranks = new BitSet();
         for (Use use : uses.get(rank).values()) {
@@ -35,8 +37,10 @@ public record TransportMap(List<String> hosts, List<Map<String, Use>> uses, Map<
         return ranks;
     }
 
-    /** Returns the same answer on each of those ranks. A rank by itself has no transport. */
-    public Optional<Common> common(int[] jobRanks) {
+    /**
+     * Returns the transport that connects all pairs of some ranks, the same on each of them. A single rank has none.
+     */
+    public Optional<CommonTransport> common(int[] jobRanks) {
         BitSet group = new BitSet();
         for (int rank : jobRanks) {
             group.set(rank);
@@ -50,7 +54,7 @@ public record TransportMap(List<String> hosts, List<Map<String, Use>> uses, Map<
                 attributes.retainAll(use == null ? Set.of() : use.attributes());
             }
             if (all) {
-                return Optional.of(new Common(candidate.getValue(), Set.copyOf(attributes)));
+                return Optional.of(new CommonTransport(candidate.getValue(), Set.copyOf(attributes)));
             }
         }
         return Optional.empty();

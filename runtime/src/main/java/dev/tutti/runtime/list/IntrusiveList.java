@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A queue whose members hold its links, so that adding, and removing from anywhere, allocate nothing. */
+/** A doubly linked list whose members hold the links, so that adding, and removing from anywhere, allocate nothing. */
 public final class IntrusiveList<T extends ListNode<T>> {
     @Nullable
     T first;
@@ -21,12 +21,12 @@ public final class IntrusiveList<T extends ListNode<T>> {
         return first == null;
     }
 
-    /** Moves a member to the end of this chain, from whichever it is in. */
+    /** Moves a member to the end of this list, from whichever list it is in. */
     @NotInlined
     public void add(T member) {
         ListNode<T> link = member;
         link.unlink();
-        link.chain = this;
+        link.list = this;
         link.previous = last;
         ListNode<T> tail = last;
         if (tail == null) {
@@ -37,7 +37,7 @@ public final class IntrusiveList<T extends ListNode<T>> {
         last = member;
     }
 
-    /** Returns the members, for a walk that may change the chain. */
+    /** Returns a copy of the members, for a loop that may change the list. */
     public List<T> snapshot() {
         List<T> members = new ArrayList<>(0);
         for (T member = first; member != null; member = member.next()) {

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 /** A member of at most one {@link IntrusiveList} at a time. */
 public abstract class ListNode<T extends ListNode<T>> {
     @Nullable
-    IntrusiveList<T> chain;
+    IntrusiveList<T> list;
 
     @Nullable
     T previous;
@@ -19,15 +19,14 @@ public abstract class ListNode<T extends ListNode<T>> {
         return next;
     }
 
-    /** Returns whether it is in that chain. */
     public final boolean isIn(IntrusiveList<T> candidate) {
-        return chain == candidate;
+        return list == candidate;
     }
 
-    /** Takes it out of its chain, if it is in one. */
+    /** Removes it from its list, if it is in one. */
     @NotInlined
     public final void unlink() {
-        IntrusiveList<T> owner = chain;
+        IntrusiveList<T> owner = list;
         if (owner == null) {
             return;
         }
@@ -41,7 +40,7 @@ public abstract class ListNode<T extends ListNode<T>> {
         } else {
             next.previous = previous;
         }
-        chain = null;
+        list = null;
         previous = null;
         next = null;
     }

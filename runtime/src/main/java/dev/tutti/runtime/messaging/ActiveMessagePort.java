@@ -6,16 +6,16 @@ import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A matching context's active messages: single frames that are never matched or kept, but handed over where they lie. Those to one
- * peer arrive in order. Their sender sees to any flow control.
+ * A matching context's active messages: single frames that are not matched or stored, but given to a handler in the
+ * transport's memory. Those to one peer arrive in order. There is no flow control.
  */
 public final class ActiveMessagePort {
-    /** Hears from the peers, in the middle of a poll: it may {@link #signal}, but must not claim, push or throw. */
+    /** Is called in the middle of a poll. It may {@link #signal}, but must not claim, push or throw. */
     public interface Handler {
         /** Takes a frame, whose payload is valid only during the call. */
         void receive(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes);
 
-        /** Hears that a peer has left the job, or else died. */
+        /** Called when a peer has left the job, or else died. */
         void gone(int peer, TuttiException cause, boolean left);
     }
 

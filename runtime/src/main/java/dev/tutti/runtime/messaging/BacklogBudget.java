@@ -6,21 +6,23 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The heap that a rank spends on unexpected messages beyond its peers' credit, and when it does: only while it waits
- * itself, since what it waits for may be behind those messages. A rank that computes keeps its senders waiting.
+ * The heap that a rank may spend on unexpected messages beyond its peers' credit: {@code job_backlog_limit}.
+ *
+ * <p>It is spent only while the rank itself waits, since what it waits for may be queued behind those messages. A rank
+ * that computes leaves its senders blocked.
  */
 final class BacklogBudget {
-    /** How much is spent on bursts without delay: an offered message costs several times what an eager one does. */
-    static final long AT_ONCE = 32 << 20;
+    /** How much is spent on bursts without delay, since a rendezvous costs several times what an eager message does. */
+    static final long BURST_BYTES = 32 << 20;
 
-    /** How long nothing at all must have moved. */
+    /** Senders are unblocked once nothing at all has moved for so long. */
     private static final long QUIET_MILLIS = 10;
 
-    /** How long one offer must have waited, if other messages move or the program only tests. */
+    /** Or once one RTS has waited for so long, if other messages move or the program only tests. */
     private static final long OVERDUE_MILLIS = 250;
 
     private final ProgressEngine engine;
-    private final IntrusiveList<RtsQueue> wanting = new IntrusiveList<>();
+    private final IntrusiveList<RtsQueue> blocked = new IntrusiveList<>();
     private long limit;
     private long used;
     private long events;
@@ -43,36 +45,36 @@ final class BacklogBudget {
         return limit - used;
     }
 
-    void take(long bytes) {
+    void allocate(long bytes) {
         used += bytes;
     }
 
-    void giveBack(long bytes) {
+    void release(long bytes) {
         used -= bytes;
     }
 
-    boolean relievesAtOnce() {
-        return used < AT_ONCE && engine.hasWaiters();
+    boolean allowsBurst() {
+        return used < BURST_BYTES && engine.hasWaiters();
     }
 
-    void wantedBy(RtsQueue offers) {
-        if (!offers.isIn(wanting)) {
-            wanting.add(offers);
+    void addBlocked(RtsQueue queue) {
+        if (!queue.isIn(blocked)) {
+            blocked.add(queue);
         }
     }
 
-    boolean isWanted() {
-        return !wanting.isEmpty();
+    boolean hasBlockedSenders() {
+        return !blocked.isEmpty();
     }
 
-    /** Returns the offers for which the last review had nothing left. */
+    /** Returns a queue whose sender stayed blocked at the last attempt, because the budget was used up. */
     @Nullable
     RtsQueue refused() {
         return refused;
     }
 
-    /** Relieves the peers that are due, for a rank that waits. Returns in how many milliseconds to come again. */
-    long review(boolean aboutToSleep) {
+    /** Unblocks the senders that have waited long enough, and returns in how many milliseconds to call this again. */
+    long unblockSenders(boolean aboutToSleep) {
         long now = System.nanoTime();
         if (events != engine.events()) {
             events = engine.events();
@@ -81,18 +83,18 @@ final class BacklogBudget {
         boolean quiet = aboutToSleep && now - quietSince >= TimeUnit.MILLISECONDS.toNanos(QUIET_MILLIS);
         long again = Long.MAX_VALUE;
         refused = null;
-        RtsQueue offers = wanting.first();
-        while (offers != null) {
-            RtsQueue next = offers.next();
-            if (!offers.holdUpPeer()) {
-                offers.unlink();
-            } else if ((offers.heldUpFor(now) >= TimeUnit.MILLISECONDS.toNanos(OVERDUE_MILLIS) || quiet)
-                    && !offers.relieve()) {
-                refused = offers;
+        RtsQueue queue = blocked.first();
+        while (queue != null) {
+            RtsQueue next = queue.next();
+            if (!queue.blocksSender()) {
+                queue.unlink();
+            } else if ((queue.blockedFor(now) >= TimeUnit.MILLISECONDS.toNanos(OVERDUE_MILLIS) || quiet)
+                    && !queue.unblockSender()) {
+                refused = queue;
             } else {
                 again = QUIET_MILLIS;
             }
-            offers = next;
+            queue = next;
         }
         return again;
     }

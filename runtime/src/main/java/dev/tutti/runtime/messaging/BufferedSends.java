@@ -8,7 +8,10 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's sends of copies, which no request stands for. As a wait, it is over when none is under way. */
+/**
+ * A rank's sends in buffered mode. Each sends a copy, and goes on after the program's request has ended. As an {@link
+ * Awaited}, this is ready when none is pending.
+ */
 public final class BufferedSends implements Awaited {
     private static final long LONGEST = Integer.MAX_VALUE - 8;
 
@@ -31,10 +34,10 @@ public final class BufferedSends implements Awaited {
         return copy;
     }
 
-    /** Returns a send of a copy, which counts from when it starts. */
+    /** Returns a send of a copy of the data. It counts as pending once it is started. */
     public Send sendOf(Data data) {
         Send send = new Buffered();
-        send.of(copy(data), 0, data.bytes(), Primitives.of(data));
+        send.setBuffer(copy(data), 0, data.bytes(), Primitives.of(data));
         return send;
     }
 

@@ -6,7 +6,7 @@ import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** The frames for one peer that carry no message. They need no credit, and go ahead of messages. */
+/** The control frames that wait to be sent to one peer. They need no credit, and go ahead of messages. */
 final class ControlQueue {
     private static final class Control extends ListNode<Control> {
         long word0;

@@ -1,12 +1,15 @@
 package dev.tutti.runtime.messaging;
 
 /**
- * Flow control between this rank and one peer, in one lane. It bounds the eager bytes that a receiver may have to hold.
- * A sender without credit offers its message instead, so a receive that matches it can always be served. The receiver
- * may lend more from its {@link BacklogBudget}, and is repaid first as it takes the messages.
+ * Credit-based flow control between this rank and one peer, in one lane and both directions. It bounds the eager bytes
+ * that a receiver may have to hold.
+ *
+ * <p>A sender without credit sends an RTS instead, so a posted receive can always get its message. The receiver may
+ * lend extra credit from its {@link BacklogBudget}. As it receives the messages, it repays that loan before it returns
+ * any credit.
  */
 final class Credit {
-    /** What the receiver's record of a message is taken to cost. */
+    /** The bytes charged for each message beyond its length, for the receiver's record of it. */
     static final int OVERHEAD = 128;
 
     private static final long JOB_BUDGET = 16L << 20;
@@ -14,30 +17,37 @@ final class Credit {
     private static final long LEAST = 16L << 10;
 
     private static final long FROZEN = 1L << 60;
-    private static final int JOB_OFFERS = 1 << 18;
-    private static final int LEAST_OFFERS = 1 << 10;
+    private static final int JOB_RTS_BUDGET = 1 << 18;
+    private static final int MIN_UNANSWERED_RTS = 1 << 10;
 
-    private final int mostOffers;
+    private final int maxUnansweredRts;
     private final long window;
-    private final BacklogBudget reserve;
+    private final BacklogBudget budget;
+
+    /** As a sender: the bytes that this rank may still send eagerly. */
     private long available;
+
+    /** As a receiver: the credit that the peer has spent and not got back, less any loans. */
     private long held;
+
+    /** As a receiver: the part of {@link #held} that has been received, and is returned in one batch. */
     private long freed;
+
     private long lent;
 
-    Credit(int jobSize, BacklogBudget reserve) {
-        this.reserve = reserve;
+    Credit(int jobSize, BacklogBudget budget) {
+        this.budget = budget;
         window = Math.clamp(JOB_BUDGET / jobSize, LEAST, MOST);
         available = window;
-        mostOffers = Math.max(LEAST_OFFERS, JOB_OFFERS / jobSize);
+        maxUnansweredRts = Math.max(MIN_UNANSWERED_RTS, JOB_RTS_BUDGET / jobSize);
     }
 
-    /** Returns how many offers a receiver may have to keep. */
-    int mostOffers() {
-        return mostOffers;
+    /** Returns the size of the {@link RtsWindow}. */
+    int maxUnansweredRts() {
+        return maxUnansweredRts;
     }
 
-    /** Covers nothing until {@link #thaw}. */
+    /** Stops eager sends until {@link #thaw}. */
     void freeze() {
         available -= FROZEN;
     }
@@ -59,7 +69,7 @@ final class Credit {
         available -= length + OVERHEAD;
     }
 
-    /** Takes back the cost of a message that never left. */
+    /** Gives back the credit of a message that was never sent. */
     void cancel(long length) {
         available += length + OVERHEAD;
     }
@@ -78,11 +88,11 @@ final class Credit {
         held -= bytes;
     }
 
-    /** Takes back up to so much of the loan, and returns how much that is. */
+    /** Repays up to so much of the loan to the budget, and returns how much that was. */
     long recover(long bytes) {
         long recovered = Math.min(bytes, lent);
         lent -= recovered;
-        reserve.giveBack(recovered);
+        budget.release(recovered);
         return recovered;
     }
 
@@ -92,7 +102,7 @@ final class Credit {
         return held <= window;
     }
 
-    /** Notes that a message no longer takes room here, and returns how much to give back now: often 0. */
+    /** Notes that an eager message has been received, and returns the credit to send back now, which is often 0. */
     long free(long length) {
         freed += length + OVERHEAD;
         if (freed < window / 4) {

@@ -11,17 +11,17 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The messages that come from one peer: it matches each, and puts its frames together. */
+/** The receiving side of the protocol with one peer: it matches each message, and reassembles its fragments. */
 final class Inbound {
-    private static final class Cleared extends KeyedQueue<Receive> {
+    private static final class ById extends KeyedQueue<Receive> {
         @Override
         long key(Receive receive) {
-            return receive.offerId;
+            return receive.rtsId;
         }
 
         @Override
         long serial(Receive receive) {
-            return receive.offerId;
+            return receive.rtsId;
         }
     }
 
@@ -29,16 +29,19 @@ final class Inbound {
     private final Matcher matcher;
     private final Outbound outbound;
     private final Credit[] credit;
-    private final BacklogBudget reserve;
-    private final RtsQueue offers;
+    private final BacklogBudget budget;
+    private final RtsQueue rtsQueue;
     private final Optional<RemoteMemory> remoteMemory;
-    private final SingleCopyGuard singleCopy;
-    private final List<Receive> behind;
+    private final SingleCopyGuard copyGuard;
+    private final List<Receive> deferred;
 
-    /** Receives that have answered an offer and wait for its first frame. */
-    private final Cleared cleared = new Cleared();
+    /** The receives that have sent a CTS, and wait for the DATA frame. */
+    private final ById awaitingData = new ById();
 
-    /** The bytes that the message under way still has to come; they go to one of these two, or nowhere. */
+    /**
+     * How many bytes of the current message are still to come. They go into the receive {@code filling}, into the
+     * unexpected message {@code storing}, or nowhere if both are null.
+     */
     private long remaining;
 
     private @Nullable Receive filling;
@@ -51,35 +54,35 @@ final class Inbound {
     /** The memory that the last frame lay in. */
     private PackedBuffer buffer = Frame.NO_BUFFER;
 
-    /** A receive whose pieces wait for its own thread is added to {@code behind}. */
+    /** A receive whose fragments only its own thread can place is added to {@code deferred}. */
     Inbound(
             int peer,
             Matcher matcher,
             Outbound outbound,
             Credit[] credit,
-            BacklogBudget reserve,
+            BacklogBudget budget,
             Optional<RemoteMemory> remoteMemory,
-            SingleCopyGuard singleCopy,
-            List<Receive> behind) {
+            SingleCopyGuard copyGuard,
+            List<Receive> deferred) {
         this.peer = peer;
         this.matcher = matcher;
         this.outbound = outbound;
         this.credit = credit;
-        this.reserve = reserve;
-        offers = new RtsQueue(peer, outbound, credit, reserve);
+        this.budget = budget;
+        rtsQueue = new RtsQueue(peer, outbound, credit, budget);
         this.remoteMemory = remoteMemory;
-        this.singleCopy = singleCopy;
-        this.behind = behind;
+        this.copyGuard = copyGuard;
+        this.deferred = deferred;
     }
 
     int peer() {
         return peer;
     }
 
-    // The frames' handlers return false for one that breaks the protocol.
+    // A frame's handler returns false if the frame breaks the protocol.
 
     @NotInlined
-    boolean eager(long context, int tag, int length, long signature, MemorySegment memory, long at, int bytes) {
+    boolean onEager(long context, int tag, int length, long signature, MemorySegment memory, long at, int bytes) {
         if (remaining != 0 || !credit[Frame.lane(context)].hold(length)) {
             return false;
         }
@@ -87,28 +90,28 @@ final class Inbound {
         MatchQueues queues = matcher.find(peer, context);
         Receive receive = queues == null ? null : queues.receiveFor(tag);
         if (receive == null) {
-            unexpected(queues, context, tag, length, signature);
+            storeUnexpected(queues, context, tag, length, signature);
         } else {
-            release(context, length);
+            returnCredit(context, length);
             filling = receive.match(this, tag, length, signature) ? receive : null;
         }
-        return more(memory, at, bytes);
+        return onFragment(memory, at, bytes);
     }
 
     @NotInlined
-    boolean offer(long context, int tag, int flags, long signature, MemorySegment memory, long at, int bytes) {
+    boolean onRts(long context, int tag, int flags, long signature, MemorySegment memory, long at, int bytes) {
         if (bytes != Frame.RTS_BYTES) {
             return false;
         }
         bufferOf(memory).get(at, Data.of(words), 0, bytes);
-        if (words[0] < 0 || ((flags & Frame.STARVED) != 0 && words[0] > credit[0].longest())) {
+        if (words[0] < 0 || ((flags & Frame.NO_CREDIT) != 0 && words[0] > credit[0].longest())) {
             return false;
         }
         UnexpectedMessage message = matcher.pool().create(peer, context, tag, words[0], signature);
         message.eager = false;
-        Rts offer = message.offer();
-        offer.id = words[1];
-        offer.source = words[2] == 0 ? null : new Rts.Source(words[2], words[3], words[4], words[5]);
+        Rts rts = message.rts();
+        rts.id = words[1];
+        rts.source = words[2] == 0 ? null : new Rts.Source(words[2], words[3], words[4], words[5]);
         message.fetched = false;
         MatchQueues queues = matcher.find(peer, context);
         queues = queues != null ? queues : matcher.create(peer, context);
@@ -116,17 +119,17 @@ final class Inbound {
         if (queues == null) {
             drop(message);
         } else if (receive != null) {
-            take(message, receive, queues.matching);
+            receiveUnexpected(message, receive, queues.matching);
         } else {
-            matcher.keep(message, queues);
-            offers.add(offer, flags);
+            matcher.addUnexpected(message, queues);
+            rtsQueue.add(rts, flags);
         }
         return true;
     }
 
-    boolean data(long id, long length, MemorySegment memory, long at, int bytes) {
-        Receive receive = cleared.find(id);
-        UnexpectedMessage fetched = receive == null ? offers.fetched(id) : null;
+    boolean onData(long id, long length, MemorySegment memory, long at, int bytes) {
+        Receive receive = awaitingData.find(id);
+        UnexpectedMessage fetched = receive == null ? rtsQueue.fetched(id) : null;
         if (remaining != 0
                 || (receive != null && receive.length != length)
                 || (fetched != null && fetched.length != length)) {
@@ -137,14 +140,14 @@ final class Inbound {
         if (receive != null) {
             receive.unlink();
         } else if (fetched != null) {
-            fetched.dropOffer();
+            fetched.dropRts();
             store(fetched);
         }
-        return more(memory, at, bytes);
+        return onFragment(memory, at, bytes);
     }
 
     @NotInlined
-    boolean more(MemorySegment memory, long at, int bytes) {
+    boolean onFragment(MemorySegment memory, long at, int bytes) {
         if (bytes > remaining) {
             return false;
         }
@@ -156,8 +159,8 @@ final class Inbound {
             storing = null;
         }
         if (receive != null) {
-            if (!receive.accept(bufferOf(memory), at, bytes) && !behind.contains(receive)) {
-                behind.add(receive);
+            if (!receive.accept(bufferOf(memory), at, bytes) && !deferred.contains(receive)) {
+                deferred.add(receive);
             }
         } else if (unexpected != null) {
             bufferOf(memory).get(at, Data.of(unexpected.bytes), unexpected.stored, bytes);
@@ -166,36 +169,36 @@ final class Inbound {
         return true;
     }
 
-    void withdrawn(long id) {
-        Receive receive = cleared.find(id);
+    void onWithdraw(long id) {
+        Receive receive = awaitingData.find(id);
         if (receive != null) {
-            receive.abort(givenUp());
+            receive.abort(abortedBySender());
         }
-        UnexpectedMessage unexpected = offers.find(id);
+        UnexpectedMessage unexpected = rtsQueue.find(id);
         if (unexpected != null) {
-            lose(unexpected, givenUp());
+            markLost(unexpected, abortedBySender());
         }
     }
 
-    /** Gives an offer back, unless a receive or a matched probe has it, or its bytes have been asked for. */
-    void recall(long id) {
-        UnexpectedMessage unexpected = offers.find(id);
+    /** Drops an RTS for a sender that cancels, unless a receive or a matched probe has it, or a CTS has been sent. */
+    void onCancel(long id) {
+        UnexpectedMessage unexpected = rtsQueue.find(id);
         if (unexpected == null || unexpected.setAside || unexpected.fetched) {
-            outbound.control(Frame.KEPT, id, 0);
+            outbound.control(Frame.CANCEL_NACK, id, 0);
         } else {
             remove(unexpected);
             matcher.pool().recycle(unexpected);
-            outbound.control(Frame.RECALLED, id, 0);
+            outbound.control(Frame.CANCEL_ACK, id, 0);
         }
     }
 
-    void broken() {
-        cutShort(givenUp());
+    void onAbort() {
+        failCurrentMessage(abortedBySender());
     }
 
-    /** Gives a receive a message that came before it. */
+    /** Completes or continues a receive with a message that came before it. */
     @NotInlined
-    void take(UnexpectedMessage unexpected, Receive receive, MatchingContext matching) {
+    void receiveUnexpected(UnexpectedMessage unexpected, Receive receive, MatchingContext matching) {
         if (unexpected.lost != null) {
             receive.finish(unexpected.lost);
             return;
@@ -216,7 +219,7 @@ final class Inbound {
                         unexpected.bytes, unexpected.stored, matcher.pool().bounce());
             }
         } else {
-            answer(unexpected.offer(), receive, wanted, matching);
+            replyToRts(unexpected.rts(), receive, wanted, matching);
         }
         matcher.pool().recycle(unexpected);
     }
@@ -225,7 +228,7 @@ final class Inbound {
     void drop(UnexpectedMessage unexpected) {
         remove(unexpected);
         if (!unexpected.eager) {
-            outbound.control(Frame.REFUSED, unexpected.offer().id, 0);
+            outbound.control(Frame.REJECT, unexpected.rts().id, 0);
         }
         if (unexpected == storing) {
             storing = null;
@@ -248,7 +251,7 @@ final class Inbound {
     /** Returns the receives that have matched a message of this peer and wait for its bytes. */
     List<Receive> pending() {
         List<Receive> receives = new ArrayList<>();
-        cleared.addTo(receives);
+        awaitingData.addTo(receives);
         if (filling != null) {
             receives.add(filling);
         }
@@ -258,27 +261,27 @@ final class Inbound {
     /** Fails what waits for more from the peer. Whole messages that have come can still be received. */
     void close(TuttiException cause) {
         gone = cause;
-        cutShort(cause);
+        failCurrentMessage(cause);
         pending().forEach(receive -> receive.abort(cause));
-        offers.unlink();
+        rtsQueue.unlink();
         for (Credit lane : credit) {
             long _ = lane.recover(lane.lent());
         }
     }
 
-    /** Deals with an eager message that no receive has been found for. */
+    /** Stores an eager message for which no posted receive was found. */
     @NotInlined
-    private void unexpected(@Nullable MatchQueues known, long context, int tag, int length, long signature) {
+    private void storeUnexpected(@Nullable MatchQueues known, long context, int tag, int length, long signature) {
         MatchQueues queues = known != null ? known : matcher.create(peer, context);
         // A peer's first message may be for a receive from any source.
         Receive receive = queues == null || known != null ? null : queues.receiveFor(tag);
         if (queues == null || receive != null) {
-            release(context, length);
+            returnCredit(context, length);
             filling = receive != null && receive.match(this, tag, length, signature) ? receive : null;
         } else {
             UnexpectedMessage unexpected = matcher.pool().create(peer, context, tag, length, signature);
             store(unexpected);
-            matcher.keep(unexpected, queues);
+            matcher.addUnexpected(unexpected, queues);
         }
     }
 
@@ -298,35 +301,35 @@ final class Inbound {
         storing = unexpected;
     }
 
-    private void answer(Rts offer, Receive receive, boolean wanted, MatchingContext matching) {
-        if (!wanted || offer.message.length == 0 || (!offer.message.fetched && readDirectly(offer, receive))) {
-            outbound.control(Frame.TAKEN, offer.id, 0);
+    private void replyToRts(Rts rts, Receive receive, boolean wanted, MatchingContext matching) {
+        if (!wanted || rts.message.length == 0 || (!rts.message.fetched && readDirectly(rts, receive))) {
+            outbound.control(Frame.FIN, rts.id, 0);
             if (wanted) {
                 receive.finish(null);
             }
             return;
         }
-        receive.offerId = offer.id;
-        cleared.recent.add(receive);
+        receive.rtsId = rts.id;
+        awaitingData.recent.add(receive);
         if (Frame.lane(receive.context) == 0) {
             matching.transfers.add(receive);
         }
-        if (!offer.message.fetched) {
-            outbound.control(Frame.CTS, offer.id, 0);
+        if (!rts.message.fetched) {
+            outbound.control(Frame.CTS, rts.id, 0);
         }
     }
 
-    /** Takes a message out of the queues, and gives back what it has cost. */
+    /** Takes a message out of the queues, and returns the credit or the budget that it has used. */
     private void remove(UnexpectedMessage unexpected) {
         unexpected.unlink();
         if (!unexpected.eager) {
-            unexpected.offer().unlink();
+            unexpected.rts().unlink();
         }
-        if (unexpected.reserved > 0) {
-            reserve.giveBack(unexpected.reserved);
-            unexpected.reserved = 0;
+        if (unexpected.chargedBytes > 0) {
+            budget.release(unexpected.chargedBytes);
+            unexpected.chargedBytes = 0;
         } else if (unexpected.eager) {
-            release(unexpected.context, unexpected.length);
+            returnCredit(unexpected.context, unexpected.length);
         }
     }
 
@@ -336,30 +339,30 @@ final class Inbound {
                 + ", and has lost it. Give it a larger heap (-Xmx).");
     }
 
-    private void cutShort(TuttiException cause) {
+    private void failCurrentMessage(TuttiException cause) {
         remaining = 0;
         if (filling != null) {
             filling.abort(cause);
         }
         if (storing != null) {
-            lose(storing, cause);
+            markLost(storing, cause);
             storing = null;
         }
     }
 
-    private void lose(UnexpectedMessage unexpected, TuttiException cause) {
+    private void markLost(UnexpectedMessage unexpected, TuttiException cause) {
         unexpected.lost = cause;
         remove(unexpected);
     }
 
-    private boolean readDirectly(Rts offer, Receive receive) {
-        Rts.Source source = offer.source;
+    private boolean readDirectly(Rts rts, Receive receive) {
+        Rts.Source source = rts.source;
         if (source == null || remoteMemory.isEmpty()) {
             return false;
         }
         try {
             Optional<MemorySegment> target = receive.directTarget();
-            return target.isPresent() && singleCopy.read(remoteMemory.get(), source, target.get());
+            return target.isPresent() && copyGuard.read(remoteMemory.get(), source, target.get());
         } catch (IllegalStateException e) {
             // The target's arena is closed, which the first frame will report.
             return false;
@@ -367,7 +370,7 @@ final class Inbound {
     }
 
     @NotInlined
-    private void release(long context, long length) {
+    private void returnCredit(long context, long length) {
         int lane = Frame.lane(context);
         long returned = credit[lane].free(length);
         if (returned > 0) {
@@ -375,7 +378,7 @@ final class Inbound {
         }
     }
 
-    private TuttiException givenUp() {
+    private TuttiException abortedBySender() {
         return new TuttiException("Rank " + peer + " of the job gave up a message that it had begun to send.");
     }
 

@@ -35,14 +35,14 @@ final class MatchQueues extends ListNode<MatchQueues> {
     final int peer;
     final long context;
     final Posted posted = new Posted();
-    final Unexpected kept = new Unexpected();
+    final Unexpected unexpected = new Unexpected();
 
-    /** The next in its slot of the matcher's table. */
+    /** The next entry in the same bucket of the {@link Matcher}'s hash table. */
     @Nullable
     MatchQueues nextInSlot;
 
-    /** Whether it is among those that the matcher's audit visits. */
-    boolean audited;
+    /** Whether it is in the {@link Matcher}'s list of queues that may hold unexpected messages. */
+    boolean listed;
 
     /** The layer's receives from any source, which all its peers share. */
     private final Posted wildcards;
@@ -66,11 +66,11 @@ final class MatchQueues extends ListNode<MatchQueues> {
     /** Returns the earliest message that fits a receive. */
     @Nullable
     UnexpectedMessage unexpectedFor(int tag) {
-        UnexpectedMessage first = kept.recent.first();
-        if (!kept.anyIndexed && (first == null || first.tag == tag)) {
+        UnexpectedMessage first = unexpected.recent.first();
+        if (!unexpected.anyIndexed && (first == null || first.tag == tag)) {
             return first;
         }
-        return tag == Communicator.ANY_TAG ? kept.first() : kept.find(tag);
+        return tag == Communicator.ANY_TAG ? unexpected.first() : unexpected.find(tag);
     }
 
     @NotInlined

@@ -11,18 +11,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's {@link MatchQueues}, by peer and context. They are made on first use, and last until their matching context
- * closes. So no backlog slows the messages of another peer or communicator.
+ * The table of a rank's {@link MatchQueues}, by peer and context. They are made on first use, and last until their
+ * matching context closes. Each has its own lists, so a long one does not slow another peer or communicator.
  */
 final class Matcher {
     private final UnexpectedMessagePool pool = new UnexpectedMessagePool();
     private final Map<Long, MatchingContext> contexts = new HashMap<>();
 
-    /** Each peer's queues, after those for any source. */
+    /** The queues of receives from any source at index 0, and then those of each peer. */
     private final List<IntrusiveList<MatchQueues>> byPeer = new ArrayList<>();
 
-    /** The queues that have kept a message since the last audit, or still did then. */
-    private final List<MatchQueues> audited = new ArrayList<>();
+    /** The queues that may hold unexpected messages, so that the check for strays need not visit all. */
+    private final List<MatchQueues> withUnexpected = new ArrayList<>();
 
     /** A hash table of its own, since a map would box its keys. */
     private @Nullable MatchQueues[] slots = new MatchQueues[64];
@@ -31,7 +31,7 @@ final class Matcher {
     private long receives;
 
     Matcher(int size) {
-        for (int chain = 0; chain <= size; chain++) {
+        for (int list = 0; list <= size; list++) {
             byPeer.add(new IntrusiveList<>());
         }
     }
@@ -73,7 +73,7 @@ final class Matcher {
         }
         MatchQueues queues = new MatchQueues(matching, peer, context, any == null ? null : any.posted);
         matching.queues.add(queues);
-        chainOf(peer).add(queues);
+        listOf(peer).add(queues);
         insert(queues);
         count++;
         return queues;
@@ -92,8 +92,8 @@ final class Matcher {
         }
         queues.unlink();
         count--;
-        if (queues.audited && audited.size() > 2 * count) {
-            pruneAudited();
+        if (queues.listed && withUnexpected.size() > 2 * count) {
+            pruneWithUnexpected();
         }
     }
 
@@ -102,22 +102,24 @@ final class Matcher {
         queues.posted.recent.add(receive);
     }
 
-    void keep(UnexpectedMessage unexpected, MatchQueues queues) {
-        if (!queues.audited) {
-            audited.add(queues);
-            queues.audited = true;
+    void addUnexpected(UnexpectedMessage unexpected, MatchQueues queues) {
+        if (!queues.listed) {
+            withUnexpected.add(queues);
+            queues.listed = true;
         }
-        queues.matching.anyKeptForCollectives |= Frame.lane(queues.context) == Frame.COLLECTIVE_LANE;
-        queues.kept.recent.add(unexpected);
+        queues.matching.hasUnexpectedCollective |= Frame.lane(queues.context) == Frame.COLLECTIVE_LANE;
+        queues.unexpected.recent.add(unexpected);
     }
 
-    /** Has each matching context inspect the oldest message of each peer, in each layer of its collectives. */
-    void audit() {
-        pruneAudited();
+    /**
+     * Shows each queue's oldest unexpected collective message to its communicator, which fails if no call can match it.
+     */
+    void checkStrayMessages() {
+        pruneWithUnexpected();
         // By index, since an inspection may fail a collective, and so run anything.
-        for (int i = 0; i < audited.size(); i++) {
-            MatchQueues queues = audited.get(i);
-            UnexpectedMessage oldest = queues.kept.first();
+        for (int i = 0; i < withUnexpected.size(); i++) {
+            MatchQueues queues = withUnexpected.get(i);
+            UnexpectedMessage oldest = queues.unexpected.first();
             if (oldest != null && Frame.lane(queues.context) == Frame.COLLECTIVE_LANE) {
                 queues.matching.inspect(oldest);
             }
@@ -125,10 +127,10 @@ final class Matcher {
     }
 
     /** Returns a peer's messages that nothing has received, the oldest first, with those that a probe has set aside. */
-    List<UnexpectedMessage> keptFrom(int peer) {
+    List<UnexpectedMessage> unexpectedFrom(int peer) {
         List<UnexpectedMessage> found = new ArrayList<>();
-        for (MatchQueues queues : chainOf(peer).snapshot()) {
-            queues.kept.addTo(found);
+        for (MatchQueues queues : listOf(peer).snapshot()) {
+            queues.unexpected.addTo(found);
             if (Frame.lane(queues.context) == 0) {
                 for (UnexpectedMessage unexpected : queues.matching.setAside.snapshot()) {
                     if (unexpected.sender == peer) {
@@ -144,7 +146,7 @@ final class Matcher {
     /** Returns the receives that name a peer. Those of one context are in the order that they were posted. */
     List<Receive> postedFor(int peer) {
         List<Receive> found = new ArrayList<>();
-        for (MatchQueues queues : chainOf(peer).snapshot()) {
+        for (MatchQueues queues : listOf(peer).snapshot()) {
             queues.posted.addTo(found);
         }
         return found;
@@ -154,22 +156,22 @@ final class Matcher {
         return postedFor(Communicator.ANY_SOURCE);
     }
 
-    private void pruneAudited() {
+    private void pruneWithUnexpected() {
         int left = 0;
-        for (int i = 0; i < audited.size(); i++) {
-            MatchQueues queues = audited.get(i);
-            queues.kept.trim();
-            queues.audited = queues.kept.first() != null;
-            if (queues.audited) {
-                audited.set(left++, queues);
+        for (int i = 0; i < withUnexpected.size(); i++) {
+            MatchQueues queues = withUnexpected.get(i);
+            queues.unexpected.trim();
+            queues.listed = queues.unexpected.first() != null;
+            if (queues.listed) {
+                withUnexpected.set(left++, queues);
             }
         }
-        while (audited.size() > left) {
-            audited.removeLast();
+        while (withUnexpected.size() > left) {
+            withUnexpected.removeLast();
         }
     }
 
-    private IntrusiveList<MatchQueues> chainOf(int peer) {
+    private IntrusiveList<MatchQueues> listOf(int peer) {
         return byPeer.get(peer == Communicator.ANY_SOURCE ? 0 : peer + 1);
     }
 

@@ -13,27 +13,27 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One communicator's messages on this rank. Each rank numbers its matching contexts by itself and tells the others, so that making
- * one needs no agreement, and a matching context is ready before any peer can send to it.
+ * One communicator's messages on this rank: MPI's context. Each rank picks its own context id and tells the others. So
+ * making a context needs no agreement, and it exists before any peer can send to it.
  *
- * <p>Its peers are numbered with this rank's own group first, and then an intercommunicator's other group.
+ * <p>Its peers are numbered from 0: first this rank's own group, and then an intercommunicator's remote group.
  */
 public final class MatchingContext {
-    /** Hears what concerns the communicator's collectives. */
+    /** Is told of the events that can fail the communicator's collectives. */
     public interface Listener {
         void revoked(Revocation revocation);
 
         /** Called a few times a second once a member has died. */
         void memberDied(TuttiException death);
 
-        /** Looks at a collective's message that no receive has taken yet. */
+        /** Checks an unexpected message of a collective, which may show that the ranks' calls differ. */
         void inspect(UnexpectedMessage unexpected);
     }
 
     final List<MatchQueues> queues = new ArrayList<>(0);
 
     /** Whether a collective's message may be waiting for its receive. */
-    boolean anyKeptForCollectives;
+    boolean hasUnexpectedCollective;
 
     final PendingMessages transfers = new PendingMessages();
 
@@ -43,7 +43,10 @@ public final class MatchingContext {
     private final MessageLayer messages;
     private final Matcher matcher;
     private final long id;
+
+    /** The revocations that came before there was a listener. */
     private final List<Revocation> early = new ArrayList<>(0);
+
     private @Nullable Listener listener;
 
     @Nullable
@@ -62,12 +65,12 @@ public final class MatchingContext {
         this.id = id;
     }
 
-    /** Returns the number that peers know this matching context by. */
+    /** Returns this rank's context id, which peers put into their frames. */
     public long id() {
         return id;
     }
 
-    /** Names the peers and their own numbers for the matching context; the program's messages come from {@code sourcesFrom} on. */
+    /** Sets the peers and their context ids. The program's messages come from the peers from {@code sourcesFrom} on. */
     public void connect(int[] peerJobRanks, long[] peerIds, int sourcesFrom) {
         jobRanks = peerJobRanks;
         ids = peerIds;
@@ -119,17 +122,17 @@ public final class MatchingContext {
         return (int) byJobRank[0];
     }
 
-    /** Returns a number that is the same on all peers, and no other matching context's in the job. */
+    /** Returns an id that is the same on all peers, and unique in the job. */
     public long commonId() {
         return (long) jobRanks[lowestPeer()] << 48 | ids[lowestPeer()];
     }
 
-    /** Returns a peer's own number for the matching context. */
+    /** Returns a peer's context id. */
     public long idAt(int peer) {
         return ids[peer];
     }
 
-    /** Returns the peer with that rank in the job, which is a member. */
+    /** Returns the peer with that rank in the job, which must be a member. */
     public int peerOf(int jobRank) {
         int found = Arrays.binarySearch(byJobRank, (long) jobRank << 32);
         return (int) byJobRank[found >= 0 ? found : -found - 1];
@@ -181,7 +184,7 @@ public final class MatchingContext {
     public void receive(Receive receive, UnexpectedMessage unexpected) {
         receive.restart(unexpected.context, unexpected.tag);
         Peer sender = messages.peer(unexpected.sender);
-        sender.in.take(unexpected, receive, this);
+        sender.in.receiveUnexpected(unexpected, receive, this);
         if (sender.gone == null && sender.out.isBusy()) {
             sender.out.push();
         }
@@ -306,12 +309,12 @@ public final class MatchingContext {
     public void close() {
         matcher.contexts().remove(id);
         List<Receive> posted = new ArrayList<>();
-        List<UnexpectedMessage> kept = setAside.snapshot();
+        List<UnexpectedMessage> unreceived = setAside.snapshot();
         for (MatchQueues own : queues) {
             own.posted.addTo(posted);
-            own.kept.addTo(kept);
+            own.unexpected.addTo(unreceived);
         }
-        for (UnexpectedMessage unexpected : kept) {
+        for (UnexpectedMessage unexpected : unreceived) {
             messages.peer(unexpected.sender).in.drop(unexpected);
         }
         for (MatchQueues own : queues) {
@@ -338,21 +341,21 @@ public final class MatchingContext {
         }
     }
 
-    /** Has the listener look at each peer's oldest message that no collective has taken, if there are any. */
-    public void auditCollectives() {
-        if (anyKeptForCollectives) {
+    /** Shows each peer's oldest unexpected collective message to the listener. */
+    public void checkStrayMessages() {
+        if (hasUnexpectedCollective) {
             inspectOldest();
         }
     }
 
     @NotInlined
     private void inspectOldest() {
-        anyKeptForCollectives = false;
+        hasUnexpectedCollective = false;
         for (int i = 0; i < queues.size(); i++) {
             MatchQueues each = queues.get(i);
-            UnexpectedMessage oldest = Frame.lane(each.context) == Frame.COLLECTIVE_LANE ? each.kept.first() : null;
+            UnexpectedMessage oldest = Frame.lane(each.context) == Frame.COLLECTIVE_LANE ? each.unexpected.first() : null;
             if (oldest != null) {
-                anyKeptForCollectives = true;
+                hasUnexpectedCollective = true;
                 inspect(oldest);
             }
         }

@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What a rank's message layer holds, for the job's report. Its methods are called with the engine's lock held. */
+/** Reads a rank's queues and frame counts for the job's status report. The caller holds the engine's lock. */
 public final class MessageInspector {
     private final MessageLayer messages;
     private final int size;
@@ -40,7 +40,7 @@ public final class MessageInspector {
     /** Returns the program's messages from one rank that no receive has matched. */
     public List<UnexpectedMessage> unmatchedFrom(int rank) {
         List<UnexpectedMessage> found = new ArrayList<>();
-        for (UnexpectedMessage message : messages.matcher().keptFrom(rank)) {
+        for (UnexpectedMessage message : messages.matcher().unexpectedFrom(rank)) {
             if (message.layer() == 0) {
                 found.add(message);
             }
@@ -48,23 +48,23 @@ public final class MessageInspector {
         return found;
     }
 
-    /** Words why this rank keeps a sender waiting, if it is for want of room. */
+    /** Explains that a sender is blocked because this rank's backlog budget is used up, if that is so. */
     public Optional<String> overflow() {
-        RtsQueue refused = messages.reserve().refused();
-        return refused == null || !refused.holdUpPeer()
+        RtsQueue refused = messages.budget().refused();
+        return refused == null || !refused.blocksSender()
                 ? Optional.empty()
                 : Optional.of("it can hold no more messages from rank " + refused.peer
                         + " that it has not asked for: job_backlog_limit allows it "
-                        + (messages.reserve().limit() >> 10)
+                        + (messages.budget().limit() >> 10)
                         + " KiB. Receive them sooner, give it a larger heap (-Xmx), or raise job_backlog_limit");
     }
 
-    /** Returns this rank's number for a message's matching context. */
+    /** Returns this rank's id for a message's matching context. */
     public static long contextOf(UnexpectedMessage message) {
         return Frame.contextId(message.context);
     }
 
-    /** Returns the frames sent to the ranks that are not gone, other than signs of life. */
+    /** Returns the number of frames sent to the ranks that are not gone, without heartbeats. */
     public long framesSent() {
         long frames = 0;
         for (int rank = 0; rank < size; rank++) {
@@ -74,7 +74,7 @@ public final class MessageInspector {
         return frames;
     }
 
-    /** Returns the frames received from the ranks that are not gone, other than signs of life. */
+    /** Returns the number of frames received from the ranks that are not gone, without heartbeats. */
     public long framesReceived() {
         long frames = 0;
         for (int rank = 0; rank < size; rank++) {
@@ -84,7 +84,7 @@ public final class MessageInspector {
         return frames;
     }
 
-    /** Returns how many frames hold all that has been sent to a rank, or -1 while a send to it is pending. */
+    /** Returns the number of frames sent to a rank, or -1 while a send to it is pending. */
     public long framesSentTo(int rank) {
         Outbound out = messages.peer(rank).out;
         return out.pending().isEmpty() ? out.frames() : -1;

@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's messages: it polls the transports, and hands each frame to the peer's state that it concerns. */
+/** A rank's messaging: it polls the transports, and dispatches each frame to the state of the peer that sent it. */
 public final class MessageLayer implements MessagePoller, Receiver {
     private static final long SUSPECT_TICK_MILLIS = 20;
 
@@ -35,18 +35,18 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private final int size;
     private final Matcher matcher;
     private final PeerDepartures liveness;
-    private final BacklogBudget reserve;
+    private final BacklogBudget budget;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
     private final IntrusiveList<Outbound> busy = new IntrusiveList<>();
-    private final List<Receive> behind = new ArrayList<>();
+    private final List<Receive> deferred = new ArrayList<>();
     private Transport[] transports = {};
     private Peer[] peers = {};
     private @Nullable LinkWatch links;
     private long contexts;
     private boolean anyGone;
 
-    /** What has cost this rank a frame, until there has been memory enough to say so. */
+    /** The error that made this rank lose a frame. It is kept until there is enough memory to report it. */
     private @Nullable OutOfMemoryError unreported;
 
     /**
@@ -60,7 +60,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             BiConsumer<Integer, String> unreachable,
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
-        reserve = new BacklogBudget(engine);
+        budget = new BacklogBudget(engine);
         liveness = new PeerDepartures(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
@@ -70,24 +70,24 @@ public final class MessageLayer implements MessagePoller, Receiver {
 
     /** Sets how many bytes of unexpected messages this rank takes beyond its peers' credit. */
     public void limitBacklog(long bytes) {
-        reserve.limit(bytes);
+        budget.limit(bytes);
     }
 
     /** Starts to use the transports, with the endpoint of each other rank. */
     public void wire(List<Transport> inUse, IntFunction<Endpoint> endpoints) {
         transports = inUse.toArray(Transport[]::new);
-        SingleCopyGuard singleCopy = new SingleCopyGuard();
+        SingleCopyGuard copyGuard = new SingleCopyGuard();
         peers = new Peer[size];
         Arrays.setAll(peers, peer -> {
             Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
-            Credit[] credit = {new Credit(size, reserve), new Credit(size, reserve)};
-            Outbound out = new Outbound(engine, busy, singleCopy, endpoint, credit);
-            Inbound in = new Inbound(peer, matcher, out, credit, reserve, endpoint.remoteMemory(), singleCopy, behind);
+            Credit[] credit = {new Credit(size, budget), new Credit(size, budget)};
+            Outbound out = new Outbound(engine, busy, copyGuard, endpoint, credit);
+            Inbound in = new Inbound(peer, matcher, out, credit, budget, endpoint.remoteMemory(), copyGuard, deferred);
             return new Peer(peer, in, out, credit);
         });
     }
 
-    /** Opens a matching context. The first has the same number on every rank. */
+    /** Opens a matching context. The first has the id 0 on every rank. */
     public MatchingContext openContext() {
         MatchingContext matching = new MatchingContext(this, matcher, contexts++);
         matcher.contexts().put(matching.id(), matching);
@@ -111,7 +111,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
 
     /** Does what depends on time passing. */
     public void tick() {
-        audit();
+        checkStrayMessages();
         long _ = review(engine.hasWaiters(), false);
         if (links != null) {
             links.tick();
@@ -128,7 +128,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
         }
     }
 
-    /** Returns the wait for all that is queued to have left. */
+    /** Returns a wait that ends when all queued frames have been sent. */
     public Awaited drained() {
         return new Awaited() {
             @Override
@@ -170,8 +170,8 @@ public final class MessageLayer implements MessagePoller, Receiver {
         if (!busy.isEmpty()) {
             moved |= push();
         }
-        if (!behind.isEmpty()) {
-            catchUp();
+        if (!deferred.isEmpty()) {
+            placeDeferred();
         }
         return moved;
     }
@@ -199,8 +199,8 @@ public final class MessageLayer implements MessagePoller, Receiver {
     }
 
     @Override
-    public void audit() {
-        matcher.audit();
+    public void checkStrayMessages() {
+        matcher.checkStrayMessages();
     }
 
     @Override
@@ -216,7 +216,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
         boolean valid;
         try {
             valid = type == Frame.EAGER
-                    ? peer.in.eager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
+                    ? peer.in.onEager(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes)
                     : dispatch(peer, type, word0, word1, word2, memory, at, bytes);
         } catch (OutOfMemoryError e) {
             // The frame has had a part of its effect, so no later one can be trusted to fit.
@@ -265,17 +265,17 @@ public final class MessageLayer implements MessagePoller, Receiver {
         return moved;
     }
 
-    /** Does what is left for when the rank is idle, and returns in how many milliseconds to come again. */
+    /** Does the work of an idle rank, and returns in how many milliseconds to call this again. */
     @NotInlined
     private long review(boolean waiting, boolean aboutToSleep) {
         if (unreported != null) {
             reportOutOfMemory(unreported);
         }
-        return waiting && reserve.isWanted() ? reserve.review(aboutToSleep) : Long.MAX_VALUE;
+        return waiting && budget.hasBlockedSenders() ? budget.unblockSenders(aboutToSleep) : Long.MAX_VALUE;
     }
 
-    BacklogBudget reserve() {
-        return reserve;
+    BacklogBudget budget() {
+        return budget;
     }
 
     private void reportOutOfMemory(OutOfMemoryError error) {
@@ -294,9 +294,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
                 .concat(" was out of memory when a message came, and has lost it. Give it a larger heap (-Xmx).");
     }
 
-    private void catchUp() {
-        behind.removeIf(receive -> receive.catchUp(matcher.pool().bounce()));
-        if (!behind.isEmpty()) {
+    private void placeDeferred() {
+        deferred.removeIf(receive -> receive.placeDeferred(matcher.pool().bounce()));
+        if (!deferred.isEmpty()) {
             engine.wakeAll();
         }
     }
@@ -305,21 +305,21 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private boolean dispatch(
             Peer peer, int type, long word0, long word1, long word2, MemorySegment memory, long at, int bytes) {
         switch (type) {
-            case Frame.MORE -> {
-                return peer.in.more(memory, at, bytes);
+            case Frame.FRAGMENT -> {
+                return peer.in.onFragment(memory, at, bytes);
             }
             case Frame.RTS -> {
-                return peer.in.offer(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes);
+                return peer.in.onRts(word0, Frame.tag(word1), Frame.length(word1), word2, memory, at, bytes);
             }
             case Frame.DATA -> {
-                return peer.in.data(word0, word2, memory, at, bytes);
+                return peer.in.onData(word0, word2, memory, at, bytes);
             }
-            case Frame.CTS, Frame.TAKEN, Frame.REFUSED, Frame.RECALLED, Frame.KEPT, Frame.PARKED ->
-                peer.out.answered(type, word0);
-            case Frame.ALIVE -> peer.signsOfLifeReceived++;
-            case Frame.RECALL -> peer.in.recall(word0);
-            case Frame.WITHDRAWN -> peer.in.withdrawn(word0);
-            case Frame.BROKEN -> peer.in.broken();
+            case Frame.CTS, Frame.FIN, Frame.REJECT, Frame.CANCEL_ACK, Frame.CANCEL_NACK, Frame.DEFER ->
+                peer.out.onRtsReply(type, word0);
+            case Frame.HEARTBEAT -> peer.signsOfLifeReceived++;
+            case Frame.CANCEL -> peer.in.onCancel(word0);
+            case Frame.WITHDRAW -> peer.in.onWithdraw(word0);
+            case Frame.ABORT -> peer.in.onAbort();
             case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);
             case Frame.REVOKE -> {
                 String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);

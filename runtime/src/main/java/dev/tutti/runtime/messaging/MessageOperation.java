@@ -14,6 +14,7 @@ public abstract class MessageOperation<T extends MessageOperation<T>> extends As
         super(engine);
     }
 
+    /** Returns whether it goes on when its communicator is closed, as a buffered send does. */
     boolean outlivesCommunicator() {
         return false;
     }

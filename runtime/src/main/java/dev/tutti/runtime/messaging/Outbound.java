@@ -16,12 +16,12 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Everything that this rank sends to one peer, in order. */
+/** The sending side of the protocol with one peer: it writes the frames of all sends, in order. */
 final class Outbound extends ListNode<Outbound> {
-    /** Frames of one message before the rank looks at what comes in, so that two long sends overlap their receives. */
+    /** After so many frames of one message the rank polls, so that two ranks with long sends also receive meanwhile. */
     private static final int FRAMES_IN_A_ROW = 4;
 
-    private static final class Offered extends KeyedQueue<Send> {
+    private static final class ById extends KeyedQueue<Send> {
         @Override
         long key(Send send) {
             return send.id;
@@ -35,35 +35,35 @@ final class Outbound extends ListNode<Outbound> {
 
     private final ProgressEngine engine;
     private final IntrusiveList<Outbound> busy;
-    private final SingleCopyGuard singleCopy;
+    private final SingleCopyGuard copyGuard;
     private final Endpoint endpoint;
     private final Credit[] credit;
     private final int maxPayload;
     private final long eagerLimit;
     private final long singleCopyFrom;
     private final ControlQueue controls = new ControlQueue();
-    private final RtsWindow backlog;
+    private final RtsWindow rtsWindow;
     private final IntrusiveList<Send> queued = new IntrusiveList<>();
-    private final Offered offered = new Offered();
+    private final ById awaitingReply = new ById();
 
-    /** Sends whose last frame is committed but still needs this rank's calls to leave. */
+    /** The sends whose last frame is committed, but which the transport has not flushed yet. */
     private final IntrusiveList<Send> unflushed = new IntrusiveList<>();
 
     private @Nullable TuttiException gone;
     private long frames;
-    private long offers;
+    private long lastRtsId;
 
     /** The memory that the last claim lay in. */
     private PackedBuffer buffer = Frame.NO_BUFFER;
 
-    /** While it has anything left to do, it keeps itself in {@code busy}. */
-    Outbound(ProgressEngine engine, IntrusiveList<Outbound> busy, SingleCopyGuard singleCopy, Endpoint endpoint, Credit[] credit) {
+    /** While it has anything left to send, it keeps itself in the list {@code busy}. */
+    Outbound(ProgressEngine engine, IntrusiveList<Outbound> busy, SingleCopyGuard copyGuard, Endpoint endpoint, Credit[] credit) {
         this.engine = engine;
         this.busy = busy;
-        this.singleCopy = singleCopy;
+        this.copyGuard = copyGuard;
         this.endpoint = endpoint;
         this.credit = credit;
-        backlog = new RtsWindow(credit[0]);
+        rtsWindow = new RtsWindow(credit[0]);
         // Whole elements of every predefined type, so that a piece can be reduced as it comes.
         maxPayload = endpoint.maxPayload() & -16;
         eagerLimit = Math.min(endpoint.eagerLimit(), credit[0].longest());
@@ -82,8 +82,8 @@ final class Outbound extends ListNode<Outbound> {
     void send(Send send, boolean synchronous) {
         send.route = this;
         Credit lane = credit[Frame.lane(send.context)];
-        boolean small = !synchronous && send.length <= eagerLimit;
-        boolean eager = small;
+        boolean eagerSized = !synchronous && send.length <= eagerLimit;
+        boolean eager = eagerSized;
         if (eager && !lane.covers(send.length)) {
             // A rank that only sends has not seen the credit that was returned to it.
             for (int i = 0; i < 4 && !lane.covers(send.length) && engine.poll(); i++) {
@@ -100,8 +100,8 @@ final class Outbound extends ListNode<Outbound> {
         if (eager) {
             lane.spend(send.length);
         } else {
-            send.small = small;
-            if (backlog.holds(send)) {
+            send.eagerSized = eagerSized;
+            if (rtsWindow.mustWait(send)) {
                 return;
             }
         }
@@ -114,7 +114,7 @@ final class Outbound extends ListNode<Outbound> {
         }
     }
 
-    /** Queues a frame for the next poll: the transport may be in the middle of a delivery. */
+    /** Queues a control frame for the next poll, since the transport may be in the middle of a delivery. */
     void control(int type, long word0, long word2) {
         control(word0, Frame.word1(type), word2, UnexpectedMessage.NO_BYTES);
     }
@@ -127,14 +127,12 @@ final class Outbound extends ListNode<Outbound> {
         }
     }
 
-    /** Unlike other frames it is no event, or a job that stands still would seem to move. */
+    /** Joins {@code busy} first, so that the frame counts as no event. Else a job that hangs would seem to move. */
     void heartbeat() {
-        if (gone == null) {
-            controls.add(0, Frame.word1(Frame.ALIVE), 0, UnexpectedMessage.NO_BYTES);
-            if (!isIn(busy)) {
-                busy.add(this);
-            }
+        if (gone == null && !isIn(busy)) {
+            busy.add(this);
         }
+        control(Frame.HEARTBEAT, 0, 0);
     }
 
     int maxPayload() {
@@ -168,7 +166,7 @@ final class Outbound extends ListNode<Outbound> {
         long before = frames;
         frames += controls.push(endpoint);
         Send head = queued.first();
-        // A message that fails half way queues a BROKEN, which must leave before the next one begins.
+        // A message that fails half way queues an ABORT, which must leave before the next one begins.
         while (head != null && controls.isEmpty() && write(head)) {
             head = queued.first();
         }
@@ -183,27 +181,27 @@ final class Outbound extends ListNode<Outbound> {
         return frames != before;
     }
 
-    /** Acts on the peer's answer to an offer, which may have been withdrawn since. */
+    /** Handles the peer's reply to an RTS, which may have been withdrawn since. */
     @NotInlined
-    void answered(int type, long id) {
-        Send send = offered.find(id);
+    void onRtsReply(int type, long id) {
+        Send send = awaitingReply.find(id);
         if (send == null) {
             return;
         }
-        if (type != Frame.KEPT) {
-            settle(send);
+        if (type != Frame.CANCEL_NACK) {
+            releaseWindowSlot(send);
         }
         switch (type) {
             case Frame.CTS -> {
-                send.stage = Stage.CLEARED;
+                send.stage = Stage.CTS_RECEIVED;
                 send.exposed = false;
                 queued.add(send);
                 markBusy();
             }
-            case Frame.TAKEN -> send.finish(null);
-            case Frame.PARKED -> {}
-            case Frame.KEPT -> send.recalling = false;
-            case Frame.RECALLED -> {
+            case Frame.FIN -> send.finish(null);
+            case Frame.DEFER -> {}
+            case Frame.CANCEL_NACK -> send.cancelPending = false;
+            case Frame.CANCEL_ACK -> {
                 send.stage = Stage.CANCELLED;
                 send.finish(null);
             }
@@ -213,13 +211,13 @@ final class Outbound extends ListNode<Outbound> {
         }
     }
 
-    /** Tells the peer what it must know of a send that is given up. */
+    /** Undoes what an aborted send has begun, and tells the peer if it knows of the send. */
     void abandon(Send send) {
         if (send.exposed) {
-            singleCopy.invalidate();
+            copyGuard.invalidate();
         }
-        if (!send.eager && (send.stage == Stage.NEW || send.stage == Stage.OFFERED)) {
-            settle(send);
+        if (!send.eager && (send.stage == Stage.NEW || send.stage == Stage.RTS_SENT)) {
+            releaseWindowSlot(send);
         }
         switch (send.stage) {
             case NEW -> {
@@ -228,10 +226,10 @@ final class Outbound extends ListNode<Outbound> {
                 }
             }
             case CANCELLED -> {}
-            case OFFERED, CLEARED -> control(Frame.WITHDRAWN, send.id, 0);
+            case RTS_SENT, CTS_RECEIVED -> control(Frame.WITHDRAW, send.id, 0);
             case STREAMING -> {
                 if (!send.isIn(unflushed)) {
-                    control(Frame.BROKEN, 0, 0);
+                    control(Frame.ABORT, 0, 0);
                 }
             }
         }
@@ -239,9 +237,9 @@ final class Outbound extends ListNode<Outbound> {
 
     List<Send> pending() {
         List<Send> sends = new ArrayList<>(queued.snapshot());
-        offered.addTo(sends);
+        awaitingReply.addTo(sends);
         sends.addAll(unflushed.snapshot());
-        sends.addAll(backlog.sends());
+        sends.addAll(rtsWindow.waitingSends());
         return sends;
     }
 
@@ -254,14 +252,14 @@ final class Outbound extends ListNode<Outbound> {
         unlink();
     }
 
-    /** As {@link #close}, for a peer that has no use even for the frames that are on their way. */
+    /** As {@link #close}, and also discards the frames that the transport still holds. */
     void giveUp(TuttiException cause) {
         close(cause);
         endpoint.abandon();
     }
 
-    private void settle(Send send) {
-        Send next = backlog.settle(send);
+    private void releaseWindowSlot(Send send) {
+        Send next = rtsWindow.release(send);
         if (next != null) {
             queued.add(next);
             markBusy();
@@ -275,11 +273,11 @@ final class Outbound extends ListNode<Outbound> {
         }
     }
 
-    /** Returns whether the send needs its place in the queue no more. */
+    /** Writes a send's next frames, and returns whether it can leave the queue. */
     @NotInlined
     private boolean write(Send send) {
         if (send.stage == Stage.NEW && !send.eager) {
-            return offer(send);
+            return sendRts(send);
         }
         if (send.owner != null && send.owner != Thread.currentThread()) {
             engine.wakeAll();
@@ -314,7 +312,7 @@ final class Outbound extends ListNode<Outbound> {
         if (send.stage == Stage.NEW) {
             endpoint.commit(send.context, Frame.word1(Frame.EAGER, send.length, send.tag), send.signature);
         } else {
-            endpoint.commit(send.id, Frame.word1(send.stage == Stage.CLEARED ? Frame.DATA : Frame.MORE), send.length);
+            endpoint.commit(send.id, Frame.word1(send.stage == Stage.CTS_RECEIVED ? Frame.DATA : Frame.FRAGMENT), send.length);
         }
         send.stage = Stage.STREAMING;
         frames++;
@@ -332,7 +330,7 @@ final class Outbound extends ListNode<Outbound> {
     }
 
     @NotInlined
-    private boolean offer(Send send) {
+    private boolean sendRts(Send send) {
         long at = endpoint.claim(Frame.RTS_BYTES);
         if (at == Endpoint.FULL) {
             return false;
@@ -341,21 +339,21 @@ final class Outbound extends ListNode<Outbound> {
                 ? MemorySegment.NULL
                 : send.data.nativeSegment(send.offset, send.length).orElse(MemorySegment.NULL);
         send.exposed = direct.address() != 0 && direct.scope().isAlive() && expose(send, direct);
-        send.id = ++offers;
-        send.stage = Stage.OFFERED;
+        send.id = ++lastRtsId;
+        send.stage = Stage.RTS_SENT;
         long[] words = {
             send.length,
             send.id,
             send.exposed ? direct.address() : 0,
-            send.exposed ? singleCopy.guardAddress() : 0,
-            send.exposed ? singleCopy.guardValue() : 0,
+            send.exposed ? copyGuard.guardAddress() : 0,
+            send.exposed ? copyGuard.guardValue() : 0,
             send.key
         };
         buffer().put(at, Data.of(words), 0, Frame.RTS_BYTES);
-        int flags = (send.small ? Frame.STARVED : 0) | (send.counted && backlog.isAtBound() ? Frame.AT_BOUND : 0);
+        int flags = (send.eagerSized ? Frame.NO_CREDIT : 0) | (send.inRtsWindow && rtsWindow.isFull() ? Frame.WINDOW_FULL : 0);
         endpoint.commit(send.context, Frame.word1(Frame.RTS, flags, send.tag), send.signature);
         frames++;
-        offered.recent.add(send);
+        awaitingReply.recent.add(send);
         if (!endpoint.flushed()) {
             markBusy();
         }

@@ -6,8 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The program's transfers on one communicator that wait in a peer's queues, among those of other communicators. Those
- * that have ended are dropped whenever the list has doubled, so that ending costs nothing.
+ * The program's sends and receives on one communicator that wait in a peer's queues, so that closing the communicator
+ * finds them without a search. Those that have ended are dropped whenever the list has doubled, so that ending costs
+ * nothing.
  */
 final class PendingMessages {
     private static final int SLACK = 16;
@@ -27,7 +28,7 @@ final class PendingMessages {
     }
 
     void abort(TuttiException cause) {
-        // The youngest first, or each offer that is withdrawn would let out a send that waits behind it.
+        // The youngest first, or each RTS that is withdrawn would let out a send that waits behind it.
         for (MessageOperation<?> transfer : new ArrayList<>(all).reversed()) {
             if (!transfer.outlivesCommunicator()) {
                 transfer.abort(cause);

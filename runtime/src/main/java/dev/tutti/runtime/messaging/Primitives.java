@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
-/** The set of primitives that a message is made of. It travels along, so that ints never arrive as floats. */
+/**
+ * The set of primitive types in a message, as a bit mask. It is sent with the message, so that ints never arrive as
+ * floats.
+ */
 public final class Primitives {
-    /** The set of bytes that are numbers. */
+    /** The set of the type byte, for bytes that an op treats as numbers. */
     public static final int BYTE = 1;
 
     private static final List<String> NAMES =
@@ -18,7 +21,7 @@ public final class Primitives {
 
     private Primitives() {}
 
-    /** Returns the set for some data: empty for none and for plain bytes, which stand for anything. */
+    /** Returns the set for some data. It is empty for no data and for plain bytes, which match any type. */
     public static int of(Data data) {
         return data.bytes() == 0 ? 0 : data.type().primitives();
     }
@@ -42,7 +45,7 @@ public final class Primitives {
         return names.toString();
     }
 
-    /** Words a size in bytes, and in elements of some data's type where it is a whole number of them. */
+    /** Formats a size in bytes, and also in elements of the data's type if it is a whole number of them. */
     public static String amount(long bytes, Data like) {
         Datatype type = like.type();
         return type.size() > 1 && bytes % type.size() == 0
@@ -50,13 +53,13 @@ public final class Primitives {
                 : bytes + " B";
     }
 
-    /** Words a size in bytes, and in a primitive where it is a whole number of just one: for another rank's data. */
+    /** Formats a size of another rank's data, of which only the primitives are known. */
     public static String amount(long bytes, int primitives) {
         int width = width(primitives);
         return bytes + " B" + (width > 1 && bytes % width == 0 ? " (" + count(bytes, primitives) + ")" : "");
     }
 
-    /** Words a size as so many of a primitive, or else in bytes. */
+    /** Formats a size as a count of one primitive if it can, and else in bytes. */
     public static String count(long bytes, int primitives) {
         int width = width(primitives);
         return width > 1 && bytes % width == 0

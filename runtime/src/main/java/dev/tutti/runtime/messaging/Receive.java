@@ -12,7 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A request for a message, and then the message on its way in. */
+/** A receive request, from when it is posted until the last byte of its message is in place. */
 public abstract class Receive extends MessageOperation<Receive> {
     protected Data data = Data.empty();
     protected long offset;
@@ -24,8 +24,10 @@ public abstract class Receive extends MessageOperation<Receive> {
     protected int tag;
     protected int sender;
 
+    /** Its place among all posted receives, which decides between a wildcard and a receive that names its source. */
     long order;
-    long offerId;
+
+    long rtsId;
     boolean matched;
     private boolean cancelled;
 
@@ -35,27 +37,27 @@ public abstract class Receive extends MessageOperation<Receive> {
     /** The only thread that can write its memory, if that is confined. */
     private @Nullable Thread owner;
 
-    /** Pieces that another thread took from the transport for the owner. */
-    private @Nullable ArrayDeque<byte[]> backlog;
+    /** The fragments that another thread took from the transport, for the owner to place. */
+    private @Nullable ArrayDeque<byte[]> deferredFragments;
 
     protected Receive(ProgressEngine engine) {
         super(engine);
     }
 
-    /** Returns why the message cannot be taken, or null if it can. */
-    protected abstract @Nullable TuttiException refusal(long messageLength, long signature);
+    /** Returns why the matched message cannot be received, or null if it can. */
+    protected abstract @Nullable TuttiException checkEnvelope(long messageLength, long signature);
 
-    /** Puts the next piece in place. */
+    /** Copies the next fragment into the buffer. */
     protected void place(PackedBuffer buffer, long at, int bytes) {
         buffer.get(at, data, offset + received, bytes);
     }
 
     /** Returns the memory that the whole message could be read straight into. */
     protected Optional<MemorySegment> directTarget() {
-        return isForeign() ? Optional.empty() : data.nativeSegment(offset, length);
+        return isOnOtherThread() ? Optional.empty() : data.nativeSegment(offset, length);
     }
 
-    protected final void into(Data target, long packedOffset, boolean confined) {
+    protected final void setBuffer(Data target, long packedOffset, boolean confined) {
         data = target;
         offset = packedOffset;
         owner = confined ? Thread.currentThread() : null;
@@ -108,21 +110,21 @@ public abstract class Receive extends MessageOperation<Receive> {
         sender = from.peer();
         tag = messageTag;
         length = messageLength;
-        TuttiException refusal = refusal(messageLength, signature);
-        if (refusal != null) {
-            finish(refusal);
+        TuttiException mismatch = checkEnvelope(messageLength, signature);
+        if (mismatch != null) {
+            finish(mismatch);
         }
-        return refusal == null;
+        return mismatch == null;
     }
 
-    /** Takes the next piece, and returns false if it was kept for the owner to {@link #catchUp}. */
+    /** Takes the next fragment, and returns false if it was kept for the owner to {@link #placeDeferred}. */
     @NotInlined
     final boolean accept(PackedBuffer buffer, long at, int bytes) {
-        if (owner != null && (isForeign() || backlog != null)) {
-            if (backlog == null) {
-                backlog = new ArrayDeque<>();
+        if (owner != null && (isOnOtherThread() || deferredFragments != null)) {
+            if (deferredFragments == null) {
+                deferredFragments = new ArrayDeque<>();
             }
-            backlog.add(buffer.segment().asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE));
+            deferredFragments.add(buffer.segment().asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE));
             return false;
         }
         try {
@@ -138,7 +140,7 @@ public abstract class Receive extends MessageOperation<Receive> {
         return true;
     }
 
-    /** Takes the next bytes from the heap. They pass through a native buffer, so that there is one way to place them. */
+    /** Takes bytes from the heap. They pass through a native buffer, so that {@link #place} sees one kind of memory. */
     @NotInlined
     final void accept(byte[] stored, int bytes, PackedBuffer bounce) {
         Data source = Data.of(stored);
@@ -152,13 +154,13 @@ public abstract class Receive extends MessageOperation<Receive> {
         } while (done < bytes && !ready());
     }
 
-    /** Places what was kept, and returns false if this thread cannot. */
-    final boolean catchUp(PackedBuffer bounce) {
-        ArrayDeque<byte[]> pieces = backlog;
-        if (pieces != null && isForeign()) {
+    /** Places the deferred fragments, and returns false if this thread is not their owner. */
+    final boolean placeDeferred(PackedBuffer bounce) {
+        ArrayDeque<byte[]> pieces = deferredFragments;
+        if (pieces != null && isOnOtherThread()) {
             return false;
         }
-        backlog = null;
+        deferredFragments = null;
         while (pieces != null && !pieces.isEmpty() && !ready()) {
             byte[] piece = pieces.remove();
             accept(piece, piece.length, bounce);
@@ -168,11 +170,11 @@ public abstract class Receive extends MessageOperation<Receive> {
 
     final void finish(@Nullable TuttiException cause) {
         data = Data.empty();
-        backlog = null;
+        deferredFragments = null;
         end(cause);
     }
 
-    private boolean isForeign() {
+    private boolean isOnOtherThread() {
         return owner != null && owner != Thread.currentThread();
     }
 }

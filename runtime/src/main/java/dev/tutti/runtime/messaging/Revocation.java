@@ -5,17 +5,17 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 
 /**
- * The news that a communicator has failed.
+ * The notice that a communicator has failed, as in ULFM's revoke.
  *
  * @param ordinal the number of the first collective that cannot complete; earlier ones still can
  * @param origin the job's rank that was lost, or else where the collective failed
  * @param lost whether that rank is gone
  */
 public record Revocation(long ordinal, int origin, boolean lost, String reason) {
-    /** The ordinal of one that concerns every call, also on a rank that lags behind. */
+    /** The ordinal of a revocation that fails every call, also on a rank that lags behind. */
     public static final long AT_ONCE = -1;
 
-    /** Describes a failure on this rank, which may itself be the echo of another's. */
+    /** Describes a failure on this rank. One that came from another rank keeps its origin. */
     public static Revocation of(long ordinal, int jobRank, TuttiException cause) {
         String message = String.valueOf(cause.getMessage());
         return switch (cause) {

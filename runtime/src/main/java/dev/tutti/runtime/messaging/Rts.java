@@ -3,9 +3,14 @@ package dev.tutti.runtime.messaging;
 import dev.tutti.runtime.list.ListNode;
 import org.jspecify.annotations.Nullable;
 
-/** What an RTS frame says beyond its envelope. It has links of its own, by which {@link RtsQueue} finds it by id. */
+/**
+ * A received RTS (request to send). Its envelope is in the {@link UnexpectedMessage}. It is a list node of its own
+ * because it is in an {@link RtsQueue}, by id, while that message is in a match queue, by tag.
+ */
 final class Rts extends ListNode<Rts> {
-    /** Where a single copy finds the bytes. It stands apart because a rank may hold very many offers without one. */
+    /**
+     * Where to read the bytes in the sender's memory. It is a separate object because most of a long queue have none.
+     */
     record Source(long address, long guardAddress, long guardValue, long key) {}
 
     final UnexpectedMessage message;

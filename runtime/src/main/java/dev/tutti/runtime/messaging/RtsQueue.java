@@ -4,74 +4,80 @@ import dev.tutti.runtime.list.ListNode;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** One peer's offers that no receive has matched, and the ways to let that peer go on although none does. */
+/**
+ * The RTS frames from one peer that no receive has matched.
+ *
+ * <p>The peer may be blocked behind them, because it is out of credit or its {@link RtsWindow} is full. This rank can
+ * unblock it at the cost of its {@link BacklogBudget}: it fetches the short messages, lends credit, and defers the
+ * other RTS frames.
+ */
 final class RtsQueue extends ListNode<RtsQueue> {
-    /** The most offers that one relief answers, which bounds the control frames in the queue. */
+    /** The most RTS frames that are answered at a time, which bounds the control queue. */
     private static final int BATCH = 8192;
 
     private static final long LEAST_LOAN = 1 << 20;
     private static final long MOST_LOAN = 16 << 20;
 
-    /** So many starved offers in a row are a burst, and not a sender that is merely ahead. */
+    /** So many RTS frames in a row without credit are a burst, and not a sender that is merely ahead. */
     private static final int BURST = 32;
 
     private static final class ById extends KeyedQueue<Rts> {
         @Override
-        long key(Rts offer) {
-            return offer.id;
+        long key(Rts rts) {
+            return rts.id;
         }
 
         @Override
-        long serial(Rts offer) {
-            return offer.message.order;
+        long serial(Rts rts) {
+            return rts.message.order;
         }
     }
 
     final int peer;
     private final Outbound outbound;
     private final Credit[] credit;
-    private final BacklogBudget reserve;
+    private final BacklogBudget budget;
 
     /** Of short messages, which would have been eager had there been credit. */
-    private final ById starved = new ById();
+    private final ById withoutCredit = new ById();
 
     /** Of long and synchronous messages. */
-    private final ById plain = new ById();
+    private final ById others = new ById();
 
-    /** Those that the reserve pays for. */
-    private final ById reserved = new ById();
+    /** Those that are charged to the budget: fetched or deferred. */
+    private final ById charged = new ById();
 
-    /** The starved offers that have come since there was none. */
+    /** How many have been added to {@link #withoutCredit} since it was last empty. */
     private int burst;
 
-    /** Whether the peer's last offer was the last that it may make. */
-    private boolean atBound;
+    /** Whether the peer's last RTS filled its window. */
+    private boolean windowFull;
 
-    /** The order of the message that held the peer up when last looked at, and since when it has. */
-    private long watched = -1;
+    /** The order of the message that blocked the peer at the last check, and since when it has. */
+    private long blockingOrder = -1;
 
-    private long watchedSince;
+    private long blockedSince;
 
-    RtsQueue(int peer, Outbound outbound, Credit[] credit, BacklogBudget reserve) {
+    RtsQueue(int peer, Outbound outbound, Credit[] credit, BacklogBudget budget) {
         this.peer = peer;
         this.outbound = outbound;
         this.credit = credit;
-        this.reserve = reserve;
+        this.budget = budget;
     }
 
-    /** Adds an offer, with the flags of its frame. */
-    void add(Rts offer, int flags) {
-        boolean isStarved = (flags & Frame.STARVED) != 0;
-        burst = !isStarved ? burst : starved.first() == null ? 1 : burst + 1;
-        (isStarved ? starved : plain).recent.add(offer);
-        if (Frame.lane(offer.message.context) == 0) {
-            atBound = (flags & Frame.AT_BOUND) != 0;
+    /** Adds an RTS, with the flags of its frame. */
+    void add(Rts rts, int flags) {
+        boolean noCredit = (flags & Frame.NO_CREDIT) != 0;
+        burst = !noCredit ? burst : withoutCredit.first() == null ? 1 : burst + 1;
+        (noCredit ? withoutCredit : others).recent.add(rts);
+        if (Frame.lane(rts.message.context) == 0) {
+            windowFull = (flags & Frame.WINDOW_FULL) != 0;
         }
         if (flags != 0) {
-            reserve.wantedBy(this);
+            budget.addBlocked(this);
         }
-        if (burst >= BURST && reserve.relievesAtOnce() && fetch() > 0) {
-            int lane = Frame.lane(offer.message.context);
+        if (burst >= BURST && budget.allowsBurst() && fetch() > 0) {
+            int lane = Frame.lane(rts.message.context);
             if (credit[lane].lent() == 0) {
                 lend(lane, MOST_LOAN);
             }
@@ -80,84 +86,84 @@ final class RtsQueue extends ListNode<RtsQueue> {
 
     @Nullable
     UnexpectedMessage find(long id) {
-        Rts offer = reserved.find(id);
-        offer = offer != null ? offer : starved.find(id);
-        offer = offer != null ? offer : plain.find(id);
-        return offer == null ? null : offer.message;
+        Rts rts = charged.find(id);
+        rts = rts != null ? rts : withoutCredit.find(id);
+        rts = rts != null ? rts : others.find(id);
+        return rts == null ? null : rts.message;
     }
 
     /** Returns the message whose bytes were asked for under that id. */
     @Nullable
     UnexpectedMessage fetched(long id) {
-        Rts offer = reserved.find(id);
-        return offer != null && offer.message.fetched ? offer.message : null;
+        Rts rts = charged.find(id);
+        return rts != null && rts.message.fetched ? rts.message : null;
     }
 
-    /** Returns whether the peer may be waiting only because this rank holds no more. */
-    boolean holdUpPeer() {
+    /** Returns whether the peer may be blocked by flow control alone. */
+    boolean blocksSender() {
         return oldest() != null;
     }
 
-    /** Returns for how long the same offer has been seen to hold the peer up. */
-    long heldUpFor(long now) {
+    /** Returns for how many nanoseconds the same RTS has been seen to block the peer. */
+    long blockedFor(long now) {
         long order = Objects.requireNonNull(oldest()).message.order;
-        if (order != watched) {
-            watched = order;
-            watchedSince = now;
+        if (order != blockingOrder) {
+            blockingOrder = order;
+            blockedSince = now;
         }
-        return now - watchedSince;
+        return now - blockedSince;
     }
 
-    /** Lets the peer go on at the reserve's cost, and returns false if that has too little left. */
-    boolean relieve() {
-        Rts first = starved.first();
+    /** Lets the peer go on at the budget's cost, and returns false if too little of that is left. */
+    boolean unblockSender() {
+        Rts first = withoutCredit.first();
         int answered = fetch();
         if (first != null && answered > 0) {
             // Loans double, so that a long backlog stalls only a few times.
             int lane = Frame.lane(first.message.context);
             lend(lane, Math.clamp(credit[lane].lent(), LEAST_LOAN, MOST_LOAN));
         }
-        for (Rts offer = plain.first(); atBound && offer != null && answered < BATCH && charge(offer, 0); ) {
-            outbound.control(Frame.PARKED, offer.id, 0);
+        for (Rts rts = others.first(); windowFull && rts != null && answered < BATCH && charge(rts, 0); ) {
+            outbound.control(Frame.DEFER, rts.id, 0);
             answered++;
-            offer = plain.first();
+            rts = others.first();
         }
-        atBound &= answered == 0;
+        windowFull &= answered == 0;
         return answered > 0;
     }
 
-    /** Asks for the bytes of starved offers, and returns of how many. */
+    /** Sends a CTS for the short messages that lacked credit, and returns for how many. */
     private int fetch() {
         int fetched = 0;
-        for (Rts offer = starved.first(); offer != null && fetched < BATCH && charge(offer, offer.message.length); ) {
-            offer.message.fetched = true;
-            outbound.control(Frame.CTS, offer.id, 0);
+        for (Rts rts = withoutCredit.first(); rts != null && fetched < BATCH && charge(rts, rts.message.length); ) {
+            rts.message.fetched = true;
+            outbound.control(Frame.CTS, rts.id, 0);
             fetched++;
-            offer = starved.first();
+            rts = withoutCredit.first();
         }
         return fetched;
     }
 
     private @Nullable Rts oldest() {
-        Rts offer = starved.first();
-        return offer == null && atBound ? plain.first() : offer;
+        Rts rts = withoutCredit.first();
+        return rts == null && windowFull ? others.first() : rts;
     }
 
-    private boolean charge(Rts offer, long bytes) {
+    private boolean charge(Rts rts, long bytes) {
         int cost = (int) bytes + Credit.OVERHEAD;
-        if (cost > reserve.left()) {
+        if (cost > budget.left()) {
             return false;
         }
-        reserve.take(cost);
-        offer.message.reserved = cost;
-        reserved.recent.add(offer);
+        budget.allocate(cost);
+        rts.message.chargedBytes = cost;
+        charged.recent.add(rts);
         return true;
     }
 
-    // A loan that the peer does not use is not repaid, so none takes much of what other peers may need.
+    // A loan that the peer does not use is never repaid, so one loan must leave enough for the other peers.
     private void lend(int lane, long bytes) {
-        long loan = Math.min(Math.min(bytes, reserve.limit() / 8), reserve.left() / 2);
-        reserve.take(loan);
+        long loan = Math.min(Math.min(bytes, budget.limit() / 8), budget.left() / 2);
+        budget.allocate(loan);
         credit[lane].lend(loan);
         outbound.control(Frame.CREDIT, lane, loan);
     }

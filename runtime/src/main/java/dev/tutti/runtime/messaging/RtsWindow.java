@@ -5,60 +5,60 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Bounds the program's unanswered offers to one peer, of which the peer has to keep a record. Past the bound, sends wait
- * here in order, and the credit is frozen so that no short message overtakes them.
+ * The sender's limit on the program's unanswered RTS frames to one peer, which has to keep a record of each. Once the
+ * window is full, sends wait here in order, and the credit is frozen so that no eager message overtakes them.
  */
 final class RtsWindow {
     private final Credit credit;
-    private final IntrusiveList<Send> held = new IntrusiveList<>();
+    private final IntrusiveList<Send> waiting = new IntrusiveList<>();
     private int unanswered;
 
     RtsWindow(Credit credit) {
         this.credit = credit;
     }
 
-    /** Takes a send that is to be offered, and returns whether it has to wait. */
-    boolean holds(Send send) {
+    /** Takes a send that needs an RTS, and returns whether it must wait here first. */
+    boolean mustWait(Send send) {
         if (Frame.lane(send.context) != 0) {
             return false;
         }
-        if (unanswered < credit.mostOffers()) {
+        if (unanswered < credit.maxUnansweredRts()) {
             unanswered++;
-            send.counted = true;
+            send.inRtsWindow = true;
             return false;
         }
-        if (held.isEmpty()) {
+        if (waiting.isEmpty()) {
             credit.freeze();
         }
-        held.add(send);
+        waiting.add(send);
         return true;
     }
 
-    /** Notes that a send's offer is answered or given up, and returns the send that takes its place. */
+    /** Frees the place of a send whose RTS is answered or withdrawn, and returns the waiting send that gets it. */
     @Nullable
-    Send settle(Send send) {
-        if (!send.counted && !send.isIn(held)) {
+    Send release(Send send) {
+        if (!send.inRtsWindow && !send.isIn(waiting)) {
             return null;
         }
-        send.counted = false;
-        Send leaving = send.isIn(held) ? send : held.first();
+        send.inRtsWindow = false;
+        Send leaving = send.isIn(waiting) ? send : waiting.first();
         if (leaving == null) {
             unanswered--;
             return null;
         }
         leaving.unlink();
-        if (held.isEmpty()) {
+        if (waiting.isEmpty()) {
             credit.thaw();
         }
-        leaving.counted = leaving != send;
-        return leaving.counted ? leaving : null;
+        leaving.inRtsWindow = leaving != send;
+        return leaving.inRtsWindow ? leaving : null;
     }
 
-    boolean isAtBound() {
-        return unanswered >= credit.mostOffers();
+    boolean isFull() {
+        return unanswered >= credit.maxUnansweredRts();
     }
 
-    List<Send> sends() {
-        return held.snapshot();
+    List<Send> waitingSends() {
+        return waiting.snapshot();
     }
 }

@@ -5,7 +5,7 @@ import dev.tutti.transport.Receiver;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** The way from a rank to itself: room for one frame, so that such messages follow the same protocol as the rest. */
+/** A rank's loopback endpoint, with room for one frame, so that messages to itself follow the usual protocol. */
 final class SelfEndpoint implements Endpoint {
     private static final int PAYLOAD = 16 << 10;
 

@@ -7,17 +7,17 @@ import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.transport.RemoteMemory;
 import org.jspecify.annotations.Nullable;
 
-/** A message on its way out. */
+/** A send request, from when it is started until its buffer may be used again. */
 public class Send extends MessageOperation<Send> {
     enum Stage {
         /** Nothing has left yet. */
         NEW,
-        /** Its offer has left, and waits for an answer. */
-        OFFERED,
-        /** It was cancelled: nothing had left, or its offer was given back. */
+        /** Its RTS has left, and waits for a reply. */
+        RTS_SENT,
+        /** It was cancelled: nothing had left, or the receiver has dropped its RTS. */
         CANCELLED,
         /** Its receiver has asked for its bytes. */
-        CLEARED,
+        CTS_RECEIVED,
         /** Its first frame has left. */
         STREAMING
     }
@@ -33,19 +33,19 @@ public class Send extends MessageOperation<Send> {
     long sent;
 
     /** Whether it would be eager if there were credit. */
-    boolean small;
+    boolean eagerSized;
 
-    /** Whether its offer counts against the {@link RtsWindow}'s bound. */
-    boolean counted;
+    /** Whether it holds a place in the {@link RtsWindow}. */
+    boolean inRtsWindow;
 
-    /** Whether the peer was told where to read it. */
+    /** Whether its RTS gave the buffer's address, for a single copy. */
     boolean exposed;
 
-    /** What the transport gave for that, until it is taken back. */
+    /** The transport's remote key for the buffer, until that is given back. */
     long key = RemoteMemory.NO_KEY;
 
-    /** Whether the peer has yet to say if it gives the offer back. */
-    boolean recalling;
+    /** Whether a CANCEL has been sent and not yet answered. */
+    boolean cancelPending;
 
     /** The only thread that can read its memory, if that is confined. */
     @Nullable
@@ -60,8 +60,7 @@ public class Send extends MessageOperation<Send> {
         super(engine);
     }
 
-    /** Says what to send. */
-    public final void of(Data source, long packedOffset, long packedLength, long messageSignature) {
+    public final void setBuffer(Data source, long packedOffset, long packedLength, long messageSignature) {
         data = source;
         offset = packedOffset;
         length = packedLength;
@@ -84,10 +83,10 @@ public class Send extends MessageOperation<Send> {
 
     @Override
     public final boolean cancel() {
-        if (!ready() && stage == Stage.OFFERED && route != null) {
-            recalling = true;
-            route.control(Frame.RECALL, id, 0);
-            engine.await(new Recall(this));
+        if (!ready() && stage == Stage.RTS_SENT && route != null) {
+            cancelPending = true;
+            route.control(Frame.CANCEL, id, 0);
+            engine.await(new CancelReply(this));
             return stage == Stage.CANCELLED;
         }
         if (ready() || stage != Stage.NEW || route == null) {
@@ -124,11 +123,11 @@ public class Send extends MessageOperation<Send> {
         end(cause);
     }
 
-    /** The wait for the receiver to give an offer back, or to keep it. */
-    private record Recall(Send send) implements Awaited {
+    /** The wait for the receiver's reply to a CANCEL. */
+    private record CancelReply(Send send) implements Awaited {
         @Override
         public boolean ready() {
-            return send.ready() || send.stage != Stage.OFFERED || !send.recalling;
+            return send.ready() || send.stage != Stage.RTS_SENT || !send.cancelPending;
         }
 
         @Override

@@ -8,11 +8,11 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
 
 /**
- * Lets a receiver read an offered message out of its sender's memory.
+ * Makes it safe for a receiver to read a message straight out of its sender's memory.
  *
  * <p>A send that fails gives its buffer back to the program while the receiver may be reading it. So the sender first
- * changes a guard word, and the receiver believes what it read only if that word is unchanged afterwards. Where a
- * read needs a key, taking the key back does the same.
+ * changes a guard word, and the receiver trusts what it read only if that word is unchanged afterwards. Where a read
+ * needs a remote key, revoking the key has the same effect.
  */
 final class SingleCopyGuard {
     private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, 2);
@@ -31,7 +31,7 @@ final class SingleCopyGuard {
         return words.get(JAVA_LONG, 0);
     }
 
-    /** Spoils every read of the offers made so far; their receivers ask for frames instead. */
+    /** Invalidates the addresses in all RTS frames sent so far. Their receivers fall back to a CTS. */
     void invalidate() {
         words.set(JAVA_LONG, 0, guardValue() + 1);
         VarHandle.fullFence();

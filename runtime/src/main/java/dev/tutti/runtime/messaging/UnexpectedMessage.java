@@ -4,7 +4,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.list.ListNode;
 import org.jspecify.annotations.Nullable;
 
-/** A message that came before its receive: an eager one with its bytes, or the offer of a longer one. */
+/** A message that came before its receive: an eager one with its bytes, or only the RTS of a longer one. */
 public final class UnexpectedMessage extends ListNode<UnexpectedMessage> {
     static final byte[] NO_BYTES = {};
 
@@ -17,7 +17,7 @@ public final class UnexpectedMessage extends ListNode<UnexpectedMessage> {
     /** Its place among the unexpected messages from all peers. */
     long order;
 
-    /** Whether its bytes come unasked, or have begun to come. */
+    /** Whether it is eager, or its bytes have begun to come after a CTS. If not, it has an {@link #rts}. */
     boolean eager;
 
     byte[] bytes = NO_BYTES;
@@ -29,13 +29,13 @@ public final class UnexpectedMessage extends ListNode<UnexpectedMessage> {
     /** Whether a matched probe has it. */
     boolean setAside;
 
-    /** Whether an offer's bytes have been asked for, though no receive had matched it. */
+    /** Whether a CTS was sent for it although no receive had matched it. */
     boolean fetched;
 
-    /** What it has taken from the {@link BacklogBudget}. If anything, it has cost no credit. */
-    int reserved;
+    /** What it has taken from the {@link BacklogBudget}. If this is above 0, it has used no credit. */
+    int chargedBytes;
 
-    private @Nullable Rts offer;
+    private @Nullable Rts rts;
 
     /** Why its bytes will never come, once a probe has set it aside. */
     @Nullable
@@ -43,18 +43,18 @@ public final class UnexpectedMessage extends ListNode<UnexpectedMessage> {
 
     UnexpectedMessage() {}
 
-    /** Returns the rest of an offer's frame. */
-    Rts offer() {
-        if (offer == null) {
-            offer = new Rts(this);
+    /** Returns the record of its RTS, which is made on first use. */
+    Rts rts() {
+        if (rts == null) {
+            rts = new Rts(this);
         }
-        return offer;
+        return rts;
     }
 
-    /** Lets go of the offer, whose bytes have begun to come. */
-    void dropOffer() {
-        offer().unlink();
-        offer = null;
+    /** Forgets the RTS, once the bytes have begun to come. */
+    void dropRts() {
+        rts().unlink();
+        rts = null;
     }
 
     /** Returns its sender's rank in the job. */

@@ -17,15 +17,15 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
-/** A companion's messages, cut into active messages that each carry their offset and the whole length. */
+/** Carries a companion's messages, in fragments. Each is an active message with its offset and the whole length. */
 final class CompanionMail implements Companion.Mail, ActiveMessagePort.Handler {
     private static final int MOST_BYTES = 16 << 20;
 
-    private static final class Letter {
+    private static final class Outgoing {
         final int rank;
         final byte[] bytes;
 
-        Letter(int rank, byte[] bytes) {
+        Outgoing(int rank, byte[] bytes) {
             this.rank = rank;
             this.bytes = bytes;
         }
@@ -35,9 +35,9 @@ final class CompanionMail implements Companion.Mail, ActiveMessagePort.Handler {
     private final ActiveMessagePort port;
     private final long id;
     private final long[] ids;
-    private final Queue<Letter> outgoing = new ConcurrentLinkedQueue<>();
+    private final Queue<Outgoing> outgoing = new ConcurrentLinkedQueue<>();
     private final Map<Integer, byte[]> incoming = new HashMap<>();
-    private Consumer<Consumer<Companion>> reader = _ -> {};
+    private Consumer<Consumer<Companion>> dispatcher = _ -> {};
     private boolean open;
 
     CompanionMail(ProgressEngine engine, MatchingContext matching, int size) {
@@ -48,11 +48,11 @@ final class CompanionMail implements Companion.Mail, ActiveMessagePort.Handler {
         port = matching.openPort();
     }
 
-    /** Listens, and only then tells the other ranks where to write. */
-    void open(Consumer<Consumer<Companion>> newReader, InternalAllgather census) {
-        reader = newReader;
+    /** Starts to listen, and only then swaps context ids with the other ranks, so that no message comes too early. */
+    void open(Consumer<Consumer<Companion>> newDispatcher, InternalAllgather allgather) {
+        dispatcher = newDispatcher;
         port.listen(this);
-        long[][] numbers = census.ofNumbers(id);
+        long[][] numbers = allgather.ofNumbers(id);
         Arrays.setAll(ids, rank -> numbers[rank][0]);
         open = true;
         flush();
@@ -66,18 +66,18 @@ final class CompanionMail implements Companion.Mail, ActiveMessagePort.Handler {
         if (message.length > MOST_BYTES) {
             throw new BadArgumentException("message", "has " + message.length + " B, which is over 16 MiB.");
         }
-        outgoing.add(new Letter(jobRank, message));
+        outgoing.add(new Outgoing(jobRank, message));
         engine.post(this::flush);
     }
 
     void flush() {
         while (open && !outgoing.isEmpty()) {
-            Letter letter = outgoing.remove();
-            int length = letter.bytes.length;
+            Outgoing next = outgoing.remove();
+            int length = next.bytes.length;
             int offset = 0;
             do {
-                int end = Math.min(length, offset + port.maxPayload(letter.rank));
-                port.signal(letter.rank, 0, offset, length, Arrays.copyOfRange(letter.bytes, offset, end));
+                int end = Math.min(length, offset + port.maxPayload(next.rank));
+                port.signal(next.rank, 0, offset, length, Arrays.copyOfRange(next.bytes, offset, end));
                 offset = end;
             } while (offset < length);
         }
@@ -96,12 +96,12 @@ final class CompanionMail implements Companion.Mail, ActiveMessagePort.Handler {
         MemorySegment.copy(memory, ValueLayout.JAVA_BYTE, at, message, offset, bytes);
         if (offset + bytes == message.length) {
             incoming.remove(peer);
-            engine.post(() -> reader.accept(companion -> companion.received(peer, message)));
+            engine.post(() -> dispatcher.accept(companion -> companion.received(peer, message)));
         }
     }
 
     @Override
     public void gone(int peer, TuttiException cause, boolean left) {
-        engine.post(() -> reader.accept(companion -> companion.gone(peer)));
+        engine.post(() -> dispatcher.accept(companion -> companion.gone(peer)));
     }
 }

@@ -15,19 +15,25 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The companions of a rank's components. Its methods are called with the engine's lock held. */
+/**
+ * Runs a rank's {@link Companion}s, of which a component may have one for the whole job: it delivers their messages and
+ * timer ticks. Its methods are called with the engine's lock held.
+ */
 public final class CompanionRunner implements Awaited {
-    /** Longer than the sleep after which a rank looks for stray messages, which a tick cuts short. */
+    /**
+     * A tick ends a sleep, so ticks must be far enough apart for the check for stray messages, which follows a long
+     * sleep.
+     */
     private static final long TICK_MILLIS = 250;
 
-    private static final Duration HURRIED = Duration.ofMillis(500);
-    private static final Duration UNHURRIED = Duration.ofDays(365);
+    private static final Duration SHORT_LIMIT = Duration.ofMillis(500);
+    private static final Duration NO_LIMIT = Duration.ofDays(365);
 
-    private record Resident(Companion companion, CompanionMail mailbox) {}
+    private record Entry(Companion companion, CompanionMail mail) {}
 
     private final ProgressEngine engine;
     private final MessageLayer messages;
-    private final Map<String, Resident> residents = new LinkedHashMap<>();
+    private final Map<String, Entry> entries = new LinkedHashMap<>();
     private @Nullable Thread ticker;
     private volatile boolean closed;
     private boolean leaving;
@@ -39,7 +45,7 @@ public final class CompanionRunner implements Awaited {
     }
 
     Companion of(String component, CommunicatorState asking, Function<Companion.Mail, ? extends Companion> factory) {
-        Resident known = residents.get(component);
+        Entry known = entries.get(component);
         if (known != null) {
             return known.companion();
         }
@@ -47,35 +53,35 @@ public final class CompanionRunner implements Awaited {
             throw new ConfigurationException(
                     "The component " + component + " cannot be switched on for one communicator. Set it for the job.");
         }
-        CompanionMail mailbox = new CompanionMail(engine, messages.openContext(), asking.members().size());
-        Companion companion = factory.apply(mailbox);
-        residents.put(component, new Resident(companion, mailbox));
-        mailbox.open(news -> tell(companion, news), asking.allgather());
+        CompanionMail mail = new CompanionMail(engine, messages.openContext(), asking.members().size());
+        Companion companion = factory.apply(mail);
+        entries.put(component, new Entry(companion, mail));
+        mail.open(action -> call(companion, action), asking.allgather());
         if (ticker == null) {
             ticker = Thread.ofPlatform()
                     .daemon()
                     .name("tutti-companions-" + asking.members().rank())
-                    .start(this::keepTime);
+                    .start(this::tickLoop);
         }
         return companion;
     }
 
-    /** Sends their last words, before the rank falls silent. */
+    /** Lets the companions send their final messages, before an aborted rank stops sending. */
     public void abort() {
         aborted = true;
-        leave();
+        announceLeaving();
     }
 
     public void close(boolean hurried) {
-        leave();
-        boolean patient = !hurried && !aborted;
-        if (patient) {
-            engine.awaitUninterruptibly(new Unhurried(), UNHURRIED);
+        announceLeaving();
+        boolean unlimited = !hurried && !aborted;
+        if (unlimited) {
+            engine.awaitUninterruptibly(new UntilDoneOrAborted(), NO_LIMIT);
         }
-        if (!patient || aborted) {
-            engine.awaitUninterruptibly(this, HURRIED);
+        if (!unlimited || aborted) {
+            engine.awaitUninterruptibly(this, SHORT_LIMIT);
         }
-        tellAll(Companion::close);
+        callAll(Companion::close);
         closed = true;
         if (ticker != null) {
             ticker.interrupt();
@@ -85,25 +91,25 @@ public final class CompanionRunner implements Awaited {
 
     @Override
     public boolean ready() {
-        return residents.values().stream()
-                .allMatch(resident -> resident.companion().mayLeave());
+        return entries.values().stream()
+                .allMatch(entry -> entry.companion().mayLeave());
     }
 
     @Override
     public String describe() {
-        return "the components " + residents.keySet() + " to finish";
+        return "the components " + entries.keySet() + " to finish";
     }
 
-    private void leave() {
+    private void announceLeaving() {
         if (!leaving) {
             leaving = true;
-            tellAll(Companion::leaving);
-            residents.values().forEach(resident -> resident.mailbox().flush());
+            callAll(Companion::leaving);
+            entries.values().forEach(entry -> entry.mail().flush());
         }
     }
 
-    private void keepTime() {
-        Runnable tick = () -> tellAll(Companion::tick);
+    private void tickLoop() {
+        Runnable tick = () -> callAll(Companion::tick);
         while (!closed) {
             Threads.pause(TICK_MILLIS);
             try {
@@ -114,23 +120,23 @@ public final class CompanionRunner implements Awaited {
         }
     }
 
-    private void tellAll(Consumer<Companion> news) {
-        residents.values().forEach(resident -> tell(resident.companion(), news));
+    private void callAll(Consumer<Companion> action) {
+        entries.values().forEach(entry -> call(entry.companion(), action));
     }
 
-    // The thread is making progress for some call, which has nothing to do with the failure.
-    private void tell(Companion companion, Consumer<Companion> news) {
+    // The failure is only logged, since this thread is making progress for an unrelated call.
+    private void call(Companion companion, Consumer<Companion> action) {
         try {
             if (!closed) {
-                news.accept(companion);
+                action.accept(companion);
             }
         } catch (RuntimeException e) {
             LoggerFactory.getLogger(CompanionRunner.class).warn("A component's companion failed.", e);
         }
     }
 
-    /** The wait for all of them, which an abort ends too. */
-    private final class Unhurried implements Awaited {
+    /** The wait for all companions to finish, which an abort ends too. */
+    private final class UntilDoneOrAborted implements Awaited {
         @Override
         public boolean ready() {
             return aborted || CompanionRunner.this.ready();

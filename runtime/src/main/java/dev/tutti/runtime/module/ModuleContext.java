@@ -26,7 +26,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** What the module at one place in a communicator's stack works with. */
+/** The runtime's services for the module at one layer of a communicator's stack. */
 public record ModuleContext(
         ModuleHost host,
         CommunicatorState communicator,

@@ -24,7 +24,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A communicator's point-to-point calls. */
+/**
+ * A communicator's standard and synchronous sends, its receives and its probes. The communicator inherits them, which
+ * saves a delegating method on the way of each call.
+ */
 public abstract class PointToPointCalls implements PointToPoint {
     static final String DATA = "data";
     static final String TAG = "tag";
@@ -85,7 +88,7 @@ public abstract class PointToPointCalls implements PointToPoint {
     @Override
     @NotInlined
     public final Request irecv(Data data, int source, int tag) {
-        UserReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
+        UserReceive receive = newReceive(requireShared(data), DATA, source, tag, TAG);
         engine.enter();
         try {
             start(receive, source, tag);
@@ -121,17 +124,17 @@ public abstract class PointToPointCalls implements PointToPoint {
 
     @Override
     public final Status probe(int source, int tag) {
-        return look(source, tag, true, this::statusOf).orElseThrow();
+        return probeWith(source, tag, true, this::statusOf).orElseThrow();
     }
 
     @Override
     public final Optional<Status> iprobe(int source, int tag) {
-        return look(source, tag, false, this::statusOf);
+        return probeWith(source, tag, false, this::statusOf);
     }
 
     @Override
     public final int primitivesOf(Status probed) {
-        return look(
+        return probeWith(
                         probed.source(),
                         probed.tag(),
                         false,
@@ -141,22 +144,22 @@ public abstract class PointToPointCalls implements PointToPoint {
 
     @Override
     public final Message mprobe(int source, int tag) {
-        return look(source, tag, true, this::setAside).orElseThrow();
+        return probeWith(source, tag, true, this::setAside).orElseThrow();
     }
 
     @Override
     public final Optional<Message> improbe(int source, int tag) {
-        return look(source, tag, false, this::setAside);
+        return probeWith(source, tag, false, this::setAside);
     }
 
-    /** A shorter message takes less time than waking a thread for it. */
+    /** Wakes the progress thread for a long message. A short one takes less time than the wake-up. */
     static void overlapIfLong(AsyncOperation<?> operation, Data data) {
         if (data.bytes() >= OVERLAPPED_BYTES) {
             operation.continueInBackground();
         }
     }
 
-    static Data shared(Data data) {
+    static Data requireShared(Data data) {
         if (data != null && data.isConfined()) {
             throw OperationRequest.confined(DATA);
         }
@@ -191,7 +194,7 @@ public abstract class PointToPointCalls implements PointToPoint {
 
     @NotInlined
     private Request isend(Data data, int destination, int tag, boolean synchronous) {
-        Send send = newSend(shared(data), DATA, destination, tag, TAG);
+        Send send = newSend(requireShared(data), DATA, destination, tag, TAG);
         engine.enter();
         try {
             Runnable guard = state.guard(data, destination, tag);
@@ -217,11 +220,11 @@ public abstract class PointToPointCalls implements PointToPoint {
             }
 
             @Override
-            public void addDependencies(List<WaitDependency> needs) {
-                needs.add(members.need(WaitDependency.Kind.SEND, destination(), 0));
+            public void addDependencies(List<WaitDependency> dependencies) {
+                dependencies.add(members.dependency(WaitDependency.Kind.SEND, destination(), 0));
             }
         };
-        send.of(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data.type()));
+        send.setBuffer(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data.type()));
         return send;
     }
 
@@ -239,8 +242,8 @@ public abstract class PointToPointCalls implements PointToPoint {
         }
     }
 
-    /** Gives {@code found} the message, or null for the null rank's. */
-    private <T> Optional<T> look(int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
+    /** Probes, and gives the message to {@code found}. That gets null if the source is the null rank. */
+    private <T> Optional<T> probeWith(int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
         checkSource(source, tag, TAG);
         engine.enter();
         try {

@@ -10,7 +10,7 @@ import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A look for a message. It is over when there is one, or none can come. */
+/** One probe. As a wait, it ends when a message fits or none can come. */
 record Probe(CommunicatorState communicator, int peer, int source, int tag) implements Awaited {
     @Nullable
     UnexpectedMessage find(boolean wait) {
@@ -45,8 +45,8 @@ record Probe(CommunicatorState communicator, int peer, int source, int tag) impl
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        needs.add(communicator.members().need(WaitDependency.Kind.RECEIVE, source, tag));
+    public void addDependencies(List<WaitDependency> dependencies) {
+        dependencies.add(communicator.members().dependency(WaitDependency.Kind.RECEIVE, source, tag));
     }
 
     private MatchingContext matching() {

@@ -9,7 +9,7 @@ import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.request.OperationRequest;
 import org.jspecify.annotations.Nullable;
 
-/** A message that a matched probe has set aside; the null rank's has none. */
+/** A message that a matched probe has set aside. For a probe of the null rank, {@code unexpected} is null. */
 final class ProbedMessage implements Message {
     private final PointToPointCalls calls;
     private final @Nullable UnexpectedMessage unexpected;
@@ -34,7 +34,7 @@ final class ProbedMessage implements Message {
 
     @Override
     public Request irecv(Data data) {
-        return start(PointToPointCalls.shared(data));
+        return start(PointToPointCalls.requireShared(data));
     }
 
     private Request start(Data data) {

@@ -16,7 +16,7 @@ import dev.tutti.runtime.request.RestartableRequest;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The point-to-point calls that build on the plain ones: send modes, persistent requests, and a swap in one buffer. */
+/** The point-to-point calls that build on the plain ones: send modes, persistent requests and sendrecvReplace. */
 public abstract class SendModeCalls extends PointToPointCalls {
     private final BufferedSends buffered;
 
@@ -36,7 +36,7 @@ public abstract class SendModeCalls extends PointToPointCalls {
 
     @Override
     public final Request isend(Data data, int destination, int tag, SendMode mode) {
-        Send send = newSend(mode == SendMode.BUFFERED ? data : shared(data), DATA, destination, tag, TAG);
+        Send send = newSend(mode == SendMode.BUFFERED ? data : requireShared(data), DATA, destination, tag, TAG);
         engine.enter();
         try {
             Runnable guard = guard(data, destination, tag, mode);
@@ -49,18 +49,18 @@ public abstract class SendModeCalls extends PointToPointCalls {
 
     @Override
     public final PersistentRequest persistentSend(Data data, int destination, int tag, SendMode mode) {
-        Send send = newSend(shared(data), DATA, destination, tag, TAG);
-        return repeated(
+        Send send = newSend(requireShared(data), DATA, destination, tag, TAG);
+        return restartable(
                 send, () -> start(send, data, destination, tag, mode), () -> guard(data, destination, tag, mode));
     }
 
     @Override
     public final PersistentRequest persistentRecv(Data data, int source, int tag) {
-        UserReceive receive = newReceive(shared(data), DATA, source, tag, TAG);
-        return repeated(
+        UserReceive receive = newReceive(requireShared(data), DATA, source, tag, TAG);
+        return restartable(
                 receive,
                 () -> {
-                    receive.aimAt(data);
+                    receive.resetBuffer(data);
                     start(receive, source, tag);
                     overlapIfLong(receive, data);
                 },
@@ -73,14 +73,14 @@ public abstract class SendModeCalls extends PointToPointCalls {
         return sendrecv(BufferedSends.copy(data), destination, sendTag, data, source, receiveTag);
     }
 
-    /** A buffered send leaves {@code send} as it is, ended, and starts one of a copy. */
+    /** In buffered mode a copy is sent instead, and {@code send} is never started, so its request has ended at once. */
     private void start(Send send, Data data, int destination, int tag, SendMode mode) {
         if (mode == SendMode.BUFFERED) {
             Send copy = buffered.sendOf(data);
             start(copy, destination, tag, false);
             overlapIfLong(copy, data);
         } else {
-            send.of(data, 0, data.bytes(), Primitives.of(data));
+            send.setBuffer(data, 0, data.bytes(), Primitives.of(data));
             start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
             overlapIfLong(send, data);
         }
@@ -90,7 +90,7 @@ public abstract class SendModeCalls extends PointToPointCalls {
         return mode == SendMode.BUFFERED ? null : state.guard(data, destination, tag);
     }
 
-    private PersistentRequest repeated(AsyncOperation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
+    private PersistentRequest restartable(AsyncOperation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
         var request = new Object() {
             boolean closed;
         };

@@ -25,12 +25,12 @@ public final class UserReceive extends Receive {
         this.members = members;
         this.argument = argument;
         this.source = source;
-        into(target, 0, target.isConfined());
+        setBuffer(target, 0, target.isConfined());
     }
 
-    /** Gives it its buffer again, which it lets go of at the end of each run. */
-    void aimAt(Data target) {
-        into(target, 0, false);
+    /** Sets the buffer of a persistent receive again, since a receive drops its buffer when it ends. */
+    void resetBuffer(Data target) {
+        setBuffer(target, 0, false);
     }
 
     static String describe(Members members, int source, int tag) {
@@ -49,19 +49,19 @@ public final class UserReceive extends Receive {
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        needs.add(isMatched() ? WaitDependency.other() : members.need(WaitDependency.Kind.RECEIVE, source, tag));
+    public void addDependencies(List<WaitDependency> dependencies) {
+        dependencies.add(isMatched() ? WaitDependency.other() : members.dependency(WaitDependency.Kind.RECEIVE, source, tag));
     }
 
     @Override
-    protected @Nullable TuttiException refusal(long messageLength, long signature) {
-        boolean plainlyFits = signature == data.type().primitives()
+    protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
+        boolean exactMatch = signature == data.type().primitives()
                 && messageLength <= data.bytes()
                 && CodecSignature.of(data.type()) == CodecSignature.NONE;
-        return plainlyFits ? null : misfit(messageLength, signature);
+        return exactMatch ? null : mismatch(messageLength, signature);
     }
 
-    private @Nullable TuttiException misfit(long messageLength, long signature) {
+    private @Nullable TuttiException mismatch(long messageLength, long signature) {
         String wrongCodec = CodecSignature.refusal(signature, data.type());
         if (wrongCodec != null) {
             return new TuttiException(argument + ": " + message() + wrongCodec);

@@ -6,13 +6,16 @@ import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.list.ListNode;
 import org.jspecify.annotations.Nullable;
 
-/** Something under way that ends once, well or with a failure; it may then be used again. */
+/**
+ * A send, receive, collective or one-sided access that is in progress. It ends once, with success or a failure, and may
+ * then be started again.
+ */
 public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNode<T> implements Awaited {
     protected final ProgressEngine engine;
     private boolean ended = true;
 
-    /** Above 0 while it goes on in the background: 1 more than its {@link #age}. */
-    private int unattended;
+    /** 0 unless it goes on in the background; then 1 more than the number of calls to {@link #age}. */
+    private int backgroundAge;
 
     private @Nullable TuttiException failure;
     private @Nullable Runnable listener;
@@ -53,22 +56,24 @@ public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNo
         listener = action;
     }
 
-    /** Lets it go on in the background, as the program's non-blocking call returns. */
+    /** Leaves it to the progress thread, as the program's non-blocking call returns. */
     public final void continueInBackground() {
-        if (!ended && unattended == 0) {
-            unattended = 1;
+        if (!ended && backgroundAge == 0) {
+            backgroundAge = 1;
             engine.countBackground(1);
         }
     }
 
     /** Returns whether a non-blocking call has returned, and left it unfinished. */
     public final boolean isInBackground() {
-        return unattended != 0;
+        return backgroundAge != 0;
     }
 
-    /** Returns how often this has been asked since it was left to the background, or 0 if it is not there. */
+    /**
+     * Counts one more check for hangs that has found it in the background, and returns the count; 0 if it is not there.
+     */
     final int age() {
-        return unattended == 0 ? 0 : unattended++;
+        return backgroundAge == 0 ? 0 : backgroundAge++;
     }
 
     /** Waits for its end, and throws if it failed. A wait that is cut short aborts it. */
@@ -100,8 +105,8 @@ public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNo
         ended = true;
         failure = cause;
         engine.noteEvent();
-        if (unattended != 0) {
-            unattended = 0;
+        if (backgroundAge != 0) {
+            backgroundAge = 0;
             engine.countBackground(-1);
         }
         if (cause != null) {

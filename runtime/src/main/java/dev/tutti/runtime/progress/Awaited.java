@@ -7,7 +7,9 @@ public interface Awaited {
     /** Returns whether the wait is over. */
     boolean ready();
 
-    /** Returns whether only the thread that waits can find out that the wait is over. */
+    /**
+     * Returns whether only the waiting thread can make its progress, as with memory that is confined to that thread.
+     */
     default boolean needsItsThread() {
         return false;
     }
@@ -15,12 +17,12 @@ public interface Awaited {
     /** Continues the sentence "Rank 3 waited for ...". */
     String describe();
 
-    /** Adds what must happen for the wait to end. Only a wait that has stalled is asked. */
-    default void addDependencies(List<WaitDependency> needs) {
-        needs.add(WaitDependency.other());
+    /** Adds its edges of the wait-for graph. This is called only for a wait that has stalled. */
+    default void addDependencies(List<WaitDependency> dependencies) {
+        dependencies.add(WaitDependency.other());
     }
 
-    /** Returns false if any one of its needs ends the wait. */
+    /** Returns false if any one of its dependencies ends the wait. */
     default boolean waitsForAll() {
         return true;
     }

@@ -5,21 +5,23 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the engine advances, the oldest first. Of a long queue one round takes only the oldest, which mostly end first,
- * the newest, which blocking calls are, and the next few of the rest in turn. So a round's cost is bounded.
+ * The engine's registered callbacks, the oldest first.
+ *
+ * <p>The cost of a round is bounded. In a long queue it calls only the oldest callbacks, which mostly end first; the
+ * newest, among which is any blocking call; and the next few of the rest in turn.
  */
 final class CallbackQueue {
     private static final int BATCH = 16;
 
-    /** The tasks lie from {@code first} up to {@code end}, with null in the place of each that has ended. */
-    private @Nullable ProgressCallback[] tasks = new ProgressCallback[8];
+    /** The callbacks lie from {@code first} up to {@code end}, with null in the place of each that has ended. */
+    private @Nullable ProgressCallback[] callbacks = new ProgressCallback[8];
 
     private int first;
     private int end;
     private int count;
     private int nextInTurn;
 
-    /** A task may start, test or await others, so rounds nest. Only the outermost moves tasks to other places. */
+    /** A callback may start, test or await others, so rounds nest. Only the outermost compacts the array. */
     private int depth;
 
     boolean isEmpty() {
@@ -32,18 +34,18 @@ final class CallbackQueue {
 
     @Nullable
     ProgressCallback oldest() {
-        return first < end ? tasks[first] : null;
+        return first < end ? callbacks[first] : null;
     }
 
-    void add(ProgressCallback task) {
-        if (end == tasks.length) {
-            tasks = Arrays.copyOf(tasks, 2 * end);
+    void add(ProgressCallback callback) {
+        if (end == callbacks.length) {
+            callbacks = Arrays.copyOf(callbacks, 2 * end);
         }
-        tasks[end++] = task;
+        callbacks[end++] = callback;
         count++;
     }
 
-    /** Makes one round, over all tasks or over a bounded number. */
+    /** Makes one round, over all callbacks or over a bounded number. */
     @NotInlined
     void advance(boolean all) {
         depth++;
@@ -71,10 +73,10 @@ final class CallbackQueue {
     @NotInlined
     private void advance(int from, int to) {
         for (int i = from; i < Math.min(to, end); i++) {
-            ProgressCallback task = tasks[i];
+            ProgressCallback callback = callbacks[i];
             // A nested round may have seen its end first.
-            if (task != null && !task.advance() && tasks[i] != null) {
-                tasks[i] = null;
+            if (callback != null && !callback.advance() && callbacks[i] != null) {
+                callbacks[i] = null;
                 count--;
             }
         }
@@ -82,16 +84,16 @@ final class CallbackQueue {
 
     @NotInlined
     private void closeGaps() {
-        while (first < end && tasks[first] == null) {
+        while (first < end && callbacks[first] == null) {
             first++;
         }
         if (2 * count <= end) {
             int kept = 0;
             for (int i = first; i < end; i++) {
-                ProgressCallback task = tasks[i];
-                tasks[i] = null;
-                if (task != null) {
-                    tasks[kept++] = task;
+                ProgressCallback callback = callbacks[i];
+                callbacks[i] = null;
+                if (callback != null) {
+                    callbacks[kept++] = callback;
                 }
             }
             first = 0;

@@ -19,21 +19,25 @@ public final class IdleStrategy {
     /** How much more slow yields may cost than quick ones have saved. */
     private static final long MOST_DEBT_NANOS = 40_000_000;
 
-    /** Until then, slow yields are put down to the JIT compilers. Sleeping would only give those more to compile. */
+    /** Until this time, slow yields are blamed on the JIT compilers. Sleeping would only give those more to compile. */
     private static final long WARM = System.nanoTime() + 2_000_000_000L;
 
     /** A wait that has slept yields for only this share of the time, as a timer may be all that has woken it. */
     private static final int AFTER_SLEEP = 16;
 
     private static final long LONGEST_SLICE_NANOS = 4_000_000;
-    private static final long SHORTEST_REST_NANOS = 2_000_000;
-    private static final long LONGEST_REST_NANOS = 250_000_000;
+    private static final long MIN_BACKOFF_NANOS = 2_000_000;
+    private static final long MAX_BACKOFF_NANOS = 250_000_000;
 
     private final long spinNanos;
     private final long yieldNanos;
 
-    private long restingSince = System.nanoTime();
-    private long rest;
+    private long backoffSince = System.nanoTime();
+
+    /** For how long from {@link #backoffSince} the thread sleeps without yielding first. */
+    private long backoff;
+
+    /** The time that slow yields have cost, less what quick ones have saved. */
     private long debt;
 
     public IdleStrategy(long spinNanos, long yieldNanos) {
@@ -53,7 +57,7 @@ public final class IdleStrategy {
 
     /** Returns whether a thread that has been idle for so long should sleep. */
     boolean sleeps(long idleNanos, boolean hasSlept, long now) {
-        long yields = now - restingSince < rest ? 0 : hasSlept ? yieldNanos / AFTER_SLEEP : yieldNanos;
+        long yields = now - backoffSince < backoff ? 0 : hasSlept ? yieldNanos / AFTER_SLEEP : yieldNanos;
         return idleNanos >= spinNanos + yields;
     }
 
@@ -69,10 +73,10 @@ public final class IdleStrategy {
                 : Math.max(0, debt - SAVED_NANOS);
         if (debt > MOST_DEBT_NANOS) {
             debt = MOST_DEBT_NANOS;
-            // The rest doubles while the cores stay busy, and starts afresh after a good spell.
-            boolean again = now - restingSince < 2 * rest;
-            rest = again ? Math.min(2 * rest, LONGEST_REST_NANOS) : SHORTEST_REST_NANOS;
-            restingSince = after;
+            // The back-off doubles while the cores stay busy, and starts afresh once they have been free for a while.
+            boolean again = now - backoffSince < 2 * backoff;
+            backoff = again ? Math.min(2 * backoff, MAX_BACKOFF_NANOS) : MIN_BACKOFF_NANOS;
+            backoffSince = after;
         }
     }
 }

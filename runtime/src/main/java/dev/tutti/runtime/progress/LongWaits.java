@@ -8,23 +8,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 
-/** What another thread may learn of an engine's waits, and do to them. */
+/** Lets the thread that watches for hangs list an engine's waits, and fail them. */
 public final class LongWaits {
     private static final long STALL_NANOS = 1_000_000_000;
 
-    private record Verdict(long begun, TuttiException cause) {}
+    private record PendingFailure(long begun, TuttiException cause) {}
 
     private final ProgressEngine engine;
     private final ReentrantLock lock;
-    private final WaitingThreads sleepers;
+    private final WaitingThreads threads;
     private final Supplier<String> report;
-    private final Map<Thread, Verdict> verdicts = new HashMap<>();
+    private final Map<Thread, PendingFailure> pendingFailures = new HashMap<>();
     private volatile boolean stalled;
 
-    LongWaits(ProgressEngine engine, ReentrantLock lock, WaitingThreads sleepers, Supplier<String> report) {
+    LongWaits(ProgressEngine engine, ReentrantLock lock, WaitingThreads threads, Supplier<String> report) {
         this.engine = engine;
         this.lock = lock;
-        this.sleepers = sleepers;
+        this.threads = threads;
         this.report = report;
     }
 
@@ -51,7 +51,7 @@ public final class LongWaits {
 
     /** Returns the program's threads that wait. A thread that waits itself would be missing from its own list. */
     public List<Waiter> waiters() {
-        List<Waiter> waiters = sleepers.list();
+        List<Waiter> waiters = threads.list();
         waiters.removeIf(waiter -> waiter.awaited() instanceof ProgressThread);
         return waiters;
     }
@@ -61,16 +61,16 @@ public final class LongWaits {
         return engine.calls() << Integer.SIZE | Integer.toUnsignedLong((int) engine.events());
     }
 
-    /** Returns how often this has been asked of the oldest collective that a request stands for, or 0. */
+    /** Adds one to the age of the oldest non-blocking collective, and returns the age; 0 if there is none. */
     public int ageOldestRequest() {
         return engine.oldestCallback() instanceof AsyncOperation<?> operation ? operation.age() : 0;
     }
 
     /** Makes a wait throw, unless it ends first. */
     public void fail(Waiter waiter, TuttiException cause) {
-        verdicts.keySet().removeIf(thread -> !thread.isAlive());
-        verdicts.put(waiter.thread(), new Verdict(waiter.begun(), cause));
-        sleepers.wakeAll();
+        pendingFailures.keySet().removeIf(thread -> !thread.isAlive());
+        pendingFailures.put(waiter.thread(), new PendingFailure(waiter.begun(), cause));
+        threads.wakeAll();
     }
 
     /** Called by a thread of the program each time that it wakes in a long wait. */
@@ -78,16 +78,16 @@ public final class LongWaits {
         if (now - begun >= STALL_NANOS) {
             stalled = true;
         }
-        Verdict verdict = verdicts.isEmpty() ? null : verdicts.remove(Thread.currentThread());
-        if (verdict != null && verdict.begun() == begun) {
-            throw Failures.here(verdict.cause());
+        PendingFailure failure = pendingFailures.isEmpty() ? null : pendingFailures.remove(Thread.currentThread());
+        if (failure != null && failure.begun() == begun) {
+            throw Failures.here(failure.cause());
         }
     }
 
-    /** Adds the job's report to a timeout. The thread is in that report as one that waits. */
+    /** Adds the job's status report to a timeout. This thread still counts as waiting while the report is made. */
     TuttiException withReport(TuttiException timeout, Awaited awaited, long begun) {
         StringBuilder message = new StringBuilder(String.valueOf(timeout.getMessage()));
-        sleepers.whileListed(awaited, begun, () -> message.append('\n').append(report.get()));
+        threads.whileListed(awaited, begun, () -> message.append('\n').append(report.get()));
         return new TuttiException(message.toString());
     }
 }

@@ -1,8 +1,8 @@
 package dev.tutti.runtime.progress;
 
-/** The messages that the engine moves. */
+/** The message layer, as the engine sees it. */
 public interface MessagePoller {
-    /** That of a rank which is not wired. */
+    /** The poller of a rank whose transports are not connected yet. */
     MessagePoller NONE = () -> false;
 
     /** Moves what can move now, and returns whether anything did. */
@@ -13,12 +13,12 @@ public interface MessagePoller {
         return Long.MAX_VALUE;
     }
 
-    /** Hears that the program has tested for something, and nothing moved. */
+    /** Called when the program has tested a request and nothing moved. */
     default void onIdleTest() {}
 
     /** Ends a sleep. */
     default void disarm() {}
 
-    /** Looks for messages that show the ranks to be out of step. Called when a sleep has run its full time. */
-    default void audit() {}
+    /** Looks for messages that show that the ranks' collective calls differ. Called after a long sleep. */
+    default void checkStrayMessages() {}
 }

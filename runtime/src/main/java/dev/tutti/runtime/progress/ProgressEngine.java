@@ -11,60 +11,62 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's progress. A single lock guards all of the rank's state: every call runs between {@link #enter} and
- * {@link #exit}, and whichever thread waits moves everybody's messages and tasks.
+ * One rank's progress engine. A single lock guards all of the rank's state: every call runs between {@link #enter} and
+ * {@link #exit}. Whichever thread waits moves the messages and tasks of all threads.
  */
 public final class ProgressEngine {
-    /** The most rounds of progress in one test. */
-    private static final int BURST = 32;
+    private static final int MAX_ROUNDS_PER_TEST = 32;
 
     /** A wait shorter than this allocates nothing, and looks for no interrupt or timeout. */
     private static final long BRIEF_NANOS = 10_000_000;
 
-    /** What a poll or a posted action adds to the events. Heartbeats cause those too, so they keep to the upper half. */
+    /**
+     * What a poll or a posted action adds to {@link #events}. Heartbeats cause these too, so they count in the upper 32
+     * bits, which the search for hangs ignores.
+     */
     private static final long ROUTINE_EVENT = 1L << Integer.SIZE;
 
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
 
-    private final CallbackQueue driven = new CallbackQueue();
+    private final CallbackQueue callbacks = new CallbackQueue();
     private final Selector selector;
     private final WaitTimeout timeout;
-    private final WaitingThreads sleepers;
+    private final WaitingThreads waiters;
     private final ProgressThread progressThread;
-    private MessagePoller traffic = MessagePoller.NONE;
+    private MessagePoller poller = MessagePoller.NONE;
     private IdleStrategy idleStrategy = IdleStrategy.sleepAtOnce();
     private volatile boolean anyPosted;
     private volatile @Nullable LongWaits longWaits;
-    private @Nullable TuttiException over;
+    private @Nullable TuttiException shutdownCause;
     private long events;
     private long failures;
     private long calls;
     private int waiting;
-    private int unattended;
+    private int inBackground;
     private boolean polling;
     private boolean aboutToSleep;
 
     public ProgressEngine(Selector selector, WaitTimeout timeout) {
         this.selector = selector;
         this.timeout = timeout;
-        sleepers = new WaitingThreads(lock, selector);
+        waiters = new WaitingThreads(lock, selector);
         progressThread = new ProgressThread(this, timeout.rank());
     }
 
-    /** Begins to make progress, once the rank is wired. */
+    /** Begins to make progress, once the transports are connected. */
     public void start(MessagePoller messages, IdleStrategy strategy) {
-        traffic = messages;
+        poller = messages;
         idleStrategy = strategy;
         progressThread.start();
     }
 
-    /** Returns once no other thread sleeps here. Their waits must all be over. */
+    /** Stops the progress thread, and returns once no other thread waits. Their waits must all be over. */
     public void releaseWaitingThreads() {
         progressThread.stop();
-        while (sleepers.any()) {
-            sleepers.wakeAll();
-            sleepers.pause();
+        while (waiters.any()) {
+            waiters.wakeAll();
+            waiters.pause();
         }
     }
 
@@ -78,16 +80,16 @@ public final class ProgressEngine {
     /** Gives the lock back. */
     @NotInlined
     public void exit() {
-        if (sleepers.any()) {
-            sleepers.handOver();
+        if (waiters.any()) {
+            waiters.handOver();
         }
         lock.unlock();
     }
 
     /** Throws if nothing new may start. */
     public void checkRunning() {
-        if (over != null) {
-            throw Failures.here(over);
+        if (shutdownCause != null) {
+            throw Failures.here(shutdownCause);
         }
         if (polling) {
             throw new TuttiException("An op must not call Tutti.");
@@ -96,7 +98,7 @@ public final class ProgressEngine {
 
     /** Makes every later call throw. */
     public void shutDown(TuttiException cause) {
-        over = cause;
+        shutdownCause = cause;
         noteEvent();
     }
 
@@ -107,9 +109,9 @@ public final class ProgressEngine {
         selector.wakeup();
     }
 
-    /** Advances something from now on, until it says that it is done. */
+    /** Calls a callback in the rounds of progress, until it says that it is done. */
     public void register(ProgressCallback task) {
-        driven.add(task);
+        callbacks.add(task);
     }
 
     /** Notes that something has happened which a task or a thread may have waited for. */
@@ -133,7 +135,7 @@ public final class ProgressEngine {
 
     /** Wakes every sleeping thread, because there is work that only one of them can do. */
     public void wakeAll() {
-        sleepers.wakeAll();
+        waiters.wakeAll();
     }
 
     /** Returns whether this round of progress is the last before a sleep. */
@@ -150,9 +152,9 @@ public final class ProgressEngine {
         return progressThread;
     }
 
-    /** Opens the waits to another thread. A timeout's message ends with the {@code report}. */
+    /** Lets the thread that watches for hangs see the waits. A timeout's message then ends with the {@code report}. */
     public LongWaits longWaits(Supplier<String> report) {
-        LongWaits opened = new LongWaits(this, lock, sleepers, report);
+        LongWaits opened = new LongWaits(this, lock, waiters, report);
         longWaits = opened;
         return opened;
     }
@@ -164,7 +166,7 @@ public final class ProgressEngine {
         }
         polling = true;
         try {
-            return traffic.poll();
+            return poller.poll();
         } finally {
             polling = false;
         }
@@ -180,14 +182,14 @@ public final class ProgressEngine {
         if (anyPosted) {
             runPosted();
         }
-        if (!driven.isEmpty()) {
-            driven.advance(aboutToSleep);
+        if (!callbacks.isEmpty()) {
+            callbacks.advance(aboutToSleep);
         }
         if (events == before) {
             return false;
         }
-        if (sleepers.any()) {
-            sleepers.wakeThoseReady();
+        if (waiters.any()) {
+            waiters.wakeThoseReady();
         }
         return true;
     }
@@ -195,21 +197,21 @@ public final class ProgressEngine {
     /** Makes progress for a call that must not wait, until it is ready or nothing moves; returns whether it is. */
     @NotInlined
     public boolean test(Awaited awaited) {
-        if (driven.isAdvancing() && lock.getHoldCount() > 1) {
-            // A task is testing its subgroup's request. The walk that called it advances that too.
+        if (callbacks.isAdvancing() && lock.getHoldCount() > 1) {
+            // A task is testing its subgroup's request. The round that called the task advances that request too.
             return awaited.ready();
         }
         int polls = 0;
-        while (!awaited.ready() && polls < BURST && progress()) {
+        while (!awaited.ready() && polls < MAX_ROUNDS_PER_TEST && progress()) {
             polls++;
         }
         if (polls == 0 && !awaited.ready()) {
-            traffic.onIdleTest();
+            poller.onIdleTest();
         }
         if (!awaited.ready()
                 && (lock.hasQueuedThreads() || Thread.currentThread().isVirtual())) {
             // A loop of tests must not keep the lock, or its carrier, from a thread that runs a task's blocking code.
-            sleepers.giveWay();
+            waiters.giveWay();
         } else if (polls == 0 && !spins() && !awaited.ready()) {
             // A program that tests in a loop must not keep the core from the rank that it waits for.
             idleStrategy.yieldCore(System.nanoTime());
@@ -237,7 +239,7 @@ public final class ProgressEngine {
         try {
             waitFor(awaited, idleStrategy, new WaitTimeout(timeout.rank(), limit, timeout.warnAfter()));
         } catch (TuttiException _) {
-            // Whoever still needs this rank hears that it has gone.
+            // Clean-up goes on. A peer that still needs this rank is told that it has gone.
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -250,6 +252,7 @@ public final class ProgressEngine {
         waitFor(awaited, IdleStrategy.sleepAtOnce(), null);
     }
 
+    /** Takes the lock if no other thread wants it, without counting as a call of the program. */
     boolean tryEnterUncounted() {
         return !lock.hasQueuedThreads() && lock.tryLock();
     }
@@ -261,19 +264,19 @@ public final class ProgressEngine {
 
     /** Counts an operation that the program has left to go on in the background, or the end of one. */
     void countBackground(int change) {
-        unattended += change;
+        inBackground += change;
         if (change > 0) {
             progressThread.wake();
         }
     }
 
     boolean hasBackgroundOperations() {
-        return unattended > 0;
+        return inBackground > 0;
     }
 
     @Nullable
     ProgressCallback oldestCallback() {
-        return driven.oldest();
+        return callbacks.oldest();
     }
 
     /** Returns whether a thread of the program waits. */
@@ -302,7 +305,7 @@ public final class ProgressEngine {
     @NotInlined
     private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now, long begun) {
         if (lock.hasQueuedThreads()) {
-            sleepers.follow(awaited, begun);
+            waiters.follow(awaited, begun);
         } else if (sleeps) {
             sleep(awaited, begun);
         } else if (spins) {
@@ -321,7 +324,7 @@ public final class ProgressEngine {
             progressThread.startWatchIfDue(now);
         }
         if (wait != null) {
-            // The limits of clean-up are others than the job's, and need no report.
+            // A wait during clean-up has its own limit, and its timeout needs no report.
             check(wait, awaited, begun, now, limits == timeout);
         }
         return wait;
@@ -346,14 +349,14 @@ public final class ProgressEngine {
 
     @NotInlined
     private void sleep(Awaited awaited, long begun) {
-        sleepers.sleep(awaited, begun, traffic, () -> lastLook(awaited));
+        waiters.sleep(awaited, begun, poller, () -> lastPoll(awaited));
         if (Thread.currentThread().isVirtual()) {
             // A sleep that ends at once keeps the carrier, which the thread that has work to do may be waiting for.
-            sleepers.giveWay();
+            waiters.giveWay();
         }
     }
 
-    private boolean lastLook(Awaited awaited) {
+    private boolean lastPoll(Awaited awaited) {
         aboutToSleep = true;
         try {
             return progress() || awaited.ready();

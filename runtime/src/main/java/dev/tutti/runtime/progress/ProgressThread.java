@@ -4,11 +4,12 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The thread that makes progress while the program is away from the library.
+ * The background thread that makes progress while the program is outside the library.
  *
- * <p>It looks on a timer, takes over when no call has come since the last look, and steps back at the next one. A
- * non-blocking call that returns unfinished also wakes it at once. It then works only while no other thread wants its
- * core, so that it hides the call's time and does not add to the program's.
+ * <p>It wakes on a timer. If the program has made no call since the last tick, it takes over until the next call.
+ *
+ * <p>A non-blocking call that returns unfinished also wakes it at once. It then works only while no other thread wants
+ * its core, so that it overlaps the call with the program's work and does not slow that.
  */
 public final class ProgressThread implements Awaited {
     private static final long TICK_MILLIS = 10;
@@ -25,8 +26,8 @@ public final class ProgressThread implements Awaited {
     /** How long it polls for peers that have not come before it sleeps for them. */
     private static final long POLL_NANOS = 1_000_000;
 
-    /** How often in a row it may be woken in vain. From then on it may be woken once in each tick. */
-    private static final int MOST_IN_VAIN = 4;
+    /** After so many wake-ups in a row that moved nothing, it may be woken only once in each tick. */
+    private static final int MAX_USELESS_WAKE_UPS = 4;
 
     /** A job that ends sooner never loads the classes that watch for hangs. */
     private static final long WATCH_AFTER_NANOS = 700_000_000;
@@ -36,16 +37,20 @@ public final class ProgressThread implements Awaited {
 
     private @Nullable Thread thread;
     private volatile boolean stopped;
+
+    /** The number of pending futures. While there are any, the ticks are shorter. */
     private volatile int futures;
-    private volatile boolean resting;
 
-    /** Set by this thread while it may be woken for a call, and taken by the thread that does so. */
-    private volatile boolean onCall;
+    /** Set while a thread of the program waits, and so makes the progress itself. The timer is off meanwhile. */
+    private volatile boolean paused;
 
-    private volatile boolean called;
+    /** Set by this thread when a non-blocking call may wake it, and cleared by the thread that does. */
+    private volatile boolean wakeable;
+
+    private volatile boolean woken;
     private volatile @Nullable Runnable watchStarter;
     private long watchDue;
-    private int inVain;
+    private int uselessWakeUps;
     private long callsSeen;
 
     ProgressThread(ProgressEngine engine, int rank) {
@@ -62,7 +67,10 @@ public final class ProgressThread implements Awaited {
         LockSupport.unpark(thread);
     }
 
-    /** Has the rank's watch for hangs started a little later, by this thread or one that waits, and maybe by both. */
+    /**
+     * Schedules the start of the thread that watches for hangs. The starter is run by this thread or by one that waits,
+     * and maybe by both.
+     */
     public void startWatchLater(Runnable starter) {
         watchDue = System.nanoTime() + WATCH_AFTER_NANOS;
         watchStarter = starter;
@@ -93,7 +101,7 @@ public final class ProgressThread implements Awaited {
         }
     }
 
-    /** Counts, under the engine's lock, a future that the program will not wait for in a call, or the end of one. */
+    /** Changes the number of pending futures. The caller holds the engine's lock. */
     @SuppressWarnings("NonAtomicVolatileUpdate")
     public void countFutures(int change) {
         futures += change;
@@ -112,19 +120,19 @@ public final class ProgressThread implements Awaited {
         return "the program";
     }
 
-    /** Wakes the thread for a call that has returned unfinished, unless that has been in vain of late. */
+    /** Wakes the thread for a call that has returned unfinished, unless the last wake-ups were useless. */
     void wake() {
-        if (onCall) {
-            onCall = false;
-            called = true;
+        if (wakeable) {
+            wakeable = false;
+            woken = true;
             LockSupport.unpark(thread);
         }
     }
 
     /** Restarts the timer after a wait. */
     void resume() {
-        if (resting) {
-            resting = false;
+        if (paused) {
+            paused = false;
             LockSupport.unpark(thread);
         }
     }
@@ -140,40 +148,40 @@ public final class ProgressThread implements Awaited {
     }
 
     private void tick() {
-        onCall = inVain < MOST_IN_VAIN;
-        if (called) {
+        wakeable = uselessWakeUps < MAX_USELESS_WAKE_UPS;
+        if (woken) {
             // The wake-up came while this thread was busy, and a sleep there has used it up.
             LockSupport.unpark(thread);
         }
-        if (resting) {
+        if (paused) {
             LockSupport.park();
         } else {
             Threads.pause(futures > 0 ? URGENT_TICK_MILLIS : TICK_MILLIS);
         }
         // Nobody has a reason to interrupt this thread, and a set flag would make it spin.
         boolean _ = Thread.interrupted();
-        if (called) {
-            called = false;
-            resting = false;
-            inVain = overlap() ? 0 : inVain + 1;
+        if (woken) {
+            woken = false;
+            paused = false;
+            uselessWakeUps = progressWhileCoreFree() ? 0 : uselessWakeUps + 1;
         } else {
-            inVain = Math.max(0, inVain - 1);
-            look();
+            uselessWakeUps = Math.max(0, uselessWakeUps - 1);
+            takeOverIfAway();
         }
         startWatchIfDue(System.nanoTime());
     }
 
-    private void look() {
+    private void takeOverIfAway() {
         if (!engine.tryEnterUncounted()) {
             return;
         }
         try {
-            resting = engine.hasWaiters();
+            paused = engine.hasWaiters();
             boolean away = engine.calls() == callsSeen;
             callsSeen = engine.calls();
-            if (!resting && (away || futures > 0)) {
+            if (!paused && (away || futures > 0)) {
                 engine.sleepUntil(this);
-            } else if (!resting) {
+            } else if (!paused) {
                 // A program that only makes calls which end at once never polls.
                 engine.progress();
             }
@@ -183,7 +191,7 @@ public final class ProgressThread implements Awaited {
     }
 
     /** Makes progress on a free core while the program is away, and returns whether that moved anything. */
-    private boolean overlap() {
+    private boolean progressWhileCoreFree() {
         LockSupport.parkNanos(AWAY_NANOS);
         boolean moved = false;
         long lastMove = System.nanoTime();

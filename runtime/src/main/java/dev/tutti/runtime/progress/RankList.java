@@ -3,7 +3,7 @@ package dev.tutti.runtime.progress;
 import java.util.Collection;
 import java.util.stream.Collectors;
 
-/** Words some ranks for a message, as in "rank 3" or "ranks 0, 1, 4 and more". */
+/** Formats the ranks that a call waits for, as in "rank 3" or "ranks 0, 1, 4 and more". */
 public final class RankList {
     private static final int MOST_NAMED = 16;
 

@@ -3,10 +3,10 @@ package dev.tutti.runtime.progress;
 import java.util.List;
 
 /**
- * One thing that must happen for a wait to end.
+ * One thing that must happen for a wait to end: an edge of the wait-for graph in which deadlocks are found.
  *
- * @param communicator the number that all its members know it by
- * @param ranks by their numbers in the job; none for a receive from any source
+ * @param communicator the id that all its members share
+ * @param ranks the job's ranks that are waited for; none for a receive from any source
  */
 public record WaitDependency(Kind kind, long communicator, int tag, List<Integer> ranks) {
     public enum Kind {

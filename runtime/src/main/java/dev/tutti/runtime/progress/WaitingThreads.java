@@ -16,8 +16,8 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's threads that wait without the lock. One, the leader, sleeps in the selector and so is woken by the
- * transports. The rest follow: each is woken when its wait is over, or when it has to lead.
+ * A rank's threads that wait without the lock, in the leader/followers pattern. The leader sleeps in the selector, and
+ * so is woken by the transports. A follower is woken when its wait is over, or when it has to lead.
  */
 final class WaitingThreads {
     /** The longest sleep, and so how late a timeout can be. */
@@ -29,7 +29,7 @@ final class WaitingThreads {
     private static final int YIELDS_PER_PARK = 32;
     private static final long PARK_NANOS = 50_000;
 
-    /** No record: its first hash would have the JVM link method handles while the rank's lock is held. */
+    /** Not a record, whose first hashCode would make the JVM link method handles while the rank's lock is held. */
     private static final class Follower {
         final Awaited awaited;
         final Condition wake;
@@ -63,27 +63,27 @@ final class WaitingThreads {
         return count > 0;
     }
 
-    /** Sleeps unless {@code lastLook}, which runs once the transports are armed, finds something to do. */
-    void sleep(Awaited awaited, long waitBegun, MessagePoller traffic, BooleanSupplier lastLook) {
+    /** Sleeps unless {@code lastPoll}, which runs once the transports are armed, finds something to do. */
+    void sleep(Awaited awaited, long waitBegun, MessagePoller poller, BooleanSupplier lastPoll) {
         if (leader != null) {
             // This thread may have started a send that the leader's sleep does not watch yet.
             selector.wakeup();
-            if (!awaited.needsItsThread() || !lastLook.getAsBoolean()) {
+            if (!awaited.needsItsThread() || !lastPoll.getAsBoolean()) {
                 follow(awaited, waitBegun);
             }
             return;
         }
-        long millis = Math.min(TICK_MILLIS, traffic.arm());
+        long millis = Math.min(TICK_MILLIS, poller.arm());
         long begun = System.nanoTime();
         try {
-            if (millis > 0 && !lastLook.getAsBoolean()) {
+            if (millis > 0 && !lastPoll.getAsBoolean()) {
                 lead(awaited, waitBegun, millis);
             }
         } finally {
-            traffic.disarm();
+            poller.disarm();
         }
         if (System.nanoTime() - begun > TimeUnit.MILLISECONDS.toNanos(TICK_MILLIS / 2)) {
-            traffic.audit();
+            poller.checkStrayMessages();
         }
     }
 
@@ -157,7 +157,7 @@ final class WaitingThreads {
         }
     }
 
-    /** Sees to it that progress goes on without the thread that is leaving. */
+    /** Wakes a thread to make progress in place of the one that is leaving the library. */
     @NotInlined
     void handOver() {
         wakeThoseReady();

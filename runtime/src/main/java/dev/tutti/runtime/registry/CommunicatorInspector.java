@@ -19,7 +19,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Shows a rank's communicators to its stall watch. */
+/** Reads a rank's communicators for the job's status report, and fails those in which it finds a mistake. */
 public final class CommunicatorInspector implements RankState {
     private static final int MOST_BUSY = 16;
     private static final int MOST_PENDING = 64;

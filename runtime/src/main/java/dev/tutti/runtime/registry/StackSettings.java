@@ -12,10 +12,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a communicator's stack is chosen by, and what its children inherit.
+ * What a communicator's coll stack is selected by. The communicators made from it inherit this.
  *
- * @param leftOut the components that it is a subgroup of
- * @param parent what was chosen for the communicator that has passed these on
+ * @param leftOut the components that it is a subgroup of, and which must not serve it
+ * @param parent the selection of the communicator that has passed these on, whose hash may be reused
  */
 public record StackSettings(
         Configuration configuration,
@@ -42,7 +42,7 @@ public record StackSettings(
         for (String name : overrides.keySet()) {
             if (!name.toLowerCase(Locale.ROOT).startsWith("coll")) {
                 throw new McaException(
-                        name + " belongs to the whole job. Only coll parameters can be set for one" + " communicator.");
+                        name + " belongs to the whole job. Only coll parameters can be set for one communicator.");
             }
         }
         return new StackSettings(changed, leftOut);

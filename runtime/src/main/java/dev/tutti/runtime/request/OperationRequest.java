@@ -30,9 +30,9 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
     WatchedList.@Nullable Place place;
 
     /** Whether {@link #future} waits for the operation's end. */
-    private boolean promised;
+    private boolean futurePending;
 
-    /** Looks at the memory that was sent, when the program first learns of the end. */
+    /** A module's check that the send buffer is unchanged. It runs when the program first learns of the end. */
     private @Nullable Runnable guard;
 
     private @Nullable TuttiException misuse;
@@ -42,7 +42,7 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         this.operation = operation;
     }
 
-    /** Returns the refusal of memory that other threads, which make a request's progress, cannot touch. */
+    /** Returns the error for confined memory, which the other threads that make a request's progress cannot touch. */
     public static BadArgumentException confined(String argument) {
         return new BadArgumentException(
                 argument,
@@ -149,13 +149,15 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         }
     }
 
-    /** Returns the failure, if there is one yet. It is for when the program is about to learn of any end. */
-    final @Nullable TuttiException reveal() {
-        Runnable look = guard;
-        if (look != null && operation.ready() && operation.failure() == null) {
+    /**
+     * Runs the guard if the operation has ended, and returns any failure. Call it before the program learns of the end.
+     */
+    final @Nullable TuttiException checkOutcome() {
+        Runnable check = guard;
+        if (check != null && operation.ready() && operation.failure() == null) {
             guard = null;
             try {
-                look.run();
+                check.run();
             } catch (RuntimeException e) {
                 misuse = Failures.of(e, "The memory of a pending send can no longer be read");
             }
@@ -164,16 +166,16 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
     }
 
     final void throwIfFailed() {
-        TuttiException failure = reveal();
+        TuttiException failure = checkOutcome();
         if (failure != null) {
             throw Failures.here(failure);
         }
     }
 
-    static void addDependencies(OperationRequest[] requests, List<WaitDependency> needs) {
+    static void addDependencies(OperationRequest[] requests, List<WaitDependency> dependencies) {
         for (OperationRequest request : requests) {
             if (!request.operation.ready()) {
-                request.operation.addDependencies(needs);
+                request.operation.addDependencies(dependencies);
             }
         }
     }
@@ -193,13 +195,13 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         throw new BadArgumentException("requests", "must all come from one rank of one job.");
     }
 
-    /** Tells the future and the watched list of the operation's end. It has only one listener, so either calls this. */
+    /** Tells both the future and the watched list of the end, since the operation has room for only one listener. */
     final void ended() {
         CompletableFuture<Status> result = future;
-        if (promised && result != null) {
-            promised = false;
+        if (futurePending && result != null) {
+            futurePending = false;
             engine.progressThread().countFutures(-1);
-            // Dependents are the program's code, and must not run in the middle of progress.
+            // The future's dependents are the program's code, and must not run in the middle of progress.
             Thread.ofVirtual().name("tutti-future").start(outcome(result));
         }
         if (place != null) {
@@ -222,14 +224,14 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
             outcome(result).run();
         } else {
             engine.progressThread().countFutures(1);
-            promised = true;
+            futurePending = true;
             operation.onEnd(this::ended);
         }
         return result;
     }
 
     private Runnable outcome(CompletableFuture<Status> result) {
-        TuttiException failure = reveal();
+        TuttiException failure = checkOutcome();
         Status status = operation.status();
         return failure == null
                 ? () -> result.complete(status)

@@ -7,13 +7,13 @@ import dev.tutti.runtime.progress.ProgressEngine;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The program's handle on an operation that it can start again. */
+/** A persistent request: the program's handle on an operation that it can start again. */
 public final class RestartableRequest extends OperationRequest implements PersistentRequest {
     private final Runnable start;
     private final Runnable release;
     private final Supplier<@Nullable Runnable> guard;
 
-    /** All three run under the engine's lock. */
+    /** {@code start}, {@code release} and {@code guard} all run under the engine's lock. */
     public RestartableRequest(
             ProgressEngine engine,
             AsyncOperation<?> operation,

@@ -62,8 +62,8 @@ final class WaitAll implements Awaited {
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        OperationRequest.addDependencies(requests, needs);
+    public void addDependencies(List<WaitDependency> dependencies) {
+        OperationRequest.addDependencies(requests, dependencies);
     }
 
     private boolean anyFailed() {

@@ -26,7 +26,7 @@ final class WaitAny implements Awaited {
     int awaitOne() {
         engine.await(this);
         for (int index = 0; index < requests.length; index++) {
-            if (isNews(requests[index])) {
+            if (isUnreported(requests[index])) {
                 requests[index].awaited = true;
                 requests[index].throwIfFailed();
                 return index;
@@ -47,8 +47,8 @@ final class WaitAny implements Awaited {
         int[] found = new int[requests.length];
         int count = 0;
         for (int index = 0; index < requests.length; index++) {
-            if (isNews(requests[index])) {
-                requests[index].reveal();
+            if (isUnreported(requests[index])) {
+                requests[index].checkOutcome();
                 found[count++] = index;
             }
         }
@@ -60,7 +60,7 @@ final class WaitAny implements Awaited {
     public boolean ready() {
         boolean anyLeft = false;
         for (OperationRequest request : requests) {
-            if (isNews(request)) {
+            if (isUnreported(request)) {
                 return true;
             }
             anyLeft |= !request.awaited;
@@ -78,8 +78,8 @@ final class WaitAny implements Awaited {
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
-        OperationRequest.addDependencies(requests, needs);
+    public void addDependencies(List<WaitDependency> dependencies) {
+        OperationRequest.addDependencies(requests, dependencies);
     }
 
     @Override
@@ -87,7 +87,7 @@ final class WaitAny implements Awaited {
         return false;
     }
 
-    private static boolean isNews(OperationRequest request) {
+    private static boolean isUnreported(OperationRequest request) {
         return !request.awaited && request.operation.ready();
     }
 }

@@ -95,9 +95,9 @@ final class WatchedList implements Awaited {
     }
 
     @Override
-    public void addDependencies(List<WaitDependency> needs) {
+    public void addDependencies(List<WaitDependency> dependencies) {
         for (Place place = running.first(); place != null; place = place.next()) {
-            place.request.operation.addDependencies(needs);
+            place.request.operation.addDependencies(dependencies);
         }
     }
 

@@ -81,7 +81,7 @@ class FrameFuzzTest {
                 }
                 messages.poll();
                 engine.progress();
-                messages.audit();
+                messages.checkStrayMessages();
             }
             payload.fill((byte) 7);
             messages.deliver(1, 0, Frame.word1(0), 0, payload, 0, 0);
@@ -111,17 +111,17 @@ class FrameFuzzTest {
         private void send() {
             Send send = new Send(engine);
             int length = random.nextInt(3 * PAYLOAD);
-            send.of(Data.of(new byte[length]), 0, length, 0);
+            send.setBuffer(Data.of(new byte[length]), 0, length, 0);
             matching.send(send, 1, random.nextInt(2), 0, true);
             operations.add(send);
         }
 
         private void deliverNearlyRight() {
-            int type = (int) mostly(1 + random.nextInt(Frame.PARKED));
+            int type = (int) mostly(1 + random.nextInt(Frame.DEFER));
             int length = random.nextInt(3) * 8;
             int bytes = switch (type) {
                 case Frame.RTS -> Frame.RTS_BYTES;
-                case Frame.MORE -> 0;
+                case Frame.FRAGMENT -> 0;
                 default -> random.nextInt(8) == 0 ? length / 2 : length;
             };
             for (int at = 0; at < PAYLOAD / 8; at++) {
@@ -153,11 +153,11 @@ class FrameFuzzTest {
     private static final class Bounded extends Receive {
         Bounded(ProgressEngine engine, Data target) {
             super(engine);
-            into(target, 0, false);
+            setBuffer(target, 0, false);
         }
 
         @Override
-        protected TuttiException refusal(long messageLength, long signature) {
+        protected TuttiException checkEnvelope(long messageLength, long signature) {
             return messageLength > data.bytes() ? new TuttiException("too long") : null;
         }
 

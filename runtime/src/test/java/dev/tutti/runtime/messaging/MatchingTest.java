@@ -58,7 +58,7 @@ class MatchingTest {
         }
 
         @Override
-        protected TuttiException refusal(long messageLength, long signature) {
+        protected TuttiException checkEnvelope(long messageLength, long signature) {
             number = signature;
             return null;
         }
@@ -151,7 +151,7 @@ class MatchingTest {
     void aFrameLostForLackOfMemoryFailsThisRankAndNoLaterMessageTakesItsPlace() {
         new Noting(rank.matching(), 1, 0) {
             @Override
-            protected TuttiException refusal(long messageLength, long signature) {
+            protected TuttiException checkEnvelope(long messageLength, long signature) {
                 throw new OutOfMemoryError("Java heap space");
             }
         }.start();
