@@ -22,12 +22,13 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /**
- * Runs every command and snippet of every Markdown page, and checks its links. {@code -Dpage=tuning.md} picks one.
+ * Runs every command and snippet of every Markdown page, and checks its links. {@code -Dpage=tuning.md} picks one,
+ * or several with commas between.
  *
  * <ul>
  *   <li>A page's {@code sh} blocks run in order in one bash, in a scratch copy of the built checkout, with {@code tutti}
  *       and the JDK on the PATH.
- *   <li>A {@code java} block is a complete program, which is run, or an excerpt of a file in the repository.
+ *   <li>A {@code java} block is a complete program or JUnit class, which is run, or an excerpt of a file in the repository.
  *   <li>A {@code text} block is checked only if it is marked. Any other block is an excerpt, or is saved as a file.
  * </ul>
  *
@@ -37,6 +38,9 @@ import org.junit.jupiter.params.provider.CsvSource;
  * <!-- file: rules.json -->    saves the block in the shell's current folder, for later commands
  * <!-- ranks: 4 -->            runs the program with tutti run
  * <!-- status: 2 -->           expects the block to fail with this status
+ * <!-- background -->          runs the block as in another terminal, and ends it after the next block that is run
+ * <!-- until: ready -->        repeats the block until it succeeds and prints this text
+ * <!-- port: 7000 -->          replaces this number in the block with a port that no other test uses
  * <!-- output -->              compares the block with all that the last command block or program printed;
  *                              "..." stands for any text, or alone for any lines
  * <!-- output: any order -->   the same, for lines from several ranks
@@ -63,7 +67,7 @@ class DocsIT {
     List<DynamicTest> everyBlockIsTrue(@TempDir Path scratch) {
         return pages().map(file -> {
                     Future<?> reading = READERS.submit(() -> {
-                        Reading.follow(page(file), repository, Files.createTempDirectory(scratch, "page"));
+                        PageRunner.run(page(file), repository, Files.createTempDirectory(scratch, "page"));
                         return null;
                     });
                     return dynamicTest(file.toString(), reading::get);
@@ -82,6 +86,8 @@ class DocsIT {
             <!-- status: 2 -->|```sh|true|```             # its status was 0
             ```sh|echo 1|```|<!-- output -->|```text|2|``` # printed
             ```java|int nowhere = 6 * 7;|```              # no excerpt
+            ```java|import org.junit.jupiter.api.*;|class T { @Test void t() { Assertions.fail("no" + "pe"); } }|``` # nope
+            <!-- background -->|```sh|false|```|<!-- until: 1 -->|```sh|echo 2|``` # has ended
             <!-- run by: NoSuchIT -->|```sh|true|```      # CI does not run
             <!-- ouptut -->|```text|```                   # the mark at wrong.md:1
             [gone](docs/gone.md)                          # docs/gone.md
@@ -90,15 +96,16 @@ class DocsIT {
         assertThatThrownBy(() -> {
                     Page page = Page.parse(Path.of("wrong.md"), lines.replace('|', '\n'));
                     checkLinks(page);
-                    Reading.follow(page, repository, scratch);
+                    PageRunner.run(page, repository, scratch);
                 })
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining(complaint);
     }
 
     private static Stream<Path> pages() {
+        List<String> picked = List.of(System.getProperty("page", "").split(","));
         List<Path> pages = repository.pages().stream()
-                .filter(file -> file.toString().endsWith(System.getProperty("page", "")))
+                .filter(file -> picked.stream().anyMatch(file.toString()::endsWith))
                 .toList();
         assertThat(pages).as("pages").isNotEmpty();
         return pages.stream();

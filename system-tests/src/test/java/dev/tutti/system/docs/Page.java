@@ -14,7 +14,8 @@ import java.util.regex.Pattern;
 
 /** A Markdown page, as far as the tests care. */
 record Page(Path file, List<Block> blocks, List<String> links, List<String> anchors) {
-    private static final Set<String> MARKS = Set.of("file", "ranks", "status", "output", "run by");
+    private static final Set<String> MARKS =
+            Set.of("file", "ranks", "status", "output", "run by", "background", "until", "port");
     /** Not the comments that begin and end generated parts. */
     private static final Pattern MARK =
             Pattern.compile("\\s*<!--(?! begin | end )\\s*([a-z ]+?)\\s*(?::\\s*(.*?))?\\s*-->\\s*");

@@ -82,7 +82,10 @@ final class Repository {
                         .anyMatch(file -> parts.length == 1 || read(file).contains(" " + parts[1] + "("));
     }
 
-    /** Makes a folder look like this checkout after a build. Its {@code ./tutti} never builds again. */
+    /**
+     * Makes a folder look like this checkout after a build. Its {@code ./tutti} never builds again, and uses the
+     * start-up cache, as a reader's does.
+     */
     void copyTo(Path folder) throws IOException {
         for (List<Path> files : List.of(sources, artifacts)) {
             for (Path file : files) {
@@ -92,8 +95,9 @@ final class Repository {
         }
         Files.writeString(
                 folder.resolve("tutti"),
-                "#!/bin/sh\nexec '%s' \"$@\"\n"
-                        .formatted(Checkout.distribution().resolve("bin/tutti")));
+                "#!/bin/sh\nTUTTI_CACHE='%s' exec '%s' \"$@\"\n"
+                        .formatted(
+                                Checkout.startupCache(), Checkout.distribution().resolve("bin/tutti")));
     }
 
     private static boolean isInTarget(Path path) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.fail;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,27 +16,43 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Follows one page as its reader would, in one shell. */
-final class Reading {
+/** Runs the blocks of one page in order, in one shell, as its reader would. */
+final class PageRunner {
+    /** The shell ends a background block's process group, also when a later block fails. */
+    private static final String PRELUDE = """
+            PATH=$JAVA_HOME/bin:$PATH
+            _background=
+            _end_background() {
+                [ -z "$_background" ] || { kill -- "-$_background" && wait "$_background"; } 2>/dev/null || true
+                _background=
+            }
+            _require_background() {
+                [ -z "$_background" ] || kill -0 "$_background" || { echo "(the background block has ended)"; exit 1; }
+            }
+            trap _end_background EXIT
+            """;
+
+    private static final String JAVA = "java --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+
     private final Repository repository;
     private final Path scratch;
     private final StringBuilder script = new StringBuilder();
     private final List<Block> commands = new ArrayList<>();
     private final Map<Block, Block> commandOfOutput = new LinkedHashMap<>();
 
-    private Reading(Repository repository, Path scratch) {
+    private PageRunner(Repository repository, Path scratch) {
         this.repository = repository;
         this.scratch = scratch;
     }
 
     /** Fails unless every block of the page is true. */
-    static void follow(Page page, Repository repository, Path scratch) throws IOException {
-        Reading reading = new Reading(repository, scratch);
+    static void run(Page page, Repository repository, Path scratch) throws IOException {
+        PageRunner runner = new PageRunner(repository, scratch);
         for (Block block : page.blocks()) {
-            reading.plan(block);
+            runner.plan(block);
         }
-        if (!reading.commands.isEmpty()) {
-            reading.run();
+        if (!runner.commands.isEmpty()) {
+            runner.runScript();
         }
     }
 
@@ -54,15 +71,24 @@ final class Reading {
             assertThat(block.marks().get("output")).as("%s", block).isIn("", "any order");
             commandOfOutput.put(block, commands.getLast());
         } else if (block.language().equals("sh")) {
-            add(block, block.text());
+            add(block, textToRun(block));
+        } else if (isJUnitClass(block)) {
+            Path source = save(block, className(block) + ".java");
+            add(
+                    block,
+                    "%s -cp \"$junit_jars:$tutti_jars\" %s '%s'\n".formatted(JAVA, JUnitRunner.class.getName(), source));
         } else if (isProgram(block)) {
             String start = block.mark("ranks")
-                    .map(ranks -> "tutti run -n " + ranks)
-                    .orElse("java --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -cp \"$tutti_jars\"");
+                    .map(ranks -> "./tutti run -n " + ranks)
+                    .orElse(JAVA + " -cp \"$tutti_jars\"");
             add(block, "%s '%s'\n".formatted(start, save(block, className(block) + ".java")));
         } else if (!block.language().equals("text") && !repository.hasExcerpt(block.text())) {
             fail("%s is no excerpt of a file in the repository, no program, and not saved as a file", block);
         }
+    }
+
+    private static boolean isJUnitClass(Block block) {
+        return block.language().equals("java") && block.text().contains("import org.junit.jupiter.");
     }
 
     /** An excerpt may show a main method without the imports that it needs. */
@@ -75,31 +101,52 @@ final class Reading {
     private static String className(Block block) {
         return block.text()
                 .lines()
-                .filter(line -> line.matches("public (final )?class .*"))
+                .filter(line -> line.matches("(public )?(final )?class .*"))
                 .map(line -> line.replaceAll(".*?class (\\w+).*", "$1"))
                 .findFirst()
                 .orElse("Snippet");
     }
 
+    private static String textToRun(Block block) {
+        return block.mark("port")
+                .map(port -> block.text().replace(port, Integer.toString(Ports.freePort())))
+                .orElse(block.text());
+    }
+
     private void add(Block block, String command) {
         commands.add(block);
         script.append("exec >'%s' 2>&1\n".formatted(log(block)));
-        script.append(block.mark("status")
-                .map(status -> """
-                        set +e; (set -e
-                        %s); status=$?; set -e
-                        [ $status = %s ] || { echo "(its status was $status)"; exit 1; }
-                        """.formatted(command, status))
-                // Bash goes on after a failure on the left of &&.
-                .orElse(command + "(exit $?)\n"));
+        if (block.has("background")) {
+            // Job control gives the block a process group of its own.
+            script.append("set -m; (\n%s) </dev/null & _background=$!; set +m\n".formatted(command));
+            return;
+        }
+        if (block.has("until")) {
+            script.append("""
+                    until (
+                    %s) >'%2$s.try' 2>&1 && grep -qF -- '%3$s' '%2$s.try'; do _require_background; sleep 1; done
+                    cat '%2$s.try'
+                    """.formatted(command, log(block), block.marks().get("until")));
+        } else if (block.has("status")) {
+            script.append("""
+                    set +e; (set -e
+                    %s); status=$?; set -e
+                    [ $status = %s ] || { echo "(its status was $status)"; exit 1; }
+                    """.formatted(command, block.marks().get("status")));
+        } else {
+            // Bash goes on after a failure on the left of &&.
+            script.append(command).append("(exit $?)\n");
+        }
+        script.append("_end_background\n");
     }
 
-    private void run() throws IOException {
+    private void runScript() throws IOException {
         Path root = Files.createDirectory(scratch.resolve("checkout"));
         repository.copyTo(root);
         Path lib = Checkout.distribution().resolve("lib");
-        Result result = Command.shell("PATH=$JAVA_HOME/bin:$PATH\n" + script)
+        Result result = Command.shell(PRELUDE + script)
                 .env("tutti_jars", lib.resolve("*") + ":" + lib.resolve("launcher/*"))
+                .env("junit_jars", JUnitRunner.classPath())
                 .env("TMPDIR", Files.createDirectory(scratch.resolve("tmp")))
                 .timeout(Duration.ofMinutes(5))
                 .in(root)
@@ -122,7 +169,7 @@ final class Reading {
 
     private Path save(Block block, String name) throws IOException {
         Path folder = Files.createDirectory(scratch.resolve("line" + block.line()));
-        return Files.writeString(folder.resolve(name), block.text());
+        return Files.writeString(folder.resolve(name), textToRun(block));
     }
 
     private Path log(Block block) {
