@@ -29,6 +29,7 @@ class DiscoveryTest {
     private static final String MAIN = """
             package plug;
             import dev.tutti.mca.*;
+            import dev.tutti.mca.config.*;
             public class Main {
                 public static void main(String[] args) {
                     try (Mca mca = Mca.builder().framework(new Framework("coll", Component.class, "")).open()) {
@@ -36,6 +37,8 @@ class DiscoveryTest {
                     }
                 }
             }""";
+
+    private static final String EXPORT_CONFIG = "--add-exports=dev.tutti.mca/dev.tutti.mca.config=app";
 
     @TempDir
     Path folder;
@@ -100,6 +103,7 @@ class DiscoveryTest {
                                         "module app { requires dev.tutti.mca; provides dev.tutti.mca.Component with app.Plug; }"),
                         "-p",
                         modules,
+                        EXPORT_CONFIG,
                         "--module-version",
                         "2.5")
                 .write(folder.resolve("app.jar"));
@@ -108,6 +112,7 @@ class DiscoveryTest {
                         "-Dtutti.mca.plugin_path=" + plugin.getParent(),
                         "-p",
                         modules + File.pathSeparator + app,
+                        EXPORT_CONFIG,
                         "-m",
                         "app/app.Main"))
                 .containsExactly("modular 2.5", "plugged 7");

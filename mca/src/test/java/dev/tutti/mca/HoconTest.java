@@ -125,8 +125,8 @@ class HoconTest {
             assertThat(setting(reading("tutti {}").classLoader(program), "job_timeout")
                             .isSet())
                     .isFalse();
-            Map<String, String> handoff = resolve(standard()).handoff();
-            assertThat(setting(standard().classLoader(program).environment(handoff), "job_timeout")
+            Map<String, String> rankEnvironment = resolve(standard()).rankEnvironment();
+            assertThat(setting(standard().classLoader(program).environment(rankEnvironment), "job_timeout")
                             .isSet())
                     .isFalse();
         }

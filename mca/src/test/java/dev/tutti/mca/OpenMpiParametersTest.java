@@ -77,7 +77,7 @@ class OpenMpiParametersTest {
     void aRankSeesTheLaunchersFlagAboveAVariableThatBothHave() {
         Map<String, String> environment = new HashMap<>(Map.of("OMPI_MCA_btl", "self,tcp"));
         environment.putAll(resolve(withTransports().environment(environment).set("btl", "vader", "--mca"))
-                .handoff());
+                .rankEnvironment());
 
         assertThat(setting(withTransports().environment(environment), "transport"))
                 .hasToString("transport = \"shm\" (from --mca, as btl = vader)");

@@ -92,7 +92,7 @@ class PluginsTest {
                 folder.resolve("two").toString(),
                 folder.resolve("one/p.jar").toString());
         Configuration launcher = resolve(empty().config(ConfigFactory.parseMap(Map.of("tutti.mca.plugin_path", path))));
-        Configuration rank = resolve(empty().environment(launcher.handoff()));
+        Configuration rank = resolve(empty().environment(launcher.rankEnvironment()));
         assertThat(rank.installed()).map(InstalledComponent::description).containsExactly("lib one", "lib two");
         assertThat(rank.setting(Mca.PLUGIN_PATH).orElseThrow().value())
                 .isEqualTo(String.join(File.pathSeparator, path));
@@ -233,19 +233,19 @@ class PluginsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            void later() { Units.future(); } | dev.tutti.mca.text.Units.future()
-            Object later() { return Units.NEW; } | dev.tutti.mca.text.Units.NEW
+            void later() { Parameter.future(); } | dev.tutti.mca.Parameter.future()
+            Object later() { return Parameter.NEW; } | dev.tutti.mca.Parameter.NEW
             class Inner { Object later() { return new Future(); } } | dev.tutti.mca.Future
-            Object later() { return (Runnable) Units::future; } | dev.tutti.mca.text.Units.future()
-            void later() { Units.parseBytes(1); } | dev.tutti.mca.text.Units.parseBytes()
+            Object later() { return (Runnable) Parameter::future; } | dev.tutti.mca.Parameter.future()
+            void later() { Parameter.flag(1); } | dev.tutti.mca.Parameter.flag()
             """)
     void useOfANewerApiIsFoundBeforeTheCodeRuns(String members, String missing) throws IOException {
         Jars contents = compiled(
                 Map.of(
                         "Plug", Jars.plug("mine", members),
                         "Future", "package dev.tutti.mca; public class Future {}",
-                        "Units",
-                                "package dev.tutti.mca; public class Units { public static Object NEW; public static void future() {} public static void parseBytes(int n) {} }"));
+                        "Parameter",
+                                "package dev.tutti.mca; public class Parameter<T> { public static Object NEW; public static void future() {} public static void flag(int n) {} }"));
         assertRefused(contents.without("dev/tutti"), "newer Tutti", missing);
     }
 

@@ -148,7 +148,7 @@ class SourcesTest {
         write(file, "{ broken");
 
         Map<String, String> environment = new HashMap<>(inherited);
-        environment.putAll(launcher.handoff());
+        environment.putAll(launcher.rankEnvironment());
         Configuration rank = resolve(standard().environment(environment));
         assertThat(rank.settings())
                 .filteredOn(Setting::isSet)
@@ -160,10 +160,10 @@ class SourcesTest {
 
     @Test
     void aRanksOwnCodeAndPropertiesBeatTheLauncher() {
-        Map<String, String> handoff =
-                resolve(standard().set("coll_tuned_priority", "1", "--mca")).handoff();
+        Map<String, String> rankEnvironment =
+                resolve(standard().set("coll_tuned_priority", "1", "--mca")).rankEnvironment();
         Mca.Builder rank =
-                standard().environment(handoff).systemProperties(properties("tutti.coll.tuned.priority", "2"));
+                standard().environment(rankEnvironment).systemProperties(properties("tutti.coll.tuned.priority", "2"));
         assertThat(setting(rank, "coll_tuned_priority").value()).isEqualTo("2");
         assertThat(setting(rank.set("coll_tuned_priority", "3", "code"), "coll_tuned_priority")
                         .value())
@@ -174,7 +174,7 @@ class SourcesTest {
     void aVariableOfOneRankBeatsTheLaunchersFile() {
         Path file = write(folder.resolve("a.conf"), "tutti.coll.tuned.verbose = off");
         Map<String, String> environment =
-                new HashMap<>(resolve(standard().configFile(file)).handoff());
+                new HashMap<>(resolve(standard().configFile(file)).rankEnvironment());
         environment.put("TUTTI_MCA_coll_tuned_verbose", "on");
         assertThat(resolve(standard().environment(environment))
                         .parameters(TUNED)
@@ -185,7 +185,7 @@ class SourcesTest {
     @Test
     void aRelativePathReachesARankTiedToTheLaunchersFolder() {
         Map<String, String> environment = new HashMap<>(Map.of("TUTTI_MCA_coll_tuned_rules", "rules.json"));
-        environment.putAll(resolve(standard().environment(environment)).handoff());
+        environment.putAll(resolve(standard().environment(environment)).rankEnvironment());
         assertThat(resolve(standard().environment(environment))
                         .parameters(TUNED)
                         .get(RULES))

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * What runs a call, and how that came about.
+ * The algorithm that runs a call, and why it was chosen.
  *
  * @param accepted the proposal that named the algorithm
  * @param passedOver the stronger proposals, whose algorithms cannot run the call

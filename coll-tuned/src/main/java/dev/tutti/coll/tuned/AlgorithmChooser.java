@@ -40,45 +40,46 @@ final class AlgorithmChooser {
         placement = file.list().isEmpty() ? RankDistribution.ANY : RankDistribution.of(group);
     }
 
-    /** Returns whether the user has a say in some calls of a kind. */
-    boolean mayBeSteered(Kind kind) {
-        return isSteered(kind) || !file.list().isEmpty();
+    /** Returns whether a parameter or a rules file may decide some calls of a kind. */
+    boolean mayBeUserChosen(Kind kind) {
+        return isUserChosen(kind) || !file.list().isEmpty();
     }
 
-    /** Returns whether the user has a say in this call: by a parameter, or by a rule that matches. */
-    boolean isSteered(Shape shape) {
-        return isSteered(shape.kind())
+    /** Returns whether a parameter or a matching rule decides this call. */
+    boolean isUserChosen(Shape shape) {
+        return isUserChosen(shape.kind())
                 || Proposal.matching(file, shape, placement, MessageSize.inFiles(shape.kind())) != null;
     }
 
-    private boolean isSteered(Kind kind) {
+    private boolean isUserChosen(Kind kind) {
         return declared.of(kind).anySet(values)
                 || Selector.named(values.get(TunedParameters.SELECTOR)) != Selector.DEFAULT;
     }
 
     AlgorithmChoice choose(Shape shape) {
         Search search = new Search(shape);
-        String wish = values.get(search.operation.algorithm());
+        String forced = values.get(search.operation.algorithm());
         Selector selector = Objects.requireNonNull(Selector.named(values.get(TunedParameters.SELECTOR)));
-        AlgorithmChoice verdict = null;
-        if (search.table.find(wish) != null) {
-            verdict = search.consider(new Proposal.Stated(wish, values.describe(search.operation.algorithm())));
-        } else if (!wish.equals(Rule.IGNORE)) {
-            selector = Objects.requireNonNull(Selector.named(wish));
+        AlgorithmChoice choice = null;
+        if (search.table.find(forced) != null) {
+            choice = search.consider(new Proposal.Stated(forced, values.describe(search.operation.algorithm())));
+        } else if (!forced.equals(Rule.IGNORE)) {
+            selector = Objects.requireNonNull(Selector.named(forced));
         }
-        if (verdict == null) {
-            verdict = search.considerOwn(Proposal.matching(file, shape, placement, MessageSize.inFiles(shape.kind())));
+        if (choice == null) {
+            choice = search.considerUsersRule(
+                    Proposal.matching(file, shape, placement, MessageSize.inFiles(shape.kind())));
         }
-        if (verdict == null) {
-            verdict = search.consider(selector.propose(shape));
+        if (choice == null) {
+            choice = search.consider(selector.propose(shape));
         }
-        if (verdict == null && selector != Selector.DEFAULT) {
-            verdict = search.consider(Selector.DEFAULT.propose(shape));
+        if (choice == null && selector != Selector.DEFAULT) {
+            choice = search.consider(Selector.DEFAULT.propose(shape));
         }
-        return verdict != null ? verdict : search.lastResort();
+        return choice != null ? choice : search.fallback();
     }
 
-    /** One call's way through the proposals. */
+    /** Tries the proposals for one call, and notes those that cannot run it. */
     private final class Search {
         private final Shape shape;
         private final AlgorithmTable table;
@@ -91,7 +92,7 @@ final class AlgorithmChooser {
             operation = declared.of(shape.kind());
         }
 
-        /** Considers a proposal whose options yield to the parameters. */
+        /** Considers a proposal whose options the parameters override. */
         @Nullable
         AlgorithmChoice consider(@Nullable Proposal proposal) {
             return proposal == null
@@ -101,14 +102,14 @@ final class AlgorithmChooser {
 
         /** Considers a rule of the user's own, whose options win over the parameters. */
         @Nullable
-        AlgorithmChoice considerOwn(@Nullable Proposal rule) {
+        AlgorithmChoice considerUsersRule(@Nullable Proposal rule) {
             return rule == null
                     ? null
                     : attempt(rule, with(rule.tuning(), operation.override(Options.DEFAULT, values)));
         }
 
         /** Takes an algorithm that runs every call, in log p rounds where there is one. */
-        AlgorithmChoice lastResort() {
+        AlgorithmChoice fallback() {
             String name = switch (shape.kind()) {
                 case ALLREDUCE -> "recursive_doubling";
                 case REDUCE -> "in-order_binary";
@@ -125,15 +126,15 @@ final class AlgorithmChooser {
                 return new AlgorithmChoice(algorithm, options, proposal, List.copyOf(passedOver));
             }
             passedOver.add(new Refusal(proposal, obstacle.get()));
-            String standIn = standIn(shape.kind(), algorithm.name());
-            return standIn == null
+            String substitute = substitute(shape.kind(), algorithm.name());
+            return substitute == null
                     ? null
-                    : attempt(new Proposal.Stated(standIn, "its likeness to " + algorithm.name()), options);
+                    : attempt(new Proposal.Stated(substitute, "its likeness to " + algorithm.name()), options);
         }
     }
 
     /** Returns the algorithm of about the same cost that needs no special number of ranks. */
-    private static @Nullable String standIn(Kind kind, String name) {
+    private static @Nullable String substitute(Kind kind, String name) {
         return switch (kind) {
             case ALLGATHER, ALLGATHERV ->
                 name.equals("recursive_doubling") ? "bruck" : name.equals("neighbor") ? "ring" : null;

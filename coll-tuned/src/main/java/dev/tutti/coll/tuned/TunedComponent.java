@@ -68,8 +68,8 @@ public final class TunedComponent implements CollComponent {
     @Override
     public Handling explain(CollQuery query, Shape shape) {
         AlgorithmChooser chooser = new AlgorithmChooser(declared, query.parameters(), query);
-        AlgorithmChoice verdict = chooser.choose(shape);
-        Handling handling = Handling.scheduled(verdict.algorithm(), verdict.options(), verdict.notes());
-        return chooser.isSteered(shape) ? handling.insisting() : handling;
+        AlgorithmChoice choice = chooser.choose(shape);
+        Handling handling = Handling.scheduled(choice.algorithm(), choice.options(), choice.notes());
+        return chooser.isUserChosen(shape) ? handling.insisting() : handling;
     }
 }

@@ -13,14 +13,14 @@ import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Runs the algorithm that the chooser picks, and claims the calls in which the user had a say. */
+/** Runs the algorithm that the chooser picks, and claims the calls for which the user has chosen. */
 final class TunedModule implements CollModule {
     private final AlgorithmChooser chooser;
     private final boolean verbose;
     private final ScheduledModule schedules;
 
-    /** For each kind, once asked: whether the user may have had a say in any of its calls. */
-    private final @Nullable Boolean[] steerable = new Boolean[Kind.values().length];
+    /** For each kind, once asked: whether the user may have chosen for any of its calls. */
+    private final @Nullable Boolean[] maybeUserChosen = new Boolean[Kind.values().length];
 
     TunedModule(TunedParameters declared, CollContext context) {
         chooser = new AlgorithmChooser(declared, context.parameters(), context);
@@ -36,16 +36,16 @@ final class TunedModule implements CollModule {
     @Override
     public boolean insists(Collective call) {
         Kind kind = Calls.kind(call);
-        Boolean maybe = steerable[kind.ordinal()];
+        Boolean maybe = maybeUserChosen[kind.ordinal()];
         if (maybe == null) {
-            maybe = AlgorithmTables.KINDS.contains(kind) && chooser.mayBeSteered(kind);
-            steerable[kind.ordinal()] = maybe;
+            maybe = AlgorithmTables.KINDS.contains(kind) && chooser.mayBeUserChosen(kind);
+            maybeUserChosen[kind.ordinal()] = maybe;
         }
         return maybe && schedules.isUsersChoice(call);
     }
 
     private Decision decide(Shape shape) {
-        AlgorithmChoice verdict = chooser.choose(shape);
+        AlgorithmChoice choice = chooser.choose(shape);
         if (verbose) {
             LoggerFactory.getLogger(TunedComponent.class)
                     .info(
@@ -53,8 +53,8 @@ final class TunedModule implements CollModule {
                             shape.kind(),
                             shape.bytes(),
                             shape.size(),
-                            String.join(" ", verdict.notes()));
+                            String.join(" ", choice.notes()));
         }
-        return new Decision(verdict.algorithm(), verdict.options(), chooser.isSteered(shape));
+        return new Decision(choice.algorithm(), choice.options(), chooser.isUserChosen(shape));
     }
 }

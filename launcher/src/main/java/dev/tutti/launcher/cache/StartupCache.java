@@ -63,7 +63,7 @@ public record StartupCache(Path folder) {
             return;
         }
         try {
-            if (claim()) {
+            if (claimAttempt()) {
                 new ProcessBuilder("nice", "-n", "19", Distribution.command().toString(), "cache")
                         .redirectOutput(Redirect.DISCARD)
                         .redirectError(Redirect.DISCARD)
@@ -100,8 +100,8 @@ public record StartupCache(Path folder) {
         }
     }
 
-    /** Of several launchers that end at once, one creates the hour's file. */
-    private boolean claim() throws IOException {
+    /** Returns true for one launcher an hour: the one that creates that hour's file. */
+    private boolean claimAttempt() throws IOException {
         long period = System.currentTimeMillis() / BETWEEN_ATTEMPTS.toMillis();
         return Files.createDirectories(folder)
                 .resolve("attempt-" + period)

@@ -25,9 +25,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say where ranks run, and in what surroundings. */
+/** The options that say where ranks run, and in what environment. */
 final class HostOptions {
-    /** Each is a JVM, so a slip of the finger could bring a machine down. */
+    /** Each is a JVM, so a mistyped number could bring a machine down. */
     private static final int MOST_RANKS_ON_A_HOST = 1024;
 
     @Option(

@@ -93,9 +93,10 @@ public final class LaunchOptions {
 
     /** Checks all settings, so that no rank starts with a bad one. */
     private JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
-        Map<String, String> handoff = settings.resolve(program.classPath(), jvmOptions(), Configuration::handoff);
+        Map<String, String> rankEnvironment =
+                settings.resolve(program.classPath(), jvmOptions(), Configuration::rankEnvironment);
         Map<String, String> environment = new HashMap<>(where.exported());
-        environment.putAll(handoff);
+        environment.putAll(rankEnvironment);
         return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), tagOutput);
     }
 }

@@ -50,7 +50,7 @@ public final class SettingOptions {
         classPath = path == null ? classPath : path;
     }
 
-    /** Open MPI's mpirun does so for {@code java}, whatever class path is given, and launch lines rely on it. */
+    /** Open MPI's mpirun adds it to any class path of {@code java}, and launch lines rely on that. */
     void addCurrentFolder() {
         classPath = classPath().then(ClassPath.parse("")).toString();
     }

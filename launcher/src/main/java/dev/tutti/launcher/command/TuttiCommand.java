@@ -31,7 +31,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class TuttiCommand {
     private TuttiCommand() {}
 
-    /** Reading every command's annotations would delay each job's start. */
+    /** Has only {@code run}, as reading every command's annotations would delay each job's start. */
     @Command(name = "tutti", subcommands = RunCommand.class)
     static final class OnlyRun {}
 

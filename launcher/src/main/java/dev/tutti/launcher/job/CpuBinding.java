@@ -4,11 +4,11 @@ import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.tutti.launcher.Libc;
 import dev.tutti.launcher.UsageException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -80,7 +80,7 @@ public final class CpuBinding {
         }
     }
 
-    /** Linux numbers the hardware threads of one core far apart. */
+    /** Sorts processors so that the hardware threads of one core, which Linux numbers far apart, are neighbours. */
     private static List<Integer> byCore(BitSet allowed) throws IOException {
         record Processor(int number, int socket, int core) {}
         List<Processor> found = new ArrayList<>();
@@ -91,21 +91,17 @@ public final class CpuBinding {
         return found.stream().map(Processor::number).toList();
     }
 
-    /** Some containers hide the topology. */
+    /** Returns a processor's socket or core; or 0, as some containers hide the topology. */
     private static int topology(int processor, String name) throws IOException {
         Path file = Path.of("/sys/devices/system/cpu/cpu" + processor + "/topology/" + name);
         return Files.exists(file) ? Integer.parseInt(Files.readString(file).strip()) : 0;
     }
 
-    /** Calls one of the two functions for this thread, and returns the mask as it is afterwards. */
-    @SuppressWarnings("restricted") // bin/tutti enables native access
+    /** Calls {@code sched_getaffinity} or {@code sched_setaffinity} for this thread, and returns the resulting mask. */
     private static BitSet affinity(String function, BitSet processors) throws IOException {
-        Linker linker = Linker.nativeLinker();
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment mask = arena.allocateFrom(JAVA_LONG, Arrays.copyOf(processors.toLongArray(), MASK_WORDS));
-            int status = (int) linker.downcallHandle(
-                            linker.defaultLookup().findOrThrow(function),
-                            FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS))
+            int status = (int) Libc.function(function, FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG, ADDRESS))
                     .invokeExact(0, mask.byteSize(), mask);
             if (status == 0) {
                 return BitSet.valueOf(mask.toArray(JAVA_LONG));

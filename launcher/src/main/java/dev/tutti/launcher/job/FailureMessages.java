@@ -10,12 +10,12 @@ final class FailureMessages {
     private final Set<String> traces = new HashSet<>();
 
     /** Returns nothing for a rank that has succeeded or was lost. */
-    synchronized String of(RankExit ending) {
-        if (!ending.failed() || ending.wasLost()) {
+    synchronized String of(RankExit exit) {
+        if (!exit.failed() || exit.wasLost()) {
             return "";
         }
-        FailureReport thrown = ending.thrown();
+        FailureReport thrown = exit.thrown();
         String trace = thrown != null && traces.add(thrown.stackTrace()) ? thrown.stackTrace() : "";
-        return trace + "tutti: rank " + ending.rank() + " " + ending.how() + "\n";
+        return trace + "tutti: rank " + exit.rank() + " " + exit.description() + "\n";
     }
 }

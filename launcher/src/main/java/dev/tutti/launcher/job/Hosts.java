@@ -12,15 +12,15 @@ public interface Hosts {
 
     Process start(int rank, Map<String, String> rendezvous) throws IOException;
 
-    /** Returns what a rank that has ended threw, if it lived to tell. */
+    /** Returns what a rank that has ended threw, if it could report that. */
     Optional<FailureReport> failure(int rank);
 
-    /** Returns how a rank that has ended went with its host, if it did; "rank 2" precedes it. */
+    /** If a rank has ended because its host was lost, returns the rest of a sentence that starts "rank 2". */
     Optional<String> loss(int rank);
 
-    /** Returns a line that says where a rank ran, or nothing if that goes without saying. */
-    String whereabouts(int rank);
+    /** Returns a line that says where a rank ran, or nothing if all ranks are local. */
+    String describeHost(int rank);
 
     /** Has the other hosts end their ranks, and waits a little for them. */
-    void dismiss() throws InterruptedException;
+    void stopRanks() throws InterruptedException;
 }

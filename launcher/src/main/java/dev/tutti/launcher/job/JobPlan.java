@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What to run, checked and complete, and with no word of where.
+ * What to run, already checked. It does not say on which hosts.
  *
  * @param environment what is added to each rank's environment
  */

@@ -3,6 +3,7 @@ package dev.tutti.launcher.job;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.tutti.launcher.Libc;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.time.Duration;
@@ -12,26 +13,26 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.LoggerFactory;
 
-/** The ranks and all that they have started. */
+/** The ranks' processes and all their descendants. */
 public final class ProcessTree {
     private static final int PR_SET_CHILD_SUBREAPER = 36;
-    private static final Duration TIME_FOR_HOOKS = Duration.ofMillis(300);
-    private static final Duration TIME_TO_DIE = Duration.ofSeconds(1);
+    private static final Duration SIGTERM_LIMIT = Duration.ofMillis(300);
+    private static final Duration SIGKILL_LIMIT = Duration.ofSeconds(1);
 
     /** What a shell started before it became the launcher, such as the reader in {@code tutti run > >(tee log)}. */
     private final Set<ProcessHandle> inherited =
             Set.copyOf(ProcessHandle.current().children().toList());
 
-    private final Thread adoption;
+    private final Thread subreaperSetup;
 
     /** Linking a native call is slow, so it is done while the program is compiled and checked. */
     public ProcessTree() {
-        adoption = Thread.ofPlatform().daemon().name("adoption").start(ProcessTree::adoptOrphans);
+        subreaperSetup = Thread.ofPlatform().daemon().name("subreaper-setup").start(ProcessTree::becomeSubreaper);
     }
 
-    /** Waits until the children of a rank that is killed will become the launcher's own, where the system can. */
-    public void awaitAdoption() throws InterruptedException {
-        adoption.join();
+    /** Waits until this process is a subreaper, which on Linux inherits the children of a rank that is killed. */
+    public void awaitSubreaper() throws InterruptedException {
+        subreaperSetup.join();
     }
 
     /** Asks every process to end, and kills those that soon have not. */
@@ -42,7 +43,7 @@ public final class ProcessTree {
         }
         // Process.destroy would also close the pipes, and lose the last output.
         members.forEach(ProcessHandle::destroy);
-        await(ranks, TIME_FOR_HOOKS);
+        await(ranks, SIGTERM_LIMIT);
         // Again and again, since a process may fork until it is killed.
         Set<ProcessHandle> killed = new HashSet<>();
         members.addAll(members());
@@ -52,15 +53,15 @@ public final class ProcessTree {
             members = members();
             members.removeAll(killed);
         }
-        await(ranks, TIME_TO_DIE);
+        await(ranks, SIGKILL_LIMIT);
     }
 
     private Set<ProcessHandle> members() {
         ProcessHandle launcher = ProcessHandle.current();
         Set<ProcessHandle> members = new HashSet<>(launcher.descendants().toList());
-        for (ProcessHandle stranger : inherited) {
-            members.remove(stranger);
-            stranger.descendants().forEach(members::remove);
+        for (ProcessHandle unrelated : inherited) {
+            members.remove(unrelated);
+            unrelated.descendants().forEach(members::remove);
         }
         return members;
     }
@@ -72,15 +73,13 @@ public final class ProcessTree {
         }
     }
 
-    @SuppressWarnings("restricted") // bin/tutti enables native access
-    private static void adoptOrphans() {
+    private static void becomeSubreaper() {
         if (!System.getProperty("os.name").equals("Linux")) {
             return;
         }
         try {
-            Linker linker = Linker.nativeLinker();
-            var _ = (int) linker.downcallHandle(
-                            linker.defaultLookup().findOrThrow("prctl"),
+            var _ = (int) Libc.function(
+                            "prctl",
                             FunctionDescriptor.of(JAVA_INT, JAVA_INT, JAVA_LONG),
                             Linker.Option.firstVariadicArg(1))
                     .invokeExact(PR_SET_CHILD_SUBREAPER, 1L);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a rank's process ended, and what it threw, if it did.
  *
- * @param expulsion why the job has put it out, though its process may never end
+ * @param expulsion why the job has declared it dead, though its process may still run
  */
 record RankExit(
         int rank,
@@ -27,14 +27,14 @@ record RankExit(
         this(rank, status, thrown, null);
     }
 
-    static RankExit expelled(int rank, String how) {
-        return new RankExit(rank, 1, null, how);
+    static RankExit expelled(int rank, String description) {
+        return new RankExit(rank, 1, null, description);
     }
 
-    /** Adds it unless its rank has ended before, by being expelled. */
-    void addTo(List<RankExit> endings) {
-        if (endings.stream().noneMatch(earlier -> earlier.rank == rank)) {
-            endings.add(this);
+    /** Adds it to a list, unless that already has the rank as expelled. */
+    void addTo(List<RankExit> exits) {
+        if (exits.stream().noneMatch(earlier -> earlier.rank == rank)) {
+            exits.add(this);
         }
     }
 
@@ -52,16 +52,16 @@ record RankExit(
         return thrown == null || thrown.peer() == rank ? FailureReport.NO_PEER : thrown.peer();
     }
 
-    /** As {@link #how}, for the other ranks' exceptions: one short line with no full stop. */
-    String briefly() {
-        String line = how().lines().findFirst().orElse("");
+    /** As {@link #description}, for the other ranks' exceptions: one short line with no full stop. */
+    String shortDescription() {
+        String line = description().lines().findFirst().orElse("");
         return line.length() > LONGEST_BRIEF
                 ? line.substring(0, LONGEST_BRIEF) + " [...]"
                 : line.replaceFirst("\\.$", "");
     }
 
-    /** Returns what follows "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */
-    String how() {
+    /** Returns the rest of a sentence that starts "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */
+    String description() {
         if (expulsion != null) {
             return expulsion;
         }

@@ -10,25 +10,25 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * Tells the cause of a job's failure from its echoes.
+ * Finds the rank whose failure made the others fail.
  *
- * <p>The order of exits does not: a rank that throws inside try-with-resources first leaves the job, and the ranks that
- * needed it may fail and exit before it does. So the search starts at the first failed rank to have left, and follows
- * each exception that names a peer.
+ * <p>The order of exits does not show it: a rank that throws inside try-with-resources first leaves the job, and the
+ * ranks that needed it may fail and exit before it does. So the search starts at the first failed rank to have left, and
+ * follows each exception that names a peer.
  *
  * @param cause the first failure, as far as is known
- * @param certain whether no rank that still runs could take the blame from it
+ * @param certain false while a rank that still runs could turn out to be the cause
  */
-record RootCause(RankExit cause, boolean certain, List<RankExit> endings) {
+record RootCause(RankExit cause, boolean certain, List<RankExit> exits) {
     private static final int MOST_OTHERS = 3;
 
     /**
-     * @param endings in the order of exit; at least one has failed
+     * @param exits in the order of exit; at least one has failed
      * @param departures ranks in the order that they left the job
      */
-    static RootCause of(Collection<RankExit> endings, List<Integer> departures) {
+    static RootCause of(Collection<RankExit> exits, List<Integer> departures) {
         Map<Integer, RankExit> ended = new LinkedHashMap<>();
-        endings.forEach(ending -> ended.put(ending.rank(), ending));
+        exits.forEach(exit -> ended.put(exit.rank(), exit));
         Set<Integer> order = new LinkedHashSet<>(departures);
         order.addAll(ended.keySet());
         boolean certain = true;
@@ -39,15 +39,15 @@ record RootCause(RankExit cause, boolean certain, List<RankExit> endings) {
             } else if (first.failed()) {
                 RankExit cause = origin(first, ended);
                 certain &= cause.peer() == FailureReport.NO_PEER || ended.containsKey(cause.peer());
-                return new RootCause(cause, certain, List.copyOf(endings));
+                return new RootCause(cause, certain, List.copyOf(exits));
             }
         }
         throw new IllegalArgumentException("No rank has failed.");
     }
 
-    private static RankExit origin(RankExit echo, Map<Integer, RankExit> ended) {
+    private static RankExit origin(RankExit start, Map<Integer, RankExit> ended) {
         Set<Integer> seen = new HashSet<>();
-        RankExit origin = echo;
+        RankExit origin = start;
         while (seen.add(origin.rank())) {
             RankExit peer = ended.get(origin.peer());
             if (peer == null || !peer.failed()) {
@@ -66,21 +66,21 @@ record RootCause(RankExit cause, boolean certain, List<RankExit> endings) {
     /** Returns the cause, and a few failures that do not merely repeat it. */
     String summary() {
         StringBuilder text = new StringBuilder(line(cause, ""));
-        Set<String> told = new HashSet<>(Set.of(cause.how()));
-        for (RankExit other : endings) {
+        Set<String> reported = new HashSet<>(Set.of(cause.description()));
+        for (RankExit other : exits) {
             if (other.rank() == cause.peer() && !other.failed()) {
                 text.append(line(other, " while rank " + cause.rank() + " still needed it"));
             } else if (other.thrown() != null
                     && other.peer() == FailureReport.NO_PEER
-                    && told.size() <= MOST_OTHERS
-                    && told.add(other.how())) {
-                text.append("tutti: later, rank " + other.rank() + " " + other.how() + "\n");
+                    && reported.size() <= MOST_OTHERS
+                    && reported.add(other.description())) {
+                text.append("tutti: later, rank " + other.rank() + " " + other.description() + "\n");
             }
         }
         return text.toString();
     }
 
-    private static String line(RankExit ending, String more) {
-        return "tutti: rank " + ending.rank() + " " + ending.how() + more + "\n";
+    private static String line(RankExit exit, String more) {
+        return "tutti: rank " + exit.rank() + " " + exit.description() + more + "\n";
     }
 }

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Gives the report of what a job's ranks are doing: to {@code tutti status}, and once more before the job is stopped. */
 final class StatusReports {
-    /** The server waits for ranks that do not answer, but for less than this. */
+    /** A little longer than the coordinator waits for ranks that do not answer. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
     private static final String REMOVE_AT_EXIT = "trap '' HUP INT; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
@@ -34,7 +34,7 @@ final class StatusReports {
         return socket;
     }
 
-    /** With no rank on this host to clean up after a killed launcher, a shell does, once its input ends. */
+    /** Has a shell remove the socket once the launcher has gone, as no rank on this host would if that is killed. */
     private static void removeAtExit(Path folder, String socket) {
         try {
             new ProcessBuilder("/bin/sh", "-c", REMOVE_AT_EXIT, "tutti", folder.toString(), socket).start();
@@ -48,7 +48,7 @@ final class StatusReports {
         AtomicReference<String> text = new AtomicReference<>("");
         Thread asking = Thread.ofPlatform()
                 .daemon()
-                .name("report")
+                .name("final-status")
                 .start(() -> text.set("tutti: what the ranks were doing:\n" + server.status() + "\n"));
         CtrlC.awaitUnlessRepeated(() -> !asking.isAlive(), LONGEST_WAIT);
         return text.get();

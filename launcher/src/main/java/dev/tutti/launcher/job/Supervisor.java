@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one job to its end, and leaves nothing of it behind, however it ends. */
 public final class Supervisor implements AutoCloseable {
-    /** How long ranks that may have failed first get to say so. */
+    /** How long to wait for the exit of a rank that may have caused the failure. */
     private static final Duration GRACE = Duration.ofSeconds(1);
 
     /** How long, after a signal, the last output may take. Its reader may have stopped. */
-    private static final Duration LAST_WORDS = Duration.ofMillis(500);
+    private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofMillis(500);
 
-    /** Until then, the cores are for the ranks' start, and a job that ends sooner needs no socket. */
+    /** The status socket opens this late, so that it does not slow the ranks' start. */
     private static final Duration STATUS_DELAY = Duration.ofMillis(500);
 
     private static final int SIGPIPE_STATUS = 141;
@@ -37,10 +37,11 @@ public final class Supervisor implements AutoCloseable {
 
     private sealed interface Event {}
 
-    private record Ended(RankExit ending) implements Event {}
+    private record Exited(RankExit exit) implements Event {}
 
-    private record Verdict(int status, String report, boolean timedOut) implements Event {
-        Verdict(int status, String report) {
+    /** The job must stop, with this exit status and these last lines. */
+    private record Stop(int status, String report, boolean timedOut) implements Event {
+        Stop(int status, String report) {
             this(status, report, false);
         }
     }
@@ -48,7 +49,7 @@ public final class Supervisor implements AutoCloseable {
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
-    private final FailureMessages announcements = new FailureMessages();
+    private final FailureMessages failureMessages = new FailureMessages();
     private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Guarded by this, as are the next three. */
@@ -63,7 +64,7 @@ public final class Supervisor implements AutoCloseable {
     private volatile boolean keepGoing;
 
     public Supervisor() throws IOException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "stop-job"));
     }
 
     public JobFolder folder() {
@@ -74,7 +75,7 @@ public final class Supervisor implements AutoCloseable {
     public void stopAfter(Duration limit) {
         String report = "tutti: the job was stopped at its --timeout of " + limit.toSeconds() + " s\n";
         CompletableFuture.delayedExecutor(limit.toSeconds(), TimeUnit.SECONDS)
-                .execute(() -> events.add(new Verdict(TIMEOUT_STATUS, report, true)));
+                .execute(() -> events.add(new Stop(TIMEOUT_STATUS, report, true)));
     }
 
     /** Says whether the job goes on when a rank fails. */
@@ -84,26 +85,27 @@ public final class Supervisor implements AutoCloseable {
 
     /** Returns the launcher's exit status. */
     public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
-        JobOutput console = new JobOutput(plan.tagOutput(), this::onBrokenOutput);
+        JobOutput output = new JobOutput(plan.tagOutput(), this::onBrokenOutput);
         this.hosts = hosts;
-        Verdict verdict;
+        Stop outcome;
         String report;
-        try (CoordinatorServer server = CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
+        try (CoordinatorServer server =
+                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
             rendezvous = server;
-            server.onExpulsion((rank, how) -> events.add(new Ended(RankExit.expelled(rank, how))));
-            tree.awaitAdoption();
-            for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasBadNews()); rank++) {
-                start(rank, hosts, server, console);
+            server.onExpulsion((rank, description) -> events.add(new Exited(RankExit.expelled(rank, description))));
+            tree.awaitSubreaper();
+            for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasFailure()); rank++) {
+                start(rank, hosts, server, output);
             }
-            verdict = watch(plan, server);
-            report = stop(verdict.timedOut());
+            outcome = watch(plan, server);
+            report = stop(outcome.timedOut());
         }
-        console.drain();
-        if (verdict.status() == 0 && events.poll() instanceof Verdict late) {
-            verdict = late;
+        output.drain();
+        if (outcome.status() == 0 && events.poll() instanceof Stop late) {
+            outcome = late;
         }
-        console.report(report + verdict.report());
-        return verdict.status();
+        output.report(report + outcome.report());
+        return outcome.status();
     }
 
     @Override
@@ -112,25 +114,25 @@ public final class Supervisor implements AutoCloseable {
         closed.countDown();
     }
 
-    private boolean hasBadNews() {
-        return events.stream().anyMatch(event -> !(event instanceof Ended(RankExit ending)) || ending.failed());
+    private boolean hasFailure() {
+        return events.stream().anyMatch(event -> !(event instanceof Exited(RankExit exit)) || exit.failed());
     }
 
-    private synchronized void start(int rank, Hosts hosts, CoordinatorServer server, JobOutput console)
+    private synchronized void start(int rank, Hosts hosts, CoordinatorServer server, JobOutput output)
             throws IOException {
         if (stopped) {
             return;
         }
         Process process = hosts.start(rank, server.environment(rank));
         ranks.add(process);
-        console.attach(rank, process);
+        output.attach(rank, process);
         Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
             try {
                 int status = process.waitFor();
                 FailureReport thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
-                RankExit ending =
+                RankExit exit =
                         new RankExit(rank, status, thrown, hosts.loss(rank).orElse(null));
-                onExit(ending, server, console);
+                onExit(exit, server, output);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
@@ -138,26 +140,26 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Runs on a thread of the rank's own, since a report may have to wait for the reader of the output. */
-    private void onExit(RankExit ending, CoordinatorServer server, JobOutput console) throws InterruptedException {
+    private void onExit(RankExit exit, CoordinatorServer server, JobOutput output) throws InterruptedException {
         if (!keepGoing) {
-            events.add(new Ended(ending));
+            events.add(new Exited(exit));
         }
-        if (ending.failed() && !ending.wasLost()) {
-            server.failed(ending.rank(), ending.briefly());
+        if (exit.failed() && !exit.wasLost()) {
+            server.failed(exit.rank(), exit.shortDescription());
         } else {
-            server.exited(ending.rank(), "exited with status " + ending.status());
+            server.exited(exit.rank(), "exited with status " + exit.status());
         }
         if (keepGoing) {
-            console.report(announcements.of(ending));
-            events.add(new Ended(ending));
+            output.report(failureMessages.of(exit));
+            events.add(new Exited(exit));
         }
     }
 
-    private Verdict watch(JobPlan plan, CoordinatorServer server) throws InterruptedException {
-        List<RankExit> endings = new ArrayList<>();
+    private Stop watch(JobPlan plan, CoordinatorServer server) throws InterruptedException {
+        List<RankExit> exits = new ArrayList<>();
         long statusDue = System.nanoTime() + STATUS_DELAY.toNanos();
         boolean serving = false;
-        while (endings.size() < plan.ranks()) {
+        while (exits.size() < plan.ranks()) {
             Event event = serving ? events.take() : events.poll(statusDue - System.nanoTime(), TimeUnit.NANOSECONDS);
             if (event == null) {
                 serving = true;
@@ -165,32 +167,32 @@ public final class Supervisor implements AutoCloseable {
                 continue;
             }
             switch (event) {
-                case Verdict verdict -> {
-                    return verdict;
+                case Stop outcome -> {
+                    return outcome;
                 }
-                case Ended(RankExit ending) -> ending.addTo(endings);
+                case Exited(RankExit exit) -> exit.addTo(exits);
             }
-            if (!keepGoing && endings.getLast().failed()) {
-                return investigate(endings, server);
+            if (!keepGoing && exits.getLast().failed()) {
+                return awaitRootCause(exits, server);
             }
         }
-        JobOutcome outcome = JobOutcome.of(endings, server.departures());
-        return new Verdict(outcome.status(), outcome.report());
+        JobOutcome outcome = JobOutcome.of(exits, server.departures());
+        return new Stop(outcome.status(), outcome.report());
     }
 
-    private Verdict investigate(List<RankExit> endings, CoordinatorServer server) throws InterruptedException {
+    private Stop awaitRootCause(List<RankExit> exits, CoordinatorServer server) throws InterruptedException {
         long deadline = System.nanoTime() + GRACE.toNanos();
-        RootCause blame = RootCause.of(endings, server.departures());
-        while (!blame.certain()
-                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Ended(RankExit ending)) {
-            ending.addTo(endings);
-            blame = RootCause.of(endings, server.departures());
+        RootCause rootCause = RootCause.of(exits, server.departures());
+        while (!rootCause.certain()
+                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Exited(RankExit exit)) {
+            exit.addTo(exits);
+            rootCause = RootCause.of(exits, server.departures());
         }
-        return new Verdict(
-                blame.cause().status(),
-                blame.report()
+        return new Stop(
+                rootCause.cause().status(),
+                rootCause.report()
                         + Objects.requireNonNull(hosts)
-                                .whereabouts(blame.cause().rank()));
+                                .describeHost(rootCause.cause().rank()));
     }
 
     private synchronized void serveStatus(JobPlan plan, CoordinatorServer server) {
@@ -199,7 +201,7 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Returns what the ranks were doing, if the call that stopped them asked for that. */
+    /** Stops the ranks, once. Returns the report of what they were doing, if the first call asked for one. */
     private synchronized String stop(boolean withReport) {
         if (!stopped) {
             stopped = true;
@@ -209,7 +211,7 @@ public final class Supervisor implements AutoCloseable {
                     folder.release();
                 }
                 if (hosts != null) {
-                    hosts.dismiss();
+                    hosts.stopRanks();
                 }
                 tree.kill(ranks);
             } catch (InterruptedException e) {
@@ -224,23 +226,22 @@ public final class Supervisor implements AutoCloseable {
     }
 
     /** Like any filter, the job ends quietly when its reader has had enough, as {@code head} does. */
-    private void onBrokenOutput(IOException cause) {
-        boolean readerLeft = Objects.toString(cause.getMessage()).contains("Broken pipe");
+    private void onBrokenOutput(IOException cause, boolean readerLeft) {
         events.add(
                 readerLeft
-                        ? new Verdict(SIGPIPE_STATUS, "")
-                        : new Verdict(1, "tutti: cannot write the job's output: " + cause.getMessage() + "\n"));
+                        ? new Stop(SIGPIPE_STATUS, "")
+                        : new Stop(1, "tutti: cannot write the job's output: " + cause.getMessage() + "\n"));
     }
 
     /** The JVM is already exiting, with 128 plus the signal's number as its status. */
     private void onSignal() {
         // With the lock, so that the main thread cannot stop the job before the report is made.
         synchronized (this) {
-            events.add(new Verdict(1, "tutti: interrupted; the job was stopped\n"));
+            events.add(new Stop(1, "tutti: interrupted; the job was stopped\n"));
             var _ = stop(CtrlC.count() > 0);
         }
         try {
-            var _ = closed.await(LAST_WORDS.toNanos(), TimeUnit.NANOSECONDS);
+            var _ = closed.await(OUTPUT_DRAIN_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

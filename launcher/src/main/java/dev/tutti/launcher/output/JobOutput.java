@@ -11,41 +11,44 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 
 /** Merges the ranks' output into the launcher's. */
 public final class JobOutput {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+    private static final Duration LINE_END_TIMEOUT = Duration.ofSeconds(2);
 
     /** Only rank 0 reads input, so only its unfinished lines are urgent. */
     private static final Duration PROMPT_DELAY = Duration.ofMillis(100);
 
     private static final Duration PROGRESS_DELAY = Duration.ofSeconds(1);
-    private static final Duration STARVATION = Duration.ofSeconds(1);
+    private static final Duration IDLE_PIPE_LIMIT = Duration.ofSeconds(1);
 
     private final MergedOutput out;
     private final MergedOutput err;
     private final boolean tagged;
-    private final Map<LineForwarder, Thread> pumps = new ConcurrentHashMap<>();
+    private final Map<LineForwarder, Thread> forwarders = new ConcurrentHashMap<>();
 
-    /** The listener is told when a stream can no longer be written; what follows is dropped. */
-    public JobOutput(boolean tagged, Consumer<IOException> whenBroken) {
+    /** Is told when a stream can no longer be written. What follows is dropped. */
+    public interface BrokenStreamListener {
+        void onBroken(IOException cause, boolean readerLeft);
+    }
+
+    public JobOutput(boolean tagged, BrokenStreamListener listener) {
         this.tagged = tagged;
-        out = new MergedOutput(new FileOutputStream(FileDescriptor.out), PATIENCE, whenBroken);
-        err = streamsAreOne() ? out : new MergedOutput(new FileOutputStream(FileDescriptor.err), PATIENCE, whenBroken);
+        out = merged(FileDescriptor.out, 1, listener);
+        err = streamsAreOne() ? out : merged(FileDescriptor.err, 2, listener);
     }
 
     /** Starts to pass on a rank's output. */
     public void attach(int rank, Process process) {
-        pump(rank, process, process.getInputStream(), out);
-        pump(rank, process, process.getErrorStream(), err);
+        forward(rank, process, process.getInputStream(), out);
+        forward(rank, process, process.getErrorStream(), err);
     }
 
     /** Waits for the last output of ranks that have ended, but not for a stray process that holds their pipes. */
     public void drain() throws InterruptedException {
-        for (Map.Entry<LineForwarder, Thread> pump : pumps.entrySet()) {
-            while (pump.getValue().isAlive() && !pump.getKey().hasStarvedFor(STARVATION)) {
-                pump.getValue().join(50);
+        for (Map.Entry<LineForwarder, Thread> forwarder : forwarders.entrySet()) {
+            while (forwarder.getValue().isAlive() && !forwarder.getKey().hasBeenIdleFor(IDLE_PIPE_LIMIT)) {
+                forwarder.getValue().join(50);
             }
         }
     }
@@ -56,10 +59,19 @@ public final class JobOutput {
         err.new Source(new byte[0]).write(bytes, bytes.length);
     }
 
-    private void pump(int rank, Process process, InputStream stream, MergedOutput sink) {
+    private void forward(int rank, Process process, InputStream stream, MergedOutput sink) {
         MergedOutput.Source source = sink.new Source((tagged ? "[" + rank + "] " : "").getBytes(UTF_8));
-        LineForwarder pump = new LineForwarder(stream, process::isAlive, source, rank == 0 ? PROMPT_DELAY : PROGRESS_DELAY);
-        pumps.put(pump, Thread.ofPlatform().daemon().name("output-" + rank).start(pump));
+        LineForwarder forwarder =
+                new LineForwarder(stream, process::isAlive, source, rank == 0 ? PROMPT_DELAY : PROGRESS_DELAY);
+        forwarders.put(
+                forwarder, Thread.ofPlatform().daemon().name("output-" + rank).start(forwarder));
+    }
+
+    private static MergedOutput merged(FileDescriptor stream, int number, BrokenStreamListener listener) {
+        return new MergedOutput(
+                new FileOutputStream(stream),
+                LINE_END_TIMEOUT,
+                cause -> listener.onBroken(cause, BrokenPipe.hasNoReader(number)));
     }
 
     /** On a terminal, or after {@code 2>&1}, lines of the two streams must not mix either. */

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.function.BooleanSupplier;
 
-/** Moves one stream of one rank to a sink, in whole lines. */
+/** Moves one stream of one rank to the merged output, in whole lines. */
 final class LineForwarder implements Runnable {
     /** A longer line is passed on in pieces. */
     private static final int LONGEST_LINE = 16 << 20;
@@ -54,7 +54,7 @@ final class LineForwarder implements Runnable {
     }
 
     /** Returns whether it has waited for input for at least this long. */
-    boolean hasStarvedFor(Duration time) {
+    boolean hasBeenIdleFor(Duration time) {
         long since = readingSince;
         return since != 0 && System.nanoTime() - since >= time.toNanos();
     }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One of the launcher's output streams. Many sources write to it, and no line holds bytes of two of them. */
 final class MergedOutput {
     private final OutputStream out;
-    private final Duration patience;
+    private final Duration lineEndTimeout;
     private final Consumer<IOException> whenBroken;
 
     /** The source whose line has been begun and not ended. */
@@ -19,10 +19,10 @@ final class MergedOutput {
 
     private boolean broken;
 
-    /** Patience is how long finished lines wait for another source's unfinished one, before they cut it short. */
-    MergedOutput(OutputStream out, Duration patience, Consumer<IOException> whenBroken) {
+    /** The timeout is how long finished lines wait for another source's unfinished one, before they end it. */
+    MergedOutput(OutputStream out, Duration lineEndTimeout, Consumer<IOException> whenBroken) {
         this.out = out;
-        this.patience = patience;
+        this.lineEndTimeout = lineEndTimeout;
         this.whenBroken = whenBroken;
     }
 
@@ -37,7 +37,7 @@ final class MergedOutput {
 
         void write(byte[] bytes, int length) throws InterruptedException {
             synchronized (MergedOutput.this) {
-                long deadline = System.nanoTime() + patience.toNanos();
+                long deadline = System.nanoTime() + lineEndTimeout.toNanos();
                 while (mustWait() && deadline - System.nanoTime() > 0) {
                     TimeUnit.NANOSECONDS.timedWait(MergedOutput.this, deadline - System.nanoTime());
                 }

@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.ToIntFunction;
 
-/** How ranks are dealt out to hosts. */
+/** How ranks are assigned to hosts. */
 public enum Mapping {
     /** Fill one host, and then the next. */
     SLOT,
@@ -22,8 +22,8 @@ public enum Mapping {
             counts[i] = Math.min(nodes.get(i).slots(), ranks - hosts.size());
             hosts.addAll(Collections.nCopies(counts[i], nodes.get(i).name()));
         }
-        deal(ranks, nodes, Node::slots, counts, hosts);
-        deal(ranks, nodes, node -> node.slots() == 0 ? 0 : node.maxSlots(), counts, hosts);
+        addRoundRobin(ranks, nodes, Node::slots, counts, hosts);
+        addRoundRobin(ranks, nodes, node -> node.slots() == 0 ? 0 : node.maxSlots(), counts, hosts);
         if (hosts.size() < ranks) {
             throw new UsageException(
                     "-n " + ranks + ": the hosts' slots and max_slots allow only " + hosts.size() + " ranks.");
@@ -37,7 +37,8 @@ public enum Mapping {
         return List.copyOf(hosts);
     }
 
-    private static void deal(int ranks, List<Node> nodes, ToIntFunction<Node> limit, int[] counts, List<String> hosts) {
+    private static void addRoundRobin(
+            int ranks, List<Node> nodes, ToIntFunction<Node> limit, int[] counts, List<String> hosts) {
         for (int before = -1; before < hosts.size(); ) {
             before = hosts.size();
             for (int i = 0; i < counts.length && hosts.size() < ranks; i++) {

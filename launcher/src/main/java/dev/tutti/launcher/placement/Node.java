@@ -23,7 +23,7 @@ public record Node(String name, int slots, int maxSlots) {
 
     static final int UNLIMITED = Integer.MAX_VALUE;
 
-    /** It cannot be taken for an option, and means nothing to a shell. */
+    /** A valid name cannot be mistaken for an option, and has no characters that a shell treats specially. */
     private static final Pattern NAME =
             Pattern.compile("(\\w[\\w.-]*@)?(\\w[\\w.-]*|\\p{XDigit}*:\\p{XDigit}*:[\\w:.%]*)");
 

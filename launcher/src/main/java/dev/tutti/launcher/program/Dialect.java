@@ -9,7 +9,7 @@ public enum Dialect {
     MPI("Open MPI"),
     MPJ("MPJ Express");
 
-    /** Tells a rank which one it has. Names that start with "tutti." are parameters. */
+    /** Tells a rank its dialect. It does not start with "tutti.", as such properties are read as parameters. */
     private static final String PROPERTY = "dev.tutti.api";
 
     private final String origin;

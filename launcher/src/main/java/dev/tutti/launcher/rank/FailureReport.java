@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /**
  * What a rank's main method threw.
  *
- * @param peer the rank whose failure or absence this one merely echoes, or {@link #NO_PEER}
- * @param summary what follows "rank 2 failed: "
+ * @param peer the rank whose failure or absence caused this one, or {@link #NO_PEER}
+ * @param summary the rest of a sentence that starts "rank 2 failed: "
  */
 public record FailureReport(int peer, String summary, String stackTrace) {
     public static final int NO_PEER = -1;

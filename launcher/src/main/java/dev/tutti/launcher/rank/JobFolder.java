@@ -32,7 +32,7 @@ public record JobFolder(Path path) {
         return path.resolveSibling(path.toFile().getName().replace("-job-", "-status-"));
     }
 
-    /** Lets the ranks that have had Ctrl-C exit: the launcher has its report of what they were doing. */
+    /** Lets the ranks exit. After Ctrl-C they wait for this, so that the launcher can ask what they were doing. */
     public void release() {
         try {
             Files.createFile(path.resolve(RELEASED));
@@ -57,7 +57,7 @@ public record JobFolder(Path path) {
         Files.move(draft, report(rank), StandardCopyOption.ATOMIC_MOVE);
     }
 
-    /** Returns what a rank threw, if it lived to tell. */
+    /** Returns what a rank threw, if it could report that. */
     public Optional<FailureReport> failure(int rank) {
         Properties fields = new Properties();
         try (Reader reader = Files.newBufferedReader(report(rank))) {

@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Where each rank's JVM starts: runs the program's main method, and tells the launcher why it failed. */
+/** The main class of each rank's JVM. It runs the program's main method, and tells the launcher why it failed. */
 public final class RankMain {
     private static final int OWN_ARGUMENTS = 4;
 
@@ -38,7 +38,7 @@ public final class RankMain {
             } catch (IOException | RuntimeException _) {
                 Thread.currentThread().getThreadGroup().uncaughtException(Thread.currentThread(), thrown);
             } finally {
-                // Only now, or a busy machine could halt the rank before it has said why.
+                // After the report is written, or on a busy machine the rank could be halted without one.
                 watchdog.haltSoon(status);
                 // Threads that the program left running must not keep a failed rank alive.
                 System.exit(status);

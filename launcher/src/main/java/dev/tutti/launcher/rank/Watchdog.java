@@ -27,12 +27,12 @@ final class Watchdog implements Runnable {
     static Watchdog start(long launcher, JobFolder folder) {
         Watchdog watchdog = new Watchdog(launcher, folder);
         Thread.ofPlatform().daemon().name("tutti-watchdog").start(watchdog);
-        // The rank may lose the rendezvous and exit before the next poll. A lambda here would slow its start.
+        // The rank may lose the coordinator and exit before the next poll. A lambda here would slow its start.
         Runtime.getRuntime().addShutdownHook(new Thread("tutti-watchdog-exit") {
             @Override
             public void run() {
                 watchdog.haltIfOrphaned();
-                watchdog.stayForReport();
+                watchdog.awaitStatusReport();
             }
         });
         return watchdog;
@@ -58,7 +58,7 @@ final class Watchdog implements Runnable {
     }
 
     /** A terminal sends Ctrl-C to the ranks too, and the launcher has yet to ask them what they were doing. */
-    private void stayForReport() {
+    private void awaitStatusReport() {
         if (CtrlC.count() > 0) {
             CtrlC.awaitUnlessRepeated(folder::isReleased, Duration.ofSeconds(REPORT_SECONDS));
         }
@@ -67,7 +67,7 @@ final class Watchdog implements Runnable {
     /** A process gets a new parent as soon as the old one dies, even while that is still a zombie. */
     private void haltIfOrphaned() {
         Optional<ProcessHandle> parent = ProcessHandle.current().parent();
-        // No answer means no more than that the program has used up its file descriptors.
+        // The parent is unknown only if the program has used up its file descriptors.
         if (parent.isPresent() && parent.get().pid() != launcher) {
             ProcessHandle.current().descendants().toList().forEach(ProcessHandle::destroyForcibly);
             folder.delete();

@@ -6,7 +6,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Type;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -24,8 +24,8 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The launcher's deputy on another host: it starts that host's ranks, and reports their output and their ends. When its
- * input ends, because the job is over or the launcher or the connection has died, it leaves nothing of them behind.
+ * Runs on each remote host, under ssh or srun. It starts that host's ranks, and reports their output and their exits. When its
+ * input ends, because the job is over or the launcher or the connection has died, it kills them and cleans up.
  */
 public final class Agent {
     /** The only argument of {@code tutti} that makes it an agent. */
@@ -34,16 +34,16 @@ public final class Agent {
     static final String VERSION = String.valueOf(Agent.class.getPackage().getImplementationVersion());
 
     /** How long the last output may take. Its reader may have stopped. */
-    private static final Duration LAST_WORDS = Duration.ofSeconds(2);
+    private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofSeconds(2);
 
     private final OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 17);
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final List<Thread> reporters = new ArrayList<>();
 
-    /** Rank 0 may never read, and the agent must go on listening. */
-    private final ExecutorService typist =
-            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    /** A thread of its own, as rank 0 may never read and the agent must go on handling messages. */
+    private final ExecutorService inputWriter = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("input").factory());
 
     /** Guarded by this, as is {@link #stopped}. */
     private final List<Process> ranks = new ArrayList<>();
@@ -65,31 +65,31 @@ public final class Agent {
     }
 
     private int run() throws IOException, InterruptedException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
-        send(AgentMessage.of(Topic.HELLO, 0, List.of(VERSION)));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop-ranks"));
+        send(AgentMessage.of(Type.HELLO, 0, List.of(VERSION)));
         try {
-            obey(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
+            handleMessages(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
         } catch (UsageException e) {
-            send(AgentMessage.of(Topic.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
+            send(AgentMessage.of(Type.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
             return UsageException.STATUS;
         }
         stop();
-        long deadline = System.nanoTime() + LAST_WORDS.toNanos();
+        long deadline = System.nanoTime() + OUTPUT_DRAIN_LIMIT.toNanos();
         for (Thread reporter : reporters) {
             var _ = reporter.join(Duration.ofNanos(deadline - System.nanoTime()));
         }
         return 0;
     }
 
-    private void obey(BufferedReader in) throws IOException, InterruptedException {
-        PlanTransfer orders = new PlanTransfer(folder);
+    private void handleMessages(BufferedReader in) throws IOException, InterruptedException {
+        PlanTransfer plan = new PlanTransfer(folder);
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             AgentMessage message = AgentMessage.parse(line);
             switch (message.type()) {
-                case PROGRAM -> host = orders.complete(message);
+                case PROGRAM -> host = plan.complete(message);
                 case START -> start(message);
-                case INPUT -> type(message.parts().getFirst());
-                default -> orders.take(message);
+                case INPUT -> writeInput(message.parts().getFirst());
+                default -> plan.take(message);
             }
         }
     }
@@ -98,26 +98,29 @@ public final class Agent {
         if (stopped) {
             return;
         }
-        tree.awaitAdoption();
+        tree.awaitSubreaper();
         int rank = message.number();
         Process process = Objects.requireNonNull(host).start(rank, message.variables(), Redirect.PIPE);
         ranks.add(process);
         if (rank == 0) {
             input = process.getOutputStream();
         }
-        reporters.add(Thread.ofPlatform().daemon().start(new RankReporter(rank, process, folder, this::send)));
+        reporters.add(Thread.ofPlatform()
+                .daemon()
+                .name("exit-" + rank)
+                .start(new RankReporter(rank, process, folder, this::send)));
     }
 
-    private void type(byte[] bytes) {
+    private void writeInput(byte[] bytes) {
         OutputStream rank0 = input;
-        typist.execute(() -> {
+        inputWriter.execute(() -> {
             try {
                 if (bytes.length == 0) {
                     rank0.close();
                 } else {
                     rank0.write(bytes);
                     rank0.flush();
-                    send(new AgentMessage(Topic.TAKEN, 0, List.of()));
+                    send(new AgentMessage(Type.INPUT_WRITTEN, 0, List.of()));
                 }
             } catch (IOException _) {
                 // Rank 0 takes no more; without an answer, the launcher sends no more.
@@ -130,7 +133,7 @@ public final class Agent {
             try {
                 message.writeTo(out);
             } catch (IOException _) {
-                // The launcher has gone, which the end of the input tells too.
+                // The launcher has gone, and the end of the input will stop the agent.
             }
         }
     }

@@ -15,19 +15,19 @@ import java.util.stream.Stream;
 
 /**
  * What the launcher and an agent say to each other, on the agent's standard input and output. No shell ever sees it.
- * It is one line of text, since srun passes on only whole lines, and has a mark, since login scripts print lines too:
+ * It is one line of text, since srun passes on only whole lines, and has a prefix, since login scripts print lines too:
  *
  * <pre>@tutti TYPE number base64 base64 ...</pre>
  *
  * @param number a rank, unless the type says otherwise
  */
-record AgentMessage(Topic type, int number, List<byte[]> parts) {
-    static final String MARK = "@tutti ";
+record AgentMessage(Type type, int number, List<byte[]> parts) {
+    static final String PREFIX = "@tutti ";
 
     /** The most bytes of a stream in one message. */
     static final int CHUNK = 48 << 10;
 
-    enum Topic {
+    enum Type {
         /** To the agent: the name and contents of a class that the launcher has compiled. */
         FILE,
         ARGUMENTS,
@@ -39,30 +39,31 @@ record AgentMessage(Topic type, int number, List<byte[]> parts) {
         DIRECTORY,
         /** The main class, which ends the description; the number is of the ranks on this host. */
         PROGRAM,
-        /** The variables of a rank's own. */
+        /** Start a rank, with these environment variables. */
         START,
-        /** Bytes for rank 0, or none at the end. The next wait for {@link #TAKEN}. */
+        /** Bytes for rank 0, or none at the end. The next are sent after {@link #INPUT_WRITTEN}. */
         INPUT,
 
         /** To the launcher: the agent has started, and is of this version. */
         HELLO,
         /** Why the host cannot run the program. */
         REFUSED,
-        TAKEN,
+        /** Rank 0 has been given the last {@link #INPUT}. */
+        INPUT_WRITTEN,
         OUT,
         ERR,
         /** The status and, if the rank threw, the peer, summary and stack trace. It follows all of its output. */
         EXITED
     }
 
-    static AgentMessage of(Topic type, int number, List<?> texts) {
+    static AgentMessage of(Type type, int number, List<?> texts) {
         return new AgentMessage(
                 type,
                 number,
                 texts.stream().map(text -> text.toString().getBytes(UTF_8)).toList());
     }
 
-    static AgentMessage of(Topic type, int number, Map<String, String> variables) {
+    static AgentMessage of(Type type, int number, Map<String, String> variables) {
         return of(
                 type,
                 number,
@@ -71,21 +72,21 @@ record AgentMessage(Topic type, int number, List<byte[]> parts) {
                         .toList());
     }
 
-    /** Reads a line that starts with the mark. */
+    /** Reads a line that starts with the prefix. */
     static AgentMessage parse(String line) throws ProtocolException {
         try {
             List<String> words = List.of(line.split(" ", -1));
             List<byte[]> parts = new ArrayList<>();
             words.subList(3, words.size())
                     .forEach(word -> parts.add(Base64.getDecoder().decode(word)));
-            return new AgentMessage(Topic.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
+            return new AgentMessage(Type.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new ProtocolException("a garbled message (" + e.getMessage() + ")");
         }
     }
 
     void writeTo(OutputStream out) throws IOException {
-        out.write((MARK + type + " " + number).getBytes(US_ASCII));
+        out.write((PREFIX + type + " " + number).getBytes(US_ASCII));
         for (byte[] part : parts) {
             out.write(' ');
             out.write(Base64.getEncoder().encode(part));

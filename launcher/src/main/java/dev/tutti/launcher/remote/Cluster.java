@@ -5,7 +5,7 @@ import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Type;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -21,12 +21,12 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** A job's hosts: the launcher starts the ranks of its own, and an {@link Agent} those of each other. */
+/** A job's hosts: the launcher starts the ranks of its own, and an {@link Agent} those of each remote one. */
 public final class Cluster implements Hosts {
-    /** The name that needs no look-up. */
+    /** The launcher's own host, which is known without a DNS look-up. */
     public static final String THIS_HOST = "localhost";
 
-    private static final Duration TIME_TO_CLEAN_UP = Duration.ofSeconds(3);
+    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(3);
 
     private final JobPlan plan;
     private final JobFolder folder;
@@ -34,9 +34,9 @@ public final class Cluster implements Hosts {
     private final Map<Integer, String> losses = new ConcurrentHashMap<>();
     private final List<String> placement;
     private final RemoteShell shell;
-    private final Set<String> elsewhere = new HashSet<>();
+    private final Set<String> remoteHosts = new HashSet<>();
     private final Map<String, RemoteHost> agents = new HashMap<>();
-    private final List<AgentMessage> orders;
+    private final List<AgentMessage> planMessages;
     private final @Nullable LocalHost here;
 
     /**
@@ -54,11 +54,11 @@ public final class Cluster implements Hosts {
             if (host.equals(THIS_HOST) || shell.isHere(host)) {
                 ranksHere += Collections.frequency(placement, host);
             } else {
-                elsewhere.add(host);
+                remoteHosts.add(host);
             }
         }
         here = ranksHere == 0 ? null : new LocalHost(plan, ranksHere, folder, directory);
-        orders = elsewhere.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
+        planMessages = remoteHosts.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
         if (here == null) {
             // Were the launcher killed, no rank would be here to remove it.
             folder.delete();
@@ -67,22 +67,22 @@ public final class Cluster implements Hosts {
 
     @Override
     public boolean areLocal() {
-        return elsewhere.isEmpty();
+        return remoteHosts.isEmpty();
     }
 
     @Override
     public Process start(int rank, Map<String, String> rendezvous) throws IOException {
         String host = placement.get(rank);
-        if (!elsewhere.contains(host)) {
+        if (!remoteHosts.contains(host)) {
             return Objects.requireNonNull(here).start(rank, rendezvous, Redirect.INHERIT);
         }
         RemoteHost agent = agents.get(host);
         if (agent == null) {
             agent = new RemoteHost(host, shell, remoteFailures::put, losses::put);
             agents.put(host, agent);
-            orders.forEach(agent::send);
+            planMessages.forEach(agent::send);
             agent.send(AgentMessage.of(
-                    Topic.PROGRAM,
+                    Type.PROGRAM,
                     Collections.frequency(placement, host),
                     List.of(plan.program().mainClass())));
         }
@@ -100,16 +100,16 @@ public final class Cluster implements Hosts {
     }
 
     @Override
-    public String whereabouts(int rank) {
+    public String describeHost(int rank) {
         return areLocal() ? "" : "tutti: the host of rank " + rank + " was " + placement.get(rank) + "\n";
     }
 
     @Override
-    public void dismiss() throws InterruptedException {
+    public void stopRanks() throws InterruptedException {
         for (RemoteHost agent : agents.values()) {
-            agent.dismiss();
+            agent.stopRanks();
         }
-        long deadline = System.nanoTime() + TIME_TO_CLEAN_UP.toNanos();
+        long deadline = System.nanoTime() + CLEAN_UP_LIMIT.toNanos();
         for (RemoteHost agent : agents.values()) {
             agent.awaitEnd(deadline);
         }

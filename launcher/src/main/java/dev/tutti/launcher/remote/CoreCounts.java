@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** Asks hosts for their cores, where a hostfile leaves the slots to them. */
 public final class CoreCounts {
-    private static final List<String> QUESTION =
+    private static final List<String> COUNT_CORES =
             List.of("sh", "-c", "echo; nproc 2>/dev/null || getconf _NPROCESSORS_ONLN");
 
     private CoreCounts() {}
@@ -24,7 +24,7 @@ public final class CoreCounts {
             for (Node node : nodes) {
                 if (node.slots() == Node.CORES && !shell.isHere(node.name())) {
                     ProcessBuilder question =
-                            shell.command(node.name(), QUESTION).redirectError(Redirect.INHERIT);
+                            shell.command(node.name(), COUNT_CORES).redirectError(Redirect.INHERIT);
                     asked.put(node, question.start());
                 }
             }
@@ -46,7 +46,7 @@ public final class CoreCounts {
         }
     }
 
-    /** The last line, since a login script may print others. */
+    /** Reads the count from the last line, since a login script may print others. */
     private static int answer(Process process, Node node, RemoteShell shell) throws IOException, InterruptedException {
         process.getOutputStream().close();
         String output = new String(process.getInputStream().readAllBytes(), UTF_8).strip();

@@ -9,7 +9,7 @@ import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Type;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,39 +21,39 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A job's plan on its way to another host. Classes compiled from a source file go with it; all else must be there. */
+/** Sends a job's plan to an agent. Classes compiled from a source file go with it; all other files must be on that host. */
 final class PlanTransfer {
     private final JobFolder folder;
-    private final Map<Topic, AgentMessage> received = new EnumMap<>(Topic.class);
+    private final Map<Type, AgentMessage> received = new EnumMap<>(Type.class);
 
     /** Receives into an agent's folder. */
     PlanTransfer(JobFolder folder) {
         this.folder = folder;
     }
 
-    /** Returns all that comes before {@link Topic#PROGRAM}. */
+    /** Returns all that comes before {@link Type#PROGRAM}. */
     static List<AgentMessage> describe(JobPlan plan, JobFolder folder, @Nullable Path directory) throws IOException {
         List<AgentMessage> messages = new ArrayList<>();
         try (Stream<Path> files = Files.walk(folder.classes())) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
                 byte[] name = folder.classes().relativize(file).toString().getBytes(UTF_8);
-                messages.add(new AgentMessage(Topic.FILE, 0, List.of(name, Files.readAllBytes(file))));
+                messages.add(new AgentMessage(Type.FILE, 0, List.of(name, Files.readAllBytes(file))));
             }
         }
         List<String> classPath = plan.program().classPath().entries().stream()
                 .map(entry -> entry.equals(folder.classes()) ? "" : entry.toString())
                 .toList();
         Path workIn = Objects.requireNonNullElse(directory, Path.of("")).toAbsolutePath();
-        messages.add(AgentMessage.of(Topic.CLASS_PATH, 0, classPath));
-        messages.add(AgentMessage.of(Topic.ARGUMENTS, 0, plan.arguments()));
-        messages.add(AgentMessage.of(Topic.JVM_OPTIONS, 0, plan.jvmOptions()));
-        messages.add(AgentMessage.of(Topic.ENVIRONMENT, 0, plan.environment()));
-        messages.add(AgentMessage.of(Topic.DIRECTORY, directory == null ? 0 : 1, List.of(workIn)));
+        messages.add(AgentMessage.of(Type.CLASS_PATH, 0, classPath));
+        messages.add(AgentMessage.of(Type.ARGUMENTS, 0, plan.arguments()));
+        messages.add(AgentMessage.of(Type.JVM_OPTIONS, 0, plan.jvmOptions()));
+        messages.add(AgentMessage.of(Type.ENVIRONMENT, 0, plan.environment()));
+        messages.add(AgentMessage.of(Type.DIRECTORY, directory == null ? 0 : 1, List.of(workIn)));
         return messages;
     }
 
     void take(AgentMessage message) throws IOException {
-        if (message.type() == Topic.FILE) {
+        if (message.type() == Type.FILE) {
             Path file = folder.classes().resolve(message.text(0));
             Files.createDirectories(file.resolveSibling(""));
             Files.write(file, message.parts().get(1));
@@ -64,7 +64,7 @@ final class PlanTransfer {
 
     LocalHost complete(AgentMessage program) {
         String mainClass = program.text(0);
-        ClassPath classPath = new ClassPath(get(Topic.CLASS_PATH).texts().stream()
+        ClassPath classPath = new ClassPath(get(Type.CLASS_PATH).texts().stream()
                 .map(entry -> entry.isEmpty() ? folder.classes() : Path.of(entry))
                 .toList());
         if (!Distribution.forRanks(classPath).contains(mainClass.replace('.', '/') + ".class")) {
@@ -74,16 +74,16 @@ final class PlanTransfer {
         JobPlan plan = new JobPlan(
                 program.number(),
                 new Program(mainClass, classPath),
-                get(Topic.ARGUMENTS).texts(),
-                get(Topic.JVM_OPTIONS).texts(),
-                get(Topic.ENVIRONMENT).variables(),
+                get(Type.ARGUMENTS).texts(),
+                get(Type.JVM_OPTIONS).texts(),
+                get(Type.ENVIRONMENT).variables(),
                 false);
-        Path directory = Path.of(get(Topic.DIRECTORY).text(0));
-        boolean wanted = get(Topic.DIRECTORY).number() == 1 || Files.isDirectory(directory);
+        Path directory = Path.of(get(Type.DIRECTORY).text(0));
+        boolean wanted = get(Type.DIRECTORY).number() == 1 || Files.isDirectory(directory);
         return new LocalHost(plan, program.number(), folder, wanted ? directory : null);
     }
 
-    private AgentMessage get(Topic type) {
+    private AgentMessage get(Type type) {
         return Objects.requireNonNull(received.get(type));
     }
 }

@@ -1,7 +1,7 @@
 package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Type;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -12,12 +12,12 @@ import java.util.function.Consumer;
 /** Tells the launcher all that one rank prints, and then how it ended. */
 record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentMessage> launcher) implements Runnable {
     /** How long a pipe may stay empty after the rank's end. A process that the rank started can hold it open. */
-    private static final long STARVATION_NANOS = 1_000_000_000;
+    private static final long IDLE_PIPE_NANOS = 1_000_000_000;
 
     @Override
     public void run() {
         List<Relay> relays =
-                List.of(new Relay(Topic.OUT, process.getInputStream()), new Relay(Topic.ERR, process.getErrorStream()));
+                List.of(new Relay(Type.OUT, process.getInputStream()), new Relay(Type.ERR, process.getErrorStream()));
         relays.forEach(Thread::start);
         try {
             int status = process.waitFor();
@@ -26,33 +26,34 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
                     .ifPresent(thrown -> report.addAll(List.of(thrown.peer(), thrown.summary(), thrown.stackTrace())));
             long ended = System.nanoTime();
             for (Relay relay : relays) {
-                while (relay.isAlive() && !relay.hasStarvedSince(ended)) {
+                while (relay.isAlive() && !relay.hasBeenIdleSince(ended)) {
                     relay.join(50);
                 }
             }
-            launcher.accept(AgentMessage.of(Topic.EXITED, rank, report));
+            launcher.accept(AgentMessage.of(Type.EXITED, rank, report));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
     private final class Relay extends Thread {
-        private final Topic type;
+        private final Type type;
         private final InputStream in;
 
         /** When the read under way began, or 0. */
         private volatile long readingSince;
 
-        Relay(Topic type, InputStream in) {
+        Relay(Type type, InputStream in) {
+            super("output-" + rank);
             this.type = type;
             this.in = in;
             setDaemon(true);
         }
 
-        boolean hasStarvedSince(long ended) {
+        boolean hasBeenIdleSince(long ended) {
             long since = readingSince;
             long now = System.nanoTime();
-            return since != 0 && Math.min(now - since, now - ended) >= STARVATION_NANOS;
+            return since != 0 && Math.min(now - since, now - ended) >= IDLE_PIPE_NANOS;
         }
 
         @Override

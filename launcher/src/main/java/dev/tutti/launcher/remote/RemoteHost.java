@@ -3,7 +3,7 @@ package dev.tutti.launcher.remote;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.FailureReport;
-import dev.tutti.launcher.remote.AgentMessage.Topic;
+import dev.tutti.launcher.remote.AgentMessage.Type;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -25,8 +25,8 @@ final class RemoteHost {
     /** How long the remote shell may live on after its output has ended. */
     private static final long EXIT_SECONDS = 5;
 
-    /** Why a host runs no more ranks; one that {@code vanished} had been running them. */
-    private record Loss(int status, String reason, boolean vanished) {}
+    /** Why a host runs no more ranks, and whether its connection ended after it had begun to run them. */
+    private record HostFailure(int status, String reason, boolean wasRunning) {}
 
     private final String name;
     private final RemoteShell shell;
@@ -34,19 +34,22 @@ final class RemoteHost {
     private final BiConsumer<Integer, String> losses;
     private final Process connection;
     private final Map<Integer, RemoteRank> running = new ConcurrentHashMap<>();
-    private final Semaphore inputTaken = new Semaphore(0);
+    private final Semaphore inputWritten = new Semaphore(0);
 
     /** A host that is slow to answer must not hold up the others. */
-    private final ExecutorService sender =
-            Executors.newSingleThreadExecutor(Thread.ofPlatform().daemon().factory());
+    private final ExecutorService sender = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().daemon().name("agent-sender").factory());
 
-    private volatile boolean greeted;
+    private volatile boolean agentStarted;
 
     /** Guarded by this. */
-    private @Nullable Loss loss;
+    private @Nullable HostFailure loss;
 
     RemoteHost(
-            String name, RemoteShell shell, BiConsumer<Integer, FailureReport> failures, BiConsumer<Integer, String> losses)
+            String name,
+            RemoteShell shell,
+            BiConsumer<Integer, FailureReport> failures,
+            BiConsumer<Integer, String> losses)
             throws IOException {
         this.name = name;
         this.shell = shell;
@@ -55,7 +58,7 @@ final class RemoteHost {
         connection = shell.command(name, agentCommand())
                 .redirectError(Redirect.INHERIT)
                 .start();
-        Thread.ofPlatform().daemon().name("host-" + name).start(this::listen);
+        Thread.ofPlatform().daemon().name("agent-reader-" + name).start(this::listen);
     }
 
     /** The JDK is a hint for bin/tutti. The locale decides how a JVM reads file names and arguments. */
@@ -86,9 +89,9 @@ final class RemoteHost {
         RemoteRank process = new RemoteRank();
         running.put(rank, process);
         if (loss != null) {
-            lose(loss);
+            failRanks(loss);
         } else {
-            send(AgentMessage.of(Topic.START, rank, rendezvous));
+            send(AgentMessage.of(Type.START, rank, rendezvous));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
             }
@@ -96,8 +99,8 @@ final class RemoteHost {
         return process;
     }
 
-    /** Ends the agent's input. */
-    void dismiss() {
+    /** Ends the agent's input, which makes it kill its ranks. */
+    void stopRanks() {
         sender.execute(() -> {
             try {
                 connection.getOutputStream().close();
@@ -109,7 +112,7 @@ final class RemoteHost {
 
     /** Waits for the agent to have cleaned up. One that has not started yet will find its input ended. */
     void awaitEnd(long deadline) throws InterruptedException {
-        if (greeted) {
+        if (agentStarted) {
             connection.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
         }
     }
@@ -119,50 +122,50 @@ final class RemoteHost {
         try {
             StandardInput in = new StandardInput();
             for (int count = in.read(bytes); count > 0; count = in.read(bytes)) {
-                send(new AgentMessage(Topic.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
-                inputTaken.acquireUninterruptibly();
+                send(new AgentMessage(Type.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
+                inputWritten.acquireUninterruptibly();
             }
         } catch (IOException _) {
             // Input that cannot be read, as under nohup, has ended.
         }
-        send(new AgentMessage(Topic.INPUT, 0, List.of(new byte[0])));
+        send(new AgentMessage(Type.INPUT, 0, List.of(new byte[0])));
     }
 
     private void listen() {
         try (BufferedReader in = connection.inputReader()) {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
-                int mark = line.indexOf(AgentMessage.MARK);
+                int mark = line.indexOf(AgentMessage.PREFIX);
                 if (mark != 0) {
                     System.err.println(mark < 0 ? line : line.substring(0, mark));
                 }
                 if (mark >= 0) {
-                    hear(AgentMessage.parse(line.substring(mark)));
+                    handle(AgentMessage.parse(line.substring(mark)));
                 }
             }
-            lose(ended());
+            failRanks(ended());
         } catch (UsageException e) {
-            lose(new Loss(UsageException.STATUS, "on " + name + ", " + e.getMessage(), false));
+            failRanks(new HostFailure(UsageException.STATUS, "on " + name + ", " + e.getMessage(), false));
         } catch (IOException | InterruptedException | RuntimeException e) {
-            lose(new Loss(1, "the connection to " + name + " broke: " + e.getMessage(), false));
+            failRanks(new HostFailure(1, "the connection to " + name + " broke: " + e.getMessage(), false));
         }
     }
 
-    private void hear(AgentMessage message) throws IOException {
+    private void handle(AgentMessage message) throws IOException {
         RemoteRank rank = running.get(message.number());
         switch (message.type()) {
             case HELLO -> {
-                greeted = true;
+                agentStarted = true;
                 if (!message.text(0).equals(Agent.VERSION)) {
                     throw new UsageException(
                             "Tutti is version " + message.text(0) + ", and here " + Agent.VERSION + ".");
                 }
             }
             case REFUSED -> throw new UsageException(message.text(0));
-            case TAKEN -> inputTaken.release();
+            case INPUT_WRITTEN -> inputWritten.release();
             case OUT, ERR -> {
                 // A process that a rank started may print after the rank's end.
                 if (rank != null) {
-                    (message.type() == Topic.OUT ? rank.out : rank.err)
+                    (message.type() == Type.OUT ? rank.out : rank.err)
                             .add(message.parts().getFirst());
                 }
             }
@@ -172,28 +175,32 @@ final class RemoteHost {
                         Integer.parseInt(message.text(0)),
                         message.parts().size() == 1
                                 ? null
-                                : new FailureReport(Integer.parseInt(message.text(1)), message.text(2), message.text(3)));
+                                : new FailureReport(
+                                        Integer.parseInt(message.text(1)), message.text(2), message.text(3)));
             default -> throw new ProtocolException("a message of type " + message.type());
         }
     }
 
-    private Loss ended() throws InterruptedException {
+    private HostFailure ended() throws InterruptedException {
         int status = connection.waitFor(EXIT_SECONDS, TimeUnit.SECONDS) ? connection.exitValue() : 1;
-        String reason = (greeted ? "was lost with the host " : "could not start on the host ") + name + ": "
+        String reason = (agentStarted ? "was lost with the host " : "could not start on the host ") + name + ": "
                 + shell.name() + " exited with status " + status + ".";
-        if (!greeted) {
+        if (!agentStarted) {
             reason += " It must log in without a prompt, and find " + Distribution.command() + " and a JDK 25 there.";
         }
-        return new Loss(status == 0 ? 1 : status, reason, greeted);
+        return new HostFailure(status == 0 ? 1 : status, reason, agentStarted);
     }
 
-    private synchronized void lose(Loss cause) {
+    private synchronized void failRanks(HostFailure cause) {
         loss = cause;
         for (int rank : running.keySet()) {
-            if (cause.vanished()) {
+            if (cause.wasRunning()) {
                 losses.accept(rank, cause.reason());
             }
-            end(rank, cause.status(), cause.vanished() ? null : new FailureReport(FailureReport.NO_PEER, cause.reason(), ""));
+            end(
+                    rank,
+                    cause.status(),
+                    cause.wasRunning() ? null : new FailureReport(FailureReport.NO_PEER, cause.reason(), ""));
         }
     }
 

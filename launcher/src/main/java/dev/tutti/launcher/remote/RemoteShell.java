@@ -17,7 +17,7 @@ public sealed interface RemoteShell {
     /** Returns whether the launcher can start a host's ranks itself. */
     boolean isHere(String host);
 
-    /** By a shell command, which is given the host and then one line for that host's shell. */
+    /** Uses ssh or the like: a command that takes the host, and then one line for that host's shell. */
     record Ssh(String line) implements RemoteShell {
         /** A prompt for a password, or a host that has fallen silent, must not hang the job. */
         public static final String DEFAULT =
@@ -48,14 +48,14 @@ public sealed interface RemoteShell {
         }
     }
 
-    /** By a step of the Slurm job; {@code thisNode} is the one that the launcher is on, if any. */
+    /** Uses a step of the Slurm job; {@code thisNode} is the one that the launcher is on, if any. */
     record Srun(String thisNode) implements RemoteShell {
         @Override
         public String name() {
             return "srun";
         }
 
-        /** One task stands for all of the node's ranks, so it gets all that the job has there. */
+        /** One task stands for all of the node's ranks, so it gets all of the job's processors there. */
         @Override
         public ProcessBuilder command(String host, List<String> words) {
             List<String> command = new ArrayList<>(List.of(

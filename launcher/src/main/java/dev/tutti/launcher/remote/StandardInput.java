@@ -3,9 +3,9 @@ package dev.tutti.launcher.remote;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.tutti.launcher.Libc;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
 import java.lang.invoke.MethodHandle;
 import java.util.concurrent.locks.LockSupport;
 
@@ -21,12 +21,12 @@ final class StandardInput {
     private static final long SIG_IGN = 1;
     private static final long RETRY_NANOS = 200_000_000;
 
-    private final MethodHandle tcgetpgrp = link("tcgetpgrp", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
+    private final MethodHandle tcgetpgrp = Libc.function("tcgetpgrp", FunctionDescriptor.of(JAVA_INT, JAVA_INT));
 
     StandardInput() throws IOException {
         if (isOurTerminal()) {
             try {
-                var _ = (long) link("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG))
+                var _ = (long) Libc.function("signal", FunctionDescriptor.of(JAVA_LONG, JAVA_INT, JAVA_LONG))
                         .invokeExact(SIGTTIN, SIG_IGN);
             } catch (Throwable e) {
                 throw new IOException(e);
@@ -53,11 +53,5 @@ final class StandardInput {
         } catch (Throwable e) {
             throw new IOException(e);
         }
-    }
-
-    @SuppressWarnings("restricted") // bin/tutti enables native access
-    private static MethodHandle link(String name, FunctionDescriptor type) {
-        Linker linker = Linker.nativeLinker();
-        return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), type);
     }
 }

@@ -100,7 +100,7 @@ public record RunningJob(Path socket, String description) {
     private static String ask(Path socket, Question question, Duration limit)
             throws InterruptedException, ExecutionException, TimeoutException {
         FutureTask<String> answer = new FutureTask<>(() -> StatusSocket.ask(socket, question));
-        Thread.ofPlatform().daemon().start(answer);
+        Thread.ofPlatform().daemon().name("status-request").start(answer);
         try {
             return answer.get(limit.toNanos(), TimeUnit.NANOSECONDS);
         } finally {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
 
 /** Makes a {@link StartupCache}: records which classes three small jobs load, and has the JVM store them. */
 public final class CacheMaker {
-    /** Each takes some 70 MB. */
+    /** The older caches that are kept. Each takes some 70 MB. */
     private static final int OTHERS_KEPT = 3;
 
     /** The launcher's cache holds classes alone. */
@@ -79,7 +79,7 @@ public final class CacheMaker {
         java(
                 launcherOptions(),
                 List.of(TrainingJob.class.getName()),
-                recordWayOfCalls(),
+                callPathRecordingOptions(),
                 List.of("-XX:AOTConfiguration=rank-%p", "-Xmx256m"));
         Path recording;
         try (Stream<Path> files = Files.list(draft)) {
@@ -104,7 +104,7 @@ public final class CacheMaker {
      * fast, and {@linkplain StartupCache#rankOptions later} optimises only those that a long run keeps busy. The loops
      * over elements, the JDK and the program are compiled as ever.
      */
-    private static List<String> recordWayOfCalls() {
+    private static List<String> callPathRecordingOptions() {
         List<String> options = new ArrayList<>(List.of(
                 "-XX:AOTMode=record",
                 "-XX:TieredStopAtLevel=2",

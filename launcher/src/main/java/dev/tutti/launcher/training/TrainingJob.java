@@ -37,7 +37,7 @@ final class TrainingJob {
 
     private static Map<String, String> settings() {
         try (Mca mca = Frameworks.builder().set("job_verbose", "0", "--mca").open()) {
-            return mca.configuration().handoff();
+            return mca.configuration().rankEnvironment();
         }
     }
 }

@@ -9,9 +9,10 @@ import org.junit.jupiter.api.Test;
 class RootCauseTest {
     @Test
     void aChainOfEchoesLeadsToItsStart() {
-        RootCause blame = RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
-        assertThat(blame.certain()).isTrue();
-        assertThat(blame.report()).isEqualTo("tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)\n");
+        RootCause rootCause =
+                RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
+        assertThat(rootCause.certain()).isTrue();
+        assertThat(rootCause.report()).isEqualTo("tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)\n");
     }
 
     @Test
@@ -39,8 +40,8 @@ class RootCauseTest {
 
     @Test
     void anIndependentFailureIsMentionedWithoutItsTrace() {
-        List<RankExit> endings = List.of(threw(0, FailureReport.NO_PEER), threw(1, FailureReport.NO_PEER));
-        assertThat(RootCause.of(endings, List.of(1, 0)).report())
+        List<RankExit> exits = List.of(threw(0, FailureReport.NO_PEER), threw(1, FailureReport.NO_PEER));
+        assertThat(RootCause.of(exits, List.of(1, 0)).report())
                 .isEqualTo("trace 1\ntutti: rank 1 failed: error 1\ntutti: later, rank 0 failed: error 0\n");
     }
 

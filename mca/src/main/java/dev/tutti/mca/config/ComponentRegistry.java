@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Checks what components say of themselves. They are other people's code, so each call may throw anything. */
+/** Collects components, and checks their names and types. They may be plugins, so each call may throw anything. */
 final class ComponentRegistry {
     private final Map<String, Framework> frameworks;
     private final Map<String, InstalledComponent> byPrefix = new TreeMap<>();
@@ -22,7 +22,7 @@ final class ComponentRegistry {
 
     /** Adds a component that a user asked for, as a plugin or an instance. */
     void add(LoadedComponent found) {
-        admit(identify(found));
+        register(identify(found));
     }
 
     /** Adds a component of the class path, unless it serves a framework that this caller has no use for. */
@@ -34,7 +34,7 @@ final class ComponentRegistry {
         }
         if (relevant
                 || Spelling.nearest(candidate.framework(), frameworks.keySet()).isPresent()) {
-            admit(candidate);
+            register(candidate);
         }
     }
 
@@ -91,7 +91,7 @@ final class ComponentRegistry {
         }
     }
 
-    private void admit(InstalledComponent each) {
+    private void register(InstalledComponent each) {
         if (!NameSyntax.isValid(each.name())) {
             throw new McaException("Cannot use " + each + ": " + NameSyntax.RULE);
         }
@@ -119,6 +119,7 @@ final class ComponentRegistry {
     }
 
     private static McaException failed(String who, String doing, Throwable thrown) {
-        return new McaException("Cannot use " + who + ": it failed in " + doing + ": " + LoadedComponent.reason(thrown), thrown);
+        return new McaException(
+                "Cannot use " + who + ": it failed in " + doing + ": " + LoadedComponent.reason(thrown), thrown);
     }
 }

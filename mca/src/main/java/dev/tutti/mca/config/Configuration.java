@@ -122,7 +122,7 @@ public final class Configuration {
         return Optional.ofNullable(settings.get(Assignment.nameOf(name)));
     }
 
-    /** Returns what Open MPI parameter files set that only Open MPI has, each with its file and line. */
+    /** Returns what Open MPI's files and variables set that only Open MPI has, each with its source. */
     public List<String> ignored() {
         return ignored;
     }
@@ -155,7 +155,7 @@ public final class Configuration {
      * Returns what a launcher adds to each rank's environment: one variable that holds the values which were set, with
      * their sources. The rank then looks for no {@code application.conf}. Its own code and system properties still win.
      */
-    public Map<String, String> handoff() {
+    public Map<String, String> rankEnvironment() {
         List<Assignment> assignments = new ArrayList<>();
         for (Setting setting : settings.values()) {
             Assignment assignment = setting.assignment();

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Turns sources and components into a configuration. Each step needs the one before: the plugin path gives the
- * components, they give the lists' choices, the lists give the components to bind, and those declare the rest.
+ * Turns sources and components into a configuration. It reads the plugin path, finds the components, reads each
+ * framework's list of them, binds those that the lists allow, and then reads the parameters that they declare.
  */
 final class ConfigurationResolver {
     private static final Parameter<List<Path>> PLUGIN_PATH = Parameter.of("plugin_path", "folders", "", Mca::splitPaths)

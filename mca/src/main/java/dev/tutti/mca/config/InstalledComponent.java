@@ -3,7 +3,7 @@ package dev.tutti.mca.config;
 import dev.tutti.mca.Component;
 
 /**
- * A component that was found, with what it said of itself and where it came from.
+ * A component that was found, with its name, description, version and origin.
  *
  * @param version that of its jar or module, or {@code unknown}
  * @param origin its jar or folder, or {@code code} for an instance given to the builder

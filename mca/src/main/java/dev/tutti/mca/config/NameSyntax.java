@@ -2,7 +2,7 @@ package dev.tutti.mca.config;
 
 import dev.tutti.mca.McaException;
 
-/** The form of a name that every source can spell. */
+/** Restricts names to what can be written in every source, such as the name of an environment variable. */
 final class NameSyntax {
     static final String RULE = "a name is a lower-case letter, then lower-case letters, digits and underscores.";
 

@@ -24,10 +24,11 @@ public final class Setting {
         static <T> Resolved<T> of(Parameter<T> parameter, String text) {
             return new Resolved<>(
                     parameter,
-                    Objects.requireNonNull(parameter.declaration().parse(text), "its parser returned null"), text);
+                    Objects.requireNonNull(parameter.declaration().parse(text), "its parser returned null"),
+                    text);
         }
 
-        String spelt() {
+        String spelling() {
             return parameter.declaration().spell(value, text);
         }
 
@@ -45,13 +46,14 @@ public final class Setting {
 
     /** Returns a parameter at its default; what its parser throws is the fault of whoever declared it. */
     static Setting declared(String name, String prefix, Parameter<?> parameter) {
-        return new Setting(name, prefix, Resolved.of(parameter, parameter.declaration().defaultText()), null);
+        return new Setting(
+                name, prefix, Resolved.of(parameter, parameter.declaration().defaultText()), null);
     }
 
     /** Returns this parameter with a user's value, or refuses it. */
     Setting assigned(Assignment given) {
         try {
-            return new Setting(name, prefix, Resolved.of(parameter(), anchored(given)), given);
+            return new Setting(name, prefix, Resolved.of(parameter(), withAbsolutePaths(given)), given);
         } catch (IllegalArgumentException | McaException e) {
             throw new McaException(given.describe() + ": " + explain(given.text(), e), e);
         } catch (Throwable e) {
@@ -76,7 +78,7 @@ public final class Setting {
 
     /** Returns the value, as a user could write it. */
     public String value() {
-        return resolved.spelt();
+        return resolved.spelling();
     }
 
     /** Returns the default, as a user could write it. */
@@ -141,7 +143,7 @@ public final class Setting {
         return resolved.compared();
     }
 
-    private String anchored(Assignment given) {
+    private String withAbsolutePaths(Assignment given) {
         Path folder = Path.of(given.folder());
         if (given.text().isEmpty() || given.folder().isEmpty()) {
             return given.text();

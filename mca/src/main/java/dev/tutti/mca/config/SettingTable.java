@@ -54,7 +54,11 @@ final class SettingTable {
         try {
             byName.put(name, Setting.declared(name, prefix, parameter));
         } catch (Throwable e) {
-            throw fault(owner, parameter, "its default \"" + parameter.declaration().defaultText() + "\" is refused: " + e, e);
+            throw fault(
+                    owner,
+                    parameter,
+                    "its default \"" + parameter.declaration().defaultText() + "\" is refused: " + e,
+                    e);
         }
     }
 

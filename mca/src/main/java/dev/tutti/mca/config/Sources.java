@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 
-/** The places that values come from, and their order of strength. */
+/** The places that values come from, and their precedence. */
 final class Sources {
     final List<Assignment> code = new ArrayList<>();
     final List<Config> configs = new ArrayList<>();

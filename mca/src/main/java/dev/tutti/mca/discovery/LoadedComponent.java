@@ -4,7 +4,7 @@ import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
 import java.util.ServiceConfigurationError;
 
-/** A component that has been constructed but not yet asked anything. */
+/** A component that has been constructed, but not yet checked. */
 public record LoadedComponent(Component component, String version, String origin) {
     /** The version of a component whose jar states none. */
     static final String NO_VERSION = "unknown";
@@ -24,7 +24,8 @@ public record LoadedComponent(Component component, String version, String origin
                         + Runtime.version().feature() + ". (" + e.getMessage() + ")";
             case LinkageError e
             when String.valueOf(e.getMessage()).replace('/', '.').contains("dev.tutti.") ->
-                "it was built for another version of Tutti. Rebuild it against " + ClassPathComponents.tutti() + ". (" + e + ")";
+                "it was built for another version of Tutti. Rebuild it against " + ClassPathComponents.tutti() + ". ("
+                        + e + ")";
             case NoClassDefFoundError e ->
                 "it needs the class " + String.valueOf(e.getMessage()).replace('/', '.')
                         + ". Bundle that library in its jar, or put it on the class path.";

@@ -61,7 +61,8 @@ final class PluginJar {
                                 + " lacks. Upgrade Tutti, or rebuild the plugin against this version.",
                         null);
             }
-            found.add(new LoadedComponent(provider.get(), ClassPathComponents.versionOf(provider.type()), path.toString()));
+            found.add(new LoadedComponent(
+                    provider.get(), ClassPathComponents.versionOf(provider.type()), path.toString()));
         }
         if (found.isEmpty()) {
             throw refusal(

@@ -34,7 +34,7 @@ public final class Hocon {
     /** Framework, component and parameter. */
     private static final int MOST_KEYS = 3;
     /**
-     * The levels that can always be read. The library recurses without a limit, also through includes and substitutions,
+     * The depth of nesting that can always be read. The library recurses without a limit, also through includes and substitutions,
      * which no scan of one file's text would see. So its stack overflow is caught.
      */
     private static final int DEEPEST = 100;
@@ -192,7 +192,7 @@ public final class Hocon {
         return "Write the list of components as " + SECTION + "." + framework + ".components.";
     }
 
-    /** An object that took the place of a plain value merges with nothing older; that is the only trace left. */
+    /** Detects that an object has overwritten a plain value: HOCON then ignores any fallback for it. */
     private static boolean replacedAValue(ConfigObject object) {
         String probe = "\0";
         return !object.withFallback(ConfigValueFactory.fromMap(Map.of(probe, 0)))

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.StringJoiner;
 
 /**
- * The text in which a launcher passes its assignments to a rank.
+ * Encodes the values that a launcher has resolved, for its ranks' environment.
  *
  * <pre>
  * 1,name:text:level:source:folder,name:text:...      each field URL-encoded
@@ -53,7 +53,8 @@ public final class LauncherSettings {
                 for (int f = 0; f < fields.length; f++) {
                     fields[f] = URLDecoder.decode(fields[f], UTF_8);
                 }
-                assignments.add(new Assignment(fields[0], fields[1], Precedence.valueOf(fields[2]), fields[3], fields[4]));
+                assignments.add(
+                        new Assignment(fields[0], fields[1], Precedence.valueOf(fields[2]), fields[3], fields[4]));
             }
         } catch (IllegalArgumentException e) {
             throw new McaException(

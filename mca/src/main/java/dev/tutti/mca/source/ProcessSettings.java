@@ -22,7 +22,8 @@ public final class ProcessSettings {
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
             if (startsWith(key, VARIABLE)) {
-                found.add(Assignment.of(key.substring(VARIABLE.length()), variable.getValue(), Precedence.ENVIRONMENT, key));
+                found.add(Assignment.of(
+                        key.substring(VARIABLE.length()), variable.getValue(), Precedence.ENVIRONMENT, key));
             }
         }
         return unambiguous(found);

@@ -108,7 +108,8 @@ class InstallIT {
                 .matcher(Files.readString(Checkout.ROOT.resolve("pom.xml")))
                 .results()
                 .map(match -> match.group(1))
-                .filter(module -> !List.of("bom", "launcher", "tools", "system-tests").contains(module))
+                .filter(module ->
+                        !List.of("bom", "launcher", "tools", "system-tests").contains(module))
                 .toList();
         assertThat(modules).contains("coll-api");
         for (String module : modules) {

@@ -54,6 +54,8 @@ class OutputIT {
     @Test
     void theJobEndsQuietlyWhenItsReaderDoes() {
         Result result = Command.shell(Scenarios.line(2, "endless") + " | head -n 2")
+                .env("LANGUAGE", "de") // in which the C library, if it is translated, does not say "Broken pipe"
+                .env("LC_ALL", "C.UTF-8")
                 .cached()
                 .run();
         assertThat(result.exitedWith(141).lines()).containsExactly("y", "y");

@@ -128,9 +128,8 @@ class StatusIT {
     @Test
     void theTimeoutPrintsTheReportEvenIfTmpdirIsTooLongForASocket() throws IOException {
         Path deep = Files.createDirectory(temporary.resolve("a [long] name ".repeat(10)));
-        Result result = Scenarios.run(2, "sleep", "--timeout", 1)
-                .env("TMPDIR", deep)
-                .run();
+        Result result =
+                Scenarios.run(2, "sleep", "--timeout", 1).env("TMPDIR", deep).run();
         assertThat(result.exitedWith(110).err())
                 .startsWith("tutti: what the ranks were doing:\nranks 0-1")
                 .endsWith("--timeout of 1 s\n");

@@ -26,12 +26,12 @@ public final class BenchMain {
         BenchPlan plan = BenchPlan.fromArguments(arguments);
         try (Job job = Tutti.join()) {
             if (plan.mixed()) {
-                ProfilePollution.stir(job.world(), plan.warmup());
+                ProfilePollution.run(job.world(), plan.warmup());
             }
             if (plan.turns().isEmpty()) {
                 new BenchMain(job.world(), plan).run();
             } else {
-                new InterleavedRunner(job.world(), plan.memory()).take(Path.of(plan.turns()));
+                new InterleavedRunner(job.world(), plan.memory()).serve(Path.of(plan.turns()));
             }
         }
     }

@@ -9,7 +9,7 @@ import java.util.stream.Stream;
 /**
  * What to measure. The launcher checks it, and hands it to the ranks as their arguments.
  *
- * @param turns the folder of pipes from which {@link InterleavedRunner} takes its orders, or empty
+ * @param turns the folder of pipes from which {@link InterleavedRunner} reads its requests, or empty
  * @param html the file for a page of charts, or empty
  */
 public record BenchPlan(

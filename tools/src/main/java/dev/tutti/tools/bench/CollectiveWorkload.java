@@ -14,7 +14,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** One operation at one size: its buffers, its call, and the result that it must give. */
+/** A collective or ping-pong at one size: its buffers, its call, and the result that it must give. */
 final class CollectiveWorkload implements Workload {
     private static final double UNTOUCHED = -1;
     private static final int PAGE = 4096;

@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 
-/** What a warm mean hides. Each figure is that of the rank where it is worst. */
+/** Measures the tail, the first calls and the allocation, for {@code --details}. Each figure is the worst rank's. */
 record DetailedTimings(Communicator world, Workload workload, Stopwatch stopwatch) {
     static final List<String> COLUMNS = List.of("p99_microseconds", "first_1000_ms", "allocated_bytes");
 
@@ -19,12 +19,12 @@ record DetailedTimings(Communicator world, Workload workload, Stopwatch stopwatc
 
     double firstCallsMillis() {
         world.barrier();
-        return stopwatch.overRanks((double) workload.time(FIRST_CALLS), Op.MAX) / 1e6;
+        return stopwatch.allreduce((double) workload.time(FIRST_CALLS), Op.MAX) / 1e6;
     }
 
     /** Returns about as many calls as fit in a time, the same number on every rank. */
     int callsIn(Duration time, double nanosPerCall) {
-        long calls = (long) ((double) time.toNanos() / stopwatch.overRanks(nanosPerCall, Op.MAX));
+        long calls = (long) ((double) time.toNanos() / stopwatch.allreduce(nanosPerCall, Op.MAX));
         return Math.clamp(calls, FEWEST_SAMPLES, MOST_SAMPLES);
     }
 
@@ -35,7 +35,7 @@ record DetailedTimings(Communicator world, Workload workload, Stopwatch stopwatc
             nanos[i] = workload.timeOne();
         }
         Arrays.sort(nanos);
-        return stopwatch.overRanks((double) nanos[Math.ceilDiv(calls * 99, 100) - 1], Op.MAX) / 1000;
+        return stopwatch.allreduce((double) nanos[Math.ceilDiv(calls * 99, 100) - 1], Op.MAX) / 1000;
     }
 
     /** Returns the median of some batches, which leaves out the rare wait that is long enough to sleep. */
@@ -53,6 +53,6 @@ record DetailedTimings(Communicator world, Workload workload, Stopwatch stopwatc
         for (int i = 0; i < calls; i++) {
             workload.call();
         }
-        return stopwatch.overRanks((double) (threads.getCurrentThreadAllocatedBytes() - before), Op.MAX) / calls;
+        return stopwatch.allreduce((double) (threads.getCurrentThreadAllocatedBytes() - before), Op.MAX) / calls;
     }
 }

@@ -28,7 +28,7 @@ final class ProfilePollution {
 
     private ProfilePollution() {}
 
-    static void stir(Communicator world, Duration warmup) {
+    static void run(Communicator world, Duration warmup) {
         try (Arena arena = Arena.ofShared()) {
             List<Pair> pairs = new ArrayList<>();
             for (int block : new int[] {2, 128, 8192}) {
@@ -42,7 +42,7 @@ final class ProfilePollution {
             long start = System.nanoTime();
             do {
                 pairs.forEach(pair -> everyOperation(world, pair.send, pair.receive));
-            } while (stopwatch.overRanks((double) (System.nanoTime() - start), Op.MAX)
+            } while (stopwatch.allreduce((double) (System.nanoTime() - start), Op.MAX)
                     < (double) warmup.toNanos() * WARMUPS);
         }
     }

@@ -13,11 +13,11 @@ import java.time.Duration;
  * is the mean over calls and ranks. {@code benchmarks/bench.c} does the same for native MPI: change both together.
  */
 final class Stopwatch {
-    /** A JIT that stays busy is waited for about so long, in 10 to 40 warm-ups. */
-    private static final long PATIENCE_MILLIS = 4_000;
+    /** About how long to keep warming up while the JIT compiler is busy, in 10 to 40 rounds. */
+    private static final long JIT_WAIT_MILLIS = 4_000;
 
-    /** The JIT counts as finished when it takes at most one part in this many of the time. */
-    private static final int IDLE_COMPILER = 50;
+    /** The JIT counts as finished when it takes at most the time divided by this. */
+    private static final int IDLE_JIT_DIVISOR = 50;
 
     /** Linux counts a process's time in ticks of this length. */
     private static final double TICK_MILLIS = 10;
@@ -33,14 +33,14 @@ final class Stopwatch {
     }
 
     void warmUp(Workload workload, Duration time) {
-        int rounds = Math.clamp(PATIENCE_MILLIS / Math.max(1, time.toMillis()), 10, 40);
+        int rounds = Math.clamp(JIT_WAIT_MILLIS / Math.max(1, time.toMillis()), 10, 40);
         for (int round = 0; round < rounds; round++) {
             double before = compilerMillis();
             double othersBefore = otherThreadsMillis();
             ownNanos(workload, time);
             // The compiler's own figure leaves out a method that it has not finished.
             double busy = Math.max(compilerMillis() - before, otherThreadsMillis() - othersBefore - 2 * TICK_MILLIS);
-            if (overRanks(busy, Op.MAX) * IDLE_COMPILER <= (double) time.toMillis()) {
+            if (allreduce(busy, Op.MAX) * IDLE_JIT_DIVISOR <= (double) time.toMillis()) {
                 return;
             }
         }
@@ -49,10 +49,10 @@ final class Stopwatch {
     /** Returns the nanoseconds of one call. */
     double measure(Workload workload, Duration time) {
         double nanos = ownNanos(workload, time);
-        return workload.operation().isPairwise() ? nanos : overRanks(nanos, Op.SUM) / world.size();
+        return workload.operation().isPairwise() ? nanos : allreduce(nanos, Op.SUM) / world.size();
     }
 
-    double overRanks(double value, Op op) {
+    double allreduce(double value, Op op) {
         double[] result = {0};
         world.allreduce(Data.of(new double[] {value}), Data.of(result), op);
         return result[0];
@@ -71,7 +71,7 @@ final class Stopwatch {
             nanos += (double) workload.time(batch);
             calls += batch;
             double previous = elapsed;
-            elapsed = overRanks((double) (System.nanoTime() - start), Op.MAX);
+            elapsed = allreduce((double) (System.nanoTime() - start), Op.MAX);
             if ((elapsed - previous) * BATCHES < limit) {
                 batch *= 2;
             }

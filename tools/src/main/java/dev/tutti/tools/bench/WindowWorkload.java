@@ -55,9 +55,9 @@ final class WindowWorkload implements Workload {
         for (long i = 0; i < count; i++) {
             own.setAtIndex(JAVA_LONG, i, world.rank() == 0 ? i : -i - 7);
         }
-        meet();
+        synchronize();
         call();
-        meet();
+        synchronize();
         for (long i = 0; i < count && world.rank() <= TARGET; i++) {
             long added = operation == BenchOperation.FETCH_AND_OP ? world.rank() : 0;
             if (own.getAtIndex(JAVA_LONG, i) != (operation == BenchOperation.PUT ? i : -i - 7 + added)) {
@@ -89,7 +89,7 @@ final class WindowWorkload implements Workload {
         window.flush(TARGET);
     }
 
-    private void meet() {
+    private void synchronize() {
         window.sync();
         world.barrier();
         window.sync();

@@ -21,7 +21,7 @@ final class Arguments {
         }
     }
 
-    /** Returns the absolute path of a file that can be written, so that no long work ends in a refusal. */
+    /** Returns the absolute path of a file that can be written, checked before any long work. */
     static Path writable(String option, Path given) {
         Path file = given.toAbsolutePath();
         Path folder = file.getParent();

@@ -6,7 +6,7 @@ import dev.tutti.mca.text.Units;
 import dev.tutti.tools.cost.ModelCall;
 import picocli.CommandLine.Option;
 
-/** The options of the commands that imagine a call. */
+/** The options of the commands that describe a call without running it. */
 final class CallOptions {
     /** With the most ranks, the bytes of a whole call still fit in a long. */
     private static final long LARGEST_BLOCK = 1L << 40;

@@ -67,7 +67,7 @@ public final class ExplainCommand implements Subcommand {
             throw new UsageException("-n " + ranks + ": a job has from 1 to " + Rendezvous.MAX_SIZE + " ranks.");
         }
         Kind kind = Arguments.collective(collective, Kind.values());
-        ModelCall imagined = call.of(kind, ranks, blockBytes(kind));
+        ModelCall modelCall = call.of(kind, ranks, blockBytes(kind));
         if (svg != null && ranks > SchedulePicture.MOST_RANKS) {
             throw new UsageException("--svg: a picture holds " + SchedulePicture.MOST_RANKS + " ranks, not " + ranks
                     + ". Draw fewer, and keep the algorithm with --mca coll_tuned_" + kind + "_algorithm NAME.");
@@ -75,8 +75,8 @@ public final class ExplainCommand implements Subcommand {
         Path file = svg == null || svg.isEmpty() ? null : Arguments.writable("--svg", Path.of(svg));
         // A plugin's algorithm can plan only while its jar is open.
         Answer answer = settings.resolve(all -> {
-            Explanation found = Explanation.of(all, imagined.shape(), _ -> "localhost", localAttributes(all));
-            return new Answer(found, svg == null ? "" : draw(found, imagined));
+            Explanation found = Explanation.of(all, modelCall.shape(), _ -> "localhost", localAttributes(all));
+            return new Answer(found, svg == null ? "" : draw(found, modelCall));
         });
         if (file != null) {
             Files.writeString(file, answer.picture);

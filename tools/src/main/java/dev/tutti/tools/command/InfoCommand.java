@@ -27,13 +27,14 @@ public final class InfoCommand implements Subcommand {
 
     @Override
     public Integer call() throws IOException {
-        InfoListing inventory = settings.resolve(all -> InfoListing.of(all, prefix));
+        InfoListing listing = settings.resolve(all -> InfoListing.of(all, prefix));
         if (names) {
-            inventory.settings().forEach(setting -> System.out.println(setting.name()));
+            listing.settings().forEach(setting -> System.out.println(setting.name()));
         } else if (json) {
-            System.out.print(JsonReport.of(String.valueOf(getClass().getPackage().getImplementationVersion()), inventory));
+            System.out.print(
+                    JsonReport.of(String.valueOf(getClass().getPackage().getImplementationVersion()), listing));
         } else {
-            System.out.print(TextReport.of(inventory));
+            System.out.print(TextReport.of(listing));
         }
         return 0;
     }

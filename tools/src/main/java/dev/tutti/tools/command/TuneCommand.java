@@ -72,15 +72,17 @@ public final class TuneCommand implements Subcommand {
         List<String> arguments = new ArrayList<>();
         arguments.add(out == null ? "" : Arguments.writable("--out", out).toString());
         arguments.add(Arguments.parse("--time", time, Units::parseDuration).toString());
-        arguments.addAll(launch.resolve(settings, this::cells));
+        arguments.addAll(launch.resolve(settings, this::tuningCases));
         return launch.runTool(TuneMain.class, arguments, settings);
     }
 
-    private List<String> cells(Configuration all) {
+    private List<String> tuningCases(Configuration all) {
         checkThatAlgorithmsCanBeForced(all);
-        AlgorithmTables tables = new AlgorithmTables(all.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
-        BenchOperation[] tunable =
-                Stream.of(BenchOperation.values()).filter(BenchOperation::isTunable).toArray(BenchOperation[]::new);
+        AlgorithmTables tables =
+                new AlgorithmTables(all.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
+        BenchOperation[] tunable = Stream.of(BenchOperation.values())
+                .filter(BenchOperation::isTunable)
+                .toArray(BenchOperation[]::new);
         List<Long> blocks = sizes.stream().map(this::block).distinct().sorted().toList();
         return (names.isEmpty() ? Stream.of(tunable) : names.stream().map(name -> Arguments.collective(name, tunable)))
                 .distinct()
@@ -91,7 +93,7 @@ public final class TuneCommand implements Subcommand {
                 .toList();
     }
 
-    /** The file must be right without whatever else steers tuned here. */
+    /** Refuses settings that would stop tuned from running an algorithm, or would change the default stack. */
     private void checkThatAlgorithmsCanBeForced(Configuration all) {
         if (all.components(CollComponent.FRAMEWORK, CollComponent.class).stream()
                 .noneMatch(component -> component.name().equals("tuned"))) {

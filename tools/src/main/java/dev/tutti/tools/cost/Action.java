@@ -1,7 +1,7 @@
 package dev.tutti.tools.cost;
 
 /**
- * What is left of a step when only its cost matters, in one int: a ring of 4,096 ranks has 67 million of them.
+ * One send, receive or local step of a schedule, packed into an int: a ring of 4,096 ranks has 67 million of them.
  *
  * <pre>
  *   31             15     14      13  12   11        0

@@ -5,7 +5,7 @@ import static dev.tutti.tools.cost.LinkQueues.later;
 import java.util.Arrays;
 
 /**
- * Plays the ranks' rounds in order of time. A rank that starts a round posts its receives, pays the overhead for each
+ * Simulates the ranks' rounds in order of time. A rank that starts a round posts its receives, pays the overhead for each
  * send, and then takes its messages in as they arrive. The next step starts when all of that is done.
  *
  * <p>A receive's entry in the inbox is its time of arrival, or is negative while a long message waits to be asked for.
@@ -17,7 +17,7 @@ final class EventSimulator {
     private final long[] lengths;
     private final Network network;
     private final LinkQueues links;
-    private final EventQueue agenda;
+    private final EventQueue events;
     private long[] arrivals = {};
 
     EventSimulator(int[][] actions, int[][] matches, long[] lengths, Network network) {
@@ -26,19 +26,19 @@ final class EventSimulator {
         ranks = new SimulatedRank[actions.length];
         Arrays.setAll(ranks, rank -> new SimulatedRank(rank, network.hostOf(rank), actions[rank], matches[rank]));
         links = new LinkQueues(network, ranks.length);
-        agenda = new EventQueue(ranks.length);
+        events = new EventQueue(ranks.length);
     }
 
     double run() {
         for (SimulatedRank rank : ranks) {
             advance(rank, 0);
         }
-        while (!agenda.isEmpty()) {
-            SimulatedRank rank = ranks[agenda.removeEarliest()];
+        while (!events.isEmpty()) {
+            SimulatedRank rank = ranks[events.removeEarliest()];
             rank.pending = 1;
             postReceives(rank);
             startSends(rank);
-            settleOne(rank);
+            resolveMessage(rank);
         }
         double last = 0;
         for (SimulatedRank rank : ranks) {
@@ -50,7 +50,7 @@ final class EventSimulator {
         return last;
     }
 
-    /** Does the local work that comes next, and puts the round after it on the agenda. */
+    /** Does the local work that comes next, and puts the round after it in the event queue. */
     private void advance(SimulatedRank rank, double now) {
         int[] actions = rank.actions;
         int place = rank.end;
@@ -66,7 +66,7 @@ final class EventSimulator {
             while (more && Action.isReceive(actions[place])) {
                 more = !Action.endsRound(actions[place++]);
             }
-            agenda.add(rank.number, time);
+            events.add(rank.number, time);
         }
         rank.firstSend = place;
         rank.makeRoom(place - 1);
@@ -84,7 +84,7 @@ final class EventSimulator {
                 double arrival = links.carry(sender, rank, lengths[Action.length(receive)], rank.start, ready);
                 rank.put(place, arrival);
                 sender.sendsDone = later(sender.sendsDone, arrival);
-                settleOne(sender);
+                resolveMessage(sender);
             }
         }
     }
@@ -109,7 +109,7 @@ final class EventSimulator {
                 rank.sendsDone = later(rank.sendsDone, eager ? links.left() : arrival);
                 peer.put(match, arrival);
                 if (inPeersRound && peer.pending > 0) {
-                    settleOne(peer);
+                    resolveMessage(peer);
                 }
             } else {
                 peer.put(match, -1 - ready);
@@ -120,22 +120,22 @@ final class EventSimulator {
     }
 
     /** Notes that one more of a round's messages has its time, and ends the round with the last. */
-    private void settleOne(SimulatedRank rank) {
+    private void resolveMessage(SimulatedRank rank) {
         if (--rank.pending > 0) {
             return;
         }
         double busy = rank.start + (rank.end - rank.firstSend) * network.overhead();
         int receives = rank.firstSend - rank.first;
         if (receives == 1) {
-            busy = takeIn(busy, rank.take(rank.first), reducedLength(rank.actions[rank.first]));
+            busy = receive(busy, rank.take(rank.first), reducedLength(rank.actions[rank.first]));
         } else if (receives > 1) {
-            busy = takeInAll(busy, rank, receives);
+            busy = receiveAll(busy, rank, receives);
         }
         advance(rank, later(busy, rank.sendsDone));
     }
 
-    /** Each time lends its lowest bits to a length, so that one sort of longs puts both in order of arrival. */
-    private double takeInAll(double from, SimulatedRank rank, int receives) {
+    /** Packs each length's number into the low bits of its arrival time, so that one sort of longs orders both. */
+    private double receiveAll(double from, SimulatedRank rank, int receives) {
         if (arrivals.length < receives) {
             arrivals = new long[receives];
         }
@@ -147,12 +147,12 @@ final class EventSimulator {
         double busy = from;
         for (int i = 0; i < receives; i++) {
             double arrival = Double.longBitsToDouble(arrivals[i] & ~LENGTH_MASK);
-            busy = takeIn(busy, arrival, (int) (arrivals[i] & LENGTH_MASK));
+            busy = receive(busy, arrival, (int) (arrivals[i] & LENGTH_MASK));
         }
         return busy;
     }
 
-    private double takeIn(double busy, double arrival, int reducedLength) {
+    private double receive(double busy, double arrival, int reducedLength) {
         return later(busy, arrival) + network.overhead() + (double) lengths[reducedLength] * network.reducePerByte();
     }
 

@@ -8,7 +8,7 @@ import dev.tutti.mca.text.Units;
 import java.util.function.IntFunction;
 
 /**
- * A call that no job makes. Its root is rank 0, its blocks are equal, and its neighbours are those of a periodic grid
+ * A call to be explained or simulated, without a job. Its root is rank 0, its blocks are equal, and its neighbours are those of a periodic grid
  * of two dimensions.
  *
  * @param bytes the size of one block

@@ -20,7 +20,7 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
     /** A component, whether its framework's list allows it, and what it can do on this machine. */
     public record Entry(InstalledComponent installed, boolean allowed, Map<String, String> attributes) {}
 
-    /** Takes stock of everything, or of the components and parameters whose names start with a prefix. */
+    /** Lists everything, or the components and parameters whose names start with a prefix. */
     public static InfoListing of(Configuration configuration, @Nullable String prefix) {
         String start = prefix == null ? "" : prefix.toLowerCase(Locale.ROOT);
         List<Entry> components = configuration.installed().stream()

@@ -4,7 +4,7 @@ import dev.tutti.mca.Choice;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Setting;
 
-/** An inventory for people. A parameter's first line has its name, value and source, so that grep finds all three. */
+/** The listing for people. A parameter's first line has its name, value and source, so that grep finds all three. */
 public final class TextReport {
     private static final String DETAIL = "      ";
 
@@ -12,15 +12,15 @@ public final class TextReport {
 
     private TextReport() {}
 
-    public static String of(InfoListing inventory) {
+    public static String of(InfoListing listing) {
         TextReport report = new TextReport();
-        if (!inventory.components().isEmpty()) {
+        if (!listing.components().isEmpty()) {
             report.line("Components");
-            inventory.components().forEach(report::add);
+            listing.components().forEach(report::add);
             report.line("");
         }
         report.line("Parameters");
-        inventory.settings().forEach(report::add);
+        listing.settings().forEach(report::add);
         return report.text.toString();
     }
 

@@ -3,7 +3,7 @@ package dev.tutti.tools.picture;
 import java.math.BigDecimal;
 import java.math.MathContext;
 
-/** Writes sizes and times for the eye: in three digits, with a unit. */
+/** Writes sizes and times for people: in three digits, with a unit. */
 final class Figures {
     private static final String[] SIZES = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
     private static final String[] TIMES = {"ns", "µs", "ms", "s"};

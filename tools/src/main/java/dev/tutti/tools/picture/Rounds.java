@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Lines the ranks' own rounds up: a message goes in the first common round in which both of its ends have come to it. */
+/** Merges the ranks' rounds into common ones: a message goes in the first in which its send and receive are both posted. */
 final class Rounds {
     private static final int MOST_ROUNDS = 128;
     private static final int MOST_MESSAGES = 8192;
@@ -24,12 +24,12 @@ final class Rounds {
 
     static List<List<Message>> of(Algorithm algorithm, Options options, ModelCall call) {
         IntFunction<Shape> shapes = call.shapes(options);
-        List<Lane> lanes = IntStream.range(0, call.ranks())
-                .mapToObj(rank -> new Lane(Schedule.of(algorithm, shapes.apply(rank))))
+        List<RankCursor> lanes = IntStream.range(0, call.ranks())
+                .mapToObj(rank -> new RankCursor(Schedule.of(algorithm, shapes.apply(rank))))
                 .toList();
         List<List<Message>> rounds = new ArrayList<>();
         int messages = 0;
-        while (lanes.stream().filter(Lane::moveOn).count() > 0) {
+        while (lanes.stream().filter(RankCursor::advance).count() > 0) {
             List<Message> round = new ArrayList<>();
             for (int rank = 0; rank < lanes.size(); rank++) {
                 matchSends(rank, lanes, round);
@@ -49,7 +49,7 @@ final class Rounds {
         return rounds;
     }
 
-    private static void matchSends(int rank, List<Lane> lanes, List<Message> round) {
+    private static void matchSends(int rank, List<RankCursor> lanes, List<Message> round) {
         for (Iterator<Step.Send> sends = lanes.get(rank).sends.iterator(); sends.hasNext(); ) {
             Step.Send send = sends.next();
             List<Step.Receive> posted = lanes.get(send.peer()).receives;
@@ -65,17 +65,17 @@ final class Rounds {
     }
 
     /** What is still open of one rank's current round. */
-    private static final class Lane {
+    private static final class RankCursor {
         final List<Step.Send> sends = new ArrayList<>();
         final List<Step.Receive> receives = new ArrayList<>();
         private final Iterator<Step> steps;
 
-        Lane(Schedule schedule) {
+        RankCursor(Schedule schedule) {
             steps = schedule.unrolled().iterator();
         }
 
         /** Opens its next round if this one is over, and returns whether any message is left. */
-        boolean moveOn() {
+        boolean advance() {
             while (sends.isEmpty() && receives.isEmpty()) {
                 if (!steps.hasNext()) {
                     return false;

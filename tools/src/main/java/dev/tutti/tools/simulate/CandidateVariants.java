@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Who competes for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
+/** The variants to time for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
 public final class CandidateVariants {
     private final Configuration configuration;
     private final AlgorithmTables tables;
@@ -36,7 +36,7 @@ public final class CandidateVariants {
         for (Algorithm algorithm : algorithms(call)) {
             variants.add(new Variant(algorithm, Options.DEFAULT));
             Variant segmented = new Variant(algorithm, Options.DEFAULT.withSegmentSize(segmentBytes));
-            if (segmentBytes > 0 && segmented.cuts(call)) {
+            if (segmentBytes > 0 && segmented.usesSegments(call)) {
                 variants.add(segmented);
             }
         }
@@ -58,6 +58,8 @@ public final class CandidateVariants {
     }
 
     private List<Algorithm> algorithms(ModelCall call) {
-        return AlgorithmTables.KINDS.contains(call.kind()) ? tables.of(call.kind()).algorithms() : AlgorithmCatalogue.of(call.kind());
+        return AlgorithmTables.KINDS.contains(call.kind())
+                ? tables.of(call.kind()).algorithms()
+                : AlgorithmCatalogue.of(call.kind());
     }
 }

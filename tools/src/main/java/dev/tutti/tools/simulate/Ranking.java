@@ -15,7 +15,7 @@ public record Ranking(
         List<Timed> timed,
         List<Excluded> excluded,
         @Nullable Variant tuned) {
-    /** What became of one algorithm. */
+    /** One variant's time, or why it has none. */
     sealed interface Outcome {}
 
     public record Timed(Variant variant, double nanos) implements Outcome {}

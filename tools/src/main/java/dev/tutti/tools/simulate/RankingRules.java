@@ -26,14 +26,14 @@ public final class RankingRules {
                     .computeIfAbsent(MessageSize.inFiles(kind).of(ranking.call().shape()), _ -> new ArrayList<>())
                     .add(ranking);
         }
-        List<BestAlgorithm> winners = new ArrayList<>();
+        List<BestAlgorithm> fastest = new ArrayList<>();
         bySize.forEach((kind, sizes) -> sizes.forEach((size, alike) -> alike.stream()
                 .flatMap(ranking -> ranking.timed().stream())
                 .map(Timed::variant)
                 .min(Comparator.comparingDouble(variant -> (float) worstRatio(variant, alike)))
-                .ifPresent(best ->
-                        winners.add(new BestAlgorithm(kind, size, best.algorithm().name(), best.tuning())))));
-        return BestAlgorithm.rules(winners, ranks, RankDistribution.ANY);
+                .ifPresent(best -> fastest.add(
+                        new BestAlgorithm(kind, size, best.algorithm().name(), best.tuning())))));
+        return BestAlgorithm.rules(fastest, ranks, RankDistribution.ANY);
     }
 
     private static double worstRatio(Variant variant, List<Ranking> rankings) {

@@ -22,9 +22,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
-/** Times every entrant on every call. */
+/** Times every candidate on every call. */
 public final class Simulation {
-    /** Each holds one call's traffic, of up to 600 MB, so more would break the bound on memory. */
+    /** Each holds one call's traffic, of up to 600 MB, so more would overflow the heap that bin/tutti allows. */
     private static final int WORKERS = 2;
 
     /** Is told, by one thread at a time, how many of the timings are done. */
@@ -32,15 +32,17 @@ public final class Simulation {
         void show(int done, int all);
     }
 
-    private record Heat(
-            ModelCall call, List<Variant> variants, @Nullable Variant tuned) {}
+    private record CallVariants(
+            ModelCall call,
+            List<Variant> variants,
+            @Nullable Variant tuned) {}
 
-    private record Run(Variant variant, ModelCall call) {}
+    private record VariantCall(Variant variant, ModelCall call) {}
 
     private final Network network;
     private final Progress progress;
     private final int all;
-    private final Map<Run, Outcome> outcomes = new ConcurrentHashMap<>();
+    private final Map<VariantCall, Outcome> outcomes = new ConcurrentHashMap<>();
 
     private Simulation(Network network, Progress progress, int all) {
         this.network = network;
@@ -48,28 +50,29 @@ public final class Simulation {
         this.all = all;
     }
 
-    /** Ranks the entrants of each call. The calls of a collective differ in size alone. */
-    public static List<Ranking> run(List<ModelCall> calls, CandidateVariants entrants, Network network, Progress progress) {
-        List<Heat> heats = new ArrayList<>();
+    /** Ranks the candidates of each call. The calls of a collective differ in size alone. */
+    public static List<Ranking> run(
+            List<ModelCall> calls, CandidateVariants candidates, Network network, Progress progress) {
+        List<CallVariants> allVariants = new ArrayList<>();
         Map<Variant, Set<ModelCall>> work = new LinkedHashMap<>();
         for (ModelCall call : calls) {
-            Variant tuned = entrants.tunedChoice(call, network);
-            heats.add(new Heat(call, entrants.of(call, tuned), tuned));
-            for (Variant variant : heats.getLast().variants()) {
-                work.computeIfAbsent(variant.plainest(), _ -> new LinkedHashSet<>())
+            Variant tuned = candidates.tunedChoice(call, network);
+            allVariants.add(new CallVariants(call, candidates.of(call, tuned), tuned));
+            for (Variant variant : allVariants.getLast().variants()) {
+                work.computeIfAbsent(variant.canonical(), _ -> new LinkedHashSet<>())
                         .add(call);
             }
         }
-        Simulation survey = new Simulation(
+        Simulation simulation = new Simulation(
                 network, progress, work.values().stream().mapToInt(Set::size).sum());
-        progress.show(0, survey.all);
+        progress.show(0, simulation.all);
         try (ExecutorService workers = Executors.newFixedThreadPool(WORKERS)) {
             List<CompletableFuture<Void>> tasks = new ArrayList<>();
-            work.forEach(
-                    (variant, its) -> tasks.add(CompletableFuture.runAsync(() -> survey.time(variant, its), workers)));
+            work.forEach((variant, itsCalls) ->
+                    tasks.add(CompletableFuture.runAsync(() -> simulation.time(variant, itsCalls), workers)));
             tasks.forEach(CompletableFuture::join);
         }
-        return heats.stream().map(survey::rank).toList();
+        return allVariants.stream().map(simulation::rank).toList();
     }
 
     private void time(Variant variant, Set<ModelCall> calls) {
@@ -77,7 +80,7 @@ public final class Simulation {
         for (ModelCall call : calls) {
             Optional<String> obstacle = variant.obstacle(call);
             if (obstacle.isPresent()) {
-                note(variant, call, new Excluded(variant, "cannot run: " + obstacle.get()));
+                record(variant, call, new Excluded(variant, "cannot run: " + obstacle.get()));
                 continue;
             }
             try {
@@ -86,32 +89,32 @@ public final class Simulation {
                 if (traffic == null) {
                     traffic = CallTraffic.of(variant.algorithm(), variant.options(), call);
                 }
-                note(variant, call, new Timed(variant, traffic.nanosOn(network)));
+                record(variant, call, new Timed(variant, traffic.nanosOn(network)));
             } catch (CannotCostException e) {
-                note(variant, call, new Excluded(variant, "not timed: " + e.getMessage()));
+                record(variant, call, new Excluded(variant, "not timed: " + e.getMessage()));
             } catch (RuntimeException e) {
-                // A plugin's broken algorithm does not cost the others their ranking.
-                note(variant, call, new Excluded(variant, "not timed: it threw " + e));
+                // A plugin's broken algorithm must not stop the others from being ranked.
+                record(variant, call, new Excluded(variant, "not timed: it threw " + e));
             }
         }
     }
 
-    private synchronized void note(Variant variant, ModelCall call, Outcome outcome) {
-        outcomes.put(new Run(variant, call), outcome);
+    private synchronized void record(Variant variant, ModelCall call, Outcome outcome) {
+        outcomes.put(new VariantCall(variant, call), outcome);
         progress.show(outcomes.size(), all);
     }
 
-    private Ranking rank(Heat heat) {
+    private Ranking rank(CallVariants candidates) {
         List<Timed> timed = new ArrayList<>();
         List<Excluded> excluded = new ArrayList<>();
-        for (Variant variant : heat.variants()) {
-            switch (Objects.requireNonNull(outcomes.get(new Run(variant.plainest(), heat.call())))) {
+        for (Variant variant : candidates.variants()) {
+            switch (Objects.requireNonNull(outcomes.get(new VariantCall(variant.canonical(), candidates.call())))) {
                 case Timed entry -> timed.add(new Timed(variant, entry.nanos()));
                 case Excluded entry -> excluded.add(new Excluded(variant, entry.reason()));
             }
         }
         // As floats, times that differ only by rounding are a tie.
         timed.sort(Comparator.comparingDouble(entry -> (float) entry.nanos()));
-        return new Ranking(heat.call(), timed, excluded, heat.tuned());
+        return new Ranking(candidates.call(), timed, excluded, candidates.tuned());
     }
 }

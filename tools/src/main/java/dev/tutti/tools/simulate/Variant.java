@@ -21,8 +21,8 @@ public record Variant(Algorithm algorithm, Options options) {
         return algorithm.obstacle(call.shapes(options).apply(0));
     }
 
-    /** Returns the plain form of an algorithm whose limit is not set. Their schedules are equal, and among the longest. */
-    Variant plainest() {
+    /** Returns the algorithm that this one equals when its limit is not set, so that a long schedule is timed once. */
+    Variant canonical() {
         String plain = switch (algorithm.kind() + " " + algorithm.name()) {
             case "allreduce segmented_ring" -> options.segmentSize() == 0 ? "ring" : "";
             case "alltoall linear_sync" -> options.maxRequests() == 0 ? "linear" : "";
@@ -36,16 +36,16 @@ public record Variant(Algorithm algorithm, Options options) {
     }
 
     /** Returns whether it runs a call in a pipeline of several segments, as the first or the last rank sees it. */
-    boolean cuts(ModelCall call) {
+    boolean usesSegments(ModelCall call) {
         IntFunction<Shape> shapes = call.shapes(options);
         return obstacle(call).isEmpty()
                 && IntStream.of(0, call.ranks() - 1)
                         .mapToObj(rank -> Schedule.of(algorithm, shapes.apply(rank)))
                         .flatMap(schedule -> schedule.steps().stream())
-                        .anyMatch(step -> step instanceof Step.Pipeline pipeline && cuts(pipeline));
+                        .anyMatch(step -> step instanceof Step.Pipeline pipeline && usesSegments(pipeline));
     }
 
-    private static boolean cuts(Step.Pipeline pipeline) {
+    private static boolean usesSegments(Step.Pipeline pipeline) {
         long size = pipeline.segmentSize();
         return pipeline.stages().stream()
                 .anyMatch(stage ->

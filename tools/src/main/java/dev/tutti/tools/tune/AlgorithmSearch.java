@@ -10,49 +10,55 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * Finds a cell's best algorithm. Candidates take short turns with the stack, and count by their ratio to it within a
- * round, so that a change in the machine's speed cancels out. All ranks see the same times, and so decide alike.
+ * Finds the best algorithm for one case. Each round times the default stack and then each candidate, and keeps their
+ * ratio, so that a change in the machine's speed cancels out. All ranks see the same times, and so decide alike.
  */
 record AlgorithmSearch(Communicator world, Duration turn) {
-    private static final int HEAT_ROUNDS = 3;
+    private static final int SCREENING_ROUNDS = 3;
     private static final int FINALISTS = 3;
 
-    /** The best of many noisy times is too good, so the finalists are measured afresh. */
+    /** The least of many noisy times is biased low, so the finalists are measured afresh. */
     private static final int FINAL_ROUNDS = 7;
 
-    TuningResult run(TuningCase cell) {
-        Measurement trial = new Measurement(world, cell.operation(), cell.bytes(), turn);
+    TuningResult run(TuningCase tuningCase) {
+        Measurement measurement = new Measurement(world, tuningCase.operation(), tuningCase.bytes(), turn);
         List<Communicator> forced = new ArrayList<>();
         try {
-            trial.warmUp(world);
-            for (Candidate candidate : cell.candidates()) {
-                forced.add(world.dup(candidate.parameters(cell.kind())));
-                trial.warmUp(forced.getLast());
+            measurement.warmUp(world);
+            for (Candidate candidate : tuningCase.candidates()) {
+                forced.add(world.dup(candidate.parameters(tuningCase.kind())));
+                measurement.warmUp(forced.getLast());
             }
-            List<TuningResult> heats = rounds(trial, cell, forced, cell.candidates(), HEAT_ROUNDS);
+            List<TuningResult> screened =
+                    rounds(measurement, tuningCase, forced, tuningCase.candidates(), SCREENING_ROUNDS);
             List<Candidate> finalists =
-                    heats.stream().limit(FINALISTS).map(TuningResult::best).toList();
-            return rounds(trial, cell, forced, finalists, FINAL_ROUNDS).getFirst();
+                    screened.stream().limit(FINALISTS).map(TuningResult::best).toList();
+            return rounds(measurement, tuningCase, forced, finalists, FINAL_ROUNDS)
+                    .getFirst();
         } finally {
             forced.forEach(Communicator::close);
         }
     }
 
-    /** Returns a finding for each runner, the fastest first. */
+    /** Returns a result for each candidate, the fastest first. */
     private List<TuningResult> rounds(
-            Measurement trial, TuningCase cell, List<Communicator> forced, List<Candidate> runners, int rounds) {
+            Measurement measurement,
+            TuningCase tuningCase,
+            List<Communicator> forced,
+            List<Candidate> candidates,
+            int rounds) {
         double[] stack = new double[rounds];
-        double[][] ratios = new double[runners.size()][rounds];
+        double[][] ratios = new double[candidates.size()][rounds];
         for (int round = 0; round < rounds; round++) {
-            stack[round] = trial.nanos(world);
-            for (int i = 0; i < runners.size(); i++) {
-                ratios[i][round] =
-                        stack[round] / trial.nanos(forced.get(cell.candidates().indexOf(runners.get(i))));
+            stack[round] = measurement.nanos(world);
+            for (int i = 0; i < candidates.size(); i++) {
+                ratios[i][round] = stack[round]
+                        / measurement.nanos(forced.get(tuningCase.candidates().indexOf(candidates.get(i))));
             }
         }
-        return IntStream.range(0, runners.size())
-                .mapToObj(i -> new TuningResult(cell, runners.get(i), median(stack), median(ratios[i])))
-                .sorted(Comparator.comparingDouble(finding -> -finding.ratio()))
+        return IntStream.range(0, candidates.size())
+                .mapToObj(i -> new TuningResult(tuningCase, candidates.get(i), median(stack), median(ratios[i])))
+                .sorted(Comparator.comparingDouble(result -> -result.ratio()))
                 .toList();
     }
 

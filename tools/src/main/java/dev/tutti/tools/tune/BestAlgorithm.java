@@ -17,18 +17,19 @@ import org.jspecify.annotations.Nullable;
  * @param messageSize the size as a rules file counts it
  * @param algorithm null to leave that size to the stack
  */
-public record BestAlgorithm(Kind kind, long messageSize, @Nullable String algorithm, RuleOptions tuning) {
+public record BestAlgorithm(
+        Kind kind, long messageSize, @Nullable String algorithm, RuleOptions tuning) {
     /**
-     * Gives each winner the sizes that are nearer, by ratio, to its own than to any other.
+     * Gives each algorithm the sizes that are nearer, by ratio, to its own than to any other.
      *
-     * @param winners those of a collective stand together, in rising order of size
+     * @param fastest grouped by collective, in rising order of size
      */
-    public static Rules rules(List<BestAlgorithm> winners, int ranks, RankDistribution placement) {
+    public static Rules rules(List<BestAlgorithm> fastest, int ranks, RankDistribution placement) {
         List<Rule> rules = new ArrayList<>();
         long from = 0;
-        for (int i = 0; i < winners.size(); i++) {
-            BestAlgorithm here = winners.get(i);
-            BestAlgorithm next = i + 1 < winners.size() ? winners.get(i + 1) : null;
+        for (int i = 0; i < fastest.size(); i++) {
+            BestAlgorithm here = fastest.get(i);
+            BestAlgorithm next = i + 1 < fastest.size() ? fastest.get(i + 1) : null;
             long to = Interval.OPEN;
             if (next != null && next.kind == here.kind) {
                 if (Objects.equals(here.algorithm, next.algorithm) && here.tuning.equals(next.tuning)) {
@@ -38,7 +39,8 @@ public record BestAlgorithm(Kind kind, long messageSize, @Nullable String algori
             }
             if (here.algorithm != null) {
                 Interval group = new Interval(ranks, ranks);
-                rules.add(new Rule(here.kind, group, placement, new Interval(from, to), here.algorithm, here.tuning, 0));
+                rules.add(
+                        new Rule(here.kind, group, placement, new Interval(from, to), here.algorithm, here.tuning, 0));
             }
             from = to == Interval.OPEN ? 0 : to + 1;
         }

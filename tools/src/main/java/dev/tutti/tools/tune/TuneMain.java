@@ -18,25 +18,26 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The program that {@code tutti tune} runs on each rank. Its arguments are the file or "", a turn, and the cells. */
+/** The program that {@code tutti tune} runs on each rank. It takes the file or "", the time of one measurement, and the cases. */
 public final class TuneMain {
     private TuneMain() {}
 
     public static void main(String[] arguments) throws IOException {
-        List<TuningCase> cells = Stream.of(arguments).skip(2).map(TuningCase::parse).toList();
+        List<TuningCase> tuningCases =
+                Stream.of(arguments).skip(2).map(TuningCase::parse).toList();
         try (Job job = Tutti.join()) {
             Communicator world = job.world();
-            AlgorithmSearch contest = new AlgorithmSearch(world, Duration.parse(arguments[1]));
-            List<TuningResult> findings = new ArrayList<>();
-            showProgress(world, 0, cells.size());
-            for (TuningCase cell : cells) {
-                findings.add(contest.run(cell));
-                showProgress(world, findings.size(), cells.size());
+            AlgorithmSearch search = new AlgorithmSearch(world, Duration.parse(arguments[1]));
+            List<TuningResult> results = new ArrayList<>();
+            showProgress(world, 0, tuningCases.size());
+            for (TuningCase tuningCase : tuningCases) {
+                results.add(search.run(tuningCase));
+                showProgress(world, results.size(), tuningCases.size());
             }
             if (world.rank() == 0) {
-                print(findings);
+                print(results);
                 if (!arguments[0].isEmpty()) {
-                    Rules rules = TuningResult.rules(findings, world.size(), placement(world));
+                    Rules rules = TuningResult.rules(results, world.size(), placement(world));
                     Files.writeString(Path.of(arguments[0]), JsonWriter.write(rules));
                     System.out.println("Rules written to " + arguments[0] + ": "
                             + rules.list().size());
@@ -51,28 +52,28 @@ public final class TuneMain {
         }
     }
 
-    private static void print(List<TuningResult> findings) {
+    private static void print(List<TuningResult> results) {
         System.out.printf(
                 "%-10s %10s %12s %12s  %s%n", "collective", "bytes", "microseconds", "over best", "best forced");
-        for (TuningResult finding : findings) {
+        for (TuningResult result : results) {
             System.out.printf(
                     Locale.ROOT,
                     "%-10s %10d %12.2f %12.2f  %s%n",
-                    finding.cell().operation(),
-                    finding.cell().bytes(),
-                    finding.stackNanos() / 1000,
-                    finding.ratio(),
-                    finding.best());
+                    result.tuningCase().operation(),
+                    result.tuningCase().bytes(),
+                    result.stackNanos() / 1000,
+                    result.ratio(),
+                    result.best());
         }
-        TuningResult worst = findings.stream()
+        TuningResult worst = results.stream()
                 .max(Comparator.comparingDouble(TuningResult::ratio))
                 .orElseThrow();
         System.out.printf(
                 Locale.ROOT,
                 "At worst %.2f times the best forced algorithm: %s of %d bytes.%n",
                 worst.ratio(),
-                worst.cell().operation(),
-                worst.cell().bytes());
+                worst.tuningCase().operation(),
+                worst.tuningCase().bytes());
     }
 
     private static RankDistribution placement(Communicator world) {
@@ -80,6 +81,8 @@ public final class TuneMain {
                 .mapToObj(world::host)
                 .distinct()
                 .count();
-        return hosts == 1 ? RankDistribution.SINGLE_NODE : hosts == world.size() ? RankDistribution.ONE_PER_NODE : RankDistribution.ANY;
+        return hosts == 1
+                ? RankDistribution.SINGLE_NODE
+                : hosts == world.size() ? RankDistribution.ONE_PER_NODE : RankDistribution.ANY;
     }
 }

@@ -10,24 +10,24 @@ import java.util.OptionalInt;
 import java.util.OptionalLong;
 
 /**
- * How the stack did in a cell beside the best forced algorithm.
+ * How the default stack compares with the best forced algorithm in one case.
  *
  * @param ratio the stack's time over that algorithm's
  */
-record TuningResult(TuningCase cell, Candidate best, double stackNanos, double ratio) {
-    /** A smaller lead may be noise. */
-    private static final double LEAD = 1.05;
+record TuningResult(TuningCase tuningCase, Candidate best, double stackNanos, double ratio) {
+    /** A smaller gain may be noise. */
+    private static final double LEAST_SPEEDUP = 1.05;
 
-    /** Makes rules of findings whose collectives stand together, in rising order of size. */
-    static Rules rules(List<TuningResult> findings, int ranks, RankDistribution placement) {
+    /** Makes rules of results that are grouped by collective, in rising order of size. */
+    static Rules rules(List<TuningResult> results, int ranks, RankDistribution placement) {
         return BestAlgorithm.rules(
-                findings.stream().map(finding -> finding.winner(ranks)).toList(), ranks, placement);
+                results.stream().map(result -> result.toBestAlgorithm(ranks)).toList(), ranks, placement);
     }
 
-    private BestAlgorithm winner(int ranks) {
-        long size = MessageSize.inFiles(cell.kind()).of(Shape.of(cell.kind(), ranks, cell.bytes()));
+    private BestAlgorithm toBestAlgorithm(int ranks) {
+        long size = MessageSize.inFiles(tuningCase.kind()).of(Shape.of(tuningCase.kind(), ranks, tuningCase.bytes()));
         OptionalLong segment = best.segmentBytes() == 0 ? OptionalLong.empty() : OptionalLong.of(best.segmentBytes());
         RuleOptions tuning = new RuleOptions(OptionalInt.empty(), segment, OptionalInt.empty());
-        return new BestAlgorithm(cell.kind(), size, ratio > LEAD ? best.algorithm() : null, tuning);
+        return new BestAlgorithm(tuningCase.kind(), size, ratio > LEAST_SPEEDUP ? best.algorithm() : null, tuning);
     }
 }

@@ -55,7 +55,7 @@ class AlgorithmManualTest {
             allreduce --ranks-per-host 8 --sizes 8MiB       | ring
             allgather --ranks-per-host 8 --sizes 32KiB,8MiB | ring ring
             """)
-    void eachFamilyWinsWhereThePageSays(String options, String winners) {
+    void eachFamilyWinsWhereThePageSays(String options, String fastest) {
         Map<String, String> bySize = new LinkedHashMap<>();
         Outcome.of("simulate --csv -n 64 " + options)
                 .output()
@@ -63,6 +63,6 @@ class AlgorithmManualTest {
                 .skip(1)
                 .map(row -> row.split(",", -1))
                 .forEach(row -> bySize.putIfAbsent(row[2], row[3]));
-        assertThat(String.join(" ", bySize.values())).isEqualTo(winners);
+        assertThat(String.join(" ", bySize.values())).isEqualTo(fastest);
     }
 }

@@ -44,14 +44,14 @@ class SimulateCommandTest {
     @Test
     void explainFindsEachWinnerInTheRulesFile(@TempDir Path folder) {
         Path rules = folder.resolve("rules.json");
-        Map<String, String> winners = new LinkedHashMap<>();
+        Map<String, String> fastest = new LinkedHashMap<>();
         rows("simulate -n 12 bcast alltoall reduce_scatter --sizes 8MiB,0,8,2KiB --out", rules)
-                .forEach(row -> winners.putIfAbsent(row[0] + " " + row[2], row[3]));
+                .forEach(row -> fastest.putIfAbsent(row[0] + " " + row[2], row[3]));
 
-        assertThat(winners).hasSize(12).containsEntry("bcast 8388608", "pipeline/64KiB");
-        winners.forEach((call, winner) -> assertThat(explain(call, rules))
-                .contains(winner.replace("/64KiB", "") + " is chosen by ", "rules.json")
-                .contains("segment size " + (winner.endsWith("/64KiB") ? 65536 : 0) + ","));
+        assertThat(fastest).hasSize(12).containsEntry("bcast 8388608", "pipeline/64KiB");
+        fastest.forEach((call, best) -> assertThat(explain(call, rules))
+                .contains(best.replace("/64KiB", "") + " is chosen by ", "rules.json")
+                .contains("segment size " + (best.endsWith("/64KiB") ? 65536 : 0) + ","));
     }
 
     @Test

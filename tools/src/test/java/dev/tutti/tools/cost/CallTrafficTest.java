@@ -84,8 +84,9 @@ class CallTrafficTest {
                 .mapToObj(bytes -> Costs.call(algorithm.kind(), ranks, bytes))
                 .filter(call -> algorithm.obstacle(call.shape()).isEmpty())
                 .toList();
-        List<CallTraffic> planned =
-                calls.stream().map(call -> CallTraffic.of(algorithm, options, call)).toList();
+        List<CallTraffic> planned = calls.stream()
+                .map(call -> CallTraffic.of(algorithm, options, call))
+                .toList();
         Network network = network(3, 300);
         int count = 0;
         for (int i = 1; i < calls.size(); i++) {
@@ -139,22 +140,22 @@ class CallTrafficTest {
     void theAgendaGivesRanksInTheOrderOfAPriorityQueue() {
         Random random = new Random(1);
         double[] times = random.doubles(37).toArray();
-        EventQueue agenda = new EventQueue(times.length);
+        EventQueue events = new EventQueue(times.length);
         PriorityQueue<Double> model = new PriorityQueue<>();
         for (int rank = 0; rank < times.length; rank++) {
-            agenda.add(rank, times[rank]);
+            events.add(rank, times[rank]);
             model.add(times[rank]);
         }
         for (int turn = 0; !model.isEmpty(); turn++) {
-            int rank = agenda.removeEarliest();
+            int rank = events.removeEarliest();
             assertThat(times[rank]).isEqualTo(model.remove());
             if (turn < 2000) {
                 times[rank] += random.nextInt(3) * random.nextDouble();
-                agenda.add(rank, times[rank]);
+                events.add(rank, times[rank]);
                 model.add(times[rank]);
             }
         }
-        assertThat(agenda.isEmpty()).isTrue();
+        assertThat(events.isEmpty()).isTrue();
     }
 
     private static void assertRefused(String reason, BiConsumer<Shape, Schedule.Builder> plan) {

@@ -20,7 +20,7 @@ class VariantTest {
                                 Options.DEFAULT,
                                 Options.DEFAULT.withSegmentSize(16).withMaxRequests(2))
                         .map(options -> new Variant(algorithm, options)))
-                .filter(variant -> !variant.plainest().equals(variant))
+                .filter(variant -> !variant.canonical().equals(variant))
                 .toList();
 
         assertThat(twins).hasSize(2).allSatisfy(variant -> {
@@ -28,7 +28,7 @@ class VariantTest {
                 Shape shape = Shape.of(variant.algorithm().kind(), 7, 1000)
                         .withRank(rank)
                         .withOptions(variant.options());
-                assertThat(Schedule.of(variant.plainest().algorithm(), shape).steps())
+                assertThat(Schedule.of(variant.canonical().algorithm(), shape).steps())
                         .isEqualTo(Schedule.of(variant.algorithm(), shape).steps());
             }
         });

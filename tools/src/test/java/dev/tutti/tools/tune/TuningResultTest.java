@@ -12,16 +12,16 @@ import org.junit.jupiter.api.Test;
 class TuningResultTest {
     @Test
     void aClearWinnerGetsTheSizesNearestToItsCellsAndTheStackKeepsTheRest() {
-        List<TuningResult> findings = List.of(
-                finding(BCAST, 8, "binomial", 1.5),
-                finding(BCAST, 32, "binomial", 1.2),
-                finding(BCAST, 128, "binomial", 1.04),
-                finding(BCAST, 512, "pipeline/64", 2),
-                finding(ALLTOALL, 8, "linear", 0.5),
-                finding(ALLTOALL, 32, "pairwise", 1.1),
-                finding(ALLTOALL, 128, "linear", 1.1));
+        List<TuningResult> results = List.of(
+                result(BCAST, 8, "binomial", 1.5),
+                result(BCAST, 32, "binomial", 1.2),
+                result(BCAST, 128, "binomial", 1.04),
+                result(BCAST, 512, "pipeline/64", 2),
+                result(ALLTOALL, 8, "linear", 0.5),
+                result(ALLTOALL, 32, "pairwise", 1.1),
+                result(ALLTOALL, 128, "linear", 1.1));
 
-        assertThat(TuningResult.rules(findings, 4, RankDistribution.SINGLE_NODE).list())
+        assertThat(TuningResult.rules(results, 4, RankDistribution.SINGLE_NODE).list())
                 .map(rule -> "%s on %s, %s: %s %d"
                         .formatted(
                                 rule.kind(),
@@ -37,7 +37,7 @@ class TuningResultTest {
                         "alltoall on 4, from 257: linear 0");
     }
 
-    private static TuningResult finding(BenchOperation operation, long bytes, String best, double ratio) {
+    private static TuningResult result(BenchOperation operation, long bytes, String best, double ratio) {
         return new TuningResult(new TuningCase(operation, bytes, List.of()), Candidate.parse(best), 1, ratio);
     }
 }

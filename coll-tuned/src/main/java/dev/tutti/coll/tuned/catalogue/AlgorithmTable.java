@@ -34,7 +34,7 @@ public final class AlgorithmTable {
         for (AlgorithmComponent plugin : plugins) {
             for (Algorithm algorithm : plugin.algorithms()) {
                 if (algorithm.kind() == kind) {
-                    add(adopted(algorithm, plugin));
+                    add(pluginEntry(algorithm, plugin));
                 }
             }
         }
@@ -72,7 +72,7 @@ public final class AlgorithmTable {
         return choices;
     }
 
-    private Entry adopted(Algorithm algorithm, AlgorithmComponent plugin) {
+    private Entry pluginEntry(Algorithm algorithm, AlgorithmComponent plugin) {
         String name = algorithm.name();
         String owner = "the plugin \"" + plugin.name() + "\"";
         if (!name.matches("[A-Za-z][\\w-]*") || AlgorithmTables.ignores(name) || Selector.named(name) != null) {
@@ -84,14 +84,14 @@ public final class AlgorithmTable {
     }
 
     private void add(Entry entry) {
-        claim(entry.algorithm().name(), entry);
+        registerName(entry.algorithm().name(), entry);
         for (String name : entry.otherNames()) {
-            claim(name, entry);
+            registerName(name, entry);
         }
         entries.add(entry);
     }
 
-    private void claim(String name, Entry entry) {
+    private void registerName(String name, Entry entry) {
         Entry holder = byName.putIfAbsent(key(name), entry);
         if (holder != null) {
             throw new McaException("Two " + kind + " algorithms are called \"" + name + "\": one from " + holder.owner()
@@ -99,7 +99,7 @@ public final class AlgorithmTable {
         }
     }
 
-    /** Open MPI mixes hyphens and underscores, as in {@code in-order_binary}, and nobody remembers where. */
+    /** Open MPI mixes hyphens and underscores, as in {@code in-order_binary}, so either is accepted. */
     private static String key(String name) {
         return name.strip().toLowerCase(Locale.ROOT).replace('-', '_');
     }

@@ -90,7 +90,8 @@ final class JsonReader {
                 return placement;
             }
         }
-        throw group.broken(key, key + " must be one of " + List.of(RankDistribution.values()) + ", not " + quote(written));
+        throw group.broken(
+                key, key + " must be one of " + List.of(RankDistribution.values()) + ", not " + quote(written));
     }
 
     private static void expect(JsonObject top, String key, String wanted) {

@@ -8,7 +8,7 @@ import dev.tutti.coll.tuned.rules.RuleOptions;
 import dev.tutti.coll.tuned.rules.Rules;
 import org.jspecify.annotations.Nullable;
 
-/** An algorithm that somebody asks for, and that may yet turn out unable to run the call. */
+/** An algorithm that a parameter, a rule or a selector asks for. It may turn out unable to run the call. */
 public sealed interface Proposal {
     String algorithm();
 
@@ -26,10 +26,10 @@ public sealed interface Proposal {
         return rule == null || rule.ignores() ? null : new Matched(rules.file(), rule, meaning, bytes);
     }
 
-    /** One that no rule stands behind. */
+    /** A proposal that does not come from a rule. */
     record Stated(String algorithm, String reason) implements Proposal {}
 
-    /** A rule, with the figure that it was compared with. Its words are put together only if somebody asks. */
+    /** A rule, with the figure that it was compared with. The reason is worded only on request. */
     record Matched(String file, Rule rule, MessageSize meaning, long bytes) implements Proposal {
         @Override
         public String algorithm() {

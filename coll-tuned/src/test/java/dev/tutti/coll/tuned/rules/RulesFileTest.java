@@ -55,7 +55,12 @@ class RulesFileTest {
                         tuple(BCAST, new Interval(2, 15), new Interval(0, OPEN), "binomial", 13),
                         tuple(BCAST, new Interval(16, OPEN), new Interval(0, 65535), "ignore", 15),
                         tuple(BCAST, new Interval(16, OPEN), new Interval(65536, (1L << 32) - 1), "chain", 16),
-                        tuple(BCAST, new Interval(16, OPEN), new Interval(1L << 32, OPEN), "scatter_allgather_ring", 17));
+                        tuple(
+                                BCAST,
+                                new Interval(16, OPEN),
+                                new Interval(1L << 32, OPEN),
+                                "scatter_allgather_ring",
+                                17));
         assertThat(rules.get(4).tuning())
                 .isEqualTo(new RuleOptions(OptionalInt.of(3), OptionalLong.of(32768), OptionalInt.empty()));
     }
@@ -81,8 +86,20 @@ class RulesFileTest {
                 .extracting(Rule::kind, Rule::ranks, Rule::placement, Rule::bytes, Rule::algorithm, Rule::line)
                 .containsExactly(
                         tuple(REDUCE, new Interval(2, OPEN), ANY, new Interval(0, OPEN), "chain", 25),
-                        tuple(ALLREDUCE, new Interval(4, 8), ONE_PER_NODE, new Interval(0, 511), "recursive_doubling", 15),
-                        tuple(ALLREDUCE, new Interval(4, 8), ONE_PER_NODE, new Interval(256, OPEN), "segmented_ring", 16),
+                        tuple(
+                                ALLREDUCE,
+                                new Interval(4, 8),
+                                ONE_PER_NODE,
+                                new Interval(0, 511),
+                                "recursive_doubling",
+                                15),
+                        tuple(
+                                ALLREDUCE,
+                                new Interval(4, 8),
+                                ONE_PER_NODE,
+                                new Interval(256, OPEN),
+                                "segmented_ring",
+                                16),
                         tuple(ALLREDUCE, new Interval(0, OPEN), ANY, new Interval(3_000_000_000L, OPEN), "ring", 20));
         assertThat(rules.getFirst().tuning())
                 .isEqualTo(new RuleOptions(OptionalInt.of(2), OptionalLong.empty(), OptionalInt.of(8)));

@@ -108,6 +108,7 @@ class SelectorTest {
     void theDefaultRulesAreAFileThatAUserCouldLoad() {
         Rules rules = RulesFile.parse("default.rules", Resources.text("default.rules"), TABLES);
         assertThat(rules.list()).noneMatch(Rule::ignores);
-        assertThat(rules.list().stream().map(Rule::kind).distinct()).containsExactlyInAnyOrderElementsOf(AlgorithmTables.KINDS);
+        assertThat(rules.list().stream().map(Rule::kind).distinct())
+                .containsExactlyInAnyOrderElementsOf(AlgorithmTables.KINDS);
     }
 }
