@@ -68,14 +68,17 @@ public interface Request {
     /**
      * Waits until one of the requests that have not been awaited yet has ended, well or not, and returns the indexes of
      * all such; none if all have been awaited. The {@link #await} of each then gives its outcome at once.
+     *
+     * <p>A list of 1,024 or more is not read whole in each call. A new request is seen at once at the end of the list,
+     * or at an index that the last call returned; elsewhere within a microsecond for each request in the list.
      */
     static int[] awaitSome(List<? extends Request> requests) {
-        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(toArray(requests), true);
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, true);
     }
 
     /** As {@link #awaitSome}, without waiting. */
     static int[] testSome(List<? extends Request> requests) {
-        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(toArray(requests), false);
+        return requests.isEmpty() ? new int[0] : own(requests.getFirst()).someOf(requests, false);
     }
 
     private static Request[] toArray(List<? extends Request> requests) {

@@ -13,8 +13,8 @@ public interface MultipleCompletion<R, S> {
     /** Implements {@code awaitAny} for a list that begins with this request. */
     int firstOf(List<? extends R> requests);
 
-    /** Implements {@code awaitSome}, or {@code testSome}, for a list that holds this request. */
-    int[] someOf(R[] requests, boolean wait);
+    /** Implements {@code awaitSome}, or {@code testSome}, for a list that begins with this request. */
+    int[] someOf(List<? extends R> requests, boolean wait);
 
     /** Implements {@code awaitAll} for a list that holds this request. */
     List<S> allOf(R[] requests);

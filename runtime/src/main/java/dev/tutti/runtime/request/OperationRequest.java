@@ -129,10 +129,12 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
     }
 
     @Override
-    public final int[] someOf(Request[] requests, boolean wait) {
+    public final int[] someOf(List<? extends Request> requests, boolean wait) {
         engine.enter();
         try {
-            return new WaitAny(engine, own(requests)).some(wait);
+            return requests.size() >= WatchedList.SHORTEST_FOR_SOME && requests instanceof RandomAccess
+                    ? WatchedList.some(this, requests, wait)
+                    : someByReading(requests, wait);
         } finally {
             engine.exit();
         }
@@ -186,6 +188,10 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
 
     final int firstByReading(List<? extends Request> requests) {
         return new WaitAny(engine, own(requests.toArray(new Request[0]))).awaitOne();
+    }
+
+    final int[] someByReading(List<? extends Request> requests, boolean wait) {
+        return new WaitAny(engine, own(requests.toArray(new Request[0]))).some(wait);
     }
 
     final OperationRequest own(Request other) {

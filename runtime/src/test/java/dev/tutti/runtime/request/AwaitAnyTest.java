@@ -21,9 +21,14 @@ import java.util.RandomAccess;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
+@Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class AwaitAnyTest {
     private final Selector selector;
     private final ProgressEngine engine;
@@ -172,6 +177,95 @@ class AwaitAnyTest {
         }
         assertThat(returned.stream().sorted())
                 .containsExactlyElementsOf(order.stream().sorted().toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void drainingALongListBySomeDoesNotReadItInEachCall(boolean wait) {
+        int count = 100_000;
+        for (int index : fill(count)) {
+            OperationRequest next = list.requests.get(index);
+            engine.post(() -> end(next));
+            assertThat(some(wait)).containsExactly(index);
+            next.await();
+        }
+        assertThat(some(wait)).isEmpty();
+        // The list is also read as time passes, so the bound allows for a slow machine. The square is 100 times more.
+        assertThat(list.reads).isLessThan(1000L * count);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void someNamesExactlyTheEndedRequestsWhileThoseReturnedAreReplacedOrRemoved(boolean wait) {
+        Random random = new Random(1);
+        List<OperationRequest> requests = list.requests;
+        fill(2 * WatchedList.SHORTEST_FOR_SOME);
+        for (int step = 0; step < 3000; step++) {
+            end(requests.get(random.nextInt(requests.size())));
+            int[] expected = endedAndNotAwaited();
+            if (wait && expected.length == 0) {
+                continue;
+            }
+            assertThat(some(wait)).containsExactly(expected);
+            for (int i = expected.length - 1; i >= 0; i--) {
+                int index = expected[i];
+                int change = random.nextInt(6);
+                if (change > 0) {
+                    requests.get(index).await();
+                }
+                switch (change) {
+                    case 1 -> requests.set(index, running());
+                    case 2 -> requests.set(index, ended());
+                    case 3 -> {
+                        Collections.swap(requests, index, requests.size() - 1);
+                        requests.removeLast();
+                    }
+                    case 4 -> requests.remove(index);
+                    default -> {}
+                }
+            }
+            if (random.nextInt(3) == 0) {
+                requests.add(random.nextBoolean() ? running() : ended());
+            }
+        }
+    }
+
+    @Test
+    void someNamesARequestAtEachOfItsIndexes() {
+        fill(WatchedList.SHORTEST_FOR_SOME);
+        assertThat(some(false)).isEmpty();
+        list.requests.add(list.requests.get(5));
+        end(list.requests.get(5));
+        assertThat(some(false)).containsExactly(5, WatchedList.SHORTEST_FOR_SOME);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void someFindsARequestThatWasPutAnywhere(boolean wait) {
+        fill(WatchedList.SHORTEST_FOR_SOME);
+        assertThat(some(false)).isEmpty();
+        list.requests.set(500, ended());
+        int[] found = some(wait);
+        while (!wait && found.length == 0) {
+            found = some(false);
+        }
+        assertThat(found).containsExactly(500);
+    }
+
+    private int[] some(boolean wait) {
+        return wait ? Request.awaitSome(list) : Request.testSome(list);
+    }
+
+    private int[] endedAndNotAwaited() {
+        return IntStream.range(0, list.size())
+                .filter(index -> list.requests.get(index).operation.ready() && !list.requests.get(index).awaited)
+                .toArray();
+    }
+
+    private OperationRequest ended() {
+        OperationRequest request = running();
+        end(request);
+        return request;
     }
 
     /** Adds running requests, and returns their indexes in a random order. */
