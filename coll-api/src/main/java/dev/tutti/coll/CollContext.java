@@ -44,9 +44,7 @@ public interface CollContext extends CollQuery {
      * Prepares a call {@link #below} after this module's own {@code prepare} has returned, in the form that it had then.
      * The modules below must still get all calls in the order that they came.
      */
-    default Task prepareBelowLater(Collective call, Form form) {
-        return below().prepare(call);
-    }
+    Task prepareBelowLater(Collective call, Form form);
 
     /** Returns a service of the transport that connects all pairs of ranks, for a module that bypasses channels. */
     <T> Optional<T> service(Class<T> type);
@@ -55,24 +53,22 @@ public interface CollContext extends CollQuery {
     Watch watch();
 
     /** Returns a name for the communicator that is the same on all of its ranks, and that no other of theirs has. */
-    default String communicatorName() {
-        return "a communicator";
-    }
+    String communicatorName();
 
     /**
      * Has a listener told, whenever a call is prepared below, of the component that takes it in the end and of its
      * task's {@link Task#algorithm}. It is told again if that task hands a blocking call further down.
      */
-    default void onChoice(BiConsumer<String, String> listener) {}
+    void onChoice(BiConsumer<String, String> listener);
 
     /** Adds a guard of the communicator's sends. */
-    default void guardSends(SendGuard guard) {}
+    void guardSends(SendGuard guard);
 
     /**
      * Has a new task run before each exchange by which all ranks make a communicator or a window from this one. It takes
      * its turn among the collectives, which the stack otherwise does not see; if it throws, the making fails.
      */
-    default void beforeCreation(Supplier<Task> tasks) {}
+    void beforeCreation(Supplier<Task> tasks);
 
     /**
      * Returns this component's companion on this rank. All ranks make theirs from the offer's factory for the world,
@@ -80,7 +76,5 @@ public interface CollContext extends CollQuery {
      *
      * @throws dev.tutti.ConfigurationException if the component made none for the world
      */
-    default <T extends Companion> T companion(Class<T> type, Function<Companion.Mail, T> factory) {
-        throw new UnsupportedOperationException("This context belongs to no job.");
-    }
+    <T extends Companion> T companion(Class<T> type, Function<Companion.Mail, T> factory);
 }

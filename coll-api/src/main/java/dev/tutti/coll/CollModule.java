@@ -15,11 +15,20 @@ public interface CollModule {
     Task prepare(Collective call);
 
     /**
-     * Returns whether the user has said how this module is to do the call, alike on all ranks. A module above that is
-     * there by its default priority, only to be faster, asks {@link CollContext#below} and then hands the call down.
+     * Returns whether the user has said how this module is to do the call, alike on all ranks. The stack then takes the
+     * call past the {@linkplain Offer#accelerator accelerators} above.
      */
     default boolean insists(Collective call) {
         return false;
+    }
+
+    /**
+     * Gets a call in place of {@link #prepare} if this module is an {@linkplain Offer#accelerator accelerator} and one
+     * below insists on the call. It must hand the call down. A module overrides this if it numbers its calls, or if it
+     * still holds earlier calls that must reach the modules below first.
+     */
+    default Task bypass(Collective call, CollModule below) {
+        return below.prepare(call);
     }
 
     /** Frees what the module holds, after its last task. It must not communicate. */

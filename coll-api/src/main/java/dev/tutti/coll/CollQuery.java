@@ -9,9 +9,4 @@ public interface CollQuery extends Membership {
 
     /** Returns {@code coll_base_verbose}: above 0, the user wants choices and their reasons logged. */
     int verbosity();
-
-    /** Returns whether the communicator is a module's {@link CollContext#subgroup}, whose calls are not the program's. */
-    default boolean isSubgroup() {
-        return false;
-    }
 }

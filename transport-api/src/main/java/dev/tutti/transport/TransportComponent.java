@@ -3,7 +3,6 @@ package dev.tutti.transport;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameters;
 import java.io.IOException;
-import java.util.Map;
 
 /** A way to move bytes between ranks. Each pair of ranks uses the one of highest priority that both can use. */
 public interface TransportComponent extends Component {
@@ -18,12 +17,9 @@ public interface TransportComponent extends Component {
     /** Returns its priority; ties break by name. */
     int priority(Parameters parameters);
 
-    /**
-     * Returns what it can do on this machine, by name, for {@code tutti info} and {@code explain}. Each value begins with
-     * "yes", or with "no" and the reason; {@code available} says whether it can be used at all.
-     */
-    default Map<String, String> attributes(Parameters parameters) {
-        return Map.of();
+    /** Returns what it can do on this machine, for {@code tutti info} and {@code explain}. */
+    default Capabilities capabilities(Parameters parameters) {
+        return Capabilities.UNKNOWN;
     }
 
     /**

@@ -8,20 +8,23 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** Tells modules which one below them takes a call. Until one asks, it is not in the way of any call. */
+/**
+ * Implements {@link dev.tutti.coll.CollContext#onChoice} for one stack. The modules are wrapped only once a listener is
+ * added, so a stack without one pays nothing.
+ */
 public final class ChoiceListeners {
     private final List<Dispatch> dispatches = new ArrayList<>();
-    private final IdentityHashMap<CollModule, String> names = new IdentityHashMap<>();
+    private final IdentityHashMap<CollModule, String> componentNames = new IdentityHashMap<>();
 
-    /** Has a listener hear of the calls to the modules that have been made so far. */
+    /** Tells a listener of the calls that the modules made so far take: those below the module that is being made. */
     public void listen(BiConsumer<String, String> listener) {
-        Audience audience = new Audience(listener);
+        Subscription subscription = new Subscription(listener);
         for (Dispatch dispatch : dispatches) {
-            dispatch.replaceAll(module -> {
-                String name = names.getOrDefault(module, "");
-                CollModule standIn = call -> audience.prepare(module, name, call);
-                name(standIn, name);
-                return standIn;
+            dispatch.wrapAll(module -> {
+                String component = componentNames.getOrDefault(module, "");
+                CollModule wrapper = new Reporting(module, component, subscription);
+                name(wrapper, component);
+                return wrapper;
             });
         }
     }
@@ -31,22 +34,37 @@ public final class ChoiceListeners {
     }
 
     void name(CollModule module, String component) {
-        names.put(module, component);
+        componentNames.put(module, component);
     }
 
-    private static final class Audience {
-        private final BiConsumer<String, String> listener;
-        private long entered;
+    private static final class Subscription {
+        final BiConsumer<String, String> listener;
 
-        Audience(BiConsumer<String, String> listener) {
+        /** How often any module has been given a call. It grows during a module's turn if that hands the call down. */
+        long turns;
+
+        Subscription(BiConsumer<String, String> listener) {
             this.listener = listener;
         }
+    }
 
-        Task prepare(CollModule module, String name, Collective call) {
-            long mine = ++entered;
-            Task task = module.prepare(call);
-            if (entered == mine && task != null) {
-                listener.accept(name, task.algorithm());
+    /** Wraps a module, and reports each call that it does not hand down. */
+    private record Reporting(CollModule module, String component, Subscription subscription) implements CollModule {
+        @Override
+        public Task prepare(Collective call) {
+            long turn = ++subscription.turns;
+            return report(turn, module.prepare(call));
+        }
+
+        @Override
+        public Task bypass(Collective call, CollModule below) {
+            long turn = ++subscription.turns;
+            return report(turn, module.bypass(call, below));
+        }
+
+        private Task report(long turn, Task task) {
+            if (subscription.turns == turn && task != null) {
+                subscription.listener.accept(component, task.algorithm());
             }
             return task;
         }

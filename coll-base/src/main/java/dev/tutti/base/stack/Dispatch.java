@@ -7,28 +7,36 @@ import dev.tutti.coll.Task;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Gives each call to the highest of some modules that provides its kind. */
 final class Dispatch implements CollModule {
     private final CollModule[] byKind;
+    
+    /** For each kind whose module is an accelerator, the modules below that one. */
+    private final @Nullable Dispatch[] belowAccelerator;
+
     private final CollModule[] modules;
     private final boolean owner;
 
     /** Takes the modules, the highest first; closing it closes them only if it is their owner. */
-    Dispatch(CollModule[] byKind, List<CollModule> modules, boolean owner) {
+    Dispatch(CollModule[] byKind, @Nullable Dispatch[] belowAccelerator, List<CollModule> modules, boolean owner) {
         this.byKind = byKind.clone();
+        this.belowAccelerator = belowAccelerator.clone();
         this.modules = modules.toArray(CollModule[]::new);
         this.owner = owner;
     }
 
-    /** From now on gives each kind's calls to a stand-in for its module. */
-    void replaceAll(UnaryOperator<CollModule> standIn) {
-        Arrays.setAll(byKind, kind -> standIn.apply(byKind[kind]));
+    /** Replaces each kind's module by a wrapper around it. */
+    void wrapAll(UnaryOperator<CollModule> wrap) {
+        Arrays.setAll(byKind, kind -> wrap.apply(byKind[kind]));
     }
 
     @Override
     public Task prepare(Collective call) {
-        return byKind[Calls.kind(call).ordinal()].prepare(call);
+        int kind = Calls.kind(call).ordinal();
+        Dispatch below = belowAccelerator[kind];
+        return below != null && below.insists(call) ? byKind[kind].bypass(call, below) : byKind[kind].prepare(call);
     }
 
     @Override

@@ -68,7 +68,7 @@ public final class Explanation {
 
     /** Returns what a component with those parameters is asked with, for a call among ranks on the given hosts. */
     public static CollQuery query(Shape shape, IntFunction<String> hosts, Parameters parameters) {
-        return new Query(new Imagined(shape, hosts, Set.of()), parameters, 0, false);
+        return new Query(new Imagined(shape, hosts, Set.of()), parameters, 0);
     }
 
     /** Returns the name of the component that carries the call out. */
@@ -102,7 +102,8 @@ public final class Explanation {
     private int walk(List<Layer> providers, int from, Shape shape) {
         for (int place = from; place < providers.size(); place++) {
             Handling answer = ask(providers.get(place), shape);
-            if (answer.isYielding()
+            if (providers.get(place).isAccelerator()
+                    && !answer.handsDown()
                     && providers.stream()
                             .skip(place + 1L)
                             .anyMatch(below -> ask(below, shape).isInsisting())) {

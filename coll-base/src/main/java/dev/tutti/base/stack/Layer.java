@@ -17,6 +17,10 @@ record Layer(CollComponent component, CollQuery query, Offer.Made offer) impleme
         return offer.kinds().contains(kind);
     }
 
+    boolean isAccelerator() {
+        return offer.role() == Offer.Role.ACCELERATOR;
+    }
+
     boolean offersTheSameAs(Layer other) {
         return component == other.component
                 && offer.priority() == other.offer.priority()

@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A communicator as one component sees it. */
-record Query(Membership membership, Parameters parameters, int verbosity, boolean isSubgroup) implements CollQuery {
+record Query(Membership membership, Parameters parameters, int verbosity) implements CollQuery {
     @Override
     public int rank() {
         return membership.rank();

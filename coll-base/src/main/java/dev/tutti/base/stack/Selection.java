@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -127,10 +128,11 @@ public final class Selection {
         }
         CollModule[] byKind = new CollModule[KINDS];
         Arrays.fill(byKind, new Nobody());
+        @Nullable Dispatch[] belowAccelerator = new Dispatch[KINDS];
         List<CollModule> modules = new ArrayList<>();
         try {
             for (Layer layer : layers.reversed()) {
-                Dispatch below = new Dispatch(byKind, modules, false);
+                Dispatch below = new Dispatch(byKind, belowAccelerator, modules, false);
                 choices.add(below);
                 CollModule module =
                         make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
@@ -138,17 +140,18 @@ public final class Selection {
                 choices.name(module, layer.name());
                 for (Kind kind : layer.offer().kinds()) {
                     byKind[kind.ordinal()] = module;
+                    belowAccelerator[kind.ordinal()] = layer.isAccelerator() ? below : null;
                 }
             }
         } catch (RuntimeException | Error failure) {
             try {
-                new Dispatch(byKind, modules, true).close();
+                new Dispatch(byKind, belowAccelerator, modules, true).close();
             } catch (RuntimeException also) {
                 failure.addSuppressed(also);
             }
             throw failure;
         }
-        return new Dispatch(byKind, modules, true);
+        return new Dispatch(byKind, belowAccelerator, modules, true);
     }
 
     /** Returns the offers, the highest first. */
@@ -182,10 +185,12 @@ public final class Selection {
 
     @NotInlined
     private void ask(CollComponent component, boolean subgroup) {
-        CollQuery query = new Query(membership, configuration.parameters(component), verbosity, subgroup);
+        CollQuery query = new Query(membership, configuration.parameters(component), verbosity);
         try {
             Offer offer = component.query(query);
-            if (offer instanceof Offer.Made made) {
+            if (subgroup && offer instanceof Offer.Made made && made.role() == Offer.Role.OBSERVER) {
+                declines.put(component.name(), "the calls of a subgroup are not the program's");
+            } else if (offer instanceof Offer.Made made) {
                 layers.add(new Layer(component, query, made));
             } else if (offer instanceof Offer.Declined declined) {
                 declines.put(component.name(), declined.reason());

@@ -1,6 +1,5 @@
 package dev.tutti.coll.check;
 
-import dev.tutti.Collective.Kind;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
@@ -8,7 +7,6 @@ import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 
 /** An interposer for the checks that cost too much time to be always on. */
@@ -52,9 +50,7 @@ public final class CheckComponent implements CollComponent {
         if (!query.parameters().get(ENABLE)) {
             return Offer.decline("it is off until coll_check_enable is set");
         }
-        return query.isSubgroup()
-                ? Offer.decline("the calls of a subgroup are not the program's")
-                : Offer.of(PRIORITY, EnumSet.allOf(Kind.class), CheckModule::new);
+        return Offer.observer(PRIORITY, CheckModule::new);
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.tutti.coll.trace;
 
-import dev.tutti.Collective.Kind;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
@@ -8,7 +7,6 @@ import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.List;
 
 /** An interposer: it records each collective of each rank, for one timeline. */
@@ -54,9 +52,7 @@ public final class TraceComponent implements CollComponent {
         if (query.parameters().get(FILE).isEmpty()) {
             return Offer.decline("it is off until coll_trace_file is set");
         }
-        return query.isSubgroup()
-                ? Offer.decline("the calls of a subgroup are not the program's")
-                : Offer.of(PRIORITY, EnumSet.allOf(Kind.class), TraceModule::new);
+        return Offer.observer(PRIORITY, TraceModule::new);
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.Set;
 
 /** Works within each host, and lets only one rank of each, its leader, use the network. */
 public final class HierarchicalComponent implements CollComponent {
-    static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 35)
+    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 35)
             .help("Its place in the stack. While this is the default, a call for which the user chose an algorithm goes"
                     + " to tuned.");
     static final Parameter<Integer> RANKS_PER_GROUP = Parameter.integer("group_size", 0)
@@ -51,7 +51,7 @@ public final class HierarchicalComponent implements CollComponent {
         if (placement.hosts() == query.size()) {
             return Offer.decline("no two ranks share a host");
         }
-        return Offer.of(query.parameters().get(PRIORITY), KINDS, context -> new HierarchicalModule(context, placement));
+        return Offer.accelerator(query, PRIORITY, KINDS, context -> new HierarchicalModule(context, placement));
     }
 
     @Override
@@ -60,12 +60,7 @@ public final class HierarchicalComponent implements CollComponent {
         if (!shape.commutative() && !placement.isInRankOrder()) {
             return Handling.handedDown("The op does not commute, and the hosts' ranks are interleaved.");
         }
-        Handling handling = Handling.direct("It works within each of " + placement.hosts()
+        return Handling.direct("It works within each of " + placement.hosts()
                 + " hosts and between their leaders; each part goes through a stack of its own.");
-        return yields(query) ? handling.yielding() : handling;
-    }
-
-    static boolean yields(CollQuery query) {
-        return query.parameters().get(PRIORITY).equals(PRIORITY.defaultValue());
     }
 }

@@ -18,7 +18,6 @@ import java.util.function.UnaryOperator;
 final class HierarchicalModule implements CollModule {
     private final CollContext context;
     private final HostGroups placement;
-    private final boolean yields;
     private final int rank;
     private final boolean leads;
     private final Communicator local;
@@ -29,7 +28,6 @@ final class HierarchicalModule implements CollModule {
     HierarchicalModule(CollContext context, HostGroups placement) {
         this.context = context;
         this.placement = placement;
-        yields = HierarchicalComponent.yields(context);
         rank = context.rank();
         leads = placement.leaderOf(rank) == rank;
         local = context.subgroup(placement.hostOf(rank), 0);
@@ -41,7 +39,7 @@ final class HierarchicalModule implements CollModule {
         boolean outOfOrder = call instanceof Collective.Reduction reduction
                 && !reduction.op().isCommutative()
                 && !placement.isInRankOrder();
-        if (outOfOrder || (yields && context.below().insists(call))) {
+        if (outOfOrder) {
             return context.below().prepare(call);
         }
         if (context.form() == Form.BLOCKING) {

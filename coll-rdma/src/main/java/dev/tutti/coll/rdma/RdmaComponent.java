@@ -15,7 +15,7 @@ import java.util.Set;
 
 /** Runs the collectives that every rank's transport advertises by writing into peers' memory, with no matching. */
 public final class RdmaComponent implements CollComponent {
-    static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 60)
+    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 60)
             .help("Its place in the stack. While this is the default, a call for which the user chose an algorithm goes"
                     + " to tuned.");
     static final Parameter<Long> SLOT_SIZE = Parameter.bytes("slot_size", 32 << 10)
@@ -76,7 +76,7 @@ public final class RdmaComponent implements CollComponent {
             return Offer.decline(
                     "the slots of so many ranks exceed " + query.parameters().describe(MEMORY_LIMIT));
         }
-        return Offer.of(query.parameters().get(PRIORITY), kinds, RdmaModule::new);
+        return Offer.accelerator(query, PRIORITY, kinds, RdmaModule::new);
     }
 
     @Override
@@ -86,17 +86,11 @@ public final class RdmaComponent implements CollComponent {
             return Handling.handedDown("One element of the op does not fit a slot.");
         }
         Decision decision = RdmaAlgorithms.choose(shape);
-        Handling handling = Handling.scheduled(
+        return Handling.scheduled(
                 decision.algorithm(),
                 decision.options(),
                 List.of(
                         "Each message is written into the receiver's slots of " + layout.slotBytes() + " B.",
                         "A persistent call runs the same algorithm as messages."));
-        return yields(query) ? handling.yielding() : handling;
-    }
-
-    /** Goes by the value, which the ranks have compared, and not by whether it was set. */
-    static boolean yields(CollQuery query) {
-        return query.parameters().get(PRIORITY).equals(PRIORITY.defaultValue());
     }
 }

@@ -19,7 +19,6 @@ final class RdmaModule implements CollModule {
     private final CollModule below;
     private final ScheduledModule schedules;
     private final RdmaLayout layout;
-    private final boolean yields;
     private final Queue<Turn> turns = new ArrayDeque<>();
     private @Nullable RdmaSlots slots;
     private long calls;
@@ -30,7 +29,6 @@ final class RdmaModule implements CollModule {
         below = context.below();
         schedules = new ScheduledModule(context, RdmaAlgorithms::choose);
         layout = RdmaLayout.of(context);
-        yields = RdmaComponent.yields(context);
     }
 
     @Override
@@ -40,19 +38,26 @@ final class RdmaModule implements CollModule {
                 call instanceof Collective.Reduction reduction
                         ? reduction.op().unit(call.input().type())
                         : 1);
-        if (piece == 0 || (yields && below.insists(call))) {
+        if (piece == 0) {
             return below.prepare(call);
         }
         if (context.form() == Form.PERSISTENT) {
             return schedules.prepare(call);
         }
         if (slots == null) {
-            slots = new RdmaSlots(context, layout, schedules);
+            slots = new RdmaSlots(context, layout, call);
         }
         SlotChannel channel = new SlotChannel(context, slots, call, calls, piece);
         Turn turn = new Turn(slots, channel, schedules.prepare(call, channel));
         turns.add(turn);
         return turn;
+    }
+
+    @Override
+    public Task bypass(Collective call, CollModule modulesBelow) {
+        // Every call is counted, so that a rank that disagrees cannot take a later call's data for this one's.
+        calls++;
+        return modulesBelow.prepare(call);
     }
 
     @Override
@@ -91,7 +96,7 @@ final class RdmaModule implements CollModule {
 
         @Override
         public boolean test() {
-            if (!running && turns.peek() == this && opening.open()) {
+            if (!running && turns.peek() == this && opening.testSetup()) {
                 running = true;
                 schedule.start();
             }

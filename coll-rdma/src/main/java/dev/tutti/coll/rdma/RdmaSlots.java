@@ -1,23 +1,23 @@
 package dev.tutti.coll.rdma;
 
 import dev.tutti.Collective;
-import dev.tutti.Data;
+import dev.tutti.coll.AllOrNone;
 import dev.tutti.coll.CollContext;
-import dev.tutti.coll.CollModule;
-import dev.tutti.coll.Task;
 import dev.tutti.transport.Rdma;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One communicator's registered memory and links. The ranks swap keys by messages, once, for the first call. */
-final class RdmaSlots {
-    private static final int KEY_WORDS = 3;
+/** One communicator's registered memory, and its slots for each peer. The first call sets them up on all ranks or on none. */
+final class RdmaSlots implements AllOrNone.Resource {
+    private static final int KEY_BYTES = 3 * Long.BYTES;
 
     final RdmaLayout layout;
 
@@ -27,38 +27,31 @@ final class RdmaSlots {
     private final CollContext context;
     private final Rdma rdma;
     private final PeerSlots[] links;
-    private final long[] keys;
-    private final Task swap;
-    private final Rdma.@Nullable Registration registration;
-    private boolean started;
-    private boolean swapped;
+    private final AllOrNone setup;
+    private Rdma.@Nullable Registration registration;
+    private boolean setupOver;
     private boolean usable;
 
-    /** Prepares the swap, so all ranks make this at the same call. */
-    RdmaSlots(CollContext context, RdmaLayout layout, CollModule byMessages) {
+    /** Prepares the set-up, so all ranks make this for the same call. */
+    RdmaSlots(CollContext context, RdmaLayout layout, Collective call) {
         this.context = context;
         this.layout = layout;
         rdma = context.service(Rdma.class).orElseThrow();
         links = new PeerSlots[context.size()];
-        keys = new long[KEY_WORDS * context.size()];
-        registration = register();
-        Rdma.Key key = registration == null ? new Rdma.Key(0, 0, 0) : registration.key();
-        swap = byMessages.prepare(
-                Collective.allgather(Data.of(new long[] {key.address(), key.length(), key.token()}), Data.of(keys)));
+        setup = new AllOrNone(context, call, this);
     }
 
-    /** Moves the swap on, and returns whether it is over. */
-    boolean open() {
-        if (!started) {
-            started = true;
-            swap.start();
+    /** Advances the set-up without waiting, and returns whether it is over. */
+    boolean testSetup() {
+        if (!setupOver && setup.test()) {
+            setupOver = true;
+            setup.close();
+            usable = setup.refusal().isEmpty();
+            if (!usable && registration != null) {
+                registration.close();
+            }
         }
-        if (!swapped && swap.test()) {
-            swapped = true;
-            swap.close();
-            connect();
-        }
-        return swapped;
+        return setupOver;
     }
 
     /** Returns whether every rank has its memory. If not, the same schedules run by messages. */
@@ -85,20 +78,22 @@ final class RdmaSlots {
      * The memory is then left for the transport to free.
      */
     void close(boolean quiet) {
-        if (!swapped) {
-            swap.close();
+        if (!setupOver) {
+            setup.close();
         }
         if (registration != null && quiet) {
             registration.close();
         }
     }
 
-    private Rdma.@Nullable Registration register() {
+    @Override
+    public byte[] acquire() throws IOException {
         try {
             if (layout.slotBytes() > rdma.maxSignalledWrite()) {
                 throw new IOException("a slot is longer than the device's longest message");
             }
             Rdma.Registration memory = rdma.allocate(layout.bytes());
+            registration = memory;
             Map<Integer, PeerSlots> byJobRank = new HashMap<>();
             for (int rank = 0; rank < links.length; rank++) {
                 links[rank] = new PeerSlots(rank, context.jobRank(rank), context.rank(), rdma, memory, layout);
@@ -111,28 +106,26 @@ final class RdmaSlots {
                     unseen.set(link.rank);
                 }
             });
-            return memory;
+            Rdma.Key key = memory.key();
+            return ByteBuffer.allocate(KEY_BYTES).putLong(key.address()).putLong(key.length()).putLong(key.token()).array();
         } catch (IOException e) {
             LoggerFactory.getLogger(RdmaComponent.class)
                     .warn(
                             "Rank {}: rdma runs a communicator's collectives by messages: {}",
                             context.jobRank(context.rank()),
                             e.getMessage());
-            return null;
+            throw e;
         }
     }
 
-    private void connect() {
-        usable = true;
+    @Override
+    public void connect(List<byte[]> keys) throws IOException {
         for (int rank = 0; rank < links.length; rank++) {
-            usable &= keys[KEY_WORDS * rank + 1] == layout.bytes();
-        }
-        for (int rank = 0; usable && rank < links.length; rank++) {
-            int at = KEY_WORDS * rank;
-            links[rank].connect(new Rdma.Key(keys[at], keys[at + 1], keys[at + 2]));
-        }
-        if (!usable && registration != null) {
-            registration.close();
+            ByteBuffer key = ByteBuffer.wrap(keys.get(rank));
+            if (key.remaining() != KEY_BYTES || key.getLong(Long.BYTES) != layout.bytes()) {
+                throw new IOException("the memory of rank " + rank + " has another length");
+            }
+            links[rank].connect(new Rdma.Key(key.getLong(), key.getLong(), key.getLong()));
         }
     }
 }

@@ -20,12 +20,6 @@ final class BcastPattern extends Pattern {
 
     @Override
     @NotInlined
-    void write(long step, long index) {
-        payloads.put(payload(rank, step), input, index * chunk, length(index * chunk));
-    }
-
-    @Override
-    @NotInlined
     void read(long step, long index) {
         if (!writes) {
             int at = payload(firstSource, step);

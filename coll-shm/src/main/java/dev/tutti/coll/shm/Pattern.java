@@ -57,8 +57,11 @@ abstract class Pattern {
     /** Takes a call, and says who writes and reads and how its block is {@linkplain #cut cut}. */
     abstract void plan(Collective call);
 
-    /** Fills this rank's slot with the call's chunk of that index. */
-    abstract void write(long step, long index);
+    /** Fills this rank's slot with the call's chunk of that index. Unless overridden, that is a chunk of the input. */
+    @NotInlined
+    void write(long step, long index) {
+        payloads.put(payload(rank, step), input, index * chunk, length(index * chunk));
+    }
 
     /** Takes that chunk out of the sources' slots, and out of this rank's own input. */
     abstract void read(long step, long index);

@@ -42,12 +42,6 @@ class ReducePattern extends Pattern {
 
     @Override
     @NotInlined
-    void write(long step, long index) {
-        payloads.put(payload(rank, step), input, index * chunk, length(index * chunk));
-    }
-
-    @Override
-    @NotInlined
     void read(long step, long index) {
         if (endOfSources == 0) {
             return;

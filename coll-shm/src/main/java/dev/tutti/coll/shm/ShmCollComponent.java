@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Runs collectives among the ranks of one host through slots that all of them map, with no messages. */
 public final class ShmCollComponent implements CollComponent {
-    static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 50)
+    private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 50)
             .help(
                     "Its place in the stack. While this is the default, a call for which the user chose an algorithm goes to"
                             + " tuned.");
@@ -67,7 +67,7 @@ public final class ShmCollComponent implements CollComponent {
         if (!query.attributes().contains(SharedMemory.ATTRIBUTE)) {
             return Offer.decline("the ranks do not all share memory");
         }
-        return Offer.of(query.parameters().get(PRIORITY), KINDS, ShmModule::new);
+        return Offer.accelerator(query, PRIORITY, KINDS, ShmModule::new);
     }
 
     @Override
@@ -83,7 +83,7 @@ public final class ShmCollComponent implements CollComponent {
         if (Patterns.isTooLong(kind, shape.size(), shape.bytes())) {
             return Handling.handedDown("Each rank would read too much, from all the ranks below it.");
         }
-        Handling handling = Handling.direct(
+        return Handling.direct(
                 "Each rank passes its data through " + layout.slots() + " slots of " + layout.slotBytes()
                         + " B, with no messages.",
                 !REDUCTIONS.contains(kind)
@@ -91,11 +91,5 @@ public final class ShmCollComponent implements CollComponent {
                         : Patterns.splits(kind, shape.size(), shape.bytes())
                                 ? "Each rank reduces its share of every slot, and the receivers collect the shares."
                                 : "Each receiver reduces straight out of the others' slots.");
-        return yields(query) ? handling.yielding() : handling;
-    }
-
-    /** Goes by the value, which the ranks have compared, and not by whether it was set. */
-    static boolean yields(CollQuery query) {
-        return query.parameters().get(PRIORITY).equals(PRIORITY.defaultValue());
     }
 }

@@ -4,16 +4,17 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
 import dev.tutti.call.Calls;
+import dev.tutti.coll.AllOrNone;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.Form;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
-import dev.tutti.transport.SharedMemory;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives each call to one of the region's two lanes, or hands it down. The first call that needs the region sets it up.
@@ -26,11 +27,10 @@ final class ShmModule implements CollModule {
     private final CollContext context;
     private final CollModule below;
     private final ShmLayout layout;
-    private final boolean yields;
 
     private final List<HeldCall> held = new ArrayList<>(0);
-    private @Nullable RegionSetup setup;
-    private SharedMemory.@Nullable Region region;
+    private @Nullable AllOrNone setup;
+    private @Nullable CommunicatorRegion region;
     private @Nullable OrderedLane ordered;
     private @Nullable PersistentLane persistent;
     private boolean refused;
@@ -40,17 +40,28 @@ final class ShmModule implements CollModule {
         this.context = context;
         below = context.below();
         layout = ShmLayout.of(context);
-        yields = ShmCollComponent.yields(context);
     }
 
     @Override
     @NotInlined
     public Task prepare(Collective call) {
         if (ordered == null && !refused) {
-            return prepareWithoutRegion(call);
+            return prepareWithoutRegion(call, false);
         }
-        Task task = inLane(call, ++calls, context.form());
+        Task task = inLane(call, ++calls, context.form(), false);
         return task != null ? task : below.prepare(call);
+    }
+
+    @Override
+    public Task bypass(Collective call, CollModule modulesBelow) {
+        if (ordered == null && !refused) {
+            return prepareWithoutRegion(call, true);
+        }
+        calls++;
+        if (ordered != null) {
+            ordered.skip(call, calls);
+        }
+        return modulesBelow.prepare(call);
     }
 
     @Override
@@ -64,12 +75,12 @@ final class ShmModule implements CollModule {
     }
 
     /** Returns a call's task, or null if it goes below. */
-    private @Nullable Task inLane(Collective call, long number, Form form) {
+    private @Nullable Task inLane(Collective call, long number, Form form, boolean bypassed) {
         OrderedLane lane = ordered;
         if (lane == null) {
             return null;
         }
-        boolean taken = takes(call);
+        boolean taken = !bypassed && takes(call);
         if (taken && form != Form.PERSISTENT) {
             return lane.prepare(call, number, form == Form.BLOCKING);
         }
@@ -92,36 +103,38 @@ final class ShmModule implements CollModule {
                 return false;
             }
         }
-        return !(yields && below.insists(call));
+        return true;
     }
 
-    private Task prepareWithoutRegion(Collective call) {
+    private Task prepareWithoutRegion(Collective call, boolean bypassed) {
         calls++;
-        if (setup == null && !takes(call)) {
-            RegionSetup.forgo(context, call);
+        if (setup == null && (bypassed || !takes(call))) {
+            AllOrNone.skip(context, call);
             return below.prepare(call);
         }
         if (setup == null) {
-            setup = new RegionSetup(
-                    context, call, shared(), layout.forPersistentCalls().end());
+            region = new CommunicatorRegion(context, layout.forPersistentCalls().end());
+            setup = new AllOrNone(context, call, region);
         }
-        HeldCall task = new HeldCall(call, calls, context.form());
+        HeldCall task = new HeldCall(call, calls, context.form(), bypassed);
         held.add(task);
         return task;
     }
 
     /** Takes the set-up as far as it goes now, and at its end gives each held call its task. */
     private void advanceSetup() {
-        RegionSetup current = setup;
+        AllOrNone current = setup;
         if (current == null || !current.test()) {
             return;
         }
-        region = current.take();
         current.close();
         setup = null;
-        refused = region == null;
-        if (region != null) {
-            ShmSlots slots = new ShmSlots(context, layout, shared(), region.memory());
+        refused = current.refusal().isPresent();
+        if (refused) {
+            Objects.requireNonNull(region).close();
+            logRefusal(current.refusal().get());
+        } else {
+            ShmSlots slots = new ShmSlots(context, layout, Objects.requireNonNull(region));
             ordered = new OrderedLane(slots, new Patterns(slots, context.topology()));
         }
         for (HeldCall call : held) {
@@ -133,18 +146,17 @@ final class ShmModule implements CollModule {
 
     private PersistentLane persistentLane() {
         if (persistent == null) {
-            ShmSlots slots = new ShmSlots(
-                    context,
-                    layout.forPersistentCalls(),
-                    shared(),
-                    Objects.requireNonNull(region).memory());
+            ShmSlots slots = new ShmSlots(context, layout.forPersistentCalls(), Objects.requireNonNull(region));
             persistent = new PersistentLane(slots, new Patterns(slots, context.topology()));
         }
         return persistent;
     }
 
-    private SharedMemory shared() {
-        return context.service(SharedMemory.class).orElseThrow();
+    private void logRefusal(AllOrNone.Refusal refusal) {
+        if (context.verbosity() > 0 && refusal.rank() == context.rank()) {
+            LoggerFactory.getLogger(ShmCollComponent.class)
+                    .info("shm leaves a communicator to the modules below. Rank {}: {}", refusal.rank(), refusal.reason());
+        }
     }
 
     /** A call that came during the set-up. It drives that, and then runs as any other. */
@@ -152,19 +164,21 @@ final class ShmModule implements CollModule {
         private final Collective call;
         private final long number;
         private final Form form;
+        private final boolean bypassed;
         private @Nullable Task task;
         private boolean startDue;
         private boolean closed;
 
-        HeldCall(Collective call, long number, Form form) {
+        HeldCall(Collective call, long number, Form form, boolean bypassed) {
             this.call = call;
             this.number = number;
             this.form = form;
+            this.bypassed = bypassed;
         }
 
         // One that is closed is prepared all the same, as it is on a rank whose set-up ended sooner.
         void release() {
-            Task prepared = inLane(call, number, form);
+            Task prepared = inLane(call, number, form, bypassed);
             task = prepared != null ? prepared : context.prepareBelowLater(call, form);
             if (closed) {
                 task.close();

@@ -81,9 +81,10 @@ final class ShmSlots {
 
     private long callStamp;
 
-    ShmSlots(CollContext context, ShmLayout layout, SharedMemory shared, MemorySegment memory) {
+    ShmSlots(CollContext context, ShmLayout layout, CommunicatorRegion region) {
         this.layout = layout;
-        this.shared = shared;
+        shared = region.service;
+        MemorySegment memory = region.memory();
         payloads = PackedBuffer.of(memory);
         words = new Words(memory);
         watch = context.watch();

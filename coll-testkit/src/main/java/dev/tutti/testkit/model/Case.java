@@ -29,6 +29,8 @@ public record Case(
     private static final Set<Kind> ROOTED =
             EnumSet.of(Kind.BCAST, Kind.GATHER, Kind.GATHERV, Kind.SCATTER, Kind.SCATTERV, Kind.REDUCE);
 
+    private static final Set<Kind> UNEVEN = EnumSet.of(Kind.GATHERV, Kind.SCATTERV, Kind.ALLGATHERV, Kind.ALLTOALLV, Kind.REDUCE_SCATTER, Kind.NEIGHBOR_ALLGATHERV, Kind.NEIGHBOR_ALLTOALLV);
+
     public enum Form {
         BLOCKING,
         NON_BLOCKING,
@@ -61,7 +63,7 @@ public record Case(
 
     /** Returns whether the blocks differ in length. */
     public boolean varies() {
-        return kind.name().endsWith("V") || isTyped() || kind == Kind.REDUCE_SCATTER;
+        return UNEVEN.contains(kind) || isTyped();
     }
 
     /** Returns whether each block has a datatype of its own. */

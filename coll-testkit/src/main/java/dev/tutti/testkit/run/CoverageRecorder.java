@@ -75,10 +75,11 @@ public final class CoverageRecorder {
                     if (query.remoteSize() > 0 || query.jobRank(query.size() - 1) == query.size() - 1) {
                         made.kinds().forEach(kind -> offered.add(post(kind, query)));
                     }
-                    yield Offer.of(
-                            made.priority(),
-                            made.kinds(),
-                            context -> new WatchedModule(made.factory().apply(context), context));
+                    yield new Offer.Made(
+ made.priority(),
+ made.kinds(),
+ context -> new WatchedModule(made.factory().apply(context), context),
+ made.role());
                 }
             };
         }
@@ -97,6 +98,11 @@ public final class CoverageRecorder {
         public Task prepare(Collective call) {
             served.add(post(call.kind(), query));
             return inner.prepare(call);
+        }
+
+        @Override
+        public Task bypass(Collective call, CollModule below) {
+            return inner.bypass(call, below);
         }
 
         @Override

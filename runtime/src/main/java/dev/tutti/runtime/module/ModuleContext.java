@@ -122,11 +122,6 @@ public record ModuleContext(
     }
 
     @Override
-    public boolean isSubgroup() {
-        return query.isSubgroup();
-    }
-
-    @Override
     public String communicatorName() {
         return communicator.members().commonName();
     }

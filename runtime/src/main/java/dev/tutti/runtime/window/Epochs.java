@@ -11,15 +11,16 @@ import org.jspecify.annotations.Nullable;
 final class Epochs {
     /** How the open access epoch was opened, and so what ends it. */
     private enum Mode {
-        NONE(""),
-        FENCE(""),
+        NONE(null),
+        FENCE(null),
         START("complete"),
         LOCK("unlock"),
         LOCK_ALL("unlockAll");
 
-        final String ending;
+        /** The call that must end it before another epoch opens, if any. */
+        final @Nullable String ending;
 
-        Mode(String ending) {
+        Mode(@Nullable String ending) {
             this.ending = ending;
         }
     }
@@ -229,7 +230,7 @@ final class Epochs {
     }
 
     private void checkNoAccess(String call) {
-        if (!mode.ending.isEmpty()) {
+        if (mode.ending != null) {
             throw new TuttiException(call + ": another epoch is open on the window. Call " + mode.ending + " first.");
         }
     }

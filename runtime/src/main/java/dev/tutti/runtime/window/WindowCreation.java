@@ -1,10 +1,9 @@
 package dev.tutti.runtime.window;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.TuttiException;
+import dev.tutti.coll.AllOrNone;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.transport.Rdma;
 import dev.tutti.transport.SharedMemory;
@@ -14,19 +13,21 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * The making of one window. The ranks swap cards, map what they can, and then swap their problems: so either all get a
- * window or none does, and none is sent a frame before it is ready.
+ * Creates one window on all ranks or on none. The ranks exchange their {@link MemberInfo}, and map each other's memory
+ * where they can. No rank returns before all are ready for the window's frames.
  */
-final class WindowCreation {
+final class WindowCreation implements AllOrNone.Resource {
     private final Windows all;
     private final Parent parent;
     private final Flavor flavor;
+    private final int unit;
     private final int rank;
     private final Group group;
     private final MatchingContext matching;
@@ -38,12 +39,16 @@ final class WindowCreation {
     private AddressRange extent = AddressRange.EMPTY;
     private @Nullable MappedMemory own;
     private byte[] token = {};
-    private String problem = "";
+    private @Nullable RankWindow window;
 
-    WindowCreation(Windows all, Parent parent, Flavor flavor) {
+    /** Why this rank cannot have the window, once that is known. */
+    private @Nullable String problem;
+
+    WindowCreation(Windows all, Parent parent, Flavor flavor, int unit) {
         this.all = all;
         this.parent = parent;
         this.flavor = flavor;
+        this.unit = unit;
         rank = parent.rank();
         group = parent.group();
         exposure = new ExposedMemory(anyService(Rdma.class));
@@ -65,21 +70,14 @@ final class WindowCreation {
         }
     }
 
-    RankWindow open(int unit) {
-        RankWindow window = null;
+    RankWindow open() {
         try {
-            List<MemberInfo> cards = parent.allgather(new MemberInfo(flavor, matching.id(), unit, extent, token).toBytes()).stream()
-                    .map(MemberInfo::read)
-                    .toList();
-            window = assemble(cards);
-            List<byte[]> problems = parent.allgather(problem.getBytes(UTF_8));
-            for (int peer = 0; peer < problems.size(); peer++) {
-                if (problems.get(peer).length > 0) {
-                    throw new TuttiException(
-                            "Rank " + peer + " cannot make the window: " + new String(problems.get(peer), UTF_8) + ".");
-                }
+            Optional<AllOrNone.Refusal> refusal = AllOrNone.run(this, parent::allgather);
+            if (refusal.isPresent()) {
+                throw new TuttiException("Rank " + refusal.get().rank() + " cannot make the window: "
+                        + refusal.get().reason() + ".");
             }
-            return window;
+            return Objects.requireNonNull(window);
         } catch (RuntimeException e) {
             if (window != null) {
                 window.close();
@@ -88,6 +86,25 @@ final class WindowCreation {
                 release();
             }
             throw e;
+        }
+    }
+
+    @Override
+    public byte[] acquire() throws IOException {
+        refuseIfProblem();
+        return new MemberInfo(flavor, matching.id(), unit, extent, token).toBytes();
+    }
+
+    @Override
+    public void connect(List<byte[]> descriptors) throws IOException {
+        // The window is assembled even if there is a problem, so that it can take the frames that close the others.
+        window = assemble(descriptors.stream().map(MemberInfo::read).toList());
+        refuseIfProblem();
+    }
+
+    private void refuseIfProblem() throws IOException {
+        if (problem != null) {
+            throw new IOException(problem);
         }
     }
 
@@ -140,18 +157,18 @@ final class WindowCreation {
         RequestServer server = new RequestServer(fate, pump, exposure, own, size);
         fate.port.listen(new FrameDispatcher(fate, targets, server, new LockQueue(fate, lock), barrier, directory));
         Epochs epochs = new Epochs(fate, List.of(targets), barrier);
-        RankWindow window = new RankWindow(fate, targets, group, flavor, exposure, epochs, directory, closed -> {
+        RankWindow assembled = new RankWindow(fate, targets, group, flavor, exposure, epochs, directory, closed -> {
             all.open.remove(closed);
             release();
         });
-        all.open.add(window);
-        return window;
+        all.open.add(assembled);
+        return assembled;
     }
 
     private @Nullable MappedMemory map(int peer, MemberInfo card) {
         SharedMemory service =
                 own == null ? null : parent.service(peer, SharedMemory.class).orElse(null);
-        if (service == null && flavor == Flavor.SHARED && problem.isEmpty()) {
+        if (service == null && flavor == Flavor.SHARED && problem == null) {
             problem = "it shares no memory with rank " + peer + ". A shared window needs the shm transport, and the"
                     + " ranks of one host, as from splitByHost";
         }

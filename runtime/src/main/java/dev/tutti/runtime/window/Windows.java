@@ -90,9 +90,9 @@ public final class Windows {
         engine.enter();
         try {
             parent.checkUsable();
-            WindowCreation opening = new WindowCreation(this, parent, flavor);
+            WindowCreation opening = new WindowCreation(this, parent, flavor, unit);
             memory.accept(opening);
-            return opening.open(unit);
+            return opening.open();
         } finally {
             engine.exit();
         }

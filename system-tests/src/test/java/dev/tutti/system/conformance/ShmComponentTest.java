@@ -8,6 +8,7 @@ import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
+import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.shm.ShmCollComponent;
@@ -113,6 +114,30 @@ class ShmComponentTest {
             assertThat(telltaleSum(world, 1)).isEqualTo(1.0);
             assertThat(telltaleSum(world, 2)).isEqualTo(0.0);
         });
+    }
+
+    /** Rank 1 makes both calls during the set-up, and rank 0 its second after it. */
+    @Test
+    void aCallThatTunedInsistsOnDoesNotOvertakeOneThatIsHeldForTheSetUp() {
+        job().set("coll_shm_memory_limit", "0")
+                .set("coll_tuned_allreduce_algorithm", "recursive_doubling")
+                .execute(2, world -> {
+                    int[] value = {world.rank() == 0 ? 7 : 0};
+                    int[] sum = {1};
+                    Collective held = Collective.bcast(Data.of(value), 0);
+                    Collective insisted = Collective.allreduce(Data.of(sum), Op.SUM);
+                    if (world.rank() == 0) {
+                        world.recv(Data.empty(), 1, 0);
+                        world.start(held).await();
+                        world.start(insisted).await();
+                    } else {
+                        List<Request> requests = List.of(world.start(held), world.start(insisted));
+                        world.send(Data.empty(), 0, 0);
+                        requests.forEach(Request::await);
+                    }
+                    assertThat(value).containsExactly(7);
+                    assertThat(sum).containsExactly(2);
+                });
     }
 
     @Test

@@ -9,16 +9,15 @@ import dev.tutti.launcher.command.Subcommand;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.tools.cost.ModelCall;
 import dev.tutti.tools.picture.SchedulePicture;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.TransportComponent;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.Stack;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IParameterConsumer;
@@ -123,13 +122,10 @@ public final class ExplainCommand implements Subcommand {
     private static Set<String> localAttributes(Configuration all) {
         return all.components(TransportComponent.FRAMEWORK, TransportComponent.class).stream()
                 .sorted(Comparator.comparingLong(transport -> -(long) transport.priority(all.parameters(transport))))
-                .map(transport -> transport.attributes(all.parameters(transport)))
-                .filter(attributes ->
-                        !attributes.getOrDefault("available", "yes").startsWith("no"))
-                .limit(1)
-                .flatMap(attributes -> attributes.entrySet().stream())
-                .filter(attribute -> attribute.getValue().startsWith("yes"))
-                .map(Map.Entry::getKey)
-                .collect(Collectors.toSet());
+                .map(transport -> transport.capabilities(all.parameters(transport)))
+                .filter(Capabilities::isAvailable)
+                .findFirst()
+                .map(Capabilities::attributes)
+                .orElse(Set.of());
     }
 }

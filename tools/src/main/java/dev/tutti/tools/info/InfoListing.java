@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code tutti info} shows. */
@@ -42,7 +41,7 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
     private static Map<String, String> attributes(InstalledComponent installed, Configuration configuration) {
         try {
             return installed.component() instanceof TransportComponent transport
-                    ? new TreeMap<>(transport.attributes(configuration.parameters(transport)))
+                    ? transport.capabilities(configuration.parameters(transport)).describe()
                     : Map.of();
         } catch (Throwable e) {
             throw new McaException("Asked for its attributes, " + installed + " threw " + e, e);

@@ -3,14 +3,13 @@ package dev.tutti.transport.shm;
 import dev.tutti.mca.Choice;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.SharedMemory;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
 import java.io.IOException;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import org.slf4j.LoggerFactory;
 
 /** The transport {@code shm}: rings in shared memory between the ranks of one Linux host. */
@@ -86,16 +85,17 @@ public final class ShmComponent implements TransportComponent {
     }
 
     @Override
-    public Map<String, String> attributes(Parameters parameters) {
+    public Capabilities capabilities(Parameters parameters) {
         try {
             ShmAddress.thisHost();
             ShmTransport.directory(parameters);
         } catch (IOException e) {
-            return Map.of("available", "no: " + e.getMessage());
+            return Capabilities.unavailable(String.valueOf(e.getMessage()));
         }
-        String singleCopy =
-                CrossMemoryAttach.obstacle(parameters).map(cause -> "no: " + cause).orElse("yes, where the kernel allows it");
-        return new TreeMap<>(Map.of("available", "yes", SharedMemory.ATTRIBUTE, "yes", "single_copy", singleCopy));
+        Capabilities found = Capabilities.available().with(SharedMemory.ATTRIBUTE);
+        return CrossMemoryAttach.obstacle(parameters)
+                .map(cause -> found.without(SINGLE_COPY.name(), cause))
+                .orElse(found.with(SINGLE_COPY.name(), "where the kernel allows it"));
     }
 
     @Override

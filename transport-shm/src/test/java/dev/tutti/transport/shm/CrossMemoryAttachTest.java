@@ -55,7 +55,8 @@ class CrossMemoryAttachTest {
         Settings off = Settings.DEFAULTS.with(ShmComponent.SINGLE_COPY, false);
         try (Ranks ranks = new Ranks(shm, off, 2)) {
             assertThat(ranks.get(0).endpoint(1).remoteMemory()).isEmpty();
-            assertThat(shm.attributes(off)).containsEntry("single_copy", "no: single_copy = false");
+            assertThat(shm.capabilities(off).attributes()).containsExactly("shared_memory");
+            assertThat(shm.capabilities(off).describe()).containsEntry("single_copy", "no: single_copy = false");
         }
     }
 }

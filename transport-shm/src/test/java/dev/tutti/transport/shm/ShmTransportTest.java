@@ -43,7 +43,8 @@ class ShmTransportTest {
         assertThatThrownBy(() -> new Ranks(shm, settings, 1))
                 .isInstanceOf(IOException.class)
                 .hasMessageContaining("missing is no directory");
-        assertThat(shm.attributes(settings).get("available")).startsWith("no: ");
+        assertThat(shm.capabilities(settings).isAvailable()).isFalse();
+        assertThat(shm.capabilities(settings).describe().get("available")).startsWith("no: ");
     }
 
     @Test

@@ -2,13 +2,13 @@ package dev.tutti.transport.tcp;
 
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 
 /** The transport {@code tcp}: one connection for each pair of ranks that talk, on any operating system. */
 public final class TcpComponent implements TransportComponent {
@@ -65,8 +65,8 @@ public final class TcpComponent implements TransportComponent {
     }
 
     @Override
-    public Map<String, String> attributes(Parameters parameters) {
-        return Map.of("available", "yes");
+    public Capabilities capabilities(Parameters parameters) {
+        return Capabilities.available();
     }
 
     @Override

@@ -2,16 +2,17 @@ package dev.tutti.transport.verbs;
 
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.verbs.ibv.Device;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 
 /** The transport {@code verbs}: InfiniBand and RoCE, through libibverbs. */
 public final class VerbsComponent implements TransportComponent {
@@ -67,7 +68,7 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
             .local()
             .help("How long a rank that leaves waits for its last frames to be acknowledged.");
-    static final Parameter<VerbsAttributes> MASK = Parameter.of("mask", "list", "", VerbsAttributes::parse)
+    static final Parameter<VerbsAttribute.Mask> MASK = Parameter.of("mask", "list", "", VerbsAttribute.Mask::parse)
             .local()
             .help("The attributes not to advertise, with commas between, such as DAT_IB_COLL_BARRIER.");
     static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
@@ -116,25 +117,29 @@ public final class VerbsComponent implements TransportComponent {
     }
 
     @Override
-    public Map<String, String> attributes(Parameters parameters) {
-        Map<String, String> attributes = new LinkedHashMap<>();
+    public Capabilities capabilities(Parameters parameters) {
         try {
             requireDevice();
             try (Adapter adapter = Adapter.open(parameters, InetAddress.getLoopbackAddress(), 2)) {
-                attributes.put("available", "yes");
-                attributes.put("port", adapter.device.port().toString());
-                attributes.put("atomics", adapter.device.limits().atomics() ? "yes" : "no");
-                VerbsAttributes.ALL.forEach(name -> attributes.put(
-                        name,
-                        VerbsAttributes.obstacle(name, adapter.device, parameters)
-                                .map(cause -> "no: " + cause)
-                                .orElse("yes")));
+                return capabilities(adapter.device, parameters);
             }
         } catch (IOException e) {
-            attributes.put("available", "no: " + e.getMessage());
-            VerbsAttributes.ALL.forEach(name -> attributes.put(name, "no"));
+            Capabilities none = Capabilities.unavailable(String.valueOf(e.getMessage()));
+            for (VerbsAttribute attribute : VerbsAttribute.values()) {
+                none = none.without(attribute.name());
+            }
+            return none;
         }
-        return attributes;
+    }
+
+    private static Capabilities capabilities(Device device, Parameters parameters) {
+        Capabilities found = Capabilities.available().withDetail("port", device.port().toString());
+        found = device.limits().atomics() ? found.with("atomics") : found.without("atomics");
+        for (VerbsAttribute attribute : VerbsAttribute.values()) {
+            Optional<String> obstacle = attribute.obstacle(device, parameters);
+            found = obstacle.isEmpty() ? found.with(attribute.name()) : found.without(attribute.name(), obstacle.get());
+        }
+        return found;
     }
 
     @Override

@@ -85,9 +85,9 @@ final class VerbsTransport implements Transport {
 
     @Override
     public Set<String> attributes() {
-        return VerbsAttributes.ALL.stream()
-                .filter(name -> VerbsAttributes.obstacle(name, adapter.device, context.parameters())
-                        .isEmpty())
+        return Arrays.stream(VerbsAttribute.values())
+                .filter(attribute -> attribute.obstacle(adapter.device, context.parameters()).isEmpty())
+                .map(VerbsAttribute::name)
                 .collect(Collectors.toUnmodifiableSet());
     }
 
