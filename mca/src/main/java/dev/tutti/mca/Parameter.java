@@ -171,7 +171,7 @@ public final class Parameter<T> {
      *
      * @hidden
      */
-    @SuppressWarnings("exports")
+    @SuppressWarnings({"exports", "InvalidBlockTag"}) // Error Prone does not know @hidden
     public Declaration<T> declaration() {
         return declaration;
     }
