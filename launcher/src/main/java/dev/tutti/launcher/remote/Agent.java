@@ -6,7 +6,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Type;
+import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
 import java.io.FileDescriptor;
@@ -66,11 +66,11 @@ public final class Agent {
 
     private int run() throws IOException, InterruptedException {
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop-ranks"));
-        send(AgentMessage.of(Type.HELLO, 0, List.of(VERSION)));
+        send(AgentMessage.of(MessageType.HELLO, 0, List.of(VERSION)));
         try {
             handleMessages(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
         } catch (UsageException e) {
-            send(AgentMessage.of(Type.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
+            send(AgentMessage.of(MessageType.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
             return UsageException.STATUS;
         }
         stop();
@@ -120,7 +120,7 @@ public final class Agent {
                 } else {
                     rank0.write(bytes);
                     rank0.flush();
-                    send(new AgentMessage(Type.INPUT_WRITTEN, 0, List.of()));
+                    send(new AgentMessage(MessageType.INPUT_WRITTEN, 0, List.of()));
                 }
             } catch (IOException _) {
                 // Rank 0 takes no more; without an answer, the launcher sends no more.

@@ -21,13 +21,13 @@ import java.util.stream.Stream;
  *
  * @param number a rank, unless the type says otherwise
  */
-record AgentMessage(Type type, int number, List<byte[]> parts) {
+record AgentMessage(MessageType type, int number, List<byte[]> parts) {
     static final String PREFIX = "@tutti ";
 
     /** The most bytes of a stream in one message. */
     static final int CHUNK = 48 << 10;
 
-    enum Type {
+    enum MessageType {
         /** To the agent: the name and contents of a class that the launcher has compiled. */
         FILE,
         ARGUMENTS,
@@ -56,14 +56,14 @@ record AgentMessage(Type type, int number, List<byte[]> parts) {
         EXITED
     }
 
-    static AgentMessage of(Type type, int number, List<?> texts) {
+    static AgentMessage of(MessageType type, int number, List<?> texts) {
         return new AgentMessage(
                 type,
                 number,
                 texts.stream().map(text -> text.toString().getBytes(UTF_8)).toList());
     }
 
-    static AgentMessage of(Type type, int number, Map<String, String> variables) {
+    static AgentMessage of(MessageType type, int number, Map<String, String> variables) {
         return of(
                 type,
                 number,
@@ -79,7 +79,7 @@ record AgentMessage(Type type, int number, List<byte[]> parts) {
             List<byte[]> parts = new ArrayList<>();
             words.subList(3, words.size())
                     .forEach(word -> parts.add(Base64.getDecoder().decode(word)));
-            return new AgentMessage(Type.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
+            return new AgentMessage(MessageType.valueOf(words.get(1)), Integer.parseInt(words.get(2)), parts);
         } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
             throw new ProtocolException("a garbled message (" + e.getMessage() + ")");
         }

@@ -5,7 +5,7 @@ import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Type;
+import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
@@ -82,7 +82,7 @@ public final class Cluster implements Hosts {
             agents.put(host, agent);
             planMessages.forEach(agent::send);
             agent.send(AgentMessage.of(
-                    Type.PROGRAM,
+                    MessageType.PROGRAM,
                     Collections.frequency(placement, host),
                     List.of(plan.program().mainClass())));
         }

@@ -1,7 +1,7 @@
 package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.Type;
+import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -17,7 +17,7 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
     @Override
     public void run() {
         List<Relay> relays =
-                List.of(new Relay(Type.OUT, process.getInputStream()), new Relay(Type.ERR, process.getErrorStream()));
+                List.of(new Relay(MessageType.OUT, process.getInputStream()), new Relay(MessageType.ERR, process.getErrorStream()));
         relays.forEach(Thread::start);
         try {
             int status = process.waitFor();
@@ -30,20 +30,20 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
                     relay.join(50);
                 }
             }
-            launcher.accept(AgentMessage.of(Type.EXITED, rank, report));
+            launcher.accept(AgentMessage.of(MessageType.EXITED, rank, report));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
     private final class Relay extends Thread {
-        private final Type type;
+        private final MessageType type;
         private final InputStream in;
 
         /** When the read under way began, or 0. */
         private volatile long readingSince;
 
-        Relay(Type type, InputStream in) {
+        Relay(MessageType type, InputStream in) {
             super("output-" + rank);
             this.type = type;
             this.in = in;

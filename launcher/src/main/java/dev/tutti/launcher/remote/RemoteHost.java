@@ -3,7 +3,7 @@ package dev.tutti.launcher.remote;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.FailureReport;
-import dev.tutti.launcher.remote.AgentMessage.Type;
+import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -91,7 +91,7 @@ final class RemoteHost {
         if (loss != null) {
             failRanks(loss);
         } else {
-            send(AgentMessage.of(Type.START, rank, rendezvous));
+            send(AgentMessage.of(MessageType.START, rank, rendezvous));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
             }
@@ -122,13 +122,13 @@ final class RemoteHost {
         try {
             StandardInput in = new StandardInput();
             for (int count = in.read(bytes); count > 0; count = in.read(bytes)) {
-                send(new AgentMessage(Type.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
+                send(new AgentMessage(MessageType.INPUT, 0, List.of(Arrays.copyOf(bytes, count))));
                 inputWritten.acquireUninterruptibly();
             }
         } catch (IOException _) {
             // Input that cannot be read, as under nohup, has ended.
         }
-        send(new AgentMessage(Type.INPUT, 0, List.of(new byte[0])));
+        send(new AgentMessage(MessageType.INPUT, 0, List.of(new byte[0])));
     }
 
     private void listen() {
@@ -165,7 +165,7 @@ final class RemoteHost {
             case OUT, ERR -> {
                 // A process that a rank started may print after the rank's end.
                 if (rank != null) {
-                    (message.type() == Type.OUT ? rank.out : rank.err)
+                    (message.type() == MessageType.OUT ? rank.out : rank.err)
                             .add(message.parts().getFirst());
                 }
             }
