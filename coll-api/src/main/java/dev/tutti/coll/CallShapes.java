@@ -6,7 +6,7 @@ import dev.tutti.Data;
 import dev.tutti.Op;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the shape off a call. */
+/** Derives the {@link Shape} of a call from its arguments. */
 final class CallShapes {
     private CallShapes() {}
 

@@ -49,7 +49,7 @@ public interface CollContext extends CollQuery {
     /** Returns a service of the transport that connects all pairs of ranks, for a module that bypasses channels. */
     <T> Optional<T> service(Class<T> type);
 
-    /** Returns what a task that bypasses channels needs in order to wait well. */
+    /** Returns the runtime's services for a task that polls memory instead of using a channel. */
     Watch watch();
 
     /** Returns a name for the communicator that is the same on all of its ranks, and that no other of theirs has. */
@@ -61,7 +61,7 @@ public interface CollContext extends CollQuery {
      */
     void onChoice(BiConsumer<String, String> listener);
 
-    /** Adds a guard of the communicator's sends. */
+    /** Registers an observer of the buffers of the communicator's non-blocking and persistent calls. */
     void guardSends(SendGuard guard);
 
     /**

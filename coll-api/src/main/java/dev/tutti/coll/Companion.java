@@ -15,16 +15,19 @@ public interface Companion {
         void send(int jobRank, byte[] message);
     }
 
-    /** Takes a message. */
+    /** Called with each message from this component's companion on a rank of the job. */
     default void received(int jobRank, byte[] message) {}
 
-    /** Hears that a rank has left the job or died, after its last message. */
+    /** Called when a rank has left the job or died, after its last message. */
     default void gone(int jobRank) {}
 
     /** Called about four times a second, also while the program computes or waits. */
     default void tick() {}
 
-    /** Hears that this rank will make no more calls, because it closes its job or the job is aborted. It may still send. */
+    /**
+     * Called when this rank will make no more calls, because it closes its job or the job is aborted. It may still
+     * send.
+     */
     default void leaving() {}
 
     /** Returns whether the rank may now leave. Until then messages and ticks go on; in an aborted job, only briefly. */

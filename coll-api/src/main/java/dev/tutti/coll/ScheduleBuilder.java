@@ -15,7 +15,7 @@ final class ScheduleBuilder implements Schedule.Builder {
     private final Shape shape;
     private final long inputBytes;
     private final long outputBytes;
-    private final List<Draft> drafts = new ArrayList<>();
+    private final List<OpenStep> openSteps = new ArrayList<>();
     private long scratchBytes;
 
     ScheduleBuilder(Shape shape) {
@@ -34,9 +34,9 @@ final class ScheduleBuilder implements Schedule.Builder {
         if (shape.stagesOutput()) {
             copy(shape.output(), new Region(Buffer.OUTPUT, 0, shape.output().length()));
         }
-        List<Step> steps = new ArrayList<>(drafts.size());
-        for (Draft draft : drafts) {
-            draft.addTo(steps);
+        List<Step> steps = new ArrayList<>(openSteps.size());
+        for (OpenStep openStep : openSteps) {
+            openStep.addTo(steps);
         }
         return new Schedule(steps, scratchBytes);
     }
@@ -54,7 +54,7 @@ final class ScheduleBuilder implements Schedule.Builder {
         if (!source.equals(target)) {
             checkOperand(source, target);
             if (target.length() > 0) {
-                drafts.add(new Local(new Step.Copy(source, target)));
+                openSteps.add(new Local(new Step.Copy(source, target)));
             }
         }
     }
@@ -65,14 +65,14 @@ final class ScheduleBuilder implements Schedule.Builder {
         checkOperand(right, target);
         checkWholeUnits(target);
         if (target.length() > 0) {
-            drafts.add(new Local(new Step.Reduce(left, right, target)));
+            openSteps.add(new Local(new Step.Reduce(left, right, target)));
         }
     }
 
     @Override
     public Schedule.Messages round() {
         Stage round = new Stage();
-        drafts.add(round);
+        openSteps.add(round);
         return round;
     }
 
@@ -80,7 +80,7 @@ final class ScheduleBuilder implements Schedule.Builder {
     public Schedule.Stages pipeline(long segmentSize) {
         Shape.requireAtLeast(0, segmentSize, "segment size");
         Loop loop = new Loop(segmentSize == 0 ? 0 : Math.max(1, segmentSize / shape.unit()) * shape.unit());
-        drafts.add(loop);
+        openSteps.add(loop);
         return loop;
     }
 
@@ -119,7 +119,8 @@ final class ScheduleBuilder implements Schedule.Builder {
         }
     }
 
-    private boolean exists(int peer) {
+    /** Throws for a peer out of range, and returns false for the null rank, whose messages are dropped. */
+    private boolean checkPeer(int peer) {
         if (peer != Communicator.NULL_RANK && (peer < 0 || peer >= shape.size() + shape.remoteSize())) {
             throw refusal("there is no peer " + peer);
         }
@@ -130,25 +131,25 @@ final class ScheduleBuilder implements Schedule.Builder {
         return new IllegalArgumentException("The schedule is wrong: " + reason + " (" + shape + ").");
     }
 
-    /** A step that may still be growing. */
-    interface Draft {
+    /** A step to which the algorithm may still add messages. */
+    interface OpenStep {
         void addTo(List<Step> steps);
     }
 
-    private record Local(Step step) implements Draft {
+    private record Local(Step step) implements OpenStep {
         @Override
         public void addTo(List<Step> steps) {
             steps.add(step);
         }
     }
 
-    final class Stage implements Schedule.Messages, Draft {
+    final class Stage implements Schedule.Messages, OpenStep {
         private final List<Send> sends = new ArrayList<>();
         private final List<Receive> receives = new ArrayList<>();
 
         @Override
         public Schedule.Messages send(Region source, int peer) {
-            if (exists(peer)) {
+            if (checkPeer(peer)) {
                 checkInside(source);
                 sends.add(new Send(source, peer));
             }
@@ -157,7 +158,7 @@ final class ScheduleBuilder implements Schedule.Builder {
 
         @Override
         public Schedule.Messages receive(Region target, int peer) {
-            if (exists(peer)) {
+            if (checkPeer(peer)) {
                 checkTarget(target);
                 receives.add(new Receive.Plain(target, peer));
             }
@@ -166,7 +167,7 @@ final class ScheduleBuilder implements Schedule.Builder {
 
         @Override
         public Schedule.Messages receiveReduce(Region own, Region target, int peer, Side incoming) {
-            if (exists(peer)) {
+            if (checkPeer(peer)) {
                 checkOperand(own, target);
                 checkWholeUnits(target);
                 receives.add(new Receive.Reducing(own, target, peer, incoming));
@@ -190,7 +191,7 @@ final class ScheduleBuilder implements Schedule.Builder {
         }
     }
 
-    final class Loop implements Schedule.Stages, Draft {
+    final class Loop implements Schedule.Stages, OpenStep {
         private final long segmentSize;
         private final List<Stage> stages = new ArrayList<>();
 

@@ -8,9 +8,9 @@ import dev.tutti.Data;
  * returns what to run when the program learns that the call has ended well. If that throws, so does the request.
  */
 public interface SendGuard {
-    /** Sees a point-to-point send, other than a buffered one. */
+    /** Called as a point-to-point send starts, other than a buffered one. */
     Runnable starting(Data data, int destination, int tag);
 
-    /** Sees a collective, whose arguments have been checked. */
+    /** Called as a collective starts, after its arguments have been checked. */
     Runnable starting(Collective call);
 }

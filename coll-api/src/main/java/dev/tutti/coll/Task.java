@@ -18,7 +18,10 @@ public interface Task {
         return "direct";
     }
 
-    /** Ends the sentence "Rank 3 has waited for ...", if it knows better than its channel does. */
+    /**
+     * Returns what the task waits for, as the end of the sentence "Rank 3 has waited for ..."; empty to let its channel
+     * say.
+     */
     default Optional<String> awaited() {
         return Optional.empty();
     }

@@ -3,8 +3,9 @@ package dev.tutti.coll;
 import dev.tutti.Collective;
 
 /**
- * Does for a task that waits on memory what a {@link Channel} does for the rest: it keeps the wait from being blind.
- * Tasks are tested once more after the transports are told that the rank will sleep, so no wake-up is lost.
+ * Connects a task that polls memory, instead of using a {@link Channel}, to the runtime. Through it the task reports
+ * progress and whom it waits for, learns of dead ranks, and compares its call with other ranks' calls. Tasks are tested
+ * once more after the transports are told that the rank will sleep, so no wake-up is lost.
  */
 public interface Watch {
     /** Notes that the task has got further, so that the rank does not sleep yet. */
@@ -24,13 +25,16 @@ public interface Watch {
         return false;
     }
 
-    /** Throws the failure of a rank that is gone. */
+    /** Throws the failure of a rank if it is gone, and otherwise does nothing. */
     void failFor(int rank);
 
-    /** Returns a word for what all ranks of a call must have alike: its kind, op, root, size and primitives. */
+    /**
+     * Returns a call's signature: one word for what all ranks must have alike, which is its kind, op, root, size and
+     * primitives.
+     */
     long signature(Collective call);
 
-    /** Returns a hash of calls with one more added. It is equal on ranks whose signatures agree. */
+    /** Adds a signature to a running hash of calls. The result is equal on ranks whose signatures agree. */
     long fold(long hash, long signature);
 
     /**

@@ -16,16 +16,16 @@ public final class Conformance {
     static final long SEED = 1;
     static final Duration PATIENCE = Duration.ofSeconds(20);
 
-    private final JobSetup bench;
+    private final JobSetup setup;
 
-    private Conformance(JobSetup bench) {
-        this.bench = bench;
+    private Conformance(JobSetup setup) {
+        this.setup = setup;
     }
 
     /** Returns the suite for what a {@link CollComponent} offers, or for an {@link AlgorithmComponent}'s algorithms. */
     public static Conformance of(Component component) {
         if (component instanceof CollComponent || component instanceof AlgorithmComponent) {
-            return new Conformance(ofStack().bench.with(component));
+            return new Conformance(ofStack().setup.with(component));
         }
         throw new IllegalArgumentException(component.name() + " is neither a CollComponent nor an AlgorithmComponent.");
     }
@@ -37,27 +37,27 @@ public final class Conformance {
 
     /** Sets a parameter of every job. */
     public Conformance set(String name, String value) {
-        return new Conformance(bench.set(name, value));
+        return new Conformance(setup.set(name, value));
     }
 
     /** Sets the seed from which all cases follow. */
     public Conformance seed(long seed) {
-        return new Conformance(new JobSetup(bench.components(), bench.parameters(), seed, bench.patience()));
+        return new Conformance(new JobSetup(setup.components(), setup.parameters(), seed, setup.patience()));
     }
 
     /** Sets how long a job may go without finishing a call on any rank, before it counts as hung. */
     public Conformance patience(Duration patience) {
-        return new Conformance(new JobSetup(bench.components(), bench.parameters(), bench.seed(), patience));
+        return new Conformance(new JobSetup(setup.components(), setup.parameters(), setup.seed(), patience));
     }
 
     /** Returns the tests, for a {@code @TestFactory}: one for each collective, and one with many calls in flight. */
     public List<DynamicTest> tests() {
-        if (bench.components().isEmpty()) {
-            return Suite.ofStack(bench);
+        if (setup.components().isEmpty()) {
+            return Suite.ofStack(setup);
         }
-        return bench.components().getFirst() instanceof CollComponent component
-                ? Suite.of(component, bench)
-                : Suite.of((AlgorithmComponent) bench.components().getFirst(), bench);
+        return setup.components().getFirst() instanceof CollComponent component
+                ? Suite.of(component, setup)
+                : Suite.of((AlgorithmComponent) setup.components().getFirst(), setup);
     }
 
     /**
@@ -67,6 +67,6 @@ public final class Conformance {
      * @throws AssertionError with the smallest failing case
      */
     public void sample(Kind kind, int ranks, int cases) {
-        Suite.sample(bench, kind, ranks, cases);
+        Suite.sample(setup, kind, ranks, cases);
     }
 }

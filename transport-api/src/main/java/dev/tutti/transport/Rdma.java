@@ -19,7 +19,7 @@ public interface Rdma {
     /** The largest value that a signal carries. */
     int MAX_SIGNAL = 255;
 
-    /** Hears how an operation ended. It may start operations and close registrations, but must not poll or throw. */
+    /** Is told how an operation ended. It may start operations and close registrations, but must not poll or throw. */
     interface Completion {
         /** The bytes are in place. {@code fetched} is the word's old value for an atomic operation, and else 0. */
         void completed(long fetched);
@@ -28,7 +28,7 @@ public interface Rdma {
         void failed(int peer, String status);
     }
 
-    /** Hears of {@linkplain #writeAndSignal signals}, under the same rules as a {@link Completion}. */
+    /** Is told of {@linkplain #writeAndSignal signals}, under the same rules as a {@link Completion}. */
     @FunctionalInterface
     interface Listener {
         /** A write of so many bytes by that rank of the job is in place. */
@@ -43,7 +43,7 @@ public interface Rdma {
         /** Returns what a peer needs in order to read and write all of it. */
         Key key();
 
-        /** Says who hears of the signals that come with writes to this memory. */
+        /** Sets the listener for the signals that come with writes to this memory. */
         void listen(Listener listener);
 
         /** Ends access by peers. This rank's operations on it that are still under way may fail. */

@@ -18,14 +18,15 @@ public interface SharedMemory {
     Region map(byte[] token) throws IOException;
 
     /**
-     * Wakes a rank of the job if it sleeps. Call it after a {@linkplain Words#setVolatile volatile} store that the rank may be waiting for; it costs
-     * one load of a cached word otherwise.
+     * Wakes a rank of the job if it sleeps. Call it after a {@linkplain Words#setVolatile volatile} store that the rank
+     * may be waiting for. If the rank is awake, it costs one load of a cached word.
      */
     void wake(int rank);
 
     /**
-     * Readies bytes that only this rank has read, for their writer to fill again. Their contents are lost, so it must
-     * come before the store that frees them. On some processors it doubles the rate.
+     * Lets a reader give the cache lines of some bytes back to their writer, by storing into them. On some processors
+     * that doubles the rate. The contents are lost, so no other rank may read them, and the call must come before the
+     * store that frees them.
      */
     default void handBack(Words memory, int offset, int length) {}
 

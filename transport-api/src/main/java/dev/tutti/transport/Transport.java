@@ -5,7 +5,10 @@ import java.util.Set;
 
 /** One rank's open transport. */
 public interface Transport extends AutoCloseable {
-    /** Returns what a peer needs in order to reach this rank. It travels over the authenticated rendezvous. */
+    /**
+     * Returns what a peer needs in order to reach this rank. It travels only over connections that have proved the
+     * job's secret.
+     */
     byte[] address();
 
     /** Returns whether this transport can reach the peer with that {@link #address}. Asked once for each peer. */

@@ -6,10 +6,10 @@ import dev.tutti.coll.Options;
 /**
  * An algorithm that can run some shape, and the settings to run it with.
  *
- * @param usersChoice whether the user had a say in it
+ * @param usersChoice whether a parameter or rule of the user's affected it
  */
 public record Decision(Algorithm algorithm, Options options, boolean usersChoice) {
-    /** Makes one in which the user had no say. */
+    /** Makes one that the user's parameters and rules did not affect. */
     public Decision(Algorithm algorithm, Options options) {
         this(algorithm, options, false);
     }

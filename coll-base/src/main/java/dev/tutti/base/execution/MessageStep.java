@@ -7,7 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A pipeline, or a round as a pipeline of one endless segment, with the receives that may need staging marked. */
+/**
+ * The messages of one step of a schedule, as arrays that {@link ScheduleTask} can run without allocating. A single
+ * round is treated as a pipeline with one unlimited segment. A receive that would overwrite bytes that are still being
+ * sent gets room in scratch, where it is <em>staged</em> until the send has ended.
+ */
 final class MessageStep {
     static final long NEVER_STAGED = -1;
     private static final int STAGING_ALIGNMENT = 16;

@@ -4,7 +4,7 @@ import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Step;
 import java.util.List;
 
-/** A schedule in the form that runs fastest. */
+/** A schedule, compiled for {@link ScheduleTask}. */
 final class Plan {
     /** Each is a {@link Step.Copy}, a {@link Step.Reduce} or an {@link MessageStep}. */
     final Object[] actions;
@@ -35,8 +35,8 @@ final class Plan {
             } else {
                 actions[index] = step;
             }
-            if (actions[index] instanceof MessageStep exchange) {
-                end = Math.max(end, exchange.stagingEnd);
+            if (actions[index] instanceof MessageStep messages) {
+                end = Math.max(end, messages.stagingEnd);
             }
         }
         scratchAndStagingBytes = end;

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a plan over a channel. Running allocates nothing, and a closed task serves a later call. */
 final class ScheduleTask implements Task {
-    private static final int MOST_SPARES = 16;
+    private static final int MOST_POOLED = 16;
     private static final Data NOTHING = Data.empty();
 
-    private final ArrayDeque<ScheduleTask> spares;
+    private final ArrayDeque<ScheduleTask> pool;
     private @Nullable Plan plan;
     private @Nullable Channel channel;
     private @Nullable Op op;
@@ -33,8 +33,8 @@ final class ScheduleTask implements Task {
     private boolean posted;
     private boolean staged;
 
-    ScheduleTask(ArrayDeque<ScheduleTask> spares) {
-        this.spares = spares;
+    ScheduleTask(ArrayDeque<ScheduleTask> pool) {
+        this.pool = pool;
     }
 
     void bind(Plan plan, Channel channel, Data input, Data output, @Nullable Op op, Datatype type) {
@@ -67,8 +67,8 @@ final class ScheduleTask implements Task {
     public boolean test() {
         Object[] actions = Objects.requireNonNull(plan).actions;
         for (; next < actions.length; next++) {
-            if (actions[next] instanceof MessageStep exchange) {
-                if (!advance(exchange, Objects.requireNonNull(channel))) {
+            if (actions[next] instanceof MessageStep messages) {
+                if (!advance(messages, Objects.requireNonNull(channel))) {
                     return false;
                 }
             } else if (actions[next] instanceof Step.Copy copy) {
@@ -94,15 +94,15 @@ final class ScheduleTask implements Task {
         scratch = NOTHING;
         op = null;
         open.close();
-        if (spares.size() < MOST_SPARES) {
-            spares.addLast(this);
+        if (pool.size() < MOST_POOLED) {
+            pool.addLast(this);
         }
     }
 
-    private boolean advance(MessageStep exchange, Channel channel) {
-        for (; round < exchange.rounds; round++) {
+    private boolean advance(MessageStep messages, Channel channel) {
+        for (; round < messages.rounds; round++) {
             if (!posted) {
-                post(exchange, channel);
+                post(messages, channel);
                 posted = true;
             }
             if (!channel.idle()) {
@@ -110,7 +110,7 @@ final class ScheduleTask implements Task {
             }
             posted = false;
             if (staged) {
-                unstage(exchange);
+                unstage(messages);
             }
         }
         round = 0;
@@ -118,23 +118,23 @@ final class ScheduleTask implements Task {
     }
 
     @NotInlined
-    private void post(MessageStep exchange, Channel channel) {
-        for (Transfer send : exchange.sends) {
-            long from = exchange.progress(send, round);
+    private void post(MessageStep messages, Channel channel) {
+        for (Transfer send : messages.sends) {
+            long from = messages.progress(send, round);
             if (from >= 0) {
                 channel.send(
-                        data(send.region()), send.region().offset() + from, exchange.length(send, from), send.peer());
+                        data(send.region()), send.region().offset() + from, messages.length(send, from), send.peer());
             }
         }
         // Short sends have ended by now, and then their bytes may be overwritten at once.
-        staged = exchange.overwrites && !channel.idle();
+        staged = messages.overwrites && !channel.idle();
         if (staged) {
             borrowScratch();
         }
-        for (Transfer receive : exchange.receives) {
-            long from = exchange.progress(receive, round);
+        for (Transfer receive : messages.receives) {
+            long from = messages.progress(receive, round);
             if (from >= 0) {
-                post(receive, from, exchange.length(receive, from), channel);
+                post(receive, from, messages.length(receive, from), channel);
             }
         }
     }
@@ -162,13 +162,13 @@ final class ScheduleTask implements Task {
     }
 
     @NotInlined
-    private void unstage(MessageStep exchange) {
-        for (Transfer receive : exchange.receives) {
-            long from = exchange.progress(receive, round);
+    private void unstage(MessageStep messages) {
+        for (Transfer receive : messages.receives) {
+            long from = messages.progress(receive, round);
             if (from < 0 || receive.staging() == MessageStep.NEVER_STAGED) {
                 continue;
             }
-            long length = exchange.length(receive, from);
+            long length = messages.length(receive, from);
             Data target = data(receive.region());
             long offset = receive.region().offset() + from;
             Region own = receive.own();

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScheduledModule implements CollModule {
     private final CollContext context;
     private final PlanCache plans;
-    private final ArrayDeque<ScheduleTask> spareTasks = new ArrayDeque<>();
+    private final ArrayDeque<ScheduleTask> taskPool = new ArrayDeque<>();
 
     /** Makes a module that asks for a decision only when a call's plan is not in its cache. */
     public ScheduledModule(CollContext context, Function<Shape, Decision> decide) {
@@ -49,15 +49,15 @@ public final class ScheduledModule implements CollModule {
         int root = rootOf(call);
         Op op = opOf(call, root);
         Datatype type = (root == Intercommunicator.ROOT ? output : input).type();
-        ScheduleTask task = spareTasks.pollLast();
+        ScheduleTask task = taskPool.pollLast();
         if (task == null) {
-            task = new ScheduleTask(spareTasks);
+            task = new ScheduleTask(taskPool);
         }
         task.bind(plan(call, input, output, root, op, type), channel, input, output, op, type);
         return task;
     }
 
-    /** Returns whether the user had a say in the decision for a call within one group. */
+    /** Returns whether a parameter or rule of the user's affected the decision for a call within one group. */
     public boolean isUsersChoice(Collective call) {
         Data input = call.input();
         return plan(call, input, call.output(), rootOf(call), opOf(call, 0), input.type()).usersChoice;
@@ -71,7 +71,7 @@ public final class ScheduledModule implements CollModule {
         return call instanceof Collective.Rooted rooted ? rooted.root() : 0;
     }
 
-    // A rank that stands aside in an intercommunicator's reduce, or is its root, need not give a send buffer.
+    // In an intercommunicator's reduce, the root and the other ranks of its group need not give a send buffer.
     private static @Nullable Op opOf(Collective call, int root) {
         return root != NULL_RANK && call instanceof Collective.Reduction reduction ? reduction.op() : null;
     }

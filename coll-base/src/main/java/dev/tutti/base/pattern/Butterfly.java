@@ -8,37 +8,38 @@ import java.util.function.IntToLongFunction;
 
 /**
  * Halves the data while the distance between partners doubles. Neighbours meet first, so rank order is kept, and the
- * longest messages travel the shortest way. Each seat ends with the part whose number is its own, read backwards:
+ * longest messages travel the shortest way. Each virtual rank ends with the part whose number is its own,
+ * bit-reversed:
  *
  * <pre>
- *   seat             0     1     2     3
+ *   virtual rank     0     1     2     3
  *   distance 1     0 1   2 3   0 1   2 3    the parts that it holds afterwards
  *   distance 2       0     2     1     3
  * </pre>
  *
- * @param offsets where each of the seats' parts begins, and where the last one ends
+ * @param offsets where each virtual rank's part begins, and where the last one ends
  */
 public record Butterfly(Fold fold, IntToLongFunction offsets) {
     /** Returns the one that cuts the buffer of a reduce or allreduce evenly. */
     public static Butterfly even(Shape shape) {
         Fold fold = Fold.of(shape);
-        return new Butterfly(fold, new Split(shape.input(), fold.seats(), shape.unit())::offset);
+        return new Butterfly(fold, new Split(shape.input(), fold.virtualSize(), shape.unit())::offset);
     }
 
-    /** Adds the folding and the halving. A rank that does not rest then holds its part, fully reduced, in {@code work}. */
+    /** Adds the folding and the halving. A rank that is not extra then holds its part, fully reduced, in {@code work}. */
     public void reduceScatter(Shape shape, Schedule.Builder schedule, Region work) {
         Region partial = FoldIn.plan(shape, schedule, work);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             return;
         }
-        int seat = fold.seat();
-        for (int distance = 1; distance < fold.seats(); distance *= 2) {
-            int peer = fold.rankAt(seat ^ distance);
+        int virtualRank = fold.virtualRank();
+        for (int distance = 1; distance < fold.virtualSize(); distance *= 2) {
+            int peer = fold.realRank(virtualRank ^ distance);
             schedule.round()
-                    .send(held(partial, seat ^ distance, distance), peer)
+                    .send(held(partial, virtualRank ^ distance, distance), peer)
                     .receiveReduce(
-                            held(partial, seat, distance),
-                            held(work, seat, distance),
+                            held(partial, virtualRank, distance),
+                            held(work, virtualRank, distance),
                             peer,
                             Side.of(peer, fold.rank()));
             partial = work;
@@ -46,15 +47,15 @@ public record Butterfly(Fold fold, IntToLongFunction offsets) {
         schedule.copy(partial, work);
     }
 
-    /** Returns the parts of a buffer that a seat holds after the round at some distance. */
-    public Region held(Region buffer, int seat, int distance) {
-        int first = mirror(seat % (2 * distance));
+    /** Returns the parts of a buffer that a virtual rank holds after the round at some distance. */
+    public Region held(Region buffer, int virtualRank, int distance) {
+        int first = bitReversed(virtualRank % (2 * distance));
         long from = offsets.applyAsLong(first);
-        return buffer.slice(from, offsets.applyAsLong(first + fold.seats() / (2 * distance)) - from);
+        return buffer.slice(from, offsets.applyAsLong(first + fold.virtualSize() / (2 * distance)) - from);
     }
 
-    /** Returns the part that a seat ends with, which is also the seat that ends with that part. */
-    public int mirror(int seat) {
-        return Integer.rotateLeft(Integer.reverse(seat), Integer.numberOfTrailingZeros(fold.seats()));
+    /** Returns the part that a virtual rank ends with. The mapping is its own inverse. */
+    public int bitReversed(int virtualRank) {
+        return Integer.rotateLeft(Integer.reverse(virtualRank), Integer.numberOfTrailingZeros(fold.virtualSize()));
     }
 }

@@ -5,26 +5,28 @@ import static dev.tutti.Communicator.NULL_RANK;
 import dev.tutti.coll.Shape;
 
 /**
- * Any number of ranks, folded onto a power of two of seats in rank order. The first ranks share a seat in pairs: the
- * even one takes it, and stands in for the odd one, which rests. Six ranks sit as (0 1) (2 3) (4) (5).
+ * Maps any number of ranks onto a power of two of <em>virtual ranks</em>, in rank order, as recursive doubling and
+ * halving need. The first ranks share a virtual rank in pairs. The even one is the <em>proxy</em> and takes part; the
+ * odd one is <em>extra</em>, and only gives its data to the proxy and gets the result back. Six ranks become (0 1) (2
+ * 3) (4) (5).
  */
 public record Fold(int rank, int size) {
     public static Fold of(Shape shape) {
         return new Fold(shape.rank(), shape.size());
     }
 
-    public int seats() {
+    public int virtualSize() {
         return Integer.highestOneBit(size);
     }
 
-    /** Returns the seat that this rank takes or shares. */
-    public int seat() {
+    /** Returns the virtual rank that this rank has, or shares with its partner. */
+    public int virtualRank() {
         return rank < 2 * pairs() ? rank / 2 : rank - pairs();
     }
 
-    /** Returns the rank that takes a seat, the first of those that share it; the size, for the seat after the last. */
-    public int rankAt(int seat) {
-        return seat + Math.min(seat, pairs());
+    /** Returns the rank that acts for a virtual rank. For the one after the last, it returns the group's size. */
+    public int realRank(int virtualRank) {
+        return virtualRank + Math.min(virtualRank, pairs());
     }
 
     /** Returns the other rank of this one's pair, or the null rank. */
@@ -32,15 +34,15 @@ public record Fold(int rank, int size) {
         return rank < 2 * pairs() ? rank ^ 1 : NULL_RANK;
     }
 
-    public boolean rests() {
+    public boolean isExtra() {
         return rank < 2 * pairs() && rank % 2 == 1;
     }
 
-    public boolean standsIn() {
+    public boolean isProxy() {
         return rank < 2 * pairs() && rank % 2 == 0;
     }
 
     private int pairs() {
-        return size - seats();
+        return size - virtualSize();
     }
 }

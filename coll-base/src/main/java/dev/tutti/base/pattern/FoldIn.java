@@ -5,16 +5,16 @@ import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
 
-/** The first phase of a reduction among a power of two of seats: each resting rank hands its input to its partner. */
+/** The first phase of a reduction over a {@link Fold}: each extra rank sends its input to its proxy. */
 public final class FoldIn {
     private FoldIn() {}
 
-    /** Returns where the seat's data then is: in {@code work} if two ranks share it, else still in the input. */
+    /** Returns where this rank's operand then is: in {@code work} on a proxy, and otherwise still in the input. */
     public static Region plan(Shape shape, Schedule.Builder schedule, Region work) {
         Fold fold = Fold.of(shape);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().send(shape.input(), fold.partner());
-        } else if (fold.standsIn()) {
+        } else if (fold.isProxy()) {
             schedule.round().receiveReduce(shape.input(), work, fold.partner(), Side.RIGHT);
             return work;
         }

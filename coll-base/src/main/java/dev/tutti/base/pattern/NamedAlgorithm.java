@@ -6,18 +6,18 @@ import dev.tutti.coll.Shape;
 import java.util.List;
 import java.util.Optional;
 
-/** An algorithm that states its name and needs in its constructor, so that only the plan is left to write. */
+/** An algorithm that states its name and requirements in its constructor, so that only the plan is left to write. */
 public abstract class NamedAlgorithm implements Algorithm {
     private final Kind kind;
     private final String name;
     private final String description;
-    private final List<Requirement> needs;
+    private final List<Requirement> requirements;
 
-    protected NamedAlgorithm(Kind kind, String name, String description, Requirement... needs) {
+    protected NamedAlgorithm(Kind kind, String name, String description, Requirement... requirements) {
         this.kind = kind;
         this.name = name;
         this.description = description;
-        this.needs = List.of(needs);
+        this.requirements = List.of(requirements);
     }
 
     @Override
@@ -37,8 +37,8 @@ public abstract class NamedAlgorithm implements Algorithm {
 
     @Override
     public Optional<String> obstacle(Shape shape) {
-        for (Requirement need : needs) {
-            Optional<String> unmet = need.unmetBy(shape);
+        for (Requirement requirement : requirements) {
+            Optional<String> unmet = requirement.unmetBy(shape);
             if (unmet.isPresent()) {
                 return unmet;
             }

@@ -2,9 +2,9 @@ package dev.tutti.base.pattern;
 
 import java.util.List;
 
-/** The ranks, or their blocks, from one up to, but without, another. */
+/** Consecutive ranks, or their blocks: {@code from} is the first, and {@code to} is one past the last. */
 public record RankRange(int from, int to) {
-    /** Returns so many ranks round a ring from a first one: one run, or two if they pass the last rank. */
+    /** Returns so many ranks round a ring from a first one: one range, or two if they pass the last rank. */
     public static List<RankRange> around(int first, int count, int size) {
         return count <= size - first
                 ? List.of(new RankRange(first, first + count))

@@ -3,7 +3,7 @@ package dev.tutti.base.pattern;
 import dev.tutti.coll.Shape;
 import java.util.Optional;
 
-/** What an algorithm may ask of a call. Each is judged only on what is equal on all ranks. */
+/** A condition that a call must meet for an algorithm to run it. Each rests only on what is equal on all ranks. */
 public enum Requirement {
     COMMUTATIVE_OP,
     POWER_OF_TWO_RANKS,
@@ -11,22 +11,22 @@ public enum Requirement {
     TWO_RANKS,
     /** At least as many elements (bytes, where there is no op) as ranks. */
     ELEMENT_PER_RANK,
-    /** At least as many elements as the largest power of two that the ranks reach. */
-    ELEMENT_PER_SEAT;
+    /** At least as many elements as a {@link Fold} has virtual ranks. */
+    ELEMENT_PER_VIRTUAL_RANK;
 
     /** Returns how a shape falls short, if it does. */
     public Optional<String> unmetBy(Shape shape) {
         int size = shape.size();
         long count = shape.bytes() / shape.unit();
-        int seats = Integer.highestOneBit(size);
+        int virtualSize = Integer.highestOneBit(size);
         return Optional.ofNullable(
                 switch (this) {
                     case COMMUTATIVE_OP -> shape.commutative() ? null : "the op does not commute";
-                    case POWER_OF_TWO_RANKS -> size == seats ? null : "it needs a power of two of ranks, not " + size;
+                    case POWER_OF_TWO_RANKS -> size == virtualSize ? null : "it needs a power of two of ranks, not " + size;
                     case EVEN_RANKS -> size % 2 == 0 ? null : "it needs an even number of ranks, not " + size;
                     case TWO_RANKS -> size == 2 ? null : "it needs exactly 2 ranks, not " + size;
                     case ELEMENT_PER_RANK -> count >= size ? null : tooFew(size, count);
-                    case ELEMENT_PER_SEAT -> count >= seats ? null : tooFew(seats, count);
+                    case ELEMENT_PER_VIRTUAL_RANK -> count >= virtualSize ? null : tooFew(virtualSize, count);
                 });
     }
 

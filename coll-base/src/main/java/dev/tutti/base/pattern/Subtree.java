@@ -22,14 +22,14 @@ public record Subtree(RankRing ring, int root) {
         return Tree.knomialSubtree(ring, root, 2);
     }
 
-    /** Returns its ranks, as one run for each message. */
-    public List<RankRange> runs() {
+    /** Returns its ranks, as one range for each message. */
+    public List<RankRange> ranges() {
         return RankRange.around(ring.rank(), size(), ring.size());
     }
 
-    /** Returns where a run lies in a region that holds the subtree's blocks, this rank's first. */
-    public Region locate(RankRange run, Region blocks) {
+    /** Returns where a range lies in a region that holds the subtree's blocks, this rank's first. */
+    public Region locate(RankRange range, Region blocks) {
         long block = blocks.length() / size();
-        return blocks.slice(Math.floorMod(run.from() - ring.rank(), ring.size()) * block, run.length() * block);
+        return blocks.slice(Math.floorMod(range.from() - ring.rank(), ring.size()) * block, range.length() * block);
     }
 }

@@ -25,20 +25,20 @@ public record Tree(int parent, List<Integer> children) {
     /** A rank's parent is its number with the lowest digit in that base cleared; a subtree is a run of ranks. */
     public static Tree knomial(RankRing ranks, int root, int radix) {
         int me = ranks.distanceFrom(root);
-        long reach = reach(me, ranks.size(), radix);
+        long fullSubtree = fullSubtree(me, ranks.size(), radix);
         List<Integer> children = new ArrayList<>();
-        for (long step = reach / radix; step > 0; step /= radix) {
+        for (long step = fullSubtree / radix; step > 0; step /= radix) {
             for (long child = me + step; child < Math.min(me + step * radix, ranks.size()); child += step) {
                 children.add(ranks.ahead(child - me));
             }
         }
-        return new Tree(me == 0 ? NULL_RANK : ranks.behind(me % (reach * radix)), children);
+        return new Tree(me == 0 ? NULL_RANK : ranks.behind(me % (fullSubtree * radix)), children);
     }
 
     /** Returns the number of ranks in a rank's subtree of the k-nomial tree: itself and those right after it. */
     public static int knomialSubtree(RankRing ranks, int root, int radix) {
         int me = ranks.distanceFrom(root);
-        return (int) Math.min(reach(me, ranks.size(), radix), ranks.size() - me);
+        return (int) Math.min(fullSubtree(me, ranks.size(), radix), ranks.size() - me);
     }
 
     /** On 7 ranks, 0 has the children 1 and 2; 1 has 3 and 4; 2 has 5 and 6. */
@@ -104,11 +104,11 @@ public record Tree(int parent, List<Integer> children) {
     }
 
     /** The size that a rank's subtree has if the ranks do not run out. */
-    private static long reach(int me, int size, int radix) {
-        long reach = 1;
-        while (reach < size && me % (reach * radix) == 0) {
-            reach *= radix;
+    private static long fullSubtree(int me, int size, int radix) {
+        long fullSubtree = 1;
+        while (fullSubtree < size && me % (fullSubtree * radix) == 0) {
+            fullSubtree *= radix;
         }
-        return reach;
+        return fullSubtree;
     }
 }

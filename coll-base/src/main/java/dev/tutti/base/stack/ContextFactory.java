@@ -4,7 +4,7 @@ import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 
-/** The runtime's part in building a stack. */
+/** Makes the context of each module while a stack is built. The runtime implements it. */
 @FunctionalInterface
 public interface ContextFactory {
     /** Returns the context of one module. Layers count from 0 at the bottom, alike on all ranks. */

@@ -24,7 +24,7 @@ public final class Explanation {
     private final Shape shape;
 
     /** The layer that takes the call, and those below it that provide its kind. */
-    private final List<Layer> fromTaker;
+    private final List<Layer> fromChosen;
 
     /** A component that would run a schedule. */
     public record Scheduler(String component, Algorithm algorithm, Options options) {}
@@ -42,13 +42,13 @@ public final class Explanation {
         List<Layer> providers = selection.layers().stream()
                 .filter(layer -> layer.provides(shape.kind()))
                 .toList();
-        int taker = walk(providers, 0, shape);
-        if (taker == providers.size()) {
-            throw new ConfigurationException(selection.nobodyProvides(shape.kind()));
+        int chosen = findChosen(providers, 0, shape);
+        if (chosen == providers.size()) {
+            throw new ConfigurationException(selection.noProviderMessage(shape.kind()));
         }
-        component = providers.get(taker).name();
-        handling = ask(providers.get(taker), shape);
-        fromTaker = providers.subList(taker, providers.size());
+        component = providers.get(chosen).name();
+        handling = ask(providers.get(chosen), shape);
+        fromChosen = providers.subList(chosen, providers.size());
     }
 
     /** Explains a call among ranks of one host. */
@@ -59,7 +59,7 @@ public final class Explanation {
     /** Explains a call among ranks on the given hosts, whose transport advertises the attributes; throws {@link ConfigurationException} if no job could run it. */
     public static Explanation of(
             Configuration configuration, Shape shape, IntFunction<String> hosts, Set<String> attributes) {
-        Selection selection = Selection.of(configuration, new Imagined(shape, hosts, attributes), Set.of());
+        Selection selection = Selection.of(configuration, new HypotheticalGroup(shape, hosts, attributes), Set.of());
         if (selection.problem().isPresent()) {
             throw new ConfigurationException(selection.problem().get());
         }
@@ -68,7 +68,7 @@ public final class Explanation {
 
     /** Returns what a component with those parameters is asked with, for a call among ranks on the given hosts. */
     public static CollQuery query(Shape shape, IntFunction<String> hosts, Parameters parameters) {
-        return new Query(new Imagined(shape, hosts, Set.of()), parameters, 0);
+        return new Query(new HypotheticalGroup(shape, hosts, Set.of()), parameters, 0);
     }
 
     /** Returns the name of the component that carries the call out. */
@@ -83,7 +83,7 @@ public final class Explanation {
 
     /** Returns that component if it runs a schedule, else the next one below it that would. */
     public Optional<Scheduler> scheduler() {
-        for (Layer layer : fromTaker) {
+        for (Layer layer : fromChosen) {
             Handling answer = ask(layer, shape);
             if (answer.algorithm().isPresent()) {
                 return Optional.of(
@@ -99,7 +99,7 @@ public final class Explanation {
     }
 
     /** Reports the layers from one on until one takes the call, and returns that one's place. */
-    private int walk(List<Layer> providers, int from, Shape shape) {
+    private int findChosen(List<Layer> providers, int from, Shape shape) {
         for (int place = from; place < providers.size(); place++) {
             Handling answer = ask(providers.get(place), shape);
             if (providers.get(place).isAccelerator()
@@ -131,7 +131,7 @@ public final class Explanation {
                 .ifPresent(algorithm -> lines.add("  " + ScheduleCost.of(algorithm, shape.withOptions(answer.options()))));
     }
 
-    private record Imagined(Shape shape, IntFunction<String> hosts, Set<String> attributes) implements Membership {
+    private record HypotheticalGroup(Shape shape, IntFunction<String> hosts, Set<String> attributes) implements Membership {
         @Override
         public int rank() {
             return shape.rank();

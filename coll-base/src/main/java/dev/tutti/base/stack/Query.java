@@ -7,7 +7,7 @@ import dev.tutti.mca.Parameters;
 import java.util.Optional;
 import java.util.Set;
 
-/** A communicator as one component sees it. */
+/** What one component is told about a communicator when it is asked for an offer. */
 record Query(Membership membership, Parameters parameters, int verbosity) implements CollQuery {
     @Override
     public int rank() {

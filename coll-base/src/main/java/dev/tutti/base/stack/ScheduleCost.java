@@ -5,7 +5,7 @@ import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Step;
 
-/** The most that any one rank does in a call, figure by figure. */
+/** The cost of a call: for each figure, the maximum over all ranks. */
 public record ScheduleCost(long rounds, long messages, long bytes, long scratchBytes) {
     /** Plans the call for every rank. */
     public static ScheduleCost of(Algorithm algorithm, Shape shape) {

@@ -28,7 +28,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The components' answers for one communicator: first for the ranks to compare, then to build the stack from. */
+/**
+ * The components' offers for one communicator. The ranks first compare their selections, and then build their stacks
+ * from them.
+ */
 public final class Selection {
     private static final String PREFIX = "coll_base";
     private static final int KINDS = Kind.values().length;
@@ -127,7 +130,7 @@ public final class Selection {
             log();
         }
         CollModule[] byKind = new CollModule[KINDS];
-        Arrays.fill(byKind, new Nobody());
+        Arrays.fill(byKind, new NoProvider());
         @Nullable Dispatch[] belowAccelerator = new Dispatch[KINDS];
         List<CollModule> modules = new ArrayList<>();
         try {
@@ -165,7 +168,7 @@ public final class Selection {
     }
 
     /** Says that no module is left to take a kind of call, and how to get one. */
-    String nobodyProvides(Kind kind) {
+    String noProviderMessage(Kind kind) {
         String fallback = membership.remoteSize() > 0 ? "inter" : "basic";
         String start =
                 "No coll component carries out " + kind + " on this communicator, whose stack is " + layers + ". ";
@@ -241,11 +244,11 @@ public final class Selection {
         declines.forEach((name, reason) -> log.info("{} declined: {}", name, reason));
     }
 
-    /** What lies below the lowest module. */
-    private final class Nobody implements CollModule {
+    /** Stands for a kind of call that no module provides, and throws with the fix. */
+    private final class NoProvider implements CollModule {
         @Override
         public Task prepare(Collective call) {
-            throw new ConfigurationException(nobodyProvides(call.kind()));
+            throw new ConfigurationException(noProviderMessage(call.kind()));
         }
     }
 }

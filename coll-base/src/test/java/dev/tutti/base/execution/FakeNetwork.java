@@ -36,7 +36,7 @@ final class FakeNetwork {
                     case "size" -> size;
                     case "remoteSize" -> 0;
                     case "topology" -> Optional.empty();
-                    case "open" -> new Wire(rank);
+                    case "open" -> new FakeChannel(rank);
                     default -> throw new UnsupportedOperationException(method.getName());
                 });
     }
@@ -60,12 +60,12 @@ final class FakeNetwork {
 
     private record Wanted(int peer, long length, Consumer<Sent> take) {}
 
-    private final class Wire implements Channel {
+    private final class FakeChannel implements Channel {
         private final int rank;
         private final List<Wanted> wanted = new ArrayList<>();
         private int sending;
 
-        Wire(int rank) {
+        FakeChannel(int rank) {
             this.rank = rank;
         }
 

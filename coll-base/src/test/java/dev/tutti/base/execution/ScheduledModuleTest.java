@@ -37,7 +37,7 @@ class ScheduledModuleTest {
                 .obstacle(Shape.of(Kind.ALLREDUCE, SIZE, 100).withOp(4, false))
                 .isEmpty();
         for (int variant = 0; variant < 8; variant++) {
-            FakeNetwork wires = new FakeNetwork(SIZE, (variant & 1) != 0);
+            FakeNetwork network = new FakeNetwork(SIZE, (variant & 1) != 0);
             Decision decision = new Decision(algorithm, Options.DEFAULT.withSegmentSize((variant & 2) != 0 ? 9 : 0));
             int[][] inputs = new int[SIZE][23];
             int[][] outputs = (variant & 4) != 0 ? inputs : new int[SIZE][23];
@@ -45,7 +45,7 @@ class ScheduledModuleTest {
             for (int rank = 0; rank < SIZE; rank++) {
                 Data input = Data.of(inputs[rank]);
                 Data output = outputs == inputs ? input : Data.of(outputs[rank]);
-                tasks.add(new ScheduledModule(wires.context(rank), _ -> decision)
+                tasks.add(new ScheduledModule(network.context(rank), _ -> decision)
                         .prepare(Collective.allreduce(input, output, ordered ? JOIN_DIGITS : Op.SUM)));
             }
             for (int start = 0; start < 2; start++) {
@@ -66,10 +66,10 @@ class ScheduledModuleTest {
 
     @Test
     void lengthsThatDifferByWholeSegmentsAreNoticed() {
-        FakeNetwork wires = new FakeNetwork(2, true);
+        FakeNetwork network = new FakeNetwork(2, true);
         Decision pipeline = new Decision(AlgorithmCatalogue.of(Kind.REDUCE).get(2), Options.DEFAULT.withSegmentSize(8));
         List<Task> tasks = IntStream.range(0, 2)
-                .mapToObj(rank -> new ScheduledModule(wires.context(rank), _ -> pipeline)
+                .mapToObj(rank -> new ScheduledModule(network.context(rank), _ -> pipeline)
                         .prepare(Collective.reduce(Data.of(new int[4 + 2 * rank]), Op.SUM, 0)))
                 .toList();
         assertThatThrownBy(() -> FakeNetwork.run(tasks)).hasMessage("8 bytes came, not 0");

@@ -19,7 +19,7 @@ final class CallSite {
                 .orElse("an unknown line");
     }
 
-    // Up to the runtime, they may be a plugin's.
+    // Skips the frames above the runtime's, which may be a plugin's and must not pass for the program's.
     private static Stream<StackFrame> fromRuntime(Stream<StackFrame> frames) {
         return frames.dropWhile(frame -> !frame.getClassName().startsWith("dev.tutti.runtime."));
     }

@@ -10,12 +10,12 @@ enum Role {
     ROOT,
     LEAF,
     /** In the root's group of an intercommunicator, but not the root. */
-    ASIDE;
+    IDLE;
 
     static Role of(Collective.Rooted call, Membership members) {
         if (call.root() == (members.remoteSize() > 0 ? Intercommunicator.ROOT : members.rank())) {
             return ROOT;
         }
-        return call.root() == Communicator.NULL_RANK ? ASIDE : LEAF;
+        return call.root() == Communicator.NULL_RANK ? IDLE : LEAF;
     }
 }

@@ -44,7 +44,7 @@ final class Batch {
     record Entry(Type type, Site site, int lane, long call, long run, long bytes, long start, long end) {}
 
     /** The calls of one kind that were only counted. */
-    private static final class Tally {
+    private static final class Totals {
         long calls;
         long nanos;
         long bytes;
@@ -55,8 +55,8 @@ final class Batch {
     private final Map<Site, Integer> sites = new LinkedHashMap<>();
     private final @Nullable Site[] lastSites = new Site[KINDS.length];
     private final int[] lastIndices = new int[KINDS.length];
-    private final Tally[] tallies =
-            Stream.generate(Tally::new).limit(KINDS.length).toArray(Tally[]::new);
+    private final Totals[] totals =
+            Stream.generate(Totals::new).limit(KINDS.length).toArray(Totals[]::new);
     private long[] words = new long[16 * WORDS];
     private int used;
 
@@ -87,7 +87,7 @@ final class Batch {
     }
 
     boolean isEmpty() {
-        return used == 0 && Stream.of(tallies).allMatch(tally -> tally.calls == 0);
+        return used == 0 && Stream.of(totals).allMatch(total -> total.calls == 0);
     }
 
     boolean isFull() {
@@ -100,26 +100,26 @@ final class Batch {
 
     /** Notes a call that gets no entry of its own. */
     void count(Span span, long end) {
-        Tally tally = tallies[span.site.kind().ordinal()];
-        if (tally.calls++ == 0) {
+        Totals total = totals[span.site.kind().ordinal()];
+        if (total.calls++ == 0) {
             // The entries of one kind share a lane, so they must not overlap.
-            tally.start = Math.max(span.start, tally.end);
+            total.start = Math.max(span.start, total.end);
         }
-        tally.nanos += end - span.start;
-        tally.bytes += span.bytes;
-        tally.end = end;
+        total.nanos += end - span.start;
+        total.bytes += span.bytes;
+        total.end = end;
     }
 
     /** Returns the message, and is empty again. */
     byte[] drain(boolean last) {
         for (Kind kind : KINDS) {
-            Tally tally = tallies[kind.ordinal()];
-            if (tally.calls > 0) {
+            Totals total = totals[kind.ordinal()];
+            if (total.calls > 0) {
                 Site site = new Site(kind, "", 0, "", "");
-                add(Type.COUNTED, site, 0, tally.calls, tally.nanos, tally.bytes, tally.start, tally.end);
-                tally.calls = 0;
-                tally.nanos = 0;
-                tally.bytes = 0;
+                add(Type.COUNTED, site, 0, total.calls, total.nanos, total.bytes, total.start, total.end);
+                total.calls = 0;
+                total.nanos = 0;
+                total.bytes = 0;
             }
         }
         int length = 1 + Integer.BYTES + used * Long.BYTES;

@@ -25,7 +25,7 @@ final class Collector {
     private final long lingerNanos;
     private final IntConsumer written;
 
-    /** The ranks that may have more to say. */
+    /** The ranks that have not sent their last batch. */
     private final BitSet open = new BitSet();
 
     /** The ranks that have reported their calls as their JVMs began to exit. */
@@ -34,7 +34,7 @@ final class Collector {
     /** The ranks that went without a last report. */
     private final BitSet lost = new BitSet();
 
-    private long lastHeard;
+    private long lastReport;
     private long lastMark;
     private String loggedTable = "";
 
@@ -69,7 +69,7 @@ final class Collector {
     }
 
     synchronized void take(int rank, byte[] batch) {
-        lastHeard = System.nanoTime();
+        lastReport = System.nanoTime();
         if (Batch.isLast(batch)) {
             open.clear(rank);
         }
@@ -82,7 +82,7 @@ final class Collector {
         });
     }
 
-    /** Takes the time in the trace. */
+    /** Marks unfinished calls twice a second. The argument is the time in the trace. */
     synchronized void tick(long now) {
         if (now - lastMark >= MARK_NANOS) {
             lastMark = now;
@@ -102,13 +102,14 @@ final class Collector {
         open.clear(rank);
     }
 
-    synchronized boolean hasHeardAll() {
+    synchronized boolean allRanksReported() {
         return running().isEmpty();
     }
 
-    // A rank that waits for rank 0 learns that it has left only once it has, so rank 0 must not wait for ever.
-    synchronized boolean hasHeardEnough() {
-        return open.isEmpty() || System.nanoTime() - lastHeard >= lingerNanos;
+    // Rank 0 must not wait for ever: another rank may be waiting for rank 0, and learns of its leaving only once it has
+    // left.
+    synchronized boolean mayStopWaiting() {
+        return open.isEmpty() || System.nanoTime() - lastReport >= lingerNanos;
     }
 
     synchronized void close() {
@@ -152,7 +153,7 @@ final class Collector {
         if (!lost.isEmpty()) {
             log.warn("The trace may lack the last calls of {}, which died.", name(lost));
         }
-        if (!hasHeardAll()) {
+        if (!allRanksReported()) {
             log.warn("The trace ends before {} left the job. {}", name(running()), whyEarly);
         }
     }

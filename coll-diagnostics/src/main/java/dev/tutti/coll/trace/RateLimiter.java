@@ -1,11 +1,11 @@
 package dev.tutti.coll.trace;
 
 /**
- * Limits the calls that are shown one by one, each of which costs rank 0 time and room on its disk. Time earns the
- * allowance, so a call that takes long, or comes after a pause, is always within it.
+ * A token bucket for the calls that are shown one by one, each of which costs rank 0 time and room on its disk. It
+ * fills with time, so a call that takes long, or comes after a pause, is always shown.
  */
 final class RateLimiter {
-    private static final long SAVED_NANOS = 50_000_000_000L;
+    private static final long BURST_NANOS = 50_000_000_000L;
 
     private final long nanosPerCall;
     private long spentUntil = Long.MIN_VALUE;
@@ -17,7 +17,7 @@ final class RateLimiter {
 
     /** Returns whether a call that ends now may be shown. */
     boolean take(long now) {
-        long next = Math.max(spentUntil, now - SAVED_NANOS) + nanosPerCall;
+        long next = Math.max(spentUntil, now - BURST_NANOS) + nanosPerCall;
         if (next > now) {
             return false;
         }

@@ -3,7 +3,7 @@ package dev.tutti.coll.trace;
 import dev.tutti.Collective.Kind;
 
 /**
- * What many calls have in common.
+ * The labels of a call in the trace. Many calls share one such record, so a batch sends it only once.
  *
  * @param ranks how many take part in each
  */

@@ -2,7 +2,7 @@ package dev.tutti.coll.trace;
 
 import org.jspecify.annotations.Nullable;
 
-/** A call, and its latest run. */
+/** One prepared call, and the timing of its latest run. Only a persistent call has more than one. */
 class Span {
     static final int NOT_RUNNING = -1;
 

@@ -18,7 +18,7 @@ final class TraceModule implements CollModule {
     private final String communicator;
     private final int ranks;
 
-    /** The last of each kind, which the next is nearly always like. */
+    /** The latest site of each kind of call. The next call nearly always has the same one. */
     private final @Nullable Site[] sites = new Site[Kind.values().length];
 
     /** The call that was prepared last: the only one that the modules below can still hand further down. */

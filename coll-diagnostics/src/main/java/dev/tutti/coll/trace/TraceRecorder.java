@@ -20,7 +20,10 @@ final class TraceRecorder implements Companion {
     private static final long LONG_CALL_NANOS = 100_000_000;
     private static final byte[] CREDIT = {};
 
-    /** From the hook's thread to its own rank, as it may not touch the batch; then on to rank 0, behind that batch. */
+    /**
+     * Says that the JVM is exiting. The shutdown hook may not touch the batch, so it mails this to its own rank, which
+     * sends the batch and then passes this on to rank 0.
+     */
     private static final byte[] EXITING = {};
 
     private final int rank;
@@ -28,7 +31,7 @@ final class TraceRecorder implements Companion {
     private final Mail mail;
     private final boolean hasFlightRecorder =
             ModuleLayer.boot().findModule("jdk.jfr").isPresent();
-    private final RateLimiter allowance;
+    private final RateLimiter rateLimiter;
     private final int fullCredit;
     private final AtomicInteger credit;
     private final ExitHook exitHook;
@@ -46,10 +49,10 @@ final class TraceRecorder implements Companion {
     private volatile boolean exitReported;
 
     /** Whether nothing more can reach the file: this rank has closed its job, or rank 0 is gone. */
-    private volatile boolean cutOff;
+    private volatile boolean disconnected;
 
     TraceRecorder(int rank, int size, String file, int rate, Mail mail) {
-        allowance = new RateLimiter(rate);
+        rateLimiter = new RateLimiter(rate);
         this.rank = rank;
         this.file = file;
         this.mail = mail;
@@ -111,7 +114,7 @@ final class TraceRecorder implements Companion {
         }
         if (span.announced) {
             batch.add(failed ? Batch.Type.END_OF_FAILED : Batch.Type.END, span, end);
-        } else if (failed || (!batch.isFull() && allowance.take(end))) {
+        } else if (failed || (!batch.isFull() && rateLimiter.take(end))) {
             batch.add(failed ? Batch.Type.FAILED : Batch.Type.WHOLE, span, end);
         } else {
             batch.count(span, end);
@@ -154,7 +157,7 @@ final class TraceRecorder implements Companion {
         if (collector != null) {
             collector.gone(jobRank);
         } else if (jobRank == 0) {
-            cutOff = true;
+            disconnected = true;
         }
     }
 
@@ -166,7 +169,7 @@ final class TraceRecorder implements Companion {
 
     @Override
     public boolean mayLeave() {
-        return collector == null || collector.hasHeardEnough();
+        return collector == null || collector.mayStopWaiting();
     }
 
     @Override
@@ -174,7 +177,7 @@ final class TraceRecorder implements Companion {
         if (collector != null) {
             collector.close();
         }
-        cutOff = true;
+        disconnected = true;
         exitHook.remove();
     }
 
@@ -194,7 +197,7 @@ final class TraceRecorder implements Companion {
     }
 
     private boolean isAllWritten() {
-        return cutOff || (collector == null ? exitReported && credit.get() == fullCredit : collector.hasHeardAll());
+        return disconnected || (collector == null ? exitReported && credit.get() == fullCredit : collector.allRanksReported());
     }
 
     private void exit() {
@@ -203,7 +206,7 @@ final class TraceRecorder implements Companion {
         }
     }
 
-    /** Tells of the calls that have been running for so long. */
+    /** Records the start of each call that has run for at least so long, so that a hang shows in the trace. */
     private void announce(long nanos) {
         long now = now();
         for (Span span : lanes) {

@@ -60,11 +60,11 @@ class TraceRecorderTest {
 
     @Test
     void theAllowanceCoversABurstAndThenOnlyTheRateButEveryLongCall() {
-        RateLimiter allowance = new RateLimiter(100);
-        assertThat(IntStream.range(0, 9_000).filter(_ -> allowance.take(0))).hasSize(5_000);
-        assertThat(IntStream.rangeClosed(1, 1_000).filter(millis -> allowance.take(millis * 1_000_000L)))
+        RateLimiter rateLimiter = new RateLimiter(100);
+        assertThat(IntStream.range(0, 9_000).filter(_ -> rateLimiter.take(0))).hasSize(5_000);
+        assertThat(IntStream.rangeClosed(1, 1_000).filter(millis -> rateLimiter.take(millis * 1_000_000L)))
                 .hasSize(100);
-        assertThat(allowance.take(1_010_000_000)).isTrue();
+        assertThat(rateLimiter.take(1_010_000_000)).isTrue();
     }
 
     private static List<Batch.Type> types(byte[] batch) {

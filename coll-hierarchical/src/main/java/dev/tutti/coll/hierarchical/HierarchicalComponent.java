@@ -44,23 +44,23 @@ public final class HierarchicalComponent implements CollComponent {
         if (query.remoteSize() > 0) {
             return Offer.decline("this is an intercommunicator");
         }
-        HostGroups placement = HostGroups.of(query);
-        if (placement.hosts() == 1) {
+        HostGroups groups = HostGroups.of(query);
+        if (groups.hosts() == 1) {
             return Offer.decline("all ranks are on one host");
         }
-        if (placement.hosts() == query.size()) {
+        if (groups.hosts() == query.size()) {
             return Offer.decline("no two ranks share a host");
         }
-        return Offer.accelerator(query, PRIORITY, KINDS, context -> new HierarchicalModule(context, placement));
+        return Offer.accelerator(query, PRIORITY, KINDS, context -> new HierarchicalModule(context, groups));
     }
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        HostGroups placement = HostGroups.of(query);
-        if (!shape.commutative() && !placement.isInRankOrder()) {
+        HostGroups groups = HostGroups.of(query);
+        if (!shape.commutative() && !groups.isInRankOrder()) {
             return Handling.handedDown("The op does not commute, and the hosts' ranks are interleaved.");
         }
-        return Handling.direct("It works within each of " + placement.hosts()
+        return Handling.direct("It works within each of " + groups.hosts()
                 + " hosts and between their leaders; each part goes through a stack of its own.");
     }
 }

@@ -17,28 +17,28 @@ import java.util.function.UnaryOperator;
 /** Cuts each call into collectives of the host's ranks and of the leaders. */
 final class HierarchicalModule implements CollModule {
     private final CollContext context;
-    private final HostGroups placement;
+    private final HostGroups groups;
     private final int rank;
-    private final boolean leads;
+    private final boolean isLeader;
     private final Communicator local;
 
-    /** Of the leaders; the other ranks get one of their own, and leave it unused. */
+    /** The communicator of the leaders. Every other rank gets one of its own from the split, and does not use it. */
     private final Communicator leaders;
 
-    HierarchicalModule(CollContext context, HostGroups placement) {
+    HierarchicalModule(CollContext context, HostGroups groups) {
         this.context = context;
-        this.placement = placement;
+        this.groups = groups;
         rank = context.rank();
-        leads = placement.leaderOf(rank) == rank;
-        local = context.subgroup(placement.hostOf(rank), 0);
-        leaders = context.subgroup(leads ? -1 : rank, 0);
+        isLeader = groups.leaderOf(rank) == rank;
+        local = context.subgroup(groups.hostOf(rank), 0);
+        leaders = context.subgroup(isLeader ? -1 : rank, 0);
     }
 
     @Override
     public Task prepare(Collective call) {
         boolean outOfOrder = call instanceof Collective.Reduction reduction
                 && !reduction.op().isCommutative()
-                && !placement.isInRankOrder();
+                && !groups.isInRankOrder();
         if (outOfOrder) {
             return context.below().prepare(call);
         }
@@ -58,7 +58,7 @@ final class HierarchicalModule implements CollModule {
             case Collective.Bcast call -> bcast(call, phases);
             case Collective.Reduce call -> reduce(call, scratchLike, phases);
             case Collective.Allreduce call -> {
-                Data sum = leads ? operand(call.send(), call.receive(), scratchLike) : call.receive();
+                Data sum = isLeader ? operand(call.send(), call.receive(), scratchLike) : call.receive();
                 phases.add(new Phase(local, Collective.reduce(call.send(), sum, call.op(), 0)));
                 amongLeaders(Collective.allreduce(sum, call.receive(), call.op()), phases);
                 phases.add(new Phase(local, Collective.bcast(call.receive(), 0)));
@@ -74,22 +74,22 @@ final class HierarchicalModule implements CollModule {
 
     // The network comes first, unless the root's host has to spread the data to bring it to its leader.
     private void bcast(Collective.Bcast call, List<Phase> phases) {
-        boolean withRoot = placement.hostOf(rank) == placement.hostOf(call.root());
+        boolean withRoot = groups.hostOf(rank) == groups.hostOf(call.root());
         Phase within =
-                new Phase(local, Collective.bcast(call.data(), withRoot ? placement.localRankOf(call.root()) : 0));
-        amongLeaders(Collective.bcast(call.data(), placement.hostOf(call.root())), phases);
-        phases.add(withRoot && placement.leaderOf(rank) != call.root() ? 0 : phases.size(), within);
+                new Phase(local, Collective.bcast(call.data(), withRoot ? groups.localRankOf(call.root()) : 0));
+        amongLeaders(Collective.bcast(call.data(), groups.hostOf(call.root())), phases);
+        phases.add(withRoot && groups.leaderOf(rank) != call.root() ? 0 : phases.size(), within);
     }
 
     // Leaders other than the root keep their partial results in scratch: a send buffer is never written.
     private void reduce(Collective.Reduce call, UnaryOperator<Data> scratchLike, List<Phase> phases) {
         int root = call.root();
-        Data result = rank == root ? call.output() : leads ? scratchLike.apply(call.send()) : Data.empty();
-        Data sum = rank == root && leads ? operand(call.send(), result, scratchLike) : result;
-        phases.add(new Phase(local, Collective.reduce(call.send(), leads ? sum : null, call.op(), 0)));
-        amongLeaders(Collective.reduce(sum, result, call.op(), placement.hostOf(root)), phases);
-        if (placement.hostOf(rank) == placement.hostOf(root) && placement.leaderOf(root) != root) {
-            phases.add(new Phase(local, handOver(sum, placement.localRankOf(root))));
+        Data result = rank == root ? call.output() : isLeader ? scratchLike.apply(call.send()) : Data.empty();
+        Data sum = rank == root && isLeader ? operand(call.send(), result, scratchLike) : result;
+        phases.add(new Phase(local, Collective.reduce(call.send(), isLeader ? sum : null, call.op(), 0)));
+        amongLeaders(Collective.reduce(sum, result, call.op(), groups.hostOf(root)), phases);
+        if (groups.hostOf(rank) == groups.hostOf(root) && groups.leaderOf(root) != root) {
+            phases.add(new Phase(local, sendFromLeader(sum, groups.localRankOf(root))));
         }
     }
 
@@ -99,8 +99,8 @@ final class HierarchicalModule implements CollModule {
     }
 
     /** Returns a scatter from the leader in which only one rank's block is not empty. */
-    private Collective handOver(Data sum, int receiver) {
-        if (!leads) {
+    private Collective sendFromLeader(Data sum, int receiver) {
+        if (!isLeader) {
             return Collective.scatterv(sum, 0);
         }
         Data[] blocks = new Data[local.size()];
@@ -109,7 +109,7 @@ final class HierarchicalModule implements CollModule {
     }
 
     private void amongLeaders(Collective call, List<Phase> phases) {
-        if (leads) {
+        if (isLeader) {
             phases.add(new Phase(leaders, call));
         }
     }

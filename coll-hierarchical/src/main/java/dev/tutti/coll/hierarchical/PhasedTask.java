@@ -6,7 +6,7 @@ import dev.tutti.coll.Task;
 import java.util.List;
 
 /**
- * Runs phases one after another, without blocking. They are prepared at once as persistent calls: with many chains under
+ * Runs phases one after another, without blocking. They are prepared at once as persistent calls: with many such tasks under
  * way, ranks come to their phases in different orders, which only persistent calls allow.
  */
 final class PhasedTask implements Task {

@@ -25,12 +25,13 @@ final class PeerSlots implements Rdma.Completion {
     private final Rdma.Registration own;
     private final RdmaLayout layout;
     private final int self;
-    private final Receipts receipts = new Receipts();
-    private Rdma.@Nullable Key theirs;
+    private final CreditCompletion creditCompletion = new CreditCompletion();
+    private Rdma.@Nullable Key remoteKey;
 
-    // Counts of slots: going out, and coming in.
+    // Running counts of slots. Outgoing: writes posted, writes completed, and slots that the peer has read. Incoming:
+    // slots that the peer has filled, those read here, and those reported back as read.
     private long written;
-    private long placed;
+    private long completed;
     private long freed;
     private long filled;
     private long read;
@@ -48,7 +49,7 @@ final class PeerSlots implements Rdma.Completion {
     }
 
     void connect(Rdma.Key key) {
-        theirs = key;
+        remoteKey = key;
     }
 
     void signalled(int value) {
@@ -74,7 +75,7 @@ final class PeerSlots implements Rdma.Completion {
 
     /** Returns whether all that was written is in place. */
     boolean isFlushed() {
-        return placed == written;
+        return completed == written;
     }
 
     boolean canRead() {
@@ -90,10 +91,12 @@ final class PeerSlots implements Rdma.Completion {
         read++;
     }
 
-    /** Tells the peer of slots that were read, if no write has done so for half of them. */
-    void report() {
+    /**
+     * Tells the peer how many slots were read, once half of them have been read without a write that carried the count.
+     */
+    void returnCredits() {
         if (read - reported >= RdmaLayout.SLOTS / 2) {
-            signal(0, 0, 0, 0, receipts);
+            signal(0, 0, 0, 0, creditCompletion);
         }
     }
 
@@ -105,7 +108,7 @@ final class PeerSlots implements Rdma.Completion {
 
     @Override
     public void completed(long fetched) {
-        placed++;
+        completed++;
     }
 
     @Override
@@ -116,15 +119,18 @@ final class PeerSlots implements Rdma.Completion {
     }
 
     private void signal(long from, long to, int length, int fills, Rdma.Completion completion) {
-        if (theirs == null) {
+        if (remoteKey == null) {
             throw new IllegalStateException("Rank " + rank + " has not sent its key yet.");
         }
         reported = read;
-        rdma.writeAndSignal(jobRank, own, from, theirs, to, length, fills | ((int) read & COUNT), completion);
+        rdma.writeAndSignal(jobRank, own, from, remoteKey, to, length, fills | ((int) read & COUNT), completion);
     }
 
-    /** A report fails when its peer has finished and left, which must not fail a call that needs that peer no more. */
-    private final class Receipts implements Rdma.Completion {
+    /**
+     * A return of credits fails when its peer has finished and left. That must not fail a call which no longer needs
+     * that peer.
+     */
+    private final class CreditCompletion implements Rdma.Completion {
         private boolean failedBefore;
 
         @Override
@@ -132,7 +138,7 @@ final class PeerSlots implements Rdma.Completion {
             failedBefore = false;
         }
 
-        /** A peer that is still there waits for it, and a count can be told twice. */
+        /** Retries once, because a peer that is still there waits for the count, and getting it twice does no harm. */
         @Override
         public void failed(int peer, String status) {
             if (!failedBefore && own.memory().scope().isAlive()) {

@@ -18,7 +18,7 @@ record RdmaLayout(int ranks, int slotBytes) {
     static final int CALL = 0;
     static final int SIGNATURE = 8;
     static final int LENGTH = 16;
-    static final int CUT = 24;
+    static final int PIECE_LENGTH = 24;
     static final int PIECE = 32;
 
     static RdmaLayout of(CollQuery query) {

@@ -11,15 +11,16 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs calls one after another, in the order in which they were prepared. Persistent calls may be started in a different
- * order on each rank, and so run the same algorithms, for the same bits, as messages. Memory is registered by the first call that needs it.
+ * Runs calls one after another, in the order in which they were prepared. Persistent calls may be started in a
+ * different order on each rank, so they go by messages instead. They use the same algorithms, and so give the same
+ * bits. The first call that needs the slots sets them up.
  */
 final class RdmaModule implements CollModule {
     private final CollContext context;
     private final CollModule below;
     private final ScheduledModule schedules;
     private final RdmaLayout layout;
-    private final Queue<Turn> turns = new ArrayDeque<>();
+    private final Queue<OrderedTask> queue = new ArrayDeque<>();
     private @Nullable RdmaSlots slots;
     private long calls;
     private boolean abandoned;
@@ -48,9 +49,9 @@ final class RdmaModule implements CollModule {
             slots = new RdmaSlots(context, layout, call);
         }
         SlotChannel channel = new SlotChannel(context, slots, call, calls, piece);
-        Turn turn = new Turn(slots, channel, schedules.prepare(call, channel));
-        turns.add(turn);
-        return turn;
+        OrderedTask task = new OrderedTask(slots, channel, schedules.prepare(call, channel));
+        queue.add(task);
+        return task;
     }
 
     @Override
@@ -68,22 +69,22 @@ final class RdmaModule implements CollModule {
     }
 
     /** A call that waits for those before it, and ends only when its writes are in place. */
-    private final class Turn implements Task {
-        private final RdmaSlots opening;
+    private final class OrderedTask implements Task {
+        private final RdmaSlots memory;
         private final SlotChannel channel;
         private final Task schedule;
         private boolean running;
-        private boolean over;
+        private boolean ended;
 
-        Turn(RdmaSlots opening, SlotChannel channel, Task schedule) {
-            this.opening = opening;
+        OrderedTask(RdmaSlots memory, SlotChannel channel, Task schedule) {
+            this.memory = memory;
             this.channel = channel;
             this.schedule = schedule;
         }
 
         @Override
         public void start() {
-            if (over) {
+            if (ended) {
                 throw new IllegalStateException("Only the task of a persistent call can be started again.");
             }
             test();
@@ -96,23 +97,23 @@ final class RdmaModule implements CollModule {
 
         @Override
         public boolean test() {
-            if (!running && turns.peek() == this && opening.testSetup()) {
+            if (!running && queue.peek() == this && memory.testSetup()) {
                 running = true;
                 schedule.start();
             }
-            if (running && !over && schedule.test() && channel.isFlushed()) {
-                over = true;
-                turns.remove();
+            if (running && !ended && schedule.test() && channel.isFlushed()) {
+                ended = true;
+                queue.remove();
                 context.watch().progressed();
             }
-            return over;
+            return ended;
         }
 
         @Override
         public void close() {
-            if (!over) {
+            if (!ended) {
                 abandoned = true;
-                turns.remove(this);
+                queue.remove(this);
             }
             schedule.close();
         }

@@ -21,12 +21,12 @@ final class RdmaSlots implements AllOrNone.Resource {
 
     final RdmaLayout layout;
 
-    /** The ranks that may have filled a slot which nobody has looked at. */
-    final BitSet unseen = new BitSet();
+    /** The ranks that may have filled a slot whose header has not been checked yet. */
+    final BitSet unchecked = new BitSet();
 
     private final CollContext context;
     private final Rdma rdma;
-    private final PeerSlots[] links;
+    private final PeerSlots[] peers;
     private final AllOrNone setup;
     private Rdma.@Nullable Registration registration;
     private boolean setupOver;
@@ -37,7 +37,7 @@ final class RdmaSlots implements AllOrNone.Resource {
         this.context = context;
         this.layout = layout;
         rdma = context.service(Rdma.class).orElseThrow();
-        links = new PeerSlots[context.size()];
+        peers = new PeerSlots[context.size()];
         setup = new AllOrNone(context, call, this);
     }
 
@@ -59,15 +59,15 @@ final class RdmaSlots implements AllOrNone.Resource {
         return usable;
     }
 
-    PeerSlots link(int rank) {
-        return links[rank];
+    PeerSlots peerSlots(int rank) {
+        return peers[rank];
     }
 
     MemorySegment memory() {
         return Objects.requireNonNull(registration).memory();
     }
 
-    /** Has the completion told once the transport has reported all that happened before now. */
+    /** Calls the completion after all signals that have arrived so far, by an empty write to this rank itself. */
     void afterEarlierSignals(Rdma.Completion completion) {
         Rdma.Registration own = Objects.requireNonNull(registration);
         rdma.write(context.jobRank(context.rank()), own, 0, own.key(), 0, 0, completion);
@@ -77,11 +77,11 @@ final class RdmaSlots implements AllOrNone.Resource {
      * After a failed call, peers may still write here, and a refused write would fail other communicators' writes too.
      * The memory is then left for the transport to free.
      */
-    void close(boolean quiet) {
+    void close(boolean clean) {
         if (!setupOver) {
             setup.close();
         }
-        if (registration != null && quiet) {
+        if (registration != null && clean) {
             registration.close();
         }
     }
@@ -95,15 +95,15 @@ final class RdmaSlots implements AllOrNone.Resource {
             Rdma.Registration memory = rdma.allocate(layout.bytes());
             registration = memory;
             Map<Integer, PeerSlots> byJobRank = new HashMap<>();
-            for (int rank = 0; rank < links.length; rank++) {
-                links[rank] = new PeerSlots(rank, context.jobRank(rank), context.rank(), rdma, memory, layout);
-                byJobRank.put(context.jobRank(rank), links[rank]);
+            for (int rank = 0; rank < peers.length; rank++) {
+                peers[rank] = new PeerSlots(rank, context.jobRank(rank), context.rank(), rdma, memory, layout);
+                byJobRank.put(context.jobRank(rank), peers[rank]);
             }
             memory.listen((peer, value, _) -> {
-                PeerSlots link = byJobRank.get(peer);
-                if (link != null) {
-                    link.signalled(value);
-                    unseen.set(link.rank);
+                PeerSlots peerSlots = byJobRank.get(peer);
+                if (peerSlots != null) {
+                    peerSlots.signalled(value);
+                    unchecked.set(peerSlots.rank);
                 }
             });
             Rdma.Key key = memory.key();
@@ -120,12 +120,12 @@ final class RdmaSlots implements AllOrNone.Resource {
 
     @Override
     public void connect(List<byte[]> keys) throws IOException {
-        for (int rank = 0; rank < links.length; rank++) {
+        for (int rank = 0; rank < peers.length; rank++) {
             ByteBuffer key = ByteBuffer.wrap(keys.get(rank));
             if (key.remaining() != KEY_BYTES || key.getLong(Long.BYTES) != layout.bytes()) {
                 throw new IOException("the memory of rank " + rank + " has another length");
             }
-            links[rank].connect(new Rdma.Key(key.getLong(), key.getLong(), key.getLong()));
+            peers[rank].connect(new Rdma.Key(key.getLong(), key.getLong(), key.getLong()));
         }
     }
 }

@@ -37,10 +37,10 @@ final class SlotChannel implements Channel, Rdma.Completion {
     private final List<SlotTransfer> receives = new ArrayList<>();
     private final BitSet writtenTo = new BitSet();
 
-    /** A peer that is gone, and whether all its signals have been heard since. */
-    private @Nullable PeerSlots gone;
+    /** A peer that is known to be gone, and whether all its signals have been delivered since. */
+    private @Nullable PeerSlots gonePeer;
 
-    private boolean allHeard;
+    private boolean signalsDrained;
 
     SlotChannel(CollContext context, RdmaSlots slots, Collective call, long number, int piece) {
         this.slots = slots;
@@ -56,7 +56,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
     @Override
     public void send(Data data, long offset, long length, int peer) {
         if (slots.isUsable()) {
-            sends.add(new SlotTransfer(slots.link(peer), data, offset, length, null));
+            sends.add(new SlotTransfer(slots.peerSlots(peer), data, offset, length, null));
             writtenTo.set(peer);
             write();
         } else {
@@ -67,7 +67,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
     @Override
     public void receive(Data data, long offset, long length, int peer) {
         if (slots.isUsable()) {
-            receives.add(new SlotTransfer(slots.link(peer), data, offset, length, null));
+            receives.add(new SlotTransfer(slots.peerSlots(peer), data, offset, length, null));
         } else {
             messages.receive(data, offset, length, peer);
         }
@@ -86,7 +86,7 @@ final class SlotChannel implements Channel, Rdma.Completion {
             int peer) {
         if (slots.isUsable()) {
             SlotTransfer.Reducing reducing = new SlotTransfer.Reducing(op, type, incomingOnLeft, own, ownOffset);
-            receives.add(new SlotTransfer(slots.link(peer), target, targetOffset, length, reducing));
+            receives.add(new SlotTransfer(slots.peerSlots(peer), target, targetOffset, length, reducing));
         } else {
             messages.receiveReduce(op, type, incomingOnLeft, own, ownOffset, target, targetOffset, length, peer);
         }
@@ -102,9 +102,9 @@ final class SlotChannel implements Channel, Rdma.Completion {
         if (sends.isEmpty() && receives.isEmpty()) {
             return true;
         }
-        // A write that has failed may be just what a peer waits for, before it sends what this rank waits for.
+        // Throws if a write has failed: the peer may need that write before it sends what this rank waits for.
         isFlushed();
-        inspectUnread();
+        checkUnreadSlots();
         watchPeers();
         return false;
     }
@@ -113,9 +113,9 @@ final class SlotChannel implements Channel, Rdma.Completion {
     boolean isFlushed() {
         boolean flushed = true;
         for (int peer = writtenTo.nextSetBit(0); peer >= 0; peer = writtenTo.nextSetBit(peer + 1)) {
-            PeerSlots link = slots.link(peer);
-            if (!link.isFlushed() && !watch.waitingFor(peer, call)) {
-                link.throwIfFailed();
+            PeerSlots peerSlots = slots.peerSlots(peer);
+            if (!peerSlots.isFlushed() && !watch.waitingFor(peer, call)) {
+                peerSlots.throwIfFailed();
                 flushed = false;
             }
         }
@@ -134,28 +134,29 @@ final class SlotChannel implements Channel, Rdma.Completion {
 
     @Override
     public void completed(long fetched) {
-        allHeard = true;
+        signalsDrained = true;
     }
 
     @Override
     public void failed(int peer, String status) {
-        allHeard = true;
+        signalsDrained = true;
     }
 
-    // In both directions, a transfer ends or its link runs dry before a later one on that link gets its turn.
+    // In both directions, a transfer ends or runs out of slots before a later one with the same peer moves, so order is
+    // kept.
 
     private void write() {
         MemorySegment memory = slots.memory();
         for (SlotTransfer send : sends) {
-            PeerSlots link = send.link;
-            while (!send.isDone() && link.canWrite()) {
-                watch.failFor(link.rank);
-                long slot = link.outgoing();
+            PeerSlots peerSlots = send.peerSlots;
+            while (!send.isDone() && peerSlots.canWrite()) {
+                watch.failFor(peerSlots.rank);
+                long slot = peerSlots.outgoing();
                 memory.set(JAVA_LONG, slot + RdmaLayout.CALL, number);
                 memory.set(JAVA_LONG, slot + RdmaLayout.SIGNATURE, signature);
                 memory.set(JAVA_LONG, slot + RdmaLayout.LENGTH, send.length);
-                memory.set(JAVA_INT, slot + RdmaLayout.CUT, piece);
-                link.write(send.pack(memory, slot + RdmaLayout.PIECE, piece));
+                memory.set(JAVA_INT, slot + RdmaLayout.PIECE_LENGTH, piece);
+                peerSlots.write(send.pack(memory, slot + RdmaLayout.PIECE, piece));
                 watch.progressed();
             }
         }
@@ -165,80 +166,83 @@ final class SlotChannel implements Channel, Rdma.Completion {
     private void read() {
         MemorySegment memory = slots.memory();
         for (SlotTransfer receive : receives) {
-            PeerSlots link = receive.link;
-            while (!receive.isDone() && link.canRead()) {
-                check(link, receive);
-                receive.unpack(memory, link.incoming() + RdmaLayout.PIECE, piece);
-                link.release();
-                link.report();
+            PeerSlots peerSlots = receive.peerSlots;
+            while (!receive.isDone() && peerSlots.canRead()) {
+                check(peerSlots, receive);
+                receive.unpack(memory, peerSlots.incoming() + RdmaLayout.PIECE, piece);
+                peerSlots.release();
+                peerSlots.returnCredits();
                 watch.progressed();
             }
         }
         receives.removeIf(SlotTransfer::isDone);
     }
 
-    private void check(PeerSlots link, SlotTransfer receive) {
-        long length = header(link, RdmaLayout.LENGTH);
-        if (!inspect(link)) {
-            throw outOfStep(link, "has gone on to a later call without sending what this one needs");
+    private void check(PeerSlots peerSlots, SlotTransfer receive) {
+        long length = header(peerSlots, RdmaLayout.LENGTH);
+        if (!checkCallNumber(peerSlots)) {
+            throw outOfStep(peerSlots, "has gone on to a later call without sending what this one needs");
         } else if (length != receive.length) {
             throw new TruncationException(call.kind() + ": rank " + rank + " expects " + receive.length
-                    + " B, but rank " + link.rank + " has " + length + " B. Their buffers must be of the same size.");
-        } else if (length > Math.min(piece, cut(link)) && cut(link) != piece) {
-            throw new TuttiException(call.kind() + ": ranks " + rank + " and " + link.rank
+                    + " B, but rank " + peerSlots.rank + " has " + length + " B. Their buffers must be of the same size.");
+        } else if (length > Math.min(piece, pieceLength(peerSlots)) && pieceLength(peerSlots) != piece) {
+            throw new TuttiException(call.kind() + ": ranks " + rank + " and " + peerSlots.rank
                     + " reduce elements of different sizes. Give both the same datatype.");
         }
     }
 
     /** Ranks that disagree may choose different algorithms, and then wait for each other with no receive seeing it. */
-    private void inspectUnread() {
-        BitSet unseen = slots.unseen;
-        for (int peer = unseen.nextSetBit(0); peer >= 0; peer = unseen.nextSetBit(peer + 1)) {
-            if (slots.link(peer).canRead()) {
-                inspect(slots.link(peer));
+    private void checkUnreadSlots() {
+        BitSet unchecked = slots.unchecked;
+        for (int peer = unchecked.nextSetBit(0); peer >= 0; peer = unchecked.nextSetBit(peer + 1)) {
+            if (slots.peerSlots(peer).canRead()) {
+                checkCallNumber(slots.peerSlots(peer));
             } else {
-                unseen.clear(peer);
+                unchecked.clear(peer);
             }
         }
     }
 
     /** Returns whether the link's next slot is for this call rather than a later one; throws if it cannot be right. */
-    private boolean inspect(PeerSlots link) {
-        long theirs = header(link, RdmaLayout.CALL);
+    private boolean checkCallNumber(PeerSlots peerSlots) {
+        long theirs = header(peerSlots, RdmaLayout.CALL);
         if (theirs < number) {
-            throw outOfStep(link, "wrote for an earlier call that has ended without it");
-        } else if (theirs == number && header(link, RdmaLayout.SIGNATURE) != signature) {
-            watch.checkSignature(call, link.rank, header(link, RdmaLayout.SIGNATURE));
+            throw outOfStep(peerSlots, "wrote for an earlier call that has ended without it");
+        } else if (theirs == number && header(peerSlots, RdmaLayout.SIGNATURE) != signature) {
+            watch.checkSignature(call, peerSlots.rank, header(peerSlots, RdmaLayout.SIGNATURE));
         }
         return theirs == number;
     }
 
-    private TuttiException outOfStep(PeerSlots link, String how) {
-        return new TuttiException(call.kind() + " on rank " + rank + ": rank " + link.rank + " " + how
+    private TuttiException outOfStep(PeerSlots peerSlots, String how) {
+        return new TuttiException(call.kind() + " on rank " + rank + ": rank " + peerSlots.rank + " " + how
                 + ". Their calls, roots or sizes differ.");
     }
 
-    private long header(PeerSlots link, int word) {
-        return slots.memory().get(JAVA_LONG, link.incoming() + word);
+    private long header(PeerSlots peerSlots, int word) {
+        return slots.memory().get(JAVA_LONG, peerSlots.incoming() + word);
     }
 
-    private int cut(PeerSlots link) {
-        return slots.memory().get(JAVA_INT, link.incoming() + RdmaLayout.CUT);
+    private int pieceLength(PeerSlots peerSlots) {
+        return slots.memory().get(JAVA_INT, peerSlots.incoming() + RdmaLayout.PIECE_LENGTH);
     }
 
-    /** The news that a peer has left can overtake its last signals, so it counts only once those have been heard. */
+    /**
+     * Fails the call for a peer that is gone. The news can overtake that peer's last signals, so a receive fails only
+     * after those have been delivered.
+     */
     private void watchPeers() {
         for (SlotTransfer send : sends) {
-            if (watch.waitingFor(send.link.rank, call)) {
-                watch.failFor(send.link.rank);
+            if (watch.waitingFor(send.peerSlots.rank, call)) {
+                watch.failFor(send.peerSlots.rank);
             }
         }
         for (SlotTransfer receive : receives) {
-            if (receive.link == gone && allHeard) {
-                watch.failFor(receive.link.rank);
-            } else if (watch.waitingFor(receive.link.rank, call) && (gone == null || allHeard)) {
-                gone = receive.link;
-                allHeard = false;
+            if (receive.peerSlots == gonePeer && signalsDrained) {
+                watch.failFor(receive.peerSlots.rank);
+            } else if (watch.waitingFor(receive.peerSlots.rank, call) && (gonePeer == null || signalsDrained)) {
+                gonePeer = receive.peerSlots;
+                signalsDrained = false;
                 slots.afterEarlierSignals(this);
             }
         }

@@ -11,7 +11,7 @@ final class SlotTransfer {
     /** How a message is combined with local data as it is read. */
     record Reducing(Op op, Datatype type, boolean incomingOnLeft, Data own, long ownOffset) {}
 
-    final PeerSlots link;
+    final PeerSlots peerSlots;
     final long length;
     private final Data data;
     private final long offset;
@@ -19,8 +19,8 @@ final class SlotTransfer {
     private long done;
     private boolean begun;
 
-    SlotTransfer(PeerSlots link, Data data, long offset, long length, @Nullable Reducing reducing) {
-        this.link = link;
+    SlotTransfer(PeerSlots peerSlots, Data data, long offset, long length, @Nullable Reducing reducing) {
+        this.peerSlots = peerSlots;
         this.data = data;
         this.offset = offset;
         this.length = length;

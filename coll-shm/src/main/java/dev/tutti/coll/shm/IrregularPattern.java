@@ -46,7 +46,7 @@ abstract class IrregularPattern extends Pattern {
                 slots.words.set(summaries + piece * Long.BYTES, summary);
                 longest = Math.max(longest, Edges.bytesIn(summary));
             }
-            learn(rank, longest);
+            noteChunking(rank, longest);
         }
         for (int edge = 0; edge < sends.count; edge++) {
             if (onePiece || sends.peers[edge] != rank) {
@@ -89,7 +89,7 @@ abstract class IrregularPattern extends Pattern {
 
     /** Notes how a writer cuts its streams, from the length of its longest. */
     @NotInlined
-    private void learn(int writer, long longest) {
+    private void noteChunking(int writer, long longest) {
         long padded = (longest + 7) & -8;
         if (longest == 0 || (padded + Long.BYTES) * pieces() <= ShmLayout.INLINE_BYTES) {
             chunks[writer] = 0;
@@ -106,30 +106,31 @@ abstract class IrregularPattern extends Pattern {
         long longest = 0;
         for (int piece = 0; piece < pieces(); piece++) {
             long summary = slots.words.get(summaries + piece * Long.BYTES);
-            // Of one piece for all, a rank may want nothing: it then reads only how long the call lasts.
+            // With one piece for all, a rank may receive nothing. It then reads the summary only to learn the number of
+            // steps.
             boolean wanted = onePiece ? receives.count > 0 : piece == pieceOf(writer, rank);
             if (wanted && summary != receives.summary(writer)) {
                 compare(writer, receives.summary(writer), summary);
             }
             longest = Math.max(longest, Edges.bytesIn(summary));
         }
-        learn(writer, longest);
+        noteChunking(writer, longest);
     }
 
     /** Moves the part of a block that lies in this step's chunk of its stream. */
     @NotInlined
     private void move(Edges edges, int edge, int writer, int reader, long step, long index) {
         boolean inHead = chunks[writer] == 0;
-        long room = inHead ? strides[writer] : chunks[writer];
+        long chunkBytes = inHead ? strides[writer] : chunks[writer];
         long start = edges.starts[edge];
-        long from = Math.max(start, index * room);
-        int length = (int) Math.max(0, Math.min(start + edges.lengths[edge], (index + 1) * room) - from);
+        long from = Math.max(start, index * chunkBytes);
+        int length = (int) Math.max(0, Math.min(start + edges.lengths[edge], (index + 1) * chunkBytes) - from);
         if (length == 0) {
             return;
         }
         int at = (inHead ? slots.head(writer, step) + ShmLayout.INLINE + pieces() * Long.BYTES : slots.slot(writer, step))
                 + (onePiece ? 0 : pieceOf(writer, reader)) * strides[writer]
-                + (int) (from - index * room);
+                + (int) (from - index * chunkBytes);
         if (edges == sends) {
             payloads.put(at, edges.data[edge], edges.offsets[edge] + from - start, length);
         } else {

@@ -18,7 +18,7 @@ final class OrderedLane {
     private @Nullable OrderedTask oldest;
 
     private @Nullable OrderedTask newest;
-    private @Nullable OrderedTask spare;
+    private @Nullable OrderedTask reusable;
 
     OrderedLane(ShmSlots slots, Patterns patterns) {
         this.slots = slots;
@@ -27,12 +27,12 @@ final class OrderedLane {
     }
 
     Task prepare(Collective call, long number, boolean blocking) {
-        OrderedTask task = spare == null ? new OrderedTask() : spare;
-        spare = null;
+        OrderedTask task = reusable == null ? new OrderedTask() : reusable;
+        reusable = null;
         task.call = call;
         task.number = number;
         task.signature = slots.watch.signature(call);
-        task.turn = !blocking ? Turn.RETURNING : slots.watch.spins() ? Turn.SPINNING : Turn.PLAIN;
+        task.turn = !blocking ? Turn.NON_BLOCKING : slots.watch.spins() ? Turn.SPINNING : Turn.PLAIN;
         task.stage = Stage.QUEUED;
         task.previous = newest;
         if (newest == null) {
@@ -44,7 +44,9 @@ final class OrderedLane {
         return task;
     }
 
-    /** Tells a rank that waits here for a call that this one has sent it elsewhere. */
+    /**
+     * Publishes that a call does not run in this lane, so that a rank which waits for it here can report the mismatch.
+     */
     void skip(Collective call, long number) {
         if (oldest == null) {
             slots.announce(number, slots.watch.signature(call), true);
@@ -62,7 +64,7 @@ final class OrderedLane {
         Collective call = NO_CALL;
         long number;
         long signature;
-        /** The kind of its first turn, which is the test that follows the start. */
+        /** How its next test runs. Only the first, which follows the start, may be other than plain. */
         Turn turn = Turn.PLAIN;
 
         Stage stage = Stage.QUEUED;
@@ -96,11 +98,11 @@ final class OrderedLane {
                 return;
             }
             if (stage != Stage.ENDED) {
-                leave();
+                dequeue();
             }
             stage = Stage.CLOSED;
             call = NO_CALL;
-            spare = this;
+            reusable = this;
         }
 
         @NotInlined
@@ -110,12 +112,12 @@ final class OrderedLane {
                 pipeline.begin(patterns.of(call), call, number, signature);
             }
             if (pipeline.advance(turn)) {
-                leave();
+                dequeue();
                 stage = Stage.ENDED;
             }
         }
 
-        private void leave() {
+        private void dequeue() {
             if (stage == Stage.RUNNING) {
                 pipeline.end();
             }

@@ -74,7 +74,7 @@ abstract class Pattern {
         plan(call);
     }
 
-    /** Lets go of the program's memory. */
+    /** Drops the references to the program's buffers, so that they can be collected. */
     void unbind() {
         input = NOTHING;
         output = NOTHING;
@@ -130,7 +130,10 @@ abstract class Pattern {
         return reader < writer ? reader : reader - 1;
     }
 
-    /** Readies bytes that no other rank reads, and that this one has read, for whoever writes there next. */
+    /**
+     * Call it after reading bytes that no other rank reads. It makes the next write to them cheaper: a pair swaps the
+     * slot, and otherwise the cache lines are handed back.
+     */
     final void release(long step, int at, int length) {
         if (size == 2 && writes) {
             slots.swap(step);

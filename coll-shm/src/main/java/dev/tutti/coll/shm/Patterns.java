@@ -23,7 +23,7 @@ final class Patterns {
     }
 
     /** Returns whether slots serve a kind of call among so many ranks. */
-    static boolean serve(Kind kind, int ranks) {
+    static boolean supports(Kind kind, int ranks) {
         return switch (kind) {
             case SCATTERV,
                     ALLTOALLV,
@@ -43,7 +43,7 @@ final class Patterns {
     }
 
     static boolean splits(Kind kind, int ranks, long bytes) {
-        return (kind == Kind.ALLREDUCE || kind == Kind.REDUCE) && SplitReducePattern.suits(ranks, bytes);
+        return (kind == Kind.ALLREDUCE || kind == Kind.REDUCE) && SplitReducePattern.isWorthwhile(ranks, bytes);
     }
 
     Pattern of(Collective call) {

@@ -27,7 +27,7 @@ final class PersistentLane {
     private final Queue<PersistentTask> agreed = new ArrayDeque<>();
 
     /** Whether a call has been started since this rank last voted. If not, it waits for another rank to ask. */
-    private boolean hasNews;
+    private boolean hasNewStarts;
 
     private State state = State.FREE;
 
@@ -52,16 +52,16 @@ final class PersistentLane {
         return new PersistentTask(call, number, slots.watch.signature(call));
     }
 
-    /** Takes a vote as far as it goes now; errors name the call that waits for it. */
+    /** Advances the vote without waiting. The call is the one that errors name. */
     @NotInlined
     private void vote(Collective call) {
         if (state == State.FREE) {
             state = State.AWAITING_VOTE;
             pipeline.begin(vote, call, ++runs, 0);
         }
-        if (state == State.AWAITING_VOTE && (hasNews || pipeline.hasAnyPeerBegun())) {
+        if (state == State.AWAITING_VOTE && (hasNewStarts || pipeline.hasAnyPeerBegun())) {
             state = State.VOTING;
-            hasNews = false;
+            hasNewStarts = false;
             for (int i = 0; i < started.size(); i++) {
                 vote.propose(started.get(i).number);
             }
@@ -114,9 +114,9 @@ final class PersistentLane {
                 place--;
             }
             started.add(place, this);
-            hasNews = true;
+            hasNewStarts = true;
             active = true;
-            turn = Turn.RETURNING;
+            turn = Turn.NON_BLOCKING;
         }
 
         @Override

@@ -3,13 +3,16 @@ package dev.tutti.coll.shm;
 import dev.tutti.Collective;
 import dev.tutti.jit.NotInlined;
 
-/** Takes one call's chunks through writing, combining and reading, several at a time; and then the next call's. */
+/**
+ * Runs one call at a time as a pipeline of steps. Each step passes one chunk through up to three stages: writing this
+ * rank's slot, combining (for a split reduction), and reading the others' slots. The stages may be at different steps.
+ */
 final class Pipeline {
     /** While it can read, a rank writes no further ahead than this, so that what it reads is still in cache. */
-    private static final int LEAD = 2;
+    private static final int MOST_STEPS_AHEAD = 2;
 
-    /** How much one turn does before the rank's other work has one. */
-    private static final int MOVES = 16;
+    /** How many steps one {@link #advance} takes at most, so that the rank's other work gets its turn. */
+    private static final int STEPS_PER_TURN = 16;
 
     private final ShmSlots slots;
     private Pattern pattern;
@@ -26,12 +29,13 @@ final class Pipeline {
 
     private int nextToRead;
 
-    /** How much a call's thread is willing to do now. */
+    /** How much work one {@link #advance} may do. */
     enum Turn {
         /** A blocking call begins on a core of its own, and looks for the answer to a short call for a microsecond. */
         SPINNING,
         /** A non-blocking call is about to return to the program, and takes one step at most. */
-        RETURNING,
+        NON_BLOCKING,
+        /** Any later test: it does what it can, and does not spin. */
         PLAIN
     }
 
@@ -50,13 +54,13 @@ final class Pipeline {
         boolean oneWay = call instanceof Collective.Rooted
                 || call instanceof Collective.Scan
                 || call instanceof Collective.Exscan;
-        // Each rank may begin a vote for another call.
+        // A vote is left out, because each rank may begin it on behalf of a different call.
         if (oneWay && !(next instanceof VotePattern)) {
-            slots.record();
+            slots.recordInHistory();
         }
     }
 
-    /** Lets go of the program's memory. */
+    /** Drops the references to the program's buffers, so that they can be collected. */
     void end() {
         pattern.unbind();
         slots.end();
@@ -65,8 +69,8 @@ final class Pipeline {
     /** Does what can be done without waiting, and returns whether the call has ended. */
     @NotInlined
     boolean advance(Turn turn) {
-        for (int moves = turn == Turn.RETURNING ? 1 : MOVES; moves > 0; moves--) {
-            boolean moved = writing - reading < LEAD && write();
+        for (int moves = turn == Turn.NON_BLOCKING ? 1 : STEPS_PER_TURN; moves > 0; moves--) {
+            boolean moved = writing - reading < MOST_STEPS_AHEAD && write();
             if (turn == Turn.SPINNING && moved && pattern.steps == 1) {
                 spinForSource();
             }
@@ -123,7 +127,7 @@ final class Pipeline {
         if (combining == writing) {
             return false;
         }
-        nextToCombine = firstLate(nextToCombine, slots.size, combining, ShmLayout.FLAG);
+        nextToCombine = firstUnpublished(nextToCombine, slots.size, combining, ShmLayout.FLAG);
         if (nextToCombine < slots.size) {
             return false;
         }
@@ -141,7 +145,7 @@ final class Pipeline {
         }
         int end = current.endOfSources;
         int flag = current.combines ? ShmLayout.SECOND_FLAG : ShmLayout.FLAG;
-        nextToRead = firstLate(Math.max(nextToRead, current.firstSource), end, reading, flag);
+        nextToRead = firstUnpublished(Math.max(nextToRead, current.firstSource), end, reading, flag);
         if (nextToRead < end) {
             return false;
         }
@@ -155,11 +159,11 @@ final class Pipeline {
     }
 
     /** Returns the first rank in a range that has not raised a flag, or the range's end. */
-    private int firstLate(int from, int end, long step, int flag) {
+    private int firstUnpublished(int from, int end, long step, int flag) {
         for (int peer = from; peer < end; peer++) {
             if (peer != slots.rank && !slots.isPublished(peer, step, flag)) {
                 if (slots.size > 2 && slots.watch.isAboutToSleep()) {
-                    slots.noteLate(peer + 1, end, step, flag);
+                    slots.reportUnpublished(peer + 1, end, step, flag);
                 }
                 return peer;
             }

@@ -11,7 +11,7 @@ class ReducePattern extends Pattern {
     int unit;
 
     /** The rank whose operand the others are joined to. Ranks that must get the same bits use the same one. */
-    private int centre;
+    private int pivot;
 
     ReducePattern(ShmSlots slots) {
         super(slots);
@@ -20,12 +20,12 @@ class ReducePattern extends Pattern {
     @Override
     @NotInlined
     void plan(Collective call) {
-        centre = rank;
+        pivot = rank;
         if (call instanceof Collective.Allreduce allreduce) {
             op = allreduce.op();
             writes = true;
             readFrom(0, size);
-            centre = size > 2 ? 0 : rank;
+            pivot = size > 2 ? 0 : rank;
         } else if (call instanceof Collective.Reduce reduce) {
             op = reduce.op();
             writes = reduce.root() != rank;
@@ -33,8 +33,8 @@ class ReducePattern extends Pattern {
         } else {
             op = ((Collective.Reduction) call).op();
             writes = rank < size - 1;
-            centre = call instanceof Collective.Scan ? rank : rank - 1;
-            readFrom(0, centre + 1);
+            pivot = call instanceof Collective.Scan ? rank : rank - 1;
+            readFrom(0, pivot + 1);
         }
         unit = op.unit(input.type());
         cut(input.bytes(), 1, unit);
@@ -48,12 +48,12 @@ class ReducePattern extends Pattern {
         }
         long from = index * chunk;
         int length = length(from);
-        if (centre != rank) {
-            payloads.get(payload(centre, step), output, from, length);
+        if (pivot != rank) {
+            payloads.get(payload(pivot, step), output, from, length);
         } else if (endOfSources == 1 && input != output) {
             input.copyTo(from, output, from, length);
         }
-        fold(centre, endOfSources, step, 0, centre == rank ? input : output, from, output, from, length);
+        fold(pivot, endOfSources, step, 0, pivot == rank ? input : output, from, output, from, length);
         if (size == 2 && !inline && (rank == 1 || endOfSources == 2)) {
             release(step, payload(1 - rank, step), length);
         }
@@ -73,13 +73,13 @@ class ReducePattern extends Pattern {
      */
     @NotInlined
     final void fold(
-            int around, int end, long step, int at, Data first, long firstAt, Data target, long targetAt, int length) {
+            int pivot, int end, long step, int at, Data first, long firstAt, Data target, long targetAt, int length) {
         Data sum = first;
         long sumAt = firstAt;
         for (int i = 1; i < end; i++) {
-            int peer = i <= around ? around - i : i;
+            int peer = i <= pivot ? pivot - i : i;
             payloads.reduce(
-                    payload(peer, step) + at, op, input.type(), peer < around, sum, sumAt, target, targetAt, length);
+                    payload(peer, step) + at, op, input.type(), peer < pivot, sum, sumAt, target, targetAt, length);
             sum = target;
             sumAt = targetAt;
         }

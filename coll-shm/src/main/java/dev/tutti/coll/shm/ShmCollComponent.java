@@ -74,7 +74,7 @@ public final class ShmCollComponent implements CollComponent {
     public Handling explain(CollQuery query, Shape shape) {
         ShmLayout layout = ShmLayout.of(query);
         Kind kind = shape.kind();
-        if (!Patterns.serve(kind, shape.size())) {
+        if (!Patterns.supports(kind, shape.size())) {
             return Handling.handedDown("Among so many ranks, a slot's piece for each would be too short.");
         }
         if (!layout.holds(shape.unit())) {

@@ -33,6 +33,8 @@ final class ShmModule implements CollModule {
     private @Nullable CommunicatorRegion region;
     private @Nullable OrderedLane ordered;
     private @Nullable PersistentLane persistent;
+
+    /** Whether the set-up has failed, so that all calls go to the modules below. */
     private boolean refused;
     private long calls;
 
@@ -93,7 +95,7 @@ final class ShmModule implements CollModule {
     @NotInlined
     private boolean takes(Collective call) {
         Kind kind = Calls.kind(call);
-        if (layout.ranks() > IrregularPattern.MOST_RANKS && !Patterns.serve(kind, layout.ranks())) {
+        if (layout.ranks() > IrregularPattern.MOST_RANKS && !Patterns.supports(kind, layout.ranks())) {
             return false;
         }
         if (call instanceof Collective.Reduction reduction) {
@@ -121,7 +123,7 @@ final class ShmModule implements CollModule {
         return task;
     }
 
-    /** Takes the set-up as far as it goes now, and at its end gives each held call its task. */
+    /** Advances the set-up without waiting, and at its end gives each held call its task. */
     private void advanceSetup() {
         AllOrNone current = setup;
         if (current == null || !current.test()) {
@@ -176,7 +178,7 @@ final class ShmModule implements CollModule {
             this.bypassed = bypassed;
         }
 
-        // One that is closed is prepared all the same, as it is on a rank whose set-up ended sooner.
+        // A call that was closed meanwhile is still prepared, because a rank whose set-up ended sooner has prepared it.
         void release() {
             Task prepared = inLane(call, number, form, bypassed);
             task = prepared != null ? prepared : context.prepareBelowLater(call, form);

@@ -35,8 +35,8 @@ import java.lang.invoke.VarHandle;
  * </ul>
  */
 final class ShmSlots {
-    /** How often a rank that has a core of its own looks for a flag before the rank's other work has a turn. */
-    private static final int LOOKS = 64;
+    /** How often a rank that has a core of its own polls a flag before it returns to the rank's other work. */
+    private static final int SPINS = 64;
 
     private static final Collective NO_CALL = Collective.barrier();
 
@@ -62,13 +62,17 @@ final class ShmSlots {
     /** A bit for each slot that has changed hands. */
     private int swapped;
 
+    /** A bit for each rank, modulo 64, that this one has asked to wake it. */
     private long awaited;
 
     /** Whether this rank has stored something that a sleeping peer may wait for. */
     private boolean wakeUpDue;
 
-    /** The steps below this may be written: as last worked out, so that the others' lines are seldom read. */
-    private long room;
+    /**
+     * The slots of all steps below this are free to write. It is cached, so that the others' cache lines are seldom
+     * read.
+     */
+    private long writableBelow;
 
     /** The call that is running, its number, and its signature. */
     Collective call = NO_CALL;
@@ -76,7 +80,7 @@ final class ShmSlots {
     private long number;
     private long signature;
 
-    /** A hash of the calls before this one, and its part in a flag. */
+    /** A hash of the calls before this one, and the bits that it contributes to each flag of this call. */
     private long history;
 
     private long callStamp;
@@ -92,7 +96,7 @@ final class ShmSlots {
         size = context.size();
         count = layout.slots();
         slotBytes = layout.slotBytes();
-        room = count;
+        writableBelow = count;
         lapBit = size == 2 ? count : 0;
         jobRanks = new int[size];
         parts = new int[size];
@@ -102,12 +106,14 @@ final class ShmSlots {
         }
     }
 
+    /** Returns the offset of the head in which a writer raises its flags for a step. */
     int head(int writer, long step) {
         // No branch: one that is first taken after eight steps would discard compiled code.
         int part = writer ^ (-((int) step & lapBit) >>> 31);
         return parts[part] + ShmLayout.HEADS + ((int) step & (count - 1)) * ShmLayout.HEAD;
     }
 
+    /** Returns the offset of the slot that a writer fills in a step. */
     int slot(int writer, long step) {
         int index = (int) step & (count - 1);
         return parts[writer ^ (swapped >> index & 1)] + ShmLayout.SLOTS + index * slotBytes;
@@ -118,7 +124,10 @@ final class ShmSlots {
         swapped ^= 1 << (step & (count - 1));
     }
 
-    /** Readies bytes that only this rank has read, for their writer to fill again. */
+    /**
+     * Lets the transport {@linkplain SharedMemory#handBack hand back} the cache lines of bytes that only this rank has
+     * read.
+     */
     void handBack(int at, int length) {
         shared.handBack(words, at, length);
     }
@@ -135,19 +144,22 @@ final class ShmSlots {
      * then shows in the flags of the next call in which two such ranks meet.
      */
     @NotInlined
-    void record() {
+    void recordInHistory() {
         history = watch.fold(history, signature);
         int entry = parts[rank] + ShmLayout.RECENT + ((int) number & (ShmLayout.RECENT_CALLS - 1)) * 2 * Long.BYTES;
         words.set(entry, number);
         words.set(entry + Long.BYTES, signature);
     }
 
-    /** Lets go of the program's memory. */
+    /** Drops the references to the program's buffers, so that they can be collected. */
     void end() {
         call = NO_CALL;
     }
 
-    /** Says which call this rank has come to, for a rank that waits for it in vain. */
+    /**
+     * Publishes which call this rank has reached, so that a rank which waits for it in another call can report the
+     * mismatch.
+     */
     @NotInlined
     void announce(long callNumber, long callSignature, boolean handedDown) {
         // The number is void while its signature changes.
@@ -158,11 +170,11 @@ final class ShmSlots {
 
     /** Notes that all ranks have come to the call that begins at this step, and so have finished those before. */
     void allReached(long step) {
-        room = Math.max(room, step + count);
+        writableBelow = Math.max(writableBelow, step + count);
     }
 
     boolean mayWrite(long step) {
-        return step < room || findRoom(step);
+        return step < writableBelow || refreshWritable(step);
     }
 
     /** Raises one of a step's flags. {@link #wakePeers} must follow. */
@@ -180,7 +192,10 @@ final class ShmSlots {
         wakeUpDue = true;
     }
 
-    /** Wakes the peers that sleep for what this rank has stored. Done late, the fence finds those stores complete. */
+    /**
+     * Wakes the peers that sleep for what this rank has stored. It is called late in a step, when the stores have
+     * drained and the fence is cheap.
+     */
     @NotInlined
     void wakePeers() {
         if (wakeUpDue) {
@@ -194,19 +209,19 @@ final class ShmSlots {
         }
     }
 
-    /** Says that this rank sleeps for nobody any more. */
+    /** Withdraws this rank's requests to be woken. */
     void stopAwaiting() {
         if (awaited != 0) {
             await(0);
         }
     }
 
-    /** Waits a moment for a flag, which is seen sooner so than from the rank's loop over all its work. */
+    /** Spins briefly on a flag, which notices it sooner than the rank's progress loop would. */
     @NotInlined
     void spinFor(int peer, long step) {
         int flag = head(peer, step);
         long stamp = stamp(step);
-        for (int looks = 0; looks < LOOKS && words.getAcquire(flag) != stamp; looks++) {
+        for (int spins = 0; spins < SPINS && words.getAcquire(flag) != stamp; spins++) {
             Thread.onSpinWait();
         }
     }
@@ -217,7 +232,7 @@ final class ShmSlots {
         int at = head(peer, step) + flag;
         if (words.getAcquire(at) != stamp(step)) {
             if (watch.waitingFor(peer, call) || watch.isAboutToSleep()) {
-                diagnoseFlag(peer, step, at);
+                checkMissingFlag(peer, step, at);
             }
             return false;
         }
@@ -230,7 +245,7 @@ final class ShmSlots {
 
     /** Notes the ranks in a range that have not raised a flag either, so that a timeout can name them all. */
     @NotInlined
-    void noteLate(int from, int to, long step, int flag) {
+    void reportUnpublished(int from, int to, long step, int flag) {
         for (int peer = from; peer < to; peer++) {
             if (peer != rank && words.getAcquire(head(peer, step) + flag) != stamp(step)) {
                 boolean _ = watch.waitingFor(peer, call);
@@ -239,7 +254,7 @@ final class ShmSlots {
     }
 
     @NotInlined
-    private boolean findRoom(long step) {
+    private boolean refreshWritable(long step) {
         long least = Long.MAX_VALUE;
         for (int peer = 0; peer < size; peer++) {
             // This rank's own reading is the pipeline's concern.
@@ -248,22 +263,22 @@ final class ShmSlots {
                 if (watch.waitingFor(peer, call) || watch.isAboutToSleep()) {
                     boolean gone = watch.waitingFor(peer, call);
                     boolean passed = hasPassed(peer);
-                    settle(done(peer) + count > step, gone, passed, peer);
+                    throwIfNeverComing(done(peer) + count > step, gone, passed, peer);
                 }
                 return false;
             }
             least = Math.min(least, done);
         }
-        room = least + count;
+        writableBelow = least + count;
         return true;
     }
 
     @NotInlined
-    private void diagnoseFlag(int peer, long step, int at) {
+    private void checkMissingFlag(int peer, long step, int at) {
         boolean gone = watch.waitingFor(peer, call);
         boolean passed = hasPassed(peer) || done(peer) > step;
         long seen = words.getAcquire(at);
-        settle(seen == stamp(step), gone, passed || (int) seen == (int) stamp(step), peer);
+        throwIfNeverComing(seen == stamp(step), gone, passed || (int) seen == (int) stamp(step), peer);
     }
 
     /** Asks a peer for a wake-up, compares its call with this one, and returns whether it is past this one. */
@@ -278,8 +293,11 @@ final class ShmSlots {
         return theirCall > number << 1;
     }
 
-    /** What a peer did before it went or passed is visible by now, so {@code doneMeanwhile} is the last word. */
-    private void settle(boolean doneMeanwhile, boolean gone, boolean passed, int peer) {
+    /**
+     * Throws if the peer is gone, or has passed this call, without doing its part. The caller must load {@code
+     * doneMeanwhile} after the other two, so that it includes all that the peer did before.
+     */
+    private void throwIfNeverComing(boolean doneMeanwhile, boolean gone, boolean passed, int peer) {
         if (doneMeanwhile) {
             watch.progressed();
         } else if (gone) {
@@ -314,6 +332,9 @@ final class ShmSlots {
         words.setVolatile(parts[rank] + ShmLayout.AWAITED, ranks);
     }
 
+    /**
+     * Returns the value of a step's flags: {@code hash of the calls:31 | whether the slot is swapped:1 | step + 1:32}.
+     */
     private long stamp(long step) {
         long whichSlot = (swapped >> (step & (count - 1))) & 1;
         return callStamp | (whichSlot << 32) | ((step + 1) & 0xffffffffL);

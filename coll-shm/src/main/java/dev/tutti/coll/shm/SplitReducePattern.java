@@ -21,7 +21,7 @@ final class SplitReducePattern extends ReducePattern {
         combines = true;
     }
 
-    static boolean suits(int ranks, long bytes) {
+    static boolean isWorthwhile(int ranks, long bytes) {
         return ranks > 2 && bytes * ranks >= LEAST_WORK;
     }
 

@@ -5,7 +5,8 @@ import dev.tutti.jit.NotInlined;
 import java.util.Arrays;
 
 /**
- * Each rank lists the persistent calls that it has started, and so all find the ones that all have.
+ * The step in which ranks agree on which persistent calls can run: each lists those that it has started, and all
+ * intersect the lists.
  *
  * <pre>
  * head:  0 flag | 8 signature | 16 how many | 24 their numbers, if they fit; else they fill the slots

@@ -3,7 +3,7 @@ package dev.tutti.testkit.buffers;
 import dev.tutti.Blocks;
 import dev.tutti.Data;
 import dev.tutti.testkit.model.Case;
-import dev.tutti.testkit.model.Case.Place;
+import dev.tutti.testkit.model.Case.MemoryKind;
 import dev.tutti.testkit.model.Primitive;
 import dev.tutti.testkit.model.SeededRandom;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ final class CaseBuffer {
     }
 
     /** Returns the type of an op's whole elements, on which all buffers of all ranks agree. */
-    static ModelDatatype sharedSketch(Case test) {
+    static ModelDatatype sharedDatatype(Case test) {
         Primitive primitive = test.arithmetic().primitive;
         return test.derived() ? ModelDatatype.random(primitive, 2, SeededRandom.at(test.seed())) : ModelDatatype.plain(primitive, 2);
     }
@@ -72,20 +72,20 @@ final class CaseBuffer {
 
     private GuardedMemory allocate(int width, int elements) {
         Primitive primitive = test.arithmetic().primitive;
-        ModelDatatype sketch;
+        ModelDatatype datatype;
         if (test.arithmetic().width() > 1) {
-            sketch = sharedSketch(test);
+            datatype = sharedDatatype(test);
         } else if (!test.derived()) {
-            sketch = ModelDatatype.plain(primitive, 1);
+            datatype = ModelDatatype.plain(primitive, 1);
         } else {
-            sketch = switch (random.nextInt(6)) {
+            datatype = switch (random.nextInt(6)) {
                 case 0 -> ModelDatatype.plain(primitive, width);
                 case 1 -> ModelDatatype.column(primitive, width, elements + 1);
                 default -> ModelDatatype.random(primitive, width, random);
             };
         }
-        boolean offHeap = test.place() == Place.HEAP_OR_NATIVE ? random.nextBoolean() : test.place() == Place.NATIVE;
-        regions.add(new GuardedMemory(primitive, sketch, elements, offHeap));
+        boolean offHeap = test.place() == MemoryKind.HEAP_OR_NATIVE ? random.nextBoolean() : test.place() == MemoryKind.NATIVE;
+        regions.add(new GuardedMemory(primitive, datatype, elements, offHeap));
         return regions.getLast();
     }
 

@@ -15,17 +15,17 @@ final class GuardedMemory {
     final Data data;
     final int cells;
     private final Primitive primitive;
-    private final ModelDatatype sketch;
+    private final ModelDatatype datatype;
     private final MemorySegment memory;
     private final int origin;
 
-    GuardedMemory(Primitive primitive, ModelDatatype sketch, int elements, boolean offHeap) {
+    GuardedMemory(Primitive primitive, ModelDatatype datatype, int elements, boolean offHeap) {
         this.primitive = primitive;
-        this.sketch = sketch;
-        int reach = Math.max(0, elements - 1) * sketch.extent;
+        this.datatype = datatype;
+        int reach = Math.max(0, elements - 1) * datatype.extent;
         int lowest = 0;
         int highest = 0;
-        for (int offset : sketch.offsets) {
+        for (int offset : datatype.offsets) {
             lowest = Math.min(lowest, offset + Math.min(0, reach));
             highest = Math.max(highest, offset + Math.max(0, reach));
         }
@@ -50,13 +50,13 @@ final class GuardedMemory {
                 case DOUBLE -> Data.of((double[]) array);
             };
         }
-        data = all.slice(origin, 1).as(elements, sketch.type);
+        data = all.slice(origin, 1).as(elements, datatype.type);
     }
 
     /** Returns the cell of the n-th value in packed order. */
     int cellOf(int n) {
-        int[] offsets = sketch.offsets;
-        return origin + n / offsets.length * sketch.extent + offsets[n % offsets.length];
+        int[] offsets = datatype.offsets;
+        return origin + n / offsets.length * datatype.extent + offsets[n % offsets.length];
     }
 
     boolean isGuard(int cell) {

@@ -57,7 +57,7 @@ public final class MemorySnapshot {
             call.inputs.forEach(span -> write(read(span, after), span, before));
         }
         return before.keySet().stream()
-                .flatMap(region -> damage(region, cells(region, after)).stream())
+                .flatMap(region -> strayWrite(region, cells(region, after)).stream())
                 .findFirst();
     }
 
@@ -71,7 +71,7 @@ public final class MemorySnapshot {
         return Case.reduces(call.test.kind()) && call.test.arithmetic().accepts(expected, actual);
     }
 
-    private Optional<String> damage(GuardedMemory region, long[] after) {
+    private Optional<String> strayWrite(GuardedMemory region, long[] after) {
         int cell = Arrays.mismatch(cells(region, before), after);
         if (cell < 0) {
             return Optional.empty();

@@ -6,7 +6,10 @@ import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
-/** A datatype, and the kit's own account of where its values lie. All figures count values, not bytes. */
+/**
+ * A datatype, and the offsets of its values as the kit works them out without the library. All figures count values,
+ * not bytes.
+ */
 final class ModelDatatype {
     final Datatype type;
     final int[] offsets;

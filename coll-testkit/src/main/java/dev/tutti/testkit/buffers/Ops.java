@@ -16,7 +16,7 @@ final class Ops {
             case BYTE_XOR -> Op.BXOR;
             case DOUBLE_MAX -> Op.MAX;
             case COMPOSE -> Op.ofLongs(Arithmetic::compose);
-            case COMPOSE_PAIRS -> onPairs(CaseBuffer.sharedSketch(test));
+            case COMPOSE_PAIRS -> onPairs(CaseBuffer.sharedDatatype(test));
         };
     }
 

@@ -103,7 +103,7 @@ public final class RankCall {
     }
 
     private int root() {
-        if (test.wiring() != CommunicatorKind.INTER || model.facesRoot(rank)) {
+        if (test.communicator() != CommunicatorKind.INTER || model.hasRootAsPeer(rank)) {
             return model.position(test.root());
         }
         return rank == test.root() ? Intercommunicator.ROOT : Intercommunicator.NULL_RANK;

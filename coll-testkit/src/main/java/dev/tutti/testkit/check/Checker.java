@@ -23,7 +23,7 @@ public final class Checker {
     public static int check(Algorithm algorithm, int size, int trials) {
         int ran = 0;
         for (int trial = 0; trial < trials; trial++) {
-            ran += check(algorithm, SampleCalls.within(algorithm.kind(), size, trial)) ? 1 : 0;
+            ran += check(algorithm, SampleCalls.intracommunicator(algorithm.kind(), size, trial)) ? 1 : 0;
         }
         return ran;
     }
@@ -44,9 +44,9 @@ public final class Checker {
                 ranks.add(new SymbolicRank(ranks.size(), shape));
             }
             new SymbolicRun(algorithm, ranks).run();
-            ExpectedResult outcome = new ExpectedResult(ranks);
+            ExpectedResult expected = new ExpectedResult(ranks);
             for (SymbolicRank rank : ranks) {
-                rank.attempt(() -> outcome.check(rank));
+                rank.runNamingRank(() -> expected.check(rank));
             }
             return true;
         } catch (WrongScheduleException mistake) {

@@ -20,8 +20,8 @@ final class ExpectedResult {
     }
 
     void check(SymbolicRank rank) {
-        if (rank.shape.kind() == Kind.BARRIER && rank.heardOf.cardinality() < ranks.size()) {
-            throw new WrongScheduleException("it can leave before rank " + rank.heardOf.nextClearBit(0) + " has come");
+        if (rank.shape.kind() == Kind.BARRIER && rank.knownArrivals.cardinality() < ranks.size()) {
+            throw new WrongScheduleException("it can leave before rank " + rank.knownArrivals.nextClearBit(0) + " has come");
         }
         for (int block = 0; block < rank.shape.outputBlocks(); block++) {
             checkBlock(rank, block);

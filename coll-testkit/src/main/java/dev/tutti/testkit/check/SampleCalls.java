@@ -44,16 +44,16 @@ public final class SampleCalls {
     }
 
     /** Returns a call on an intracommunicator. */
-    public static List<Shape> within(Kind kind, int size, int trial) {
-        return new SampleCalls(kind, size, trial).within();
+    public static List<Shape> intracommunicator(Kind kind, int size, int trial) {
+        return new SampleCalls(kind, size, trial).intracommunicator();
     }
 
     /** Returns a call on an intercommunicator, whose root is in the first group. */
-    public static List<Shape> between(Kind kind, int size, int remoteSize, int trial) {
-        return new SampleCalls(kind, size, trial).between(remoteSize);
+    public static List<Shape> intercommunicator(Kind kind, int size, int remoteSize, int trial) {
+        return new SampleCalls(kind, size, trial).intercommunicator(remoteSize);
     }
 
-    private List<Shape> within() {
+    private List<Shape> intracommunicator() {
         int root =
                 rooted() ? new int[] {0, size - 1, random.nextInt(size), random.nextInt(size)}[random.nextInt(4)] : 0;
         boolean inPlace = trial % 4 >= 2;
@@ -70,7 +70,7 @@ public final class SampleCalls {
         return shapes;
     }
 
-    private List<Shape> between(int remoteSize) {
+    private List<Shape> intercommunicator(int remoteSize) {
         int root = random.nextInt(size);
         List<Shape> shapes = new ArrayList<>();
         for (int number = 0; number < size + remoteSize; number++) {

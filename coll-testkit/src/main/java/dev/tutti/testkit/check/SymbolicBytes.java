@@ -3,7 +3,10 @@ package dev.tutti.testkit.check;
 import java.util.ArrayList;
 import java.util.List;
 
-/** So many bytes of one term, which come from that position in its ranks' inputs. */
+/**
+ * A range of bytes that all hold one {@link Term}. The position is where those bytes lay in the inputs of the term's
+ * ranks.
+ */
 record SymbolicBytes(Term term, long position, long length) {
     SymbolicBytes slice(long from, long bytes) {
         return from == 0 && bytes == length ? this : new SymbolicBytes(term, position + from, bytes);

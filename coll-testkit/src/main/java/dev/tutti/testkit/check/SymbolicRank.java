@@ -13,12 +13,12 @@ final class SymbolicRank {
     final Shape shape;
     final SymbolicMemory memory = new SymbolicMemory();
     /** The ranks that it knows to have entered the call. */
-    final BitSet heardOf = new BitSet();
+    final BitSet knownArrivals = new BitSet();
 
     SymbolicRank(int number, Shape shape) {
         this.number = number;
         this.shape = shape;
-        heardOf.set(number);
+        knownArrivals.set(number);
         if (shape.kind() != Kind.BCAST || shape.isRoot()) {
             memory.write(input(), List.of(new SymbolicBytes(Term.of(number), 0, input().length())));
         }
@@ -26,12 +26,12 @@ final class SymbolicRank {
 
     /** Returns where the caller put the input. */
     Region input() {
-        return callers(shape.input());
+        return inCallersBuffer(shape.input());
     }
 
     /** Returns where the caller looks for a block of the output. */
     Region output(int block) {
-        return callers(shape.output(block));
+        return inCallersBuffer(shape.output(block));
     }
 
     /** Returns the number of the first rank whose data it gets: 0, or the first of the other group. */
@@ -44,7 +44,7 @@ final class SymbolicRank {
     }
 
     /** Does something on this rank's behalf, and names the rank in any failure. */
-    void attempt(Runnable action) {
+    void runNamingRank(Runnable action) {
         try {
             action.run();
         } catch (RuntimeException failure) {
@@ -53,7 +53,7 @@ final class SymbolicRank {
         }
     }
 
-    private static Region callers(Region region) {
+    private static Region inCallersBuffer(Region region) {
         return region.buffer() == Buffer.SCRATCH ? new Region(Buffer.OUTPUT, region.offset(), region.length()) : region;
     }
 }

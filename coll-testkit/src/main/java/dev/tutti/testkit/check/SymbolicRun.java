@@ -17,26 +17,26 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs all ranks' schedules with nothing buffered: a send ends only when its receive has started. */
 final class SymbolicRun {
-    private final List<Runner> runners = new ArrayList<>();
-    private final ArrayDeque<Runner> ready = new ArrayDeque<>();
+    private final List<RankProcess> processes = new ArrayList<>();
+    private final ArrayDeque<RankProcess> ready = new ArrayDeque<>();
 
     SymbolicRun(Algorithm algorithm, List<SymbolicRank> ranks) {
         for (SymbolicRank rank : ranks) {
-            rank.attempt(() -> runners.add(new Runner(
+            rank.runNamingRank(() -> processes.add(new RankProcess(
                     rank, Schedule.of(algorithm, rank.shape).unrolled().iterator())));
         }
     }
 
     void run() {
-        ready.addAll(runners);
+        ready.addAll(processes);
         while (!ready.isEmpty()) {
-            Runner runner = ready.removeFirst();
-            runner.rank.attempt(runner::advance);
+            RankProcess process = ready.removeFirst();
+            process.rank.runNamingRank(process::advance);
         }
-        for (Runner runner : runners) {
-            if (runner.pending > 0) {
-                runner.rank.attempt(() -> {
-                    throw new WrongScheduleException("deadlock: it waits for ever in " + runner.round);
+        for (RankProcess process : processes) {
+            if (process.pending > 0) {
+                process.rank.runNamingRank(() -> {
+                    throw new WrongScheduleException("deadlock: it waits for ever in " + process.round);
                 });
             }
         }
@@ -68,22 +68,22 @@ final class SymbolicRun {
         }
     }
 
-    private record Message(List<SymbolicBytes> contents, long length, BitSet heardOf) {}
+    private record Message(List<SymbolicBytes> contents, long length, BitSet knownArrivals) {}
 
     /** The sends and receives from one rank to another that have started and not yet met. */
-    private static final class Link {
+    private static final class MessageQueues {
         final ArrayDeque<Message> sends = new ArrayDeque<>(1);
         final ArrayDeque<Step.Receive> receives = new ArrayDeque<>(1);
     }
 
-    private final class Runner {
+    private final class RankProcess {
         final SymbolicRank rank;
         final Iterator<Step> steps;
-        final Map<Integer, Link> incoming = new HashMap<>();
+        final Map<Integer, MessageQueues> incoming = new HashMap<>();
         Step.@Nullable Round round;
         int pending;
 
-        Runner(SymbolicRank rank, Iterator<Step> steps) {
+        RankProcess(SymbolicRank rank, Iterator<Step> steps) {
             this.rank = rank;
             this.steps = steps;
         }
@@ -108,35 +108,35 @@ final class SymbolicRun {
             checkApart(next.receives());
             round = next;
             pending = next.sends().size() + next.receives().size() + 1;
-            BitSet heardOf = rank.shape.kind() == Kind.BARRIER ? (BitSet) rank.heardOf.clone() : rank.heardOf;
+            BitSet knownArrivals = rank.shape.kind() == Kind.BARRIER ? (BitSet) rank.knownArrivals.clone() : rank.knownArrivals;
             for (Step.Send send : next.sends()) {
-                Runner receiver = runners.get(rank.numberOf(send.peer()));
-                receiver.linkFrom(this)
+                RankProcess receiver = processes.get(rank.numberOf(send.peer()));
+                receiver.queuesFrom(this)
                         .sends
                         .add(new Message(
-                                rank.memory.read(send.source()), send.source().length(), heardOf));
+                                rank.memory.read(send.source()), send.source().length(), knownArrivals));
                 receiver.match(this);
             }
             for (Step.Receive receive : next.receives()) {
-                Runner sender = runners.get(rank.numberOf(receive.peer()));
-                linkFrom(sender).receives.add(receive);
+                RankProcess sender = processes.get(rank.numberOf(receive.peer()));
+                queuesFrom(sender).receives.add(receive);
                 match(sender);
             }
             endOne();
         }
 
-        private Link linkFrom(Runner sender) {
-            return incoming.computeIfAbsent(sender.rank.number, _ -> new Link());
+        private MessageQueues queuesFrom(RankProcess sender) {
+            return incoming.computeIfAbsent(sender.rank.number, _ -> new MessageQueues());
         }
 
-        private void match(Runner sender) {
-            Link link = linkFrom(sender);
-            if (link.sends.isEmpty() || link.receives.isEmpty()) {
+        private void match(RankProcess sender) {
+            MessageQueues queues = queuesFrom(sender);
+            if (queues.sends.isEmpty() || queues.receives.isEmpty()) {
                 return;
             }
-            Message message = link.sends.removeFirst();
-            Step.Receive receive = link.receives.removeFirst();
-            if (link.sends.isEmpty() && link.receives.isEmpty()) {
+            Message message = queues.sends.removeFirst();
+            Step.Receive receive = queues.receives.removeFirst();
+            if (queues.sends.isEmpty() && queues.receives.isEmpty()) {
                 incoming.remove(sender.rank.number);
             }
             if (message.length != receive.target().length()) {
@@ -150,7 +150,7 @@ final class SymbolicRun {
         }
 
         private void deliver(Message message, Step.Receive receive) {
-            rank.heardOf.or(message.heardOf);
+            rank.knownArrivals.or(message.knownArrivals);
             if (!(receive instanceof Step.Receive.Reducing reducing)) {
                 rank.memory.write(receive.target(), message.contents);
             } else if (reducing.incoming() == Side.LEFT) {

@@ -16,14 +16,14 @@ import java.util.StringJoiner;
 public record Case(
         Kind kind,
         int ranks,
-        CommunicatorKind wiring,
+        CommunicatorKind communicator,
         int root,
         int count,
         Arithmetic arithmetic,
         Form form,
         boolean inPlace,
         boolean derived,
-        Place place,
+        MemoryKind place,
         long seed) {
 
     private static final Set<Kind> ROOTED =
@@ -37,7 +37,7 @@ public record Case(
         PERSISTENT
     }
 
-    public enum Place {
+    public enum MemoryKind {
         HEAP,
         NATIVE,
         HEAP_OR_NATIVE
@@ -46,14 +46,14 @@ public record Case(
     /** Drops the choices that do not apply. */
     public Case {
         root = isRooted(kind) || kind == Kind.BARRIER ? Math.min(root, ranks - 1) : 0;
-        inPlace = inPlace && wiring == CommunicatorKind.WORLD && kind != Kind.BCAST && kind != Kind.BARRIER;
+        inPlace = inPlace && communicator == CommunicatorKind.WORLD && kind != Kind.BCAST && kind != Kind.BARRIER;
     }
 
     public static boolean isRooted(Kind kind) {
         return ROOTED.contains(kind);
     }
 
-    public static boolean isNeighborly(Kind kind) {
+    public static boolean isNeighborhood(Kind kind) {
         return kind.compareTo(Kind.NEIGHBOR_ALLGATHER) >= 0;
     }
 
@@ -84,39 +84,39 @@ public record Case(
     }
 
     public Case withRanks(int ranks) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
     public Case withRoot(int root) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
     public Case withCount(int count) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
     public Case withArithmetic(Arithmetic arithmetic) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
     public Case withForm(Form form) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
-    public Case withBuffers(boolean inPlace, boolean derived, Place place) {
-        return new Case(kind, ranks, wiring, root, count, arithmetic, form, inPlace, derived, place, seed);
+    public Case withBuffers(boolean inPlace, boolean derived, MemoryKind place) {
+        return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ");
         text.add(words(form).replace(' ', '-') + " " + kind + " on " + ranks + (ranks == 1 ? " rank" : " ranks")
-                + switch (wiring) {
+                + switch (communicator) {
                     case WORLD -> "";
                     case INTER ->
-                        " in groups of " + wiring.group(ranks, 0).size() + " and "
-                                + wiring.group(ranks, ranks - 1).size();
-                    case RING, GRID, GRAPH -> " in a " + words(wiring);
+                        " in groups of " + communicator.group(ranks, 0).size() + " and "
+                                + communicator.group(ranks, ranks - 1).size();
+                    case RING, GRID, GRAPH -> " in a " + words(communicator);
                 });
         if (kind == Kind.BARRIER) {
             return text.add("rank " + root + " comes late").toString();

@@ -2,7 +2,7 @@ package dev.tutti.testkit.model;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.testkit.model.Case.Form;
-import dev.tutti.testkit.model.Case.Place;
+import dev.tutti.testkit.model.Case.MemoryKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
@@ -16,19 +16,19 @@ public final class Cases {
 
     private final Kind kind;
     private final int ranks;
-    private final CommunicatorKind wiring;
+    private final CommunicatorKind communicator;
     private final SplittableRandom random;
 
-    public Cases(Kind kind, int ranks, CommunicatorKind wiring, long seed) {
+    public Cases(Kind kind, int ranks, CommunicatorKind communicator, long seed) {
         this.kind = kind;
         this.ranks = ranks;
-        this.wiring = wiring;
-        random = SeededRandom.at(seed, kind.ordinal(), ranks, wiring.ordinal());
+        this.communicator = communicator;
+        random = SeededRandom.at(seed, kind.ordinal(), ranks, communicator.ordinal());
     }
 
     /** Returns the communicators on which a kind is defined. */
-    public static List<CommunicatorKind> wirings(Kind kind, int ranks) {
-        if (Case.isNeighborly(kind)) {
+    public static List<CommunicatorKind> communicatorKinds(Kind kind, int ranks) {
+        if (Case.isNeighborhood(kind)) {
             return List.of(CommunicatorKind.RING, CommunicatorKind.GRID, CommunicatorKind.GRAPH);
         }
         boolean scans = kind == Kind.SCAN || kind == Kind.EXSCAN;
@@ -40,11 +40,11 @@ public final class Cases {
         List<Case> cases = new ArrayList<>();
         for (Form form : Form.values()) {
             for (boolean inPlace : new boolean[] {false, true}) {
-                cases.add(any().withForm(form).withCount(2).withBuffers(inPlace, false, Place.HEAP));
+                cases.add(any().withForm(form).withCount(2).withBuffers(inPlace, false, MemoryKind.HEAP));
                 if (kind != Kind.BARRIER) {
                     cases.add(any().withForm(form)
                             .withCount(6 * (ranks + 1))
-                            .withBuffers(inPlace, true, pick(Place.values())));
+                            .withBuffers(inPlace, true, pick(MemoryKind.values())));
                 }
             }
         }
@@ -68,11 +68,11 @@ public final class Cases {
             cases.addAll(List.of(rounding, rounding)); // a second run must give the same bits
         }
         // Long cases take most of the time, so larger groups get them only where algorithms differ by size.
-        if (ranks <= 5 || wiring == CommunicatorKind.WORLD) {
+        if (ranks <= 5 || communicator == CommunicatorKind.WORLD) {
             cases.add(ofBytes(LONG_BYTES));
         }
         boolean pipelined = kind == Kind.BCAST || kind == Kind.REDUCE || kind == Kind.ALLREDUCE;
-        if (ranks <= 3 || (pipelined && wiring == CommunicatorKind.WORLD)) {
+        if (ranks <= 3 || (pipelined && communicator == CommunicatorKind.WORLD)) {
             cases.add(ofBytes(LONGEST_BYTES));
         }
         return cases;
@@ -88,14 +88,14 @@ public final class Cases {
         return new Case(
                 kind,
                 ranks,
-                wiring,
+                communicator,
                 random.nextInt(ranks),
                 count,
                 pick(Arithmetic.values()),
                 pick(Form.values()),
                 random.nextInt(3) == 0,
                 random.nextBoolean(),
-                pick(Place.values()),
+                pick(MemoryKind.values()),
                 random.nextLong());
     }
 

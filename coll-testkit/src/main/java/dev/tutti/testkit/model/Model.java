@@ -11,12 +11,12 @@ import java.util.stream.IntStream;
 /** The sequential meaning of a case: each rank's blocks, and what they hold before and after. Lengths count values. */
 public final class Model {
     private final Case test;
-    private final CommunicatorKind wiring;
+    private final CommunicatorKind communicator;
     private final int ranks;
 
     public Model(Case test) {
         this.test = test;
-        wiring = test.wiring();
+        communicator = test.communicator();
         ranks = test.ranks();
     }
 
@@ -26,12 +26,12 @@ public final class Model {
             case BARRIER -> 0;
             case BCAST -> rank == test.root() ? 1 : 0;
             case SCATTER, SCATTERV -> rank == test.root() ? peers(rank).size() : 0;
-            case GATHER, GATHERV, REDUCE -> facesRoot(rank) ? 1 : 0;
+            case GATHER, GATHERV, REDUCE -> hasRootAsPeer(rank) ? 1 : 0;
             case ALLGATHER, ALLGATHERV, ALLREDUCE, SCAN, EXSCAN, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV -> 1;
             case REDUCE_SCATTER, REDUCE_SCATTER_BLOCK ->
-                wiring.group(ranks, rank).size();
+                communicator.group(ranks, rank).size();
             case ALLTOALL, ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
-                wiring.destinations(ranks, rank).size();
+                communicator.destinations(ranks, rank).size();
         };
         return IntStream.range(0, blocks).map(block -> sendLength(rank, block)).toArray();
     }
@@ -40,8 +40,8 @@ public final class Model {
     public int[] receiveLengths(int rank) {
         int blocks = switch (test.kind()) {
             case BARRIER -> 0;
-            case BCAST -> rank != test.root() && facesRoot(rank) ? 1 : 0;
-            case SCATTER, SCATTERV -> facesRoot(rank) ? 1 : 0;
+            case BCAST -> rank != test.root() && hasRootAsPeer(rank) ? 1 : 0;
+            case SCATTER, SCATTERV -> hasRootAsPeer(rank) ? 1 : 0;
             case GATHER, GATHERV -> rank == test.root() ? peers(rank).size() : 0;
             case REDUCE -> rank == test.root() ? 1 : 0;
             case ALLREDUCE, SCAN, EXSCAN, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK -> 1;
@@ -81,7 +81,7 @@ public final class Model {
         int from =
                 IntStream.range(0, own).map(before -> sendLength(rank, before)).sum();
         return contributors.stream()
-                .map(peer -> wiring == CommunicatorKind.WORLD
+                .map(peer -> communicator == CommunicatorKind.WORLD
                         ? sent(peer, own, run)
                         : Arrays.copyOfRange(sent(peer, run), from, from + sendLength(rank, own)))
                 .reduce((left, right) -> {
@@ -92,16 +92,16 @@ public final class Model {
 
     /** Returns a rank's number within its group. */
     public int position(int rank) {
-        return rank - wiring.group(ranks, rank).getFirst();
+        return rank - communicator.group(ranks, rank).getFirst();
     }
 
     /** Returns the ranks whose data reaches a rank. */
     public List<Integer> peers(int rank) {
-        return wiring.sources(ranks, rank);
+        return communicator.sources(ranks, rank);
     }
 
     /** Returns whether the root is among a rank's peers; in an intercommunicator, the root's own group is not. */
-    public boolean facesRoot(int rank) {
+    public boolean hasRootAsPeer(int rank) {
         return peers(rank).contains(test.root());
     }
 
@@ -121,7 +121,7 @@ public final class Model {
             case GATHER, GATHERV, ALLGATHER, ALLGATHERV, NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV ->
                 new Block(peers(rank).get(block), 0);
             case ALLTOALL, ALLTOALLV, ALLTOALLW, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
-                new Block(peers(rank).get(block), wiring.sendBlock(ranks, rank, block));
+                new Block(peers(rank).get(block), communicator.sendBlock(ranks, rank, block));
         };
         return origin.rank == NULL_RANK ? Optional.empty() : Optional.of(origin);
     }
@@ -140,8 +140,8 @@ public final class Model {
 
     /** Returns where a block of a result starts. The two groups of an intercommunicator cut the same total. */
     private int cut(int rank, int block) {
-        int blocks = wiring.group(ranks, rank).size();
-        int even = fullLength() * (wiring == CommunicatorKind.INTER ? peers(rank).size() : 1);
+        int blocks = communicator.group(ranks, rank).size();
+        int even = fullLength() * (communicator == CommunicatorKind.INTER ? peers(rank).size() : 1);
         boolean shifts = test.varies() && block > 0 && block < blocks;
         return block * even - (shifts ? someLength(blocks, block) : 0);
     }

@@ -24,10 +24,10 @@ import java.util.concurrent.ConcurrentSkipListSet;
 /** Notes what the component under test offers, and which calls reach it: a suite that others served proves nothing. */
 public final class CoverageRecorder {
     /** A kind of collective on one communicator. */
-    public record Post(Kind kind, int ranks, CommunicatorKind wiring) {}
+    public record Scenario(Kind kind, int ranks, CommunicatorKind communicator) {}
 
-    public final Set<Post> offered = ConcurrentHashMap.newKeySet();
-    public final Set<Post> served = ConcurrentHashMap.newKeySet();
+    public final Set<Scenario> offered = ConcurrentHashMap.newKeySet();
+    public final Set<Scenario> served = ConcurrentHashMap.newKeySet();
     /** Its reasons for declining. */
     public final Set<String> refusals = new ConcurrentSkipListSet<>();
 
@@ -39,13 +39,13 @@ public final class CoverageRecorder {
         return new WatchedAlgorithms(component);
     }
 
-    private static Post post(Kind kind, CollQuery query) {
-        CommunicatorKind wiring = query.topology()
+    private static Scenario scenario(Kind kind, CollQuery query) {
+        CommunicatorKind communicator = query.topology()
                 .map(topology -> topology instanceof Grid grid
                         ? grid.dimensions().length == 1 ? CommunicatorKind.RING : CommunicatorKind.GRID
                         : CommunicatorKind.GRAPH)
                 .orElse(query.remoteSize() > 0 ? CommunicatorKind.INTER : CommunicatorKind.WORLD);
-        return new Post(kind, query.size() + query.remoteSize(), wiring);
+        return new Scenario(kind, query.size() + query.remoteSize(), communicator);
     }
 
     private final class WatchedComponent extends ForwardingComponent<CollComponent> implements CollComponent {
@@ -73,7 +73,7 @@ public final class CoverageRecorder {
                 case Offer.Made made -> {
                     // One side of an intercommunicator, on the way to it, is not a communicator that cases run on.
                     if (query.remoteSize() > 0 || query.jobRank(query.size() - 1) == query.size() - 1) {
-                        made.kinds().forEach(kind -> offered.add(post(kind, query)));
+                        made.kinds().forEach(kind -> offered.add(scenario(kind, query)));
                     }
                     yield new Offer.Made(
  made.priority(),
@@ -96,7 +96,7 @@ public final class CoverageRecorder {
 
         @Override
         public Task prepare(Collective call) {
-            served.add(post(call.kind(), query));
+            served.add(scenario(call.kind(), query));
             return inner.prepare(call);
         }
 
@@ -165,7 +165,7 @@ public final class CoverageRecorder {
 
         @Override
         public void plan(Shape shape, Schedule.Builder schedule) {
-            served.add(new Post(kind(), shape.size(), CommunicatorKind.WORLD));
+            served.add(new Scenario(kind(), shape.size(), CommunicatorKind.WORLD));
             inner.plan(shape, schedule);
         }
     }

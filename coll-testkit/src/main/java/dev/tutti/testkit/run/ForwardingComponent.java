@@ -5,7 +5,7 @@ import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.ComponentWrapper;
 import java.util.List;
 
-/** Stands in for the component under test, under its name. */
+/** Wraps the component under test, under the same name. */
 abstract class ForwardingComponent<C extends Component> implements Component, ComponentWrapper {
     final C inner;
 

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /**
- * How jobs are set up, and how their failures are told.
+ * The settings of the test jobs. It runs cases with them, and turns a failure into a report.
  *
  * @param components those to add to the ones that are discovered
  */

@@ -32,8 +32,11 @@ final class RankRunner {
         }
     }
 
-    /** What the ranks, being threads, tell each other behind the back of the component. */
-    static final class Notes {
+    /**
+     * What the ranks, which are threads, share outside the component under test: who has entered a barrier, and the
+     * bits of the first result.
+     */
+    static final class SharedState {
         private final Set<Arrival> arrivals = ConcurrentHashMap.newKeySet();
         private final Map<Arrival, long[]> firstBits = new ConcurrentHashMap<>();
     }
@@ -41,44 +44,44 @@ final class RankRunner {
     private record Arrival(Case test, int run, int rank) {}
 
     private final Communicator world;
-    private final Notes notes;
+    private final SharedState shared;
     private final Map<CommunicatorKind, Communicator> communicators = new EnumMap<>(CommunicatorKind.class);
 
-    RankRunner(Communicator world, Notes notes) {
+    RankRunner(Communicator world, SharedState shared) {
         this.world = world;
-        this.notes = notes;
+        this.shared = shared;
     }
 
     /** Starts all calls in order, and then waits for them: odd ranks for the last one first. */
     void run(List<Case> batch) {
-        List<Flight> flights = new ArrayList<>();
+        List<PendingCall> pendingCalls = new ArrayList<>();
         for (Case test : batch) {
-            flights.add(new Flight(test, communicators.computeIfAbsent(test.wiring(), wiring -> wire(world, wiring))));
+            pendingCalls.add(new PendingCall(test, communicators.computeIfAbsent(test.communicator(), communicator -> createCommunicator(world, communicator))));
         }
         for (int run = 0; run < 2; run++) {
-            for (Flight flight : flights) {
-                flight.start(run);
+            for (PendingCall pending : pendingCalls) {
+                pending.start(run);
             }
-            for (Flight flight : world.rank() % 2 == 0 ? flights : flights.reversed()) {
-                flight.finish(run);
+            for (PendingCall pending : world.rank() % 2 == 0 ? pendingCalls : pendingCalls.reversed()) {
+                pending.finish(run);
             }
-            flights.removeIf(flight -> flight.persistent == null);
+            pendingCalls.removeIf(pending -> pending.persistent == null);
         }
-        flights.forEach(Flight::close);
+        pendingCalls.forEach(PendingCall::close);
     }
 
-    static Communicator wire(Communicator world, CommunicatorKind wiring) {
+    static Communicator createCommunicator(Communicator world, CommunicatorKind communicator) {
         int ranks = world.size();
         int rank = world.rank();
-        return switch (wiring) {
+        return switch (communicator) {
             case WORLD -> world;
-            case RING -> world.cartesian(wiring.dimensions(ranks), new boolean[] {true});
-            case GRID -> world.cartesian(wiring.dimensions(ranks), new boolean[] {true, false});
+            case RING -> world.cartesian(communicator.dimensions(ranks), new boolean[] {true});
+            case GRID -> world.cartesian(communicator.dimensions(ranks), new boolean[] {true, false});
             case GRAPH ->
-                world.distributedGraph(array(wiring.sources(ranks, rank)), array(wiring.destinations(ranks, rank)));
+                world.distributedGraph(array(communicator.sources(ranks, rank)), array(communicator.destinations(ranks, rank)));
             case INTER ->
-                world.split(wiring.group(ranks, rank).getFirst(), rank)
-                        .intercommunicator(0, world, wiring.sources(ranks, rank).getFirst(), 0);
+                world.split(communicator.group(ranks, rank).getFirst(), rank)
+                        .intercommunicator(0, world, communicator.sources(ranks, rank).getFirst(), 0);
         };
     }
 
@@ -87,7 +90,7 @@ final class RankRunner {
     }
 
     /** One call, from its start to its check. */
-    private final class Flight {
+    private final class PendingCall {
         private final Case test;
         private final Communicator communicator;
         private final RankCall call;
@@ -96,7 +99,7 @@ final class RankRunner {
         private MemorySnapshot snapshot;
         private @Nullable Request request;
 
-        Flight(Case test, Communicator communicator) {
+        PendingCall(Case test, Communicator communicator) {
             this.test = test;
             this.communicator = communicator;
             call = new RankCall(test, world.rank());
@@ -114,7 +117,7 @@ final class RankRunner {
                 if (world.rank() == test.root()) {
                     LockSupport.parkNanos(LATENESS_NANOS);
                 }
-                notes.arrivals.add(new Arrival(test, run, world.rank()));
+                shared.arrivals.add(new Arrival(test, run, world.rank()));
             }
             if (persistent != null) {
                 request = persistent.start();
@@ -135,9 +138,9 @@ final class RankRunner {
             }
             snapshot.fault().ifPresent(fault -> fail(run, fault + "; " + call));
             if (test.kind() == Kind.ALLREDUCE && test.arithmetic() == Arithmetic.DOUBLE_SUM) {
-                int leader = test.wiring().group(test.ranks(), world.rank()).getFirst();
+                int leader = test.communicator().group(test.ranks(), world.rank()).getFirst();
                 long[] bits = snapshot.result();
-                if (!Arrays.equals(bits, notes.firstBits.computeIfAbsent(new Arrival(test, run, leader), _ -> bits))) {
+                if (!Arrays.equals(bits, shared.firstBits.computeIfAbsent(new Arrival(test, run, leader), _ -> bits))) {
                     fail(run, "the result's last bits differ from those of another rank, or of an earlier run");
                 }
             }
@@ -150,8 +153,8 @@ final class RankRunner {
         }
 
         private void checkArrivals(int run) {
-            for (int peer : test.wiring().sources(test.ranks(), world.rank())) {
-                if (!notes.arrivals.contains(new Arrival(test, run, peer))) {
+            for (int peer : test.communicator().sources(test.ranks(), world.rank())) {
+                if (!shared.arrivals.contains(new Arrival(test, run, peer))) {
                     fail(run, "the barrier ended before rank " + peer + " had called it");
                 }
             }

@@ -3,7 +3,7 @@ package dev.tutti.testkit.run;
 import dev.tutti.testkit.model.Arithmetic;
 import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.Case.Form;
-import dev.tutti.testkit.model.Case.Place;
+import dev.tutti.testkit.model.Case.MemoryKind;
 import dev.tutti.testkit.model.Cases;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,7 +44,7 @@ public final class Shrinker {
         for (int ranks = 1; ranks < batch.getFirst().ranks(); ranks++) {
             int fewer = ranks;
             if (batch.stream()
-                    .allMatch(test -> Cases.wirings(test.kind(), fewer).contains(test.wiring()))) {
+                    .allMatch(test -> Cases.communicatorKinds(test.kind(), fewer).contains(test.communicator()))) {
                 candidates.add(batch.stream().map(test -> test.withRanks(fewer)).toList());
             }
         }
@@ -70,7 +70,7 @@ public final class Shrinker {
                 test.withForm(Form.BLOCKING),
                 test.withBuffers(false, test.derived(), test.place()),
                 test.withBuffers(test.inPlace(), false, test.place()),
-                test.withBuffers(test.inPlace(), test.derived(), Place.HEAP),
+                test.withBuffers(test.inPlace(), test.derived(), MemoryKind.HEAP),
                 test.withRoot(0),
                 test.withArithmetic(Arithmetic.INT_SUM),
                 test.withArithmetic(Arithmetic.INT_SUM)

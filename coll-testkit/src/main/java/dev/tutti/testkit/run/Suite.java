@@ -14,7 +14,7 @@ import dev.tutti.testkit.model.Case.Form;
 import dev.tutti.testkit.model.Cases;
 import dev.tutti.testkit.model.CommunicatorKind;
 import dev.tutti.testkit.model.SeededRandom;
-import dev.tutti.testkit.run.CoverageRecorder.Post;
+import dev.tutti.testkit.run.CoverageRecorder.Scenario;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -38,34 +38,34 @@ public final class Suite {
     private Suite() {}
 
     /** Returns the tests of whatever the parameters select. */
-    public static List<DynamicTest> ofStack(JobSetup bench) {
-        return tests(bench, everyPost(), _ -> {});
+    public static List<DynamicTest> ofStack(JobSetup setup) {
+        return tests(setup, everyScenario(), _ -> {});
     }
 
     /** Returns the tests of what a component offers, which it learns by making every kind of communicator. */
     public static List<DynamicTest> of(CollComponent component, JobSetup plain) {
-        CoverageRecorder witness = new CoverageRecorder();
-        JobSetup bench = plain.with(witness.watch(component));
+        CoverageRecorder coverage = new CoverageRecorder();
+        JobSetup setup = plain.with(coverage.watch(component));
         Optional<CaseFailure> broken = IntStream.rangeClosed(1, MOST_RANKS)
                 .boxed()
-                .flatMap(ranks -> bench.attempt(survey(ranks, bench.seed())).stream())
+                .flatMap(ranks -> setup.attempt(oneCallOnEachCommunicator(ranks, setup.seed())).stream())
                 .findFirst();
-        List<Post> posts =
-                everyPost().stream().filter(witness.offered::contains).toList();
+        List<Scenario> scenarios =
+                everyScenario().stream().filter(coverage.offered::contains).toList();
         List<DynamicTest> tests = new ArrayList<>();
         tests.add(dynamicTest("joins communicators of 1 to " + MOST_RANKS + " ranks", () -> {
             if (broken.isPresent()) {
-                throw bench.report(broken.get());
+                throw setup.report(broken.get());
             }
-            if (posts.isEmpty()) {
+            if (scenarios.isEmpty()) {
                 throw neverSelected(
                         component.name(),
-                        witness.refusals.isEmpty()
+                        coverage.refusals.isEmpty()
                                 ? "it made no offer. Does the parameter coll leave it out?"
-                                : "it always declined, as " + String.join("; ", witness.refusals) + ".");
+                                : "it always declined, as " + String.join("; ", coverage.refusals) + ".");
             }
         }));
-        tests.addAll(tests(bench, posts, ran -> requireServed(component, ran, witness)));
+        tests.addAll(tests(setup, scenarios, ran -> requireServed(component, ran, coverage)));
         return tests;
     }
 
@@ -77,33 +77,33 @@ public final class Suite {
         List<DynamicTest> tests = new ArrayList<>();
         for (Algorithm algorithm : component.algorithms()) {
             String name = algorithm.kind() + " " + algorithm.name();
-            CoverageRecorder witness = new CoverageRecorder();
-            JobSetup bench = plain.with(witness.watch(component))
+            CoverageRecorder coverage = new CoverageRecorder();
+            JobSetup setup = plain.with(coverage.watch(component))
                     .set("coll_tuned_" + algorithm.kind() + "_algorithm", algorithm.name());
-            List<Post> posts = everyPost().stream()
-                    .filter(post -> post.kind() == algorithm.kind() && post.wiring() != CommunicatorKind.INTER)
+            List<Scenario> scenarios = everyScenario().stream()
+                    .filter(scenario -> scenario.kind() == algorithm.kind() && scenario.communicator() != CommunicatorKind.INTER)
                     .toList();
             tests.add(dynamicTest(name + ", on symbols", () -> checkSymbolically(algorithm)));
             tests.add(dynamicTest(name + ", in jobs", () -> {
-                sweep(bench, posts);
-                if (witness.served.stream().noneMatch(post -> post.kind() == algorithm.kind())) {
+                sweep(setup, scenarios);
+                if (coverage.served.stream().noneMatch(scenario -> scenario.kind() == algorithm.kind())) {
                     throw neverSelected(
                             name,
-                            witness.refusals.isEmpty()
+                            coverage.refusals.isEmpty()
                                     ? "tuned got no call. Do the parameters put another component ahead of it?"
-                                    : "it always had an obstacle: " + String.join("; ", witness.refusals) + ".");
+                                    : "it always had an obstacle: " + String.join("; ", coverage.refusals) + ".");
                 }
             }));
-            tests.add(dynamicTest(name + ", " + MANY, () -> inFlight(bench, posts)));
+            tests.add(dynamicTest(name + ", " + MANY, () -> inFlight(setup, scenarios)));
         }
         return tests;
     }
 
     /** Runs so many random cases of one kind in one job. */
-    public static void sample(JobSetup bench, Kind kind, int ranks, int count) {
-        Cases cases = new Cases(kind, ranks, Cases.wirings(kind, ranks).getFirst(), bench.seed());
+    public static void sample(JobSetup setup, Kind kind, int ranks, int count) {
+        Cases cases = new Cases(kind, ranks, Cases.communicatorKinds(kind, ranks).getFirst(), setup.seed());
         Stream<Case> longer = Stream.of(cases.ofBytes(3_000), cases.ofBytes(Cases.LONG_BYTES));
-        bench.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
+        setup.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
                 .map(List::of)
                 .toList());
     }
@@ -119,54 +119,54 @@ public final class Suite {
         }
     }
 
-    private static List<DynamicTest> tests(JobSetup bench, List<Post> posts, Consumer<List<Post>> afterSweep) {
+    private static List<DynamicTest> tests(JobSetup setup, List<Scenario> scenarios, Consumer<List<Scenario>> afterSweep) {
         List<DynamicTest> tests = new ArrayList<>();
-        for (Kind kind : posts.stream().map(Post::kind).distinct().toList()) {
-            List<Post> ofKind =
-                    posts.stream().filter(post -> post.kind() == kind).toList();
+        for (Kind kind : scenarios.stream().map(Scenario::kind).distinct().toList()) {
+            List<Scenario> ofKind =
+                    scenarios.stream().filter(scenario -> scenario.kind() == kind).toList();
             tests.add(dynamicTest(kind.toString(), () -> {
-                sweep(bench, ofKind);
+                sweep(setup, ofKind);
                 afterSweep.accept(ofKind);
             }));
         }
-        if (!posts.isEmpty()) {
-            tests.add(dynamicTest(MANY, () -> inFlight(bench, posts)));
+        if (!scenarios.isEmpty()) {
+            tests.add(dynamicTest(MANY, () -> inFlight(setup, scenarios)));
         }
         return tests;
     }
 
-    private static void sweep(JobSetup bench, List<Post> posts) {
-        for (List<Post> job : byRanks(posts)) {
-            bench.require(job.stream()
-                    .flatMap(post -> cases(post, bench.seed()).sweep().stream())
+    private static void sweep(JobSetup setup, List<Scenario> scenarios) {
+        for (List<Scenario> job : byRanks(scenarios)) {
+            setup.require(job.stream()
+                    .flatMap(scenario -> cases(scenario, setup.seed()).sweep().stream())
                     .map(List::of)
                     .toList());
         }
     }
 
     /** Mixes kinds, forms and communicators in one batch. */
-    private static void inFlight(JobSetup bench, List<Post> posts) {
-        for (List<Post> job : byRanks(posts)) {
+    private static void inFlight(JobSetup setup, List<Scenario> scenarios) {
+        for (List<Scenario> job : byRanks(scenarios)) {
             List<Case> batch = new ArrayList<>();
             for (int i = 0; i < Math.max(IN_FLIGHT, job.size()); i++) {
-                Cases cases = cases(job.get(i % job.size()), SeededRandom.mix(bench.seed(), i));
+                Cases cases = cases(job.get(i % job.size()), SeededRandom.mix(setup.seed(), i));
                 Case test = i % 12 == 5 ? cases.ofBytes(Cases.LONG_BYTES) : cases.any();
                 batch.add(test.form() == Form.BLOCKING && i % 4 != 0 ? test.withForm(Form.NON_BLOCKING) : test);
             }
-            Collections.shuffle(batch, new Random(bench.seed()));
-            bench.require(List.of(batch));
+            Collections.shuffle(batch, new Random(setup.seed()));
+            setup.require(List.of(batch));
         }
     }
 
     /** A group of one belongs to {@code self}, unless the component serves no other. */
-    private static void requireServed(CollComponent component, List<Post> posts, CoverageRecorder witness) {
-        boolean servesMore = posts.stream().anyMatch(post -> post.ranks() > 1);
-        for (Post post : posts) {
-            if (!witness.served.contains(post) && (post.ranks() > 1 || !servesMore)) {
+    private static void requireServed(CollComponent component, List<Scenario> scenarios, CoverageRecorder coverage) {
+        boolean servesMore = scenarios.stream().anyMatch(scenario -> scenario.ranks() > 1);
+        for (Scenario scenario : scenarios) {
+            if (!coverage.served.contains(scenario) && (scenario.ranks() > 1 || !servesMore)) {
                 throw neverSelected(
                         component.name(),
-                        "it offers " + post.kind() + " on " + post.ranks() + " ranks"
-                                + (post.wiring() == CommunicatorKind.INTER ? " in two groups" : "")
+                        "it offers " + scenario.kind() + " on " + scenario.ranks() + " ranks"
+                                + (scenario.communicator() == CommunicatorKind.INTER ? " in two groups" : "")
                                 + ", but another component took every call. Raise its priority, or leave the other out with the parameter coll.");
             }
         }
@@ -176,32 +176,32 @@ public final class Suite {
         return new AssertionError(name + " was never selected: " + why);
     }
 
-    private static List<List<Case>> survey(int ranks, long seed) {
+    private static List<List<Case>> oneCallOnEachCommunicator(int ranks, long seed) {
         return Stream.of(Kind.BARRIER, Kind.NEIGHBOR_ALLGATHER)
-                .flatMap(kind -> Cases.wirings(kind, ranks).stream().map(wiring -> new Post(kind, ranks, wiring)))
-                .map(post -> List.of(cases(post, seed).any().withCount(0)))
+                .flatMap(kind -> Cases.communicatorKinds(kind, ranks).stream().map(communicator -> new Scenario(kind, ranks, communicator)))
+                .map(scenario -> List.of(cases(scenario, seed).any().withCount(0)))
                 .toList();
     }
 
-    private static List<Post> everyPost() {
-        List<Post> posts = new ArrayList<>();
+    private static List<Scenario> everyScenario() {
+        List<Scenario> scenarios = new ArrayList<>();
         for (Kind kind : Kind.values()) {
             for (int ranks = 1; ranks <= MOST_RANKS; ranks++) {
-                for (CommunicatorKind wiring : Cases.wirings(kind, ranks)) {
-                    posts.add(new Post(kind, ranks, wiring));
+                for (CommunicatorKind communicator : Cases.communicatorKinds(kind, ranks)) {
+                    scenarios.add(new Scenario(kind, ranks, communicator));
                 }
             }
         }
-        return posts;
+        return scenarios;
     }
 
-    private static Collection<List<Post>> byRanks(List<Post> posts) {
-        return posts.stream()
-                .collect(Collectors.groupingBy(Post::ranks, TreeMap::new, Collectors.toList()))
+    private static Collection<List<Scenario>> byRanks(List<Scenario> scenarios) {
+        return scenarios.stream()
+                .collect(Collectors.groupingBy(Scenario::ranks, TreeMap::new, Collectors.toList()))
                 .values();
     }
 
-    private static Cases cases(Post post, long seed) {
-        return new Cases(post.kind(), post.ranks(), post.wiring(), seed);
+    private static Cases cases(Scenario scenario, long seed) {
+        return new Cases(scenario.kind(), scenario.ranks(), scenario.communicator(), seed);
     }
 }

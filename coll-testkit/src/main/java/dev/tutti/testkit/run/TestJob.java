@@ -23,7 +23,7 @@ public final class TestJob {
     private final int ranks;
     private final AtomicIntegerArray finished;
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
-    private final RankRunner.Notes notes = new RankRunner.Notes();
+    private final RankRunner.SharedState shared = new RankRunner.SharedState();
     private final AtomicReference<@Nullable CaseFailure> first = new AtomicReference<>();
 
     private TestJob(List<List<Case>> batches) {
@@ -32,7 +32,10 @@ public final class TestJob {
         finished = new AtomicIntegerArray(ranks);
     }
 
-    /** Returns the first failure, if any. No rank finishing a batch for as long as the patience is one. */
+    /**
+     * Returns the first failure, if any. A job in which no rank finishes a batch for as long as {@code patience} counts
+     * as hung.
+     */
     public static Optional<CaseFailure> run(Tutti.Builder builder, List<List<Case>> batches, Duration patience) {
         TestJob trial = new TestJob(batches);
         try {
@@ -55,7 +58,7 @@ public final class TestJob {
 
     private void rank(Communicator world) {
         threads.add(Thread.currentThread());
-        RankRunner runner = new RankRunner(world, notes);
+        RankRunner runner = new RankRunner(world, shared);
         for (List<Case> batch : batches) {
             try {
                 runner.run(batch);
@@ -98,15 +101,15 @@ public final class TestJob {
         }
     }
 
-    /** Keeps the earliest failure, unless it only echoes one on another rank. */
+    /** Keeps the earliest failure, unless that is only the consequence of a failure on another rank. */
     private void record(CaseFailure failure) {
         first.accumulateAndGet(
                 failure,
                 (old, _) ->
-                        old == null || (isEcho(old) && failure.cause() != null && !isEcho(failure)) ? failure : old);
+                        old == null || (isConsequence(old) && failure.cause() != null && !isConsequence(failure)) ? failure : old);
     }
 
-    private static boolean isEcho(CaseFailure failure) {
+    private static boolean isConsequence(CaseFailure failure) {
         return failure.cause() instanceof RankFailedException;
     }
 

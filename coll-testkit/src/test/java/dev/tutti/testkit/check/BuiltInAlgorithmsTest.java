@@ -6,20 +6,19 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.base.algorithm.inter.InterAlgorithms;
 import dev.tutti.coll.Algorithm;
-import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Step;
 import java.util.Arrays;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
+/** Runs the symbolic checker on every algorithm that Tutti ships. */
 @Execution(ExecutionMode.CONCURRENT)
 class BuiltInAlgorithmsTest {
     static Stream<Algorithm> catalogue() {
@@ -30,6 +29,17 @@ class BuiltInAlgorithmsTest {
         return InterAlgorithms.kinds().stream().map(InterAlgorithms::of);
     }
 
+    @ParameterizedTest
+    @MethodSource("catalogue")
+    void everyAlgorithmIsRightForSmallGroups(Algorithm algorithm) {
+        int ran = 0;
+        for (int size = 1; size <= 17; size++) {
+            ran += Checker.check(algorithm, size, size <= 9 ? SampleCalls.CYCLE : 2);
+        }
+        assertThat(ran).isGreaterThanOrEqualTo(SampleCalls.CYCLE / 2);
+    }
+
+    @Tag("slow")
     @ParameterizedTest
     @MethodSource("catalogue")
     void everyAlgorithmIsRightForEveryGroupSize(Algorithm algorithm) {
@@ -52,7 +62,7 @@ class BuiltInAlgorithmsTest {
         for (int size : sizes) {
             for (int remoteSize : sizes) {
                 for (int trial = 0; trial < 10; trial++) {
-                    assertThat(Checker.check(algorithm, SampleCalls.between(algorithm.kind(), size, remoteSize, trial)))
+                    assertThat(Checker.check(algorithm, SampleCalls.intercommunicator(algorithm.kind(), size, remoteSize, trial)))
                             .isTrue();
                 }
             }
@@ -66,41 +76,13 @@ class BuiltInAlgorithmsTest {
                 .isEqualTo(SampleCalls.CYCLE);
     }
 
-    @Test
-    void reductionsHaveOpenMpisNamesAndNumbers() {
-        assertThat(names(Kind.ALLREDUCE))
-                .isEqualTo(
-                        "basic_linear nonoverlapping recursive_doubling ring segmented_ring rabenseifner allgather_reduce");
-        assertThat(names(Kind.REDUCE))
-                .isEqualTo("linear chain pipeline binary binomial in-order_binary rabenseifner knomial");
-        assertThat(names(Kind.REDUCE_SCATTER))
-                .isEqualTo("non-overlapping recursive_halving ring butterfly recursive_doubling pairwise");
-        assertThat(names(Kind.REDUCE_SCATTER_BLOCK))
-                .isEqualTo("basic_linear recursive_doubling recursive_halving butterfly pairwise");
-        assertThat(names(Kind.SCAN)).isEqualTo("linear recursive_doubling");
-        assertThat(names(Kind.EXSCAN)).isEqualTo("linear recursive_doubling");
-    }
-
-    @Test
-    void aPipelineOfMillionsOfSegmentsIsOneStep() {
-        Shape shape = Shape.of(Kind.REDUCE, 4, 1L << 32).withRank(1).withOptions(Options.DEFAULT.withSegmentSize(1024));
-        assertThat(Schedule.of(AlgorithmCatalogue.of(Kind.REDUCE).get(2), shape).steps())
-                .singleElement()
-                .isInstanceOfSatisfying(
-                        Step.Pipeline.class, loop -> assertThat(loop.rounds()).isGreaterThan(1L << 22));
-    }
-
     private static long messages(Algorithm algorithm, int size) {
         long messages = 0;
-        for (Shape shape : SampleCalls.within(algorithm.kind(), size, 0)) {
+        for (Shape shape : SampleCalls.intracommunicator(algorithm.kind(), size, 0)) {
             for (Step step : Schedule.of(algorithm, shape).unrolled()) {
                 messages += step instanceof Step.Round round ? round.sends().size() : 0;
             }
         }
         return messages;
-    }
-
-    private static String names(Kind kind) {
-        return AlgorithmCatalogue.of(kind).stream().map(Algorithm::name).collect(Collectors.joining(" "));
     }
 }

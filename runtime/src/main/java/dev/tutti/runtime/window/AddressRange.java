@@ -19,9 +19,9 @@ record AddressRange(long start, long bytes, int primitives, Rdma.@Nullable Key k
 
     static AddressRange read(ByteBuffer in) {
         Rdma.Key key = new Rdma.Key(in.getLong(), in.getLong(), in.getLong());
-        AddressRange extent = new AddressRange(in.getLong(), in.getLong(), in.getInt(), key.length() == 0 ? null : key);
-        RmaProtocol.require((extent.start | extent.bytes | (extent.start + extent.bytes)) >= 0, "an extent is negative");
-        return extent;
+        AddressRange range = new AddressRange(in.getLong(), in.getLong(), in.getInt(), key.length() == 0 ? null : key);
+        RmaProtocol.require((range.start | range.bytes | (range.start + range.bytes)) >= 0, "a range is negative");
+        return range;
     }
 
     ByteBuffer write(ByteBuffer out) {

@@ -9,91 +9,92 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /**
- * What is attached to a dynamic window, and where. An origin asks a target about an address once, and remembers the
- * answer; a target that detaches waits until all who asked have forgotten. So an origin can refuse a bad access at once.
+ * Finds the memory that is attached to a dynamic window. An origin asks a target about an address once, and caches the
+ * answer, so that it can refuse a bad access at once. A target that detaches memory waits until all origins have
+ * dropped it from their caches.
  */
 final class AttachmentDirectory {
-    /** What one target has told this rank, and how many questions it was asked and has answered. */
-    private static final class Answers {
-        final NavigableMap<Long, AddressRange> extents = new TreeMap<>();
+    /** The ranges that one target has reported, and how many lookups were sent to it and answered. */
+    private static final class TargetCache {
+        final NavigableMap<Long, AddressRange> ranges = new TreeMap<>();
         long asked;
         long answered;
 
         AddressRange find(long address) {
-            Map.Entry<Long, AddressRange> below = extents.floorEntry(address);
+            Map.Entry<Long, AddressRange> below = ranges.floorEntry(address);
             return below != null && below.getValue().holds(address, 1) ? below.getValue() : AddressRange.EMPTY;
         }
     }
 
-    private final WindowState fate;
-    private final ExposedMemory exposure;
-    private final Map<Integer, Answers> byTarget = new HashMap<>();
+    private final WindowState state;
+    private final ExposedMemory exposed;
+    private final Map<Integer, TargetCache> byTarget = new HashMap<>();
 
-    /** The origins that know of each of this rank's parts, by its start. */
-    private final Map<Long, BitSet> knowers = new HashMap<>();
+    /** For each of this rank's attached parts, by its start: the origins that have it in their caches. */
+    private final Map<Long, BitSet> cachedBy = new HashMap<>();
 
-    AttachmentDirectory(WindowState fate, ExposedMemory exposure) {
-        this.fate = fate;
-        this.exposure = exposure;
+    AttachmentDirectory(WindowState state, ExposedMemory exposed) {
+        this.state = state;
+        this.exposed = exposed;
     }
 
-    /** Returns the extent that holds an address of a target, or the empty one. */
+    /** Returns the range that holds an address of a target, or the empty one. */
     AddressRange find(int target, long address) {
-        Answers answers = answers(target);
-        if (answers.find(address).bytes() == 0) {
-            long question = ++answers.asked;
-            fate.signal(target, RmaProtocol.FIND, 0, address);
-            fate.await(() -> answers.answered >= question, target, "to say what is attached to its window");
+        TargetCache cache = cache(target);
+        if (cache.find(address).bytes() == 0) {
+            long lookup = ++cache.asked;
+            state.signal(target, RmaProtocol.FIND, 0, address);
+            state.await(() -> cache.answered >= lookup, target, "to say what is attached to its window");
         }
-        return answers.find(address);
+        return cache.find(address);
     }
 
     void detach(long address) {
-        if (!exposure.startsAt(address)) {
+        if (!exposed.startsAt(address)) {
             throw new BadArgumentException(
                     "displacement", "no memory is attached at " + address + ". Give what attach returned.");
         }
-        exposure.detach(address);
-        BitSet origins = knowers.getOrDefault(address, new BitSet());
-        int[] told = origins.stream().toArray();
-        for (int origin : told) {
-            fate.signal(origin, RmaProtocol.FORGET, 0, address);
+        exposed.detach(address);
+        BitSet origins = cachedBy.getOrDefault(address, new BitSet());
+        int[] notified = origins.stream().toArray();
+        for (int origin : notified) {
+            state.signal(origin, RmaProtocol.FORGET, 0, address);
         }
-        for (int origin : told) {
-            fate.await(() -> !origins.get(origin) || fate.departure(origin) != null, origin, "to hear of a detach");
+        for (int origin : notified) {
+            state.await(() -> !origins.get(origin) || state.departure(origin) != null, origin, "to hear of a detach");
         }
-        knowers.remove(address);
+        cachedBy.remove(address);
     }
 
     void answer(int origin, long address) {
-        ExposedMemory.Part part = exposure.find(address);
+        ExposedMemory.Part part = exposed.find(address);
         byte[] payload = new byte[part == null ? 0 : AddressRange.BYTES];
         if (part != null) {
-            part.extent().write(ByteBuffer.wrap(payload));
-            knowers.computeIfAbsent(part.extent().start(), _ -> new BitSet()).set(origin);
+            part.range().write(ByteBuffer.wrap(payload));
+            cachedBy.computeIfAbsent(part.range().start(), _ -> new BitSet()).set(origin);
         }
-        fate.port.signal(origin, RmaProtocol.FOUND, 0, 0, payload);
+        state.port.signal(origin, RmaProtocol.FOUND, 0, 0, payload);
     }
 
     void found(int target, byte[] payload) {
-        Answers answers = answers(target);
-        answers.answered++;
+        TargetCache cache = cache(target);
+        cache.answered++;
         if (payload.length > 0) {
-            AddressRange extent = AddressRange.read(ByteBuffer.wrap(payload));
-            answers.extents.put(extent.start(), extent);
+            AddressRange range = AddressRange.read(ByteBuffer.wrap(payload));
+            cache.ranges.put(range.start(), range);
         }
     }
 
     void forget(int target, long address) {
-        answers(target).extents.remove(address);
-        fate.signal(target, RmaProtocol.FORGOTTEN, 0, address);
+        cache(target).ranges.remove(address);
+        state.signal(target, RmaProtocol.FORGOTTEN, 0, address);
     }
 
     void forgotten(int origin, long address) {
-        knowers.getOrDefault(address, new BitSet()).clear(origin);
+        cachedBy.getOrDefault(address, new BitSet()).clear(origin);
     }
 
-    private Answers answers(int target) {
-        return byTarget.computeIfAbsent(target, _ -> new Answers());
+    private TargetCache cache(int target) {
+        return byTarget.computeIfAbsent(target, _ -> new TargetCache());
     }
 }

@@ -14,7 +14,7 @@ record BoundsCheck(@Nullable Lookup attached) {
     private static final String DISPLACEMENT = "displacement";
 
     interface Lookup {
-        /** Returns the extent that holds an address of a target, or the empty one. */
+        /** Returns the range that holds an address of a target, or the empty one. */
         AddressRange find(int target, long address);
     }
 
@@ -23,7 +23,7 @@ record BoundsCheck(@Nullable Lookup attached) {
         long address = displacement * target.unit;
         return Math.unsignedMultiplyHigh(displacement, target.unit) == 0
                 && (address & (Long.BYTES - 1)) == 0
-                && target.extent.holds(address, Long.BYTES);
+                && target.range.holds(address, Long.BYTES);
     }
 
     /** Returns the address of the first element's origin, once all the elements are known to lie in the window. */
@@ -43,26 +43,26 @@ record BoundsCheck(@Nullable Lookup attached) {
         } catch (ArithmeticException _) {
             throw new BadArgumentException("type", type + " lies beyond any window.");
         }
-        AddressRange extent = attached == null ? target.extent : attached.find(target.rank, lowest);
-        if (!extent.holds(lowest, span) || !Primitives.fit(type.primitives(), extent.primitives())) {
-            throw misfit(target, extent, lowest, count, type);
+        AddressRange range = attached == null ? target.range : attached.find(target.rank, lowest);
+        if (!range.holds(lowest, span) || !Primitives.fit(type.primitives(), range.primitives())) {
+            throw mismatch(target, range, lowest, count, type);
         }
         return address;
     }
 
-    private BadArgumentException misfit(Target target, AddressRange extent, long lowest, long count, Datatype type) {
+    private BadArgumentException mismatch(Target target, AddressRange range, long lowest, long count, Datatype type) {
         long span = type.span(count);
-        if (extent.holds(lowest, span)) {
+        if (range.holds(lowest, span)) {
             return new BadArgumentException(
                     "type",
                     type + " does not fit the window of rank " + target.rank + ", which holds "
-                            + Primitives.names(extent.primitives()) + ".");
+                            + Primitives.names(range.primitives()) + ".");
         }
         String there = attached == null
-                ? "exposes " + extent.bytes() + " B"
-                : extent.bytes() == 0
+                ? "exposes " + range.bytes() + " B"
+                : range.bytes() == 0
                         ? "has nothing attached there"
-                        : "has attached " + extent.bytes() + " B from byte " + extent.start();
+                        : "has attached " + range.bytes() + " B from byte " + range.start();
         return new BadArgumentException(
                 DISPLACEMENT,
                 count + " x " + type + " spans " + span + " B from byte " + lowest + ", but rank " + target.rank + " "

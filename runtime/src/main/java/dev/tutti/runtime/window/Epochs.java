@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Which ranks this one may access now, and the calls that change that. They run with the engine's lock held. */
+/**
+ * A window's access and exposure epochs: fence, post/start/complete/wait, and locks. The engine's lock is held in every
+ * method.
+ */
 final class Epochs {
     /** How the open access epoch was opened, and so what ends it. */
     private enum Mode {
@@ -25,7 +28,7 @@ final class Epochs {
         }
     }
 
-    private final WindowState fate;
+    private final WindowState state;
     private final List<Target> targets;
     private final WindowBarrier barrier;
     private Mode mode = Mode.NONE;
@@ -33,14 +36,14 @@ final class Epochs {
     private List<Target> started = List.of();
     private @Nullable List<Target> posted;
 
-    Epochs(WindowState fate, List<Target> targets, WindowBarrier barrier) {
-        this.fate = fate;
+    Epochs(WindowState state, List<Target> targets, WindowBarrier barrier) {
+        this.state = state;
         this.targets = targets;
         this.barrier = barrier;
     }
 
     void fence(boolean opening) {
-        checkQuiet("fence");
+        checkNoEpoch("fence");
         flush(targets);
         barrier.pass("in a window's fence");
         mode = opening ? Mode.FENCE : Mode.NONE;
@@ -49,7 +52,7 @@ final class Epochs {
 
     /** Waits until no rank will access the window again. */
     void finish() {
-        checkQuiet("free");
+        checkNoEpoch("free");
         flush(targets);
         barrier.pass("to free a window");
     }
@@ -58,14 +61,14 @@ final class Epochs {
         checkNotPosted("post");
         posted = origins;
         VarHandle.fullFence();
-        origins.forEach(origin -> fate.signal(origin.rank, RmaProtocol.POSTED, 0, 0));
+        origins.forEach(origin -> state.signal(origin.rank, RmaProtocol.POSTED, 0, 0));
     }
 
     void start(List<Target> group) {
         enter(Mode.START, "start");
         started = group;
         for (Target target : group) {
-            fate.await(() -> target.posts > 0, target.rank, "to post its window");
+            state.await(() -> target.posts > 0, target.rank, "to post its window");
             target.posts--;
         }
         setOpen(group, true);
@@ -75,13 +78,13 @@ final class Epochs {
         expect(mode == Mode.START, "complete", "start");
         setOpen(started, false);
         flush(started);
-        started.forEach(target -> fate.signal(target.rank, RmaProtocol.COMPLETED, 0, 0));
+        started.forEach(target -> state.signal(target.rank, RmaProtocol.COMPLETED, 0, 0));
         mode = Mode.NONE;
     }
 
     void await() {
         for (Target origin : posted("await")) {
-            fate.await(() -> origin.completions > 0, origin.rank, "to complete its accesses to a window");
+            state.await(() -> origin.completions > 0, origin.rank, "to complete its accesses to a window");
             origin.completions--;
         }
         posted = null;
@@ -90,8 +93,8 @@ final class Epochs {
 
     boolean test() {
         List<Target> origins = posted("test");
-        boolean over = fate.test(() ->
-                origins.stream().allMatch(origin -> origin.completions > 0 || fate.departure(origin.rank) != null));
+        boolean over = state.test(() ->
+                origins.stream().allMatch(origin -> origin.completions > 0 || state.departure(origin.rank) != null));
         if (over) {
             await();
         }
@@ -102,7 +105,7 @@ final class Epochs {
         if (mode == Mode.LOCK && target.lock != Target.Lock.NONE) {
             throw new TuttiException("lock: this rank has locked rank " + target.rank + " already. Call unlock first.");
         }
-        fate.checkPresent(target.rank);
+        state.checkPresent(target.rank);
         if (mode != Mode.LOCK) {
             enter(Mode.LOCK, "lock");
         }
@@ -139,17 +142,19 @@ final class Epochs {
         }
     }
 
-    /** Gives up shared locks for a close, and returns what else other ranks would be misled by, if anything. */
+    /**
+     * For a close: releases shared locks, and returns what else is unfinished, if anything. That must fail the window.
+     */
     Optional<String> abandon() {
         for (Target target : targets) {
             if (target.lock == Target.Lock.EXCLUSIVE || (target.lock == Target.Lock.SHARED && !target.granted)) {
                 return Optional.of("it had locked rank " + target.rank);
             }
-            if (!target.settle()) {
+            if (!target.refreshBusy()) {
                 return Optional.of("its accesses to rank " + target.rank + " were not complete");
             }
         }
-        targets.forEach(this::letGo);
+        targets.forEach(this::releaseLock);
         return Optional.empty();
     }
 
@@ -174,30 +179,30 @@ final class Epochs {
         target.lock = lock;
         target.granted = target.mapped != null && target.mapped.lock.tryAcquire(exclusive, false);
         if (!target.granted) {
-            fate.signal(target.rank, RmaProtocol.LOCK, exclusive ? 1 : 0, 0);
-            // A lock on all is content without a rank that has closed the window: only an access to it throws.
-            fate.await(
-                    () -> target.granted || (mode == Mode.LOCK_ALL && fate.departure(target.rank) != null),
+            state.signal(target.rank, RmaProtocol.LOCK, exclusive ? 1 : 0, 0);
+            // lockAll does not wait for a rank that has closed the window; only an access to that rank throws.
+            state.await(
+                    () -> target.granted || (mode == Mode.LOCK_ALL && state.departure(target.rank) != null),
                     target.rank,
                     "to grant the lock on its window");
             target.granted = true;
         }
-        target.open = fate.departure(target.rank) == null;
+        target.open = state.departure(target.rank) == null;
     }
 
     private void release(List<Target> locked) {
         setOpen(locked, false);
         flush(locked);
-        locked.forEach(this::letGo);
+        locked.forEach(this::releaseLock);
     }
 
-    private void letGo(Target target) {
+    private void releaseLock(Target target) {
         boolean exclusive = target.lock == Target.Lock.EXCLUSIVE;
-        if (target.granted && fate.departure(target.rank) == null) {
+        if (target.granted && state.departure(target.rank) == null) {
             if (target.mapped == null) {
-                fate.signal(target.rank, RmaProtocol.UNLOCK, exclusive ? 1 : 0, 0);
+                state.signal(target.rank, RmaProtocol.UNLOCK, exclusive ? 1 : 0, 0);
             } else if (target.mapped.lock.release(exclusive)) {
-                fate.signal(target.rank, RmaProtocol.UNLOCKED, 0, 0);
+                state.signal(target.rank, RmaProtocol.UNLOCKED, 0, 0);
             }
         }
         target.lock = Target.Lock.NONE;
@@ -214,7 +219,7 @@ final class Epochs {
 
     private void setOpen(List<Target> some, boolean open) {
         for (Target target : some) {
-            target.open = open && fate.departure(target.rank) == null;
+            target.open = open && state.departure(target.rank) == null;
         }
     }
 
@@ -224,7 +229,7 @@ final class Epochs {
         return Objects.requireNonNull(origins);
     }
 
-    private void checkQuiet(String call) {
+    private void checkNoEpoch(String call) {
         checkNoAccess(call);
         checkNotPosted(call);
     }

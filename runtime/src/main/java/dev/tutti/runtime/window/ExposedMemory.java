@@ -17,8 +17,8 @@ final class ExposedMemory {
     /** Attached memory begins at a multiple of this, with at least so much unused before it. */
     private static final long GAP = 64;
 
-    /** One piece of memory, whose packed bytes are the extent. */
-    record Part(AddressRange extent, Data data, Rdma.@Nullable Registration registration) {}
+    /** One piece of memory, whose packed bytes are the range. */
+    record Part(AddressRange range, Data data, Rdma.@Nullable Registration registration) {}
 
     private final NavigableMap<Long, Part> parts = new TreeMap<>();
     private final @Nullable Rdma rdma;
@@ -50,9 +50,9 @@ final class ExposedMemory {
     AddressRange expose(Data memory, long start) {
         Rdma.Registration registration = register(memory);
         Rdma.Key key = registration == null ? null : registration.key();
-        AddressRange extent = new AddressRange(start, memory.bytes(), memory.type().primitives(), key);
-        parts.put(start, new Part(extent, memory, registration));
-        return extent;
+        AddressRange range = new AddressRange(start, memory.bytes(), memory.type().primitives(), key);
+        parts.put(start, new Part(range, memory, registration));
+        return range;
     }
 
     /** Exposes memory at an address that is never used again, so that a stale one finds nothing. */
@@ -76,13 +76,13 @@ final class ExposedMemory {
     @Nullable
     Part find(long address) {
         Map.Entry<Long, Part> below = parts.floorEntry(address);
-        return below != null && below.getValue().extent().holds(address, 1) ? below.getValue() : null;
+        return below != null && below.getValue().range().holds(address, 1) ? below.getValue() : null;
     }
 
     /** Returns the part that a peer's stripes all lie in, or throws. */
     Part partOf(Stripes stripes) {
         Part part = find(stripes.list().getFirst().displacement());
-        if (part == null || !stripes.lieIn(part.extent())) {
+        if (part == null || !stripes.lieIn(part.range())) {
             throw new IllegalArgumentException("it reaches outside the memory that is exposed");
         }
         return part;
@@ -97,7 +97,7 @@ final class ExposedMemory {
         try {
             return rdma == null || segment == null ? null : rdma.register(segment);
         } catch (IOException e) {
-            WindowCreation.fallBack(e);
+            WindowCreation.logFallback(e);
             return null;
         }
     }

@@ -6,30 +6,32 @@ import dev.tutti.runtime.messaging.ActiveMessagePort;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
-/** Hands each of a window's frames to the state that it concerns. One that cannot be served fails the window. */
+/**
+ * Passes each incoming frame of a window to the object that handles its kind. A frame that is refused fails the window.
+ */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record FrameDispatcher(WindowState fate, Target[] targets, RequestServer server, LockQueue locks, WindowBarrier barrier, AttachmentDirectory directory)
+record FrameDispatcher(WindowState state, Target[] targets, RequestServer server, LockQueue locks, WindowBarrier barrier, AttachmentDirectory directory)
         implements ActiveMessagePort.Handler {
     @Override
     public void receive(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes) {
-        if (fate.hasEnded()) {
+        if (state.hasEnded()) {
             return;
         }
         try {
             dispatch(peer, kind, detail, value, memory, at, bytes);
         } catch (RuntimeException e) {
-            fate.fail(new TuttiException(
+            state.fail(new TuttiException(
                     "A window could not take a message from rank " + peer + ": " + e.getMessage(), e));
         }
     }
 
     @Override
     public void gone(int peer, TuttiException cause, boolean left) {
-        if (left || fate.departure(peer) != null) {
+        if (left || state.departure(peer) != null) {
             departed(peer, cause);
         } else {
-            // It may have held a lock, or left an update half done.
-            fate.fail(cause);
+            // A rank that died may have held a lock, or left an update half done.
+            state.fail(cause);
         }
     }
 
@@ -54,20 +56,20 @@ record FrameDispatcher(WindowState fate, Target[] targets, RequestServer server,
                 departed(
                         peer,
                         new CommunicatorFailedException(
-                                fate.port.jobRank(peer),
+                                state.port.jobRank(peer),
                                 "Rank " + peer
                                         + " has closed the window, or its job. To wait for all ranks first, call free()."));
-            case RmaProtocol.FAILED -> fate.failedElsewhere(detail, value != 0, copy(memory, at, bytes));
+            case RmaProtocol.FAILED -> state.failedElsewhere(detail, value != 0, copy(memory, at, bytes));
             default -> RmaProtocol.require(false, "its kind is " + kind);
         }
-        fate.engine.noteEvent();
+        state.engine.noteEvent();
     }
 
     private void departed(int peer, TuttiException cause) {
-        fate.departed(peer, cause);
+        state.departed(peer, cause);
         targets[peer].open = false;
-        if (!targets[peer].settle()) {
-            fate.fail(cause);
+        if (!targets[peer].refreshBusy()) {
+            state.fail(cause);
         }
     }
 

@@ -5,14 +5,14 @@ import java.util.SequencedMap;
 
 /** The ranks that wait for this rank's lock, in the order that they asked. */
 final class LockQueue {
-    private final WindowState fate;
+    private final WindowState state;
     private final LockWord word;
 
     /** Whether each wants it exclusively. */
     private final SequencedMap<Integer, Boolean> waiting = new LinkedHashMap<>();
 
-    LockQueue(WindowState fate, LockWord word) {
-        this.fate = fate;
+    LockQueue(WindowState state, LockWord word) {
+        this.state = state;
         this.word = word;
     }
 
@@ -31,7 +31,7 @@ final class LockQueue {
 
     void grant() {
         while (!waiting.isEmpty() && word.tryAcquire(waiting.firstEntry().getValue(), true)) {
-            fate.signal(waiting.pollFirstEntry().getKey(), RmaProtocol.GRANTED, 0, 0);
+            state.signal(waiting.pollFirstEntry().getKey(), RmaProtocol.GRANTED, 0, 0);
         }
         if (waiting.isEmpty()) {
             word.markQueue(false);

@@ -108,21 +108,21 @@ final class MappedMemory {
         return (long) LONG.compareAndExchange(OffHeap.cast(words), address, compare, value);
     }
 
-    /** Updates a place if all its elements are for the processor's atomics, and returns whether they were. */
-    boolean tryUpdate(Update update, Data origin, @Nullable Data result, TargetBuffer place) {
-        long bytes = place.bytes();
+    /** Updates a target buffer if all its elements are for the processor's atomics, and returns whether they were. */
+    boolean tryUpdate(Update update, Data origin, @Nullable Data result, TargetBuffer buffer) {
+        long bytes = buffer.bytes();
         if (!update.fitsWord()) {
             return false;
         }
         for (long done = 0; done < bytes; ) {
-            Stripes stripes = Stripes.of(place, done, bytes - done, Stripes.MOST);
+            Stripes stripes = Stripes.of(buffer, done, bytes - done, Stripes.MOST);
             if (!stripes.areAligned(update.unit())) {
                 return false;
             }
             done += stripes.bytes();
         }
         for (long done = 0; done < bytes; ) {
-            Stripes stripes = Stripes.of(place, done, bytes - done, Stripes.MOST);
+            Stripes stripes = Stripes.of(buffer, done, bytes - done, Stripes.MOST);
             long first = done;
             stripes.each(
                     0,

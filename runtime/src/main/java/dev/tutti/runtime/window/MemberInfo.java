@@ -9,8 +9,8 @@ import java.util.Arrays;
  * @param contextId its own number for the window
  * @param token what maps its memory, or nothing
  */
-@SuppressWarnings("ArrayRecordComponent") // Cards are never compared.
-record MemberInfo(Flavor flavor, long contextId, int unit, AddressRange extent, byte[] token) {
+@SuppressWarnings("ArrayRecordComponent") // It is never compared.
+record MemberInfo(Flavor flavor, long contextId, int unit, AddressRange range, byte[] token) {
     static MemberInfo read(byte[] bytes) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         return new MemberInfo(
@@ -23,7 +23,7 @@ record MemberInfo(Flavor flavor, long contextId, int unit, AddressRange extent, 
 
     byte[] toBytes() {
         ByteBuffer out = ByteBuffer.allocate(1 + Long.BYTES + Integer.BYTES + AddressRange.BYTES + token.length);
-        return extent.write(out.put((byte) flavor.ordinal()).putLong(contextId).putInt(unit))
+        return range.write(out.put((byte) flavor.ordinal()).putLong(contextId).putInt(unit))
                 .put(token)
                 .array();
     }

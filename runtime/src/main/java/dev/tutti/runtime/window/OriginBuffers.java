@@ -18,7 +18,7 @@ final class OriginBuffers {
     static void checkPut(Data origin, long count, Datatype type) {
         long room = bytes(count, type);
         if (usable(origin, ORIGIN).bytes() > room || !Primitives.fit(Primitives.of(origin), type.primitives())) {
-            throw misfit(ORIGIN, origin, "does not fit in", count, type);
+            throw mismatch(ORIGIN, origin, "does not fit in", count, type);
         }
         checkWritten(count, type);
     }
@@ -28,7 +28,7 @@ final class OriginBuffers {
         if (writable(result).bytes() < bytes
                 || (bytes > 0
                         && !Primitives.fit(type.primitives(), result.type().primitives()))) {
-            throw misfit(RESULT, result, "cannot take", count, type);
+            throw mismatch(RESULT, result, "cannot take", count, type);
         }
     }
 
@@ -37,10 +37,10 @@ final class OriginBuffers {
         long bytes = bytes(count, type);
         Datatype element = Update.elementOf(type, op);
         if (op != Op.NO_OP && (usable(origin, ORIGIN).bytes() != bytes || (bytes > 0 && !isOf(origin, element)))) {
-            throw misfit(ORIGIN, origin, "is not the same elements as", count, type);
+            throw mismatch(ORIGIN, origin, "is not the same elements as", count, type);
         }
         if (result != null && (writable(result).bytes() < bytes || (bytes > 0 && !isOf(result, element)))) {
-            throw misfit(RESULT, result, "cannot take", count, type);
+            throw mismatch(RESULT, result, "cannot take", count, type);
         }
         if (op != Op.NO_OP) {
             checkWritten(count, type);
@@ -56,7 +56,7 @@ final class OriginBuffers {
         }
     }
 
-    /** Returns whether both are one long and pass every check: the common case, which is worth a short way. */
+    /** Returns whether both are one long and pass every check. This common case has a fast path. */
     static boolean areLongs(@Nullable Data origin, @Nullable Data result) {
         return isLong(origin) && result != null && isLong(result) && !result.isReadOnly();
     }
@@ -68,7 +68,7 @@ final class OriginBuffers {
         }
         checkAccumulate(origin, result, 1, type, Op.REPLACE);
         if (usable(compare, "compare").bytes() != type.size() || !isOf(compare, type)) {
-            throw misfit("compare", compare, "is not the same element as", 1, type);
+            throw mismatch("compare", compare, "is not the same element as", 1, type);
         }
     }
 
@@ -116,7 +116,7 @@ final class OriginBuffers {
         return data.type() == element || data.type().predefined().orElse(null) == element;
     }
 
-    private static BadArgumentException misfit(String argument, Data data, String how, long count, Datatype type) {
+    private static BadArgumentException mismatch(String argument, Data data, String how, long count, Datatype type) {
         return new BadArgumentException(argument, data + " " + how + " the target's " + count + " x " + type + ".");
     }
 }

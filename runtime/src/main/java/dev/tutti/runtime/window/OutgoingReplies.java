@@ -9,23 +9,26 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** What this rank owes one origin. A read is copied from the window only as there is room to send it. */
+/**
+ * The replies that this rank has yet to send to one origin. A get is copied from the window only when there is room to
+ * send it.
+ */
 final class OutgoingReplies implements SendRetries.Source {
     /** The bytes to send are those of the stripes in a part of the window, or else the fetched ones. */
     private record Reply(Stripes stripes, ExposedMemory.@Nullable Part part, Data fetched, int cost) {}
 
-    private final WindowState fate;
-    private final SendRetries pump;
-    private final ExposedMemory exposure;
+    private final WindowState state;
+    private final SendRetries retries;
+    private final ExposedMemory exposed;
     private final int origin;
     private final Queue<Reply> queue = new ArrayDeque<>();
     private int held;
     private long sent;
 
-    OutgoingReplies(WindowState fate, SendRetries pump, ExposedMemory exposure, int origin) {
-        this.fate = fate;
-        this.pump = pump;
-        this.exposure = exposure;
+    OutgoingReplies(WindowState state, SendRetries retries, ExposedMemory exposed, int origin) {
+        this.state = state;
+        this.retries = retries;
+        this.exposed = exposed;
         this.origin = origin;
     }
 
@@ -39,8 +42,8 @@ final class OutgoingReplies implements SendRetries.Source {
 
     @Override
     public boolean push() {
-        ActiveMessagePort port = fate.port;
-        for (Reply reply = queue.peek(); reply != null && fate.departure(origin) == null; reply = queue.peek()) {
+        ActiveMessagePort port = state.port;
+        for (Reply reply = queue.peek(); reply != null && state.departure(origin) == null; reply = queue.peek()) {
             long left = reply.stripes().bytes() + reply.fetched().bytes() - sent;
             int bytes = (int) Math.min(left, port.maxPayload(origin));
             long at = port.claim(origin, bytes);
@@ -49,7 +52,7 @@ final class OutgoingReplies implements SendRetries.Source {
             }
             write(reply, port.memory(origin), at, bytes);
             port.commit(origin, RmaProtocol.REPLY, 0, 0);
-            fate.engine.noteEvent();
+            state.engine.noteEvent();
             sent += bytes;
             if (bytes == left) {
                 held -= queue.remove().cost();
@@ -63,7 +66,7 @@ final class OutgoingReplies implements SendRetries.Source {
         held += reply.cost();
         RmaProtocol.require(held <= RmaProtocol.REPLY_BUDGET, "too many wait for a reply");
         queue.add(reply);
-        pump.pushLater(this);
+        retries.pushLater(this);
     }
 
     private void write(Reply reply, MemorySegment memory, long at, int bytes) {
@@ -72,8 +75,8 @@ final class OutgoingReplies implements SendRetries.Source {
             reply.fetched().pack(sent, memory, at, bytes);
             return;
         }
-        long start = part.extent().start();
-        if (!exposure.startsAt(start)) {
+        long start = part.range().start();
+        if (!exposed.startsAt(start)) {
             throw new TuttiException("Memory was detached from the window while rank " + origin + " read it.");
         }
         long base = at - sent;

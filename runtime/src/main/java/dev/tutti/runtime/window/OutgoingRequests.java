@@ -10,48 +10,50 @@ import java.util.Queue;
 
 /** This rank's accesses to one target by active messages. They leave, are applied and are answered in order. */
 final class OutgoingRequests implements SendRetries.Source {
-    /** A request that waits for the bytes of a transfer up to an offset. */
-    private record Question(RmaOperation transfer, long end, int cost) {}
+    /** A request whose reply is outstanding. The reply brings the operation's bytes up to the offset {@code end}. */
+    private record PendingReply(RmaOperation operation, long end, int cost) {}
 
-    private final WindowState fate;
-    private final SendRetries pump;
+    private final WindowState state;
+    private final SendRetries retries;
     private final ActiveMessagePort port;
     private final int target;
     private final IntrusiveList<RmaOperation> queued = new IntrusiveList<>();
     private final IntrusiveList<RmaOperation> asked = new IntrusiveList<>();
-    private final Queue<Question> questions = new ArrayDeque<>(0);
+    private final Queue<PendingReply> pendingReplies = new ArrayDeque<>(0);
     private int budget = RmaProtocol.REPLY_BUDGET;
 
-    /** The numbers of the last transfer, of the last that has a reply, and of the last that is known to be done. */
+    /** The numbers of the last operation, of the last that has a reply, and of the last that is known to be done. */
     private long last;
 
     private long lastAsked;
     private long confirmed;
 
-    OutgoingRequests(WindowState fate, SendRetries pump, int target) {
-        this.fate = fate;
-        this.pump = pump;
+    OutgoingRequests(WindowState state, SendRetries retries, int target) {
+        this.state = state;
+        this.retries = retries;
         this.target = target;
-        port = fate.port;
+        port = state.port;
     }
 
-    void add(RmaOperation transfer) {
-        last = transfer.number;
-        if (transfer.hasReply()) {
+    void add(RmaOperation operation) {
+        last = operation.number;
+        if (operation.hasReply()) {
             lastAsked = last;
         }
-        queued.add(transfer);
-        pump.push(this);
+        queued.add(operation);
+        retries.push(this);
     }
 
-    /** Returns whether no reply will tell that the last transfer is done. */
+    /**
+     * Returns whether the last operation has no reply, so that a flush must send an empty get to learn that it is done.
+     */
     boolean needsProbe() {
         return lastAsked < last;
     }
 
-    /** Returns whether the transfers up to that number have ended. */
+    /** Returns whether the operations up to that number have ended. */
     boolean haveEnded(long number) {
-        return RmaOperation.arePast(queued, number) && RmaOperation.arePast(asked, number);
+        return RmaOperation.noneLeftUpTo(queued, number) && RmaOperation.noneLeftUpTo(asked, number);
     }
 
     /** Returns whether they are also done at the target. */
@@ -60,51 +62,51 @@ final class OutgoingRequests implements SendRetries.Source {
     }
 
     void abort(TuttiException cause) {
-        questions.clear();
-        asked.snapshot().forEach(transfer -> transfer.finish(cause));
-        queued.snapshot().forEach(transfer -> transfer.finish(cause));
+        pendingReplies.clear();
+        asked.snapshot().forEach(operation -> operation.finish(cause));
+        queued.snapshot().forEach(operation -> operation.finish(cause));
     }
 
     void reply(MemorySegment memory, long at, int bytes) {
-        Question question = questions.element();
-        RmaOperation transfer = question.transfer();
-        RmaProtocol.require(bytes <= question.end() - transfer.received, "it is longer than was asked for");
-        transfer.result.unpack(transfer.received, memory, at, bytes);
-        transfer.received += bytes;
-        if (transfer.received == question.end()) {
-            budget += questions.remove().cost();
-            if (transfer.received == transfer.bytes) {
-                confirmed = transfer.number;
-                transfer.finish(null);
+        PendingReply request = pendingReplies.element();
+        RmaOperation operation = request.operation();
+        RmaProtocol.require(bytes <= request.end() - operation.received, "it is longer than was asked for");
+        operation.result.unpack(operation.received, memory, at, bytes);
+        operation.received += bytes;
+        if (operation.received == request.end()) {
+            budget += pendingReplies.remove().cost();
+            if (operation.received == operation.bytes) {
+                confirmed = operation.number;
+                operation.finish(null);
             }
         }
     }
 
     @Override
     public boolean push() {
-        for (RmaOperation transfer = queued.first(); transfer != null; transfer = queued.first()) {
-            if (!sendNext(transfer)) {
+        for (RmaOperation operation = queued.first(); operation != null; operation = queued.first()) {
+            if (!sendNext(operation)) {
                 return false;
             }
-            fate.engine.noteEvent();
-            if (transfer.sent == transfer.bytes) {
-                if (transfer.hasReply()) {
-                    asked.add(transfer);
+            state.engine.noteEvent();
+            if (operation.sent == operation.bytes) {
+                if (operation.hasReply()) {
+                    asked.add(operation);
                 } else {
-                    transfer.finish(null);
+                    operation.finish(null);
                 }
             }
         }
         return true;
     }
 
-    private boolean sendNext(RmaOperation transfer) {
-        Stripes stripes = nextStripes(transfer);
-        Update update = transfer.update;
-        int cost = transfer.hasReply() ? RmaProtocol.cost(transfer.kind, stripes) : 0;
+    private boolean sendNext(RmaOperation operation) {
+        Stripes stripes = nextStripes(operation);
+        Update update = operation.update;
+        int cost = operation.hasReply() ? RmaProtocol.cost(operation.kind, stripes) : 0;
         long operands = update != null
                 ? update.operandBytes(stripes.bytes())
-                : transfer.kind == RmaProtocol.PUT ? stripes.bytes() : 0;
+                : operation.kind == RmaProtocol.PUT ? stripes.bytes() : 0;
         long at = cost > budget ? Endpoint.FULL : port.claim(target, stripes.encodedBytes() + (int) operands);
         if (at == Endpoint.FULL) {
             return false;
@@ -113,38 +115,38 @@ final class OutgoingRequests implements SendRetries.Source {
         stripes.write(memory, at);
         at += stripes.encodedBytes();
         if (operands > 0) {
-            transfer.origin.pack(transfer.sent, memory, at, stripes.bytes());
+            operation.origin.pack(operation.sent, memory, at, stripes.bytes());
         }
         if (update != null && update.compare() != null) {
             update.compare().pack(0, memory, at + stripes.bytes(), stripes.bytes());
         }
         port.commit(
                 target,
-                transfer.kind,
+                operation.kind,
                 update == null ? 0 : update.encode(),
                 stripes.list().size());
-        transfer.sent += stripes.bytes();
-        if (transfer.hasReply()) {
+        operation.sent += stripes.bytes();
+        if (operation.hasReply()) {
             budget -= cost;
-            questions.add(new Question(transfer, transfer.sent, cost));
+            pendingReplies.add(new PendingReply(operation, operation.sent, cost));
         }
         return true;
     }
 
-    private Stripes nextStripes(RmaOperation transfer) {
-        TargetBuffer place = transfer.place;
+    private Stripes nextStripes(RmaOperation operation) {
+        TargetBuffer buffer = operation.buffer;
         int payload = port.maxPayload(target);
         int most =
-                place.type().isContiguous(place.count()) ? 1 : Math.min(Stripes.MOST, payload / 2 / Stripes.BYTES_EACH);
-        long limit = transfer.bytes - transfer.sent;
-        if (transfer.kind != RmaProtocol.GET) {
+                buffer.type().isContiguous(buffer.count()) ? 1 : Math.min(Stripes.MOST, payload / 2 / Stripes.BYTES_EACH);
+        long limit = operation.bytes - operation.sent;
+        if (operation.kind != RmaProtocol.GET) {
             limit = Math.min(limit, payload - most * Stripes.BYTES_EACH);
         }
-        if (transfer.update == null) {
-            return Stripes.of(place, transfer.sent, limit, most);
+        if (operation.update == null) {
+            return Stripes.of(buffer, operation.sent, limit, most);
         }
-        Stripes stripes = Stripes.of(place, transfer.sent, Math.min(limit, RmaProtocol.MOST_OPERANDS), most);
-        long partial = stripes.bytes() % transfer.update.unit();
-        return partial == 0 ? stripes : Stripes.of(place, transfer.sent, stripes.bytes() - partial, most);
+        Stripes stripes = Stripes.of(buffer, operation.sent, Math.min(limit, RmaProtocol.MOST_OPERANDS), most);
+        long partial = stripes.bytes() % operation.update.unit();
+        return partial == 0 ? stripes : Stripes.of(buffer, operation.sent, stripes.bytes() - partial, most);
     }
 }

@@ -4,7 +4,7 @@ import dev.tutti.Group;
 import java.util.List;
 import java.util.Optional;
 
-/** What a window needs of the communicator that makes it. */
+/** What a window needs of the communicator that creates it. */
 public interface Parent {
     /** Throws if it cannot make a window now. */
     void checkUsable();

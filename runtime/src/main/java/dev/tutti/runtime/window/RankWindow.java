@@ -13,36 +13,36 @@ import java.util.OptionalInt;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's end of a window. */
+/** One rank's handle on a window: its properties, its synchronisation and its end. The accesses are inherited. */
 final class RankWindow extends RmaCalls {
     private final Group group;
     private final Flavor flavor;
-    private final ExposedMemory exposure;
+    private final ExposedMemory exposed;
     private final Epochs epochs;
     private final Consumer<RankWindow> release;
     private boolean closed;
 
     /** Closing it gives it to {@code release}, which frees its memory. */
     RankWindow(
-            WindowState fate,
+            WindowState state,
             Target[] targets,
             Group group,
             Flavor flavor,
-            ExposedMemory exposure,
+            ExposedMemory exposed,
             Epochs epochs,
             AttachmentDirectory directory,
             Consumer<RankWindow> release) {
-        super(fate, targets, flavor == Flavor.DYNAMIC ? directory : null);
+        super(state, targets, flavor == Flavor.DYNAMIC ? directory : null);
         this.group = group;
         this.flavor = flavor;
-        this.exposure = exposure;
+        this.exposed = exposed;
         this.epochs = epochs;
         this.release = release;
     }
 
     @Override
     public int rank() {
-        return fate.rank;
+        return state.rank;
     }
 
     @Override
@@ -57,7 +57,7 @@ final class RankWindow extends RmaCalls {
 
     @Override
     public long bytes(int rank) {
-        return member(rank, "rank").extent.bytes();
+        return member(rank, "rank").range.bytes();
     }
 
     @Override
@@ -79,47 +79,47 @@ final class RankWindow extends RmaCalls {
     public long attach(Data memory) {
         dynamic("attach");
         ExposedMemory.check(memory);
-        return under(() -> exposure.attach(memory));
+        return callLocked(() -> exposed.attach(memory));
     }
 
     @Override
     public void detach(long displacement) {
-        locked(() -> dynamic("detach").detach(displacement));
+        runLocked(() -> dynamic("detach").detach(displacement));
     }
 
     @Override
     public void fence() {
-        locked(() -> epochs.fence(true));
+        runLocked(() -> epochs.fence(true));
     }
 
     @Override
     public void closingFence() {
-        locked(() -> epochs.fence(false));
+        runLocked(() -> epochs.fence(false));
     }
 
     @Override
     public void post(Group origins) {
-        locked(() -> epochs.post(members(origins, "origins")));
+        runLocked(() -> epochs.post(members(origins, "origins")));
     }
 
     @Override
     public void start(Group ranks) {
-        locked(() -> epochs.start(members(ranks, "targets")));
+        runLocked(() -> epochs.start(members(ranks, "targets")));
     }
 
     @Override
     public void complete() {
-        locked(epochs::complete);
+        runLocked(epochs::complete);
     }
 
     @Override
     public void await() {
-        locked(epochs::await);
+        runLocked(epochs::await);
     }
 
     @Override
     public boolean test() {
-        return under(epochs::test);
+        return callLocked(epochs::test);
     }
 
     @Override
@@ -135,13 +135,13 @@ final class RankWindow extends RmaCalls {
     @Override
     public void unlock(int target) {
         if (target != Communicator.NULL_RANK) {
-            locked(() -> epochs.unlock(member(target, "target")));
+            runLocked(() -> epochs.unlock(member(target, "target")));
         }
     }
 
     @Override
     public void lockAll() {
-        locked(() -> {
+        runLocked(() -> {
             serveOthers();
             epochs.lockAll();
         });
@@ -149,21 +149,21 @@ final class RankWindow extends RmaCalls {
 
     @Override
     public void unlockAll() {
-        locked(epochs::unlockAll);
+        runLocked(epochs::unlockAll);
     }
 
     @Override
     public void flush(int rank) {
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         VarHandle.fullFence();
         if (target != null && target.busy) {
-            locked(() -> target.awaitDone(target.beginFlush()));
+            runLocked(() -> target.awaitDone(target.beginFlush()));
         }
     }
 
     @Override
     public void flushAll() {
-        locked(() -> {
+        runLocked(() -> {
             serveOthers();
             epochs.flushAll(false);
         });
@@ -171,15 +171,15 @@ final class RankWindow extends RmaCalls {
 
     @Override
     public void flushLocal(int rank) {
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         if (target != null && target.busy) {
-            locked(() -> target.awaitEnd(target.last()));
+            runLocked(() -> target.awaitEnd(target.last()));
         }
     }
 
     @Override
     public void flushLocalAll() {
-        locked(() -> {
+        runLocked(() -> {
             serveOthers();
             epochs.flushAll(true);
         });
@@ -188,13 +188,13 @@ final class RankWindow extends RmaCalls {
     @Override
     public void sync() {
         // A program polls its memory with this, and the write that it waits for may be a message.
-        locked(() -> fate.test(() -> false));
+        runLocked(() -> state.test(() -> false));
         VarHandle.fullFence();
     }
 
     @Override
     public void free() {
-        locked(epochs::finish);
+        runLocked(epochs::finish);
         close();
     }
 
@@ -206,14 +206,14 @@ final class RankWindow extends RmaCalls {
                 return;
             }
             closed = true;
-            if (!fate.hasEnded()) {
+            if (!state.hasEnded()) {
                 epochs.abandon()
-                        .ifPresent(why -> fate.fail(
+                        .ifPresent(why -> state.fail(
                                 new TuttiException("Rank " + rank() + " closed the window while " + why + ".")));
             }
-            fate.leave(new TuttiException("Rank " + rank() + " has closed the window."));
-            fate.port.push();
-            fate.port.close();
+            state.leave(new TuttiException("Rank " + rank() + " has closed the window."));
+            state.port.push();
+            state.port.close();
             release.accept(this);
         } finally {
             engine.exit();
@@ -227,17 +227,18 @@ final class RankWindow extends RmaCalls {
 
     private void take(int target, Target.Lock lock) {
         if (target != Communicator.NULL_RANK) {
-            locked(() -> {
+            runLocked(() -> {
                 serveOthers();
                 epochs.lock(member(target, "target"), lock);
             });
         }
     }
 
-    // Calls that never wait keep the background thread away, and would leave other ranks' requests lying.
+    // Serves other ranks' requests. A program that only makes calls which never wait would otherwise starve them,
+    // because the progress thread stays idle while the program is calling.
     private void serveOthers() {
         engine.progress();
-        fate.checkNotFailed();
+        state.checkNotFailed();
     }
 
     private AttachmentDirectory dynamic(String call) {

@@ -12,45 +12,45 @@ import java.util.Queue;
  * this way: a device's atomics are not atomic against a processor's.
  */
 final class RdmaAccess implements SendRetries.Source {
-    /** A transfer of contiguous bytes, which begin at an offset in a target's registration. */
-    private record Copy(RmaOperation transfer, Rdma.Key key, long offset) {}
+    /** An operation of contiguous bytes, which begin at an offset in a target's registration. */
+    private record Copy(RmaOperation operation, Rdma.Key key, long offset) {}
 
-    private final WindowState fate;
-    private final SendRetries pump;
+    private final WindowState state;
+    private final SendRetries retries;
     private final Rdma rdma;
     private final BounceBuffers slots;
     private final int target;
     private final Queue<Copy> queued = new ArrayDeque<>(0);
     private final IntrusiveList<RmaOperation> underWay = new IntrusiveList<>();
 
-    RdmaAccess(WindowState fate, SendRetries pump, Rdma rdma, BounceBuffers slots, int target) {
-        this.fate = fate;
-        this.pump = pump;
+    RdmaAccess(WindowState state, SendRetries retries, Rdma rdma, BounceBuffers slots, int target) {
+        this.state = state;
+        this.retries = retries;
         this.rdma = rdma;
         this.slots = slots;
         this.target = target;
     }
 
-    /** Takes a transfer within an extent, if the device can do it, and returns whether it can. */
-    boolean offer(RmaOperation transfer, AddressRange extent) {
-        TargetBuffer place = transfer.place;
-        if (extent.key() == null || transfer.update != null || !place.type().isContiguous(place.count())) {
+    /** Takes an operation within a range, if the device can do it, and returns whether it can. */
+    boolean offer(RmaOperation operation, AddressRange range) {
+        TargetBuffer buffer = operation.buffer;
+        if (range.key() == null || operation.update != null || !buffer.type().isContiguous(buffer.count())) {
             return false;
         }
-        underWay.add(transfer);
-        queued.add(new Copy(transfer, extent.key(), place.lowest() - extent.start()));
-        pump.push(this);
+        underWay.add(operation);
+        queued.add(new Copy(operation, range.key(), buffer.lowest() - range.start()));
+        retries.push(this);
         return true;
     }
 
-    /** Returns whether the transfers up to that number are done, here and at the target. */
+    /** Returns whether the operations up to that number are done, here and at the target. */
     boolean areDone(long number) {
-        return RmaOperation.arePast(underWay, number);
+        return RmaOperation.noneLeftUpTo(underWay, number);
     }
 
     void abort(TuttiException cause) {
         queued.clear();
-        underWay.snapshot().forEach(transfer -> transfer.finish(cause));
+        underWay.snapshot().forEach(operation -> operation.finish(cause));
     }
 
     @Override
@@ -66,7 +66,7 @@ final class RdmaAccess implements SendRetries.Source {
                 slots.give(slot);
                 throw e;
             }
-            if (copy.transfer.sent == copy.transfer.bytes) {
+            if (copy.operation.sent == copy.operation.bytes) {
                 queued.remove();
             }
         }
@@ -74,29 +74,29 @@ final class RdmaAccess implements SendRetries.Source {
     }
 
     private void startPiece(Copy copy, long slot) {
-        RmaOperation transfer = copy.transfer;
-        long from = transfer.sent;
-        long length = Math.min(BounceBuffers.BYTES_EACH, transfer.bytes - from);
-        Piece piece = new Piece(transfer, from, length, slot);
-        int peer = fate.port.jobRank(target);
-        if (transfer.kind == RmaProtocol.PUT) {
-            transfer.origin.pack(from, slots.registration.memory(), slot, length);
+        RmaOperation operation = copy.operation;
+        long from = operation.sent;
+        long length = Math.min(BounceBuffers.BYTES_EACH, operation.bytes - from);
+        Piece piece = new Piece(operation, from, length, slot);
+        int peer = state.port.jobRank(target);
+        if (operation.kind == RmaProtocol.PUT) {
+            operation.origin.pack(from, slots.registration.memory(), slot, length);
             rdma.write(peer, slots.registration, slot, copy.key, copy.offset + from, length, piece);
         } else {
             rdma.read(peer, copy.key, copy.offset + from, slots.registration, slot, length, piece);
         }
-        transfer.sent += length;
-        fate.engine.noteEvent();
+        operation.sent += length;
+        state.engine.noteEvent();
     }
 
     private final class Piece implements Rdma.Completion {
-        private final RmaOperation transfer;
+        private final RmaOperation operation;
         private final long from;
         private final long length;
         private final long slot;
 
-        Piece(RmaOperation transfer, long from, long length, long slot) {
-            this.transfer = transfer;
+        Piece(RmaOperation operation, long from, long length, long slot) {
+            this.operation = operation;
             this.from = from;
             this.length = length;
             this.slot = slot;
@@ -105,11 +105,11 @@ final class RdmaAccess implements SendRetries.Source {
         @Override
         public void completed(long fetched) {
             try {
-                if (!fate.hasEnded()) {
-                    place();
+                if (!state.hasEnded()) {
+                    finishPiece();
                 }
             } catch (RuntimeException e) {
-                fate.fail(Failures.of(e, "A get could not write its result"));
+                state.fail(Failures.of(e, "A get could not write its result"));
             } finally {
                 slots.give(slot);
             }
@@ -118,17 +118,17 @@ final class RdmaAccess implements SendRetries.Source {
         @Override
         public void failed(int peer, String status) {
             slots.give(slot);
-            fate.fail(
+            state.fail(
                     new TuttiException("An RDMA access to the window of rank " + target + " failed: " + status + "."));
         }
 
-        private void place() {
-            if (transfer.kind == RmaProtocol.GET) {
-                transfer.result.unpack(from, slots.registration.memory(), slot, length);
+        private void finishPiece() {
+            if (operation.kind == RmaProtocol.GET) {
+                operation.result.unpack(from, slots.registration.memory(), slot, length);
             }
-            transfer.received += length;
-            if (transfer.received == transfer.bytes) {
-                transfer.finish(null);
+            operation.received += length;
+            if (operation.received == operation.bytes) {
+                operation.finish(null);
             }
         }
     }

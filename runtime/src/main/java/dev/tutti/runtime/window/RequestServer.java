@@ -7,17 +7,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Applies other ranks' requests to this rank's memory, each only after all of it has been checked. */
 final class RequestServer {
-    private final ExposedMemory exposure;
+    private final ExposedMemory exposed;
     private final @Nullable MappedMemory mapped;
-    private final WindowState fate;
-    private final SendRetries pump;
+    private final WindowState state;
+    private final SendRetries retries;
     private final @Nullable OutgoingReplies[] replies;
 
-    /** If the memory is {@code mapped}, other ranks may update it at any time. */
-    RequestServer(WindowState fate, SendRetries pump, ExposedMemory exposure, @Nullable MappedMemory mapped, int size) {
-        this.fate = fate;
-        this.pump = pump;
-        this.exposure = exposure;
+    /** {@code mapped} is this rank's memory if other ranks have mapped it, and so may update it at any time. */
+    RequestServer(WindowState state, SendRetries retries, ExposedMemory exposed, @Nullable MappedMemory mapped, int size) {
+        this.state = state;
+        this.retries = retries;
+        this.exposed = exposed;
         this.mapped = mapped;
         replies = new OutgoingReplies[size];
     }
@@ -27,13 +27,13 @@ final class RequestServer {
         long operandsAt = at + stripes.encodedBytes();
         int operandBytes = bytes - stripes.encodedBytes();
         if (kind == RmaProtocol.GET) {
-            repliesTo(origin).addRead(stripes, count == 0 ? null : exposure.partOf(stripes));
+            repliesTo(origin).addRead(stripes, count == 0 ? null : exposed.partOf(stripes));
             return;
         }
-        ExposedMemory.Part part = exposure.partOf(stripes);
+        ExposedMemory.Part part = exposed.partOf(stripes);
         if (kind == RmaProtocol.PUT) {
             RmaProtocol.require(operandBytes == stripes.bytes(), "its bytes do not fill its stripes");
-            long start = part.extent().start();
+            long start = part.range().start();
             stripes.each(
                     0,
                     operandBytes,
@@ -57,14 +57,14 @@ final class RequestServer {
 
     private void accumulate(ExposedMemory.Part part, Stripes stripes, Update update, Data operands, @Nullable Data old) {
         Data memory = part.data();
-        long start = part.extent().start();
+        long start = part.range().start();
         long bytes = stripes.bytes();
         int unit = update.unit();
-        MappedMemory contested = update.fitsWord() ? mapped : null;
-        if (contested != null || bytes == stripes.list().getFirst().length()) {
+        MappedMemory concurrent = update.fitsWord() ? mapped : null;
+        if (concurrent != null || bytes == stripes.list().getFirst().length()) {
             stripes.each(0, bytes, (address, offset, length) -> {
-                if (contested != null && address % unit == 0) {
-                    contested.update(update, operands, old, offset, address, length);
+                if (concurrent != null && address % unit == 0) {
+                    concurrent.update(update, operands, old, offset, address, length);
                     return;
                 }
                 if (old != null) {
@@ -89,7 +89,7 @@ final class RequestServer {
     private OutgoingReplies repliesTo(int origin) {
         OutgoingReplies queue = replies[origin];
         if (queue == null) {
-            queue = new OutgoingReplies(fate, pump, exposure, origin);
+            queue = new OutgoingReplies(state, retries, exposed, origin);
             replies[origin] = queue;
         }
         return queue;

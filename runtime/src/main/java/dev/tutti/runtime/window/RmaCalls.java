@@ -14,26 +14,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A window's reads and writes. Each is checked whole, and then either done at once in mapped memory, with no lock and no
- * allocation, or made a {@link RmaOperation}.
+ * The puts, gets and accumulates of a window. Each is checked first. If the target's memory is mapped, it is then done
+ * at once, with no lock and no allocation; otherwise it becomes an {@link RmaOperation}.
  */
 abstract class RmaCalls implements Window {
-    final WindowState fate;
+    final WindowState state;
     final ProgressEngine engine;
     final Target[] targets;
 
-    /** That of a dynamic window. */
+    /** Null unless the window is dynamic. */
     final @Nullable AttachmentDirectory directory;
 
     private final BoundsCheck bounds;
 
-    RmaCalls(WindowState fate, Target[] targets, @Nullable AttachmentDirectory directory) {
-        this.fate = fate;
+    RmaCalls(WindowState state, Target[] targets, @Nullable AttachmentDirectory directory) {
+        this.state = state;
         this.targets = targets;
         this.directory = directory;
-        engine = fate.engine;
+        engine = state.engine;
         bounds = new BoundsCheck(
-                directory == null ? null : (target, address) -> under(() -> directory.find(target, address)));
+                directory == null ? null : (target, address) -> callLocked(() -> directory.find(target, address)));
     }
 
     @Override
@@ -146,31 +146,33 @@ abstract class RmaCalls implements Window {
     }
 
     /** Returns a target that may be accessed now, or null for the null rank. */
-    final @Nullable Target reach(int rank) {
+    final @Nullable Target openTarget(int rank) {
         if (rank == Communicator.NULL_RANK) {
             return null;
         }
         Target target = member(rank, "target");
         if (!target.open) {
-            locked(() -> checkOpen(target));
+            runLocked(() -> checkOpen(target));
         }
         return target;
     }
 
-    /** Runs a call on a sound window under the engine's lock, and sends the signals that it leaves. */
-    final void locked(Runnable call) {
-        under(() -> {
+    /**
+     * Runs a call under the engine's lock if the window is usable, and then sends the signals that the call has queued.
+     */
+    final void runLocked(Runnable call) {
+        callLocked(() -> {
             call.run();
             return true;
         });
     }
 
-    final <T> T under(Supplier<T> call) {
+    final <T> T callLocked(Supplier<T> call) {
         engine.enter();
         try {
-            fate.checkNotFailed();
+            state.checkNotFailed();
             T result = call.get();
-            fate.port.push();
+            state.port.push();
             return result;
         } finally {
             engine.exit();
@@ -181,7 +183,7 @@ abstract class RmaCalls implements Window {
 
     private @Nullable RmaOperation write(Data origin, int rank, long displacement, long count, Datatype type) {
         OriginBuffers.checkPut(origin, count, type);
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         if (target == null) {
             return null;
         }
@@ -202,7 +204,7 @@ abstract class RmaCalls implements Window {
 
     private @Nullable RmaOperation read(Data result, int rank, long displacement, long count, Datatype type) {
         OriginBuffers.checkGet(result, count, type);
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         if (target == null) {
             return null;
         }
@@ -224,7 +226,7 @@ abstract class RmaCalls implements Window {
     private @Nullable RmaOperation update(
             Data origin, @Nullable Data result, int rank, long displacement, long count, Datatype type, Op op) {
         Datatype element = OriginBuffers.checkAccumulate(origin, result, count, type, op);
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         if (target == null) {
             return null;
         }
@@ -242,43 +244,43 @@ abstract class RmaCalls implements Window {
 
     private @Nullable RmaOperation swap(Data origin, Data compare, Data result, int rank, long displacement) {
         OriginBuffers.checkSwap(origin, compare, result);
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         if (target == null) {
             return null;
         }
         Datatype type = result.type();
-        TargetBuffer place = new TargetBuffer(bounds.locate(target, displacement, 1, type), 1, type);
-        return apply(new Update(Op.REPLACE, type, compare), origin, result, target, place);
+        TargetBuffer buffer = new TargetBuffer(bounds.locate(target, displacement, 1, type), 1, type);
+        return apply(new Update(Op.REPLACE, type, compare), origin, result, target, buffer);
     }
 
     // An update in mapped memory must not overtake one that went by messages.
-    private @Nullable RmaOperation apply(Update update, Data origin, @Nullable Data result, Target target, TargetBuffer place) {
+    private @Nullable RmaOperation apply(Update update, Data origin, @Nullable Data result, Target target, TargetBuffer buffer) {
         try {
-            if (place.bytes() == 0
+            if (buffer.bytes() == 0
                     || (target.mapped != null
                             && !target.busy
-                            && target.mapped.tryUpdate(update, origin, result, place))) {
+                            && target.mapped.tryUpdate(update, origin, result, buffer))) {
                 return null;
             }
         } catch (IllegalStateException e) {
             throw freed(e);
         }
         return result == null
-                ? start(target, RmaProtocol.ACCUMULATE, origin, Data.empty(), update, place)
-                : start(target, RmaProtocol.FETCH, origin, result, update, place);
+                ? start(target, RmaProtocol.ACCUMULATE, origin, Data.empty(), update, buffer)
+                : start(target, RmaProtocol.FETCH, origin, result, update, buffer);
     }
 
-    private RmaOperation start(Target target, int kind, Data origin, Data result, @Nullable Update update, TargetBuffer place) {
-        long bytes = kind == RmaProtocol.PUT ? origin.bytes() : place.bytes();
-        RmaOperation transfer = new RmaOperation(fate, target.rank, kind, origin, result, update, place, bytes);
+    private RmaOperation start(Target target, int kind, Data origin, Data result, @Nullable Update update, TargetBuffer buffer) {
+        long bytes = kind == RmaProtocol.PUT ? origin.bytes() : buffer.bytes();
+        RmaOperation operation = new RmaOperation(state, target.rank, kind, origin, result, update, buffer, bytes);
         engine.enter();
         try {
             target.throttle();
-            AddressRange within = directory == null ? target.extent : directory.find(target.rank, place.lowest());
+            AddressRange within = directory == null ? target.range : directory.find(target.rank, buffer.lowest());
             checkOpen(target);
-            target.start(transfer, within);
-            fate.checkNotFailed();
-            return transfer;
+            target.start(operation, within);
+            state.checkNotFailed();
+            return operation;
         } finally {
             engine.exit();
         }
@@ -286,21 +288,21 @@ abstract class RmaCalls implements Window {
 
     /** Returns the memory in which the processor can update the long at that displacement now, if there is any. */
     private @Nullable MappedMemory wordOf(int rank, long displacement) {
-        Target target = reach(rank);
+        Target target = openTarget(rank);
         return target != null && !target.busy && BoundsCheck.holdsWord(target, displacement) ? target.mapped : null;
     }
 
     private void checkOpen(Target target) {
-        fate.checkNotFailed();
-        fate.checkPresent(target.rank);
+        state.checkNotFailed();
+        state.checkPresent(target.rank);
         if (!target.open) {
-            throw new TuttiException("Rank " + fate.rank + " has no epoch open to rank " + target.rank
+            throw new TuttiException("Rank " + state.rank + " has no epoch open to rank " + target.rank
                     + " of the window. Call fence, start, lock or lockAll first.");
         }
     }
 
-    private Request request(@Nullable RmaOperation transfer) {
-        return new OperationRequest(engine, transfer != null ? transfer : RmaOperation.probe(fate, fate.rank));
+    private Request request(@Nullable RmaOperation operation) {
+        return new OperationRequest(engine, operation != null ? operation : RmaOperation.probe(state, state.rank));
     }
 
     private static TuttiException freed(IllegalStateException e) {

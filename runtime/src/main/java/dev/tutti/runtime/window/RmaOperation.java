@@ -6,52 +6,54 @@ import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.progress.AsyncOperation;
 import org.jspecify.annotations.Nullable;
 
-/** One access that takes time. It ends when its buffers are free. */
+/** A put, get or accumulate that goes by messages or by RDMA. It ends when the origin's buffers are free again. */
 final class RmaOperation extends AsyncOperation<RmaOperation> {
     final int kind;
     final Data origin;
     final Data result;
     final @Nullable Update update;
-    final TargetBuffer place;
+    final TargetBuffer buffer;
     final long bytes;
 
-    /** Its place among the accesses to its target, and how many bytes it has asked for and been given. */
+    /**
+     * Its sequence number among the operations to its target, and how many of its bytes have been sent and received.
+     */
     long number;
 
     long sent;
     long received;
 
-    private final WindowState fate;
+    private final WindowState state;
     private final int target;
 
     RmaOperation(
-            WindowState fate,
+            WindowState state,
             int target,
             int kind,
             Data origin,
             Data result,
             @Nullable Update update,
-            TargetBuffer place,
+            TargetBuffer buffer,
             long bytes) {
-        super(fate.engine);
-        this.fate = fate;
+        super(state.engine);
+        this.state = state;
         this.target = target;
         this.kind = kind;
         this.origin = origin;
         this.result = result;
         this.update = update;
-        this.place = place;
+        this.buffer = buffer;
         this.bytes = bytes;
     }
 
     /** Returns a read of nothing, whose reply shows that all before it is done. */
-    static RmaOperation probe(WindowState fate, int target) {
-        return new RmaOperation(fate, target, RmaProtocol.GET, Data.empty(), Data.empty(), null, TargetBuffer.NOWHERE, 0);
+    static RmaOperation probe(WindowState state, int target) {
+        return new RmaOperation(state, target, RmaProtocol.GET, Data.empty(), Data.empty(), null, TargetBuffer.NOWHERE, 0);
     }
 
-    /** Returns whether a chain, which is in order, holds none of the transfers up to that number. */
-    static boolean arePast(IntrusiveList<RmaOperation> transfers, long number) {
-        RmaOperation oldest = transfers.first();
+    /** Returns whether a list, which is in order, holds none of the operations up to that number. */
+    static boolean noneLeftUpTo(IntrusiveList<RmaOperation> operations, long number) {
+        RmaOperation oldest = operations.first();
         return oldest == null || oldest.number > number;
     }
 
@@ -68,12 +70,12 @@ final class RmaOperation extends AsyncOperation<RmaOperation> {
         end(cause);
     }
 
-    /** Half an access cannot be taken back, so this fails the window. */
+    /** Fails the whole window, because an access that is partly done cannot be undone. */
     @Override
     public void abort(TuttiException cause) {
         if (!ready()) {
-            fate.fail(cause);
-            fate.port.push();
+            state.fail(cause);
+            state.port.push();
         }
     }
 

@@ -18,11 +18,11 @@ package dev.tutti.runtime.window;
  * COMPLETED
  * ARRIVED     round                (of a barrier)
  * FIND                   address
- * FOUND                            the attached extent that holds the address, if any does
+ * FOUND                            the attached range that holds the address, if any does
  * FORGET                 address
  * FORGOTTEN              address
  * CLOSED
- * FAILED      culprit    lost      why, as UTF-8
+ * FAILED      job rank   died      why, as UTF-8
  * </pre>
  */
 final class RmaProtocol {
@@ -58,10 +58,10 @@ final class RmaProtocol {
         return 256 + (kind == GET ? 2 * stripes.encodedBytes() : (int) stripes.bytes());
     }
 
-    /** Refuses a frame that no sound peer sends. */
-    static void require(boolean sound, String otherwise) {
-        if (!sound) {
-            throw new IllegalArgumentException(otherwise);
+    /** Throws for a frame that no correct peer sends. */
+    static void require(boolean valid, String problem) {
+        if (!valid) {
+            throw new IllegalArgumentException(problem);
         }
     }
 }

@@ -5,7 +5,10 @@ import dev.tutti.runtime.progress.ProgressCallback;
 import java.util.LinkedHashSet;
 import java.util.Set;
 
-/** Retries a window's queues that had no room, whenever the rank makes progress. */
+/**
+ * Sends a window's queued frames and RDMA operations. A queue that finds no room is retried whenever the rank makes
+ * progress.
+ */
 final class SendRetries implements ProgressCallback {
     /** A queue of things to send. */
     interface Source {
@@ -13,12 +16,12 @@ final class SendRetries implements ProgressCallback {
         boolean push();
     }
 
-    private final WindowState fate;
+    private final WindowState state;
     private final Set<Source> sources = new LinkedHashSet<>();
     private boolean driven;
 
-    SendRetries(WindowState fate) {
-        this.fate = fate;
+    SendRetries(WindowState state) {
+        this.state = state;
     }
 
     /** Pushes a source now, and then until it is empty. */
@@ -28,12 +31,12 @@ final class SendRetries implements ProgressCallback {
         }
     }
 
-    /** As {@link #push}, for a caller in the middle of a poll. */
+    /** Pushes a source from the next round of progress on. It is for a caller inside a poll, which must not send. */
     void pushLater(Source source) {
         sources.add(source);
         if (!driven) {
             driven = true;
-            fate.engine.register(this);
+            state.engine.register(this);
         }
     }
 
@@ -46,9 +49,9 @@ final class SendRetries implements ProgressCallback {
 
     private boolean drain(Source source) {
         try {
-            return fate.hasEnded() || source.push();
+            return state.hasEnded() || source.push();
         } catch (RuntimeException e) {
-            fate.fail(Failures.of(e, "An access to a window could not read its memory"));
+            state.fail(Failures.of(e, "An access to a window could not read its memory"));
             return true;
         }
     }

@@ -25,15 +25,15 @@ record Stripes(List<Stripe> list, long bytes) {
         void on(long address, long offset, long length);
     }
 
-    /** Returns at most so many stripes of a place's packed bytes, from an offset and up to a limit. */
-    static Stripes of(TargetBuffer place, long offset, long limit, int most) {
+    /** Returns at most so many stripes of a target buffer's packed bytes, from an offset and up to a limit. */
+    static Stripes of(TargetBuffer buffer, long offset, long limit, int most) {
         List<Stripe> list = new ArrayList<>(1);
         long bytes = 0;
         while (bytes < limit && list.size() < most) {
-            Stripe next = Stripe.at(place.type(), place.count(), offset + bytes);
+            Stripe next = Stripe.at(buffer.type(), buffer.count(), offset + bytes);
             long length = Math.min(next.length(), limit - bytes);
             long count = Math.min(next.count(), (limit - bytes) / length);
-            list.add(new Stripe(place.address() + next.displacement(), length, count, next.stride()));
+            list.add(new Stripe(buffer.address() + next.displacement(), length, count, next.stride()));
             bytes += length * count;
         }
         return new Stripes(list, bytes);
@@ -72,12 +72,12 @@ record Stripes(List<Stripe> list, long bytes) {
         }
     }
 
-    /** Returns whether every block lies in an extent. Arithmetic that overflows throws. */
-    boolean lieIn(AddressRange extent) {
+    /** Returns whether every block lies in a range. Arithmetic that overflows throws. */
+    boolean lieIn(AddressRange range) {
         for (Stripe stripe : list) {
-            long reach = multiplyExact(stripe.count() - 1, stripe.stride());
-            long lowest = addExact(stripe.displacement(), Math.min(0, reach));
-            if (!extent.holds(lowest, addExact(Math.absExact(reach), stripe.length()))) {
+            long lastBlock = multiplyExact(stripe.count() - 1, stripe.stride());
+            long lowest = addExact(stripe.displacement(), Math.min(0, lastBlock));
+            if (!range.holds(lowest, addExact(Math.absExact(lastBlock), stripe.length()))) {
                 return false;
             }
         }

@@ -3,7 +3,10 @@ package dev.tutti.runtime.window;
 import dev.tutti.TuttiException;
 import org.jspecify.annotations.Nullable;
 
-/** What this rank knows of one rank of a window, itself included. All but the final and volatile is the engine's. */
+/**
+ * What this rank knows of one rank of a window, which may be itself. The engine's lock guards all fields that are
+ * neither final nor volatile.
+ */
 final class Target {
     /** How many accesses may be under way before the program has to wait. */
     private static final int BACKLOG = 1024;
@@ -16,17 +19,17 @@ final class Target {
 
     final int rank;
     final int unit;
-    final AddressRange extent;
+    final AddressRange range;
     final @Nullable MappedMemory mapped;
     final OutgoingRequests requests;
 
-    /** Whether it may be accessed now: an epoch to it is open, it is present and the window is sound. */
+    /** Whether it may be accessed now: an epoch to it is open, it is present and the window is usable. */
     volatile boolean open;
 
-    /** Whether any transfer to it is not known to be done. */
+    /** Whether any operation to it is not known to be done. */
     volatile boolean busy;
 
-    /** The lock that this rank holds on it or has asked for, and which of the two. */
+    /** The lock that this rank has asked for on it. {@link #granted} says whether it holds that lock yet. */
     Lock lock = Lock.NONE;
 
     boolean granted;
@@ -36,69 +39,69 @@ final class Target {
 
     int completions;
 
-    private final WindowState fate;
+    private final WindowState state;
     private final @Nullable RdmaAccess device;
-    private long transfers;
+    private long operations;
 
     Target(
-            WindowState fate,
-            SendRetries pump,
+            WindowState state,
+            SendRetries retries,
             int rank,
             int unit,
-            AddressRange extent,
+            AddressRange range,
             @Nullable MappedMemory mapped,
             @Nullable RdmaAccess device) {
         this.device = device;
-        this.fate = fate;
+        this.state = state;
         this.rank = rank;
         this.unit = unit;
-        this.extent = extent;
+        this.range = range;
         this.mapped = mapped;
-        requests = new OutgoingRequests(fate, pump, rank);
+        requests = new OutgoingRequests(state, retries, rank);
     }
 
-    /** Starts a transfer that lies in that extent. */
-    void start(RmaOperation transfer, AddressRange within) {
+    /** Starts an operation that lies in that range. */
+    void start(RmaOperation operation, AddressRange within) {
         busy = true;
-        transfer.start(++transfers);
-        if (device == null || !device.offer(transfer, within)) {
-            requests.add(transfer);
+        operation.start(++operations);
+        if (device == null || !device.offer(operation, within)) {
+            requests.add(operation);
         }
     }
 
     /** Waits if too many accesses are under way, so that a loop of them takes bounded memory. */
     void throttle() {
-        long old = transfers - BACKLOG;
+        long old = operations - BACKLOG;
         if (!haveEnded(old)) {
             awaitEnd(old + BACKLOG / 2);
         }
     }
 
-    /** Returns the number of the last transfer. */
+    /** Returns the number of the last operation. */
     long last() {
-        return transfers;
+        return operations;
     }
 
     /** Begins a flush, and returns the number to {@link #awaitDone}. */
     long beginFlush() {
         if (requests.needsProbe()) {
-            start(RmaOperation.probe(fate, rank), AddressRange.EMPTY);
+            start(RmaOperation.probe(state, rank), AddressRange.EMPTY);
         }
-        return transfers;
+        return operations;
     }
 
     void awaitEnd(long number) {
-        fate.await(() -> haveEnded(number), rank, "to serve accesses to its window");
+        state.await(() -> haveEnded(number), rank, "to serve accesses to its window");
     }
 
     void awaitDone(long number) {
-        fate.await(() -> areDone(number), rank, "to complete accesses to its window");
-        settle();
+        state.await(() -> areDone(number), rank, "to complete accesses to its window");
+        refreshBusy();
     }
 
-    /** Notes whether all transfers are done, and returns it. */
-    boolean settle() {
-        boolean done = areDone(transfers);
+    /** Updates {@link #busy}, and returns whether all operations are done at the target. */
+    boolean refreshBusy() {
+        boolean done = areDone(operations);
         busy = !done;
         return done;
     }

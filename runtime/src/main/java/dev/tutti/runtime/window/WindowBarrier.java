@@ -2,21 +2,21 @@ package dev.tutti.runtime.window;
 
 /** A window's own dissemination barrier: in round k each rank tells the one 2^k ahead that it has come so far. */
 final class WindowBarrier {
-    private final WindowState fate;
+    private final WindowState state;
     private final int size;
 
     /** How often each round's signal has come. A neighbour may be one barrier ahead. */
-    private final long[] pool = new long[Integer.SIZE];
+    private final long[] arrivals = new long[Integer.SIZE];
 
     private long begun;
 
-    WindowBarrier(WindowState fate, int size) {
-        this.fate = fate;
+    WindowBarrier(WindowState state, int size) {
+        this.state = state;
         this.size = size;
     }
 
     void arrived(int round) {
-        pool[round]++;
+        arrivals[round]++;
     }
 
     /** {@code what} continues the sentence "Rank 3 waited for rank 1 ...". */
@@ -24,8 +24,8 @@ final class WindowBarrier {
         long number = ++begun;
         for (int k = 0; 1L << k < size; k++) {
             int round = k;
-            fate.signal(Math.floorMod(fate.rank + (1L << k), size), RmaProtocol.ARRIVED, round, 0);
-            fate.await(() -> pool[round] >= number, Math.floorMod(fate.rank - (1 << k), size), what);
+            state.signal(Math.floorMod(state.rank + (1L << k), size), RmaProtocol.ARRIVED, round, 0);
+            state.await(() -> arrivals[round] >= number, Math.floorMod(state.rank - (1 << k), size), what);
         }
     }
 }

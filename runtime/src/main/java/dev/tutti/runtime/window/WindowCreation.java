@@ -31,12 +31,12 @@ final class WindowCreation implements AllOrNone.Resource {
     private final int rank;
     private final Group group;
     private final MatchingContext matching;
-    private final ExposedMemory exposure;
+    private final ExposedMemory exposed;
 
     /** What frees the memory and the mappings. */
-    private final List<Runnable> holdings = new ArrayList<>();
+    private final List<Runnable> cleanups = new ArrayList<>();
 
-    private AddressRange extent = AddressRange.EMPTY;
+    private AddressRange range = AddressRange.EMPTY;
     private @Nullable MappedMemory own;
     private byte[] token = {};
     private @Nullable RankWindow window;
@@ -51,12 +51,12 @@ final class WindowCreation implements AllOrNone.Resource {
         this.unit = unit;
         rank = parent.rank();
         group = parent.group();
-        exposure = new ExposedMemory(anyService(Rdma.class));
+        exposed = new ExposedMemory(anyService(Rdma.class));
         matching = all.messages.openContext();
     }
 
     void expose(Data memory) {
-        extent = exposure.expose(memory, 0);
+        range = exposed.expose(memory, 0);
     }
 
     void allocate(long bytes) {
@@ -92,7 +92,7 @@ final class WindowCreation implements AllOrNone.Resource {
     @Override
     public byte[] acquire() throws IOException {
         refuseIfProblem();
-        return new MemberInfo(flavor, matching.id(), unit, extent, token).toBytes();
+        return new MemberInfo(flavor, matching.id(), unit, range, token).toBytes();
     }
 
     @Override
@@ -115,14 +115,14 @@ final class WindowCreation implements AllOrNone.Resource {
         }
         try {
             SharedMemory.Region region = service.create(footprint);
-            holdings.add(region::close);
+            cleanups.add(region::close);
             token = region.token();
             return region.memory();
         } catch (IOException e) {
             if (flavor == Flavor.SHARED) {
                 throw e;
             }
-            fallBack(e);
+            logFallback(e);
             return null;
         }
     }
@@ -130,34 +130,34 @@ final class WindowCreation implements AllOrNone.Resource {
     @SuppressWarnings("MustBeClosedChecker") // Closed with the window.
     private MemorySegment allocatePrivate(long footprint) {
         Arena arena = Arena.ofShared();
-        holdings.add(arena::close);
+        cleanups.add(arena::close);
         return arena.allocate(footprint, 64);
     }
 
-    private RankWindow assemble(List<MemberInfo> cards) {
-        int size = cards.size();
+    private RankWindow assemble(List<MemberInfo> infos) {
+        int size = infos.size();
         matching.connect(
-                group.jobRanks(), cards.stream().mapToLong(MemberInfo::contextId).toArray(), 0);
-        WindowState fate = new WindowState(all.engine, matching.openPort(), rank, size);
-        SendRetries pump = new SendRetries(fate);
+                group.jobRanks(), infos.stream().mapToLong(MemberInfo::contextId).toArray(), 0);
+        WindowState state = new WindowState(all.engine, matching.openPort(), rank, size);
+        SendRetries retries = new SendRetries(state);
         Target[] targets = new Target[size];
         for (int peer = 0; peer < size; peer++) {
-            MemberInfo card = cards.get(peer);
-            if (card.flavor() != flavor) {
-                problem = "it called " + flavor + ", but rank " + peer + " called " + card.flavor();
+            MemberInfo info = infos.get(peer);
+            if (info.flavor() != flavor) {
+                problem = "it called " + flavor + ", but rank " + peer + " called " + info.flavor();
             }
-            MappedMemory mapped = peer == rank ? own : map(peer, card);
-            RdmaAccess device = peer == rank || mapped != null ? null : device(fate, pump, peer);
-            targets[peer] = new Target(fate, pump, peer, card.unit(), card.extent(), mapped, device);
+            MappedMemory mapped = peer == rank ? own : map(peer, info);
+            RdmaAccess device = peer == rank || mapped != null ? null : device(state, retries, peer);
+            targets[peer] = new Target(state, retries, peer, info.unit(), info.range(), mapped, device);
         }
-        fate.onEnd(cause -> List.of(targets).forEach(target -> target.abort(cause)));
-        WindowBarrier barrier = new WindowBarrier(fate, size);
-        AttachmentDirectory directory = new AttachmentDirectory(fate, exposure);
+        state.onEnd(cause -> List.of(targets).forEach(target -> target.abort(cause)));
+        WindowBarrier barrier = new WindowBarrier(state, size);
+        AttachmentDirectory directory = new AttachmentDirectory(state, exposed);
         LockWord lock = own != null ? own.lock : new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG));
-        RequestServer server = new RequestServer(fate, pump, exposure, own, size);
-        fate.port.listen(new FrameDispatcher(fate, targets, server, new LockQueue(fate, lock), barrier, directory));
-        Epochs epochs = new Epochs(fate, List.of(targets), barrier);
-        RankWindow assembled = new RankWindow(fate, targets, group, flavor, exposure, epochs, directory, closed -> {
+        RequestServer server = new RequestServer(state, retries, exposed, own, size);
+        state.port.listen(new FrameDispatcher(state, targets, server, new LockQueue(state, lock), barrier, directory));
+        Epochs epochs = new Epochs(state, List.of(targets), barrier);
+        RankWindow assembled = new RankWindow(state, targets, group, flavor, exposed, epochs, directory, closed -> {
             all.open.remove(closed);
             release();
         });
@@ -165,38 +165,38 @@ final class WindowCreation implements AllOrNone.Resource {
         return assembled;
     }
 
-    private @Nullable MappedMemory map(int peer, MemberInfo card) {
+    private @Nullable MappedMemory map(int peer, MemberInfo info) {
         SharedMemory service =
                 own == null ? null : parent.service(peer, SharedMemory.class).orElse(null);
         if (service == null && flavor == Flavor.SHARED && problem == null) {
             problem = "it shares no memory with rank " + peer + ". A shared window needs the shm transport, and the"
                     + " ranks of one host, as from splitByHost";
         }
-        if (service == null || card.token().length == 0) {
+        if (service == null || info.token().length == 0) {
             return null;
         }
         try {
-            SharedMemory.Region region = service.map(card.token());
-            holdings.add(region::close);
-            return new MappedMemory(region.memory(), card.extent().bytes(), all.scratch);
+            SharedMemory.Region region = service.map(info.token());
+            cleanups.add(region::close);
+            return new MappedMemory(region.memory(), info.range().bytes(), all.scratch);
         } catch (IOException e) {
             if (flavor == Flavor.SHARED) {
                 problem = "it cannot map the memory of rank " + peer + ": " + e.getMessage();
             } else {
-                fallBack(e);
+                logFallback(e);
             }
             return null;
         }
     }
 
-    private @Nullable RdmaAccess device(WindowState fate, SendRetries pump, int peer) {
+    private @Nullable RdmaAccess device(WindowState state, SendRetries retries, int peer) {
         Rdma rdma = parent.service(peer, Rdma.class).orElse(null);
         BounceBuffers slots = rdma == null ? null : all.slots(rdma);
-        return rdma == null || slots == null ? null : new RdmaAccess(fate, pump, rdma, slots, peer);
+        return rdma == null || slots == null ? null : new RdmaAccess(state, retries, rdma, slots, peer);
     }
 
     /** Logs why memory will be reached by messages, which all but a shared window's can be. */
-    static void fallBack(IOException e) {
+    static void logFallback(IOException e) {
         LoggerFactory.getLogger(WindowCreation.class).warn("A window falls back to messages: {}", e.getMessage());
     }
 
@@ -210,10 +210,10 @@ final class WindowCreation implements AllOrNone.Resource {
     }
 
     private void release() {
-        exposure.close();
-        for (Runnable holding : holdings) {
+        exposed.close();
+        for (Runnable cleanup : cleanups) {
             try {
-                holding.run();
+                cleanup.run();
             } catch (IllegalStateException e) {
                 LoggerFactory.getLogger(WindowCreation.class)
                         .warn("A window's memory is still in use by a system call, and is not freed.", e);

@@ -13,7 +13,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Whether a window still works, and for which ranks. Every wait goes through here, so that none is blind. */
+/**
+ * Whether a window has failed or been closed, and which of its ranks have left it. Every wait of the window goes
+ * through here, so that it ends when either happens.
+ */
 final class WindowState {
     private static final byte[] NO_PAYLOAD = {};
 
@@ -102,24 +105,24 @@ final class WindowState {
             return;
         }
         boolean lost = cause instanceof RankFailedException;
-        int culprit = cause instanceof RankFailedException gone ? gone.rank() : port.jobRank(rank);
+        int failedRank = cause instanceof RankFailedException gone ? gone.rank() : port.jobRank(rank);
         String reason = lost
                 ? String.valueOf(cause.getMessage())
                 : "The window has failed on rank " + rank + ": " + cause.getMessage();
-        tellOthers(RmaProtocol.FAILED, culprit, lost ? 1 : 0, reason.getBytes(UTF_8));
+        signalOthers(RmaProtocol.FAILED, failedRank, lost ? 1 : 0, reason.getBytes(UTF_8));
         end(cause);
     }
 
-    /** Takes the news of another rank's {@link #fail}. */
-    void failedElsewhere(int culprit, boolean lost, byte[] reason) {
+    /** Called when another rank reports that it has {@linkplain #fail failed} the window. */
+    void failedElsewhere(int failedRank, boolean lost, byte[] reason) {
         String message = new String(reason, UTF_8);
-        end(lost ? new RankFailedException(culprit, message) : new CommunicatorFailedException(culprit, message));
+        end(lost ? new RankFailedException(failedRank, message) : new CommunicatorFailedException(failedRank, message));
     }
 
     /** Ends the window here, and lets the others go on without this rank. */
     void leave(TuttiException cause) {
         if (end == null) {
-            tellOthers(RmaProtocol.CLOSED, 0, 0, NO_PAYLOAD);
+            signalOthers(RmaProtocol.CLOSED, 0, 0, NO_PAYLOAD);
             end(cause);
         }
     }
@@ -133,7 +136,7 @@ final class WindowState {
         }
     }
 
-    private void tellOthers(int kind, int detail, long value, byte[] payload) {
+    private void signalOthers(int kind, int detail, long value, byte[] payload) {
         for (int peer = 0; peer < departures.length; peer++) {
             if (peer != rank && departures[peer] == null) {
                 port.signal(peer, kind, detail, value, payload);

@@ -42,14 +42,14 @@ public final class Windows {
 
     public Window create(Parent parent, Data memory, int unit) {
         ExposedMemory.check(memory);
-        return open(parent, Flavor.CREATED, unit, opening -> opening.expose(memory));
+        return open(parent, Flavor.CREATED, unit, creation -> creation.expose(memory));
     }
 
     public Window allocate(Parent parent, long bytes, int unit, boolean shared) {
         if (bytes < 0 || bytes > MOST_BYTES) {
             throw new BadArgumentException("bytes", bytes + " is not from 0 to 2^60.");
         }
-        return open(parent, shared ? Flavor.SHARED : Flavor.ALLOCATED, unit, opening -> opening.allocate(bytes));
+        return open(parent, shared ? Flavor.SHARED : Flavor.ALLOCATED, unit, creation -> creation.allocate(bytes));
     }
 
     public Window dynamic(Parent parent) {
@@ -59,7 +59,7 @@ public final class Windows {
     /** Fails them all, and tells nobody. The engine's lock is held. */
     public void abort(TuttiException cause) {
         for (RankWindow window : open) {
-            window.fate.end(cause);
+            window.state.end(cause);
         }
     }
 
@@ -76,7 +76,7 @@ public final class Windows {
                     try {
                         return Optional.of(new BounceBuffers(rdma));
                     } catch (IOException e) {
-                        WindowCreation.fallBack(e);
+                        WindowCreation.logFallback(e);
                         return Optional.empty();
                     }
                 })
@@ -90,9 +90,9 @@ public final class Windows {
         engine.enter();
         try {
             parent.checkUsable();
-            WindowCreation opening = new WindowCreation(this, parent, flavor, unit);
-            memory.accept(opening);
-            return opening.open();
+            WindowCreation creation = new WindowCreation(this, parent, flavor, unit);
+            memory.accept(creation);
+            return creation.open();
         } finally {
             engine.exit();
         }

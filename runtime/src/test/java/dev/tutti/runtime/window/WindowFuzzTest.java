@@ -46,38 +46,38 @@ class WindowFuzzTest {
         private final byte[] array = new byte[WINDOW + 2 * MARGIN];
         private final Random random;
         private final ProgressEngine engine;
-        private final WindowState fate;
-        private final FrameDispatcher inbox;
+        private final WindowState state;
+        private final FrameDispatcher dispatcher;
 
         Trial(Selector selector, Random random) {
             this.random = random;
             LoneRank lone = LoneRank.of(selector, 2, _ -> {});
             engine = lone.engine();
-            fate = new WindowState(engine, lone.matching().openPort(), 0, 2);
-            SendRetries pump = new SendRetries(fate);
-            ExposedMemory exposure = new ExposedMemory(null);
-            AddressRange extent = exposure.expose(Data.of(array, MARGIN, WINDOW), 0);
+            state = new WindowState(engine, lone.matching().openPort(), 0, 2);
+            SendRetries retries = new SendRetries(state);
+            ExposedMemory exposed = new ExposedMemory(null);
+            AddressRange range = exposed.expose(Data.of(array, MARGIN, WINDOW), 0);
             Target[] targets = new Target[2];
-            Arrays.setAll(targets, rank -> new Target(fate, pump, rank, 1, extent, null, null));
-            inbox = new FrameDispatcher(
-                    fate,
+            Arrays.setAll(targets, rank -> new Target(state, retries, rank, 1, range, null, null));
+            dispatcher = new FrameDispatcher(
+                    state,
                     targets,
-                    new RequestServer(fate, pump, exposure, null, 2),
-                    new LockQueue(fate, new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG))),
-                    new WindowBarrier(fate, 2),
-                    new AttachmentDirectory(fate, exposure));
+                    new RequestServer(state, retries, exposed, null, 2),
+                    new LockQueue(state, new LockWord(Arena.ofAuto().allocate(ValueLayout.JAVA_LONG))),
+                    new WindowBarrier(state, 2),
+                    new AttachmentDirectory(state, exposed));
         }
 
         void run() {
-            for (int step = 0; step < 20 && !fate.hasEnded(); step++) {
+            for (int step = 0; step < 20 && !state.hasEnded(); step++) {
                 byte[] before = array.clone();
                 int kind = random.nextInt(5) == 0 ? random.nextInt(RmaProtocol.FAILED + 2) : 1 + random.nextInt(4);
                 deliverNearlyRight(kind);
                 engine.progress();
-                if (fate.hasEnded() && kind != RmaProtocol.FAILED) {
+                if (state.hasEnded() && kind != RmaProtocol.FAILED) {
                     refused++;
                     assertThat(array).isEqualTo(before);
-                    assertThatThrownBy(fate::checkNotFailed)
+                    assertThatThrownBy(state::checkNotFailed)
                             .isInstanceOf(TuttiException.class)
                             .hasMessageContaining("could not take a message from rank 1");
                 } else if (!Arrays.equals(array, before)) {
@@ -105,7 +105,7 @@ class WindowFuzzTest {
             }
             int update = random.nextInt(6) | random.nextInt(8) << 8 | (random.nextInt(20) == 0 ? 1 << 16 : 0);
             int length = stripes * Stripes.BYTES_EACH + (kind == RmaProtocol.GET ? 0 : bytes);
-            inbox.receive(
+            dispatcher.receive(
                     1, kind, (int) mostly(update), mostly(stripes), payload, 0, Math.floorMod(mostly(length), PAYLOAD));
         }
 

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The pipe that wakes a sleeping rank: peers open it through {@code /proc} and write a byte. They ring only after
- * taking down a flag that the rank raised, and it empties the pipe after each sleep, so the pipe never fills.
+ * The pipe that wakes a sleeping rank: peers open it through {@code /proc} and write a byte. A peer writes only after
+ * it has cleared the rank's sleep flag, and the rank drains the pipe after each sleep, so it never fills.
  */
 final class Doorbell implements Closeable {
     private static final int PROBES = 32;
@@ -24,7 +24,7 @@ final class Doorbell implements Closeable {
         pipe = Pipe.open();
     }
 
-    /** Finds the pipe's descriptor. Called once, before {@link #watchIn}. */
+    /** Finds the pipe's descriptor. Called once, before {@link #register}. */
     Descriptor locate() throws IOException {
         Descriptor found = Descriptor.find(this::isThisPipe);
         pipe.source().configureBlocking(false);
@@ -58,13 +58,13 @@ final class Doorbell implements Closeable {
         }
     }
 
-    void watchIn(Selector selector) throws IOException {
+    void register(Selector selector) throws IOException {
         if (!pipe.source().isRegistered()) {
             pipe.source().register(selector, SelectionKey.OP_READ);
         }
     }
 
-    void silence() throws IOException {
+    void drain() throws IOException {
         int read;
         do {
             read = pipe.source().read(rings.clear());

@@ -27,7 +27,7 @@ import java.util.Set;
 record MailboxFile(Descriptor descriptor, long token) {
     private static final int ZEROS = 8192;
 
-    /** A new file, and what keeps it in being. */
+    /** A new file, and the open descriptor that keeps it alive. */
     record Created(MailboxFile file, Closeable holder) {}
 
     static Created create(Path directory, long headerLength, long length) throws IOException {
@@ -43,7 +43,7 @@ record MailboxFile(Descriptor descriptor, long token) {
                     Descriptor.find(candidate -> candidate.target().contains(name));
             MailboxFile created = new MailboxFile(descriptor, HexFormat.fromHexDigitsToLong(random, 0, 16));
             try (RandomAccessFile file = descriptor.open()) {
-                created.back(file, 0, headerLength);
+                created.allocatePages(file, 0, headerLength);
                 file.setLength(length);
                 file.seek(0);
                 file.writeLong(created.token);
@@ -60,19 +60,22 @@ record MailboxFile(Descriptor descriptor, long token) {
         open().close();
     }
 
-    /** Gives a range its pages. A full file system then throws here, where a mapping would get SIGBUS. */
-    void back(long offset, long length) throws IOException {
+    /**
+     * Allocates a range's pages by writing zeros. A full file system then throws here, where a mapping would get
+     * SIGBUS.
+     */
+    void allocatePages(long offset, long length) throws IOException {
         try (RandomAccessFile file = open()) {
-            back(file, offset, length);
+            allocatePages(file, offset, length);
         }
     }
 
-    /** Gives a region's range its pages, for as long as there is space for the rest of it. */
-    void back(long offset, long length, RegionSpace space) throws IOException {
+    /** Allocates a region's pages in steps, and checks before each that there is space for the rest. */
+    void allocatePages(long offset, long length, RegionSpace space) throws IOException {
         try (RandomAccessFile file = open()) {
             for (long done = 0; done < length; done += RegionSpace.STEP) {
                 space.require(ShmMailbox.wholePages(length - done));
-                back(file, offset + done, Math.min(RegionSpace.STEP, length - done));
+                allocatePages(file, offset + done, Math.min(RegionSpace.STEP, length - done));
             }
         }
     }
@@ -87,7 +90,7 @@ record MailboxFile(Descriptor descriptor, long token) {
         return ShmMailbox.openRings(header, size);
     }
 
-    private void back(RandomAccessFile file, long offset, long length) throws IOException {
+    private void allocatePages(RandomAccessFile file, long offset, long length) throws IOException {
         byte[] zeros = new byte[ZEROS];
         file.seek(offset);
         try {

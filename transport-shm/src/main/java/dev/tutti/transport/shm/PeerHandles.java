@@ -34,8 +34,8 @@ final class PeerHandles implements Closeable {
         doorbells = new RandomAccessFile[size];
     }
 
-    /** Notes another rank in this process. */
-    void share() {
+    /** Counts another rank in this process, which shares the process's limits. */
+    void addRankInProcess() {
         ranksInProcess++;
     }
 
@@ -57,7 +57,7 @@ final class PeerHandles implements Closeable {
         return mailbox;
     }
 
-    void ring(int peer, Descriptor doorbell) throws IOException {
+    void ringDoorbell(int peer, Descriptor doorbell) throws IOException {
         RandomAccessFile kept = doorbells[peer];
         if (kept == null && opened < DOORBELLS_PER_PROCESS / ranksInProcess) {
             kept = doorbell.open();

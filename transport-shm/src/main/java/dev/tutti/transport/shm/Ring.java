@@ -187,7 +187,7 @@ abstract sealed class Ring {
         }
 
         /** Returns whether the caller must wake the writer: true once for each sleep. */
-        boolean takeSleeper() {
+        boolean clearSleepFlag() {
             return words.take(WRITER_ASLEEP);
         }
     }

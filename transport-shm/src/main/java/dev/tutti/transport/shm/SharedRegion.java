@@ -41,7 +41,7 @@ final class SharedRegion implements SharedMemory.Region {
         space.require(length);
         MailboxFile.Created created = MailboxFile.create(directory, HEADER, HEADER + bytes);
         try {
-            created.file().back(HEADER, bytes, space);
+            created.file().allocatePages(HEADER, bytes, space);
         } catch (IOException e) {
             created.holder().close();
             throw e;

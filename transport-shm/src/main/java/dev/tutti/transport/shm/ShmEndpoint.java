@@ -11,7 +11,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** All that passes to and from one peer: our ring in its mailbox, and its ring in ours. */
+/** The connection to one peer: this rank's ring in the peer's mailbox, and the peer's ring in this rank's. */
 final class ShmEndpoint implements Endpoint {
     private final ShmTransport transport;
     private final PeerHandles handles;
@@ -88,7 +88,7 @@ final class ShmEndpoint implements Endpoint {
         Mapping ring = ring();
         if (ring != null) {
             out.commit(ring.words, word0, word1, word2);
-            if (ring.mailbox.takeSleeper()) {
+            if (ring.mailbox.clearSleepFlag()) {
                 wake();
             }
         }
@@ -106,7 +106,7 @@ final class ShmEndpoint implements Endpoint {
     /** Wakes the peer without opening a ring to it. */
     void wakeIfAsleep() {
         ShmMailbox mailbox = failure == null ? mapped() : null;
-        if (mailbox != null && mailbox.takeSleeper()) {
+        if (mailbox != null && mailbox.clearSleepFlag()) {
             wake();
         }
     }
@@ -135,7 +135,7 @@ final class ShmEndpoint implements Endpoint {
         }
         if (mapping == null) {
             try {
-                address.file().back(ringOffset, Ring.footprint(out.capacity));
+                address.file().allocatePages(ringOffset, Ring.footprint(out.capacity));
             } catch (IOException e) {
                 fail(e);
                 return null;
@@ -151,7 +151,7 @@ final class ShmEndpoint implements Endpoint {
     @NotInlined
     private void wake() {
         try {
-            handles.ring(peer, address.doorbell());
+            handles.ringDoorbell(peer, address.doorbell());
         } catch (IOException e) {
             fail(e);
         }
@@ -176,7 +176,7 @@ final class ShmEndpoint implements Endpoint {
         if (ring != null && ring.hasFrame()) {
             try {
                 ring.deliver(peer, receiver, transport.handBack());
-                if (ring.takeSleeper()) {
+                if (ring.clearSleepFlag()) {
                     wake();
                 }
             } catch (IOException e) {

@@ -70,7 +70,7 @@ final class ShmMailbox {
     }
 
     /** Returns whether a ring may have been opened since the last call. */
-    boolean takeAnnouncement() {
+    boolean clearAnnouncement() {
         return header.take(ANNOUNCED);
     }
 
@@ -83,7 +83,7 @@ final class ShmMailbox {
     }
 
     /** Returns whether the caller must wake the owner: true for at least one caller in each sleep. */
-    boolean takeSleeper() {
+    boolean clearSleepFlag() {
         return header.take(ASLEEP);
     }
 }

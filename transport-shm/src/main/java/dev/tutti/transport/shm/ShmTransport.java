@@ -113,7 +113,7 @@ final class ShmTransport implements Transport, SharedMemory {
                 verifiedProcesses.add(other.pid());
             }
             if (other.pid() == address.pid()) {
-                handles.share();
+                handles.addRankInProcess();
             }
             reached++;
             return true;
@@ -148,7 +148,7 @@ final class ShmTransport implements Transport, SharedMemory {
     @Override
     @NotInlined
     public boolean poll() {
-        if (mailbox.takeAnnouncement()) {
+        if (mailbox.clearAnnouncement()) {
             findNewRings();
         }
         Receiver receiver = context.receiver();
@@ -174,12 +174,12 @@ final class ShmTransport implements Transport, SharedMemory {
     @NotInlined
     public boolean arm() {
         try {
-            doorbell.watchIn(context.sleepSelector());
+            doorbell.register(context.sleepSelector());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         mailbox.setAsleep(true);
-        if (mailbox.takeAnnouncement()) {
+        if (mailbox.clearAnnouncement()) {
             findNewRings();
         }
         boolean idle = true;
@@ -197,7 +197,7 @@ final class ShmTransport implements Transport, SharedMemory {
             active[i].disarm();
         }
         try {
-            doorbell.silence();
+            doorbell.drain();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -27,7 +27,7 @@ final class Dialer {
     private final BiConsumer<InetSocketAddress, WatchedSocket> connected;
     private final Consumer<String> failed;
     private final Queue<InetSocketAddress> waiting = new ArrayDeque<>();
-    private final Map<InetSocketAddress, WatchedSocket> ringing = new HashMap<>();
+    private final Map<InetSocketAddress, WatchedSocket> connecting = new HashMap<>();
     private final List<String> failures = new ArrayList<>();
     private long nextStart;
 
@@ -61,33 +61,33 @@ final class Dialer {
 
     /** Returns whether the rank may sleep: nothing would wake it at the end of a head start. */
     boolean arm(Selector sleepSelector) throws IOException {
-        for (WatchedSocket wire : ringing.values()) {
-            wire.arm(sleepSelector, 0);
+        for (WatchedSocket socket : connecting.values()) {
+            socket.arm(sleepSelector, 0);
         }
         return waiting.isEmpty();
     }
 
-    void hangUp() {
+    void closeAttempts() {
         waiting.clear();
-        ringing.values().forEach(WatchedSocket::close);
-        ringing.clear();
+        connecting.values().forEach(WatchedSocket::close);
+        connecting.clear();
     }
 
     private void startNext() {
         InetSocketAddress address = waiting.poll();
         if (address == null) {
-            if (ringing.isEmpty()) {
+            if (connecting.isEmpty()) {
                 failed.accept("cannot connect to it at " + String.join("; at ", failures));
             }
             return;
         }
         nextStart = System.nanoTime() + HEAD_START_NANOS;
         try {
-            WatchedSocket wire = new WatchedSocket(SocketChannel.open(), selector);
-            ringing.put(address, wire);
-            wire.when(SelectionKey.OP_CONNECT, () -> finish(address, wire));
-            wire.channel.connect(address);
-            finish(address, wire);
+            WatchedSocket socket = new WatchedSocket(SocketChannel.open(), selector);
+            connecting.put(address, socket);
+            socket.onReady(SelectionKey.OP_CONNECT, () -> finish(address, socket));
+            socket.channel.connect(address);
+            finish(address, socket);
         } catch (IOException e) {
             giveUp(address, e);
         } catch (UnsupportedAddressTypeException e) {
@@ -95,24 +95,24 @@ final class Dialer {
         }
     }
 
-    private void finish(InetSocketAddress address, WatchedSocket wire) {
+    private void finish(InetSocketAddress address, WatchedSocket socket) {
         try {
-            if (!wire.channel.finishConnect()) {
+            if (!socket.channel.finishConnect()) {
                 return;
             }
         } catch (IOException e) {
             giveUp(address, e);
             return;
         }
-        ringing.remove(address);
-        hangUp();
-        connected.accept(address, wire);
+        connecting.remove(address);
+        closeAttempts();
+        connected.accept(address, socket);
     }
 
     private void giveUp(InetSocketAddress address, IOException cause) {
-        WatchedSocket wire = ringing.remove(address);
-        if (wire != null) {
-            wire.close();
+        WatchedSocket socket = connecting.remove(address);
+        if (socket != null) {
+            socket.close();
         }
         ruleOut(address, cause);
         startNext();

@@ -11,16 +11,16 @@ import java.nio.ByteBuffer;
  * How both ends of a new connection prove that they know the job's secret. Numbers are big-endian.
  *
  * <pre>
- * caller                                                          callee
- *   "tutti-tc" (8)  version (4)  caller (4)  callee (4)  challenge (32)  -->
+ * client                                                          server
+ *   "tutti-tc" (8)  version (4)  client (4)  server (4)  challenge (32)  -->
  *   &lt;--  challenge (32)
  *   proof (32)  -->
- *   &lt;--  proof (32), once the callee has chosen this connection for the pair
+ *   &lt;--  proof (32), once the server has chosen this connection for the pair
  * </pre>
  *
- * <p>A proof covers the other end's challenge, the prover's role, the version, both ranks and the callee's random id.
- * The caller proves first, so a stranger who calls gets nothing to guess the secret from. Each end reads exactly what
- * is due: frames may follow at once.
+ * <p>A proof covers the other end's challenge, the prover's role ("caller" or "callee"), the version, both ranks and
+ * the server's random id. The client proves first, so an outsider who connects gets nothing to guess the secret from.
+ * Each end reads exactly the bytes that it expects, because frames may follow at once.
  */
 abstract sealed class Handshake {
     /** Changes with this exchange, {@link Frames} and {@link TcpAddress}. */
@@ -29,61 +29,61 @@ abstract sealed class Handshake {
     private static final long MAGIC = 0x74757474692d7463L;
     private static final int HELLO = 20 + Secret.LENGTH;
 
-    final WatchedSocket wire;
+    final WatchedSocket socket;
     final TransportContext context;
-    final ByteBuffer due = ByteBuffer.allocate(HELLO);
+    final ByteBuffer input = ByteBuffer.allocate(HELLO);
 
-    private Handshake(WatchedSocket wire, TransportContext context) {
-        this.wire = wire;
+    private Handshake(WatchedSocket socket, TransportContext context) {
+        this.socket = socket;
         this.context = context;
     }
 
-    private static String purpose(String role, int caller, int callee, long calleeId) {
-        return "tcp " + VERSION + " " + role + " " + caller + " to " + callee + " " + calleeId;
+    private static String purpose(String role, int client, int server, long serverId) {
+        return "tcp " + VERSION + " " + role + " " + client + " to " + server + " " + serverId;
     }
 
-    /** Returns whether that many bytes have come; they are then in {@link #due}, which the reader clears. */
+    /** Returns whether that many bytes have come; they are then in {@link #input}, which the reader clears. */
     final boolean received(int length) throws IOException {
-        if (wire.channel.read(due.limit(length)) < 0) {
+        if (socket.channel.read(input.limit(length)) < 0) {
             throw new EOFException("the connection was closed before the job's secret was proved");
-        } else if (due.hasRemaining()) {
+        } else if (input.hasRemaining()) {
             return false;
         }
-        due.flip();
+        input.flip();
         return true;
     }
 
     final byte[] takeChallengeOrProof() {
         byte[] bytes = new byte[Secret.LENGTH];
-        due.get(bytes).clear();
+        input.get(bytes).clear();
         return bytes;
     }
 
     final void send(byte[] message) throws IOException {
-        if (wire.channel.write(ByteBuffer.wrap(message)) < message.length) {
+        if (socket.channel.write(ByteBuffer.wrap(message)) < message.length) {
             throw new IOException("a new socket did not take " + message.length + " bytes");
         }
     }
 
     /** The end that connected. */
-    static final class Caller extends Handshake {
-        private final int callee;
-        private final long calleeId;
+    static final class Client extends Handshake {
+        private final int server;
+        private final long serverId;
         private final byte[] challenge = Secret.challenge();
         private boolean proved;
 
-        Caller(WatchedSocket wire, TransportContext context, int callee, long calleeId) {
-            super(wire, context);
-            this.callee = callee;
-            this.calleeId = calleeId;
+        Client(WatchedSocket socket, TransportContext context, int server, long serverId) {
+            super(socket, context);
+            this.server = server;
+            this.serverId = serverId;
         }
 
-        void greet() throws IOException {
+        void sendHello() throws IOException {
             send(ByteBuffer.allocate(HELLO)
                     .putLong(MAGIC)
                     .putInt(VERSION)
                     .putInt(context.rank())
-                    .putInt(callee)
+                    .putInt(server)
                     .put(challenge)
                     .array());
         }
@@ -95,11 +95,11 @@ abstract sealed class Handshake {
             }
             byte[] answer = takeChallengeOrProof();
             if (!proved) {
-                send(context.secret().prove(purpose("caller", context.rank(), callee, calleeId), answer));
+                send(context.secret().prove(purpose("caller", context.rank(), server, serverId), answer));
                 proved = true;
                 return false;
             }
-            if (!context.secret().accepts(purpose("callee", context.rank(), callee, calleeId), challenge, answer)) {
+            if (!context.secret().accepts(purpose("callee", context.rank(), server, serverId), challenge, answer)) {
                 throw new ProtocolException("what answers there does not know the job's secret");
             }
             return true;
@@ -107,20 +107,20 @@ abstract sealed class Handshake {
     }
 
     /** The end that accepted. */
-    static final class Callee extends Handshake {
+    static final class Server extends Handshake {
         private final long id;
-        private int caller = -1;
-        private byte[] callersChallenge = {};
+        private int client = -1;
+        private byte[] clientChallenge = {};
         private byte[] challenge = {};
 
-        Callee(WatchedSocket wire, TransportContext context, long id) {
-            super(wire, context);
+        Server(WatchedSocket socket, TransportContext context, long id) {
+            super(socket, context);
             this.id = id;
         }
 
-        /** Goes on as far as the bytes allow; returns whether the caller has proved itself. */
+        /** Goes on as far as the bytes allow; returns whether the client has proved itself. */
         boolean advance() throws IOException {
-            if (caller < 0) {
+            if (client < 0) {
                 if (received(HELLO)) {
                     answerHello();
                 }
@@ -128,7 +128,7 @@ abstract sealed class Handshake {
             } else if (!received(Secret.LENGTH)) {
                 return false;
             }
-            String purpose = purpose("caller", caller, context.rank(), id);
+            String purpose = purpose("caller", client, context.rank(), id);
             if (!context.secret().accepts(purpose, challenge, takeChallengeOrProof())) {
                 throw new ProtocolException("the caller does not know the job's secret");
             }
@@ -136,25 +136,25 @@ abstract sealed class Handshake {
         }
 
         private void answerHello() throws IOException {
-            if (due.getLong() != MAGIC || due.getInt() != VERSION) {
+            if (input.getLong() != MAGIC || input.getInt() != VERSION) {
                 throw new ProtocolException("the caller speaks another protocol or version");
             }
-            caller = due.getInt();
-            if (caller < 0 || caller >= context.size() || due.getInt() != context.rank()) {
+            client = input.getInt();
+            if (client < 0 || client >= context.size() || input.getInt() != context.rank()) {
                 throw new ProtocolException("the caller is of another job");
             }
-            callersChallenge = takeChallengeOrProof();
+            clientChallenge = takeChallengeOrProof();
             challenge = Secret.challenge();
             send(challenge);
         }
 
-        int caller() {
-            return caller;
+        int client() {
+            return client;
         }
 
-        /** Tells the caller that this is the pair's connection. */
+        /** Tells the client that this is the pair's connection. */
         void confirm() throws IOException {
-            send(context.secret().prove(purpose("callee", caller, context.rank(), id), callersChallenge));
+            send(context.secret().prove(purpose("callee", client, context.rank(), id), clientChallenge));
         }
     }
 }

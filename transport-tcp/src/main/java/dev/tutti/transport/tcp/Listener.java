@@ -20,18 +20,18 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Accepts connections, and holds them until they have proved the secret. None is dropped for being slow, since a peer
- * may pause for any time. Instead the oldest gives way when there are too many; if that was a peer, it calls again.
+ * may pause for any time. Instead the oldest gives way when there are too many; if that was a peer, it connects again.
  */
 final class Listener {
-    /** How many unproved connections are held, beyond one for each rank. */
-    static final int STRANGERS = 64;
+    /** How many unauthenticated connections are held, beyond one for each rank. */
+    static final int MOST_UNAUTHENTICATED = 64;
 
     private final TransportContext context;
     private final Selector selector;
     private final long id;
-    private final Consumer<Handshake.Callee> proved;
-    private final Map<InetSocketAddress, ServerSocketChannel> servers = new LinkedHashMap<>();
-    private final SequencedSet<Handshake.Callee> unproved = new LinkedHashSet<>();
+    private final Consumer<Handshake.Server> proved;
+    private final Map<InetSocketAddress, ServerSocketChannel> acceptors = new LinkedHashMap<>();
+    private final SequencedSet<Handshake.Server> unauthenticated = new LinkedHashSet<>();
     private boolean warned;
 
     Listener(
@@ -39,7 +39,7 @@ final class Listener {
             List<InetAddress> addresses,
             Selector selector,
             long id,
-            Consumer<Handshake.Callee> proved)
+            Consumer<Handshake.Server> proved)
             throws IOException {
         this.context = context;
         this.selector = selector;
@@ -54,49 +54,49 @@ final class Listener {
                 failure = new IOException("cannot listen on " + local.getHostAddress() + ": " + e.getMessage(), e);
             }
         }
-        if (servers.isEmpty()) {
+        if (acceptors.isEmpty()) {
             throw failure;
         }
     }
 
     List<InetSocketAddress> addresses() {
-        return List.copyOf(servers.keySet());
+        return List.copyOf(acceptors.keySet());
     }
 
     private void listen(InetAddress local) throws IOException {
-        ServerSocketChannel server = ServerSocketChannel.open(
+        ServerSocketChannel acceptor = ServerSocketChannel.open(
                 local instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
         try {
-            server.bind(new InetSocketAddress(local, 0), context.size() + 4 * STRANGERS);
-            server.configureBlocking(false);
-            server.register(selector, SelectionKey.OP_ACCEPT, (Runnable) () -> accept(server));
+            acceptor.bind(new InetSocketAddress(local, 0), context.size() + 4 * MOST_UNAUTHENTICATED);
+            acceptor.configureBlocking(false);
+            acceptor.register(selector, SelectionKey.OP_ACCEPT, (Runnable) () -> accept(acceptor));
         } catch (IOException e) {
-            server.close();
+            acceptor.close();
             throw e;
         }
-        servers.put(new InetSocketAddress(local, server.socket().getLocalPort()), server);
+        acceptors.put(new InetSocketAddress(local, acceptor.socket().getLocalPort()), acceptor);
     }
 
     /** Takes a few at a time, so that a flood cannot push a peer out before it has had its turn to answer. */
-    private void accept(ServerSocketChannel server) {
+    private void accept(ServerSocketChannel acceptor) {
         try {
-            for (int i = 0; i < STRANGERS / 8; i++) {
-                SocketChannel channel = server.accept();
+            for (int i = 0; i < MOST_UNAUTHENTICATED / 8; i++) {
+                SocketChannel channel = acceptor.accept();
                 if (channel == null) {
                     return;
                 }
-                Handshake.Callee callee = new Handshake.Callee(new WatchedSocket(channel, selector), context, id);
-                callee.wire.when(SelectionKey.OP_READ, () -> advance(callee));
-                unproved.add(callee);
-                if (unproved.size() > context.size() + STRANGERS) {
-                    unproved.removeFirst().wire.close();
+                Handshake.Server server = new Handshake.Server(new WatchedSocket(channel, selector), context, id);
+                server.socket.onReady(SelectionKey.OP_READ, () -> advance(server));
+                unauthenticated.add(server);
+                if (unauthenticated.size() > context.size() + MOST_UNAUTHENTICATED) {
+                    unauthenticated.removeFirst().socket.close();
                 }
-                advance(callee);
+                advance(server);
             }
         } catch (IOException e) {
-            // Most likely no descriptor is left. The caller stays in the kernel's queue for the next poll.
-            if (!unproved.isEmpty()) {
-                unproved.removeFirst().wire.close();
+            // Most likely no descriptor is left. The client stays in the kernel's queue for the next poll.
+            if (!unauthenticated.isEmpty()) {
+                unauthenticated.removeFirst().socket.close();
             } else if (!warned) {
                 warned = true;
                 LoggerFactory.getLogger(Listener.class)
@@ -105,33 +105,33 @@ final class Listener {
         }
     }
 
-    private void advance(Handshake.Callee callee) {
+    private void advance(Handshake.Server server) {
         try {
-            if (callee.advance()) {
-                unproved.remove(callee);
-                proved.accept(callee);
+            if (server.advance()) {
+                unauthenticated.remove(server);
+                proved.accept(server);
             }
         } catch (IOException e) {
-            unproved.remove(callee);
-            callee.wire.close();
+            unauthenticated.remove(server);
+            server.socket.close();
         }
     }
 
     void arm(Selector sleepSelector) throws IOException {
-        for (ServerSocketChannel server : servers.values()) {
-            server.register(sleepSelector, SelectionKey.OP_ACCEPT);
+        for (ServerSocketChannel acceptor : acceptors.values()) {
+            acceptor.register(sleepSelector, SelectionKey.OP_ACCEPT);
         }
-        for (Handshake.Callee callee : unproved) {
-            callee.wire.arm(sleepSelector, 0);
+        for (Handshake.Server server : unauthenticated) {
+            server.socket.arm(sleepSelector, 0);
         }
     }
 
     void close() throws IOException {
-        while (!unproved.isEmpty()) {
-            unproved.removeFirst().wire.close();
+        while (!unauthenticated.isEmpty()) {
+            unauthenticated.removeFirst().socket.close();
         }
-        for (ServerSocketChannel server : servers.values()) {
-            server.close();
+        for (ServerSocketChannel acceptor : acceptors.values()) {
+            acceptor.close();
         }
     }
 }

@@ -10,28 +10,28 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import org.jspecify.annotations.Nullable;
 
-/** A connection whose ends have proved themselves, and which carries frames both ways. */
+/** A connection whose ends have proved the job's secret, and which carries frames both ways. */
 final class TcpConnection {
-    private final WatchedSocket wire;
+    private final WatchedSocket socket;
     private final Frames.Outgoing out;
     private final Frames.Incoming in;
     private boolean readable;
 
     /** Writing has failed. What the peer sent before is still to be read, and reading will find the end. */
-    private boolean mute;
+    private boolean writeFailed;
 
     private boolean abandoned;
     private @Nullable String end;
 
-    TcpConnection(WatchedSocket wire, Frames.Outgoing out, Frames.Incoming in) {
-        this.wire = wire;
+    TcpConnection(WatchedSocket socket, Frames.Outgoing out, Frames.Incoming in) {
+        this.socket = socket;
         this.out = out;
         this.in = in;
-        wire.when(SelectionKey.OP_READ, () -> readable = true);
+        socket.onReady(SelectionKey.OP_READ, () -> readable = true);
     }
 
     long claim(int length) {
-        return mute ? Endpoint.FULL : out.claim(length);
+        return writeFailed ? Endpoint.FULL : out.claim(length);
     }
 
     MemorySegment memory() {
@@ -54,9 +54,9 @@ final class TcpConnection {
 
     private boolean write() {
         try {
-            return out.writeTo(wire.channel);
+            return out.writeTo(socket.channel);
         } catch (IOException e) {
-            mute = true;
+            writeFailed = true;
             out.discard();
             return true;
         }
@@ -65,18 +65,18 @@ final class TcpConnection {
     /**
      * Writes and reads at most once each, and delivers at most one frame.
      *
-     * @param unasked whether to read although the selector has not said that there is something
+     * @param withoutSelect whether to read although the selector has not said that there is something
      */
     @NotInlined
-    boolean poll(int peer, Receiver receiver, boolean unasked) {
+    boolean poll(int peer, Receiver receiver, boolean withoutSelect) {
         boolean happened = !out.isEmpty() && write();
         try {
             if (!in.isReady()) {
-                if (!readable && !unasked) {
+                if (!readable && !withoutSelect) {
                     return happened;
                 }
                 readable = false;
-                int read = in.readFrom(wire.channel);
+                int read = in.readFrom(socket.channel);
                 if (read < 0) {
                     end = "its connection ended without a goodbye";
                 }
@@ -103,7 +103,7 @@ final class TcpConnection {
 
     /** Returns whether the rank may sleep. */
     boolean arm(Selector sleepSelector) throws IOException {
-        wire.arm(sleepSelector, out.isEmpty() ? 0 : SelectionKey.OP_WRITE);
+        socket.arm(sleepSelector, out.isEmpty() ? 0 : SelectionKey.OP_WRITE);
         return !in.isReady();
     }
 
@@ -113,17 +113,17 @@ final class TcpConnection {
      */
     void sayGoodbye() {
         out.sayGoodbye();
-        wire.when(SelectionKey.OP_READ | SelectionKey.OP_WRITE, this::drain);
+        socket.onReady(SelectionKey.OP_READ | SelectionKey.OP_WRITE, this::drain);
     }
 
     private void drain() {
         try {
-            if (!out.isEmpty() && out.writeTo(wire.channel) && out.isEmpty()) {
-                wire.channel.shutdownOutput();
-                wire.when(SelectionKey.OP_READ, this::drain);
+            if (!out.isEmpty() && out.writeTo(socket.channel) && out.isEmpty()) {
+                socket.channel.shutdownOutput();
+                socket.onReady(SelectionKey.OP_READ, this::drain);
             }
             in.discard();
-            if (in.readFrom(wire.channel) < 0) {
+            if (in.readFrom(socket.channel) < 0) {
                 close();
             }
         } catch (IOException e) {
@@ -137,10 +137,10 @@ final class TcpConnection {
 
     /** Returns whether a rank that leaves still waits for the answer to its goodbye. */
     boolean isAwaited() {
-        return !abandoned && wire.channel.isOpen();
+        return !abandoned && socket.channel.isOpen();
     }
 
     void close() {
-        wire.close();
+        socket.close();
     }
 }

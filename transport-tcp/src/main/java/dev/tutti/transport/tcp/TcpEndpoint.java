@@ -14,14 +14,15 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to one peer: it calls at the first claim, or is called, and ends up with one {@link TcpConnection}.
+ * The way to one peer. It connects at the first claim, or accepts the peer's connection, and ends up with one {@link
+ * TcpConnection}.
  *
- * <p>When both call at once, the lower rank's call wins. The higher rank confirms it and hangs up its own, which the
- * lower has left unconfirmed. No frame is sent before a confirmation, so none is lost with the losing call.
+ * <p>When both connect at once, the lower rank's connection wins. The higher rank confirms it and closes its own, which
+ * the lower has left unconfirmed. No frame is sent before a confirmation, so none is lost with the losing connection.
  */
 final class TcpEndpoint implements Endpoint {
-    /** A callee that is flooded by strangers may hang up on a peer. */
-    private static final int MAX_CALLS = 16;
+    /** A listener that is flooded with connections from outside the job may drop a peer's, so the peer tries again. */
+    private static final int MAX_ATTEMPTS = 16;
 
     private final TcpTransport transport;
     private final TransportContext context;
@@ -29,10 +30,10 @@ final class TcpEndpoint implements Endpoint {
     private final TcpAddress address;
     private final int maxPayload;
     private @Nullable Dialer dialer;
-    private Handshake.@Nullable Caller call;
-    private @Nullable WatchedSocket losingCall;
+    private Handshake.@Nullable Client handshake;
+    private @Nullable WatchedSocket losingSocket;
     private @Nullable TcpConnection connection;
-    private int calls;
+    private int attempts;
     private boolean active;
     private boolean refused;
     private @Nullable String failure;
@@ -98,76 +99,76 @@ final class TcpEndpoint implements Endpoint {
             dialer = new Dialer(
                     transport.selector(),
                     transport.addresses().likeliestFirst(address.sockets()),
-                    this::greet,
+                    this::sendHello,
                     this::failToConnect);
         }
         dialer.dial();
     }
 
-    private void greet(InetSocketAddress socket, WatchedSocket wire) {
-        calls++;
-        Handshake.Caller caller = new Handshake.Caller(wire, context, peer, address.id());
-        call = caller;
-        wire.when(SelectionKey.OP_READ, () -> advance(socket, caller));
+    private void sendHello(InetSocketAddress target, WatchedSocket socket) {
+        attempts++;
+        Handshake.Client client = new Handshake.Client(socket, context, peer, address.id());
+        handshake = client;
+        socket.onReady(SelectionKey.OP_READ, () -> advance(target, client));
         try {
-            caller.greet();
+            client.sendHello();
         } catch (IOException e) {
-            callAgain(socket, caller, e);
+            retry(target, client, e);
         }
     }
 
-    private void advance(InetSocketAddress socket, Handshake.Caller caller) {
+    private void advance(InetSocketAddress target, Handshake.Client client) {
         try {
-            if (caller.advance()) {
-                call = null;
-                establish(caller.wire);
+            if (client.advance()) {
+                handshake = null;
+                establish(client.socket);
             }
         } catch (IOException e) {
-            callAgain(socket, caller, e);
+            retry(target, client, e);
         }
     }
 
     /** What answers at one of the peer's addresses may be somebody else, on a host that has that address too. */
-    private void callAgain(InetSocketAddress socket, Handshake.Caller caller, IOException cause) {
-        caller.wire.close();
-        call = null;
-        if (cause instanceof ProtocolException || calls == MAX_CALLS) {
-            Objects.requireNonNull(dialer).ruleOut(socket, cause);
-            calls = 0;
+    private void retry(InetSocketAddress target, Handshake.Client client, IOException cause) {
+        client.socket.close();
+        handshake = null;
+        if (cause instanceof ProtocolException || attempts == MAX_ATTEMPTS) {
+            Objects.requireNonNull(dialer).ruleOut(target, cause);
+            attempts = 0;
         }
         dial();
     }
 
     private void failToConnect(String reason) {
-        hangUp();
+        closeAttempts();
         failure = reason;
     }
 
-    /** Takes a call from the peer, which has proved itself. */
-    void answer(Handshake.Callee callee) {
+    /** Takes a connection from the peer, which has proved the secret. */
+    void accept(Handshake.Server server) {
         if (connection != null || failure != null) {
-            callee.wire.close();
-        } else if (call != null && context.rank() < peer) {
-            // Held open, so that the peer neither calls again nor misses our death.
-            if (losingCall != null) {
-                losingCall.close();
+            server.socket.close();
+        } else if (handshake != null && context.rank() < peer) {
+            // It stays open, so that the peer does not connect again, and still notices if this rank dies.
+            if (losingSocket != null) {
+                losingSocket.close();
             }
-            losingCall = callee.wire;
-            losingCall.when(0, () -> {});
+            losingSocket = server.socket;
+            losingSocket.onReady(0, () -> {});
         } else {
             try {
-                callee.confirm();
+                server.confirm();
                 activate();
-                establish(callee.wire);
+                establish(server.socket);
             } catch (IOException e) {
-                callee.wire.close();
+                server.socket.close();
             }
         }
     }
 
-    private void establish(WatchedSocket wire) {
-        hangUp();
-        connection = transport.connected(wire, maxPayload);
+    private void establish(WatchedSocket socket) {
+        closeAttempts();
+        connection = transport.connected(socket, maxPayload);
     }
 
     private void activate() {
@@ -177,25 +178,25 @@ final class TcpEndpoint implements Endpoint {
         }
     }
 
-    /** Closes the calls that have not become the connection. */
-    void hangUp() {
+    /** Closes the sockets that have not become the connection. */
+    void closeAttempts() {
         if (dialer != null) {
-            dialer.hangUp();
+            dialer.closeAttempts();
         }
-        if (call != null) {
-            call.wire.close();
-            call = null;
+        if (handshake != null) {
+            handshake.socket.close();
+            handshake = null;
         }
-        if (losingCall != null) {
-            losingCall.close();
-            losingCall = null;
+        if (losingSocket != null) {
+            losingSocket.close();
+            losingSocket = null;
         }
     }
 
-    boolean poll(Receiver receiver, boolean readUnasked) {
+    boolean poll(Receiver receiver, boolean readWithoutSelect) {
         TcpConnection open = connection;
         if (open != null) {
-            boolean happened = open.poll(peer, receiver, readUnasked);
+            boolean happened = open.poll(peer, receiver, readWithoutSelect);
             if (open.end() == null) {
                 return happened;
             }
@@ -215,8 +216,8 @@ final class TcpEndpoint implements Endpoint {
 
     /** Returns whether the rank may sleep, as far as this peer goes. */
     boolean arm(Selector sleepSelector) throws IOException {
-        if (call != null) {
-            call.wire.arm(sleepSelector, 0);
+        if (handshake != null) {
+            handshake.socket.arm(sleepSelector, 0);
         }
         if (connection == null) {
             return (dialer == null || dialer.arm(sleepSelector)) && (failure == null || lost);

@@ -25,13 +25,15 @@ final class TcpTransport implements Transport {
 
     private static final long SHORTEST_DEFAULT_FRAME = 16 << 10;
 
-    /** So few connections are simply read, which saves a frame the system call that asks the selector. */
+    /**
+     * Up to this many connections are read without asking the selector first, which saves a system call for each frame.
+     */
     private static final int FEW_CONNECTIONS = 2;
 
-    /** How often the selector is asked all the same, for calls and handshakes. */
+    /** How often the selector is asked all the same, for new connections and handshakes. */
     private static final long SELECT_NANOS = 50_000;
 
-    /** The same once every peer is connected, when only strangers can call. */
+    /** The same once every peer is connected, when only outsiders can connect. */
     private static final long IDLE_SELECT_NANOS = 5_000_000;
 
     private final TransportContext context;
@@ -44,7 +46,7 @@ final class TcpTransport implements Transport {
     private final Arena buffers = Arena.ofShared();
     private final @Nullable TcpEndpoint[] endpoints;
 
-    /** The endpoints that have called or been called: a poll looks at no others. */
+    /** The endpoints that have connected or accepted: a poll looks at no others. */
     private final List<TcpEndpoint> active = new ArrayList<>();
 
     private final List<TcpConnection> connections = new ArrayList<>();
@@ -64,7 +66,7 @@ final class TcpTransport implements Transport {
         addresses = LocalAddresses.choose(context);
         selector = Selector.open();
         try {
-            listener = new Listener(context, addresses.own(), selector, id, this::answer);
+            listener = new Listener(context, addresses.own(), selector, id, this::accept);
         } catch (IOException e) {
             selector.close();
             throw e;
@@ -93,12 +95,12 @@ final class TcpTransport implements Transport {
         return endpoint;
     }
 
-    private void answer(Handshake.Callee callee) {
-        TcpEndpoint endpoint = endpoints[callee.caller()];
+    private void accept(Handshake.Server server) {
+        TcpEndpoint endpoint = endpoints[server.client()];
         if (endpoint == null) {
-            callee.wire.close();
+            server.socket.close();
         } else {
-            endpoint.answer(callee);
+            endpoint.accept(server);
         }
     }
 
@@ -156,7 +158,7 @@ final class TcpTransport implements Transport {
         }
         try (buffers;
                 selector) {
-            active.forEach(TcpEndpoint::hangUp);
+            active.forEach(TcpEndpoint::closeAttempts);
             connections.forEach(TcpConnection::sayGoodbye);
             listener.close();
             awaitGoodbyes();
@@ -184,9 +186,9 @@ final class TcpTransport implements Transport {
         }
     }
 
-    TcpConnection connected(WatchedSocket wire, int maxPayload) {
+    TcpConnection connected(WatchedSocket socket, int maxPayload) {
         TcpConnection connection = new TcpConnection(
-                wire, new Frames.Outgoing(buffers, maxPayload), new Frames.Incoming(buffers, maxPayload));
+                socket, new Frames.Outgoing(buffers, maxPayload), new Frames.Incoming(buffers, maxPayload));
         connections.add(connection);
         return connection;
     }

@@ -26,7 +26,7 @@ final class WatchedSocket {
     }
 
     /** Has a poll run the action whenever the socket is ready for one of these operations. */
-    void when(int operations, Runnable action) {
+    void onReady(int operations, Runnable action) {
         key.interestOps(operations).attach(action);
     }
 

@@ -35,14 +35,14 @@ record ScriptedPeer(Rank rank, SocketChannel channel) implements AutoCloseable {
     }
 
     /** Says hello as rank 1, and returns the proof that answers rank 0's challenge. */
-    byte[] greet(Secret secret) throws IOException {
+    byte[] sendHello(Secret secret) throws IOException {
         write(hello(1, 1, 0));
         return secret.prove("tcp 1 caller 1 to 0 " + addressOf(rank).id(), read(32));
     }
 
     /** Becomes rank 1 to rank 0. */
     ScriptedPeer join() throws IOException {
-        write(greet(Ranks.SECRET));
+        write(sendHello(Ranks.SECRET));
         assertThat(read(32))
                 .isEqualTo(Ranks.SECRET.prove(
                         "tcp 1 callee 1 to 0 " + addressOf(rank).id(), new byte[32]));

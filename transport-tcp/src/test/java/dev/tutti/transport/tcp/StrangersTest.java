@@ -76,16 +76,16 @@ class StrangersTest {
     @Test
     void aCallerWithTheWrongSecretGetsNoProof() throws IOException {
         ScriptedPeer stranger = stranger();
-        stranger.write(stranger.greet(new Secret("a guess")));
+        stranger.write(stranger.sendHello(new Secret("a guess")));
 
         assertThat(stranger.read(1)).isEmpty();
     }
 
     @Test
     void aProofServesOnOneConnectionOnly() throws IOException {
-        byte[] proof = stranger().greet(Ranks.SECRET);
+        byte[] proof = stranger().sendHello(Ranks.SECRET);
         ScriptedPeer second = stranger();
-        second.greet(Ranks.SECRET);
+        second.sendHello(Ranks.SECRET);
         second.write(proof);
 
         assertThat(second.read(1)).isEmpty();
@@ -138,6 +138,6 @@ class StrangersTest {
         }
 
         assertThat(strangers.getFirst().read(1)).isEmpty();
-        assertThat(new File("/proc/self/fd").list().length - before - flood).isLessThan(Listener.STRANGERS + 10);
+        assertThat(new File("/proc/self/fd").list().length - before - flood).isLessThan(Listener.MOST_UNAUTHENTICATED + 10);
     }
 }

@@ -14,7 +14,7 @@ import java.lang.foreign.Arena;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
 
-/** What a rank holds on its device whomever it talks to. If this opens, the transport is available. */
+/** The resources on a device that a rank shares among all its peers. If this opens, the transport is available. */
 final class Adapter implements AutoCloseable {
     static final int PAGE = 4096;
 
@@ -33,7 +33,7 @@ final class Adapter implements AutoCloseable {
 
     final BufferPool buffers;
     final WorkRequest request;
-    final QueuePair greetings;
+    final QueuePair datagrams;
     final VerbsAddress address;
 
     /** The length of every send queue. */
@@ -52,7 +52,7 @@ final class Adapter implements AutoCloseable {
         int receives = Math.min(parameters.get(VerbsComponent.BUFFERS), limits.receiveQueue());
         int maxPayload =
                 (int) Math.min(parameters.get(VerbsComponent.FRAME_SIZE), port.maxMessage() - VerbsEndpoint.HEADER);
-        // Room for a completion of every request that can be under way: two lanes for each rank, and the greetings.
+        // Room for a completion of every request that can be under way: two lanes for each rank, and the connect messages.
         long queues = 2L * ranks + 1;
         depth = (int) Math.min(Math.min(MAX_DEPTH, limits.sendQueue()), (limits.completions() - receives) / queues);
         if (depth < 1) {
@@ -66,13 +66,13 @@ final class Adapter implements AutoCloseable {
         ByteBuffer random = ByteBuffer.wrap(Secret.challenge());
         // Keys with the top bit set are for privileged users.
         int key = random.getInt() >>> 1;
-        greetings = QueuePair.datagrams(device, depth, completions, buffers.receives, key);
+        datagrams = QueuePair.datagrams(device, depth, completions, buffers.receives, key);
         address = new VerbsAddress(
                 random.getLong(),
                 port.kind(),
                 port.gid(),
                 port.lid(),
-                greetings.number(),
+                datagrams.number(),
                 key,
                 port.mtu(),
                 Math.min(MAX_READS, limits.reads()),

@@ -14,7 +14,7 @@ final class CompletionWatcher {
 
     private final EventChannel events;
     private final Pipe pipe = Pipe.open();
-    private final ByteBuffer rings = ByteBuffer.allocate(64);
+    private final ByteBuffer wakeUps = ByteBuffer.allocate(64);
     private final Thread thread;
     private volatile boolean ticking;
     private volatile boolean stopped;
@@ -27,21 +27,21 @@ final class CompletionWatcher {
     }
 
     /** Forgets earlier events, and has later ones wake the selector. */
-    void watchIn(Selector selector) {
+    void register(Selector selector) {
         try {
             if (!pipe.source().isRegistered()) {
                 pipe.source().register(selector, SelectionKey.OP_READ);
             }
             int read;
             do {
-                read = pipe.source().read(rings.clear());
-            } while (read == rings.capacity());
+                read = pipe.source().read(wakeUps.clear());
+            } while (read == wakeUps.capacity());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** Says whether the rank must also wake now and then, to repeat a greeting. */
+    /** Says whether the rank must also wake now and then, to repeat a connect message. */
     void tick(boolean wanted) {
         if (wanted != ticking) {
             ticking = wanted;
@@ -66,12 +66,12 @@ final class CompletionWatcher {
     }
 
     private void run() {
-        ByteBuffer ring = ByteBuffer.allocateDirect(1);
+        ByteBuffer wakeUp = ByteBuffer.allocateDirect(1);
         try (Pipe.SourceChannel _ = pipe.source();
                 Pipe.SinkChannel sink = pipe.sink()) {
             while (!stopped) {
                 if (events.await(ticking ? TICK_MILLIS : -1) || ticking) {
-                    sink.write(ring.clear());
+                    sink.write(wakeUp.clear());
                 }
             }
         } catch (IOException e) {

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * A datagram about one connection. Its proof covers all of it and both ranks' random ids, so it cannot be forged or
- * used elsewhere; and to hear it twice does no harm.
+ * A datagram that tells a peer how far this end of one connection has come. Its proof covers all of it and both ranks'
+ * random ids, so it cannot be forged or replayed elsewhere. Receiving it twice does no harm.
  *
  * <pre>
  * 0 sender   4 epoch   8 queue pair   12 first sequence number   16 lane   17 stage   18 proof   50

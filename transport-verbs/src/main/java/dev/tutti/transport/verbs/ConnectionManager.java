@@ -20,23 +20,26 @@ import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Carries the greetings by which connections are made, and repeats those that get no answer. */
+/**
+ * Sends and receives the datagrams by which queue pairs are connected, and repeats those that get no answer. It does
+ * the work of an RDMA connection manager.
+ */
 final class ConnectionManager {
     /** A datagram is received behind room for a global routing header. */
     private static final int ROUTING_HEADER = 40;
 
     private static final int STRIDE = 64;
 
-    private record Letter(long addressHandle, VerbsAddress to, ConnectMessage greeting) {}
+    private record Datagram(long addressHandle, VerbsAddress to, ConnectMessage message) {}
 
     final Adapter adapter;
     final TransportContext context;
     private final @Nullable VerbsAddress[] addresses;
     private final long[] addressHandles;
-    private final MemoryRegion outbox;
+    private final MemoryRegion sendBuffer;
     private final SecureRandom random = new SecureRandom();
-    private final Queue<Letter> unsent = new ArrayDeque<>();
-    private final List<VerbsConnection> calling = new ArrayList<>();
+    private final Queue<Datagram> unsent = new ArrayDeque<>();
+    private final List<VerbsConnection> connecting = new ArrayList<>();
     private final Map<Integer, VerbsConnection> byQueuePair = new HashMap<>();
     private long posted;
     private long completed;
@@ -47,11 +50,11 @@ final class ConnectionManager {
         addresses = new VerbsAddress[context.size()];
         addresses[context.rank()] = adapter.address;
         addressHandles = new long[context.size()];
-        outbox = new MemoryRegion(
+        sendBuffer = new MemoryRegion(
                 adapter.device, adapter.arena.allocate((long) adapter.depth * STRIDE, STRIDE), MemoryRegion.Access.LOCAL);
     }
 
-    void introduce(int peer, VerbsAddress address) {
+    void addPeer(int peer, VerbsAddress address) {
         addresses[peer] = address;
     }
 
@@ -77,7 +80,7 @@ final class ConnectionManager {
                 parameters.get(VerbsComponent.ACK_TIMEOUT));
     }
 
-    /** Returns a sequence number that a stranger cannot guess, and that an old connection's packets do not have. */
+    /** Returns a sequence number that an outsider cannot guess, and that an old connection's packets do not have. */
     int firstPacket() {
         return random.nextInt(1 << 24);
     }
@@ -86,15 +89,15 @@ final class ConnectionManager {
         return byQueuePair;
     }
 
-    List<VerbsConnection> calling() {
-        return calling;
+    List<VerbsConnection> connecting() {
+        return connecting;
     }
 
-    void send(int peer, ConnectMessage greeting) throws IOException {
+    void send(int peer, ConnectMessage message) throws IOException {
         if (addressHandles[peer] == 0) {
             addressHandles[peer] = adapter.device.addressHandle(path(peer).route());
         }
-        unsent.add(new Letter(addressHandles[peer], address(peer), greeting));
+        unsent.add(new Datagram(addressHandles[peer], address(peer), message));
         post();
     }
 
@@ -107,7 +110,7 @@ final class ConnectionManager {
         return posted == completed;
     }
 
-    /** Returns the greeting in a received datagram, unless it is a stranger's. */
+    /** Returns the connect message in a received datagram, unless it is from outside the job. */
     Optional<ConnectMessage> read(int buffer, long length) {
         if (length != ROUTING_HEADER + ConnectMessage.BYTES) {
             return Optional.empty();
@@ -123,11 +126,11 @@ final class ConnectionManager {
                 : Optional.empty();
     }
 
-    /** Calls again, or gives up, where it is time to. */
+    /** Repeats the connect messages that are due, and ends the connections that have timed out. */
     void tick() {
-        if (!calling.isEmpty()) {
+        if (!connecting.isEmpty()) {
             long now = System.nanoTime();
-            List.copyOf(calling).forEach(connection -> connection.tick(now));
+            List.copyOf(connecting).forEach(connection -> connection.tick(now));
         }
     }
 
@@ -139,18 +142,18 @@ final class ConnectionManager {
 
     private void post() {
         while (!unsent.isEmpty() && posted - completed < adapter.depth) {
-            Letter letter = unsent.remove();
-            byte[] bytes = letter.greeting().encode(context.secret(), adapter.address, letter.to());
+            Datagram datagram = unsent.remove();
+            byte[] bytes = datagram.message().encode(context.secret(), adapter.address, datagram.to());
             long offset = posted % adapter.depth * STRIDE;
-            MemorySegment.copy(bytes, 0, outbox.memory(), ValueLayout.JAVA_BYTE, offset, bytes.length);
+            MemorySegment.copy(bytes, 0, sendBuffer.memory(), ValueLayout.JAVA_BYTE, offset, bytes.length);
             try {
                 adapter.request
-                        .of(outbox, offset, bytes.length)
+                        .of(sendBuffer, offset, bytes.length)
                         .datagram(
-                                letter.addressHandle(),
-                                letter.to().queuePair(),
-                                letter.to().queueKey())
-                        .post(adapter.greetings, Lane.GREETINGS.id(0, 0));
+                                datagram.addressHandle(),
+                                datagram.to().queuePair(),
+                                datagram.to().queueKey())
+                        .post(adapter.datagrams, Lane.CONNECT_MESSAGES.id(0, 0));
                 posted++;
             } catch (IOException e) {
                 // It is as good as lost on the way, which its connection is ready for.

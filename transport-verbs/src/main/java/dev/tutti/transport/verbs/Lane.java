@@ -10,7 +10,7 @@ package dev.tutti.transport.verbs;
  */
 enum Lane {
     RECEIVES,
-    GREETINGS,
+    CONNECT_MESSAGES,
     FRAMES,
     ONE_SIDED,
     LONG_MESSAGES;

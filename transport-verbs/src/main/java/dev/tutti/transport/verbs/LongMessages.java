@@ -18,15 +18,15 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
     private static final int SPINS = 1000;
 
     private final MemoryRegistry registry;
-    private final RdmaCounters tally;
+    private final RdmaCounters counters;
     private final long threshold;
     private final Map<Long, MemoryRegion> exposed = new HashMap<>();
 
-    LongMessages(ConnectionManager switchboard, int peer, MemoryRegistry registry, RdmaCounters tally) {
-        super(switchboard, Lane.LONG_MESSAGES, peer, switchboard.adapter.readCompletions);
+    LongMessages(ConnectionManager manager, int peer, MemoryRegistry registry, RdmaCounters counters) {
+        super(manager, Lane.LONG_MESSAGES, peer, manager.adapter.readCompletions);
         this.registry = registry;
-        this.tally = tally;
-        threshold = switchboard.context.parameters().get(VerbsComponent.READ_THRESHOLD);
+        this.counters = counters;
+        threshold = manager.context.parameters().get(VerbsComponent.READ_THRESHOLD);
     }
 
     @Override
@@ -47,7 +47,7 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
             registry.watch(region);
             return key;
         } catch (IOException e) {
-            switchboard.log("a long message travels as frames: " + e.getMessage());
+            manager.log("a long message travels as frames: " + e.getMessage());
             return NOT_EXPOSED;
         }
     }
@@ -82,10 +82,10 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
                 awaitRead(region);
             }
         } catch (IOException e) {
-            switchboard.log("a long message travels as frames: " + e.getMessage());
+            manager.log("a long message travels as frames: " + e.getMessage());
             return false;
         }
-        tally.read += isConnected() ? target.byteSize() : 0;
+        counters.read += isConnected() ? target.byteSize() : 0;
         return isConnected();
     }
 
@@ -103,7 +103,7 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
         }
     }
 
-    // A read watches the connection itself.
+    // A read polls its own completion, so these callbacks have nothing to do.
 
     @Override
     protected void writable() {}

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
 
 /** The transport's one-sided service: it checks each operation, and cuts it into what the device takes. */
 final class OneSided implements Rdma {
-    private final ConnectionManager switchboard;
+    private final ConnectionManager manager;
     private final MemoryRegistry registry;
-    private final RdmaCounters tally;
+    private final RdmaCounters counters;
     private final long maxMessage;
     private final @Nullable OneSidedConnection[] connections;
     private final Queue<Runnable> failures = new ArrayDeque<>();
     private boolean closed;
 
-    OneSided(ConnectionManager switchboard, MemoryRegistry registry, RdmaCounters tally) {
-        this.switchboard = switchboard;
+    OneSided(ConnectionManager manager, MemoryRegistry registry, RdmaCounters counters) {
+        this.manager = manager;
         this.registry = registry;
-        this.tally = tally;
-        maxMessage = switchboard.adapter.maxMessage();
-        connections = new OneSidedConnection[switchboard.context.size()];
+        this.counters = counters;
+        maxMessage = manager.adapter.maxMessage();
+        connections = new OneSidedConnection[manager.context.size()];
     }
 
     @Override
@@ -74,7 +74,7 @@ final class OneSided implements Rdma {
 
     @Override
     public boolean hasAtomics() {
-        return switchboard.adapter.device.limits().atomics();
+        return manager.adapter.device.limits().atomics();
     }
 
     @Override
@@ -89,16 +89,16 @@ final class OneSided implements Rdma {
 
     @Override
     public Counters counters() {
-        return tally.snapshot();
+        return counters.snapshot();
     }
 
     OneSidedConnection connection(int peer) {
-        if (!switchboard.knows(peer)) {
+        if (!manager.knows(peer)) {
             throw new IllegalArgumentException("verbs does not reach rank " + peer + ".");
         }
         OneSidedConnection connection = connections[peer];
         if (connection == null) {
-            connection = new OneSidedConnection(switchboard, peer, tally, failures);
+            connection = new OneSidedConnection(manager, peer, counters, failures);
             connections[peer] = connection;
         }
         return connection;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The one-sided operations to one peer, in order. */
 final class OneSidedConnection extends VerbsConnection {
-    private final RdmaCounters tally;
+    private final RdmaCounters counters;
     private final Queue<Runnable> failures;
     private final Queue<OneSidedRequest> waiting = new ArrayDeque<>();
     private final Queue<OneSidedRequest> posted = new ArrayDeque<>();
@@ -26,9 +26,9 @@ final class OneSidedConnection extends VerbsConnection {
     private long atomicsDone;
 
     /** The reports of failures are added to {@code failures}, for the next poll. */
-    OneSidedConnection(ConnectionManager switchboard, int peer, RdmaCounters tally, Queue<Runnable> failures) {
-        super(switchboard, Lane.ONE_SIDED, peer, switchboard.adapter.completions);
-        this.tally = tally;
+    OneSidedConnection(ConnectionManager manager, int peer, RdmaCounters counters, Queue<Runnable> failures) {
+        super(manager, Lane.ONE_SIDED, peer, manager.adapter.completions);
+        this.counters = counters;
         this.failures = failures;
     }
 
@@ -61,10 +61,10 @@ final class OneSidedConnection extends VerbsConnection {
         OneSidedRequest operation = posted.remove();
         long fetched = 0;
         switch (operation.kind()) {
-            case WRITE, SIGNAL -> tally.written += operation.length();
-            case READ -> tally.read += operation.length();
+            case WRITE, SIGNAL -> counters.written += operation.length();
+            case READ -> counters.read += operation.length();
             case FETCH_ADD, COMPARE_SWAP -> {
-                tally.atomics++;
+                counters.atomics++;
                 fetched = Objects.requireNonNull(results).memory().get(JAVA_LONG, resultOffset(atomicsDone++));
             }
         }

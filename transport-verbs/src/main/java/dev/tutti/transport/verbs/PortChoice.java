@@ -36,12 +36,12 @@ final class PortChoice {
     private static String whyNone(List<DevicePort> ports, List<String> faults, Parameters parameters) {
         List<String> reasons = new ArrayList<>(faults);
         if (!ports.isEmpty()) {
-            String wishes = Stream.<Parameter<?>>of(
+            String requested = Stream.<Parameter<?>>of(
                             VerbsComponent.DEVICE, VerbsComponent.PORT, VerbsComponent.GID_INDEX)
                     .filter(parameters::isSet)
                     .map(parameters::describe)
                     .collect(Collectors.joining(" and "));
-            reasons.addFirst("no active port fits " + wishes + "; there are " + ports);
+            reasons.addFirst("no active port fits " + requested + "; there are " + ports);
         }
         return String.join("; ", reasons);
     }

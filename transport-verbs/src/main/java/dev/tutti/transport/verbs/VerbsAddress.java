@@ -5,9 +5,9 @@ import java.nio.ByteBuffer;
 import java.util.Optional;
 
 /**
- * Where a rank takes {@linkplain ConnectMessage greetings}, and the limits that its peers must keep to.
+ * Where a rank takes {@linkplain ConnectMessage connect messages}, and the limits that its peers must keep to.
  *
- * @param id random, so that a greeting serves for this opening of the transport only
+ * @param id random, so that a connect message serves for this opening of the transport only
  */
 record VerbsAddress(
         long id,

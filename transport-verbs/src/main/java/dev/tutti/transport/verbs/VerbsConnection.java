@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One lane to one peer: a reliable connection that is made on first use. Both ends run the same steps, so it does not
- * matter who calls, or if both do:
+ * matter who begins, or if both do:
  *
  * <pre>
  * A: CREATED  →  B connects, and answers CONNECTED  →  A connects, may send, and answers READY  →  B may send
@@ -24,7 +24,7 @@ abstract class VerbsConnection {
     private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
 
     final int peer;
-    protected final ConnectionManager switchboard;
+    protected final ConnectionManager manager;
     protected final Adapter adapter;
     private final Lane lane;
     private final CompletionQueue completions;
@@ -33,25 +33,25 @@ abstract class VerbsConnection {
     private int epoch;
     private int firstPacket;
     private int underWay;
-    private boolean calling;
-    private long firstCall;
-    private long nextCall;
+    private boolean connecting;
+    private long firstAttempt;
+    private long nextAttempt;
 
-    VerbsConnection(ConnectionManager switchboard, Lane lane, int peer, CompletionQueue completions) {
-        this.switchboard = switchboard;
+    VerbsConnection(ConnectionManager manager, Lane lane, int peer, CompletionQueue completions) {
+        this.manager = manager;
         this.lane = lane;
         this.peer = peer;
         this.completions = completions;
-        adapter = switchboard.adapter;
+        adapter = manager.adapter;
     }
 
-    /** Hears that requests can be posted, or more of them. */
+    /** Called when requests can be posted, or more of them. */
     protected abstract void writable();
 
-    /** Hears that the oldest request has succeeded. */
+    /** Called when the oldest request has succeeded. */
     protected abstract void succeeded();
 
-    /** Hears that the requests under way will never complete. It may come in the middle of any call. */
+    /** Called when the requests under way will never complete. It may come in the middle of any call. */
     protected abstract void ended(String reason);
 
     /** Returns whether there may be another epoch. */
@@ -59,10 +59,10 @@ abstract class VerbsConnection {
         return true;
     }
 
-    /** Returns whether a request can be posted now, and else sees to it that one can later. */
+    /** Returns whether a request can be posted now. If there is no connection yet, it starts to make one. */
     final boolean hasRoom() {
-        if (stage != Stage.READY && !calling) {
-            call();
+        if (stage != Stage.READY && !connecting) {
+            startConnecting();
         }
         return stage == Stage.READY && underWay < adapter.depth;
     }
@@ -102,19 +102,19 @@ abstract class VerbsConnection {
         }
     }
 
-    final void hear(ConnectMessage greeting) {
+    final void onConnectMessage(ConnectMessage message) {
         try {
-            if (greeting.epoch() < epoch || (epoch > 0 && !mayReopen())) {
-                if (greeting.stage() != Stage.ENDED) {
-                    greet(greeting.epoch(), Stage.ENDED);
+            if (message.epoch() < epoch || (epoch > 0 && !mayReopen())) {
+                if (message.stage() != Stage.ENDED) {
+                    sendStage(message.epoch(), Stage.ENDED);
                 }
-            } else if (greeting.stage() == Stage.ENDED) {
-                moveTo(greeting.epoch() + 1, "the peer closed the connection");
+            } else if (message.stage() == Stage.ENDED) {
+                enterEpoch(message.epoch() + 1, "the peer closed the connection");
             } else {
-                if (greeting.epoch() > epoch) {
-                    moveTo(greeting.epoch(), "the peer closed the connection");
+                if (message.epoch() > epoch) {
+                    enterEpoch(message.epoch(), "the peer closed the connection");
                 }
-                join(greeting);
+                connectTo(message);
             }
         } catch (IOException e) {
             end(String.valueOf(e.getMessage()));
@@ -122,16 +122,16 @@ abstract class VerbsConnection {
     }
 
     final void tick(long now) {
-        long waited = now - firstCall;
+        long waited = now - firstAttempt;
         if (waited
-                > TimeUnit.NANOSECONDS.convert(switchboard.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
+                > TimeUnit.NANOSECONDS.convert(manager.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
             end("no answer over " + adapter.device.port() + " within "
-                    + switchboard.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
+                    + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
                     + "; if RDMA does not connect the hosts, set transport to ^verbs");
-        } else if (now - nextCall >= 0) {
-            nextCall = now + Math.clamp(waited, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
+        } else if (now - nextAttempt >= 0) {
+            nextAttempt = now + Math.clamp(waited, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
             try {
-                greet(epoch, stage);
+                sendStage(epoch, stage);
             } catch (IOException e) {
                 end(String.valueOf(e.getMessage()));
             }
@@ -140,58 +140,58 @@ abstract class VerbsConnection {
 
     /** Ends this epoch, and tells the peer. */
     final void end(String reason) {
-        switchboard.log("the connection to rank " + peer + " for " + lane + " has ended: " + reason);
+        manager.log("the connection to rank " + peer + " for " + lane + " has ended: " + reason);
         int over = epoch;
-        moveTo(over + 1, reason);
-        sayEnded(over);
+        enterEpoch(over + 1, reason);
+        sendEnded(over);
     }
 
     /** Tells the peer that this rank is leaving. */
-    final void hangUp() {
+    final void disconnect() {
         if (queuePair != null) {
-            sayEnded(epoch);
+            sendEnded(epoch);
         }
     }
 
-    private void sayEnded(int over) {
+    private void sendEnded(int over) {
         try {
-            greet(over, Stage.ENDED);
+            sendStage(over, Stage.ENDED);
         } catch (IOException e) {
             // The peer's next request fails instead.
-            switchboard.log("rank " + peer + " could not be told: " + e.getMessage());
+            manager.log("rank " + peer + " could not be told: " + e.getMessage());
         }
     }
 
-    private void call() {
+    private void startConnecting() {
         try {
             QueuePair own = create();
-            if (peer == switchboard.context.rank()) {
-                own.connect(switchboard.path(peer), firstPacket, own.number(), firstPacket);
+            if (peer == manager.context.rank()) {
+                own.connect(manager.path(peer), firstPacket, own.number(), firstPacket);
                 stage = Stage.READY;
                 return;
             }
-            greet(epoch, stage);
-            calling = true;
-            firstCall = System.nanoTime();
-            nextCall = firstCall + FIRST_PAUSE_NANOS;
-            switchboard.calling().add(this);
+            sendStage(epoch, stage);
+            connecting = true;
+            firstAttempt = System.nanoTime();
+            nextAttempt = firstAttempt + FIRST_PAUSE_NANOS;
+            manager.connecting().add(this);
         } catch (IOException e) {
             end(String.valueOf(e.getMessage()));
         }
     }
 
-    private void join(ConnectMessage greeting) throws IOException {
+    private void connectTo(ConnectMessage message) throws IOException {
         QueuePair own = create();
         if (stage == Stage.CREATED) {
-            own.connect(switchboard.path(peer), firstPacket, greeting.queuePair(), greeting.firstPacket());
+            own.connect(manager.path(peer), firstPacket, message.queuePair(), message.firstPacket());
             stage = Stage.CONNECTED;
         }
-        if (greeting.stage() != Stage.CREATED) {
+        if (message.stage() != Stage.CREATED) {
             stage = Stage.READY;
-            stopCalling();
+            stopConnecting();
         }
-        if (greeting.stage() != Stage.READY) {
-            greet(epoch, stage);
+        if (message.stage() != Stage.READY) {
+            sendStage(epoch, stage);
         }
         if (stage == Stage.READY) {
             writable();
@@ -201,35 +201,35 @@ abstract class VerbsConnection {
     private QueuePair create() throws IOException {
         if (queuePair == null) {
             queuePair = QueuePair.reliable(adapter.device, adapter.depth, completions, adapter.buffers.receives);
-            switchboard.byQueuePair().put(queuePair.number(), this);
-            firstPacket = switchboard.firstPacket();
+            manager.byQueuePair().put(queuePair.number(), this);
+            firstPacket = manager.firstPacket();
             stage = Stage.CREATED;
         }
         return queuePair;
     }
 
-    private void greet(int about, Stage reached) throws IOException {
+    private void sendStage(int about, Stage reached) throws IOException {
         int number = queuePair == null ? 0 : queuePair.number();
-        switchboard.send(peer, new ConnectMessage(switchboard.context.rank(), about, number, firstPacket, lane, reached));
+        manager.send(peer, new ConnectMessage(manager.context.rank(), about, number, firstPacket, lane, reached));
     }
 
-    private void moveTo(int next, String reason) {
+    private void enterEpoch(int next, String reason) {
         if (queuePair != null) {
-            switchboard.byQueuePair().remove(queuePair.number());
+            manager.byQueuePair().remove(queuePair.number());
             queuePair.close();
             queuePair = null;
         }
-        stopCalling();
+        stopConnecting();
         stage = Stage.ENDED;
         epoch = next;
         underWay = 0;
         ended(reason);
     }
 
-    private void stopCalling() {
-        if (calling) {
-            calling = false;
-            switchboard.calling().remove(this);
+    private void stopConnecting() {
+        if (connecting) {
+            connecting = false;
+            manager.connecting().remove(this);
         }
     }
 }

@@ -28,7 +28,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
     private final BufferPool buffers;
     private final MemorySegment memory;
     private final RemoteMemory longMessages;
-    private final List<VerbsEndpoint> attention;
+    private final List<VerbsEndpoint> active;
     private final int maxPayload;
     private final int eagerLimit;
     private final int window;
@@ -41,27 +41,27 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
     private final IntQueue arrived;
 
     private int credits;
-    private int owed;
+    private int creditsToReturn;
     private int claimed;
     private int unacknowledged;
     private boolean refused;
-    private boolean listed;
+    private boolean isActive;
     private @Nullable String loss;
     private boolean lossReported;
 
-    /** It keeps itself in {@code attention} while a poll may have something to do for it. */
-    VerbsEndpoint(ConnectionManager switchboard, int peer, RemoteMemory longMessages, List<VerbsEndpoint> attention) {
-        super(switchboard, Lane.FRAMES, peer, switchboard.adapter.completions);
+    /** It keeps itself in {@code active} while a poll may have something to do for it. */
+    VerbsEndpoint(ConnectionManager manager, int peer, RemoteMemory longMessages, List<VerbsEndpoint> active) {
+        super(manager, Lane.FRAMES, peer, manager.adapter.completions);
         this.longMessages = longMessages;
-        this.attention = attention;
+        this.active = active;
         buffers = adapter.buffers;
         memory = buffers.region.memory();
         maxPayload =
-                Math.min(adapter.address.maxPayload(), switchboard.address(peer).maxPayload());
-        eagerLimit = Math.toIntExact(switchboard.context.parameters().get(VerbsComponent.EAGER_LIMIT));
+                Math.min(adapter.address.maxPayload(), manager.address(peer).maxPayload());
+        eagerLimit = Math.toIntExact(manager.context.parameters().get(VerbsComponent.EAGER_LIMIT));
         window = adapter.address.credits();
-        credits = switchboard.address(peer).credits();
-        self = switchboard.context.rank();
+        credits = manager.address(peer).credits();
+        self = manager.context.rank();
         sending = new IntQueue(adapter.depth);
         arrived = new IntQueue(2 * window);
     }
@@ -85,7 +85,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         Objects.checkIndex(length, maxPayload + 1);
         refused = !canSend();
         if (refused) {
-            enlist();
+            activate();
             return FULL;
         }
         claimed = length;
@@ -124,19 +124,19 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         credits += immediate & 0xff;
         if (length == 0) {
             buffers.receiveInto(buffer);
-        } else if (length < HEADER || length > HEADER + maxPayload || arrived.size() / 2 + owed >= window) {
+        } else if (length < HEADER || length > HEADER + maxPayload || arrived.size() / 2 + creditsToReturn >= window) {
             buffers.receiveInto(buffer);
             end("it sent a frame of " + length + " B, which breaks the protocol");
         } else {
             arrived.add(buffer);
             arrived.add((int) length - HEADER);
-            enlist();
+            activate();
         }
     }
 
     /** Delivers one frame or the loss, and returns whether it did, or whether a refused claim would now succeed. */
     boolean poll(Receiver receiver) {
-        boolean happened = hasNews();
+        boolean happened = hasWork();
         if (arrived.size() > 0) {
             deliver(receiver);
         } else if (loss != null && !lossReported) {
@@ -150,19 +150,19 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         return happened;
     }
 
-    boolean hasNews() {
+    boolean hasWork() {
         return arrived.size() > 0 || (loss != null && !lossReported) || (refused && canSend());
     }
 
     /** Returns whether it needs no more polls, in which case the caller takes it off the list. */
-    boolean retire() {
-        listed = refused || owesCredit() || hasNews();
-        return !listed;
+    boolean deactivateIfIdle() {
+        isActive = refused || owesCredit() || hasWork();
+        return !isActive;
     }
 
     @Override
     protected void writable() {
-        // Whatever waited for this is on the list, and the poll looks at it next.
+        // An endpoint that was refused a claim is in the active list, so the poll looks at it next.
     }
 
     @Override
@@ -177,7 +177,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         }
         if (loss == null) {
             loss = reason;
-            enlist();
+            activate();
         }
     }
 
@@ -191,7 +191,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
     }
 
     private boolean owesCredit() {
-        return 2 * owed >= window && loss == null;
+        return 2 * creditsToReturn >= window && loss == null;
     }
 
     private void deliver(Receiver receiver) {
@@ -209,13 +209,13 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
                     length);
         } finally {
             buffers.receiveInto(buffer);
-            owed++;
+            creditsToReturn++;
         }
     }
 
     private void send(int buffer, long offset, int length) {
-        int immediate = self << 8 | owed;
-        owed = 0;
+        int immediate = self << 8 | creditsToReturn;
+        creditsToReturn = 0;
         sending.add(buffer);
         post(adapter.request.of(buffers.region, offset, length).send(immediate));
     }
@@ -228,10 +228,10 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         }
     }
 
-    private void enlist() {
-        if (!listed) {
-            listed = true;
-            attention.add(this);
+    private void activate() {
+        if (!isActive) {
+            isActive = true;
+            active.add(this);
         }
     }
 }

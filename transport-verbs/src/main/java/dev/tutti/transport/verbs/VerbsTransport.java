@@ -18,34 +18,34 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One rank's transport: it hands each completion to whom it concerns. */
+/** One rank's transport. It polls the completion queue, and passes each completion to its connection. */
 final class VerbsTransport implements Transport {
     private static final long CLOSING_PAUSE_NANOS = 100_000;
 
     private final TransportContext context;
     private final Adapter adapter;
     private final CompletionQueue completions;
-    private final ConnectionManager switchboard;
+    private final ConnectionManager manager;
     private final MemoryRegistry registry;
-    private final RdmaCounters tally = new RdmaCounters();
+    private final RdmaCounters counters = new RdmaCounters();
     private final OneSided oneSided;
-    private final CompletionWatcher waker;
+    private final CompletionWatcher watcher;
     private final @Nullable VerbsEndpoint[] endpoints;
     private final @Nullable LongMessages[] longMessages;
-    private final List<VerbsEndpoint> attention = new ArrayList<>();
+    private final List<VerbsEndpoint> active = new ArrayList<>();
     private boolean closed;
 
     private VerbsTransport(TransportContext context, Adapter adapter) throws IOException {
         this.context = context;
         this.adapter = adapter;
         completions = adapter.completions;
-        switchboard = new ConnectionManager(adapter, context);
+        manager = new ConnectionManager(adapter, context);
         registry = new MemoryRegistry(adapter.device);
-        oneSided = new OneSided(switchboard, registry, tally);
+        oneSided = new OneSided(manager, registry, counters);
         endpoints = new VerbsEndpoint[context.size()];
         longMessages = new LongMessages[context.size()];
-        waker = new CompletionWatcher(adapter.events, context.rank());
-        switchboard.log("using " + adapter.device.port());
+        watcher = new CompletionWatcher(adapter.events, context.rank());
+        manager.log("using " + adapter.device.port());
     }
 
     static Transport open(TransportContext context) throws IOException {
@@ -72,12 +72,12 @@ final class VerbsTransport implements Transport {
 
     @Override
     public Endpoint endpoint(int peer, byte[] address) {
-        switchboard.introduce(
+        manager.addPeer(
                 peer,
                 VerbsAddress.decode(address)
                         .orElseThrow(() -> new IllegalArgumentException("verbs does not reach rank " + peer)));
-        LongMessages reads = new LongMessages(switchboard, peer, registry, tally);
-        VerbsEndpoint endpoint = new VerbsEndpoint(switchboard, peer, reads, attention);
+        LongMessages reads = new LongMessages(manager, peer, registry, counters);
+        VerbsEndpoint endpoint = new VerbsEndpoint(manager, peer, reads, active);
         longMessages[peer] = reads;
         endpoints[peer] = endpoint;
         return endpoint;
@@ -108,17 +108,17 @@ final class VerbsTransport implements Transport {
                 happened |= dispatch();
             }
         } else {
-            // Only with nothing to read is it sure that no answer has come.
-            switchboard.tick();
+            // Timeouts are checked only while the queue is empty, because an answer may be waiting in it.
+            manager.tick();
         }
-        if (switchboard.calling().isEmpty()) {
-            waker.tick(false);
+        if (manager.connecting().isEmpty()) {
+            watcher.tick(false);
         }
-        for (int i = attention.size() - 1; i >= 0; i--) {
-            VerbsEndpoint endpoint = attention.get(i);
+        for (int i = active.size() - 1; i >= 0; i--) {
+            VerbsEndpoint endpoint = active.get(i);
             happened |= endpoint.poll(context.receiver());
-            if (endpoint.retire()) {
-                attention.remove(i);
+            if (endpoint.deactivateIfIdle()) {
+                active.remove(i);
             }
         }
         if (oneSided.hasFailures()) {
@@ -130,12 +130,12 @@ final class VerbsTransport implements Transport {
 
     @Override
     public boolean arm() {
-        waker.watchIn(context.sleepSelector());
-        waker.tick(!switchboard.calling().isEmpty());
+        watcher.register(context.sleepSelector());
+        watcher.tick(!manager.connecting().isEmpty());
         // An event comes only for a completion after the request, so look once more after making it.
         boolean idle = completions.requestEvent() && !completions.fetch() && !oneSided.hasFailures();
-        for (int i = 0; i < attention.size(); i++) {
-            idle &= !attention.get(i).hasNews();
+        for (int i = 0; i < active.size(); i++) {
+            idle &= !active.get(i).hasWork();
         }
         return idle;
     }
@@ -153,27 +153,27 @@ final class VerbsTransport implements Transport {
         closed = true;
         oneSided.close();
         try (adapter) {
-            waker.close();
+            watcher.close();
             List<VerbsEndpoint> all =
                     Arrays.stream(endpoints).filter(Objects::nonNull).toList();
             linger(() -> all.stream().allMatch(VerbsEndpoint::isAcknowledged));
-            all.forEach(VerbsEndpoint::hangUp);
-            linger(switchboard::isFlushed);
-            switchboard.log("wrote " + tally.written + " B and read " + tally.read + " B by RDMA, and did "
-                    + tally.atomics + " atomic operations");
+            all.forEach(VerbsEndpoint::disconnect);
+            linger(manager::isFlushed);
+            manager.log("wrote " + counters.written + " B and read " + counters.read + " B by RDMA, and did "
+                    + counters.atomics + " atomic operations");
         } finally {
             registry.close();
         }
     }
 
-    /** Returns whether the current completion is news to a user of one-sided operations. */
+    /** Handles the current completion, and returns whether a user of one-sided operations may now be able to go on. */
     private boolean dispatch() {
         long id = completions.id();
         switch (Lane.of(id)) {
             case RECEIVES -> {
                 return received((int) id);
             }
-            case GREETINGS -> switchboard.sent();
+            case CONNECT_MESSAGES -> manager.sent();
             case ONE_SIDED -> {
                 if (!closed) {
                     oneSided.connection(Lane.peer(id)).complete();
@@ -187,7 +187,7 @@ final class VerbsTransport implements Transport {
 
     private boolean received(int buffer) {
         int queuePair = completions.queuePair();
-        if (completions.succeeded() && !completions.isWrite() && queuePair != adapter.greetings.number()) {
+        if (completions.succeeded() && !completions.isWrite() && queuePair != adapter.datagrams.number()) {
             int immediate = completions.immediate();
             int sender = VerbsEndpoint.sender(immediate);
             VerbsEndpoint endpoint = sender < endpoints.length ? endpoints[sender] : null;
@@ -199,14 +199,14 @@ final class VerbsTransport implements Transport {
             }
             return false;
         }
-        Optional<ConnectMessage> greeting = completions.succeeded() && !completions.isWrite()
-                ? switchboard.read(buffer, completions.length())
+        Optional<ConnectMessage> message = completions.succeeded() && !completions.isWrite()
+                ? manager.read(buffer, completions.length())
                 : Optional.empty();
         adapter.buffers.receiveInto(buffer);
-        if (greeting.isPresent() && (!closed || greeting.get().lane() == Lane.FRAMES)) {
-            connection(greeting.get().lane(), greeting.get().sender()).hear(greeting.get());
+        if (message.isPresent() && (!closed || message.get().lane() == Lane.FRAMES)) {
+            connection(message.get().lane(), message.get().sender()).onConnectMessage(message.get());
         }
-        VerbsConnection connection = switchboard.byQueuePair().get(queuePair);
+        VerbsConnection connection = manager.byQueuePair().get(queuePair);
         if (connection == null || closed) {
             return false;
         }

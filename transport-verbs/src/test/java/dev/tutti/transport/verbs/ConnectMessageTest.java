@@ -8,9 +8,9 @@ import org.junit.jupiter.api.Test;
 
 class ConnectMessageTest {
     private static final Secret SECRET = new Secret("the job's secret");
-    private static final ConnectMessage GREETING = new ConnectMessage(3, 1, 17, 0xabcdef, Lane.FRAMES, ConnectMessage.Stage.CONNECTED);
+    private static final ConnectMessage MESSAGE = new ConnectMessage(3, 1, 17, 0xabcdef, Lane.FRAMES, ConnectMessage.Stage.CONNECTED);
 
-    private final byte[] bytes = GREETING.encode(SECRET, address(1), address(2));
+    private final byte[] bytes = MESSAGE.encode(SECRET, address(1), address(2));
 
     private static VerbsAddress address(long id) {
         return new VerbsAddress(id, DevicePort.Kind.ROCE_V2, new DevicePort.Gid(0, 0), 0, 1, 1, 3, 16, 1024, 2);
@@ -18,7 +18,7 @@ class ConnectMessageTest {
 
     @Test
     void isBelievedOnlyWithItsSecretAndBetweenItsTwoRanks() {
-        assertThat(ConnectMessage.decode(bytes, SECRET, address(1), address(2))).contains(GREETING);
+        assertThat(ConnectMessage.decode(bytes, SECRET, address(1), address(2))).contains(MESSAGE);
 
         assertThat(ConnectMessage.decode(bytes, new Secret("another"), address(1), address(2)))
                 .isEmpty();

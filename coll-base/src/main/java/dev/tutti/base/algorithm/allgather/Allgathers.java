@@ -19,7 +19,7 @@ public final class Allgathers {
                 new TwoRankAllgather(Kind.ALLGATHER),
                 new SparbitAllgather(Kind.ALLGATHER),
                 new DirectAllgather(Kind.ALLGATHER),
-                BruckAllgather.fanningOut());
+                BruckAllgather.withFanout());
     }
 
     /** Returns those for allgatherv, in the order of Open MPI's numbers. */

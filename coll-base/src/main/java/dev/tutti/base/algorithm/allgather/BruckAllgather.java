@@ -19,11 +19,11 @@ import dev.tutti.coll.Shape;
  * ⌈log_k p⌉ rounds for any p, and one more copy of the result: best for short messages.
  */
 final class BruckAllgather extends NamedAlgorithm {
-    private final boolean fansOut;
+    private final boolean usesFanout;
 
-    private BruckAllgather(Kind kind, String name, String description, boolean fansOut) {
+    private BruckAllgather(Kind kind, String name, String description, boolean usesFanout) {
         super(kind, name, description);
-        this.fansOut = fansOut;
+        this.usesFanout = usesFanout;
     }
 
     static BruckAllgather doubling(Kind kind) {
@@ -31,7 +31,7 @@ final class BruckAllgather extends NamedAlgorithm {
                 kind, "bruck", "The blocks that a rank has double in each round: for short messages.", false);
     }
 
-    static BruckAllgather fanningOut() {
+    static BruckAllgather withFanout() {
         return new BruckAllgather(
                 Kind.ALLGATHER, "bruck-k-fanout", "Like bruck, but the blocks grow by a factor of tree_fanout.", true);
     }
@@ -40,7 +40,7 @@ final class BruckAllgather extends NamedAlgorithm {
     public void plan(Shape shape, Schedule.Builder schedule) {
         RankRing ring = RankRing.of(shape);
         int size = shape.size();
-        int k = fansOut ? Math.max(2, shape.options().treeFanout()) : 2;
+        int k = usesFanout ? Math.max(2, shape.options().treeFanout()) : 2;
         Region rotated = schedule.scratch(shape.output().length());
         schedule.copy(shape.input(), rotated.slice(0, shape.input().length()));
         for (long held = 1; held < size; held *= k) {
@@ -63,8 +63,8 @@ final class BruckAllgather extends NamedAlgorithm {
     /** Returns the bytes in so many blocks round the ring, from this rank's own. */
     private static long bytesOfFirst(long blocks, Shape shape) {
         long bytes = 0;
-        for (RankRange run : RankRange.around(shape.rank(), (int) blocks, shape.size())) {
-            bytes += shape.output(run.from(), run.to()).length();
+        for (RankRange range : RankRange.around(shape.rank(), (int) blocks, shape.size())) {
+            bytes += shape.output(range.from(), range.to()).length();
         }
         return bytes;
     }

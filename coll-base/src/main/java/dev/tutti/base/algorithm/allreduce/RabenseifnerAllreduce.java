@@ -20,7 +20,7 @@ final class RabenseifnerAllreduce extends NamedAlgorithm {
                 Kind.ALLREDUCE,
                 "rabenseifner",
                 "A reduce-scatter by halving, then an allgather by doubling.",
-                Requirement.ELEMENT_PER_SEAT);
+                Requirement.ELEMENT_PER_VIRTUAL_RANK);
     }
 
     @Override
@@ -29,15 +29,15 @@ final class RabenseifnerAllreduce extends NamedAlgorithm {
         Fold fold = butterfly.fold();
         Region result = shape.output();
         butterfly.reduceScatter(shape, schedule, result);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().receive(result, fold.partner());
             return;
         }
-        for (int distance = fold.seats() / 2; distance > 0; distance /= 2) {
-            int other = fold.seat() ^ distance;
+        for (int distance = fold.virtualSize() / 2; distance > 0; distance /= 2) {
+            int other = fold.virtualRank() ^ distance;
             schedule.round()
-                    .send(butterfly.held(result, fold.seat(), distance), fold.rankAt(other))
-                    .receive(butterfly.held(result, other, distance), fold.rankAt(other));
+                    .send(butterfly.held(result, fold.virtualRank(), distance), fold.realRank(other))
+                    .receive(butterfly.held(result, other, distance), fold.realRank(other));
         }
         schedule.round().send(result, fold.partner());
     }

@@ -10,7 +10,7 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
 
 /**
- * Recursive doubling: seats at distance 1, 2, 4, ... swap their whole partial results. Both put the lower ranks on the
+ * Recursive doubling: virtual ranks at distance 1, 2, 4, ... swap their whole partial results. Both put the lower ranks on the
  * left, so they get the same bits.
  *
  * <pre>
@@ -32,12 +32,12 @@ final class RecursiveDoublingAllreduce extends NamedAlgorithm {
         Fold fold = Fold.of(shape);
         Region result = shape.output();
         Region partial = FoldIn.plan(shape, schedule, result);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().receive(result, fold.partner());
             return;
         }
-        for (int distance = 1; distance < fold.seats(); distance *= 2) {
-            int peer = fold.rankAt(fold.seat() ^ distance);
+        for (int distance = 1; distance < fold.virtualSize(); distance *= 2) {
+            int peer = fold.realRank(fold.virtualRank() ^ distance);
             schedule.round().send(partial, peer).receiveReduce(partial, result, peer, Side.of(peer, shape.rank()));
             partial = result;
         }

@@ -20,13 +20,13 @@ final class RecursiveDoublingBarrier extends NamedAlgorithm {
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Fold fold = Fold.of(shape);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().send(Region.EMPTY, fold.partner()).receive(Region.EMPTY, fold.partner());
             return;
         }
         schedule.round().receive(Region.EMPTY, fold.partner());
-        for (int bit = 1; bit < fold.seats(); bit *= 2) {
-            int peer = fold.rankAt(fold.seat() ^ bit);
+        for (int bit = 1; bit < fold.virtualSize(); bit *= 2) {
+            int peer = fold.realRank(fold.virtualRank() ^ bit);
             schedule.round().send(Region.EMPTY, peer).receive(Region.EMPTY, peer);
         }
         schedule.round().send(Region.EMPTY, fold.partner());

@@ -34,11 +34,11 @@ final class ScatterAllgatherBcast extends NamedAlgorithm {
             int to = pairs ? me ^ held : ring.behind(held);
             int from = pairs ? me ^ held : ring.ahead(held);
             Schedule.Messages round = schedule.round();
-            for (RankRange run : RankRange.around(pairs ? me & -held : me, count, size)) {
-                parts.send(round, run, to);
+            for (RankRange range : RankRange.around(pairs ? me & -held : me, count, size)) {
+                parts.send(round, range, to);
             }
-            for (RankRange run : RankRange.around(pairs ? from & -held : from, count, size)) {
-                parts.receive(round, run, from);
+            for (RankRange range : RankRange.around(pairs ? from & -held : from, count, size)) {
+                parts.receive(round, range, from);
             }
         }
     }

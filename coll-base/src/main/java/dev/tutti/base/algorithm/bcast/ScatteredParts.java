@@ -35,15 +35,15 @@ final class ScatteredParts {
         return ring;
     }
 
-    void send(Schedule.Messages round, RankRange run, int peer) {
-        if (!keptBy(peer).contains(run)) {
-            round.send(region(run), rankOf(peer));
+    void send(Schedule.Messages round, RankRange range, int peer) {
+        if (!keptBy(peer).contains(range)) {
+            round.send(region(range), rankOf(peer));
         }
     }
 
-    void receive(Schedule.Messages round, RankRange run, int peer) {
-        if (!keptBy(ring.rank()).contains(run)) {
-            round.receive(region(run), rankOf(peer));
+    void receive(Schedule.Messages round, RankRange range, int peer) {
+        if (!keptBy(ring.rank()).contains(range)) {
+            round.receive(region(range), rankOf(peer));
         }
     }
 
@@ -62,11 +62,11 @@ final class ScatteredParts {
         return new RankRange(rank, rank + Tree.knomialSubtree(new RankRing(rank, ring.size()), 0, 2));
     }
 
-    private Region region(RankRange run) {
-        return parts.parts(run.from(), run.to());
+    private Region region(RankRange range) {
+        return parts.parts(range.from(), range.to());
     }
 
-    private int rankOf(int counted) {
-        return new RankRing(root, ring.size()).ahead(counted);
+    private int rankOf(int relativeRank) {
+        return new RankRing(root, ring.size()).ahead(relativeRank);
     }
 }

@@ -33,15 +33,15 @@ final class BinomialGather extends NamedAlgorithm {
         }
         Schedule.Messages collect = schedule.round();
         for (int child : tree.children().reversed()) {
-            for (RankRange run : subtree.below(child).runs()) {
+            for (RankRange range : subtree.below(child).ranges()) {
                 collect.receive(
-                        tree.isRoot() ? shape.output(run.from(), run.to()) : subtree.locate(run, blocks), child);
+                        tree.isRoot() ? shape.output(range.from(), range.to()) : subtree.locate(range, blocks), child);
             }
         }
         if (!tree.isRoot()) {
             Schedule.Messages up = schedule.round();
-            for (RankRange run : subtree.runs()) {
-                up.send(subtree.locate(run, blocks), tree.parent());
+            for (RankRange range : subtree.ranges()) {
+                up.send(subtree.locate(range, blocks), tree.parent());
             }
         }
     }

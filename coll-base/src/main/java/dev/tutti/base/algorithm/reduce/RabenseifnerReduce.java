@@ -22,27 +22,27 @@ final class RabenseifnerReduce extends NamedAlgorithm {
                 Kind.REDUCE,
                 "rabenseifner",
                 "A reduce-scatter by halving, then a binomial gather.",
-                Requirement.ELEMENT_PER_SEAT);
+                Requirement.ELEMENT_PER_VIRTUAL_RANK);
     }
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Butterfly butterfly = Butterfly.even(shape);
         Fold fold = butterfly.fold();
-        Region work = shape.isRoot() || fold.rests() ? shape.output() : schedule.scratch(shape.bytes());
+        Region work = shape.isRoot() || fold.isExtra() ? shape.output() : schedule.scratch(shape.bytes());
         butterfly.reduceScatter(shape, schedule, work);
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().receive(work, shape.isRoot() ? fold.partner() : NULL_RANK);
             return;
         }
-        int rootSeat = new Fold(shape.root(), shape.size()).seat();
-        for (int distance = fold.seats() / 2; distance > 0; distance /= 2) {
-            int other = fold.seat() ^ distance;
-            if (((fold.seat() ^ rootSeat) & distance) != 0) {
-                schedule.round().send(butterfly.held(work, fold.seat(), distance), fold.rankAt(other));
+        int virtualRoot = new Fold(shape.root(), shape.size()).virtualRank();
+        for (int distance = fold.virtualSize() / 2; distance > 0; distance /= 2) {
+            int other = fold.virtualRank() ^ distance;
+            if (((fold.virtualRank() ^ virtualRoot) & distance) != 0) {
+                schedule.round().send(butterfly.held(work, fold.virtualRank(), distance), fold.realRank(other));
                 return;
             }
-            schedule.round().receive(butterfly.held(work, other, distance), fold.rankAt(other));
+            schedule.round().receive(butterfly.held(work, other, distance), fold.realRank(other));
         }
         if (!shape.isRoot()) {
             schedule.round().send(work, shape.root());

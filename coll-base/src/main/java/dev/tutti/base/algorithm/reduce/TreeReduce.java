@@ -16,8 +16,8 @@ import java.util.function.Function;
 final class TreeReduce extends NamedAlgorithm {
     private final Function<Shape, Tree> tree;
 
-    TreeReduce(String name, String description, Function<Shape, Tree> tree, Requirement... needs) {
-        super(Kind.REDUCE, name, description, needs);
+    TreeReduce(String name, String description, Function<Shape, Tree> tree, Requirement... requirements) {
+        super(Kind.REDUCE, name, description, requirements);
         this.tree = tree;
     }
 

@@ -11,7 +11,7 @@ import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
-/** A {@link Butterfly}, and one more round that takes each block home: the bytes of recursive halving, in rank order. */
+/** A {@link Butterfly}, and one more round that sends each block to its owner: the bytes of recursive halving, in rank order. */
 final class ButterflyReduceScatter extends NamedAlgorithm {
     ButterflyReduceScatter(Kind kind) {
         super(kind, "butterfly", "Ranks at doubling distances swap half of what they hold; keeps rank order.");
@@ -21,19 +21,19 @@ final class ButterflyReduceScatter extends NamedAlgorithm {
     public void plan(Shape shape, Schedule.Builder schedule) {
         Fold fold = Fold.of(shape);
         Butterfly butterfly =
-                new Butterfly(fold, seat -> shape.input(0, fold.rankAt(seat)).length());
+                new Butterfly(fold, virtualRank -> shape.input(0, fold.realRank(virtualRank)).length());
         InputBlocks work = new InputBlocks(
                 shape,
-                fold.rests() ? Region.EMPTY : schedule.scratch(shape.input().length()));
+                fold.isExtra() ? Region.EMPTY : schedule.scratch(shape.input().length()));
         butterfly.reduceScatter(shape, schedule, work.whole());
-        int mirror = butterfly.mirror(fold.seat());
-        boolean atHome = fold.rankAt(mirror) == shape.rank();
-        Schedule.Messages home = schedule.round().receive(shape.output(), atHome ? NULL_RANK : fold.rankAt(mirror));
-        for (int owner = fold.rankAt(mirror); owner < fold.rankAt(mirror + 1) && !fold.rests(); owner++) {
+        int bitReversed = butterfly.bitReversed(fold.virtualRank());
+        boolean ownsResult = fold.realRank(bitReversed) == shape.rank();
+        Schedule.Messages toOwners = schedule.round().receive(shape.output(), ownsResult ? NULL_RANK : fold.realRank(bitReversed));
+        for (int owner = fold.realRank(bitReversed); owner < fold.realRank(bitReversed + 1) && !fold.isExtra(); owner++) {
             if (owner == shape.rank()) {
                 schedule.copy(work.block(owner), shape.output());
             } else {
-                home.send(work.block(owner), owner);
+                toOwners.send(work.block(owner), owner);
             }
         }
     }

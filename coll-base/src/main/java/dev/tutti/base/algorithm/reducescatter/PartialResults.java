@@ -7,7 +7,10 @@ import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
-/** A reduce-scatter's partial results, by the seats of a {@link Fold}: a seat has the blocks of the ranks that share it. */
+/**
+ * Tracks where a reduce-scatter over a {@link Fold} keeps its partial results. They are indexed by virtual rank, and
+ * each virtual rank has the blocks of the one or two ranks behind it.
+ */
 final class PartialResults {
     private final Shape shape;
     private final Schedule.Builder schedule;
@@ -15,41 +18,41 @@ final class PartialResults {
     private final InputBlocks work;
     private InputBlocks partial;
 
-    /** Adds the folding. */
+    /** Adds the steps in which the extra ranks send their input to their proxies. */
     PartialResults(Shape shape, Schedule.Builder schedule) {
         this.shape = shape;
         this.schedule = schedule;
         fold = Fold.of(shape);
-        boolean needsRoom = fold.standsIn() || (!fold.rests() && fold.seats() > 2);
+        boolean needsRoom = fold.isProxy() || (!fold.isExtra() && fold.virtualSize() > 2);
         work = new InputBlocks(shape, needsRoom ? schedule.scratch(shape.input().length()) : Region.EMPTY);
         partial = new InputBlocks(shape, FoldIn.plan(shape, schedule, work.whole()));
     }
 
-    /** Returns where the partial results of some seats are now. */
+    /** Returns where the partial results of some virtual ranks are now. */
     Region partial(int from, int to) {
-        return partial.blocks(fold.rankAt(from), fold.rankAt(to));
+        return partial.blocks(fold.realRank(from), fold.realRank(to));
     }
 
     /** Returns where a round puts them. */
     Region work(int from, int to) {
-        return work.blocks(fold.rankAt(from), fold.rankAt(to));
+        return work.blocks(fold.realRank(from), fold.realRank(to));
     }
 
-    /** Returns where the last round puts this seat's result. */
+    /** Returns where the last round puts this virtual rank's result. */
     Region last() {
-        return fold.standsIn() ? work(fold.seat(), fold.seat() + 1) : shape.output();
+        return fold.isProxy() ? work(fold.virtualRank(), fold.virtualRank() + 1) : shape.output();
     }
 
-    /** Notes that a round has been added. */
+    /** Call it after adding a round: from then on the partial results are in scratch, not in the input. */
     void reduced() {
         partial = work;
     }
 
     /** Adds the steps that bring each rank's block to its output. */
     void unfold() {
-        if (fold.rests()) {
+        if (fold.isExtra()) {
             schedule.round().receive(shape.output(), fold.partner());
-        } else if (fold.standsIn()) {
+        } else if (fold.isProxy()) {
             schedule.round().send(work.block(fold.partner()), fold.partner());
             schedule.copy(work.block(shape.rank()), shape.output());
         } else if (shape.size() == 1) {

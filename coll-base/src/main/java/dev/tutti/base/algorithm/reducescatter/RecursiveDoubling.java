@@ -8,7 +8,7 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
 
 /**
- * Recursive doubling: seats at distance 1, 2, 4, ... swap all blocks that either will still need: the other's own, and
+ * Recursive doubling: virtual ranks at distance 1, 2, 4, ... swap all blocks that either will still need: the other's own, and
  * those beyond the group that the two now form. log p rounds of nearly the whole input; it keeps rank order.
  */
 final class RecursiveDoubling extends NamedAlgorithm {
@@ -18,33 +18,33 @@ final class RecursiveDoubling extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        PartialResults seats = new PartialResults(shape, schedule);
+        PartialResults partials = new PartialResults(shape, schedule);
         Fold fold = Fold.of(shape);
-        int seat = fold.seat();
-        int all = fold.seats();
-        for (int distance = 1; distance < all && !fold.rests(); distance *= 2) {
-            int other = seat ^ distance;
-            int peer = fold.rankAt(other);
+        int virtualRank = fold.virtualRank();
+        int all = fold.virtualSize();
+        for (int distance = 1; distance < all && !fold.isExtra(); distance *= 2) {
+            int other = virtualRank ^ distance;
+            int peer = fold.realRank(other);
             Side side = Side.of(peer, shape.rank());
             Schedule.Messages round = schedule.round()
-                    .send(seats.partial(other, other + 1), peer)
+                    .send(partials.partial(other, other + 1), peer)
                     .receiveReduce(
-                            seats.partial(seat, seat + 1),
-                            2 * distance == all ? seats.last() : seats.work(seat, seat + 1),
+                            partials.partial(virtualRank, virtualRank + 1),
+                            2 * distance == all ? partials.last() : partials.work(virtualRank, virtualRank + 1),
                             peer,
                             side);
-            int from = seat & -(2 * distance);
+            int from = virtualRank & -(2 * distance);
             int to = from + 2 * distance;
             if (from > 0) {
-                round.send(seats.partial(0, from), peer)
-                        .receiveReduce(seats.partial(0, from), seats.work(0, from), peer, side);
+                round.send(partials.partial(0, from), peer)
+                        .receiveReduce(partials.partial(0, from), partials.work(0, from), peer, side);
             }
             if (to < all) {
-                round.send(seats.partial(to, all), peer)
-                        .receiveReduce(seats.partial(to, all), seats.work(to, all), peer, side);
+                round.send(partials.partial(to, all), peer)
+                        .receiveReduce(partials.partial(to, all), partials.work(to, all), peer, side);
             }
-            seats.reduced();
+            partials.reduced();
         }
-        seats.unfold();
+        partials.unfold();
     }
 }

@@ -9,7 +9,7 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
 
 /**
- * Recursive halving: seats at distance p/2, p/4, ... each give away the half of their blocks that lies on the other's
+ * Recursive halving: virtual ranks at distance p/2, p/4, ... each give away the half of their blocks that lies on the other's
  * side. log p rounds and (p - 1)/p of the input sent; distant ranks meet first, so the op must commute.
  */
 final class RecursiveHalving extends NamedAlgorithm {
@@ -23,21 +23,21 @@ final class RecursiveHalving extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        PartialResults seats = new PartialResults(shape, schedule);
+        PartialResults partials = new PartialResults(shape, schedule);
         Fold fold = Fold.of(shape);
-        for (int distance = fold.seats() / 2; distance > 0 && !fold.rests(); distance /= 2) {
-            int kept = fold.seat() & -distance;
+        for (int distance = fold.virtualSize() / 2; distance > 0 && !fold.isExtra(); distance /= 2) {
+            int kept = fold.virtualRank() & -distance;
             int given = kept ^ distance;
-            int peer = fold.rankAt(fold.seat() ^ distance);
+            int peer = fold.realRank(fold.virtualRank() ^ distance);
             schedule.round()
-                    .send(seats.partial(given, given + distance), peer)
+                    .send(partials.partial(given, given + distance), peer)
                     .receiveReduce(
-                            seats.partial(kept, kept + distance),
-                            distance == 1 ? seats.last() : seats.work(kept, kept + distance),
+                            partials.partial(kept, kept + distance),
+                            distance == 1 ? partials.last() : partials.work(kept, kept + distance),
                             peer,
                             Side.of(peer, shape.rank()));
-            seats.reduced();
+            partials.reduced();
         }
-        seats.unfold();
+        partials.unfold();
     }
 }

@@ -30,13 +30,13 @@ final class RingReduceScatter extends NamedAlgorithm {
         for (int block = 0; block < shape.size(); block++) {
             longest = Math.max(longest, shape.input(block).length());
         }
-        Region[] turns = {
+        Region[] buffers = {
             schedule.scratch(shape.size() > 2 ? longest : 0), schedule.scratch(shape.size() > 3 ? longest : 0)
         };
         Region partial = shape.input(ring.previous());
         for (int round = 0; round < shape.size() - 1; round++) {
             Region own = shape.input(ring.behind(round + 2L));
-            Region target = round == shape.size() - 2 ? shape.output() : turns[round % 2].slice(0, own.length());
+            Region target = round == shape.size() - 2 ? shape.output() : buffers[round % 2].slice(0, own.length());
             schedule.round().send(partial, ring.next()).receiveReduce(own, target, ring.previous(), Side.LEFT);
             partial = target;
         }

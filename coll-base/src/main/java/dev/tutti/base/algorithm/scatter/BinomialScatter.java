@@ -28,14 +28,14 @@ final class BinomialScatter extends NamedAlgorithm {
         if (!tree.isRoot()) {
             blocks = subtree.size() > 1 ? schedule.scratch(subtree.size() * shape.bytes()) : blocks;
             Schedule.Messages arrival = schedule.round();
-            for (RankRange run : subtree.runs()) {
-                arrival.receive(subtree.locate(run, blocks), tree.parent());
+            for (RankRange range : subtree.ranges()) {
+                arrival.receive(subtree.locate(range, blocks), tree.parent());
             }
         }
         Schedule.Messages down = schedule.round();
         for (int child : tree.children()) {
-            for (RankRange run : subtree.below(child).runs()) {
-                down.send(tree.isRoot() ? shape.input(run.from(), run.to()) : subtree.locate(run, blocks), child);
+            for (RankRange range : subtree.below(child).ranges()) {
+                down.send(tree.isRoot() ? shape.input(range.from(), range.to()) : subtree.locate(range, blocks), child);
             }
         }
         schedule.copy(tree.isRoot() ? shape.input(shape.rank()) : blocks.slice(0, shape.bytes()), shape.output());

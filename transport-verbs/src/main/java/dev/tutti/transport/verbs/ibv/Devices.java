@@ -29,7 +29,7 @@ public final class Devices implements AutoCloseable {
             MemorySegment count = arena.allocate(JAVA_INT);
             long list = library.create("ibv_get_device_list", count.address());
             for (int i = 0; i < count.get(JAVA_INT, 0); i++) {
-                survey(new Field((long) i * Long.BYTES, Long.BYTES).at(list), arena);
+                probe(new Field((long) i * Long.BYTES, Long.BYTES).at(list), arena);
             }
             library.call("ibv_free_device_list", list);
             if (count.get(JAVA_INT, 0) == 0) {
@@ -55,7 +55,7 @@ public final class Devices implements AutoCloseable {
         return device;
     }
 
-    private void survey(long device, Arena arena) {
+    private void probe(long device, Arena arena) {
         String name = library.text("ibv_get_device_name", device);
         try {
             long context = library.create("ibv_open_device", device);

@@ -1,0 +1,2 @@
+/** The algorithms for allgather and allgatherv. */
+package dev.tutti.base.algorithm.allgather;

@@ -1,0 +1,2 @@
+/** The algorithms for allreduce. */
+package dev.tutti.base.algorithm.allreduce;

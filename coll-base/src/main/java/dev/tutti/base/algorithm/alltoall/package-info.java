@@ -1,0 +1,2 @@
+/** The algorithms for alltoall, alltoallv and alltoallw. */
+package dev.tutti.base.algorithm.alltoall;

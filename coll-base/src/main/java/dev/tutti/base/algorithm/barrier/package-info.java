@@ -1,0 +1,2 @@
+/** The algorithms for barrier. */
+package dev.tutti.base.algorithm.barrier;

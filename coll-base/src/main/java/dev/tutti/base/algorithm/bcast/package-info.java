@@ -1,0 +1,2 @@
+/** The algorithms for bcast. */
+package dev.tutti.base.algorithm.bcast;

@@ -1,0 +1,2 @@
+/** The algorithms for gather and gatherv. */
+package dev.tutti.base.algorithm.gather;

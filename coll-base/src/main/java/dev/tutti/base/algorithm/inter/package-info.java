@@ -1,0 +1,2 @@
+/** The algorithms for the collectives of an intercommunicator. */
+package dev.tutti.base.algorithm.inter;

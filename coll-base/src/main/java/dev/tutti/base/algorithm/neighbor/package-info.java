@@ -1,0 +1,2 @@
+/** The algorithms for the neighbourhood collectives. */
+package dev.tutti.base.algorithm.neighbor;

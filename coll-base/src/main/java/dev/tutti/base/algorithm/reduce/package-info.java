@@ -1,0 +1,2 @@
+/** The algorithms for reduce. */
+package dev.tutti.base.algorithm.reduce;

@@ -1,0 +1,2 @@
+/** The algorithms for scan and exscan. */
+package dev.tutti.base.algorithm.scan;

@@ -1,0 +1,2 @@
+/** The algorithms for scatter and scatterv. */
+package dev.tutti.base.algorithm.scatter;
