@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 
 /**
- * The codec of an array of primitives. A {@link EncodedValue} knows it, and moves the array itself.
+ * The codec of an array of primitives. {@link EncodedValue} recognises it, and sends the array without a copy.
  *
  * @param type the array's class
  * @param element its primitive

@@ -78,7 +78,7 @@ public final class Blocks {
 
     private static Data join(Data[] blocks, Datatype type) {
         try {
-            return DataViews.join(blocks, type, type.holds);
+            return DataViews.join(blocks, type, type.primitives);
         } catch (ArithmeticException _) {
             throw new BadArgumentException("blocks", "together they are more bytes than a long can count");
         }
@@ -91,7 +91,7 @@ public final class Blocks {
         for (Data block : blocks) {
             Datatype type = block.type();
             if (block.bytes() > 0) {
-                common = !seen || type == common ? type : type.basic == common.basic ? type.madeOf() : Datatype.BYTE;
+                common = !seen || type == common ? type : type.basic == common.basic ? type.basicTypeOrByte() : Datatype.BYTE;
                 seen = true;
             }
         }

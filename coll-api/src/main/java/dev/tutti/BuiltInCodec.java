@@ -2,7 +2,7 @@ package dev.tutti;
 
 import dev.tutti.datatype.CodecSignature;
 
-/** A codec whose format has a name that ranks can compare, as that of an {@link ArrayCodec} has too. */
+/** A codec with a {@link CodecSignature}, by which ranks compare their codecs. An {@link ArrayCodec} has one too. */
 abstract class BuiltInCodec<T> implements Codec<T> {
     private final String formula;
     private final int signature;

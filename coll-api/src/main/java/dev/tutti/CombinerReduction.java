@@ -3,7 +3,7 @@ package dev.tutti;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 
-/** Runs a user's general operator: lays packed operands out as their datatype says, a batch at a time. */
+/** Runs an {@link Op.Combiner}, on copies of the operands that are laid out by their datatype, a batch at a time. */
 final class CombinerReduction {
     private static final long BATCH_BYTES = 16 * 1024;
 

@@ -31,13 +31,13 @@ public final class Data {
     final MemoryKind memory;
     final Object base;
     /** The part of the base that the user gave us, if the base is the array behind a segment or a buffer. */
-    final @Nullable MemorySegment window;
+    final @Nullable MemorySegment bounds;
     /** The address of the first packed byte. */
     final long start;
     /** Whether packed offset n lies at address {@code start + n}. */
     final boolean contiguous;
     /** The one primitive that typed memory holds, as its bit; 0 for memory that takes any datatype. */
-    final byte holds;
+    final byte primitives;
 
     private final Datatype type;
     private final long count;
@@ -46,21 +46,21 @@ public final class Data {
     Data(
             MemoryKind memory,
             Object base,
-            @Nullable MemorySegment window,
+            @Nullable MemorySegment bounds,
             long start,
             long count,
             Datatype type,
             boolean contiguous,
-            int holds,
+            int primitives,
             boolean readOnly) {
         this.memory = memory;
         this.base = base;
-        this.window = window;
+        this.bounds = bounds;
         this.start = start;
         this.count = count;
         this.type = type;
         this.contiguous = contiguous;
-        this.holds = (byte) holds;
+        this.primitives = (byte) primitives;
         this.readOnly = readOnly;
     }
 
@@ -204,15 +204,15 @@ public final class Data {
 
     /** Returns a view of as many elements as fit, the first with its origin at the start of the segment. */
     public static Data of(MemorySegment segment, Datatype type) {
-        return of(segment).as(type.fitting(segment.byteSize()), type);
+        return of(segment).as(type.countThatFits(segment.byteSize()), type);
     }
 
     @NotInlined
     static Data ofArray(MemoryKind memory, Object array, int length, int offset, int count, Datatype type) {
         if ((offset | count) < 0 || count > length - offset) {
-            throw outside(offset, count, "count", length, "elements");
+            throw outOfBounds(offset, count, "count", length, "elements");
         }
-        return new Data(memory, array, null, offset * type.size(), count, type, true, type.holds, false);
+        return new Data(memory, array, null, offset * type.size(), count, type, true, type.primitives, false);
     }
 
     /**
@@ -240,23 +240,23 @@ public final class Data {
     /** Returns {@code count} of this view's elements, from element {@code offset}. */
     public Data slice(long offset, long count) {
         if ((offset | count) < 0 || count > this.count - offset) {
-            throw outside(offset, count, "count", this.count, "elements");
+            throw outOfBounds(offset, count, "count", this.count, "elements");
         }
-        long pitch = isPacked() ? type.size() : type.extent();
+        long pitch = isJoinedWithoutGaps() ? type.size() : type.extent();
         return new Data(
                 memory,
                 base,
-                window,
+                bounds,
                 start + offset * pitch,
                 count,
                 type,
                 contiguous || type.isContiguous(count),
-                holds,
+                primitives,
                 readOnly);
     }
 
     /** Returns whether the elements lie back to back though their datatype has gaps, as joined blocks do. */
-    boolean isPacked() {
+    boolean isJoinedWithoutGaps() {
         return contiguous && !type.isContiguous(count);
     }
 
@@ -382,7 +382,7 @@ public final class Data {
 
     void checkRange(long offset, long length) {
         if ((offset | length) < 0 || length > bytes() - offset) {
-            throw outside(offset, length, "length", bytes(), "packed bytes");
+            throw outOfBounds(offset, length, "length", bytes(), "packed bytes");
         }
     }
 
@@ -399,7 +399,7 @@ public final class Data {
         }
     }
 
-    private static BadArgumentException outside(long offset, long length, String lengthName, long size, String what) {
+    private static BadArgumentException outOfBounds(long offset, long length, String lengthName, long size, String what) {
         return new BadArgumentException(
                 offset < 0 || offset > size ? "offset" : lengthName,
                 length + " " + what + " from offset " + offset + " do not lie within the " + size + " that there are");

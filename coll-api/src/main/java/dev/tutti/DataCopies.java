@@ -7,7 +7,7 @@ import dev.tutti.memory.OffHeap;
 import dev.tutti.memory.StagingBuffer;
 import java.lang.foreign.MemorySegment;
 
-/** Moves packed bytes between any two {@link Data}, by the shortest way. Ranges are checked, and not empty. */
+/** Moves packed bytes between any two {@link Data}, with the fewest copies. The caller passes valid, non-empty ranges. */
 final class DataCopies {
     private DataCopies() {}
 

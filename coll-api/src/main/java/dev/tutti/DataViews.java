@@ -31,19 +31,19 @@ final class DataViews {
             int length = Array.getLength(row);
             parts[i] = Data.ofArray(memory, row, length, 0, length, type);
         }
-        return join(parts, type, type.holds);
+        return join(parts, type, type.primitives);
     }
 
     /** Returns the packed bytes of all parts, as elements of a type whose size divides each part's. */
     @NotInlined
-    static Data join(Data[] parts, Datatype type, int holds) {
+    static Data join(Data[] parts, Datatype type, int primitives) {
         boolean readOnly = false;
         for (Data part : parts) {
             readOnly |= part.isReadOnly() && part.bytes() > 0;
         }
         JoinedMemory.Parts base = new JoinedMemory.Parts(parts);
         long count = JoinedMemory.INSTANCE.byteSize(base) / Math.max(1, type.size());
-        return new Data(JoinedMemory.INSTANCE, base, null, 0, count, type, true, holds, readOnly);
+        return new Data(JoinedMemory.INSTANCE, base, null, 0, count, type, true, primitives, readOnly);
     }
 
     @NotInlined
@@ -89,27 +89,27 @@ final class DataViews {
     static Data ofSegment(MemorySegment segment, long offset, long count, Datatype type, boolean swapped) {
         boolean readOnly = segment.isReadOnly();
         if (!swapped && OffHeap.is(segment)) {
-            return new Data(NativeMemory.INSTANCE, segment, null, offset, count, type, true, type.holds, readOnly);
+            return new Data(NativeMemory.INSTANCE, segment, null, offset, count, type, true, type.primitives, readOnly);
         }
         Object array = swapped ? null : segment.heapBase().orElse(null);
         if (array != null) {
             long start = segment.address() + offset;
-            return new Data(MemoryKind.ofArray(array), array, segment, start, count, type, true, type.holds, readOnly);
+            return new Data(MemoryKind.ofArray(array), array, segment, start, count, type, true, type.primitives, readOnly);
         }
         Object base = IndirectMemory.base(segment, swapped ? (int) type.size() : 1);
-        return new Data(IndirectMemory.INSTANCE, base, null, offset, count, type, true, type.holds, readOnly);
+        return new Data(IndirectMemory.INSTANCE, base, null, offset, count, type, true, type.primitives, readOnly);
     }
 
     /** Returns elements of a type from the origin of the data. */
     @NotInlined
     static Data retype(Data data, long count, Datatype type) {
-        if (data.holds != 0 && (type.map.primitives() & ~Byte.toUnsignedInt(data.holds)) != 0) {
+        if (data.primitives != 0 && (type.map.primitives() & ~Byte.toUnsignedInt(data.primitives)) != 0) {
             throw new BadArgumentException(
                     "type",
                     type + " has other primitives than the memory of " + data
                             + "; only bytes and segments take any datatype");
         }
-        if (data.isPacked()) {
+        if (data.isJoinedWithoutGaps()) {
             throw new BadArgumentException(
                     "type", "joined blocks of " + data.type() + " have no origin; view each block instead");
         }
@@ -122,18 +122,18 @@ final class DataViews {
         return new Data(
                 data.memory,
                 data.base,
-                data.window,
+                data.bounds,
                 start,
                 count,
                 type,
                 type.isContiguous(count),
-                data.holds,
+                data.primitives,
                 data.isReadOnly());
     }
 
     private static void checkWithin(Data data, long origin, long count, Datatype type, long span) {
-        long floor = data.window == null ? 0 : data.window.address();
-        long size = data.window == null ? data.memory.byteSize(data.base) : data.window.byteSize();
+        long floor = data.bounds == null ? 0 : data.bounds.address();
+        long size = data.bounds == null ? data.memory.byteSize(data.base) : data.bounds.byteSize();
         long lowest;
         try {
             long first = Math.addExact(origin - floor, type.trueLowerBound());
@@ -153,7 +153,7 @@ final class DataViews {
         Datatype old = data.type();
         long span = old.span(data.count());
         long bytes = span == 0 ? 0 : old.lowest(data.count()) + span;
-        Data view = retype(data, type.fitting(bytes), type);
+        Data view = retype(data, type.countThatFits(bytes), type);
         long covered = Math.max(view.count() * type.extent(), type.trueLowerBound() + type.span(view.count()));
         if (covered < bytes || (view.count() == 0 && bytes > 0)) {
             throw new BadArgumentException(

@@ -96,8 +96,8 @@ public final class Datatype extends DatatypeBase {
     final TypeMap map;
     /** The one predefined type that this one is made of, if there is one. */
     final @Nullable BasicType basic;
-    /** {@link Data#holds} for an array of this primitive. */
-    final int holds;
+    /** See {@link #primitives()}. */
+    final int primitives;
 
     private final long size;
     private final String name;
@@ -126,7 +126,7 @@ public final class Datatype extends DatatypeBase {
         this.depth = depth;
         size = map.size();
         basic = map.basic();
-        holds = basic == BasicType.BYTE ? 0 : map.primitives();
+        primitives = basic == BasicType.BYTE ? 0 : map.primitives();
     }
 
     /** Returns {@code count} elements, one after another. */
@@ -286,7 +286,7 @@ public final class Datatype extends DatatypeBase {
      * {@link #BYTE}. A type of bytes alone stands for anything, and gives 0.
      */
     public int primitives() {
-        return holds;
+        return primitives;
     }
 
     /**
@@ -317,13 +317,13 @@ public final class Datatype extends DatatypeBase {
     }
 
     /** Returns the one predefined type that this one is made of, or else BYTE. */
-    Datatype madeOf() {
+    Datatype basicTypeOrByte() {
         return basic == null ? BYTE : PREDEFINED[basic.ordinal()];
     }
 
     /** Returns the one predefined type that this one is made of, unless it is made of several. */
     public Optional<Datatype> predefined() {
-        return basic == null ? Optional.empty() : Optional.of(madeOf());
+        return basic == null ? Optional.empty() : Optional.of(basicTypeOrByte());
     }
 
     /** Returns whether the packed bytes of that many elements lie in order and without gaps. */
@@ -346,7 +346,7 @@ public final class Datatype extends DatatypeBase {
     }
 
     /** Returns how many elements fit that many bytes from the first one's origin. */
-    long fitting(long bytes) {
+    long countThatFits(long bytes) {
         if (extent() <= 0) {
             throw new BadArgumentException(
                     "type", this + " has the extent " + extent() + "; give a count, with as(count, type)");

@@ -9,33 +9,33 @@ import java.lang.reflect.Array;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value on its way, as an array of primitives; or, empty, the news that a rank could not make it. In a collective a
- * header goes ahead of it:
+ * A value encoded as an array of primitives, or an empty marker that a rank failed to encode or merge it. In a
+ * collective this header is sent first:
  *
  * <pre>
- * | 24 bits: MARK | 8 bits: Element's ordinal, or LOST | 32 bits: the array's length, or the rank that lost it |
- * | 32 bits: the codec that refused it, if that is how it was lost | 32 bits: the codec that it was sent with  |
+ * | 24 bits: MAGIC | 8 bits: Element's ordinal, or FAILED | 32 bits: the array's length, or the failed rank |
+ * | 32 bits: the codec that refused it, if that is the failure | 32 bits: the codec that it was sent with    |
  * </pre>
  */
 final class EncodedValue {
     static final int HEADER_LONGS = 2;
 
-    private static final long MARK = 0x7C0DEC;
-    private static final int LOST = 0xFF;
-    private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 8;
-    private static final int NOBODY = -1;
+    private static final long MAGIC = 0x7C0DEC;
+    private static final int FAILED = 0xFF;
+    private static final int MAX_ARRAY_LENGTH = Integer.MAX_VALUE - 8;
+    private static final int NO_RANK = -1;
 
     private final Element element;
     private final Object array;
-    private final int lostBy;
+    private final int failedRank;
     // Both are a CodecSignature.
     private final int sentWith;
     private final int refusedWith;
 
-    private EncodedValue(Element element, Object array, int lostBy, int sentWith, int refusedWith) {
+    private EncodedValue(Element element, Object array, int failedRank, int sentWith, int refusedWith) {
         this.element = element;
         this.array = array;
-        this.lostBy = lostBy;
+        this.failedRank = failedRank;
         this.sentWith = sentWith;
         this.refusedWith = refusedWith;
     }
@@ -46,7 +46,7 @@ final class EncodedValue {
             throw new BadArgumentException("value", "is null, which cannot be sent.");
         }
         if (codec instanceof ArrayCodec<T> arrays) {
-            return new EncodedValue(arrays.element(), value, NOBODY, BuiltInCodec.signatureOf(codec), NONE);
+            return new EncodedValue(arrays.element(), value, NO_RANK, BuiltInCodec.signatureOf(codec), NONE);
         }
         byte[] bytes;
         try {
@@ -57,71 +57,71 @@ final class EncodedValue {
         if (bytes == null) {
             throw new TuttiException("The codec encoded a value as null.");
         }
-        return new EncodedValue(Element.BYTE, bytes, NOBODY, BuiltInCodec.signatureOf(codec), NONE);
+        return new EncodedValue(Element.BYTE, bytes, NO_RANK, BuiltInCodec.signatureOf(codec), NONE);
     }
 
-    /** Returns room for a message that has no header. One that does not fit is to be used up all the same. */
-    static EncodedValue roomFor(Codec<?> codec, long bytes) {
+    /** Allocates for a message without a header. One of the wrong length is received as bytes, and refused later. */
+    static EncodedValue allocateFor(Codec<?> codec, long bytes) {
         Element element = bytes % elementOf(codec).size == 0 ? elementOf(codec) : Element.BYTE;
         long length = bytes / element.size;
         // With no room, the receive drops the message and throws its size.
-        return new EncodedValue(element, element.allocate(length <= LONGEST_ARRAY ? (int) length : 0), NOBODY, NONE, NONE);
+        return new EncodedValue(element, element.allocate(length <= MAX_ARRAY_LENGTH ? (int) length : 0), NO_RANK, NONE, NONE);
     }
 
-    static EncodedValue lostBy(int rank) {
-        return lostBy(rank, NONE, NONE);
+    static EncodedValue failedOn(int rank) {
+        return failedOn(rank, NONE, NONE);
     }
 
-    private static EncodedValue lostBy(int rank, int sentWith, int refusedWith) {
+    private static EncodedValue failedOn(int rank, int sentWith, int refusedWith) {
         return new EncodedValue(Element.BYTE, new byte[0], rank, sentWith, refusedWith);
     }
 
-    /** Returns room for what the header at an index announces: the spare, if that is just such an array. */
-    static EncodedValue roomFor(long[] headers, int index, int sender, @Nullable Object spare) {
+    /** Allocates what the header at an index announces, unless {@code reusable} is just such an array. */
+    static EncodedValue allocateFor(long[] headers, int index, int sender, @Nullable Object reusable) {
         long header = headers[HEADER_LONGS * index];
         long codecs = headers[HEADER_LONGS * index + 1];
         int sentWith = (int) codecs;
         int kind = (int) (header >>> 32) & 0xFF;
         int length = (int) header;
         Element[] elements = Element.values();
-        if (header >>> 40 != MARK
+        if (header >>> 40 != MAGIC
                 || length < 0
-                || length > LONGEST_ARRAY
-                || (kind != LOST && kind >= elements.length)) {
+                || length > MAX_ARRAY_LENGTH
+                || (kind != FAILED && kind >= elements.length)) {
             throw new TuttiException("Rank " + sender + " sent no length where one was due. Every rank must make the"
                     + " same call: a call on values does not pair with one on buffers.");
         }
-        if (kind == LOST) {
-            return lostBy(length, sentWith, (int) (codecs >>> 32));
+        if (kind == FAILED) {
+            return failedOn(length, sentWith, (int) (codecs >>> 32));
         }
         Element element = elements[kind];
-        boolean fits = spare != null
-                && spare.getClass().getComponentType() == element.primitive
-                && Array.getLength(spare) == length
+        boolean fits = reusable != null
+                && reusable.getClass().getComponentType() == element.primitive
+                && Array.getLength(reusable) == length
                 && CodecSignature.fit(sentWith, element.signature);
-        return new EncodedValue(element, spare != null && fits ? spare : element.allocate(length), NOBODY, sentWith, NONE);
+        return new EncodedValue(element, reusable != null && fits ? reusable : element.allocate(length), NO_RANK, sentWith, NONE);
     }
 
-    static long[] headers(EncodedValue... parcels) {
-        long[] headers = new long[HEADER_LONGS * parcels.length];
-        for (int i = 0; i < parcels.length; i++) {
-            EncodedValue parcel = parcels[i];
-            headers[HEADER_LONGS * i] = parcel.isLost()
-                    ? MARK << 40 | (long) LOST << 32 | parcel.lostBy
-                    : MARK << 40 | (long) parcel.element.ordinal() << 32 | Array.getLength(parcel.array);
-            headers[HEADER_LONGS * i + 1] = (long) parcel.refusedWith << 32 | Integer.toUnsignedLong(parcel.sentWith);
+    static long[] headers(EncodedValue... encodedValues) {
+        long[] headers = new long[HEADER_LONGS * encodedValues.length];
+        for (int i = 0; i < encodedValues.length; i++) {
+            EncodedValue encoded = encodedValues[i];
+            headers[HEADER_LONGS * i] = encoded.isFailure()
+                    ? MAGIC << 40 | (long) FAILED << 32 | encoded.failedRank
+                    : MAGIC << 40 | (long) encoded.element.ordinal() << 32 | Array.getLength(encoded.array);
+            headers[HEADER_LONGS * i + 1] = (long) encoded.refusedWith << 32 | Integer.toUnsignedLong(encoded.sentWith);
         }
         return headers;
     }
 
-    /** Returns the news that a rank could not merge this parcel, which names both codecs if they are why. */
-    EncodedValue lostInMerge(int rank, Codec<?> codec) {
+    /** Returns the marker that a rank could not merge this value. It names both codecs if they differ. */
+    EncodedValue mergeFailure(int rank, Codec<?> codec) {
         int own = BuiltInCodec.signatureOf(codec);
-        return CodecSignature.fit(sentWith, own) ? lostBy(rank) : lostBy(rank, sentWith, own);
+        return CodecSignature.fit(sentWith, own) ? failedOn(rank) : failedOn(rank, sentWith, own);
     }
 
-    boolean isLost() {
-        return lostBy != NOBODY;
+    boolean isFailure() {
+        return failedRank != NO_RANK;
     }
 
     /** Returns the memory to send or to receive into. */
@@ -131,12 +131,12 @@ final class EncodedValue {
 
     /** Decodes the value. */
     <T> T unpack(Codec<T> codec, int sender) {
-        if (isLost() && refusedWith != NONE) {
+        if (isFailure() && refusedWith != NONE) {
             throw new TuttiException(
-                    "A value for rank " + lostBy + " to merge" + CodecSignature.difference(sentWith, refusedWith));
+                    "A value for rank " + failedRank + " to merge" + CodecSignature.difference(sentWith, refusedWith));
         }
-        if (isLost()) {
-            throw new TuttiException("Rank " + lostBy + " could not give its value: its arguments, its codec or its"
+        if (isFailure()) {
+            throw new TuttiException("Rank " + failedRank + " could not give its value: its arguments, its codec or its"
                     + " merge function failed. The cause is thrown on that rank.");
         }
         int own = BuiltInCodec.signatureOf(codec);
@@ -157,9 +157,9 @@ final class EncodedValue {
         }
     }
 
-    /** Returns a parcel whose value shares no memory with this one's. */
+    /** Returns a copy that shares no memory with this one. */
     EncodedValue copy() {
-        EncodedValue copy = new EncodedValue(element, element.allocate(Array.getLength(array)), lostBy, sentWith, refusedWith);
+        EncodedValue copy = new EncodedValue(element, element.allocate(Array.getLength(array)), failedRank, sentWith, refusedWith);
         data().copyTo(copy.data());
         return copy;
     }

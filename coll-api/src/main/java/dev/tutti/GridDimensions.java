@@ -3,7 +3,7 @@ package dev.tutti;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** Factors a number of ranks into the lengths of a grid. */
+/** Factors a number of ranks into the lengths of a grid, as {@code MPI_Dims_create} does. */
 final class GridDimensions {
     private final int[] divisors;
     private final int[] trial;
@@ -21,7 +21,7 @@ final class GridDimensions {
         search(0, product, product);
     }
 
-    /** Replaces each 0 by one of the falling factors whose largest and smallest are closest. */
+    /** Replaces each 0 by a factor. The factors descend, and the largest and smallest are as close as can be. */
     static int[] balance(int ranks, int[] dimensions) {
         if (ranks < 1) {
             throw new BadArgumentException("ranks", ranks + " is below 1.");
@@ -75,7 +75,7 @@ final class GridDimensions {
         }
     }
 
-    private static int spread(int[] falling) {
-        return falling[0] - falling[falling.length - 1];
+    private static int spread(int[] descending) {
+        return descending[0] - descending[descending.length - 1];
     }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class JoinedMemory extends MemoryKind {
     static final MemoryKind INSTANCE = new JoinedMemory();
 
-    /** The base of this kind. It holds no empty part, so that every address lies in exactly one. */
+    /** The {@code base} argument of this kind of memory. It holds no empty part, so that every address lies in exactly one. */
     static final class Parts {
         private final Data[] parts;
         private final long[] starts;

@@ -6,7 +6,7 @@ import dev.tutti.reduction.Kernel;
 import dev.tutti.reduction.KernelTable;
 import java.lang.foreign.MemorySegment;
 
-/** Hands any three {@link Data} to a kernel, and stages only those that it cannot use as they lie. */
+/** Runs a kernel on any three {@link Data}. Those that it cannot access directly go through a staging buffer. */
 final class KernelReduction {
     private KernelReduction() {}
 
@@ -72,7 +72,7 @@ final class KernelReduction {
             long length) {
         long rightAt = right.start + rightOffset;
         long targetAt = target.start + targetOffset;
-        if (reaches(kernel, right, rightAt) && reaches(kernel, target, targetAt)) {
+        if (canAccess(kernel, right, rightAt) && canAccess(kernel, target, targetAt)) {
             kernel.combine(left, leftOffset, right.base, rightAt, target.base, targetAt, length);
         } else {
             stage(kernel, unit, left, leftOffset, right, rightOffset, target, targetOffset, length);
@@ -90,7 +90,7 @@ final class KernelReduction {
             long targetOffset,
             long length) {
         long targetAt = target.start + targetOffset;
-        boolean direct = reaches(kernel, target, targetAt);
+        boolean direct = canAccess(kernel, target, targetAt);
         try (StagingBuffer stage = StagingBuffer.take()) {
             MemorySegment staged = stage.segment();
             int most = StagingBuffer.BYTES - StagingBuffer.BYTES % unit;
@@ -107,7 +107,7 @@ final class KernelReduction {
         }
     }
 
-    private static boolean reaches(Kernel kernel, Data data, long address) {
-        return data.contiguous && kernel.reaches(data.base, address);
+    private static boolean canAccess(Kernel kernel, Data data, long address) {
+        return data.contiguous && kernel.canAccess(data.base, address);
     }
 }

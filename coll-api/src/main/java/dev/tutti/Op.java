@@ -103,48 +103,48 @@ public final class Op {
 
     /** Returns an op on whole elements of any datatype, such as structs. */
     public static Op of(Combiner function) {
-        return new Op("Op.of", false, null, given(function));
+        return new Op("Op.of", false, null, requireFunction(function));
     }
 
     /** Returns an op on doubles. */
     public static Op ofDoubles(DoubleBinaryOperator function) {
-        return lambda("ofDoubles", KernelTable.ofDoubles(BasicType.DOUBLE, given(function)));
+        return lambda("ofDoubles", KernelTable.ofDoubles(BasicType.DOUBLE, requireFunction(function)));
     }
 
     /** Returns an op on floats. */
     public static Op ofFloats(FloatOperator function) {
-        FloatOperator floats = given(function);
+        FloatOperator floats = requireFunction(function);
         return lambda("ofFloats", KernelTable.ofDoubles(BasicType.FLOAT, (a, b) -> floats.apply((float) a, (float) b)));
     }
 
     /** Returns an op on longs. */
     public static Op ofLongs(LongBinaryOperator function) {
-        return lambda("ofLongs", KernelTable.ofLongs(given(function)));
+        return lambda("ofLongs", KernelTable.ofLongs(requireFunction(function)));
     }
 
     /** Returns an op on ints. */
     public static Op ofInts(IntBinaryOperator function) {
-        return lambda("ofInts", KernelTable.ofInts(BasicType.INT, given(function)));
+        return lambda("ofInts", KernelTable.ofInts(BasicType.INT, requireFunction(function)));
     }
 
     /** Returns an op on shorts, whose result is narrowed as by a cast. */
     public static Op ofShorts(IntBinaryOperator function) {
-        return lambda("ofShorts", KernelTable.ofInts(BasicType.SHORT, given(function)));
+        return lambda("ofShorts", KernelTable.ofInts(BasicType.SHORT, requireFunction(function)));
     }
 
     /** Returns an op on chars, whose result is narrowed as by a cast. */
     public static Op ofChars(IntBinaryOperator function) {
-        return lambda("ofChars", KernelTable.ofInts(BasicType.CHAR, given(function)));
+        return lambda("ofChars", KernelTable.ofInts(BasicType.CHAR, requireFunction(function)));
     }
 
     /** Returns an op on bytes, whose result is narrowed as by a cast. */
     public static Op ofBytes(IntBinaryOperator function) {
-        return lambda("ofBytes", KernelTable.ofInts(BasicType.BYTE, given(function)));
+        return lambda("ofBytes", KernelTable.ofInts(BasicType.BYTE, requireFunction(function)));
     }
 
     /** Returns an op on booleans. */
     public static Op ofBooleans(BooleanOperator function) {
-        BooleanOperator booleans = given(function);
+        BooleanOperator booleans = requireFunction(function);
         return lambda(
                 "ofBooleans", KernelTable.ofInts(BasicType.BOOLEAN, (a, b) -> booleans.apply(a != 0, b != 0) ? 1 : 0));
     }
@@ -153,7 +153,7 @@ public final class Op {
         return new Op("Op.".concat(factory), false, kernels, null);
     }
 
-    private static <T> T given(T function) {
+    private static <T> T requireFunction(T function) {
         return Objects.requireNonNull(function, "function");
     }
 
@@ -305,7 +305,7 @@ public final class Op {
     private KernelTable.Entry kernel(Datatype type) {
         KernelTable.Entry entry = find(type.basic);
         if (entry == null) {
-            throw misfit(type);
+            throw notDefinedOn(type);
         }
         return entry;
     }
@@ -314,7 +314,7 @@ public final class Op {
         return basic == null || kernels == null ? null : kernels.find(basic);
     }
 
-    private BadArgumentException misfit(Datatype type) {
+    private BadArgumentException notDefinedOn(Datatype type) {
         if (kernels == null) {
             return new BadArgumentException("op", name + " is for a window's accumulates, and reduces nothing");
         }

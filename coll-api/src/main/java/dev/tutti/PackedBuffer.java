@@ -42,7 +42,7 @@ public final class PackedBuffer {
             return;
         }
         if (views == null
-                || !isQuick(at, source)
+                || !fitsViews(at, source)
                 || !source.memory.read(source.base, source.start + offset, views, (int) at, length)) {
             source.pack(offset, segment, at, length);
         }
@@ -56,7 +56,7 @@ public final class PackedBuffer {
             return;
         }
         if (views == null
-                || !isQuick(at, target)
+                || !fitsViews(at, target)
                 || !target.memory.write(target.base, target.start + offset, views, (int) at, length)) {
             target.unpack(offset, segment, at, length);
         }
@@ -86,7 +86,7 @@ public final class PackedBuffer {
         Kernel kernel = op.kernel(type, onLeft, length);
         if (kernel == null
                 || views == null
-                || !isQuick(at, own)
+                || !fitsViews(at, own)
                 || !target.contiguous
                 || !kernel.combine(
                         views,
@@ -100,7 +100,7 @@ public final class PackedBuffer {
         }
     }
 
-    private static boolean isQuick(long at, Data data) {
+    private static boolean fitsViews(long at, Data data) {
         return at == (int) at && data.contiguous;
     }
 }

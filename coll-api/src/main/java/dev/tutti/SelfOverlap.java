@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 
-/** Tells exactly whether two packed bytes of one {@link Data} lie in the same place. */
+/** Tells, without approximation, whether two packed bytes of one {@link Data} lie in the same place. */
 final class SelfOverlap {
     /** For each array, and for all memory off the heap, the pieces of it that the view touches. */
     private final IdentityHashMap<Object, List<Piece>> byOwner = new IdentityHashMap<>();

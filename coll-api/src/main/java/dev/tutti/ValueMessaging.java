@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ValueMessaging permits ArrayMessaging {
     /** Sends a value as one message, which holds its bytes alone. If the codec throws, nothing is sent. */
     default <T> void send(Codec<T> codec, T value, int destination, int tag) {
-        self().send(signed(EncodedValue.pack(codec, value), codec), destination, tag);
+        self().send(withCodecSignature(EncodedValue.pack(codec, value), codec), destination, tag);
     }
 
     /** Receives a value. */
@@ -29,9 +29,9 @@ public sealed interface ValueMessaging permits ArrayMessaging {
 
     /** Receives the value in a probed message, whose status tells who sent it. */
     default <T> T recv(Codec<T> codec, Message message) {
-        EncodedValue parcel = EncodedValue.roomFor(codec, message.status().bytes());
-        message.recv(signed(parcel, codec));
-        return parcel.unpack(codec, message.status().source());
+        EncodedValue encoded = EncodedValue.allocateFor(codec, message.status().bytes());
+        message.recv(withCodecSignature(encoded, codec));
+        return encoded.unpack(codec, message.status().source());
     }
 
     /**
@@ -78,8 +78,8 @@ public sealed interface ValueMessaging permits ArrayMessaging {
     }
 
     /** The codec's signature goes in the datatype, so that it travels beside the message's bytes and not in them. */
-    private static Data signed(EncodedValue parcel, Codec<?> codec) {
-        Data data = parcel.data();
+    private static Data withCodecSignature(EncodedValue encoded, Codec<?> codec) {
+        Data data = encoded.data();
         return data.as(data.count(), data.type().withCodecSignature(BuiltInCodec.signatureOf(codec)));
     }
 

@@ -11,69 +11,69 @@ import org.jspecify.annotations.Nullable;
  * <p>The messages go over a duplicate of the communicator, where no receive of the program can take them.
  */
 final class ValueReduction<T> {
-    private final Communicator ranks;
+    private final Communicator communicator;
     private final Codec<T> codec;
     private final BinaryOperator<T> merge;
-    private final ValueCollective<T> exchange;
+    private final ValueCollective<T> collective;
 
     /** Prepares one call. */
-    ValueReduction(Communicator ranks, Codec<T> codec, BinaryOperator<T> merge) {
-        this.ranks = ranks;
+    ValueReduction(Communicator communicator, Codec<T> codec, BinaryOperator<T> merge) {
+        this.communicator = communicator;
         this.codec = codec;
         this.merge = merge;
-        exchange = new ValueCollective<>(ranks, codec);
+        collective = new ValueCollective<>(communicator, codec);
     }
 
     /** Returns the result at the root. */
     Optional<T> reduce(T value, int root) {
-        if (root < 0 || root >= ranks.size()) {
-            throw new BadArgumentException("root", root + " is not from 0 to " + (ranks.size() - 1) + ".");
+        if (root < 0 || root >= communicator.size()) {
+            throw new BadArgumentException("root", root + " is not from 0 to " + (communicator.size() - 1) + ".");
         }
         // The tree is no collective, so ranks that give different roots would not be told so.
-        ranks.reduce(Data.of(new long[EncodedValue.HEADER_LONGS]), Op.BOR, root);
+        communicator.reduce(Data.of(new long[EncodedValue.HEADER_LONGS]), Op.BOR, root);
         EncodedValue result = mergeAt(root, value);
-        exchange.throwOwnFailure();
+        collective.throwOwnFailure();
         return result == null ? Optional.empty() : Optional.of(result.unpack(codec, 0));
     }
 
     /** Returns the result, decoded from the same bytes on every rank. */
     T allreduce(T value) {
-        EncodedValue result = exchange.spread(mergeAt(0, value), null, 0);
-        exchange.throwOwnFailure();
+        EncodedValue result = collective.bcastEncoded(mergeAt(0, value), null, 0);
+        collective.throwOwnFailure();
         return result.unpack(codec, 0);
     }
 
     private @Nullable EncodedValue mergeAt(int root, T value) {
-        int rank = ranks.rank();
-        try (Communicator tree = ranks.dup()) {
-            EncodedValue held = mergeChildren(tree, exchange.pack(value));
+        int rank = communicator.rank();
+        try (Communicator tree = communicator.dup()) {
+            EncodedValue partial = mergeChildren(tree, collective.pack(value));
             if (rank != 0) {
-                send(tree, held, rank - Integer.lowestOneBit(rank));
+                send(tree, partial, rank - Integer.lowestOneBit(rank));
                 return rank == root ? receive(tree, 0) : null;
             }
             if (root != 0) {
-                send(tree, held, root);
+                send(tree, partial, root);
                 return null;
             }
-            return held;
+            return partial;
         }
     }
 
     private EncodedValue mergeChildren(Communicator tree, EncodedValue own) {
         int rank = tree.rank();
-        EncodedValue held = rank % 2 == 0 ? own.copy() : own; // the merge function may change its arguments
+        EncodedValue partial = rank % 2 == 0 ? own.copy() : own; // the merge function may change its arguments
         for (int step = 1; (rank & step) == 0 && step < tree.size() - rank; step *= 2) {
             int child = rank + step;
-            EncodedValue left = held;
+            EncodedValue left = partial;
             EncodedValue right = receive(tree, child);
-            if (!left.isLost() && right.isLost()) {
-                held = right;
-            } else if (!left.isLost()) {
-                EncodedValue both = exchange.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
-                held = both.isLost() ? right.lostInMerge(rank, codec) : both;
+            if (!left.isFailure() && right.isFailure()) {
+                partial = right;
+            } else if (!left.isFailure()) {
+                EncodedValue both = collective.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
+                partial = both.isFailure() ? right.mergeFailure(rank, codec) : both;
             }
         }
-        return held;
+        return partial;
     }
 
     private EncodedValue merged(T left, T right) {
@@ -86,16 +86,16 @@ final class ValueReduction<T> {
         return EncodedValue.pack(codec, result);
     }
 
-    private static void send(Communicator tree, EncodedValue parcel, int destination) {
-        tree.send(Data.of(EncodedValue.headers(parcel)), destination, 0);
-        tree.send(parcel.data(), destination, 0);
+    private static void send(Communicator tree, EncodedValue encoded, int destination) {
+        tree.send(Data.of(EncodedValue.headers(encoded)), destination, 0);
+        tree.send(encoded.data(), destination, 0);
     }
 
     private static EncodedValue receive(Communicator tree, int source) {
         long[] header = new long[EncodedValue.HEADER_LONGS];
         tree.recv(Data.of(header), source, 0);
-        EncodedValue parcel = EncodedValue.roomFor(header, 0, source, null);
-        tree.recv(parcel.data(), source, 0);
-        return parcel;
+        EncodedValue encoded = EncodedValue.allocateFor(header, 0, source, null);
+        tree.recv(encoded.data(), source, 0);
+        return encoded;
     }
 }

@@ -32,7 +32,7 @@ enum BaseType {
             case FLOAT -> new float[length];
             case DOUBLE -> new double[length];
         };
-        Buffers.whole(buffer).copyTo(0, Buffers.whole(array), 0, (long) length * bytes);
+        BufferViews.whole(buffer).copyTo(0, BufferViews.whole(array), 0, (long) length * bytes);
         return array;
     }
 }

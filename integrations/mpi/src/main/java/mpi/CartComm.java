@@ -16,7 +16,7 @@ public final class CartComm extends Intracomm {
 
     @Override
     public CartComm dupWithInfo(Info info) throws MPIException {
-        return hinted(dup(), info);
+        return withHints(dup(), info);
     }
 
     @Override
@@ -37,9 +37,9 @@ public final class CartComm extends Intracomm {
     /** Returns the rank at some coordinates, of which periodic ones wrap. */
     public int getRank(int[] coords) throws MPIException {
         return compute(() -> {
-            int rank = grid().rankAt(Fault.first(grid().dimensions().length, coords, "coords"));
+            int rank = grid().rankAt(MpiArguments.prefix(grid().dimensions().length, coords, "coords"));
             if (rank == MPI.PROC_NULL) {
-                throw new Fault(MPI.ERR_ARG, Arrays.toString(coords) + " lies outside the " + grid() + ".");
+                throw new ErrorClassException(MPI.ERR_ARG, Arrays.toString(coords) + " lies outside the " + grid() + ".");
             }
             return rank;
         });
@@ -57,7 +57,7 @@ public final class CartComm extends Intracomm {
 
     /** Cuts the grid into grids that keep the marked dimensions, and returns this rank's. */
     public CartComm sub(boolean[] remainDims) throws MPIException {
-        return bear(
+        return createChild(
                 new CartComm(),
                 whole -> Optional.of(((CartesianCommunicator) whole)
                         .sub(Arrays.copyOf(remainDims, Math.min(remainDims.length, grid().dimensions().length)))));
@@ -65,14 +65,14 @@ public final class CartComm extends Intracomm {
 
     /** Returns the rank that this one would have in another grid, or {@link MPI#UNDEFINED}. */
     public int map(int[] dims, boolean[] periods) throws MPIException {
-        return compute(() -> place(open(), nodes(dims)));
+        return compute(() -> rankAmong(open(), nodes(dims)));
     }
 
     /** Replaces each 0 so that the grid holds that many nodes, with lengths as close as can be, the longest first. */
     public static void createDims(int nnodes, int[] dims) throws MPIException {
         Errors.attempt(() -> {
             if (nnodes < 1) {
-                throw new Fault(MPI.ERR_DIMS, "nnodes is " + nnodes + ", but must be at least 1.");
+                throw new ErrorClassException(MPI.ERR_DIMS, "nnodes is " + nnodes + ", but must be at least 1.");
             }
             System.arraycopy(Grid.balance(nnodes, dims), 0, dims, 0, dims.length);
         });
@@ -87,7 +87,7 @@ public final class CartComm extends Intracomm {
         long nodes = 1;
         for (int length : dims) {
             if (length < 1) {
-                throw new Fault(
+                throw new ErrorClassException(
                         MPI.ERR_DIMS,
                         Arrays.toString(dims) + " has a length below 1. CartComm.createDims fills in zeros.");
             }

@@ -14,7 +14,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
     /** For {@link Intracomm#splitType}: the ranks that can share memory. */
     public static final int TYPE_SHARED = 0;
 
-    private @Nullable Request making;
+    private @Nullable Request dupRequest;
 
     /** Makes a null communicator. */
     Comm() {}
@@ -77,7 +77,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** As {@link #dup}, with hints. */
     public Comm dupWithInfo(Info info) throws MPIException {
-        return hinted(dup(), info);
+        return withHints(dup(), info);
     }
 
     /** Starts a {@link #dup}. The copy can be used once its {@link #getRequest} has ended. */
@@ -87,7 +87,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** Returns the request of the {@link #iDup} that made this communicator, or null. */
     public final @Nullable Request getRequest() {
-        return making;
+        return dupRequest;
     }
 
     @Override
@@ -102,7 +102,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
     /** Joins a communicator's ranks to those of another. This one holds both leaders, and only they need it. */
     public final Intercomm createIntercomm(Comm localComm, int localLeader, int remoteLeader, int tag)
             throws MPIException {
-        return localComm.bear(
+        return localComm.createChild(
                 new Intercomm(),
                 local -> Optional.of(local.intercommunicator(
                         localLeader, local.rank() == localLeader ? open() : null, remoteLeader, tag)));
@@ -110,7 +110,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     @Override
     public final void free() throws MPIException {
-        attempt(this::giveUp);
+        attempt(this::freeHandle);
     }
 
     /** Waits until every rank has made this call, and frees it. */
@@ -123,25 +123,25 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** Ends the whole job, with the code as its exit status; with 1 if that would read as success. */
     public final void abort(int errorcode) throws MPIException {
-        int rank = compute(() -> Session.current().rank());
+        int rank = compute(() -> ProcessState.current().rank());
         System.err.println("MPI_ABORT was invoked on rank " + rank + " with errorcode " + errorcode + ".");
-        Session.abort(errorcode, "it called abort(" + errorcode + ")");
+        ProcessState.abort(errorcode, "it called abort(" + errorcode + ")");
     }
 
     /** Returns a new key for attributes of communicators. */
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey(Comm.class);
+        return AttributeTable.createKey(Comm.class);
     }
 
     /** Gives a key up. */
     public static void freeKeyval(int keyval) throws MPIException {
-        Errors.attempt(() -> Attributes.freeKey(Comm.class, keyval));
+        Errors.attempt(() -> AttributeTable.freeKey(Comm.class, keyval));
     }
 
     /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, on this rank alone. */
     public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
         Errors.attempt(
-                () -> Op.on(op, type).apply(Buffers.view(inBuf, count, type), Buffers.view(inOutBuf, count, type)));
+                () -> Op.on(op, type).apply(BufferViews.view(inBuf, count, type), BufferViews.view(inOutBuf, count, type)));
     }
 
     int topologyKind() {
@@ -156,28 +156,28 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
             case MPI.IO -> MPI.ANY_SOURCE;
             case MPI.WTIME_IS_GLOBAL, MPI.APPNUM -> 0;
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
-            case MPI.UNIVERSE_SIZE -> Session.current().size();
+            case MPI.UNIVERSE_SIZE -> ProcessState.current().size();
             default -> null;
         };
     }
 
     final void predefine(String predefinedName, Supplier<Communicator> communicator) {
         name = predefinedName;
-        adopt(communicator);
+        bind(communicator);
     }
 
-    /** Gives a null communicator what a recipe makes of this one, if it makes any for this rank. */
-    final <C extends Comm> C bear(C child, Function<Communicator, Optional<Communicator>> recipe) throws MPIException {
-        compute(() -> recipe.apply(open())).ifPresent(made -> {
+    /** Binds the child to the communicator that the constructor makes from this one. Without one, it stays null. */
+    final <C extends Comm> C createChild(C child, Function<Communicator, Optional<Communicator>> constructor) throws MPIException {
+        compute(() -> constructor.apply(open())).ifPresent(made -> {
             child.handler = handler;
-            child.adopt(() -> made);
+            child.bind(() -> made);
         });
         return child;
     }
 
     final <C extends Comm> C dupInto(C copy) throws MPIException {
         attributes.copyTo(copy.attributes);
-        return bear(copy, parent -> Optional.of(parent.dup()));
+        return createChild(copy, parent -> Optional.of(parent.dup()));
     }
 
     final <C extends Comm> C startDupInto(C copy) throws MPIException {
@@ -185,12 +185,12 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
         Comm child = copy;
         attributes.copyTo(child.attributes);
         child.handler = handler;
-        child.adopt(pending::await);
-        child.making = new Request(this, pending.request());
+        child.bind(pending::await);
+        child.dupRequest = new Request(this, pending.request());
         return copy;
     }
 
-    static <C extends Comm> C hinted(C comm, @Nullable Info info) {
+    static <C extends Comm> C withHints(C comm, @Nullable Info info) {
         comm.addHints(info);
         return comm;
     }

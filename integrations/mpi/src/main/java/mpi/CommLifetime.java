@@ -10,18 +10,18 @@ import org.jspecify.annotations.Nullable;
 
 /** The communicator behind a {@link Comm}: made when first needed, and closed once it is freed and nothing uses it. */
 abstract class CommLifetime extends Handle {
-    /** One for the program's handle, and one for each request and message. */
-    private final AtomicInteger holds = new AtomicInteger(1);
+    /** The reference count: one for the program's handle, and one for each request and message. */
+    private final AtomicInteger references = new AtomicInteger(1);
 
     private volatile @Nullable Supplier<Communicator> source;
-    private volatile @Nullable Calls calls;
+    private volatile @Nullable CollectiveCalls calls;
     private volatile boolean freed = true;
 
     CommLifetime() {
         super(Comm.class);
     }
 
-    final void adopt(Supplier<Communicator> communicator) {
+    final void bind(Supplier<Communicator> communicator) {
         source = communicator;
         freed = false;
     }
@@ -30,25 +30,25 @@ abstract class CommLifetime extends Handle {
         return calls().communicator;
     }
 
-    final Calls calls() {
+    final CollectiveCalls calls() {
         checkOpen();
         return resolve();
     }
 
-    /** Runs what {@link #calls} has described. */
+    /** Runs a collective that {@link #calls} has made. */
     final void run(Collective call) {
         resolve().communicator.run(call);
     }
 
-    /** Starts what {@link #calls} has described. */
+    /** Starts a collective that {@link #calls} has made. */
     final Request start(Collective call) {
         return new Request(this, resolve().communicator.start(call));
     }
 
-    final void giveUp() {
+    final void freeHandle() {
         checkOpen();
         if (this == MPI.COMM_WORLD || this == MPI.COMM_SELF) {
-            throw new Fault(MPI.ERR_COMM, name + " is predefined, and cannot be freed.");
+            throw new ErrorClassException(MPI.ERR_COMM, name + " is predefined, and cannot be freed.");
         }
         freed = true;
         release();
@@ -56,9 +56,9 @@ abstract class CommLifetime extends Handle {
 
     @Override
     final void checkOpen() {
-        var _ = Session.current();
+        var _ = ProcessState.current();
         if (freed) {
-            throw new Fault(MPI.ERR_COMM, "The communicator is null, or has been freed. Its isNull() tells.");
+            throw new ErrorClassException(MPI.ERR_COMM, "The communicator is null, or has been freed. Its isNull() tells.");
         }
     }
 
@@ -68,25 +68,25 @@ abstract class CommLifetime extends Handle {
     }
 
     @Override
-    final void hold() {
-        holds.incrementAndGet();
+    final void retain() {
+        references.incrementAndGet();
     }
 
     @Override
     final void release() {
-        if (holds.decrementAndGet() == 0) {
+        if (references.decrementAndGet() == 0) {
             try {
                 resolve().communicator.close();
             } catch (TuttiException _) {
-                // It was never made, which its request reports.
+                // The iDup that was to make it has failed, and its request reports that.
             }
         }
     }
 
-    private Calls resolve() {
-        Calls known = calls;
+    private CollectiveCalls resolve() {
+        CollectiveCalls known = calls;
         if (known == null) {
-            known = new Calls(Objects.requireNonNull(source).get());
+            known = new CollectiveCalls(Objects.requireNonNull(source).get());
             calls = known;
         }
         return known;

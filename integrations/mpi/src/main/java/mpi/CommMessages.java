@@ -72,7 +72,7 @@ abstract class CommMessages extends CommLifetime {
     /** Receives a message into the start of the buffer. */
     public Status recv(@Nullable Object buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return new Status(open().recv(room(buf, count, type, source), source, tag));
+            return new Status(open().recv(receiveView(buf, count, type, source), source, tag));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -81,7 +81,7 @@ abstract class CommMessages extends CommLifetime {
     /** Starts a {@link #recv}. */
     public Request iRecv(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
         try {
-            return new Request(this, open().irecv(room(buf, count, type, source), source, tag));
+            return new Request(this, open().irecv(receiveView(buf, count, type, source), source, tag));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -89,7 +89,7 @@ abstract class CommMessages extends CommLifetime {
 
     /** Prepares a {@link #recv} that can be started many times. */
     public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return compute(() -> new Prequest(this, open().persistentRecv(room(buf, count, type, source), source, tag), 0));
+        return compute(() -> new Prequest(this, open().persistentRecv(receiveView(buf, count, type, source), source, tag), 0));
     }
 
     /** Sends and receives at once. */
@@ -106,8 +106,8 @@ abstract class CommMessages extends CommLifetime {
             int recvtag)
             throws MPIException {
         try {
-            Data in = room(recvbuf, recvcount, recvtype, source);
-            Data out = Buffers.apart(view(sendbuf, sendcount, sendtype, dest), in, sendbuf == recvbuf);
+            Data in = receiveView(recvbuf, recvcount, recvtype, source);
+            Data out = BufferViews.unaliased(view(sendbuf, sendcount, sendtype, dest), in, sendbuf == recvbuf);
             return new Status(open().sendrecv(out, dest, sendtag, in, source, recvtag));
         } catch (TuttiException e) {
             throw raise(e);
@@ -119,7 +119,7 @@ abstract class CommMessages extends CommLifetime {
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         try {
-            return new Status(open().sendrecvReplace(Buffers.view(buf, count, type), dest, sendtag, source, recvtag));
+            return new Status(open().sendrecvReplace(BufferViews.view(buf, count, type), dest, sendtag, source, recvtag));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -143,7 +143,7 @@ abstract class CommMessages extends CommLifetime {
     public int pack(@Nullable Object inbuf, int incount, Datatype type, byte[] outbuf, int position)
             throws MPIException {
         return compute(() -> {
-            Data data = Buffers.view(inbuf, incount, type);
+            Data data = BufferViews.view(inbuf, incount, type);
             data.copyTo(packed(outbuf, position, data.bytes()));
             return position + (int) data.bytes();
         });
@@ -153,7 +153,7 @@ abstract class CommMessages extends CommLifetime {
     public int unpack(byte[] inbuf, int position, @Nullable Object outbuf, int outcount, Datatype type)
             throws MPIException {
         return compute(() -> {
-            Data data = Buffers.view(outbuf, outcount, type);
+            Data data = BufferViews.view(outbuf, outcount, type);
             packed(inbuf, position, data.bytes()).copyTo(data);
             return position + (int) data.bytes();
         });
@@ -162,16 +162,16 @@ abstract class CommMessages extends CommLifetime {
     /** Returns the bytes that {@link #pack} writes. */
     public int packSize(int incount, Datatype type) throws MPIException {
         return compute(() ->
-                Status.narrow(Datatype.layout(type).size() * Fault.notNegative(incount, MPI.ERR_COUNT, "incount")));
+                Status.narrow(Datatype.layout(type).size() * MpiArguments.notNegative(incount, MPI.ERR_COUNT, "incount")));
     }
 
     /** The null rank's buffer is never touched, so it may be null or too short, as at the edge of a halo exchange. */
     static Data view(@Nullable Object buf, int count, Datatype type, int peer) {
-        return Buffers.view(buf, peer == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
+        return BufferViews.view(buf, peer == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
     }
 
-    static Data room(@Nullable Object buf, int count, Datatype type, int source) {
-        return Buffers.room(buf, source == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
+    static Data receiveView(@Nullable Object buf, int count, Datatype type, int source) {
+        return BufferViews.receiveView(buf, source == MPI.PROC_NULL ? Math.min(count, 0) : count, type);
     }
 
     private void send(@Nullable Object buf, int count, Datatype type, int dest, int tag, SendMode mode)
@@ -204,15 +204,15 @@ abstract class CommMessages extends CommLifetime {
     private static Data outgoing(@Nullable Object buf, int count, Datatype type, int dest, SendMode mode) {
         Data data = view(buf, count, type, dest);
         if (mode == SendMode.BUFFERED) {
-            Session.current().checkRoomToBuffer(data.bytes());
+            ProcessState.current().checkRoomToBuffer(data.bytes());
         }
         return data;
     }
 
     private static Data packed(byte[] array, int position, long bytes) {
-        int length = Fault.given(array, MPI.ERR_BUFFER, "The packed buffer").length;
-        if (Fault.notNegative(position, MPI.ERR_ARG, "position") + bytes > length) {
-            throw new Fault(
+        int length = MpiArguments.notNull(array, MPI.ERR_BUFFER, "The packed buffer").length;
+        if (MpiArguments.notNegative(position, MPI.ERR_ARG, "position") + bytes > length) {
+            throw new ErrorClassException(
                     MPI.ERR_TRUNCATE,
                     bytes + " B from position " + position + " do not fit in an array of " + length + ".");
         }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Datatype implements Freeable, Cloneable {
     final BaseType base;
-    final Composition composition;
+    final ElementSequence elementSequence;
 
-    private final Attributes attributes = new Attributes(Datatype.class);
+    private final AttributeTable attributes = new AttributeTable(Datatype.class);
     private final boolean predefined;
     private dev.tutti.@Nullable Datatype layout;
     private boolean committed;
@@ -24,7 +24,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Makes the null datatype. */
     Datatype() {
         base = BaseType.BYTE;
-        composition = Composition.predefined(0);
+        elementSequence = ElementSequence.predefined(0);
         predefined = true;
     }
 
@@ -32,15 +32,15 @@ public final class Datatype implements Freeable, Cloneable {
         this.name = name;
         this.layout = layout;
         this.base = base;
-        composition = Composition.predefined(layout.size());
+        elementSequence = ElementSequence.predefined(layout.size());
         predefined = true;
         committed = true;
     }
 
-    private Datatype(dev.tutti.Datatype layout, BaseType base, Composition composition) {
+    private Datatype(dev.tutti.Datatype layout, BaseType base, ElementSequence elementSequence) {
         this.layout = layout;
         this.base = base;
-        this.composition = composition;
+        this.elementSequence = elementSequence;
         predefined = false;
     }
 
@@ -89,12 +89,12 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Returns a new key for attributes of datatypes. */
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey(Datatype.class);
+        return AttributeTable.createKey(Datatype.class);
     }
 
     /** Gives a key up. */
     public static void freeKeyval(int keyval) throws MPIException {
-        Errors.attempt(() -> Attributes.freeKey(Datatype.class, keyval));
+        Errors.attempt(() -> AttributeTable.freeKey(Datatype.class, keyval));
     }
 
     /** Returns the number of base elements in it. */
@@ -131,7 +131,7 @@ public final class Datatype implements Freeable, Cloneable {
     public void free() throws MPIException {
         Errors.attempt(() -> {
             if (live().predefined) {
-                throw new Fault(MPI.ERR_TYPE, name + " is predefined, and cannot be freed.");
+                throw new ErrorClassException(MPI.ERR_TYPE, name + " is predefined, and cannot be freed.");
             }
             layout = null;
         });
@@ -166,7 +166,7 @@ public final class Datatype implements Freeable, Cloneable {
 
     /** Names it. */
     public void setName(String name) throws MPIException {
-        Errors.attempt(() -> live().name = Handle.fitName(name));
+        Errors.attempt(() -> live().name = Handle.truncateName(name));
     }
 
     /** Caches a value on it. */
@@ -187,7 +187,7 @@ public final class Datatype implements Freeable, Cloneable {
     static dev.tutti.Datatype layout(@Nullable Datatype type) {
         dev.tutti.Datatype layout = type == null ? null : type.layout;
         if (layout == null) {
-            throw new Fault(MPI.ERR_TYPE, "The datatype is null, or has been freed.");
+            throw new ErrorClassException(MPI.ERR_TYPE, "The datatype is null, or has been freed.");
         }
         return layout;
     }
@@ -196,7 +196,7 @@ public final class Datatype implements Freeable, Cloneable {
     static dev.tutti.Datatype committed(@Nullable Datatype type) {
         dev.tutti.Datatype layout = layout(type);
         if (type == null || !type.committed) {
-            throw new Fault(MPI.ERR_TYPE, "The datatype " + layout + " is not committed. Call its commit() first.");
+            throw new ErrorClassException(MPI.ERR_TYPE, "The datatype " + layout + " is not committed. Call its commit() first.");
         }
         return layout;
     }
@@ -208,10 +208,10 @@ public final class Datatype implements Freeable, Cloneable {
                 .toArray(dev.tutti.Datatype[]::new);
         dev.tutti.Datatype layout =
                 dev.tutti.Datatype.struct(blockLengths, places(blockLengths, displacements), layouts);
-        List<Composition.Part> parts = IntStream.range(0, blockLengths.length)
-                .mapToObj(i -> new Composition.Part(blockLengths[i], types[i].composition))
+        List<ElementSequence.Part> parts = IntStream.range(0, blockLengths.length)
+                .mapToObj(i -> new ElementSequence.Part(blockLengths[i], types[i].elementSequence))
                 .toList();
-        return new Datatype(layout, BaseType.BYTE, Composition.of(parts));
+        return new Datatype(layout, BaseType.BYTE, ElementSequence.of(parts));
     }
 
     void markCommitted() {
@@ -224,12 +224,12 @@ public final class Datatype implements Freeable, Cloneable {
             dev.tutti.Datatype old = layout(oldType);
             dev.tutti.Datatype layout = constructor.apply(old);
             long repeats = old.size() == 0 ? 0 : layout.size() / old.size();
-            return new Datatype(layout, oldType.base, oldType.composition.repeated(repeats));
+            return new Datatype(layout, oldType.base, oldType.elementSequence.repeated(repeats));
         });
     }
 
     private static long[] places(int[] blockLengths, int[] displacements) {
-        return Arrays.stream(Fault.first(blockLengths.length, displacements, "displacements"))
+        return Arrays.stream(MpiArguments.prefix(blockLengths.length, displacements, "displacements"))
                 .asLongStream()
                 .toArray();
     }

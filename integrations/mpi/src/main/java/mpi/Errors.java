@@ -11,10 +11,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives each failure its error class, and does what an error handler says. */
 final class Errors {
-    /** How long a rank that fails because of another leaves it to that one to say why, and to set the job's status. */
-    private static final Duration DEFERENCE = Duration.ofSeconds(2);
+    /** A rank that fails because another has failed waits this long, so that the other's message and status come first. */
+    private static final Duration PEER_FAILURE_DELAY = Duration.ofSeconds(2);
 
-    /** From class 1 on. */
+    /** The names of the error classes, from class 1 on. */
     private static final String NAMES = "BUFFER COUNT TYPE TAG COMM RANK REQUEST ROOT GROUP OP"
             + " TOPOLOGY DIMS ARG UNKNOWN TRUNCATE OTHER INTERN IN_STATUS PENDING ACCESS"
             + " AMODE ASSERT BAD_FILE BASE CONVERSION DISP DUP_DATAREP FILE_EXISTS FILE_IN_USE FILE"
@@ -29,7 +29,7 @@ final class Errors {
         try {
             call.run();
         } catch (TuttiException e) {
-            throw raise(byDefault(), e);
+            throw raise(defaultHandler(), e);
         }
     }
 
@@ -38,27 +38,27 @@ final class Errors {
         try {
             return call.get();
         } catch (TuttiException e) {
-            throw raise(byDefault(), e);
+            throw raise(defaultHandler(), e);
         }
     }
 
     /** MPI 3 gives such calls the world's handler and MPI 4 that of self, and programs set the one that they know. */
-    static Errhandler byDefault() {
+    static Errhandler defaultHandler() {
         return MPI.COMM_SELF.handler == MPI.ERRORS_RETURN ? MPI.ERRORS_RETURN : MPI.COMM_WORLD.handler;
     }
 
     /** Ends the job, or returns the exception to throw. Outside a job there is nothing to end. */
     static MPIException raise(Errhandler handler, TuttiException failure) {
         MPIException error = translate(failure);
-        if (handler != MPI.ERRORS_RETURN && Session.isRunning()) {
-            if (isEcho(failure) || isEcho(failure.getCause())) {
-                defer();
+        if (handler != MPI.ERRORS_RETURN && ProcessState.isRunning()) {
+            if (isPeerFailure(failure) || isPeerFailure(failure.getCause())) {
+                waitForFailedPeer();
             }
-            System.err.println("Rank " + Session.current().rank()
+            System.err.println("Rank " + ProcessState.current().rank()
                     + " ends the job. To catch such errors, call setErrhandler(MPI.ERRORS_RETURN).");
-            new MPIException(error.getErrorClass(), String.valueOf(failure.getMessage()), programsOwn(failure))
+            new MPIException(error.getErrorClass(), String.valueOf(failure.getMessage()), userCause(failure))
                     .printStackTrace(System.err);
-            Session.abort(error.getErrorClass(), String.valueOf(error.getMessage()));
+            ProcessState.abort(error.getErrorClass(), String.valueOf(error.getMessage()));
         }
         return error;
     }
@@ -88,7 +88,7 @@ final class Errors {
 
     static int classOf(TuttiException failure) {
         return switch (failure) {
-            case Fault fault -> fault.errorClass;
+            case ErrorClassException fault -> fault.errorClass;
             case TruncationException _ -> MPI.ERR_TRUNCATE;
             case RankFailedException _ -> MPI.ERR_PROC_ABORTED;
             case BadArgumentException bad -> classOf(bad.argument());
@@ -113,12 +113,12 @@ final class Errors {
         };
     }
 
-    private static boolean isEcho(@Nullable Throwable failure) {
+    private static boolean isPeerFailure(@Nullable Throwable failure) {
         return failure instanceof RankFailedException || failure instanceof CommunicatorFailedException;
     }
 
     /** Returns what the program's own function threw, if that is the cause. Tutti's frames would only be noise. */
-    private static @Nullable Throwable programsOwn(Throwable failure) {
+    private static @Nullable Throwable userCause(Throwable failure) {
         Throwable cause = failure;
         while (cause instanceof TuttiException) {
             cause = cause.getCause();
@@ -126,9 +126,9 @@ final class Errors {
         return cause;
     }
 
-    private static void defer() {
+    private static void waitForFailedPeer() {
         try {
-            Thread.sleep(DEFERENCE);
+            Thread.sleep(PEER_FAILURE_DELAY);
         } catch (InterruptedException _) {
             Thread.currentThread().interrupt();
         }

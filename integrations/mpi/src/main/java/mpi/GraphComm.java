@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A communicator whose ranks form a graph, which each knows either whole or in part. */
 public final class GraphComm extends Intracomm {
-    private final @Nullable WholeGraph whole;
+    private final @Nullable GraphTopology whole;
     private final boolean weighted;
 
-    GraphComm(@Nullable WholeGraph whole, boolean weighted) {
+    GraphComm(@Nullable GraphTopology whole, boolean weighted) {
         this.whole = whole;
         this.weighted = weighted;
     }
@@ -24,7 +24,7 @@ public final class GraphComm extends Intracomm {
 
     @Override
     public GraphComm dupWithInfo(Info info) throws MPIException {
-        return hinted(dup(), info);
+        return withHints(dup(), info);
     }
 
     @Override
@@ -53,13 +53,13 @@ public final class GraphComm extends Intracomm {
             if (open().topology().orElse(null) instanceof Graph graph && whole == null) {
                 return new DistGraphNeighbors(graph, weighted);
             }
-            throw new Fault(MPI.ERR_TOPOLOGY, "The graph is not distributed. Call getNeighbors.");
+            throw new ErrorClassException(MPI.ERR_TOPOLOGY, "The graph is not distributed. Call getNeighbors.");
         });
     }
 
     /** Returns the rank that this one would have in another graph, or {@link MPI#UNDEFINED}. */
     public int map(int[] index, int[] edges) throws MPIException {
-        return compute(() -> place(open(), index.length));
+        return compute(() -> rankAmong(open(), index.length));
     }
 
     @Override
@@ -68,11 +68,11 @@ public final class GraphComm extends Intracomm {
     }
 
     static List<Graph.Edge> edges(int[] sources, int[] degrees, int[] destinations, int @Nullable [] weights) {
-        int[] counts = Fault.first(sources.length, degrees, "degrees");
+        int[] counts = MpiArguments.prefix(sources.length, degrees, "degrees");
         int total = Arrays.stream(counts)
-                .map(degree -> Fault.notNegative(degree, MPI.ERR_ARG, "A degree"))
+                .map(degree -> MpiArguments.notNegative(degree, MPI.ERR_ARG, "A degree"))
                 .sum();
-        int[] ends = Fault.first(total, destinations, "destinations");
+        int[] ends = MpiArguments.prefix(total, destinations, "destinations");
         List<Integer> costs = weights == null ? Collections.nCopies(total, 1) : list(total, weights);
         List<Graph.Edge> edges = new ArrayList<>();
         for (int i = 0; i < sources.length; i++) {
@@ -92,15 +92,15 @@ public final class GraphComm extends Intracomm {
     }
 
     private static List<Integer> list(int count, int[] values) {
-        return Arrays.stream(Fault.first(count, values, "The array of weights"))
+        return Arrays.stream(MpiArguments.prefix(count, values, "The array of weights"))
                 .boxed()
                 .toList();
     }
 
-    private WholeGraph whole() {
+    private GraphTopology whole() {
         checkOpen();
         if (whole == null) {
-            throw new Fault(MPI.ERR_TOPOLOGY, "The graph is distributed. Call getDistGraphNeighbors.");
+            throw new ErrorClassException(MPI.ERR_TOPOLOGY, "The graph is distributed. Call getDistGraphNeighbors.");
         }
         return whole;
     }

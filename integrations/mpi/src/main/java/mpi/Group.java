@@ -20,7 +20,7 @@ public final class Group implements Freeable {
 
     /** Returns this process's rank in it, or {@link MPI#UNDEFINED}. */
     public int getRank() throws MPIException {
-        return Errors.compute(() -> dev.tutti.Group.of(Session.current().rank())
+        return Errors.compute(() -> dev.tutti.Group.of(ProcessState.current().rank())
                 .translate(0, members(this))
                 .orElse(MPI.UNDEFINED));
     }
@@ -92,7 +92,7 @@ public final class Group implements Freeable {
     }
 
     static dev.tutti.Group members(@Nullable Group group) {
-        return Fault.given(group == null ? null : group.members, MPI.ERR_GROUP, "The group has been freed, or");
+        return MpiArguments.notNull(group == null ? null : group.members, MPI.ERR_GROUP, "The group has been freed, or");
     }
 
     static int compare(dev.tutti.Group first, dev.tutti.Group second) {
@@ -108,11 +108,11 @@ public final class Group implements Freeable {
 
     private static int[] expand(int[][] ranges, int size) {
         return Arrays.stream(ranges)
-                .map(range -> Fault.first(3, range, "A range"))
+                .map(range -> MpiArguments.prefix(3, range, "A range"))
                 .flatMapToInt(range -> {
                     long steps = range[2] == 0 ? -1 : Math.floorDiv((long) range[1] - range[0], range[2]);
                     if (steps < 0 || steps >= size) {
-                        throw new Fault(
+                        throw new ErrorClassException(
                                 MPI.ERR_RANK,
                                 Arrays.toString(range) + " is no range of ranks below " + size
                                         + ", as first, last and stride.");

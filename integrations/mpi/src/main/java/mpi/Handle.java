@@ -14,18 +14,18 @@ import org.jspecify.annotations.Nullable;
  * reflection, and so Groovy or Clojure, can call it.
  */
 abstract class Handle {
-    final Attributes attributes;
+    final AttributeTable attributes;
     volatile Errhandler handler = MPI.ERRORS_ARE_FATAL;
     volatile String name = "";
     private final Map<String, String> hints = Collections.synchronizedMap(new LinkedHashMap<>());
 
     Handle(Class<?> kind) {
-        attributes = new Attributes(kind);
+        attributes = new AttributeTable(kind);
     }
 
     /** Says what its errors lead to. Communicators that are made from it inherit that. */
     public void setErrhandler(Errhandler errhandler) throws MPIException {
-        whileOpen(() -> handler = Fault.given(errhandler, MPI.ERR_ARG, "The error handler"));
+        whileOpen(() -> handler = MpiArguments.notNull(errhandler, MPI.ERR_ARG, "The error handler"));
     }
 
     /** Returns its error handler. */
@@ -37,12 +37,12 @@ abstract class Handle {
     /** Ends the job with that code, unless the error handler is {@link MPI#ERRORS_RETURN}. */
     public void callErrhandler(int errorCode) throws MPIException {
         attempt(this::checkOpen);
-        var _ = Errors.raise(handler, new Fault(errorCode, "The program called the error handler."));
+        var _ = Errors.raise(handler, new ErrorClassException(errorCode, "The program called the error handler."));
     }
 
     /** Names it. */
     public void setName(String name) throws MPIException {
-        whileOpen(() -> this.name = fitName(name));
+        whileOpen(() -> this.name = truncateName(name));
     }
 
     /** Returns its name, which is empty until one is set. */
@@ -88,8 +88,8 @@ abstract class Handle {
 
     abstract @Nullable Object predefinedAttribute(int keyval);
 
-    /** Notes a request or a message that needs it even after it is freed. */
-    void hold() {}
+    /** Adds a reference for a request or a message, which needs the handle even after the program has freed it. */
+    void retain() {}
 
     void release() {}
 
@@ -97,7 +97,7 @@ abstract class Handle {
         hints.putAll(Info.entriesOf(info));
     }
 
-    /** For rare calls. Those of a program's loops catch for themselves: a cold JVM takes long to link a lambda. */
+    /** Runs a call under the error handler. Frequent calls catch for themselves, as a lambda is slow to link. */
     final void attempt(Runnable call) throws MPIException {
         try {
             call.run();
@@ -116,11 +116,11 @@ abstract class Handle {
 
     /** Ends the job, or returns the exception to throw. */
     MPIException raise(TuttiException failure) {
-        return Errors.raise(isFreed() && handler != MPI.ERRORS_RETURN ? Errors.byDefault() : handler, failure);
+        return Errors.raise(isFreed() && handler != MPI.ERRORS_RETURN ? Errors.defaultHandler() : handler, failure);
     }
 
-    static String fitName(String name) {
-        String given = Fault.given(name, MPI.ERR_ARG, "The name");
+    static String truncateName(String name) {
+        String given = MpiArguments.notNull(name, MPI.ERR_ARG, "The name");
         return given.substring(0, Math.min(given.length(), MPI.MAX_OBJECT_NAME - 1));
     }
 

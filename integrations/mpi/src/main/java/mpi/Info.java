@@ -36,7 +36,7 @@ public final class Info implements Freeable, Cloneable {
     public void delete(String key) throws MPIException {
         Errors.attempt(() -> {
             if (entries().remove(key(key)) == null) {
-                throw new Fault(MPI.ERR_INFO_NOKEY, "There is no key \"" + key + "\".");
+                throw new ErrorClassException(MPI.ERR_INFO_NOKEY, "There is no key \"" + key + "\".");
             }
         });
     }
@@ -51,7 +51,7 @@ public final class Info implements Freeable, Cloneable {
         return Errors.compute(() -> {
             List<String> keys = List.copyOf(entries().keySet());
             if (i < 0 || i >= keys.size()) {
-                throw new Fault(MPI.ERR_INFO_KEY, "There is no key number " + i + " among " + keys.size() + ".");
+                throw new ErrorClassException(MPI.ERR_INFO_KEY, "There is no key number " + i + " among " + keys.size() + ".");
             }
             return keys.get(i);
         });
@@ -75,7 +75,7 @@ public final class Info implements Freeable, Cloneable {
     public void free() throws MPIException {
         Errors.attempt(() -> {
             if (isNull() || this == MPI.INFO_ENV) {
-                throw new Fault(MPI.ERR_INFO, "The info is predefined, or has been freed.");
+                throw new ErrorClassException(MPI.ERR_INFO, "The info is predefined, or has been freed.");
             }
             entries = null;
         });
@@ -96,7 +96,7 @@ public final class Info implements Freeable, Cloneable {
     }
 
     private Map<String, String> entries() {
-        return Fault.given(entries, MPI.ERR_INFO, "The info has been freed, or");
+        return MpiArguments.notNull(entries, MPI.ERR_INFO, "The info has been freed, or");
     }
 
     private static String key(String key) {
@@ -105,7 +105,7 @@ public final class Info implements Freeable, Cloneable {
 
     private static String checked(@Nullable String text, int limit, int errorClass, String what) {
         if (text == null || text.isEmpty() || text.length() >= limit) {
-            throw new Fault(errorClass, "A " + what + " must have from 1 to " + (limit - 1) + " characters.");
+            throw new ErrorClassException(errorClass, "A " + what + " must have from 1 to " + (limit - 1) + " characters.");
         }
         return text;
     }

@@ -14,7 +14,7 @@ public final class Intercomm extends Comm {
 
     @Override
     public Intercomm dupWithInfo(Info info) throws MPIException {
-        return hinted(dup(), info);
+        return withHints(dup(), info);
     }
 
     @Override
@@ -39,7 +39,7 @@ public final class Intercomm extends Comm {
 
     /** Makes one communicator of both groups. The group that says {@code high} comes second. */
     public Intracomm merge(boolean high) throws MPIException {
-        return bear(new Intracomm(), both -> Optional.of(((Intercommunicator) both).merge(high)));
+        return createChild(new Intracomm(), both -> Optional.of(((Intercommunicator) both).merge(high)));
     }
 
     /** Returns a null communicator, since no job is spawned by another. */

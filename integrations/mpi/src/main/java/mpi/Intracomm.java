@@ -21,7 +21,7 @@ public class Intracomm extends Comm {
 
     @Override
     public Intracomm dupWithInfo(Info info) throws MPIException {
-        return hinted(dup(), info);
+        return withHints(dup(), info);
     }
 
     @Override
@@ -36,37 +36,37 @@ public class Intracomm extends Comm {
 
     /** Makes a communicator of the ranks with the same colour, ordered by key; a null one for {@link MPI#UNDEFINED}. */
     public final Intracomm split(int colour, int key) throws MPIException {
-        return bear(
+        return createChild(
                 new Intracomm(),
-                parent -> part(
+                parent -> splitUnlessUndefined(
                         parent,
-                        colour == MPI.UNDEFINED ? colour : Fault.notNegative(colour, MPI.ERR_ARG, "colour"),
+                        colour == MPI.UNDEFINED ? colour : MpiArguments.notNegative(colour, MPI.ERR_ARG, "colour"),
                         key));
     }
 
     /** Makes a communicator of the ranks on this rank's host, ordered by key; a null one for {@link MPI#UNDEFINED}. */
     public final Intracomm splitType(int splitType, int key, @Nullable Info info) throws MPIException {
-        return bear(new Intracomm(), parent -> {
+        return createChild(new Intracomm(), parent -> {
             if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
-                throw new Fault(MPI.ERR_ARG, "splitType " + splitType + " is neither TYPE_SHARED nor MPI.UNDEFINED.");
+                throw new ErrorClassException(MPI.ERR_ARG, "splitType " + splitType + " is neither TYPE_SHARED nor MPI.UNDEFINED.");
             }
             String host = parent.host(parent.rank());
             int first = IntStream.range(0, parent.size())
                     .filter(rank -> parent.host(rank).equals(host))
                     .findFirst()
                     .orElseThrow();
-            return part(parent, splitType == TYPE_SHARED ? first : MPI.UNDEFINED, key);
+            return splitUnlessUndefined(parent, splitType == TYPE_SHARED ? first : MPI.UNDEFINED, key);
         });
     }
 
     /** Makes a communicator of a group, which is null outside it. All ranks call this. */
     public final Intracomm create(Group group) throws MPIException {
-        return bear(new Intracomm(), parent -> parent.create(Group.members(group)));
+        return createChild(new Intracomm(), parent -> parent.create(Group.members(group)));
     }
 
     /** Makes a communicator of a group, which is null outside it. Only its members need call this. */
     public final Intracomm createGroup(Group group, int tag) throws MPIException {
-        return bear(
+        return createChild(
                 new Intracomm(),
                 parent -> parent.group()
                                 .translate(parent.rank(), Group.members(group))
@@ -77,9 +77,9 @@ public class Intracomm extends Comm {
 
     /** Arranges the first ranks in a grid, in row-major order. Those left over get a null communicator. */
     public final CartComm createCart(int[] dims, boolean[] periods, boolean reorder) throws MPIException {
-        return bear(
+        return createChild(
                 new CartComm(),
-                parent -> among(
+                parent -> arrangeFirstRanks(
                         parent,
                         CartComm.nodes(dims),
                         grid -> grid.cartesian(dims, Arrays.copyOf(periods, dims.length))));
@@ -87,15 +87,15 @@ public class Intracomm extends Comm {
 
     /** Arranges the first ranks in a graph that each knows whole. Those left over get a null communicator. */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
-        WholeGraph graph = compute(() -> new WholeGraph(index, edges));
-        return bear(new GraphComm(graph, false), parent -> among(parent, index.length, graph::arrange));
+        GraphTopology graph = compute(() -> new GraphTopology(index, edges));
+        return createChild(new GraphComm(graph, false), parent -> arrangeFirstRanks(parent, index.length, graph::arrange));
     }
 
     /** Arranges the ranks in a directed graph, of which each gives any edges: {@code degrees[i]} from {@code sources[i]}. */
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, @Nullable Info info, boolean reorder)
             throws MPIException {
-        return bear(
+        return createChild(
                 new GraphComm(null, false),
                 parent -> Optional.of(parent.distributedGraph(GraphComm.edges(sources, degrees, destinations, null))));
     }
@@ -104,7 +104,7 @@ public class Intracomm extends Comm {
     public final GraphComm createDistGraph(
             int[] sources, int[] degrees, int[] destinations, int[] weights, @Nullable Info info, boolean reorder)
             throws MPIException {
-        return bear(
+        return createChild(
                 new GraphComm(null, true),
                 parent ->
                         Optional.of(parent.distributedGraph(GraphComm.edges(sources, degrees, destinations, weights))));
@@ -113,7 +113,7 @@ public class Intracomm extends Comm {
     /** Arranges the ranks in a directed graph, of which each gives its own edges. */
     public final GraphComm createDistGraphAdjacent(
             int[] sources, int[] destinations, @Nullable Info info, boolean reorder) throws MPIException {
-        return bear(new GraphComm(null, false), parent -> Optional.of(parent.distributedGraph(sources, destinations)));
+        return createChild(new GraphComm(null, false), parent -> Optional.of(parent.distributedGraph(sources, destinations)));
     }
 
     /** As the other {@code createDistGraphAdjacent}, with a weight for each edge. */
@@ -125,7 +125,7 @@ public class Intracomm extends Comm {
             @Nullable Info info,
             boolean reorder)
             throws MPIException {
-        return bear(
+        return createChild(
                 new GraphComm(null, true),
                 parent -> Optional.of(parent.distributedGraph(
                         GraphComm.adjacent(sources, sourceWeights, destinations, destWeights))));
@@ -286,27 +286,27 @@ public class Intracomm extends Comm {
     }
 
     /** Returns this rank's place among so many nodes, or {@link MPI#UNDEFINED}. */
-    static int place(Communicator parent, long nodes) {
+    static int rankAmong(Communicator parent, long nodes) {
         if (nodes > parent.size()) {
-            throw new Fault(
+            throw new ErrorClassException(
                     MPI.ERR_ARG,
                     "The topology has " + nodes + " nodes, but the communicator only " + parent.size() + " ranks.");
         }
         return parent.rank() < nodes ? parent.rank() : MPI.UNDEFINED;
     }
 
-    private static Optional<Communicator> among(Communicator parent, long nodes, UnaryOperator<Communicator> arrange) {
+    private static Optional<Communicator> arrangeFirstRanks(Communicator parent, long nodes, UnaryOperator<Communicator> arrange) {
         if (nodes == parent.size()) {
             return Optional.of(arrange.apply(parent));
         }
-        return part(parent, Math.min(0, place(parent, nodes)), 0).map(first -> {
+        return splitUnlessUndefined(parent, Math.min(0, rankAmong(parent, nodes)), 0).map(first -> {
             try (first) {
                 return arrange.apply(first);
             }
         });
     }
 
-    private static Optional<Communicator> part(Communicator parent, int colour, int key) {
+    private static Optional<Communicator> splitUnlessUndefined(Communicator parent, int colour, int key) {
         Communicator part = parent.split(colour, key);
         if (colour == MPI.UNDEFINED) {
             part.close();

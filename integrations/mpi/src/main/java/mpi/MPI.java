@@ -227,37 +227,37 @@ public final class MPI {
 
     /** Joins the job, and returns the level of thread support, which is the one required. */
     public static int InitThread(String[] args, int required) throws MPIException {
-        return Session.begin(Tutti::join, required);
+        return ProcessState.begin(Tutti::join, required);
     }
 
     /** Waits until every rank has made this call, and leaves the job. */
     public static void Finalize() throws MPIException {
-        Session.end();
+        ProcessState.end();
     }
 
     /** Returns whether {@link #Init} has been called. */
     public static boolean isInitialized() throws MPIException {
-        return Session.hasBegun();
+        return ProcessState.isInitialized();
     }
 
     /** Returns whether {@link #Finalize} has been called. */
     public static boolean isFinalized() throws MPIException {
-        return Session.hasBegun() && !Session.isRunning();
+        return ProcessState.isInitialized() && !ProcessState.isRunning();
     }
 
     /** Returns the level of thread support that was granted. */
     public static int queryThread() throws MPIException {
-        return Errors.compute(() -> Session.current().threadLevel());
+        return Errors.compute(() -> ProcessState.current().threadLevel());
     }
 
     /** Returns whether this thread called {@link #Init}. */
     public static boolean isThreadMain() throws MPIException {
-        return Errors.compute(() -> Session.current().isMainThread());
+        return Errors.compute(() -> ProcessState.current().isMainThread());
     }
 
     /** Returns the name of this rank's host. */
     public static String getProcessorName() throws MPIException {
-        return Errors.compute(() -> Session.current().host());
+        return Errors.compute(() -> ProcessState.current().host());
     }
 
     /** Returns the version of the standard. */
@@ -285,12 +285,12 @@ public final class MPI {
 
     /** Allows buffered sends of up to the array's length. The array itself is not used. */
     public static void attachBuffer(byte[] buffer) throws MPIException {
-        Errors.attempt(() -> Session.current().attach(buffer));
+        Errors.attempt(() -> ProcessState.current().attach(buffer));
     }
 
     /** Waits until all buffered messages have left, and returns the array that was attached, if any. */
     public static byte @Nullable [] detachBuffer() throws MPIException {
-        return Errors.compute(() -> Session.current().detach()).orElse(null);
+        return Errors.compute(() -> ProcessState.current().detach()).orElse(null);
     }
 
     /** Returns a direct buffer in native byte order. */

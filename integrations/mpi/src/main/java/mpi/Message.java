@@ -45,17 +45,17 @@ public final class Message {
     }
 
     private Status keep(Comm comm, dev.tutti.Message message) {
-        comm.hold();
+        comm.retain();
         matched = new Matched(comm, message);
         return new Status(message.status());
     }
 
     private Request receive(@Nullable Object buf, int count, Datatype type) throws MPIException {
         Matched taken =
-                Errors.compute(() -> Fault.given(matched, MPI.ERR_REQUEST, "The message has been received, or"));
+                Errors.compute(() -> MpiArguments.notNull(matched, MPI.ERR_REQUEST, "The message has been received, or"));
         Request request = taken.comm.compute(() -> new Request(
                 taken.comm,
-                taken.message.irecv(CommMessages.room(
+                taken.message.irecv(CommMessages.receiveView(
                         buf, count, type, taken.message.status().source()))));
         matched = null;
         taken.comm.release();

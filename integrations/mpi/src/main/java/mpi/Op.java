@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A reduction: one of those in {@link MPI}, or a {@link UserFunction}. */
 public final class Op implements Freeable {
-    /** A user's function is told the program's own datatype object, so Tutti's op is made for one. */
+    /** A user's function takes the call's {@link Datatype} as an argument, so each datatype needs an op of its own. */
     private record Bound(Datatype type, dev.tutti.Op op) {}
 
     private final dev.tutti.@Nullable Op predefined;
@@ -41,26 +41,26 @@ public final class Op implements Freeable {
     public void free() throws MPIException {
         Errors.attempt(() -> {
             if (function == null) {
-                throw new Fault(MPI.ERR_OP, "The op is predefined, or has been freed.");
+                throw new ErrorClassException(MPI.ERR_OP, "The op is predefined, or has been freed.");
             }
             function = null;
         });
     }
 
     static dev.tutti.Op on(@Nullable Op op, Datatype type) {
-        Op given = Fault.given(op, MPI.ERR_OP, "The op");
+        Op given = MpiArguments.notNull(op, MPI.ERR_OP, "The op");
         return given.predefined != null ? given.predefined : given.bind(type);
     }
 
     private dev.tutti.Op bind(Datatype type) {
-        UserFunction user = Fault.given(function, MPI.ERR_OP, "The op has been freed, or its function");
+        UserFunction user = MpiArguments.notNull(function, MPI.ERR_OP, "The op has been freed, or its function");
         Bound bound = last;
         if (bound == null || bound.type != type) {
             dev.tutti.Op op = dev.tutti.Op.of((in, inOut, count, layout) -> {
                 try {
                     user.call(buffer(in, layout.origin(count)), buffer(inOut, layout.origin(count)), count, type);
                 } catch (MPIException e) {
-                    throw new Fault(e.getErrorClass(), "The op's function failed: " + e.getMessage(), e);
+                    throw new ErrorClassException(e.getErrorClass(), "The op's function failed: " + e.getMessage(), e);
                 }
             });
             bound = new Bound(type, commute ? op.commutative() : op);

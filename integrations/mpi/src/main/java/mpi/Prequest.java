@@ -19,10 +19,10 @@ public final class Prequest extends Request {
         Handle handle = owner != null ? owner : Errors.compute(this::owner);
         try {
             if (active != null && !call.test()) {
-                throw new Fault(MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
+                throw new ErrorClassException(MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
             }
             var _ = finish();
-            Session.current().checkRoomToBuffer(bufferedBytes);
+            ProcessState.current().checkRoomToBuffer(bufferedBytes);
             active = call.start();
         } catch (TuttiException e) {
             throw handle.raise(e);
@@ -37,5 +37,5 @@ public final class Prequest extends Request {
     }
 
     @Override
-    void retire() {}
+    void deallocate() {}
 }

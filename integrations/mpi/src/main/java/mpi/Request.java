@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A call that is under way. Once a wait or a test has reported its end, it is a null request. */
 public class Request implements Freeable {
-    /** What it needs open, and whose error handler it has; null in a null request. */
+    /** The communicator or window, which it keeps open and whose error handler it uses; null in a null request. */
     @Nullable
     Handle owner;
 
@@ -21,7 +21,7 @@ public class Request implements Freeable {
     Request(Handle owner, dev.tutti.@Nullable Request active) {
         this.owner = owner;
         this.active = active;
-        owner.hold();
+        owner.retain();
     }
 
     /** Waits for its end. */
@@ -58,7 +58,7 @@ public class Request implements Freeable {
         if (call == null) {
             return Status.empty();
         }
-        // Not await, after which a wait for any of several would pass it over.
+        // Not await: waitAny and waitSome skip a call that has been awaited.
         return owner().compute(call::test) ? new Status(call.future().join(), call.isCancelled()) : null;
     }
 
@@ -101,7 +101,7 @@ public class Request implements Freeable {
     /** Waits for all, and returns their statuses in order. */
     @NotInlined
     public static Status[] waitAllStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).awaitAll();
+        return new RequestArray(requests).awaitAll();
     }
 
     /** Returns whether all have ended. Unless they have, it changes none. */
@@ -111,7 +111,7 @@ public class Request implements Freeable {
 
     /** As {@link #testAll}, with their statuses or null. */
     public static Status @Nullable [] testAllStatus(Request[] requests) throws MPIException {
-        Requests all = new Requests(requests);
+        RequestArray all = new RequestArray(requests);
         return all.allEnded() ? all.awaitAll() : null;
     }
 
@@ -122,7 +122,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitAny}, with a status that holds the index. */
     public static Status waitAnyStatus(Request[] requests) throws MPIException {
-        return Objects.requireNonNull(new Requests(requests).any(true));
+        return Objects.requireNonNull(new RequestArray(requests).any(true));
     }
 
     /** Returns the index of one that has ended, or {@link MPI#UNDEFINED}. */
@@ -133,7 +133,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitAnyStatus}, but returns null rather than wait. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).any(false);
+        return new RequestArray(requests).any(false);
     }
 
     /** Waits for one, and returns the indexes of all that have ended; null if none is active. */
@@ -143,7 +143,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitSome}, with statuses that hold the indexes. */
     public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).some(true);
+        return new RequestArray(requests).some(true);
     }
 
     /** As {@link #waitSome}, without waiting. */
@@ -153,10 +153,10 @@ public class Request implements Freeable {
 
     /** As {@link #waitSomeStatus}, without waiting. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-        return new Requests(requests).some(false);
+        return new RequestArray(requests).some(false);
     }
 
-    /** Waits for the call, and is done with it, however it ends. */
+    /** Waits for the call, and makes this request inactive, also if the call has failed. */
     final Status finish() {
         dev.tutti.Request call = active;
         if (call == null) {
@@ -166,17 +166,17 @@ public class Request implements Freeable {
             return new Status(call.await(), call.isCancelled());
         } finally {
             active = null;
-            retire();
+            deallocate();
         }
     }
 
-    void retire() {
+    void deallocate() {
         owner().release();
         owner = null;
     }
 
     final Handle owner() {
-        return Fault.given(owner, MPI.ERR_REQUEST, "The request has ended, has been freed, or");
+        return MpiArguments.notNull(owner, MPI.ERR_REQUEST, "The request has ended, has been freed, or");
     }
 
     private boolean hasEnded() {

@@ -55,8 +55,8 @@ public final class Status {
 
     /** As {@link #getElements}, beyond the range of an int. */
     public Count getElementsX(Datatype datatype) throws MPIException {
-        long elements = composition(datatype).elementsIn(bytes);
-        return new Count(elements == Composition.CUT ? MPI.UNDEFINED : elements);
+        long elements = elementSequence(datatype).elementsIn(bytes);
+        return new Count(elements == ElementSequence.PARTIAL ? MPI.UNDEFINED : elements);
     }
 
     /** Sets what {@link #getElements} returns. */
@@ -67,9 +67,9 @@ public final class Status {
     /** Sets what {@link #getElementsX} returns. */
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
         if (count.getCount() < 0) {
-            throw Errors.raise(Errors.byDefault(), new Fault(MPI.ERR_COUNT, count.getCount() + " is negative."));
+            throw Errors.raise(Errors.defaultHandler(), new ErrorClassException(MPI.ERR_COUNT, count.getCount() + " is negative."));
         }
-        bytes = composition(datatype).bytesOf(count.getCount());
+        bytes = elementSequence(datatype).bytesOf(count.getCount());
     }
 
     /** Returns whether the call was cancelled, and so moved nothing. */
@@ -96,8 +96,8 @@ public final class Status {
         return this;
     }
 
-    private static Composition composition(Datatype type) throws MPIException {
+    private static ElementSequence elementSequence(Datatype type) throws MPIException {
         Errors.attempt(() -> Datatype.layout(type));
-        return type.composition;
+        return type.elementSequence;
     }
 }

@@ -16,6 +16,6 @@ public abstract class UserFunction {
     public void call(ByteBuffer in, ByteBuffer inOut, int count, Datatype datatype) throws MPIException {
         Object results = datatype.base.toArray(inOut);
         call(datatype.base.toArray(in), results, count, datatype);
-        Buffers.whole(results).copyTo(Buffers.whole(inOut));
+        BufferViews.whole(results).copyTo(BufferViews.whole(inOut));
     }
 }

@@ -60,7 +60,7 @@ public final class Win extends WinAccess implements Freeable {
         attempt(() -> {
             Long displacement = attached.remove(base);
             if (displacement == null) {
-                throw new Fault(MPI.ERR_BASE, "The buffer is not attached.");
+                throw new ErrorClassException(MPI.ERR_BASE, "The buffer is not attached.");
             }
             open().detach(displacement);
         });
@@ -76,7 +76,7 @@ public final class Win extends WinAccess implements Freeable {
         attempt(() -> {
             int known = MPI.MODE_NOSTORE | MPI.MODE_NOPUT | MPI.MODE_NOPRECEDE | MPI.MODE_NOSUCCEED;
             if ((assertion & ~known) != 0) {
-                throw new Fault(MPI.ERR_ASSERT, assertion + " is no sum of the assertions that a fence takes.");
+                throw new ErrorClassException(MPI.ERR_ASSERT, assertion + " is no sum of the assertions that a fence takes.");
             } else if ((assertion & MPI.MODE_NOSUCCEED) != 0) {
                 open().closingFence();
             } else {
@@ -91,7 +91,7 @@ public final class Win extends WinAccess implements Freeable {
             switch (lockType) {
                 case MPI.LOCK_EXCLUSIVE -> open().lock(rank);
                 case MPI.LOCK_SHARED -> open().lockShared(rank);
-                default -> throw new Fault(MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
+                default -> throw new ErrorClassException(MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
             }
         });
     }
@@ -170,18 +170,18 @@ public final class Win extends WinAccess implements Freeable {
 
     /** Returns a new key for attributes of windows. */
     public static int createKeyval() throws MPIException {
-        return Attributes.createKey(Win.class);
+        return AttributeTable.createKey(Win.class);
     }
 
     /** Gives a key up. */
     public static void freeKeyval(int keyval) throws MPIException {
-        Errors.attempt(() -> Attributes.freeKey(Win.class, keyval));
+        Errors.attempt(() -> AttributeTable.freeKey(Win.class, keyval));
     }
 
     @Override
     Window open() {
-        var _ = Session.current();
-        return Fault.given(window, MPI.ERR_WIN, "The window has been freed, and");
+        var _ = ProcessState.current();
+        return MpiArguments.notNull(window, MPI.ERR_WIN, "The window has been freed, and");
     }
 
     @Override
@@ -206,22 +206,22 @@ public final class Win extends WinAccess implements Freeable {
         };
     }
 
-    /** A window's failure that has no class of its own is a call out of turn. */
+    /** A window's failure that has no error class of its own is a call in the wrong epoch. */
     @Override
     MPIException raise(TuttiException failure) {
         return super.raise(
                 failure.getClass() == TuttiException.class
-                        ? new Fault(MPI.ERR_RMA_SYNC, String.valueOf(failure.getMessage()), failure)
+                        ? new ErrorClassException(MPI.ERR_RMA_SYNC, String.valueOf(failure.getMessage()), failure)
                         : failure);
     }
 
     private static Data memory(@Nullable Buffer base, int size) {
-        if (Fault.notNegative(size, MPI.ERR_SIZE, "size") == 0) {
+        if (MpiArguments.notNegative(size, MPI.ERR_SIZE, "size") == 0) {
             return Data.empty();
         }
-        Data whole = Buffers.whole(base);
+        Data whole = BufferViews.whole(base);
         if (size > whole.count()) {
-            throw new Fault(MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
+            throw new ErrorClassException(MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
         }
         return whole.slice(0, size);
     }
@@ -231,7 +231,7 @@ public final class Win extends WinAccess implements Freeable {
     }
 
     private static int elementBytes(@Nullable Buffer base) {
-        return base == null ? 1 : (int) Buffers.whole(base).type().size();
+        return base == null ? 1 : (int) BufferViews.whole(base).type().size();
     }
 
     private static boolean fits(@Nullable Buffer base, int size) {
@@ -240,11 +240,11 @@ public final class Win extends WinAccess implements Freeable {
 
     private static Buffer allocate(@Nullable Buffer base, int size, int flavor) {
         if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
-            throw new Fault(MPI.ERR_ARG, "flavor " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED.");
+            throw new ErrorClassException(MPI.ERR_ARG, "flavor " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED.");
         }
         return base != null && fits(base, size)
                 ? base
                 : MPI.newByteBuffer(
-                        Fault.notNegative(Status.narrow((long) size * elementBytes(base)), MPI.ERR_SIZE, "size"));
+                        MpiArguments.notNegative(Status.narrow((long) size * elementBytes(base)), MPI.ERR_SIZE, "size"));
     }
 }

@@ -193,9 +193,9 @@ abstract class WinAccess extends Handle {
             Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
             throws MPIException {
         attempt(() -> open().compareAndSwap(
-                        Buffers.view(origin, 1, targetType),
-                        Buffers.view(compareAddr, 1, targetType),
-                        Buffers.view(resultAddr, 1, targetType),
+                        BufferViews.view(origin, 1, targetType),
+                        BufferViews.view(compareAddr, 1, targetType),
+                        BufferViews.view(resultAddr, 1, targetType),
                         targetRank,
                         targetDisp));
     }

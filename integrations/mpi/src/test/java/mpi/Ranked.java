@@ -26,13 +26,13 @@ class Ranked {
     final Intracomm world = MPI.COMM_WORLD;
 
     /** JUnit's own instance is outside any job. */
-    final int rank = Session.isRunning() ? Session.current().rank() : 0;
+    final int rank = ProcessState.isRunning() ? ProcessState.current().rank() : 0;
 
     final int next = (rank + 1) % SIZE;
     final int previous = (rank + SIZE - 1) % SIZE;
 
     static void join(Job job) throws MPIException {
-        Session.begin(() -> job, MPI.THREAD_MULTIPLE);
+        ProcessState.begin(() -> job, MPI.THREAD_MULTIPLE);
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
     }
 

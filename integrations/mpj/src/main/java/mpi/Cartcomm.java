@@ -9,9 +9,9 @@ import java.util.Arrays;
 public final class Cartcomm extends Intracomm {
     private final Grid grid;
 
-    Cartcomm(Link link) {
-        super(link);
-        grid = ((CartesianCommunicator) link.ranks).grid();
+    Cartcomm(CommDelegate delegate) {
+        super(delegate);
+        grid = ((CartesianCommunicator) delegate.ranks).grid();
     }
 
     @Override

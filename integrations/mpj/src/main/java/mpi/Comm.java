@@ -12,46 +12,46 @@ public class Comm implements Cloneable {
     /** The same as {@link #Group()}. */
     public Group group = new Group(dev.tutti.Group.of(), MPI.UNDEFINED);
 
-    private @Nullable Link link;
+    private @Nullable CommDelegate delegate;
     private boolean predefined;
 
-    /** Until then, the link's communicator is one that the job owns. */
+    /** Set by {@link #renew}. Before that the communicator belongs to the job, and must not be closed here. */
     private boolean renewed;
 
-    // Kept apart from the link, since programs ask for them after Finalize.
+    // Kept apart from the delegate, since programs ask for them after Finalize.
     private int rank;
     private int size;
 
-    Comm(@Nullable Link link) {
-        if (link != null) {
-            bind(link);
+    Comm(@Nullable CommDelegate delegate) {
+        if (delegate != null) {
+            bind(delegate);
         }
     }
 
-    private void bind(Link bound) {
-        link = bound;
+    private void bind(CommDelegate bound) {
+        delegate = bound;
         rank = bound.ranks.rank();
         size = bound.ranks.size();
-        group = new Group(bound.ranks.group(), bound.session.jobRank);
+        group = new Group(bound.ranks.group(), bound.state.jobRank);
     }
 
-    final void predefine(Link bound) {
+    final void predefine(CommDelegate bound) {
         bind(bound);
         predefined = true;
     }
 
-    /** Goes on with the same ranks, in a message space that is empty. */
+    /** Replaces the communicator by a duplicate, so that no earlier message can match a later receive. */
     final void renew() {
-        Link old = link();
-        link = old.to(old.ranks.dup());
+        CommDelegate old = delegate();
+        delegate = old.to(old.ranks.dup());
         if (renewed) {
             old.release();
         }
         renewed = true;
     }
 
-    final Link link() {
-        Link bound = link;
+    final CommDelegate delegate() {
+        CommDelegate bound = delegate;
         if (bound == null) {
             throw unusable();
         }
@@ -65,8 +65,8 @@ public class Comm implements Cloneable {
                         : "The communicator is null, or MPI.Init has not been called.");
     }
 
-    final Link derive(Function<Communicator, Communicator> making) {
-        return link().to(MPIException.translating(() -> making.apply(link().ranks)));
+    final CommDelegate derive(Function<Communicator, Communicator> constructor) {
+        return delegate().to(MPIException.translating(() -> constructor.apply(delegate().ranks)));
     }
 
     /** Returns the number of ranks in this rank's group. */
@@ -87,7 +87,7 @@ public class Comm implements Cloneable {
 
     /** Returns this rank's group. */
     public Group Group() {
-        return new Group(link().ranks.group(), link().session.jobRank);
+        return new Group(delegate().ranks.group(), delegate().state.jobRank);
     }
 
     /** Returns {@link MPI#IDENT} for one object, {@link MPI#CONGRUENT} for equal groups, else as the groups compare. */
@@ -113,21 +113,21 @@ public class Comm implements Cloneable {
 
     /** Frees it once its requests have been waited for. A predefined one stays. */
     public void Free() {
-        Link bound = link;
+        CommDelegate bound = delegate;
         if (bound != null && !predefined) {
-            link = null;
+            delegate = null;
             bound.release();
         }
     }
 
     /** Returns whether it has been freed, or is {@link MPI#COMM_NULL}. */
     public boolean Is_null() {
-        return link == null;
+        return delegate == null;
     }
 
     /** Returns whether it is an {@link Intercomm}. */
     public boolean Test_inter() {
-        return link().ranks instanceof Intercommunicator;
+        return delegate().ranks instanceof Intercommunicator;
     }
 
     /** Returns {@link MPI#CART}, {@link MPI#GRAPH} or {@link MPI#UNDEFINED}. */
@@ -137,7 +137,7 @@ public class Comm implements Cloneable {
 
     /** Joins the ranks of a communicator to another group, whose leader is a rank of this one. */
     public Intercomm Create_intercomm(Comm localComm, int localLeader, int remoteLeader, int tag) {
-        Communicator bridge = localComm.Rank() == localLeader ? link().ranks : null;
+        Communicator bridge = localComm.Rank() == localLeader ? delegate().ranks : null;
         return new Intercomm(localComm.derive(
                 ranks -> ranks.intercommunicator(localLeader, bridge, remoteLeader, Envelope.sentTag(tag))));
     }
@@ -224,18 +224,18 @@ public class Comm implements Cloneable {
 
     /** Receives a message of at most so many items. */
     public Status Recv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
-        return MPIException.translating(() -> link().receive(new Slice(buf, offset, count, datatype), source, tag));
+        return MPIException.translating(() -> delegate().receive(new Slice(buf, offset, count, datatype), source, tag));
     }
 
     /** Starts a {@link #Recv}. */
     public Request Irecv(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
         return new Request(MPIException.translating(
-                () -> link().startReceive(new Slice(buf, offset, count, datatype), source, tag)));
+                () -> delegate().startReceive(new Slice(buf, offset, count, datatype), source, tag)));
     }
 
     /** Prepares a {@link #Recv}. */
     public Prequest Recv_init(@Nullable Object buf, int offset, int count, Datatype datatype, int source, int tag) {
-        return new Prequest(() -> link().startReceive(new Slice(buf, offset, count, datatype), source, tag));
+        return new Prequest(() -> delegate().startReceive(new Slice(buf, offset, count, datatype), source, tag));
     }
 
     /** Sends and receives at once, so that ranks which all do so cannot block each other. */
@@ -254,7 +254,7 @@ public class Comm implements Cloneable {
             int recvtag) {
         Slice send = new Slice(sendbuf, sendoffset, sendcount, sendtype);
         Slice receive = new Slice(recvbuf, recvoffset, recvcount, recvtype);
-        return MPIException.translating(() -> link().exchange(send, dest, sendtag, receive, source, recvtag));
+        return MPIException.translating(() -> delegate().exchange(send, dest, sendtag, receive, source, recvtag));
     }
 
     /** As {@link #Sendrecv}, with one buffer. */
@@ -268,17 +268,17 @@ public class Comm implements Cloneable {
             int source,
             int recvtag) {
         Slice both = new Slice(buf, offset, count, datatype);
-        return MPIException.translating(() -> link().exchange(both, dest, sendtag, both, source, recvtag));
+        return MPIException.translating(() -> delegate().exchange(both, dest, sendtag, both, source, recvtag));
     }
 
     /** Waits for a message, and describes it without receiving it. */
     public Status Probe(int source, int tag) {
-        return MPIException.translating(() -> link().probe(source, tag));
+        return MPIException.translating(() -> delegate().probe(source, tag));
     }
 
     /** As {@link #Probe} if a message has come; else returns null. */
     public @Nullable Status Iprobe(int source, int tag) {
-        return MPIException.translating(() -> link().iprobe(source, tag)).orElse(null);
+        return MPIException.translating(() -> delegate().iprobe(source, tag)).orElse(null);
     }
 
     /** Returns a bound on the bytes that so many items of primitives take when packed. */
@@ -316,14 +316,14 @@ public class Comm implements Cloneable {
     }
 
     private void send(Slice buffer, int dest, int tag, SendMode mode) {
-        MPIException.translate(() -> link().send(buffer, dest, tag, mode));
+        MPIException.translate(() -> delegate().send(buffer, dest, tag, mode));
     }
 
     private Request start(Slice buffer, int dest, int tag, SendMode mode) {
-        return new Request(MPIException.translating(() -> link().startSend(buffer, dest, tag, mode)));
+        return new Request(MPIException.translating(() -> delegate().startSend(buffer, dest, tag, mode)));
     }
 
     private Prequest prepare(Slice buffer, int dest, int tag, SendMode mode) {
-        return new Prequest(() -> link().startSend(buffer, dest, tag, mode));
+        return new Prequest(() -> delegate().startSend(buffer, dest, tag, mode));
     }
 }

@@ -10,16 +10,16 @@ public final class Datatype {
     /** MPJ Express's number for what the array holds. */
     public final int baseType;
 
-    final Base base;
+    final ElementType base;
     final dev.tutti.Datatype layout;
     final int size;
 
     /** Whether items are plain runs of elements, back to back from the offset. */
     final boolean dense;
 
-    private final Bounds bounds;
+    private final TypeBounds bounds;
 
-    private Datatype(Base base, dev.tutti.Datatype layout, Bounds bounds) {
+    private Datatype(ElementType base, dev.tutti.Datatype layout, TypeBounds bounds) {
         this.base = base;
         this.bounds = bounds;
         baseType = base.code;
@@ -31,19 +31,19 @@ public final class Datatype {
                         layout, (long) bounds.lower() * base.bytes, (long) bounds.extent() * base.bytes);
     }
 
-    static Datatype of(Base base) {
-        return new Datatype(base, base.primitive, Bounds.of(1));
+    static Datatype of(ElementType base) {
+        return new Datatype(base, base.primitive, TypeBounds.of(1));
     }
 
-    static Datatype pairOf(Base base) {
-        return new Datatype(base, dev.tutti.Datatype.contiguous(2, base.primitive), Bounds.of(2));
+    static Datatype pairOf(ElementType base) {
+        return new Datatype(base, dev.tutti.Datatype.contiguous(2, base.primitive), TypeBounds.of(2));
     }
 
     static Datatype marker(boolean lower, boolean upper) {
         return new Datatype(
-                Base.NONE,
-                dev.tutti.Datatype.contiguous(0, Base.NONE.primitive),
-                new Bounds(0, 0, lower, upper, !lower && !upper));
+                ElementType.NONE,
+                dev.tutti.Datatype.contiguous(0, ElementType.NONE.primitive),
+                new TypeBounds(0, 0, lower, upper, !lower && !upper));
     }
 
     /** Returns so many items, one after another. */
@@ -88,8 +88,8 @@ public final class Datatype {
         if (displacements.length < blocks || types.length < blocks) {
             throw new MPIException("Each of the " + blocks + " blocks needs a displacement and a datatype.");
         }
-        Base base = commonBase(Arrays.copyOf(types, blocks));
-        Bounds bounds = Bounds.EMPTY;
+        ElementType base = commonBase(Arrays.copyOf(types, blocks));
+        TypeBounds bounds = TypeBounds.EMPTY;
         long[] bytes = new long[blocks];
         dev.tutti.Datatype[] layouts = new dev.tutti.Datatype[blocks];
         for (int i = 0; i < blocks; i++) {
@@ -101,16 +101,16 @@ public final class Datatype {
                 base, MPIException.translating(() -> dev.tutti.Datatype.struct(blocklengths, bytes, layouts)), bounds);
     }
 
-    private static Base commonBase(Datatype[] types) {
-        List<Base> bases = Arrays.stream(types)
+    private static ElementType commonBase(Datatype[] types) {
+        List<ElementType> bases = Arrays.stream(types)
                 .map(type -> type.base)
-                .filter(base -> base != Base.NONE)
+                .filter(base -> base != ElementType.NONE)
                 .distinct()
                 .toList();
         if (bases.size() > 1) {
             throw new MPIException("A Struct lies in one array, so it cannot mix " + bases + ".");
         }
-        return bases.isEmpty() ? Base.NONE : bases.getFirst();
+        return bases.isEmpty() ? ElementType.NONE : bases.getFirst();
     }
 
     static int narrow(long elements) {
@@ -162,7 +162,7 @@ public final class Datatype {
     public void finalize() {}
 
     boolean holdsObjects() {
-        return base == Base.OBJECT;
+        return base == ElementType.OBJECT;
     }
 
     /** Returns items in an array of primitives. Where they have no elements, any buffer and offset will do. */

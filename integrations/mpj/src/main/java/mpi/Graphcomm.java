@@ -8,8 +8,8 @@ public final class Graphcomm extends Intracomm {
     private final int[] index;
     private final int[] edges;
 
-    Graphcomm(Link link, int[] index, int[] edges) {
-        super(link);
+    Graphcomm(CommDelegate delegate, int[] index, int[] edges) {
+        super(delegate);
         this.index = index;
         this.edges = edges;
     }

@@ -5,8 +5,8 @@ import dev.tutti.Intercommunicator;
 
 /** A communicator between two groups. Sources and destinations are ranks of the other one. */
 public final class Intercomm extends Comm {
-    Intercomm(Link link) {
-        super(link);
+    Intercomm(CommDelegate delegate) {
+        super(delegate);
     }
 
     @Override
@@ -21,7 +21,7 @@ public final class Intercomm extends Comm {
 
     /** Returns the other group. */
     public Group Remote_group() {
-        return new Group(((Intercommunicator) link().ranks).remoteGroup(), link().session.jobRank);
+        return new Group(((Intercommunicator) delegate().ranks).remoteGroup(), delegate().state.jobRank);
     }
 
     /** Makes one communicator of both groups. The group that says {@code high} comes second. */

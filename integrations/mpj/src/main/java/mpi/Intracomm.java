@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * array may serve as both the send and the receive buffer.
  */
 public class Intracomm extends Comm {
-    Intracomm(@Nullable Link link) {
-        super(link);
+    Intracomm(@Nullable CommDelegate delegate) {
+        super(delegate);
     }
 
     @Override
@@ -25,7 +25,7 @@ public class Intracomm extends Comm {
 
     /** Makes a communicator of the ranks with one colour, ordered by key; null for {@link MPI#UNDEFINED}. */
     public @Nullable Intracomm Split(int colour, int key) {
-        Link part = derive(ranks -> ranks.split(colour, key));
+        CommDelegate part = derive(ranks -> ranks.split(colour, key));
         if (colour == MPI.UNDEFINED) {
             part.release();
             return null;
@@ -42,7 +42,7 @@ public class Intracomm extends Comm {
 
     /** Arranges the first ranks in a grid, in their order; null for those that are left over. */
     public @Nullable Cartcomm Create_cart(int[] dims, boolean[] periods, boolean reorder) {
-        Link first = firstRanks(Cartcomm.nodes(dims, Size()));
+        CommDelegate first = firstRanks(Cartcomm.nodes(dims, Size()));
         if (first == null) {
             return null;
         }
@@ -55,19 +55,19 @@ public class Intracomm extends Comm {
 
     /** Arranges the first ranks in a graph, in their order; null for those that are left over. */
     public @Nullable Graphcomm Create_graph(int[] index, int[] edges, boolean reorder) {
-        Link first = firstRanks(Graphcomm.nodes(index, edges, Size()));
+        CommDelegate first = firstRanks(Graphcomm.nodes(index, edges, Size()));
         return first == null ? null : new Graphcomm(first, index.clone(), edges.clone());
     }
 
-    private @Nullable Link firstRanks(int count) {
+    private @Nullable CommDelegate firstRanks(int count) {
         Intracomm first = Create(Group().Incl(IntStream.range(0, count).toArray()));
-        return first == null ? null : first.link();
+        return first == null ? null : first.delegate();
     }
 
     /** Waits until all ranks have called it. */
     public void Barrier() {
         try {
-            link().ranks.barrier();
+            delegate().ranks.barrier();
         } catch (TuttiException e) {
             throw new MPIException(e);
         }
@@ -148,7 +148,7 @@ public class Intracomm extends Comm {
             int root) {
         Slice receive = new Slice(recvbuf, recvoffset, recvcount, recvtype);
         List<Slice> blocks = Rank() == root
-                ? new Slice(sendbuf, sendoffset, 0, sendtype).apartFrom(receive).blocks(Size(), sendcounts, displs)
+                ? new Slice(sendbuf, sendoffset, 0, sendtype).unaliased(receive).blocks(Size(), sendcounts, displs)
                 : List.of();
         collective(recvtype, on -> on.scatterv(blocks, receive, root));
     }
@@ -215,7 +215,7 @@ public class Intracomm extends Comm {
             int[] rdispls,
             Datatype recvtype) {
         Slice receive = new Slice(recvbuf, recvoffset, 0, recvtype);
-        Slice send = new Slice(sendbuf, sendoffset, 0, sendtype).apartFrom(receive);
+        Slice send = new Slice(sendbuf, sendoffset, 0, sendtype).unaliased(receive);
         collective(
                 sendtype,
                 on -> on.alltoallv(
@@ -260,10 +260,10 @@ public class Intracomm extends Comm {
                             op));
             return;
         }
-        // The call that programs time, so it makes nothing but the views.
+        // Benchmarks time this call, so it allocates only the views.
         try {
             Data result = datatype.view(recvbuf, recvoffset, count);
-            link().ranks
+            delegate().ranks
                     .allreduce(
                             sendbuf == recvbuf ? result : datatype.view(sendbuf, sendoffset, count),
                             result,
@@ -315,8 +315,8 @@ public class Intracomm extends Comm {
                         op));
     }
 
-    private void collective(Datatype type, Consumer<Collectives> call) {
-        Communicator ranks = link().ranks;
+    private void collective(Datatype type, Consumer<SliceCollectives> call) {
+        Communicator ranks = delegate().ranks;
         try {
             call.accept(type.holdsObjects() ? new ObjectCollectives(ranks) : new PrimitiveCollectives(ranks));
         } catch (TuttiException e) {

@@ -74,49 +74,49 @@ public class MPI {
     public static final int NUM_OF_PROCESSORS = Runtime.getRuntime().availableProcessors();
 
     /** An element of a {@code byte[]}. */
-    public static final Datatype BYTE = Datatype.of(Base.BYTE);
+    public static final Datatype BYTE = Datatype.of(ElementType.BYTE);
 
     /** An element of a {@code char[]}. */
-    public static final Datatype CHAR = Datatype.of(Base.CHAR);
+    public static final Datatype CHAR = Datatype.of(ElementType.CHAR);
 
     /** An element of a {@code short[]}. */
-    public static final Datatype SHORT = Datatype.of(Base.SHORT);
+    public static final Datatype SHORT = Datatype.of(ElementType.SHORT);
 
     /** An element of a {@code boolean[]}. */
-    public static final Datatype BOOLEAN = Datatype.of(Base.BOOLEAN);
+    public static final Datatype BOOLEAN = Datatype.of(ElementType.BOOLEAN);
 
     /** An element of an {@code int[]}. */
-    public static final Datatype INT = Datatype.of(Base.INT);
+    public static final Datatype INT = Datatype.of(ElementType.INT);
 
     /** An element of a {@code long[]}. */
-    public static final Datatype LONG = Datatype.of(Base.LONG);
+    public static final Datatype LONG = Datatype.of(ElementType.LONG);
 
     /** An element of a {@code float[]}. */
-    public static final Datatype FLOAT = Datatype.of(Base.FLOAT);
+    public static final Datatype FLOAT = Datatype.of(ElementType.FLOAT);
 
     /** An element of a {@code double[]}. */
-    public static final Datatype DOUBLE = Datatype.of(Base.DOUBLE);
+    public static final Datatype DOUBLE = Datatype.of(ElementType.DOUBLE);
 
     /** An element of an array of serialisable objects, or a row of a matrix. */
-    public static final Datatype OBJECT = Datatype.of(Base.OBJECT);
+    public static final Datatype OBJECT = Datatype.of(ElementType.OBJECT);
 
     /** A packed byte in a {@code byte[]}, or all that an {@link mpjbuf.Buffer} holds. */
-    public static final Datatype PACKED = Datatype.of(Base.PACKED);
+    public static final Datatype PACKED = Datatype.of(ElementType.PACKED);
 
     /** A value and its index, as two shorts. */
-    public static final Datatype SHORT2 = Datatype.pairOf(Base.SHORT);
+    public static final Datatype SHORT2 = Datatype.pairOf(ElementType.SHORT);
 
     /** A value and its index, as two ints. */
-    public static final Datatype INT2 = Datatype.pairOf(Base.INT);
+    public static final Datatype INT2 = Datatype.pairOf(ElementType.INT);
 
     /** A value and its index, as two longs. */
-    public static final Datatype LONG2 = Datatype.pairOf(Base.LONG);
+    public static final Datatype LONG2 = Datatype.pairOf(ElementType.LONG);
 
     /** A value and its index, as two floats. */
-    public static final Datatype FLOAT2 = Datatype.pairOf(Base.FLOAT);
+    public static final Datatype FLOAT2 = Datatype.pairOf(ElementType.FLOAT);
 
     /** A value and its index, as two doubles. */
-    public static final Datatype DOUBLE2 = Datatype.pairOf(Base.DOUBLE);
+    public static final Datatype DOUBLE2 = Datatype.pairOf(ElementType.DOUBLE);
 
     /** In a Struct, marks where an item begins. */
     public static final Datatype LB = Datatype.marker(true, false);
@@ -222,9 +222,9 @@ public class MPI {
 
     private static void join() {
         Job joined = Tutti.join();
-        Session session = new Session(joined.world());
-        COMM_WORLD.predefine(new Link(session, joined.world()));
-        COMM_SELF.predefine(new Link(session, joined.self()));
+        RankState state = new RankState(joined.world());
+        COMM_WORLD.predefine(new CommDelegate(state, joined.world()));
+        COMM_SELF.predefine(new CommDelegate(state, joined.self()));
         job = joined;
         // Not in Finalize: test suites call Init again after it, and many programs never call it.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(joined), "mpj-leave"));
@@ -269,10 +269,10 @@ public class MPI {
 
     /** Waits for the other ranks. A second call does nothing. The process leaves its job when it ends. */
     public static synchronized void Finalize() {
-        Session session = COMM_WORLD.link().session;
+        RankState state = COMM_WORLD.delegate().state;
         if (initialized) {
-            session.detach();
-            session.awaitOthers();
+            state.detach();
+            state.awaitOthers();
             initialized = false;
         }
     }
@@ -286,14 +286,14 @@ public class MPI {
                 joined.abort("it called Abort(" + code + ")");
             }
         } finally {
-            // A shutdown hook might wait for other ranks, and the status 0 would not stop them.
+            // Not exit: a shutdown hook might wait for other ranks. Not status 0: the launcher would not stop them.
             Runtime.getRuntime().halt((byte) code == 0 ? 1 : code);
         }
     }
 
     /** Returns the name of this rank's host. */
     public static String Get_processor_name() {
-        return MPIException.translating(() -> COMM_WORLD.link().ranks.host(COMM_WORLD.Rank()));
+        return MPIException.translating(() -> COMM_WORLD.delegate().ranks.host(COMM_WORLD.Rank()));
     }
 
     /** Returns the seconds since 1970, by a clock that never goes back. */
@@ -308,22 +308,22 @@ public class MPI {
 
     /** Allows buffered sends of up to the buffer's capacity. Their copies go to the heap, not into it. */
     public static void Buffer_attach(ByteBuffer buffer) {
-        COMM_WORLD.link().session.attach(buffer.capacity());
+        COMM_WORLD.delegate().state.attach(buffer.capacity());
     }
 
     /** As {@link #Buffer_attach(ByteBuffer)}. */
     public static void Buffer_attach(byte[] buffer) {
-        COMM_WORLD.link().session.attach(buffer.length);
+        COMM_WORLD.delegate().state.attach(buffer.length);
     }
 
     /** As {@link #Buffer_attach(ByteBuffer)}. */
     public static void Buffer_attach(mpjbuf.Buffer buffer) {
-        COMM_WORLD.link().session.attach(buffer.getCapacity());
+        COMM_WORLD.delegate().state.attach(buffer.getCapacity());
     }
 
     /** Allows no more buffered sends. Those that were made go on. */
     public static void Buffer_detach() {
-        COMM_WORLD.link().session.detach();
+        COMM_WORLD.delegate().state.detach();
     }
 
     /** Keeps a handler for {@link #Errorhandler_get}. Failures are thrown under either. */

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.BinaryOperator;
 
 /** Collectives on arrays of objects, as Tutti's collectives on values. */
-record ObjectCollectives(Communicator ranks) implements Collectives {
+record ObjectCollectives(Communicator ranks) implements SliceCollectives {
     private static final Codec<Object[]> CODEC = Serialization.CODEC;
 
     @Override

@@ -10,7 +10,7 @@ public final class Op {
     /** Tutti's op, if this one is predefined. */
     final dev.tutti.@Nullable Op predefined;
 
-    /** The same, if it takes the items as their datatype gives them. */
+    /** The same op, except for MINLOC and MAXLOC, which need the buffer viewed as pairs. */
     final dev.tutti.@Nullable Op elementwise;
 
     private final @Nullable User_function function;
@@ -40,13 +40,13 @@ public final class Op {
     public void finalize() {}
 
     /** Returns how Tutti reduces so many items of primitives. */
-    Reduction on(int count, Datatype type) {
+    BoundOp on(int count, Datatype type) {
         if (elementwise != null) {
-            return new Reduction(elementwise, count, type.layout);
+            return new BoundOp(elementwise, count, type.layout);
         }
         return predefined != null
-                ? Reduction.ofPairs(predefined, count, type)
-                : Reduction.of(function(), commute, count, type);
+                ? BoundOp.ofPairs(predefined, count, type)
+                : BoundOp.of(function(), commute, count, type);
     }
 
     /** Returns it as a function on the objects of buffers like this one. */

@@ -5,10 +5,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A send or receive that can be started many times, on whatever its buffer then holds. */
 public final class Prequest extends Request {
-    private @Nullable Supplier<Transfer> starter;
+    private @Nullable Supplier<PendingTransfer> starter;
     private boolean started;
 
-    Prequest(Supplier<Transfer> starter) {
+    Prequest(Supplier<PendingTransfer> starter) {
         super(null);
         this.starter = starter;
     }

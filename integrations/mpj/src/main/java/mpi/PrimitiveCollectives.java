@@ -8,13 +8,13 @@ import java.lang.reflect.Array;
 import java.util.List;
 
 /** Collectives on arrays of primitives. */
-record PrimitiveCollectives(Communicator ranks) implements Collectives {
+record PrimitiveCollectives(Communicator ranks) implements SliceCollectives {
     @Override
     public void bcast(Slice buffer, int root) {
-        Base base = buffer.type().base;
-        if (base == Base.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
+        ElementType base = buffer.type().base;
+        if (base == ElementType.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
             packed.setDynamicBuffer(ranks.bcast(Codec.array(byte[].class), packed.getDynamicBuffer(), root));
-        } else if (base == Base.CHAR || base == Base.BYTE || base == Base.PACKED) {
+        } else if (base == ElementType.CHAR || base == ElementType.BYTE || base == ElementType.PACKED) {
             // Programs broadcast text whose length only the root knows, into buffers that are long enough.
             long elements = ranks.bcast((long) buffer.elements(), root);
             ranks.bcast(shortened(buffer, elements), root);
@@ -27,7 +27,7 @@ record PrimitiveCollectives(Communicator ranks) implements Collectives {
     public void gather(Slice send, Slice receive, int root) {
         if (ranks.rank() == root) {
             ranks.gather(
-                    send.dataApartFrom(receive), receive.times(ranks.size()).data(), root);
+                    send.unaliasedData(receive), receive.times(ranks.size()).data(), root);
         } else {
             ranks.gather(send.data(), null, root);
         }
@@ -38,14 +38,14 @@ record PrimitiveCollectives(Communicator ranks) implements Collectives {
         if (receive.isEmpty()) {
             ranks.gatherv(send.data(), root);
         } else {
-            ranks.gatherv(send.dataApartFrom(receive.getFirst()), blocks(receive), root);
+            ranks.gatherv(send.unaliasedData(receive.getFirst()), blocks(receive), root);
         }
     }
 
     @Override
     public void scatter(Slice send, Slice receive, int root) {
         ranks.scatter(
-                ranks.rank() == root ? send.times(ranks.size()).dataApartFrom(receive) : null, receive.data(), root);
+                ranks.rank() == root ? send.times(ranks.size()).unaliasedData(receive) : null, receive.data(), root);
     }
 
     /** Programs give the count of the longest block on every rank, so each is told its own. */
@@ -59,18 +59,18 @@ record PrimitiveCollectives(Communicator ranks) implements Collectives {
 
     @Override
     public void allgather(Slice send, Slice receive) {
-        ranks.allgather(send.dataApartFrom(receive), receive.times(ranks.size()).data());
+        ranks.allgather(send.unaliasedData(receive), receive.times(ranks.size()).data());
     }
 
     @Override
     public void allgatherv(Slice send, List<Slice> receive) {
-        ranks.allgatherv(send.dataApartFrom(receive.getFirst()), blocks(receive));
+        ranks.allgatherv(send.unaliasedData(receive.getFirst()), blocks(receive));
     }
 
     @Override
     public void alltoall(Slice send, Slice receive) {
         ranks.alltoall(
-                send.times(ranks.size()).dataApartFrom(receive),
+                send.times(ranks.size()).unaliasedData(receive),
                 receive.times(ranks.size()).data());
     }
 
@@ -81,13 +81,13 @@ record PrimitiveCollectives(Communicator ranks) implements Collectives {
 
     @Override
     public void reduce(Slice send, Slice receive, Op op, int root) {
-        Reduction how = op.on(send.count(), send.type());
+        BoundOp bound = op.on(send.count(), send.type());
         if (ranks.rank() == root) {
-            Data result = how.view(receive);
-            ranks.reduce(operand(how, send, receive, result), result, how.op(), root);
+            Data result = bound.view(receive);
+            ranks.reduce(operand(bound, send, receive, result), result, bound.op(), root);
             return;
         }
-        ranks.reduce(how.view(send), null, how.op(), root);
+        ranks.reduce(bound.view(send), null, bound.op(), root);
         // MPJ Express leaves a partial result on every rank, and programs go on to print it or divide by it.
         if (isLikeBufferOf(send, receive)) {
             send.data().copyTo(receive.data());
@@ -96,33 +96,33 @@ record PrimitiveCollectives(Communicator ranks) implements Collectives {
 
     @Override
     public void allreduce(Slice send, Slice receive, Op op) {
-        Reduction how = op.on(send.count(), send.type());
-        Data result = how.view(receive);
-        ranks.allreduce(operand(how, send, receive, result), result, how.op());
+        BoundOp bound = op.on(send.count(), send.type());
+        Data result = bound.view(receive);
+        ranks.allreduce(operand(bound, send, receive, result), result, bound.op());
     }
 
     @Override
     public void scan(Slice send, Slice receive, Op op) {
-        Reduction how = op.on(send.count(), send.type());
-        Data result = how.view(receive);
-        ranks.scan(operand(how, send, receive, result), result, how.op());
+        BoundOp bound = op.on(send.count(), send.type());
+        Data result = bound.view(receive);
+        ranks.scan(operand(bound, send, receive, result), result, bound.op());
     }
 
     @Override
     public void reduceScatter(Slice send, Slice receive, int[] counts, int first, Op op) {
         if (op.elementwise != null) {
-            ranks.reduceScatter(send.apartFrom(receive).data(), receive.data(), counts, op.elementwise);
+            ranks.reduceScatter(send.unaliased(receive).data(), receive.data(), counts, op.elementwise);
             return;
         }
         // A program's function sees the whole vector.
-        Slice whole = send.apartFrom(send);
+        Slice whole = send.unaliased(send);
         allreduce(whole, whole, op);
         whole.block(first, receive.count()).data().copyTo(receive.data());
     }
 
-    /** The very same view as the result is Tutti's in-place form. */
-    private static Data operand(Reduction how, Slice send, Slice receive, Data result) {
-        return send.equals(receive) ? result : how.view(send.apartFrom(receive));
+    /** Returns the result's own view if both buffers are equal, which asks Tutti for the in-place form. */
+    private static Data operand(BoundOp bound, Slice send, Slice receive, Data result) {
+        return send.equals(receive) ? result : bound.view(send.unaliased(receive));
     }
 
     private static boolean isLikeBufferOf(Slice send, Slice receive) {

@@ -9,15 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** A send or receive that is under way. Once a wait or test has seen it end, it is null. */
 public class Request {
     @Nullable
-    Transfer transfer;
+    PendingTransfer transfer;
 
-    Request(@Nullable Transfer transfer) {
+    Request(@Nullable PendingTransfer transfer) {
         this.transfer = transfer;
     }
 
     /** Waits for it to end. A null request gives an empty status at once. */
     public Status Wait() {
-        Transfer active = transfer;
+        PendingTransfer active = transfer;
         if (active == null) {
             return new Status();
         }
@@ -38,7 +38,7 @@ public class Request {
 
     /** Withdraws it if nothing has matched it yet. It must still be waited for. */
     public void Cancel() {
-        Transfer active = transfer;
+        PendingTransfer active = transfer;
         if (active != null) {
             var _ = MPIException.translating(active.request()::cancel);
         }
@@ -51,7 +51,7 @@ public class Request {
 
     /** Makes it null, and lets its call go on. */
     public void Free() {
-        Transfer active = transfer;
+        PendingTransfer active = transfer;
         transfer = null;
         if (active != null) {
             var _ = active.request().future().whenComplete((_, _) -> active.finish());
@@ -107,7 +107,7 @@ public class Request {
     }
 
     private boolean hasEnded() {
-        Transfer active = transfer;
+        PendingTransfer active = transfer;
         return active == null || active.hasEnded();
     }
 

@@ -22,7 +22,7 @@ final class Serialization implements Codec<Object[]> {
     /** A collection announces a table that may be longer than its bytes. */
     private static final long SLOTS_PER_BYTE = 8;
 
-    private static final long SLOTS_ANYWAY = 1 << 20;
+    private static final long MIN_SLOTS = 1 << 20;
 
     private Serialization() {}
 
@@ -41,7 +41,7 @@ final class Serialization implements Codec<Object[]> {
 
     @Override
     public Object[] decode(byte[] bytes) {
-        Filter filter = new Filter(Math.max(SLOTS_ANYWAY, SLOTS_PER_BYTE * bytes.length));
+        Filter filter = new Filter(Math.max(MIN_SLOTS, SLOTS_PER_BYTE * bytes.length));
         try (ObjectInputStream in = new ProgramStream(bytes)) {
             if (in.getObjectInputFilter() == null) {
                 in.setObjectInputFilter(filter);

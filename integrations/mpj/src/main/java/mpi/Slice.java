@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** A buffer as every call gives it. Only what is used is checked, since a rank need not give what only the root uses. */
+/** The four arguments that describe a buffer. They are checked on use, as a rank may pass anything for the root's. */
 record Slice(@Nullable Object array, int offset, int count, Datatype type) {
     /** Returns the number of array elements in it. */
     int elements() {
@@ -19,14 +19,14 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
     }
 
     Data data() {
-        if (array instanceof mpjbuf.Buffer packed && type.base == Base.PACKED) {
+        if (array instanceof mpjbuf.Buffer packed && type.base == ElementType.PACKED) {
             return Data.of(packed.getDynamicBuffer());
         }
         return type.view(array, offset, count);
     }
 
     /** Returns its data, copied if the call receives into the same array. */
-    Data dataApartFrom(Slice received) {
+    Data unaliasedData(Slice received) {
         return (array == received.array ? snapshot() : this).data();
     }
 
@@ -42,7 +42,7 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
     }
 
     /** Returns it on a copy of its array, if the call receives into the same one. */
-    Slice apartFrom(Slice received) {
+    Slice unaliased(Slice received) {
         if (array == null || array != received.array || !array.getClass().isArray()) {
             return this;
         }
@@ -52,7 +52,7 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
         return new Slice(copy, offset, count, type);
     }
 
-    /** Returns it cut off at the end of its array: programs give the count of a receive as a loose limit. */
+    /** Returns it cut off at the end of its array: programs often give a receive a count that is too large. */
     Slice clipped() {
         if (!type.dense || type.size == 0 || array == null || !array.getClass().isArray()) {
             return this;
@@ -158,6 +158,6 @@ record Slice(@Nullable Object array, int offset, int count, Datatype type) {
         if (array instanceof Object[] references) {
             return references;
         }
-        throw Base.OBJECT.misfit(array);
+        throw ElementType.OBJECT.wrongArray(array);
     }
 }

@@ -66,14 +66,14 @@ public final class Status {
         return this;
     }
 
-    Status holding(Base base) {
+    Status holding(ElementType base) {
         numEls = elementsOf(base);
         count = numEls;
         return this;
     }
 
-    private int elementsOf(Base base) {
-        return base == Base.OBJECT ? ObjectMail.objectsIn(bytes) : whole(bytes, base.bytes);
+    private int elementsOf(ElementType base) {
+        return base == ElementType.OBJECT ? ObjectMessages.objectsIn(bytes) : whole(bytes, base.bytes);
     }
 
     private static int whole(long amount, int unit) {

@@ -14,9 +14,9 @@ final class Ranks {
 
     static void run(int ranks, Program program) {
         Tutti.builder().set("job_timeout", "100s").execute(ranks, world -> {
-            Session session = new Session(world);
-            program.run(new Intracomm(new Link(session, world)), world.rank());
-            session.awaitOthers();
+            RankState state = new RankState(world);
+            program.run(new Intracomm(new CommDelegate(state, world)), world.rank());
+            state.awaitOthers();
         });
     }
 

@@ -26,7 +26,7 @@ public final class CodecSignature {
     public static final String MAP = "e";
     public static final String OWN = "f";
 
-    /** By symbol, from 1. */
+    /** The codecs' names by symbol, from symbol 1. */
     private static final List<String> NAMES = List.of(
             "STRING",
             "INT",
@@ -134,7 +134,7 @@ public final class CodecSignature {
         return fit(sent, own) ? null : difference(sent, own);
     }
 
-    /** Words two codecs that do not fit, to follow the name of a value. */
+    /** Describes two codecs that differ, as the rest of a sentence that begins with the value's name. */
     public static String difference(int sent, int receiving) {
         return " was sent with " + name(sent) + ", but is received with " + name(receiving)
                 + ". Use the same codec on both ranks.";

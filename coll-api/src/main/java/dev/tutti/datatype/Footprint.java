@@ -7,7 +7,7 @@ import java.util.List;
 
 /**
  * The bytes that a {@link TypeLayout} touches, without their packed order. Addresses count from the lowest byte. It is never
- * empty, and is as large as the description, whatever the counts.
+ * empty, and its size in memory depends on the constructors, not on their counts.
  */
 public sealed interface Footprint {
     /** Returns the bytes from the lowest to the highest, inclusive. */

@@ -16,17 +16,17 @@ import java.util.TreeSet;
  * Tells exactly whether pieces of one memory touch a byte twice, by cutting them into groups that cannot meet:
  *
  * <ol>
- *   <li>by their ranges of addresses, which parts rows and blocks;
- *   <li>by those ranges modulo a stride, which parts columns, tiles and the faces of a box;
+ *   <li>by their ranges of addresses, which separates rows and blocks;
+ *   <li>by those ranges modulo a stride, which separates columns, tiles and the faces of a box;
  *   <li>failing both, again after taking their unions apart.
  * </ol>
  *
- * Each cut is a sort, and looks at no count. A group that no cut parts goes to the {@link BlockSweep}, whose time does
- * grow with the counts: nested strides can pose any subset-sum problem, so no exact method is quick for all.
+ * Each cut is a sort, and looks at no count. A group that no cut splits goes to the {@link BlockSweep}, whose time
+ * does grow with the counts: nested strides can pose any subset-sum problem, so no exact method is quick for all.
  */
 public final class OverlapSearch {
     /** How many strides are tried on a group. An array has one for each dimension. */
-    private static final int MOST_MODULI = 16;
+    private static final int MAX_MODULI = 16;
 
     /** Taking unions apart multiplies the pieces. Beyond this many for each that was described, the sweep takes over. */
     private static final int GROWTH = 8;
@@ -73,7 +73,7 @@ public final class OverlapSearch {
         }
         if (inner instanceof Strided strided) {
             List<Piece> alone = List.of(new Piece(0, strided));
-            return strided.stride() == 0 || (!partsCopies(strided) && !takeApart(alone) && BlockSweep.overlaps(alone));
+            return strided.stride() == 0 || (!separateCopies(strided) && !expandUnions(alone) && BlockSweep.overlaps(alone));
         }
         if (inner instanceof Union union && !union.disjoint && opened.add(union)) {
             groups.push(union.pieces);
@@ -82,7 +82,7 @@ public final class OverlapSearch {
     }
 
     /** Queues the item alone if, modulo one of its strides, no two copies meet. */
-    private boolean partsCopies(Strided copies) {
+    private boolean separateCopies(Strided copies) {
         Footprint item = copies.item();
         for (long modulus : moduli(List.of(new Piece(0, item)))) {
             // The copies take modulus / gap different remainders, gap apart, before the first one comes again.
@@ -108,7 +108,7 @@ public final class OverlapSearch {
                 return false;
             }
         }
-        return !takeApart(group) && BlockSweep.overlaps(group);
+        return !expandUnions(group) && BlockSweep.overlaps(group);
     }
 
     private boolean cutModulo(List<Piece> group, long modulus) {
@@ -130,22 +130,22 @@ public final class OverlapSearch {
     private boolean cut(List<Range> ranges, long wrapped) {
         Collections.sort(ranges);
         List<Piece> around = new ArrayList<>();
-        List<List<Piece>> parted = new ArrayList<>();
+        List<List<Piece>> separated = new ArrayList<>();
         List<Piece> current = around;
         long end = wrapped;
         for (Range range : ranges) {
             if (range.from >= end) {
                 current = new ArrayList<>(1);
-                parted.add(current);
+                separated.add(current);
             }
             current.add(range.piece);
             end = Math.max(end, range.to);
         }
-        if (parted.size() < 2) {
+        if (separated.size() < 2) {
             return false;
         }
-        parted.getLast().addAll(around);
-        groups.addAll(parted);
+        separated.getLast().addAll(around);
+        groups.addAll(separated);
         return true;
     }
 
@@ -166,7 +166,7 @@ public final class OverlapSearch {
         long common = 0;
         for (long stride : strides.descendingSet()) {
             common = Footprint.gcd(common, stride);
-            if (moduli.size() < MOST_MODULI) {
+            if (moduli.size() < MAX_MODULI) {
                 moduli.add(stride);
             }
         }
@@ -177,7 +177,7 @@ public final class OverlapSearch {
     }
 
     /** Queues the group with each union replaced by its pieces, unless it has none or would grow too large. */
-    private boolean takeApart(List<Piece> group) {
+    private boolean expandUnions(List<Piece> group) {
         long more = 0;
         for (Piece piece : group) {
             if (innermost(piece.footprint()) instanceof Union union) {

@@ -4,7 +4,7 @@ import dev.tutti.memory.MemoryKind;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Where the packed bytes of one element lie, as a tree whose size follows the description and not the counts. Finding
+ * Where the packed bytes of one element lie, as a tree whose size depends on the constructors, not on the counts. Finding
  * a packed offset takes a division or a binary search at each level. Addresses count from the element's first packed
  * byte.
  */

@@ -1,2 +1,2 @@
-/** What a {@link dev.tutti.Datatype} is made of: its basic types, its bounds, and the layout of its bytes. */
+/** The inside of a {@link dev.tutti.Datatype}: its type map, the layout of its bytes, and its signatures. */
 package dev.tutti.datatype;

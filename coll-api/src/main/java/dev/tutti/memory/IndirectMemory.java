@@ -6,7 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
 
-/** The bytes of a segment that no loop may use as it lies: its primitives are swapped, or its array is hidden. */
+/** A segment that the loops cannot access directly: its byte order is foreign, or its array is read-only and hidden. */
 public final class IndirectMemory extends MemoryKind {
     public static final MemoryKind INSTANCE = new IndirectMemory();
 

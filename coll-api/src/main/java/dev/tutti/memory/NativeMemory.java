@@ -14,7 +14,7 @@ public final class NativeMemory extends MemoryKind {
     /** Up to this many bytes in a block, loops over its words beat a bulk copy of each block. */
     private static final int SHORT = 32;
     /** Never started, and so the owner of no arena. */
-    private static final Thread STRANGER = new Thread(null, null, "tutti-never-started", 0, false);
+    private static final Thread OTHER_THREAD = new Thread(null, null, "tutti-never-started", 0, false);
 
     private NativeMemory() {}
 
@@ -75,7 +75,7 @@ public final class NativeMemory extends MemoryKind {
     @Override
     @NotInlined
     public boolean isConfined(Object base) {
-        return !OffHeap.cast(base).isAccessibleBy(STRANGER);
+        return !OffHeap.cast(base).isAccessibleBy(OTHER_THREAD);
     }
 
     @Override

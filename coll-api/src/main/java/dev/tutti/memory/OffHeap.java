@@ -15,7 +15,7 @@ public final class OffHeap {
 
     private OffHeap() {}
 
-    /** Returns whether {@link #cast} takes this object. */
+    /** Returns whether the object is a native or mapped segment. */
     public static boolean is(Object memory) {
         return CLASS.isInstance(memory);
     }

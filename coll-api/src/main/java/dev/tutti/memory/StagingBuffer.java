@@ -21,7 +21,7 @@ public final class StagingBuffer implements AutoCloseable {
 
     private StagingBuffer() {}
 
-    /** Returns a stage that is the caller's until it closes it. */
+    /** Returns a buffer that is the caller's until it closes it. */
     public static StagingBuffer take() {
         StagingBuffer stage = FIRST.get();
         if (stage == null) {

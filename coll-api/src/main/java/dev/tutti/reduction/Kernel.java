@@ -6,12 +6,12 @@ import java.lang.foreign.MemorySegment;
 
 /** One operator on packed values of one basic type. The target may be the very same range as an operand. */
 public interface Kernel {
-    /** Returns whether {@link #combine} can use this memory as it lies. Off-heap segments always qualify. */
-    default boolean reaches(Object base, long address) {
+    /** Returns whether {@link #combine} can access this memory directly. Off-heap segments always qualify. */
+    default boolean canAccess(Object base, long address) {
         return OffHeap.is(base);
     }
 
-    /** Sets target to left op right, where left is off the heap and the kernel {@link #reaches} the other two. */
+    /** Sets target to left op right, where left is off the heap and the kernel {@link #canAccess can access} the other two. */
     void combine(MemorySegment left, long offset, Object right, long address, Object target, long at, long length);
 
     /** Does the same with two arrays and returns true, or returns false if they are not of its type. */

@@ -30,8 +30,8 @@ public final class TuttiSpark {
      */
     public static <T, R> JavaRDD<R> mapPartitions(JavaRDD<T> rdd, PartitionFunction<T, R> function) {
         ClassTag<R> anyObject = ClassTag.apply(Object.class);
-        return Reshuffle.inPlace(
-                JavaRDD.fromRDD(rdd.rdd().barrier().mapPartitions(new Rank<>(function), false, anyObject), anyObject));
+        return IdentityShuffle.inPlace(
+                JavaRDD.fromRDD(rdd.rdd().barrier().mapPartitions(new RankTask<>(function), false, anyObject), anyObject));
     }
 
     /** As {@link #join(Tutti.Builder)}, with the default builder. */
@@ -48,14 +48,14 @@ public final class TuttiSpark {
             throw new TuttiException("This is not a task of a barrier stage. Use TuttiSpark.mapPartitions, or call this"
                     + " within rdd.barrier().mapPartitions.");
         }
-        KillWatch watch = new KillWatch(task);
-        task.addTaskCompletionListener((TaskCompletionListener) _ -> watch.stop());
+        TaskInterrupter interrupter = new TaskInterrupter(task);
+        task.addTaskCompletionListener((TaskCompletionListener) _ -> interrupter.stop());
         Job job = builder.rendezvous(StageRendezvous.of(task)).join();
         task.addTaskCompletionListener((TaskCompletionListener) _ -> job.close());
         return job;
     }
 
-    private record Rank<T, R>(PartitionFunction<T, R> function)
+    private record RankTask<T, R>(PartitionFunction<T, R> function)
             implements scala.Function1<scala.collection.Iterator<T>, scala.collection.Iterator<R>>, Serializable {
         @Override
         public scala.collection.Iterator<R> apply(scala.collection.Iterator<T> rows) {

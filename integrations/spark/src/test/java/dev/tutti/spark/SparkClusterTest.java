@@ -1,7 +1,6 @@
 package dev.tutti.spark;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Data;
 import dev.tutti.Op;
@@ -20,11 +19,13 @@ import org.apache.spark.api.java.JavaRDD;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A standalone cluster on loopback: a master, three workers, and an executor process on each. */
+@Tag("slow")
 @Timeout(400)
 class SparkClusterTest {
     private static JavaSparkContext spark;
@@ -137,10 +138,5 @@ class SparkClusterTest {
         System.out.println(times);
         assertThat(List.of(times.allreduceMillis(), times.treeAggregateMillis()))
                 .allMatch(millis -> millis > 0);
-    }
-
-    @Test
-    void outsideABarrierStageJoiningSaysWhatToDo() {
-        assertThatThrownBy(TuttiSpark::join).hasMessageContaining("TuttiSpark.mapPartitions");
     }
 }

@@ -6,11 +6,11 @@ package mpi;
  *
  * @param empty whether there is neither data nor a marker
  */
-record Bounds(int lower, int upper, boolean lowerMarked, boolean upperMarked, boolean empty) {
-    static final Bounds EMPTY = new Bounds(0, 0, false, false, true);
+record TypeBounds(int lower, int upper, boolean lowerMarked, boolean upperMarked, boolean empty) {
+    static final TypeBounds EMPTY = new TypeBounds(0, 0, false, false, true);
 
-    static Bounds of(int elements) {
-        return new Bounds(0, elements, false, false, false);
+    static TypeBounds of(int elements) {
+        return new TypeBounds(0, elements, false, false, false);
     }
 
     int extent() {
@@ -18,12 +18,12 @@ record Bounds(int lower, int upper, boolean lowerMarked, boolean upperMarked, bo
     }
 
     /** Returns the bounds of so many copies, a stride apart. */
-    Bounds repeated(int count, long first, long stride) {
+    TypeBounds repeated(int count, long first, long stride) {
         if (count == 0 || empty) {
             return EMPTY;
         }
         long last = first + (count - 1) * stride;
-        return new Bounds(
+        return new TypeBounds(
                 Datatype.narrow(lower + Math.min(first, last)),
                 Datatype.narrow(upper + Math.max(first, last)),
                 lowerMarked,
@@ -31,11 +31,11 @@ record Bounds(int lower, int upper, boolean lowerMarked, boolean upperMarked, bo
                 false);
     }
 
-    Bounds with(Bounds other) {
+    TypeBounds with(TypeBounds other) {
         if (empty || other.empty) {
             return empty ? other : this;
         }
-        return new Bounds(
+        return new TypeBounds(
                 lowerMarked == other.lowerMarked ? Math.min(lower, other.lower) : lowerMarked ? lower : other.lower,
                 upperMarked == other.upperMarked ? Math.max(upper, other.upper) : upperMarked ? upper : other.upper,
                 lowerMarked || other.lowerMarked,

@@ -6,19 +6,19 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 
 /** What all communicators of one rank share. */
-final class Session {
+final class RankState {
     private static final int DETACHED = -1;
 
-    final ObjectMail mail;
+    final ObjectMessages objectMessages;
     final int jobRank;
 
     private final Communicator own;
     private volatile int attached = DETACHED;
 
     /** Collective over the world. */
-    Session(Communicator world) {
+    RankState(Communicator world) {
         own = world.dup();
-        mail = new ObjectMail(own);
+        objectMessages = new ObjectMessages(own);
         jobRank = world.rank();
     }
 

@@ -8,32 +8,32 @@ import dev.tutti.SendMode;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
-/** One of Tutti's communicators, and messages over it in this API's terms. It throws Tutti's exceptions. */
-final class Link {
-    final Session session;
+/** The Tutti communicator behind a {@link Comm}, and its messages in this API's terms. It throws Tutti's exceptions. */
+final class CommDelegate {
+    final RankState state;
     final Communicator ranks;
 
-    /** The program's handle, and each transfer. */
-    private final AtomicInteger users = new AtomicInteger(1);
+    /** The reference count: one for the program's handle, and one for each pending transfer. */
+    private final AtomicInteger references = new AtomicInteger(1);
 
     private final int[] peers;
 
-    Link(Session session, Communicator ranks) {
-        this.session = session;
+    CommDelegate(RankState state, Communicator ranks) {
+        this.state = state;
         this.ranks = ranks;
         peers = (ranks instanceof Intercommunicator two ? two.remoteGroup() : ranks.group()).jobRanks();
     }
 
-    Link to(Communicator other) {
-        return new Link(session, other);
+    CommDelegate to(Communicator other) {
+        return new CommDelegate(state, other);
     }
 
     void retain() {
-        users.incrementAndGet();
+        references.incrementAndGet();
     }
 
     void release() {
-        if (users.decrementAndGet() == 0) {
+        if (references.decrementAndGet() == 0) {
             ranks.close();
         }
     }
@@ -43,47 +43,47 @@ final class Link {
         ranks.send(outgoing(buffer, destination, mode), Envelope.destination(destination), sentTag, mode);
     }
 
-    Transfer startSend(Slice buffer, int destination, int tag, SendMode mode) {
+    PendingTransfer startSend(Slice buffer, int destination, int tag, SendMode mode) {
         int sentTag = Envelope.sentTag(tag);
         // MPJ Express copies before it returns, and programs go on to fill the buffer with the next message.
         boolean copied = mode == SendMode.BUFFERED
                 || destination == MPI.PROC_NULL
                 || buffer.type().holdsObjects();
         Data data = outgoing(copied ? buffer : buffer.snapshot(), destination, mode);
-        return new Transfer(this, ranks.isend(data, Envelope.destination(destination), sentTag, mode), null);
+        return new PendingTransfer(this, ranks.isend(data, Envelope.destination(destination), sentTag, mode), null);
     }
 
     Status receive(Slice buffer, int source, int tag) {
         if (source == MPI.PROC_NULL) {
             return new Status(dev.tutti.Status.EMPTY).measure(buffer.type());
         }
-        if (buffer.type().base == Base.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
+        if (buffer.type().base == ElementType.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
             // Packed objects are longer than Pack_size can foresee.
             Message message = ranks.mprobe(Envelope.source(source), Envelope.wantedTag(tag));
-            Receipt receipt = new Receipt.OfPacked(
+            ReceiveBuffer target = new ReceiveBuffer.OfPacked(
                     packed, Datatype.narrow(message.status().bytes()));
-            return receipt.finish(message.recv(receipt.room()));
+            return target.finish(message.recv(target.data()));
         }
-        Receipt receipt = Receipt.of(buffer, session.mail);
-        return receipt.finish(ranks.recv(receipt.room(), Envelope.source(source), Envelope.wantedTag(tag)));
+        ReceiveBuffer target = ReceiveBuffer.of(buffer, state.objectMessages);
+        return target.finish(ranks.recv(target.data(), Envelope.source(source), Envelope.wantedTag(tag)));
     }
 
-    Transfer startReceive(Slice buffer, int source, int tag) {
-        Receipt receipt = incoming(buffer, source);
-        dev.tutti.Request request = ranks.irecv(receipt.room(), Envelope.source(source), Envelope.wantedTag(tag));
-        return new Transfer(this, request, receipt);
+    PendingTransfer startReceive(Slice buffer, int source, int tag) {
+        ReceiveBuffer target = incoming(buffer, source);
+        dev.tutti.Request request = ranks.irecv(target.data(), Envelope.source(source), Envelope.wantedTag(tag));
+        return new PendingTransfer(this, request, target);
     }
 
     Status exchange(Slice send, int destination, int sendTag, Slice receive, int source, int receiveTag) {
-        Receipt receipt = incoming(receive, source);
+        ReceiveBuffer target = incoming(receive, source);
         Data data = send.type().holdsObjects() || destination == MPI.PROC_NULL
                 ? outgoing(send, destination, SendMode.STANDARD)
-                : send.dataApartFrom(receive);
-        return receipt.finish(ranks.sendrecv(
+                : send.unaliasedData(receive);
+        return target.finish(ranks.sendrecv(
                 data,
                 Envelope.destination(destination),
                 Envelope.sentTag(sendTag),
-                receipt.room(),
+                target.data(),
                 Envelope.source(source),
                 Envelope.wantedTag(receiveTag)));
     }
@@ -97,14 +97,14 @@ final class Link {
     }
 
     private Status describe(dev.tutti.Status probed) {
-        return new Status(probed).holding(Base.of(ranks.primitivesOf(probed)));
+        return new Status(probed).holding(ElementType.of(ranks.primitivesOf(probed)));
     }
 
     /** At the edge of a grid, the buffer for the missing neighbour often lies outside its array. */
-    private Receipt incoming(Slice buffer, int source) {
+    private ReceiveBuffer incoming(Slice buffer, int source) {
         return source == MPI.PROC_NULL
-                ? new Receipt.OfPrimitives(Data.empty(), buffer.first(0))
-                : Receipt.of(buffer, session.mail);
+                ? new ReceiveBuffer.OfPrimitives(Data.empty(), buffer.first(0))
+                : ReceiveBuffer.of(buffer, state.objectMessages);
     }
 
     private Data outgoing(Slice buffer, int destination, SendMode mode) {
@@ -115,8 +115,8 @@ final class Link {
             throw new MPIException("The destination " + destination + " is not from 0 to " + (peers.length - 1) + ".");
         }
         if (mode == SendMode.BUFFERED) {
-            session.checkRoomToBuffer((long) buffer.count() * buffer.type().getByteSize());
+            state.checkRoomToBuffer((long) buffer.count() * buffer.type().getByteSize());
         }
-        return buffer.type().holdsObjects() ? session.mail.post(buffer.objects(), peers[destination]) : buffer.data();
+        return buffer.type().holdsObjects() ? state.objectMessages.send(buffer.objects(), peers[destination]) : buffer.data();
     }
 }

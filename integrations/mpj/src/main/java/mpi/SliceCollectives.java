@@ -3,7 +3,7 @@ package mpi;
 import java.util.List;
 
 /** The collectives, for one kind of buffer. They throw Tutti's exceptions. Blocks are empty where they are not used. */
-sealed interface Collectives permits PrimitiveCollectives, ObjectCollectives {
+sealed interface SliceCollectives permits PrimitiveCollectives, ObjectCollectives {
     void bcast(Slice buffer, int root);
 
     void gather(Slice send, Slice receive, int root);

@@ -6,8 +6,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What the array behind a datatype holds. */
-enum Base {
-    /** That of the markers LB and UB, which go with any other. */
+enum ElementType {
+    /** For the markers LB and UB, which can be combined with any element type. */
     NONE(-1, dev.tutti.Datatype.BYTE, byte.class),
     BYTE(1, dev.tutti.Datatype.BYTE, byte.class),
     CHAR(2, dev.tutti.Datatype.CHAR, char.class),
@@ -29,7 +29,7 @@ enum Base {
     final int bytes;
     private final Class<?> component;
 
-    Base(int code, dev.tutti.Datatype primitive, Class<?> component) {
+    ElementType(int code, dev.tutti.Datatype primitive, Class<?> component) {
         this.code = code;
         this.primitive = primitive;
         this.component = component;
@@ -37,8 +37,8 @@ enum Base {
     }
 
     /** Returns what a message with Tutti's set of primitives holds. */
-    static Base of(int primitives) {
-        if (primitives == ObjectMail.UNIT.primitives()) {
+    static ElementType of(int primitives) {
+        if (primitives == ObjectMessages.UNIT.primitives()) {
             return OBJECT;
         }
         return Arrays.stream(values())
@@ -75,10 +75,10 @@ enum Base {
         } else if (this == BOOLEAN && array instanceof boolean[] booleans) {
             return Data.of(booleans, offset, length);
         }
-        throw misfit(array);
+        throw wrongArray(array);
     }
 
-    MPIException misfit(@Nullable Object array) {
+    MPIException wrongArray(@Nullable Object array) {
         String found = array == null ? "null" : "of class " + array.getClass().getSimpleName();
         String fix = this != OBJECT && array instanceof Object[] ? " Objects and rows go as MPI.OBJECT." : "";
         return new MPIException(

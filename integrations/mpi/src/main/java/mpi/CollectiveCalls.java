@@ -1,7 +1,6 @@
 package mpi;
 
-import static mpi.Buffers.blocks;
-import static mpi.Buffers.view;
+import static mpi.BufferViews.blocks;
 
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
@@ -11,8 +10,11 @@ import dev.tutti.Intercommunicator;
 import dev.tutti.Topology;
 import org.jspecify.annotations.Nullable;
 
-/** Describes one communicator's collectives to Tutti, for both call forms. It reads only the arguments that count here. */
-final class Calls {
+/**
+ * Turns the arguments of one communicator's collectives, blocking or not, into {@link Collective}s. It does not read the
+ * arguments that MPI ignores on this rank, such as the receive buffer of a gather anywhere but at the root.
+ */
+final class CollectiveCalls {
     final Communicator communicator;
     private final int rank;
     private final int size;
@@ -21,10 +23,9 @@ final class Calls {
     /** The number of ranks that this one has a block for. */
     private final int peers;
 
-    /** Loops repeat one short allreduce, and viewing its buffers anew would add a fifth to its time. */
-    private @Nullable Allreduce lastAllreduce;
+    private final ViewCache views = new ViewCache();
 
-    Calls(Communicator communicator) {
+    CollectiveCalls(Communicator communicator) {
         this.communicator = communicator;
         rank = communicator.rank();
         size = communicator.size();
@@ -33,7 +34,7 @@ final class Calls {
     }
 
     Collective bcast(@Nullable Object buf, int count, Datatype type, int root) {
-        return Collective.bcast(root == MPI.PROC_NULL ? Data.empty() : view(buf, count, type), root);
+        return Collective.bcast(root == MPI.PROC_NULL ? Data.empty() : views.get(buf, count, type), root);
     }
 
     Collective gather(
@@ -44,17 +45,17 @@ final class Calls {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Data out = contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty();
+        Data out = contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty();
         if (!isRoot(root)) {
             return Collective.gather(out, null, root);
         }
-        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
-        return Collective.gather(Buffers.apart(out, in, sendbuf == recvbuf), in, root);
+        Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
+        return Collective.gather(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, root);
     }
 
     Collective gather(@Nullable Object buf, int count, Datatype type, int root) {
         return isRoot(root) && !inter
-                ? Collective.gather(view(buf, (long) count * peers, type), root)
+                ? Collective.gather(views.get(buf, (long) count * peers, type), root)
                 : gather(buf, count, type, buf, count, type, root);
     }
 
@@ -67,12 +68,12 @@ final class Calls {
             int @Nullable [] displs,
             Datatype recvtype,
             int root) {
-        Data out = contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty();
+        Data out = contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty();
         if (!isRoot(root)) {
             return Collective.gatherv(out, root);
         }
         Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
-        return Collective.gatherv(Buffers.apart(out, in.packed(), sendbuf == recvbuf), in, root);
+        return Collective.gatherv(BufferViews.unaliased(out, in.packed(), sendbuf == recvbuf), in, root);
     }
 
     Collective gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
@@ -81,7 +82,7 @@ final class Calls {
     }
 
     Collective gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
-        return Collective.gatherv(contributes(root) ? view(sendbuf, sendcount, sendtype) : Data.empty(), root);
+        return Collective.gatherv(contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty(), root);
     }
 
     Collective scatter(
@@ -92,10 +93,10 @@ final class Calls {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Data in = contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty();
+        Data in = contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty();
         return Collective.scatter(
                 isRoot(root)
-                        ? Buffers.apart(view(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
+                        ? BufferViews.unaliased(views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
                         : null,
                 in,
                 root);
@@ -103,7 +104,7 @@ final class Calls {
 
     Collective scatter(@Nullable Object buf, int count, Datatype type, int root) {
         return isRoot(root) && !inter
-                ? Collective.scatter(view(buf, (long) count * peers, type), root)
+                ? Collective.scatter(views.get(buf, (long) count * peers, type), root)
                 : scatter(buf, count, type, buf, count, type, root);
     }
 
@@ -116,12 +117,12 @@ final class Calls {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Data in = contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty();
+        Data in = contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty();
         if (!isRoot(root)) {
             return Collective.scatterv(in, root);
         }
         Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
-        return Collective.scatterv(Buffers.apart(all, in, sendbuf == recvbuf), in, root);
+        return Collective.scatterv(BufferViews.unaliased(all, in, sendbuf == recvbuf), in, root);
     }
 
     Collective scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
@@ -130,7 +131,7 @@ final class Calls {
     }
 
     Collective scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-        return Collective.scatterv(contributes(root) ? view(recvbuf, recvcount, recvtype) : Data.empty(), root);
+        return Collective.scatterv(contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty(), root);
     }
 
     Collective allGather(
@@ -140,12 +141,12 @@ final class Calls {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
-        return Collective.allgather(Buffers.apart(view(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+        Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
+        return Collective.allgather(BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
     }
 
     Collective allGather(@Nullable Object buf, int count, Datatype type) {
-        return Collective.allgather(view(buf, (long) count * peers, type));
+        return Collective.allgather(views.get(buf, (long) count * peers, type));
     }
 
     Collective allGatherv(
@@ -158,7 +159,7 @@ final class Calls {
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
         return Collective.allgatherv(
-                Buffers.apart(view(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
     }
 
     Collective allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
@@ -172,9 +173,9 @@ final class Calls {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        Data in = view(recvbuf, (long) recvcount * peers, recvtype);
+        Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
         return Collective.alltoall(
-                Buffers.apart(view(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf), in);
     }
 
     Collective allToAllv(
@@ -188,7 +189,7 @@ final class Calls {
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtype);
         return Collective.alltoallv(
-                Buffers.apart(blocks(sendbuf, peers, sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
+                BufferViews.unaliased(blocks(sendbuf, peers, sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
                 in);
     }
 
@@ -203,52 +204,40 @@ final class Calls {
             Datatype[] recvtypes) {
         Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtypes);
         return Collective.alltoallw(
-                Buffers.apart(blocks(sendbuf, peers, sendcount, sdispls, sendtypes), in.packed(), sendbuf == recvbuf),
+                BufferViews.unaliased(blocks(sendbuf, peers, sendcount, sdispls, sendtypes), in.packed(), sendbuf == recvbuf),
                 in);
     }
 
     Collective reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
-        Data out = view(sendbuf, contributes(root) ? count : 0, type);
+        Data out = views.get(sendbuf, contributes(root) ? count : 0, type);
         if (!isRoot(root)) {
             return Collective.reduce(out, null, Op.on(op, type), root);
         }
-        Data in = view(recvbuf, count, type);
-        return Collective.reduce(Buffers.apart(out, in, sendbuf == recvbuf), in, Op.on(op, type), root);
+        Data in = views.get(recvbuf, count, type);
+        return Collective.reduce(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type), root);
     }
 
     Collective reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
         return isRoot(root) && !inter
-                ? Collective.reduce(view(buf, count, type), Op.on(op, type), root)
+                ? Collective.reduce(views.get(buf, count, type), Op.on(op, type), root)
                 : reduce(buf, buf, count, type, op, root);
     }
 
     Collective allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Allreduce last = lastAllreduce;
-        if (last != null && sendbuf != recvbuf && last.is(sendbuf, recvbuf, count, type, op)) {
-            return last.call();
-        }
-        Data in = view(recvbuf, count, type);
-        Data given = view(sendbuf, count, type);
-        Data out = Buffers.apart(given, in, sendbuf == recvbuf);
-        Collective call = Collective.allreduce(out, in, Op.on(op, type));
-        // A copy holds what the buffer did this time.
-        return out == given ? remember(new Allreduce(sendbuf, recvbuf, count, type, op, call)) : call;
+        Data in = views.get(recvbuf, count, type);
+        return Collective.allreduce(
+                BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
-        Allreduce last = lastAllreduce;
-        if (last != null && last.is(buf, buf, count, type, op)) {
-            return last.call();
-        }
-        Collective call = Collective.allreduce(view(buf, count, type), Op.on(op, type));
-        return remember(new Allreduce(buf, buf, count, type, op, call));
+        return Collective.allreduce(views.get(buf, count, type), Op.on(op, type));
     }
 
     Collective reduceScatter(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int[] recvcounts, Datatype type, Op op) {
         Blocks all = blocks(sendbuf, size, recvcounts, type);
-        Data in = view(recvbuf, recvcounts[rank], type);
-        return Collective.reduceScatter(Buffers.apart(all, in, sendbuf == recvbuf), in, Op.on(op, type));
+        Data in = views.get(recvbuf, recvcounts[rank], type);
+        return Collective.reduceScatter(BufferViews.unaliased(all, in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective reduceScatter(@Nullable Object buf, int[] counts, Datatype type, Op op) {
@@ -257,15 +246,15 @@ final class Calls {
 
     Collective reduceScatterBlock(
             @Nullable Object sendbuf, @Nullable Object recvbuf, int recvcount, Datatype type, Op op) {
-        Data in = view(recvbuf, recvcount, type);
+        Data in = views.get(recvbuf, recvcount, type);
         return Collective.reduceScatterBlock(
-                Buffers.apart(view(sendbuf, (long) recvcount * size, type), in, sendbuf == recvbuf),
+                BufferViews.unaliased(views.get(sendbuf, (long) recvcount * size, type), in, sendbuf == recvbuf),
                 in,
                 Op.on(op, type));
     }
 
     Collective reduceScatterBlock(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.reduceScatterBlock(view(buf, (long) count * size, type), Op.on(op, type));
+        return Collective.reduceScatterBlock(views.get(buf, (long) count * size, type), Op.on(op, type));
     }
 
     Collective neighborAllGather(
@@ -275,9 +264,9 @@ final class Calls {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        Data in = view(recvbuf, (long) recvcount * sources(), recvtype);
+        Data in = views.get(recvbuf, (long) recvcount * sources(), recvtype);
         return Collective.neighborAllgather(
-                Buffers.apart(view(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
     }
 
     Collective neighborAllGatherv(
@@ -290,7 +279,7 @@ final class Calls {
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, sources(), recvcount, displs, recvtype);
         return Collective.neighborAllgatherv(
-                Buffers.apart(view(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
     }
 
     Collective neighborAllToAll(
@@ -300,9 +289,9 @@ final class Calls {
             @Nullable Object recvbuf,
             int recvcount,
             Datatype recvtype) {
-        Data in = view(recvbuf, (long) recvcount * sources(), recvtype);
+        Data in = views.get(recvbuf, (long) recvcount * sources(), recvtype);
         return Collective.neighborAlltoall(
-                Buffers.apart(view(sendbuf, (long) sendcount * destinations(), sendtype), in, sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, (long) sendcount * destinations(), sendtype), in, sendbuf == recvbuf), in);
     }
 
     Collective neighborAllToAllv(
@@ -316,33 +305,28 @@ final class Calls {
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, sources(), recvcount, rdispls, recvtype);
         return Collective.neighborAlltoallv(
-                Buffers.apart(
+                BufferViews.unaliased(
                         blocks(sendbuf, destinations(), sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
                 in);
     }
 
     Collective scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Data in = view(recvbuf, count, type);
-        return Collective.scan(Buffers.apart(view(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+        Data in = views.get(recvbuf, count, type);
+        return Collective.scan(BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective scan(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.scan(view(buf, count, type), Op.on(op, type));
+        return Collective.scan(views.get(buf, count, type), Op.on(op, type));
     }
 
     Collective exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Data out = view(sendbuf, count, type);
-        Data in = recvbuf == null && rank == 0 ? Buffers.copy(out) : view(recvbuf, count, type);
-        return Collective.exscan(Buffers.apart(out, in, sendbuf == recvbuf), in, Op.on(op, type));
+        Data out = views.get(sendbuf, count, type);
+        Data in = recvbuf == null && rank == 0 ? BufferViews.copy(out) : views.get(recvbuf, count, type);
+        return Collective.exscan(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective exScan(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.exscan(view(buf, count, type), Op.on(op, type));
-    }
-
-    private Collective remember(Allreduce allreduce) {
-        lastAllreduce = allreduce.isShort() ? allreduce : null;
-        return allreduce.call();
+        return Collective.exscan(views.get(buf, count, type), Op.on(op, type));
     }
 
     private boolean isRoot(int root) {
@@ -366,7 +350,7 @@ final class Calls {
         return communicator
                 .topology()
                 .orElseThrow(
-                        () -> new Fault(
+                        () -> new ErrorClassException(
                                 MPI.ERR_TOPOLOGY,
                                 "A neighbourhood collective needs a grid, a distributed graph, or a graph with each edge listed at both ends."));
     }

@@ -7,8 +7,8 @@ import org.apache.spark.TaskContext;
  * Interrupts a task that Spark has killed. By default Spark only sets a flag, which a rank that waits for a lost
  * executor to join would never look at; its slot would be taken for ever.
  */
-final class KillWatch {
-    private static final Duration TICK = Duration.ofMillis(100);
+final class TaskInterrupter {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(100);
 
     /** Time for a rank to hear which peer it has lost, which says more than an interrupt. */
     private static final Duration GRACE = Duration.ofSeconds(2);
@@ -17,8 +17,8 @@ final class KillWatch {
     private final Thread watcher;
     private boolean stopped;
 
-    KillWatch(TaskContext task) {
-        watcher = Thread.ofPlatform().daemon().name("tutti-spark-kill-watch").start(() -> watch(task));
+    TaskInterrupter(TaskContext task) {
+        watcher = Thread.ofPlatform().daemon().name("tutti-spark-task-interrupter").start(() -> watch(task));
     }
 
     /** After this the task's thread, which goes on to other tasks, is never interrupted. */
@@ -30,7 +30,7 @@ final class KillWatch {
     private void watch(TaskContext task) {
         try {
             while (!task.isInterrupted()) {
-                Thread.sleep(TICK);
+                Thread.sleep(POLL_INTERVAL);
             }
             Thread.sleep(GRACE);
             interruptRank();

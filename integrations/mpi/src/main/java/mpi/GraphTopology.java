@@ -7,19 +7,19 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A graph as MPI gives it: all nodes' neighbours in a row, and where each node's end. */
-final class WholeGraph {
+/** The arguments of {@code MPI_Graph_create}: all nodes' neighbours in one array, and where each node's list ends. */
+final class GraphTopology {
     private final int[] index;
     private final int[] edges;
 
-    WholeGraph(int[] index, int[] edges) {
+    GraphTopology(int[] index, int[] edges) {
         this.index = index.clone();
         for (int node = 0; node < index.length; node++) {
-            Fault.notNegative(index[node] - start(node), MPI.ERR_ARG, "The degree of node " + node);
+            MpiArguments.notNegative(index[node] - start(node), MPI.ERR_ARG, "The degree of node " + node);
         }
-        this.edges = Fault.first(start(index.length), edges, "edges");
+        this.edges = MpiArguments.prefix(start(index.length), edges, "edges");
         if (Arrays.stream(this.edges).anyMatch(node -> node < 0 || node >= index.length)) {
-            throw new Fault(MPI.ERR_ARG, "edges names a node that is not from 0 to " + (index.length - 1) + ".");
+            throw new ErrorClassException(MPI.ERR_ARG, "edges names a node that is not from 0 to " + (index.length - 1) + ".");
         }
     }
 
@@ -29,7 +29,7 @@ final class WholeGraph {
 
     int[] neighbors(int node) {
         if (node < 0 || node >= index.length) {
-            throw new Fault(MPI.ERR_RANK, node + " is not from 0 to " + (index.length - 1) + ".");
+            throw new ErrorClassException(MPI.ERR_RANK, node + " is not from 0 to " + (index.length - 1) + ".");
         }
         return Arrays.copyOfRange(edges, start(node), index[node]);
     }

@@ -4,29 +4,29 @@ import dev.tutti.Data;
 import java.util.List;
 
 /** The memory that one message is received into, and what is left to do once it has come. */
-sealed interface Receipt {
-    Data room();
+sealed interface ReceiveBuffer {
+    Data data();
 
     Status finish(dev.tutti.Status arrived);
 
-    static Receipt of(Slice buffer, ObjectMail mail) {
+    static ReceiveBuffer of(Slice buffer, ObjectMessages objectMessages) {
         if (buffer.type().holdsObjects()) {
-            return new OfObjects(buffer.clipped(), mail);
+            return new OfObjects(buffer.clipped(), objectMessages);
         }
-        if (buffer.type().base == Base.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
+        if (buffer.type().base == ElementType.PACKED && buffer.array() instanceof mpjbuf.Buffer packed) {
             return new OfPacked(packed, Math.max(buffer.count(), packed.getCapacity()));
         }
         return new OfPrimitives(buffer.clipped().data(), buffer);
     }
 
-    record OfPrimitives(Data room, Slice buffer) implements Receipt {
+    record OfPrimitives(Data data, Slice buffer) implements ReceiveBuffer {
         @Override
         public Status finish(dev.tutti.Status arrived) {
             return new Status(arrived).receivedInto(buffer);
         }
     }
 
-    final class OfPacked implements Receipt {
+    final class OfPacked implements ReceiveBuffer {
         private final mpjbuf.Buffer buffer;
         private final byte[] bytes;
 
@@ -36,7 +36,7 @@ sealed interface Receipt {
         }
 
         @Override
-        public Data room() {
+        public Data data() {
             return Data.of(bytes);
         }
 
@@ -48,27 +48,27 @@ sealed interface Receipt {
         }
     }
 
-    final class OfObjects implements Receipt {
+    final class OfObjects implements ReceiveBuffer {
         private final Slice buffer;
-        private final ObjectMail mail;
-        private final byte[] ticket;
+        private final ObjectMessages objectMessages;
+        private final byte[] header;
 
-        OfObjects(Slice buffer, ObjectMail mail) {
+        OfObjects(Slice buffer, ObjectMessages objectMessages) {
             Slice.checkDisjoint(List.of(buffer));
             this.buffer = buffer;
-            this.mail = mail;
-            ticket = ObjectMail.roomForTicket(buffer.indexes().length);
+            this.objectMessages = objectMessages;
+            header = ObjectMessages.newHeader(buffer.indexes().length);
         }
 
         @Override
-        public Data room() {
-            return Data.of(ticket);
+        public Data data() {
+            return Data.of(header);
         }
 
         @Override
         public Status finish(dev.tutti.Status arrived) {
             if (arrived.bytes() > 0) {
-                buffer.store(Serialization.CODEC.decode(mail.collect(ticket)));
+                buffer.store(Serialization.CODEC.decode(objectMessages.receive(header)));
             }
             return new Status(arrived).measure(buffer.type());
         }

@@ -8,7 +8,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** One wait or test of an array of requests, in which null and inactive ones are passed over. */
-final class Requests {
+final class RequestArray {
     private final Request[] all;
 
     /** The active ones' calls, and their places in the array. */
@@ -16,7 +16,7 @@ final class Requests {
 
     private final int[] places;
 
-    Requests(Request[] all) {
+    RequestArray(Request[] all) {
         this.all = all;
         places = new int[all.length];
         for (int i = 0; i < all.length; i++) {
@@ -65,7 +65,7 @@ final class Requests {
         try {
             int[] ended = wait ? dev.tutti.Request.awaitSome(calls) : dev.tutti.Request.testSome(calls);
             if (wait && ended.length == 0) {
-                // All were awaited behind the program's back, as an iDup is when its communicator is used too early.
+                // All have been awaited already. That happens to an iDup whose communicator is used before the wait.
                 return Arrays.copyOf(places, calls.size());
             }
             for (int i = 0; i < ended.length; i++) {
@@ -77,7 +77,7 @@ final class Requests {
         }
     }
 
-    /** Is done with all of these, and then reports the first that failed. */
+    /** Completes the requests at these indexes, and then reports the first that failed. */
     private Status[] finish(int[] ended) throws MPIException {
         Status[] statuses = new Status[ended.length];
         MPIException error = null;
@@ -90,7 +90,7 @@ final class Requests {
                         + Errors.translate(e).getMessage();
                 error = error != null
                         ? error
-                        : Objects.requireNonNull(owner).raise(new Fault(MPI.ERR_IN_STATUS, message, e));
+                        : Objects.requireNonNull(owner).raise(new ErrorClassException(MPI.ERR_IN_STATUS, message, e));
             }
         }
         if (error != null) {

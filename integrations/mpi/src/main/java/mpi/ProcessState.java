@@ -12,35 +12,35 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** This process's membership of its job. The API has one for each JVM, so this is where its global state lives. */
-final class Session {
+final class ProcessState {
     /** Open MPI sends messages this short at once, and programs that attach no buffer have come to rely on it. */
-    private static final int BUFFERED_ANYWAY = 4096;
+    private static final int EAGER_LIMIT = 4096;
 
-    private static volatile @Nullable Session running;
-    private static volatile boolean begun;
+    private static volatile @Nullable ProcessState running;
+    private static volatile boolean initialized;
 
     private final Job job;
     private final int threadLevel;
     private final Thread mainThread = Thread.currentThread();
     private volatile byte @Nullable [] attached;
 
-    private Session(Job job, int threadLevel) {
+    private ProcessState(Job job, int threadLevel) {
         this.job = job;
         this.threadLevel = threadLevel;
     }
 
     static synchronized int begin(Supplier<Job> join, int required) throws MPIException {
-        if (begun) {
+        if (initialized) {
             throw new MPIException(MPI.ERR_OTHER, "MPI.Init may be called only once.", null);
         }
         try {
             Job job = join.get();
-            Session session = new Session(job, Math.clamp(required, MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE));
+            ProcessState session = new ProcessState(job, Math.clamp(required, MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE));
             MPI.COMM_WORLD.predefine("MPI_COMM_WORLD", job::world);
             MPI.COMM_SELF.predefine("MPI_COMM_SELF", job::self);
             MPI.INFO_ENV.putAll(session.environment());
             running = session;
-            begun = true;
+            initialized = true;
             return session.threadLevel;
         } catch (TuttiException e) {
             throw Errors.translate(e);
@@ -72,7 +72,7 @@ final class Session {
         System.out.flush();
         System.err.flush();
         try {
-            Session session = running;
+            ProcessState session = running;
             if (session != null) {
                 session.job.abort(reason);
             }
@@ -82,19 +82,19 @@ final class Session {
         }
     }
 
-    static boolean hasBegun() {
-        return begun;
+    static boolean isInitialized() {
+        return initialized;
     }
 
     static boolean isRunning() {
         return running != null;
     }
 
-    static Session current() {
-        Session session = running;
+    static ProcessState current() {
+        ProcessState session = running;
         if (session == null) {
-            throw new Fault(
-                    MPI.ERR_OTHER, begun ? "MPI is finalized." : "MPI is not initialized. Call MPI.Init first.");
+            throw new ErrorClassException(
+                    MPI.ERR_OTHER, initialized ? "MPI is finalized." : "MPI is not initialized. Call MPI.Init first.");
         }
         return session;
     }
@@ -121,7 +121,7 @@ final class Session {
 
     void attach(byte @Nullable [] buffer) {
         if (buffer == null || attached != null) {
-            throw new Fault(MPI.ERR_BUFFER, buffer == null ? "The buffer is null." : "A buffer is attached already.");
+            throw new ErrorClassException(MPI.ERR_BUFFER, buffer == null ? "The buffer is null." : "A buffer is attached already.");
         }
         attached = buffer;
     }
@@ -136,8 +136,8 @@ final class Session {
     void checkRoomToBuffer(long bytes) {
         byte[] buffer = attached;
         int room = buffer == null ? 0 : buffer.length;
-        if (bytes > Math.max(room, BUFFERED_ANYWAY)) {
-            throw new Fault(
+        if (bytes > Math.max(room, EAGER_LIMIT)) {
+            throw new ErrorClassException(
                     MPI.ERR_BUFFER,
                     "A buffered send of " + bytes + " B needs as long a buffer from MPI.attachBuffer, which has " + room
                             + " B.");

@@ -3,26 +3,26 @@ package mpi;
 import dev.tutti.Data;
 
 /** One of Tutti's ops, with the count and datatype as which it must see a buffer. */
-record Reduction(dev.tutti.Op op, long count, dev.tutti.Datatype layout) {
+record BoundOp(dev.tutti.Op op, long count, dev.tutti.Datatype layout) {
     /** MINLOC or MAXLOC, on values that are each followed by their index. */
-    static Reduction ofPairs(dev.tutti.Op op, int count, Datatype type) {
+    static BoundOp ofPairs(dev.tutti.Op op, int count, Datatype type) {
         if (!type.dense || type.size % 2 != 0) {
             throw needsPairs(op);
         }
         long pairs = (long) count * type.size / 2;
         return switch (type.base) {
-            case INT -> new Reduction(op, pairs, dev.tutti.Datatype.INT_INT);
-            case LONG -> new Reduction(op, pairs, dev.tutti.Datatype.LONG_LONG);
-            case FLOAT -> new Reduction(op, pairs, dev.tutti.Datatype.FLOAT_FLOAT);
-            case DOUBLE -> new Reduction(op, pairs, dev.tutti.Datatype.DOUBLE_DOUBLE);
+            case INT -> new BoundOp(op, pairs, dev.tutti.Datatype.INT_INT);
+            case LONG -> new BoundOp(op, pairs, dev.tutti.Datatype.LONG_LONG);
+            case FLOAT -> new BoundOp(op, pairs, dev.tutti.Datatype.FLOAT_FLOAT);
+            case DOUBLE -> new BoundOp(op, pairs, dev.tutti.Datatype.DOUBLE_DOUBLE);
             case SHORT -> of(new ShortPairs(op == dev.tutti.Op.MAXLOC), true, Datatype.narrow(pairs), MPI.SHORT2);
             default -> throw needsPairs(op);
         };
     }
 
-    /** All items make one element, which Tutti never cuts: many functions take their vector for a single record. */
-    static Reduction of(User_function function, boolean commute, int count, Datatype type) {
-        Base base = type.base;
+    /** Views all items as one element, which no algorithm splits: many functions treat their vector as one record. */
+    static BoundOp of(User_function function, boolean commute, int count, Datatype type) {
+        ElementType base = type.base;
         dev.tutti.Op op = dev.tutti.Op.of((ins, inOuts, vectors, whole) -> {
             int length = Datatype.narrow(ins.byteSize() / base.bytes);
             Object in = base.allocate(length);
@@ -35,7 +35,7 @@ record Reduction(dev.tutti.Op op, long count, dev.tutti.Datatype layout) {
             }
             base.view(inOut, 0, length).pack(inOuts);
         });
-        return new Reduction(commute ? op.commutative() : op, 1, dev.tutti.Datatype.contiguous(count, type.layout));
+        return new BoundOp(commute ? op.commutative() : op, 1, dev.tutti.Datatype.contiguous(count, type.layout));
     }
 
     Data view(Slice buffer) {

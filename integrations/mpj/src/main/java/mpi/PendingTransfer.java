@@ -3,19 +3,19 @@ package mpi;
 import dev.tutti.TuttiException;
 import org.jspecify.annotations.Nullable;
 
-/** A send, or with a receipt a receive, that is under way. It keeps its communicator open until it is finished. */
-record Transfer(
-        Link link, dev.tutti.Request request, @Nullable Receipt receipt) {
-    Transfer {
-        link.retain();
+/** A send, or a receive into the target, that is under way. It keeps its communicator open until it is finished. */
+record PendingTransfer(
+        CommDelegate delegate, dev.tutti.Request request, @Nullable ReceiveBuffer target) {
+    PendingTransfer {
+        delegate.retain();
     }
 
     Status finish() {
         try {
             dev.tutti.Status arrived = request.await();
-            return receipt == null ? new Status() : receipt.finish(arrived);
+            return target == null ? new Status() : target.finish(arrived);
         } finally {
-            link.release();
+            delegate.release();
         }
     }
 

@@ -7,18 +7,18 @@ import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /** A shuffle that leaves every row where it is. A key is the partition's number, and then the row's. */
-final class Reshuffle extends Partitioner {
+final class IdentityShuffle extends Partitioner {
     private static final int ROW_BITS = 40;
 
     private final int partitions;
 
-    private Reshuffle(int partitions) {
+    private IdentityShuffle(int partitions) {
         this.partitions = partitions;
     }
 
     static <T> JavaRDD<T> inPlace(JavaRDD<T> rdd) {
-        return rdd.mapPartitionsToPair(Reshuffle::numbered)
-                .repartitionAndSortWithinPartitions(new Reshuffle(rdd.getNumPartitions()))
+        return rdd.mapPartitionsToPair(IdentityShuffle::numbered)
+                .repartitionAndSortWithinPartitions(new IdentityShuffle(rdd.getNumPartitions()))
                 .values();
     }
 

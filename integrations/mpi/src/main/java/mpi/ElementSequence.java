@@ -3,24 +3,24 @@ package mpi;
 import java.util.List;
 
 /**
- * The order of the predefined elements in a datatype, by which part of one is counted.
+ * The predefined elements of a datatype, in order. {@link Status#getElements} counts a partial message by it.
  *
  * @param bytes the packed size
  * @param elements how many predefined elements that is
  * @param parts what it is made of; nothing, if it is predefined
  */
-record Composition(long bytes, long elements, List<Part> parts) {
+record ElementSequence(long bytes, long elements, List<Part> parts) {
     /** What {@link #elementsIn} gives for bytes that end inside an element. */
-    static final long CUT = -1;
+    static final long PARTIAL = -1;
 
-    record Part(long repeats, Composition of) {}
+    record Part(long repeats, ElementSequence of) {}
 
-    static Composition predefined(long bytes) {
-        return new Composition(bytes, 1, List.of());
+    static ElementSequence predefined(long bytes) {
+        return new ElementSequence(bytes, 1, List.of());
     }
 
-    static Composition of(List<Part> parts) {
-        return new Composition(
+    static ElementSequence of(List<Part> parts) {
+        return new ElementSequence(
                 parts.stream().mapToLong(part -> part.repeats * part.of.bytes).sum(),
                 parts.stream()
                         .mapToLong(part -> part.repeats * part.of.elements)
@@ -28,13 +28,13 @@ record Composition(long bytes, long elements, List<Part> parts) {
                 parts);
     }
 
-    /** Adds no level to one that only repeats another, so that just structs deepen the recursion, and those are limited. */
-    Composition repeated(long times) {
+    /** Merges a repeat of a repeat. So only structs deepen the recursion, and their depth is limited. */
+    ElementSequence repeated(long times) {
         Part only = parts.size() == 1 ? parts.getFirst() : new Part(1, this);
         return of(List.of(new Part(times * only.repeats, only.of)));
     }
 
-    /** Returns how many predefined elements the first bytes of an endless row of this type hold. */
+    /** Returns how many predefined elements a message of this datatype and length holds. */
     long elementsIn(long length) {
         if (bytes == 0) {
             return 0;
@@ -44,13 +44,13 @@ record Composition(long bytes, long elements, List<Part> parts) {
         for (Part part : parts) {
             long taken = Math.min(rest, part.repeats * part.of.bytes);
             long inPart = part.of.elementsIn(taken);
-            if (inPart == CUT) {
-                return CUT;
+            if (inPart == PARTIAL) {
+                return PARTIAL;
             }
             whole += inPart;
             rest -= taken;
         }
-        return rest == 0 ? whole : CUT;
+        return rest == 0 ? whole : PARTIAL;
     }
 
     /** The inverse of {@link #elementsIn}. */

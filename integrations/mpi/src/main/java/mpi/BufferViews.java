@@ -9,8 +9,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the API's buffers, counts and datatypes into views. */
-final class Buffers {
-    private Buffers() {}
+final class BufferViews {
+    private BufferViews() {}
 
     /** Returns the first elements of a buffer, which may be null if there are none. */
     @NotInlined
@@ -22,9 +22,9 @@ final class Buffers {
         return elements(buffer, whole(buffer), count, layout);
     }
 
-    /** Returns the room for a message: programs give the count of a receive as a loose limit. */
+    /** Returns the view to receive into, cut off at the buffer's end: programs often give a count that is too large. */
     @NotInlined
-    static Data room(@Nullable Object buffer, int count, @Nullable Datatype type) {
+    static Data receiveView(@Nullable Object buffer, int count, @Nullable Datatype type) {
         dev.tutti.Datatype layout = Datatype.committed(type);
         if (count <= 0 || layout.extent() <= 0) {
             return view(buffer, count, type);
@@ -41,8 +41,8 @@ final class Buffers {
             int @Nullable [] counts,
             int @Nullable [] displacements,
             @Nullable Datatype type) {
-        int[] lengths = Fault.first(peers, counts, "The array of counts");
-        int[] places = Fault.first(peers, displacements, "The array of displacements");
+        int[] lengths = MpiArguments.prefix(peers, counts, "The array of counts");
+        int[] places = MpiArguments.prefix(peers, displacements, "The array of displacements");
         long end = 0;
         for (int i = 0; i < peers; i++) {
             end = lengths[i] <= 0 ? end : Math.max(end, (long) places[i] + lengths[i]);
@@ -52,7 +52,7 @@ final class Buffers {
 
     /** Returns a block for each of so many peers, back to back. */
     static Blocks blocks(@Nullable Object buffer, int peers, int[] counts, Datatype type) {
-        int[] lengths = Fault.first(peers, counts, "The array of counts");
+        int[] lengths = MpiArguments.prefix(peers, counts, "The array of counts");
         long total = 0;
         for (int length : lengths) {
             total += length;
@@ -62,9 +62,9 @@ final class Buffers {
 
     /** Returns a block of its own type for each of so many peers, with displacements in bytes. */
     static Blocks blocks(Object buffer, int peers, int[] counts, int[] displacements, Datatype[] types) {
-        int[] lengths = Fault.first(peers, counts, "The array of counts");
-        int[] places = Fault.first(peers, displacements, "The array of displacements");
-        Datatype[] kinds = Arrays.copyOf(Fault.given(types, MPI.ERR_ARG, "The array of datatypes"), peers);
+        int[] lengths = MpiArguments.prefix(peers, counts, "The array of counts");
+        int[] places = MpiArguments.prefix(peers, displacements, "The array of displacements");
+        Datatype[] kinds = Arrays.copyOf(MpiArguments.notNull(types, MPI.ERR_ARG, "The array of datatypes"), peers);
         Data[] blocks = new Data[peers];
         Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], kinds[i]));
         return Blocks.of(blocks);
@@ -74,12 +74,12 @@ final class Buffers {
      * Returns what to send: a copy, if the program receives into the same memory. MPI forbids that, but Open MPI copies
      * arrays on the way, and so programs do it.
      */
-    static Data apart(Data send, Data receive, boolean oneBuffer) {
-        return oneBuffer || send.overlaps(receive) ? copy(send) : send;
+    static Data unaliased(Data send, Data receive, boolean sameBuffer) {
+        return sameBuffer || send.overlaps(receive) ? copy(send) : send;
     }
 
-    static Blocks apart(Blocks send, Data receive, boolean oneBuffer) {
-        if (!oneBuffer && !send.packed().overlaps(receive)) {
+    static Blocks unaliased(Blocks send, Data receive, boolean sameBuffer) {
+        if (!sameBuffer && !send.packed().overlaps(receive)) {
             return send;
         }
         Data[] copies = new Data[send.size()];
@@ -110,7 +110,7 @@ final class Buffers {
         } else if (buffer instanceof boolean[] booleans) {
             return Data.of(booleans);
         }
-        throw new Fault(
+        throw new ErrorClassException(
                 MPI.ERR_BUFFER,
                 "The buffer is "
                         + (buffer == null ? "null" : "a " + buffer.getClass().getSimpleName())
@@ -137,17 +137,17 @@ final class Buffers {
         if (whole.type() == layout && count > 0 && count <= whole.count()) {
             return count == whole.count() ? whole : whole.slice(0, count);
         }
-        return (takes(whole, layout) ? whole : bytes(buffer)).as(count, layout);
+        return (accepts(whole, layout) ? whole : bytes(buffer)).as(count, layout);
     }
 
     private static Data at(Object buffer, int displacement, int count, Datatype type) {
         dev.tutti.Datatype layout = Datatype.committed(type);
         Data whole = whole(buffer);
-        Data memory = takes(whole, layout) && displacement % whole.type().size() == 0 ? whole : bytes(buffer);
+        Data memory = accepts(whole, layout) && displacement % whole.type().size() == 0 ? whole : bytes(buffer);
         return memory.slice(displacement / memory.type().size(), 0).as(count, layout);
     }
 
-    private static boolean takes(Data memory, dev.tutti.Datatype layout) {
+    private static boolean accepts(Data memory, dev.tutti.Datatype layout) {
         int held = memory.type().primitives();
         return held == 0 || held == layout.primitives();
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** The values that the program has cached on one object. */
-final class Attributes {
+final class AttributeTable {
     /** Lower keys are predefined. */
     private static final AtomicInteger NEXT_KEY = new AtomicInteger(100);
 
@@ -17,7 +17,7 @@ final class Attributes {
     private final Class<?> kind;
     private final Map<Integer, Optional<Object>> values = new ConcurrentHashMap<>();
 
-    Attributes(Class<?> kind) {
+    AttributeTable(Class<?> kind) {
         this.kind = kind;
     }
 
@@ -46,11 +46,11 @@ final class Attributes {
 
     void delete(int key) {
         if (values.remove(key) == null) {
-            throw new Fault(MPI.ERR_KEYVAL, "No attribute is set with the key " + key + ".");
+            throw new ErrorClassException(MPI.ERR_KEYVAL, "No attribute is set with the key " + key + ".");
         }
     }
 
-    void copyTo(Attributes copy) {
+    void copyTo(AttributeTable copy) {
         copy.values.putAll(values);
     }
 
@@ -60,8 +60,8 @@ final class Attributes {
         }
     }
 
-    private static Fault invalid(Class<?> kind, int key) {
-        return new Fault(
+    private static ErrorClassException invalid(Class<?> kind, int key) {
+        return new ErrorClassException(
                 MPI.ERR_KEYVAL,
                 key + " is not a key from " + kind.getSimpleName() + ".createKeyval, or has been freed.");
     }
