@@ -1,6 +1,8 @@
 package mpi;
 
+import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
+import dev.tutti.Data;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
@@ -117,6 +119,13 @@ final class ProcessState {
 
     String host() {
         return job.world().host(rank());
+    }
+
+    /** Returns a new call that has ended and has been awaited. */
+    dev.tutti.Request awaitedCall() {
+        dev.tutti.Request call = job.self().irecv(Data.empty(), Communicator.NULL_RANK, 0);
+        var _ = call.await();
+        return call;
     }
 
     void attach(byte @Nullable [] buffer) {

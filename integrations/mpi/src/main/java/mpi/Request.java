@@ -122,7 +122,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitAny}, with a status that holds the index. */
     public static Status waitAnyStatus(Request[] requests) throws MPIException {
-        return Objects.requireNonNull(new RequestArray(requests).any(true));
+        return Objects.requireNonNull(RequestArray.any(requests, true));
     }
 
     /** Returns the index of one that has ended, or {@link MPI#UNDEFINED}. */
@@ -133,7 +133,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitAnyStatus}, but returns null rather than wait. */
     public static @Nullable Status testAnyStatus(Request[] requests) throws MPIException {
-        return new RequestArray(requests).any(false);
+        return RequestArray.any(requests, false);
     }
 
     /** Waits for one, and returns the indexes of all that have ended; null if none is active. */
@@ -143,7 +143,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitSome}, with statuses that hold the indexes. */
     public static Status @Nullable [] waitSomeStatus(Request[] requests) throws MPIException {
-        return new RequestArray(requests).some(true);
+        return RequestArray.some(requests, true);
     }
 
     /** As {@link #waitSome}, without waiting. */
@@ -153,7 +153,7 @@ public class Request implements Freeable {
 
     /** As {@link #waitSomeStatus}, without waiting. */
     public static Status @Nullable [] testSomeStatus(Request[] requests) throws MPIException {
-        return new RequestArray(requests).some(false);
+        return RequestArray.some(requests, false);
     }
 
     /** Waits for the call, and makes this request inactive, also if the call has failed. */

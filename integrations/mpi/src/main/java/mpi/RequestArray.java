@@ -36,9 +36,9 @@ final class RequestArray {
         try {
             var _ = dev.tutti.Request.awaitAll(calls);
         } catch (TuttiException e) {
-            Handle first = firstOwner();
+            Handle first = all[places[0]].owner();
             // This throws for the request that failed, unless it was the wait that did.
-            var _ = finish(ended(false));
+            var _ = finish(all, ended(false));
             throw first.raise(e);
         }
         Status[] statuses = new Status[all.length];
@@ -48,8 +48,38 @@ final class RequestArray {
         return statuses;
     }
 
-    @Nullable
-    Status any(boolean wait) throws MPIException {
+    /** Completes one request, and returns its status; null if none has ended and it is not to wait. */
+    static @Nullable Status any(Request[] all, boolean wait) throws MPIException {
+        try {
+            WatchedArray watched = WatchedArray.of(all);
+            if (watched != null) {
+                int index = watched.any(all, wait);
+                if (index != WatchedArray.NONE) {
+                    return all[index].waitStatus().at(index);
+                }
+                return firstActiveOwner(all) == null ? Status.empty().at(MPI.UNDEFINED) : null;
+            }
+        } catch (TuttiException e) {
+            throw raise(all, e);
+        }
+        return new RequestArray(all).any(wait);
+    }
+
+    /** Completes all requests that have ended, and returns their statuses; null if none is active. */
+    static Status @Nullable [] some(Request[] all, boolean wait) throws MPIException {
+        try {
+            WatchedArray watched = wait ? WatchedArray.of(all) : null;
+            int[] ended = watched == null ? new int[0] : watched.awaitSome(all);
+            if (ended.length > 0) {
+                return finish(all, ended);
+            }
+        } catch (TuttiException e) {
+            throw raise(all, e);
+        }
+        return new RequestArray(all).some(wait);
+    }
+
+    private @Nullable Status any(boolean wait) throws MPIException {
         if (calls.isEmpty()) {
             return Status.empty().at(MPI.UNDEFINED);
         }
@@ -57,8 +87,8 @@ final class RequestArray {
         return ended.length == 0 ? null : all[ended[0]].waitStatus().at(ended[0]);
     }
 
-    Status @Nullable [] some(boolean wait) throws MPIException {
-        return calls.isEmpty() ? null : finish(ended(wait));
+    private Status @Nullable [] some(boolean wait) throws MPIException {
+        return calls.isEmpty() ? null : finish(all, ended(wait));
     }
 
     private int[] ended(boolean wait) throws MPIException {
@@ -73,12 +103,12 @@ final class RequestArray {
             }
             return ended;
         } catch (TuttiException e) {
-            throw firstOwner().raise(e);
+            throw raise(all, e);
         }
     }
 
     /** Completes the requests at these indexes, and then reports the first that failed. */
-    private Status[] finish(int[] ended) throws MPIException {
+    private static Status[] finish(Request[] all, int[] ended) throws MPIException {
         Status[] statuses = new Status[ended.length];
         MPIException error = null;
         for (int i = 0; i < ended.length; i++) {
@@ -99,7 +129,18 @@ final class RequestArray {
         return statuses;
     }
 
-    private Handle firstOwner() {
-        return all[places[0]].owner();
+    /** Hands the failure of a wait itself to the error handler of the first active request. */
+    private static MPIException raise(Request[] all, TuttiException failure) {
+        Handle owner = firstActiveOwner(all);
+        return owner == null ? Errors.raise(Errors.defaultHandler(), failure) : owner.raise(failure);
+    }
+
+    private static @Nullable Handle firstActiveOwner(Request[] all) {
+        for (Request request : all) {
+            if (request != null && request.active != null) {
+                return request.owner;
+            }
+        }
+        return null;
     }
 }

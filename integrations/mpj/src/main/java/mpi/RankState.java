@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
+import dev.tutti.Data;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 
@@ -31,6 +32,13 @@ final class RankState {
         } catch (TuttiException e) {
             throw new MPIException(e);
         }
+    }
+
+    /** Returns a new call that has ended and has been awaited. */
+    dev.tutti.Request awaitedCall() {
+        dev.tutti.Request call = own.irecv(Data.empty(), Communicator.NULL_RANK, 0);
+        var _ = call.await();
+        return call;
     }
 
     void attach(int bytes) {

@@ -4,6 +4,7 @@ import dev.tutti.TuttiException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A send or receive that is under way. Once a wait or test has seen it end, it is null. */
@@ -79,16 +80,13 @@ public class Request {
 
     /** Waits for one, whose place is the status's index. If all are null, that is {@link MPI#UNDEFINED}. */
     public static Status Waitany(@Nullable Request[] requests) {
-        Active active = Active.among(requests);
-        int[] ended = active.ended(true);
-        return ended.length == 0 ? new Status() : active.finish(ended[0]);
+        Status status = any(requests, true);
+        return status == null ? new Status() : status;
     }
 
     /** As {@link #Waitany} if one has ended; else, and if all are null, returns null. */
     public static @Nullable Status Testany(@Nullable Request[] requests) {
-        Active active = Active.among(requests);
-        int[] ended = active.ended(false);
-        return ended.length == 0 ? null : active.finish(ended[0]);
+        return any(requests, false);
     }
 
     /** Waits for one, and returns a status with an index for each that has ended; none if all are null. */
@@ -101,9 +99,40 @@ public class Request {
         return some(requests, false);
     }
 
+    private static @Nullable Status any(@Nullable Request[] requests, boolean wait) {
+        try {
+            WatchedArray watched = WatchedArray.of(requests);
+            if (watched != null) {
+                int index = watched.any(requests, wait);
+                return index == WatchedArray.NONE ? null : finish(requests, index);
+            }
+            int[] ended = Active.among(requests).ended(wait);
+            return ended.length == 0 ? null : finish(requests, ended[0]);
+        } catch (TuttiException e) {
+            throw new MPIException(e);
+        }
+    }
+
     private static Status[] some(@Nullable Request[] requests, boolean wait) {
-        Active active = Active.among(requests);
-        return Arrays.stream(active.ended(wait)).mapToObj(active::finish).toArray(Status[]::new);
+        try {
+            WatchedArray watched = wait ? WatchedArray.of(requests) : null;
+            int[] ended = watched != null
+                    ? watched.awaitSome(requests)
+                    : Active.among(requests).ended(wait);
+            Status[] statuses = new Status[ended.length];
+            for (int i = 0; i < ended.length; i++) {
+                statuses[i] = finish(requests, ended[i]);
+            }
+            return statuses;
+        } catch (TuttiException e) {
+            throw new MPIException(e);
+        }
+    }
+
+    private static Status finish(@Nullable Request[] requests, int index) {
+        Status status = Objects.requireNonNull(requests[index]).Wait();
+        status.index = index;
+        return status;
     }
 
     private boolean hasEnded() {
@@ -126,15 +155,13 @@ public class Request {
             return active;
         }
 
+        /** Returns the places of those that have ended. */
         int[] ended(boolean wait) {
-            return MPIException.translating(
-                    () -> wait ? dev.tutti.Request.awaitSome(calls) : dev.tutti.Request.testSome(calls));
-        }
-
-        Status finish(int which) {
-            Status status = requests.get(which).Wait();
-            status.index = places.get(which);
-            return status;
+            int[] ended = wait ? dev.tutti.Request.awaitSome(calls) : dev.tutti.Request.testSome(calls);
+            for (int i = 0; i < ended.length; i++) {
+                ended[i] = places.get(ended[i]);
+            }
+            return ended;
         }
     }
 }
