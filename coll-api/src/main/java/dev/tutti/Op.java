@@ -49,10 +49,10 @@ public final class Op {
     public static final Op MAXLOC = new Op("MAXLOC");
 
     /** The new value takes the old one's place. Only a {@link Window}'s accumulates take it. */
-    public static final Op REPLACE = new Op("REPLACE", false, null, null);
+    public static final Op REPLACE = new Op("REPLACE", false, false, null, null);
 
     /** The old value stays, and is read atomically. Only a {@link Window}'s accumulates take it. */
-    public static final Op NO_OP = new Op("NO_OP", false, null, null);
+    public static final Op NO_OP = new Op("NO_OP", false, false, null, null);
 
     /** An operator on two floats, which the JDK lacks. */
     @FunctionalInterface
@@ -80,30 +80,40 @@ public final class Op {
     }
 
     private final String name;
+
+    /** Whether the name comes from {@link #named}. */
+    private final boolean named;
+
     private final boolean commutative;
     private final int signature;
-    // An op has one of these two, bar REPLACE and NO_OP.
+    // Every op but REPLACE and NO_OP has one of these two.
     private final @Nullable KernelTable kernels;
     private final @Nullable Combiner combiner;
 
     private Op(String predefined) {
-        this(predefined, true, new KernelTable(predefined), null);
+        this(predefined, false, true, new KernelTable(predefined), null);
     }
 
-    private Op(String name, boolean commutative, @Nullable KernelTable kernels, @Nullable Combiner combiner) {
+    private Op(
+            String name,
+            boolean named,
+            boolean commutative,
+            @Nullable KernelTable kernels,
+            @Nullable Combiner combiner) {
         this.name = name;
+        this.named = named;
         this.commutative = commutative;
         this.kernels = kernels;
         this.combiner = combiner;
         String predefined = kernels == null ? null : kernels.predefined();
         signature = predefined != null
                 ? OpSignatures.ofPredefined(predefined)
-                : commutative ? OpSignatures.OWN_COMMUTATIVE : OpSignatures.OWN;
+                : OpSignatures.ofOwn(commutative, named ? name : null);
     }
 
     /** Returns an op on whole elements of any datatype, such as structs. */
     public static Op of(Combiner function) {
-        return new Op("Op.of", false, null, requireFunction(function));
+        return new Op("Op.of", false, false, null, requireFunction(function));
     }
 
     /** Returns an op on doubles. */
@@ -150,7 +160,7 @@ public final class Op {
     }
 
     private static Op lambda(String factory, KernelTable kernels) {
-        return new Op("Op.".concat(factory), false, kernels, null);
+        return new Op("Op.".concat(factory), false, false, kernels, null);
     }
 
     private static <T> T requireFunction(T function) {
@@ -159,12 +169,15 @@ public final class Op {
 
     /** Returns this op with the promise that the order of its operands does not matter. */
     public Op commutative() {
-        return commutative ? this : new Op(name, true, kernels, combiner);
+        return commutative ? this : new Op(name, named, true, kernels, combiner);
     }
 
-    /** Returns this op under a name for logs and messages. */
+    /**
+     * Returns this op under a name for logs and messages. A program's own op must have the same name on all ranks that
+     * name it: nothing else can show that they have passed different functions to one reduction.
+     */
     public Op named(String name) {
-        return new Op(Objects.requireNonNull(name, "name"), commutative, kernels, combiner);
+        return new Op(Objects.requireNonNull(name, "name"), true, commutative, kernels, combiner);
     }
 
     /** Returns whether operands may be combined in any order. */
@@ -173,8 +186,8 @@ public final class Op {
     }
 
     /**
-     * Returns a small number by which ranks compare their ops. Each predefined op has its own. A program's ops cannot be
-     * told apart, except by whether they commute. The value may change with Tutti's version.
+     * Returns a number by which ranks compare their ops. Each predefined op has its own. That of a program's op depends
+     * on whether it commutes, and on the name that {@link #named} gave it. The value may change with Tutti's version.
      */
     public int signature() {
         return signature;

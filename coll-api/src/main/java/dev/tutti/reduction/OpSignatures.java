@@ -1,9 +1,31 @@
 package dev.tutti.reduction;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The values of {@code Op.signature()}, which fit four bits. 0 stands for no op. */
+/**
+ * The values of {@code Op.signature()}, by which ranks compare their ops.
+ *
+ * <pre>a hash of the name that the program gave its own op, or 0:27 | code:4</pre>
+ *
+ * The code 0 stands for no op.
+ */
 public final class OpSignatures {
+    public static final int CODE_BITS = 4;
+
+    /** The code of {@code Op.PROD}, and the one that a call has in its place if its operands are complex numbers. */
+    public static final int PROD = 2;
+
+    public static final int COMPLEX_PROD = 13;
+
+    /** The codes of a program's own ops, which are the two highest. */
+    public static final int OWN = 14;
+
+    public static final int OWN_COMMUTATIVE = 15;
+
+    private static final int NAME_HASHES = (1 << 27) - 1;
+
+    /** By code. */
     private static final List<String> NAMES = List.of(
             "none",
             "SUM",
@@ -18,11 +40,9 @@ public final class OpSignatures {
             "BXOR",
             "MINLOC",
             "MAXLOC",
+            "PROD of complex numbers",
             "an op of its own",
             "a commutative op of its own");
-
-    public static final int OWN = NAMES.size() - 2;
-    public static final int OWN_COMMUTATIVE = NAMES.size() - 1;
 
     private OpSignatures() {}
 
@@ -30,7 +50,13 @@ public final class OpSignatures {
         return NAMES.indexOf(name);
     }
 
-    public static String name(int signature) {
-        return signature < NAMES.size() ? NAMES.get(signature) : "an unknown op";
+    /** Returns the signature of a program's own op, whose name counts only if the program has given it. */
+    public static int ofOwn(boolean commutative, @Nullable String givenName) {
+        int hash = givenName == null ? 0 : 1 + Math.floorMod(givenName.hashCode(), NAME_HASHES);
+        return hash << CODE_BITS | (commutative ? OWN_COMMUTATIVE : OWN);
+    }
+
+    public static String name(int code) {
+        return NAMES.get(code);
     }
 }

@@ -19,8 +19,10 @@ import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -33,8 +35,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CheckTest {
     private static final Datatype INT_FLOAT =
             Datatype.struct(new int[] {1, 1}, new long[] {0, 4}, Datatype.INT, Datatype.FLOAT);
-    private static final Datatype FLOAT_INT =
-            Datatype.struct(new int[] {1, 1}, new long[] {0, 4}, Datatype.FLOAT, Datatype.INT);
 
     @ParameterizedTest
     @EnumSource(names = "BARRIER", mode = EnumSource.Mode.EXCLUDE)
@@ -63,29 +63,36 @@ class CheckTest {
     }
 
     @Test
-    void opsDifferByNameAndByWhetherTheirOperandsAreComplex() {
+    void aNamedOpDoesNotMatchOneWithoutAName() {
         Op own = Op.ofInts(Integer::sum);
         allFail(
                 2,
-                world -> world.allreduce(ints(1), own.named(world.rank() == 0 ? "first" : "second")),
+                world -> world.allreduce(ints(1), world.rank() == 0 ? own.named("first") : own),
                 "in the op.",
                 "with first",
-                "with second");
-        allFail(
-                2,
-                world -> world.allreduce(
-                        floats(2).as(world.rank() == 0 ? Datatype.FLOAT : Datatype.FLOAT_COMPLEX), Op.PROD),
-                "in the op.");
+                "with Op.ofInts");
     }
 
     @Test
-    void theSamePrimitivesInAnotherOrderFail() {
-        allFail(
-                2,
-                world -> world.bcast(
-                        Data.of(MemorySegment.ofArray(new byte[16]), world.rank() == 0 ? INT_FLOAT : FLOAT_INT), 0),
-                "in the order of the primitives",
-                "of struct");
+    void anotherOrderOfPrimitivesFailsAlsoWhereTheRuntimesShortHashIsEqual() {
+        Map<Byte, Datatype> byHash = new HashMap<>();
+        for (int before = 0; ; before++) {
+            Datatype type = Datatype.struct(
+                    new int[] {before, 1, 300 - before},
+                    new long[] {0, 4L * before, 4L * before + 4},
+                    Datatype.INT,
+                    Datatype.FLOAT,
+                    Datatype.INT);
+            Datatype other = byHash.put((byte) type.signature(), type);
+            if (other != null) {
+                allFail(
+                        2,
+                        world -> world.bcast(Data.of(new byte[1204]).as(world.rank() == 0 ? type : other), 0),
+                        "in the order of the primitives",
+                        "of struct");
+                return;
+            }
+        }
     }
 
     @Test

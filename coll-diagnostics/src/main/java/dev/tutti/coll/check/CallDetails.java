@@ -5,12 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tutti.Collective;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
-import dev.tutti.Op;
 import dev.tutti.coll.Form;
 import java.nio.ByteBuffer;
-import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
 import java.util.Optional;
 
 /**
@@ -25,7 +22,6 @@ record CallDetails(int form, int op, long order, String text) {
     static final int BYTES = 400;
 
     private static final long ANY_ORDER = -1;
-    private static final List<Datatype> COMPLEX = List.of(Datatype.FLOAT_COMPLEX, Datatype.DOUBLE_COMPLEX);
 
     static CallDetails of(Collective call, Form form, int rank) {
         Data data = commonData(call, rank);
@@ -34,11 +30,7 @@ record CallDetails(int form, int op, long order, String text) {
                 form.name().toLowerCase(Locale.ROOT).replace('_', '-') + " " + call.kind() + " at " + CallSite.here();
         int op = 0;
         if (call instanceof Collective.Reduction reduction) {
-            // The product of complex numbers is not that of their parts, though the primitives are the same.
-            boolean complex = typed
-                    && reduction.op().equals(Op.PROD)
-                    && COMPLEX.contains(data.type().predefined().orElse(Datatype.BYTE));
-            op = Objects.hash(reduction.op().name(), complex);
+            op = reduction.op().name().hashCode();
             text += ", with " + reduction.op().name();
         }
         return typed

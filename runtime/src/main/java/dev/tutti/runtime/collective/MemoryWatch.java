@@ -109,8 +109,8 @@ final class MemoryWatch implements Watch {
 
     @Override
     public void checkBlock(Collective call, int rank, long expected, int ownPrimitives, long bytes, int primitives) {
-        long mine = Signature.withPrimitives(signature(call), ownPrimitives);
-        long theirs = Signature.withPrimitives(signature(call), primitives);
+        long mine = Signature.ofBlock(signature(call), ownPrimitives);
+        long theirs = Signature.ofBlock(signature(call), primitives);
         if (expected != bytes) {
             throw Signature.sizes(name(members.rank()), mine, expected, name(rank), theirs, bytes);
         }

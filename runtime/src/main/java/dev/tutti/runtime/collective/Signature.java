@@ -4,6 +4,8 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Datatype;
+import dev.tutti.Intercommunicator;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
@@ -20,6 +22,15 @@ import java.util.StringJoiner;
  *
  * The root and the bytes are kept modulo their width. The bytes and the primitives are 0 where a rank cannot know the
  * others' to be the same; each message then has {@linkplain #withPrimitives those of its own}.
+ *
+ * <p>Where the bytes are not 0, a set of several primitives is replaced by a hash of their order, which also has several
+ * bits set. With a program's own op, the root's spare bits hold a hash of the op's name, or 0 if it was not named:
+ *
+ * <pre>
+ * no root               name:12
+ * reduce, root to 15    0 | name:7 | root:4
+ * reduce, higher root   1 | root:11
+ * </pre>
  */
 final class Signature {
     /** The signature of the runtime's own calls, which make communicators. */
@@ -30,6 +41,8 @@ final class Signature {
     private static final int OP_SHIFT = 47;
     private static final int ROOT_SHIFT = 35;
     private static final long ROOT_MASK = (1 << 12) - 1;
+    private static final long LOW_ROOT_MASK = (1 << 4) - 1;
+    private static final long HIGH_ROOT_FLAG = 1 << 11;
     private static final long BYTES_MASK = (1L << ROOT_SHIFT) - 1;
     private static final long WITHOUT_PRIMITIVES = (1L << PRIMITIVES_SHIFT) - 1;
 
@@ -53,14 +66,15 @@ final class Signature {
         long signature = (long) kind.ordinal() << KIND_SHIFT;
         int root = Calls.root(call);
         boolean reduces = call instanceof Collective.Reduction && root != Communicator.NULL_RANK;
-        if (reduces) {
-            signature |= (long) ((Collective.Reduction) call).op().signature() << OP_SHIFT;
+        int op = reduces ? ((Collective.Reduction) call).op().signature() : 0;
+        long commonRoot = size == 0 ? 0 : root & ROOT_MASK;
+        if (op >= OpSignatures.OWN) {
+            signature = withOwnOp(signature, op, commonRoot);
+        } else {
+            int code = op == OpSignatures.PROD ? productCode(call) : op;
+            signature |= (long) code << OP_SHIFT | commonRoot << ROOT_SHIFT;
         }
-        if (size == 0) {
-            return signature;
-        }
-        signature |= (root & ROOT_MASK) << ROOT_SHIFT;
-        if (isIrregular(kind)) {
+        if (size == 0 || isIrregular(kind)) {
             return signature;
         }
         // The buffer whose size all ranks know, and whether it holds a block for each.
@@ -70,10 +84,50 @@ final class Signature {
         Data data = receives ? Calls.output(call) : Calls.input(call);
         long bytes = gathers || scatters ? data.bytes() / size : data.bytes();
         int primitives = Primitives.of(data);
+        if ((primitives & (primitives - 1)) != 0) {
+            primitives = orderHash(data.type());
+        }
         // Plain bytes match any type, except in a reduction, where the op treats them as numbers.
         return withPrimitives(
                 signature | (bytes & BYTES_MASK),
                 primitives == 0 && bytes > 0 && reduces ? Primitives.BYTE : primitives);
+    }
+
+    private static long withOwnOp(long kindOnly, int op, long root) {
+        long signature = kindOnly | (long) (op & 15) << OP_SHIFT;
+        signature |= (root > LOW_ROOT_MASK ? root | HIGH_ROOT_FLAG : root) << ROOT_SHIFT;
+        long field = nameField(signature);
+        int hash = op >>> OpSignatures.CODE_BITS;
+        if (field == 0 || hash == 0) {
+            return signature;
+        }
+        int shift = Long.numberOfTrailingZeros(field);
+        return signature | (1 + hash % (field >>> shift)) << shift;
+    }
+
+    /** Returns the bits that hold the hash of the op's name, if the signature has room for one. */
+    private static long nameField(long signature) {
+        if (op(signature) < OpSignatures.OWN) {
+            return 0;
+        }
+        if (kind(signature) != Kind.REDUCE.ordinal()) {
+            return ROOT_MASK << ROOT_SHIFT;
+        }
+        boolean highRoot = (signature >>> ROOT_SHIFT & HIGH_ROOT_FLAG) != 0;
+        return highRoot ? 0 : (HIGH_ROOT_FLAG - 1 - LOW_ROOT_MASK) << ROOT_SHIFT;
+    }
+
+    /** The product of complex numbers is not that of their parts, though the primitives are the same. */
+    private static int productCode(Collective call) {
+        Data data = Calls.root(call) == Intercommunicator.ROOT ? Calls.output(call) : Calls.input(call);
+        Datatype element = data.type().predefined().orElse(Datatype.BYTE);
+        boolean complex = element == Datatype.FLOAT_COMPLEX || element == Datatype.DOUBLE_COMPLEX;
+        return complex && data.bytes() > 0 ? OpSignatures.COMPLEX_PROD : OpSignatures.PROD;
+    }
+
+    private static int orderHash(Datatype type) {
+        int hash = (int) type.signature() & 0xFF;
+        return Integer.bitCount(hash) > 1 ? hash : hash ^ 0xFF;
     }
 
     static boolean isIrregular(Kind kind) {
@@ -84,9 +138,15 @@ final class Signature {
         return signature | (long) primitives << PRIMITIVES_SHIFT;
     }
 
-    /** Adds a call to a hash of calls. Plain bytes match any primitive, so primitives are left out. */
+    /** Returns the signature of one block of a call: the block's set of primitives, and no bytes. */
+    static long ofBlock(long signature, int primitives) {
+        return withPrimitives(signature & WITHOUT_PRIMITIVES & ~BYTES_MASK, primitives);
+    }
+
+    /** Adds a call to a hash of calls, without its primitives and its op's name: ranks may leave either open. */
     static long fold(long hash, long signature) {
-        return Long.rotateLeft((hash ^ (signature & WITHOUT_PRIMITIVES)) * 0x9E3779B97F4A7C15L, 31) + 1;
+        long name = (signature >>> OP_SHIFT & 15) < OpSignatures.OWN ? 0 : nameField(signature);
+        return Long.rotateLeft((hash ^ (signature & WITHOUT_PRIMITIVES & ~name)) * 0x9E3779B97F4A7C15L, 31) + 1;
     }
 
     /** Returns only the kind, which is all that the two groups of an intercommunicator are sure to share. */
@@ -96,8 +156,22 @@ final class Signature {
 
     static boolean agree(long mine, long theirs) {
         return mine == theirs
-                || (((mine ^ theirs) & WITHOUT_PRIMITIVES) == 0
-                        && Primitives.fit(primitives(theirs), primitives(mine)));
+                || (((mine ^ theirs) & WITHOUT_PRIMITIVES & ~nameField(mine)) == 0
+                        && namesAgree(mine, theirs)
+                        && primitivesAgree(mine, theirs));
+    }
+
+    /** An op without a name matches any name. */
+    private static boolean namesAgree(long mine, long theirs) {
+        long field = nameField(mine);
+        return (mine & field) == 0 || (theirs & field) == 0 || ((mine ^ theirs) & field) == 0;
+    }
+
+    /** Plain bytes match anything. One message of a call may hold only some of the receiver's primitives. */
+    private static boolean primitivesAgree(long mine, long theirs) {
+        int own = primitives(mine);
+        int other = primitives(theirs);
+        return (mine & BYTES_MASK) == 0 ? Primitives.fit(other, own) : own == 0 || other == 0 || own == other;
     }
 
     /** Explains two signatures that do not agree. The ranks are numbered as messages name them. */
@@ -114,11 +188,27 @@ final class Signature {
             return new TuttiException(name(mine) + ": op: rank " + rank + " gave " + opName(mine) + ", but rank " + peer
                     + " gave " + opName(theirs) + ".");
         }
+        if (!namesAgree(mine, theirs)) {
+            return new TuttiException(name(mine) + ": op: rank " + rank + " and rank " + peer
+                    + " gave ops with different names. All ranks must give the same op, and name it alike.");
+        }
         if (((mine ^ theirs) & BYTES_MASK) != 0) {
             return sizes(rank, mine, mine & BYTES_MASK, peer, theirs, theirs & BYTES_MASK);
         }
-        return new TuttiException(name(mine) + ": rank " + rank + " gave " + Primitives.names(primitives(mine))
-                + " data, but rank " + peer + " gave " + Primitives.names(primitives(theirs)) + ".");
+        if (hasOrderHash(mine) && hasOrderHash(theirs)) {
+            return new TuttiException(name(mine) + ": the datatypes of rank " + rank + " and rank " + peer
+                    + " hold different primitives, or hold them in a different order.");
+        }
+        return new TuttiException(name(mine) + ": rank " + rank + " gave " + primitiveNames(mine) + " data, but rank "
+                + peer + " gave " + primitiveNames(theirs) + ".");
+    }
+
+    private static boolean hasOrderHash(long signature) {
+        return (signature & BYTES_MASK) != 0 && Integer.bitCount(primitives(signature)) > 1;
+    }
+
+    private static String primitiveNames(long signature) {
+        return hasOrderHash(signature) ? "mixed" : Primitives.names(primitives(signature));
     }
 
     static TruncationException sizes(String rank, long mine, long expected, String peer, long theirs, long actual) {
@@ -151,7 +241,10 @@ final class Signature {
     }
 
     private static String opName(long signature) {
-        return OpSignatures.name(op(signature));
+        // The hash lets a reader see that two calls in a report differ.
+        long field = nameField(signature);
+        long hash = (signature & field) >>> Long.numberOfTrailingZeros(field);
+        return OpSignatures.name(op(signature)) + (hash == 0 ? "" : " with the name #" + Long.toHexString(hash));
     }
 
     private static int primitives(long signature) {
@@ -167,6 +260,7 @@ final class Signature {
     }
 
     private static long root(long signature) {
-        return signature >>> ROOT_SHIFT & ROOT_MASK;
+        long root = (signature & ~nameField(signature)) >>> ROOT_SHIFT & ROOT_MASK;
+        return op(signature) < OpSignatures.OWN ? root : root & ~HIGH_ROOT_FLAG;
     }
 }
