@@ -16,7 +16,6 @@ module dev.tutti {
     exports dev.tutti.datatype to
             dev.tutti.runtime;
     exports dev.tutti.memory to
-            dev.tutti.coll.shm,
             dev.tutti.runtime;
     exports dev.tutti.reduction to
             dev.tutti.runtime;

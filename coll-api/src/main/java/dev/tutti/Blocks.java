@@ -91,7 +91,9 @@ public final class Blocks {
         for (Data block : blocks) {
             Datatype type = block.type();
             if (block.bytes() > 0) {
-                common = !seen || type == common ? type : type.basic == common.basic ? type.basicTypeOrByte() : Datatype.BYTE;
+                common = !seen || type == common
+                        ? type
+                        : type.basic == common.basic ? type.basicTypeOrByte() : Datatype.BYTE;
                 seen = true;
             }
         }

@@ -399,7 +399,8 @@ public final class Data {
         }
     }
 
-    private static BadArgumentException outOfBounds(long offset, long length, String lengthName, long size, String what) {
+    private static BadArgumentException outOfBounds(
+            long offset, long length, String lengthName, long size, String what) {
         return new BadArgumentException(
                 offset < 0 || offset > size ? "offset" : lengthName,
                 length + " " + what + " from offset " + offset + " do not lie within the " + size + " that there are");

@@ -94,7 +94,8 @@ final class DataViews {
         Object array = swapped ? null : segment.heapBase().orElse(null);
         if (array != null) {
             long start = segment.address() + offset;
-            return new Data(MemoryKind.ofArray(array), array, segment, start, count, type, true, type.primitives, readOnly);
+            return new Data(
+                    MemoryKind.ofArray(array), array, segment, start, count, type, true, type.primitives, readOnly);
         }
         Object base = IndirectMemory.base(segment, swapped ? (int) type.size() : 1);
         return new Data(IndirectMemory.INSTANCE, base, null, offset, count, type, true, type.primitives, readOnly);

@@ -40,9 +40,11 @@ public final class Datatype extends DatatypeBase {
     /** A {@code double}. */
     public static final Datatype DOUBLE = new Datatype(BasicType.DOUBLE);
     /** A complex number: two {@code float}s, the real part first. */
-    public static final Datatype FLOAT_COMPLEX = new Datatype(BasicType.FLOAT_COMPLEX, BasicType.FLOAT, BasicType.FLOAT);
+    public static final Datatype FLOAT_COMPLEX =
+            new Datatype(BasicType.FLOAT_COMPLEX, BasicType.FLOAT, BasicType.FLOAT);
     /** A complex number: two {@code double}s, the real part first. */
-    public static final Datatype DOUBLE_COMPLEX = new Datatype(BasicType.DOUBLE_COMPLEX, BasicType.DOUBLE, BasicType.DOUBLE);
+    public static final Datatype DOUBLE_COMPLEX =
+            new Datatype(BasicType.DOUBLE_COMPLEX, BasicType.DOUBLE, BasicType.DOUBLE);
     /** A {@code short} value and its {@code int} index for MINLOC and MAXLOC, laid out as a C struct. */
     public static final Datatype SHORT_INT = new Datatype(BasicType.SHORT_INT, BasicType.SHORT, BasicType.INT);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in an {@code int[]}. */
@@ -58,7 +60,8 @@ public final class Datatype extends DatatypeBase {
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code float[]}. */
     public static final Datatype FLOAT_FLOAT = new Datatype(BasicType.FLOAT_FLOAT, BasicType.FLOAT, BasicType.FLOAT);
     /** A value and its index for MINLOC and MAXLOC, as two neighbours in a {@code double[]}. */
-    public static final Datatype DOUBLE_DOUBLE = new Datatype(BasicType.DOUBLE_DOUBLE, BasicType.DOUBLE, BasicType.DOUBLE);
+    public static final Datatype DOUBLE_DOUBLE =
+            new Datatype(BasicType.DOUBLE_DOUBLE, BasicType.DOUBLE, BasicType.DOUBLE);
 
     /** In the order of {@link BasicType}. */
     private static final Datatype[] PREDEFINED = {
@@ -204,7 +207,11 @@ public final class Datatype extends DatatypeBase {
         long[] lengths = widen(blockLengths);
         TypeMap[] maps = Arrays.stream(types).map(type -> type.map).toArray(TypeMap[]::new);
         return derive(
-                () -> DatatypeConstructors.blocks(lengths, displacements, 1, maps), "struct", lengths, displacements, types);
+                () -> DatatypeConstructors.blocks(lengths, displacements, 1, maps),
+                "struct",
+                lengths,
+                displacements,
+                types);
     }
 
     /** Returns the box of {@code subsizes} from {@code starts} in an array of {@code sizes}, with the array's extent. */

@@ -106,7 +106,8 @@ final class DatatypeConstructors {
         if (!value.carrier().isPrimitive()) {
             throw new BadArgumentException(
                     "layout",
-                    NestingDepth.describe(value) + " is an address, which means nothing to another rank; make it padding");
+                    NestingDepth.describe(value)
+                            + " is an address, which means nothing to another rank; make it padding");
         }
         if (value.byteSize() > 1 && value.order() != ByteOrder.nativeOrder()) {
             throw new BadArgumentException("layout", value + " is not in native byte order; describe it as bytes");

@@ -65,7 +65,8 @@ final class EncodedValue {
         Element element = bytes % elementOf(codec).size == 0 ? elementOf(codec) : Element.BYTE;
         long length = bytes / element.size;
         // With no room, the receive drops the message and throws its size.
-        return new EncodedValue(element, element.allocate(length <= MAX_ARRAY_LENGTH ? (int) length : 0), NO_RANK, NONE, NONE);
+        return new EncodedValue(
+                element, element.allocate(length <= MAX_ARRAY_LENGTH ? (int) length : 0), NO_RANK, NONE, NONE);
     }
 
     static EncodedValue failedOn(int rank) {
@@ -99,7 +100,8 @@ final class EncodedValue {
                 && reusable.getClass().getComponentType() == element.primitive
                 && Array.getLength(reusable) == length
                 && CodecSignature.fit(sentWith, element.signature);
-        return new EncodedValue(element, reusable != null && fits ? reusable : element.allocate(length), NO_RANK, sentWith, NONE);
+        return new EncodedValue(
+                element, reusable != null && fits ? reusable : element.allocate(length), NO_RANK, sentWith, NONE);
     }
 
     static long[] headers(EncodedValue... encodedValues) {
@@ -159,7 +161,8 @@ final class EncodedValue {
 
     /** Returns a copy that shares no memory with this one. */
     EncodedValue copy() {
-        EncodedValue copy = new EncodedValue(element, element.allocate(Array.getLength(array)), failedRank, sentWith, refusedWith);
+        EncodedValue copy =
+                new EncodedValue(element, element.allocate(Array.getLength(array)), failedRank, sentWith, refusedWith);
         data().copyTo(copy.data());
         return copy;
     }

@@ -48,7 +48,8 @@ final class JoinedMemory extends MemoryKind {
         }
 
         /** Returns whether any byte lies in the parts twice, or null until that has been worked out. */
-        @Nullable Boolean overlap() {
+        @Nullable
+        Boolean overlap() {
             return overlap;
         }
 

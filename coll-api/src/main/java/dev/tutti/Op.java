@@ -248,7 +248,8 @@ public final class Op {
                 KernelReduction.combine(kernel, left, leftOffset, right, rightOffset, target, targetOffset, length);
             }
         } else if (hasUnits(length, unit(type))) {
-            CombinerReduction.combine(combiner, type, left, leftOffset, right, rightOffset, target, targetOffset, length);
+            CombinerReduction.combine(
+                    combiner, type, left, leftOffset, right, rightOffset, target, targetOffset, length);
         }
     }
 

@@ -69,7 +69,8 @@ final class ValueReduction<T> {
             if (!left.isFailure() && right.isFailure()) {
                 partial = right;
             } else if (!left.isFailure()) {
-                EncodedValue both = collective.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
+                EncodedValue both =
+                        collective.attempt(() -> merged(left.unpack(codec, rank), right.unpack(codec, child)));
                 partial = both.isFailure() ? right.mergeFailure(rank, codec) : both;
             }
         }

@@ -39,7 +39,8 @@ public final class CartComm extends Intracomm {
         return compute(() -> {
             int rank = grid().rankAt(MpiArguments.prefix(grid().dimensions().length, coords, "coords"));
             if (rank == MPI.PROC_NULL) {
-                throw new ErrorClassException(MPI.ERR_ARG, Arrays.toString(coords) + " lies outside the " + grid() + ".");
+                throw new ErrorClassException(
+                        MPI.ERR_ARG, Arrays.toString(coords) + " lies outside the " + grid() + ".");
             }
             return rank;
         });

@@ -96,7 +96,8 @@ final class CollectiveCalls {
         Data in = contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty();
         return Collective.scatter(
                 isRoot(root)
-                        ? BufferViews.unaliased(views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
+                        ? BufferViews.unaliased(
+                                views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
                         : null,
                 in,
                 root);
@@ -142,7 +143,8 @@ final class CollectiveCalls {
             int recvcount,
             Datatype recvtype) {
         Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
-        return Collective.allgather(BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+        return Collective.allgather(
+                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
     }
 
     Collective allGather(@Nullable Object buf, int count, Datatype type) {
@@ -175,7 +177,8 @@ final class CollectiveCalls {
             Datatype recvtype) {
         Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
         return Collective.alltoall(
-                BufferViews.unaliased(views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf), in);
+                BufferViews.unaliased(views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf),
+                in);
     }
 
     Collective allToAllv(
@@ -189,7 +192,8 @@ final class CollectiveCalls {
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtype);
         return Collective.alltoallv(
-                BufferViews.unaliased(blocks(sendbuf, peers, sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
+                BufferViews.unaliased(
+                        blocks(sendbuf, peers, sendcount, sdispls, sendtype), in.packed(), sendbuf == recvbuf),
                 in);
     }
 
@@ -204,7 +208,8 @@ final class CollectiveCalls {
             Datatype[] recvtypes) {
         Blocks in = blocks(recvbuf, peers, recvcount, rdispls, recvtypes);
         return Collective.alltoallw(
-                BufferViews.unaliased(blocks(sendbuf, peers, sendcount, sdispls, sendtypes), in.packed(), sendbuf == recvbuf),
+                BufferViews.unaliased(
+                        blocks(sendbuf, peers, sendcount, sdispls, sendtypes), in.packed(), sendbuf == recvbuf),
                 in);
     }
 
@@ -291,7 +296,9 @@ final class CollectiveCalls {
             Datatype recvtype) {
         Data in = views.get(recvbuf, (long) recvcount * sources(), recvtype);
         return Collective.neighborAlltoall(
-                BufferViews.unaliased(views.get(sendbuf, (long) sendcount * destinations(), sendtype), in, sendbuf == recvbuf), in);
+                BufferViews.unaliased(
+                        views.get(sendbuf, (long) sendcount * destinations(), sendtype), in, sendbuf == recvbuf),
+                in);
     }
 
     Collective neighborAllToAllv(
@@ -312,7 +319,8 @@ final class CollectiveCalls {
 
     Collective scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
         Data in = views.get(recvbuf, count, type);
-        return Collective.scan(BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+        return Collective.scan(
+                BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective scan(@Nullable Object buf, int count, Datatype type, Op op) {

@@ -140,8 +140,8 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, on this rank alone. */
     public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
-        Errors.attempt(
-                () -> Op.on(op, type).apply(BufferViews.view(inBuf, count, type), BufferViews.view(inOutBuf, count, type)));
+        Errors.attempt(() ->
+                Op.on(op, type).apply(BufferViews.view(inBuf, count, type), BufferViews.view(inOutBuf, count, type)));
     }
 
     int topologyKind() {
@@ -167,7 +167,8 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
     }
 
     /** Binds the child to the communicator that the constructor makes from this one. Without one, it stays null. */
-    final <C extends Comm> C createChild(C child, Function<Communicator, Optional<Communicator>> constructor) throws MPIException {
+    final <C extends Comm> C createChild(C child, Function<Communicator, Optional<Communicator>> constructor)
+            throws MPIException {
         compute(() -> constructor.apply(open())).ifPresent(made -> {
             child.handler = handler;
             child.bind(() -> made);

@@ -58,7 +58,8 @@ abstract class CommLifetime extends Handle {
     final void checkOpen() {
         var _ = ProcessState.current();
         if (freed) {
-            throw new ErrorClassException(MPI.ERR_COMM, "The communicator is null, or has been freed. Its isNull() tells.");
+            throw new ErrorClassException(
+                    MPI.ERR_COMM, "The communicator is null, or has been freed. Its isNull() tells.");
         }
     }
 

@@ -89,7 +89,8 @@ abstract class CommMessages extends CommLifetime {
 
     /** Prepares a {@link #recv} that can be started many times. */
     public Prequest recvInit(@Nullable Buffer buf, int count, Datatype type, int source, int tag) throws MPIException {
-        return compute(() -> new Prequest(this, open().persistentRecv(receiveView(buf, count, type, source), source, tag), 0));
+        return compute(
+                () -> new Prequest(this, open().persistentRecv(receiveView(buf, count, type, source), source, tag), 0));
     }
 
     /** Sends and receives at once. */
@@ -119,7 +120,8 @@ abstract class CommMessages extends CommLifetime {
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         try {
-            return new Status(open().sendrecvReplace(BufferViews.view(buf, count, type), dest, sendtag, source, recvtag));
+            return new Status(
+                    open().sendrecvReplace(BufferViews.view(buf, count, type), dest, sendtag, source, recvtag));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -161,8 +163,8 @@ abstract class CommMessages extends CommLifetime {
 
     /** Returns the bytes that {@link #pack} writes. */
     public int packSize(int incount, Datatype type) throws MPIException {
-        return compute(() ->
-                Status.narrow(Datatype.layout(type).size() * MpiArguments.notNegative(incount, MPI.ERR_COUNT, "incount")));
+        return compute(() -> Status.narrow(
+                Datatype.layout(type).size() * MpiArguments.notNegative(incount, MPI.ERR_COUNT, "incount")));
     }
 
     /** The null rank's buffer is never touched, so it may be null or too short, as at the edge of a halo exchange. */

@@ -196,7 +196,8 @@ public final class Datatype implements Freeable, Cloneable {
     static dev.tutti.Datatype committed(@Nullable Datatype type) {
         dev.tutti.Datatype layout = layout(type);
         if (type == null || !type.committed) {
-            throw new ErrorClassException(MPI.ERR_TYPE, "The datatype " + layout + " is not committed. Call its commit() first.");
+            throw new ErrorClassException(
+                    MPI.ERR_TYPE, "The datatype " + layout + " is not committed. Call its commit() first.");
         }
         return layout;
     }

@@ -19,7 +19,8 @@ final class GraphTopology {
         }
         this.edges = MpiArguments.prefix(start(index.length), edges, "edges");
         if (Arrays.stream(this.edges).anyMatch(node -> node < 0 || node >= index.length)) {
-            throw new ErrorClassException(MPI.ERR_ARG, "edges names a node that is not from 0 to " + (index.length - 1) + ".");
+            throw new ErrorClassException(
+                    MPI.ERR_ARG, "edges names a node that is not from 0 to " + (index.length - 1) + ".");
         }
     }
 

@@ -92,7 +92,8 @@ public final class Group implements Freeable {
     }
 
     static dev.tutti.Group members(@Nullable Group group) {
-        return MpiArguments.notNull(group == null ? null : group.members, MPI.ERR_GROUP, "The group has been freed, or");
+        return MpiArguments.notNull(
+                group == null ? null : group.members, MPI.ERR_GROUP, "The group has been freed, or");
     }
 
     static int compare(dev.tutti.Group first, dev.tutti.Group second) {

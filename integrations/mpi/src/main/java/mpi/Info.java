@@ -51,7 +51,8 @@ public final class Info implements Freeable, Cloneable {
         return Errors.compute(() -> {
             List<String> keys = List.copyOf(entries().keySet());
             if (i < 0 || i >= keys.size()) {
-                throw new ErrorClassException(MPI.ERR_INFO_KEY, "There is no key number " + i + " among " + keys.size() + ".");
+                throw new ErrorClassException(
+                        MPI.ERR_INFO_KEY, "There is no key number " + i + " among " + keys.size() + ".");
             }
             return keys.get(i);
         });
@@ -105,7 +106,8 @@ public final class Info implements Freeable, Cloneable {
 
     private static String checked(@Nullable String text, int limit, int errorClass, String what) {
         if (text == null || text.isEmpty() || text.length() >= limit) {
-            throw new ErrorClassException(errorClass, "A " + what + " must have from 1 to " + (limit - 1) + " characters.");
+            throw new ErrorClassException(
+                    errorClass, "A " + what + " must have from 1 to " + (limit - 1) + " characters.");
         }
         return text;
     }

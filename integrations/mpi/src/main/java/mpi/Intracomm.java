@@ -48,7 +48,8 @@ public class Intracomm extends Comm {
     public final Intracomm splitType(int splitType, int key, @Nullable Info info) throws MPIException {
         return createChild(new Intracomm(), parent -> {
             if (splitType != TYPE_SHARED && splitType != MPI.UNDEFINED) {
-                throw new ErrorClassException(MPI.ERR_ARG, "splitType " + splitType + " is neither TYPE_SHARED nor MPI.UNDEFINED.");
+                throw new ErrorClassException(
+                        MPI.ERR_ARG, "splitType " + splitType + " is neither TYPE_SHARED nor MPI.UNDEFINED.");
             }
             String host = parent.host(parent.rank());
             int first = IntStream.range(0, parent.size())
@@ -88,7 +89,8 @@ public class Intracomm extends Comm {
     /** Arranges the first ranks in a graph that each knows whole. Those left over get a null communicator. */
     public final GraphComm createGraph(int[] index, int[] edges, boolean reorder) throws MPIException {
         GraphTopology graph = compute(() -> new GraphTopology(index, edges));
-        return createChild(new GraphComm(graph, false), parent -> arrangeFirstRanks(parent, index.length, graph::arrange));
+        return createChild(
+                new GraphComm(graph, false), parent -> arrangeFirstRanks(parent, index.length, graph::arrange));
     }
 
     /** Arranges the ranks in a directed graph, of which each gives any edges: {@code degrees[i]} from {@code sources[i]}. */
@@ -113,7 +115,8 @@ public class Intracomm extends Comm {
     /** Arranges the ranks in a directed graph, of which each gives its own edges. */
     public final GraphComm createDistGraphAdjacent(
             int[] sources, int[] destinations, @Nullable Info info, boolean reorder) throws MPIException {
-        return createChild(new GraphComm(null, false), parent -> Optional.of(parent.distributedGraph(sources, destinations)));
+        return createChild(
+                new GraphComm(null, false), parent -> Optional.of(parent.distributedGraph(sources, destinations)));
     }
 
     /** As the other {@code createDistGraphAdjacent}, with a weight for each edge. */
@@ -295,15 +298,17 @@ public class Intracomm extends Comm {
         return parent.rank() < nodes ? parent.rank() : MPI.UNDEFINED;
     }
 
-    private static Optional<Communicator> arrangeFirstRanks(Communicator parent, long nodes, UnaryOperator<Communicator> arrange) {
+    private static Optional<Communicator> arrangeFirstRanks(
+            Communicator parent, long nodes, UnaryOperator<Communicator> arrange) {
         if (nodes == parent.size()) {
             return Optional.of(arrange.apply(parent));
         }
-        return splitUnlessUndefined(parent, Math.min(0, rankAmong(parent, nodes)), 0).map(first -> {
-            try (first) {
-                return arrange.apply(first);
-            }
-        });
+        return splitUnlessUndefined(parent, Math.min(0, rankAmong(parent, nodes)), 0)
+                .map(first -> {
+                    try (first) {
+                        return arrange.apply(first);
+                    }
+                });
     }
 
     private static Optional<Communicator> splitUnlessUndefined(Communicator parent, int colour, int key) {

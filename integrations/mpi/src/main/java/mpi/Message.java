@@ -51,8 +51,8 @@ public final class Message {
     }
 
     private Request receive(@Nullable Object buf, int count, Datatype type) throws MPIException {
-        Matched taken =
-                Errors.compute(() -> MpiArguments.notNull(matched, MPI.ERR_REQUEST, "The message has been received, or"));
+        Matched taken = Errors.compute(
+                () -> MpiArguments.notNull(matched, MPI.ERR_REQUEST, "The message has been received, or"));
         Request request = taken.comm.compute(() -> new Request(
                 taken.comm,
                 taken.message.irecv(CommMessages.receiveView(

@@ -19,7 +19,8 @@ final class MpiArguments {
     static int[] prefix(int count, int @Nullable [] values, String argument) {
         int[] all = values == null ? new int[0] : values;
         if (all.length < count) {
-            throw new ErrorClassException(MPI.ERR_ARG, argument + " has " + all.length + " entries, but needs " + count + ".");
+            throw new ErrorClassException(
+                    MPI.ERR_ARG, argument + " has " + all.length + " entries, but needs " + count + ".");
         }
         return Arrays.copyOf(all, count);
     }

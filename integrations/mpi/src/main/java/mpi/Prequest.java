@@ -19,7 +19,8 @@ public final class Prequest extends Request {
         Handle handle = owner != null ? owner : Errors.compute(this::owner);
         try {
             if (active != null && !call.test()) {
-                throw new ErrorClassException(MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
+                throw new ErrorClassException(
+                        MPI.ERR_REQUEST, "The request is still active. Wait for it before starting it again.");
             }
             var _ = finish();
             ProcessState.current().checkRoomToBuffer(bufferedBytes);

@@ -130,7 +130,8 @@ final class ProcessState {
 
     void attach(byte @Nullable [] buffer) {
         if (buffer == null || attached != null) {
-            throw new ErrorClassException(MPI.ERR_BUFFER, buffer == null ? "The buffer is null." : "A buffer is attached already.");
+            throw new ErrorClassException(
+                    MPI.ERR_BUFFER, buffer == null ? "The buffer is null." : "A buffer is attached already.");
         }
         attached = buffer;
     }

@@ -67,7 +67,9 @@ public final class Status {
     /** Sets what {@link #getElementsX} returns. */
     public void setElementsX(Datatype datatype, Count count) throws MPIException {
         if (count.getCount() < 0) {
-            throw Errors.raise(Errors.defaultHandler(), new ErrorClassException(MPI.ERR_COUNT, count.getCount() + " is negative."));
+            throw Errors.raise(
+                    Errors.defaultHandler(),
+                    new ErrorClassException(MPI.ERR_COUNT, count.getCount() + " is negative."));
         }
         bytes = elementSequence(datatype).bytesOf(count.getCount());
     }

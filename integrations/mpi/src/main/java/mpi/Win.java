@@ -76,7 +76,8 @@ public final class Win extends WinAccess implements Freeable {
         attempt(() -> {
             int known = MPI.MODE_NOSTORE | MPI.MODE_NOPUT | MPI.MODE_NOPRECEDE | MPI.MODE_NOSUCCEED;
             if ((assertion & ~known) != 0) {
-                throw new ErrorClassException(MPI.ERR_ASSERT, assertion + " is no sum of the assertions that a fence takes.");
+                throw new ErrorClassException(
+                        MPI.ERR_ASSERT, assertion + " is no sum of the assertions that a fence takes.");
             } else if ((assertion & MPI.MODE_NOSUCCEED) != 0) {
                 open().closingFence();
             } else {
@@ -91,7 +92,9 @@ public final class Win extends WinAccess implements Freeable {
             switch (lockType) {
                 case MPI.LOCK_EXCLUSIVE -> open().lock(rank);
                 case MPI.LOCK_SHARED -> open().lockShared(rank);
-                default -> throw new ErrorClassException(MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
+                default ->
+                    throw new ErrorClassException(
+                            MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
             }
         });
     }
@@ -221,7 +224,8 @@ public final class Win extends WinAccess implements Freeable {
         }
         Data whole = BufferViews.whole(base);
         if (size > whole.count()) {
-            throw new ErrorClassException(MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
+            throw new ErrorClassException(
+                    MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
         }
         return whole.slice(0, size);
     }
@@ -240,11 +244,12 @@ public final class Win extends WinAccess implements Freeable {
 
     private static Buffer allocate(@Nullable Buffer base, int size, int flavor) {
         if (flavor != FLAVOR_PRIVATE && flavor != FLAVOR_SHARED) {
-            throw new ErrorClassException(MPI.ERR_ARG, "flavor " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED.");
+            throw new ErrorClassException(
+                    MPI.ERR_ARG, "flavor " + flavor + " is neither FLAVOR_PRIVATE nor FLAVOR_SHARED.");
         }
         return base != null && fits(base, size)
                 ? base
-                : MPI.newByteBuffer(
-                        MpiArguments.notNegative(Status.narrow((long) size * elementBytes(base)), MPI.ERR_SIZE, "size"));
+                : MPI.newByteBuffer(MpiArguments.notNegative(
+                        Status.narrow((long) size * elementBytes(base)), MPI.ERR_SIZE, "size"));
     }
 }

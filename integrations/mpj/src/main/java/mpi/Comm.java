@@ -32,7 +32,7 @@ public class Comm implements Cloneable {
         delegate = bound;
         rank = bound.ranks.rank();
         size = bound.ranks.size();
-        group = new Group(bound.ranks.group(), bound.state.jobRank);
+        group = new Group(bound.ranks.group(), bound.resources.jobRank);
     }
 
     final void predefine(CommDelegate bound) {
@@ -87,7 +87,7 @@ public class Comm implements Cloneable {
 
     /** Returns this rank's group. */
     public Group Group() {
-        return new Group(delegate().ranks.group(), delegate().state.jobRank);
+        return new Group(delegate().ranks.group(), delegate().resources.jobRank);
     }
 
     /** Returns {@link MPI#IDENT} for one object, {@link MPI#CONGRUENT} for equal groups, else as the groups compare. */

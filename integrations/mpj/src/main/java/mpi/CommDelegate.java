@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 
 /** The Tutti communicator behind a {@link Comm}, and its messages in this API's terms. It throws Tutti's exceptions. */
 final class CommDelegate {
-    final RankState state;
+    final RankResources resources;
     final Communicator ranks;
 
     /** The reference count: one for the program's handle, and one for each pending transfer. */
@@ -18,14 +18,14 @@ final class CommDelegate {
 
     private final int[] peers;
 
-    CommDelegate(RankState state, Communicator ranks) {
-        this.state = state;
+    CommDelegate(RankResources resources, Communicator ranks) {
+        this.resources = resources;
         this.ranks = ranks;
         peers = (ranks instanceof Intercommunicator two ? two.remoteGroup() : ranks.group()).jobRanks();
     }
 
     CommDelegate to(Communicator other) {
-        return new CommDelegate(state, other);
+        return new CommDelegate(resources, other);
     }
 
     void retain() {
@@ -64,7 +64,7 @@ final class CommDelegate {
                     packed, Datatype.narrow(message.status().bytes()));
             return target.finish(message.recv(target.data()));
         }
-        ReceiveBuffer target = ReceiveBuffer.of(buffer, state.objectMessages);
+        ReceiveBuffer target = ReceiveBuffer.of(buffer, resources.objectMessages);
         return target.finish(ranks.recv(target.data(), Envelope.source(source), Envelope.wantedTag(tag)));
     }
 
@@ -104,7 +104,7 @@ final class CommDelegate {
     private ReceiveBuffer incoming(Slice buffer, int source) {
         return source == MPI.PROC_NULL
                 ? new ReceiveBuffer.OfPrimitives(Data.empty(), buffer.first(0))
-                : ReceiveBuffer.of(buffer, state.objectMessages);
+                : ReceiveBuffer.of(buffer, resources.objectMessages);
     }
 
     private Data outgoing(Slice buffer, int destination, SendMode mode) {
@@ -115,8 +115,10 @@ final class CommDelegate {
             throw new MPIException("The destination " + destination + " is not from 0 to " + (peers.length - 1) + ".");
         }
         if (mode == SendMode.BUFFERED) {
-            state.checkRoomToBuffer((long) buffer.count() * buffer.type().getByteSize());
+            resources.checkRoomToBuffer((long) buffer.count() * buffer.type().getByteSize());
         }
-        return buffer.type().holdsObjects() ? state.objectMessages.send(buffer.objects(), peers[destination]) : buffer.data();
+        return buffer.type().holdsObjects()
+                ? resources.objectMessages.send(buffer.objects(), peers[destination])
+                : buffer.data();
     }
 }

@@ -21,7 +21,7 @@ public final class Intercomm extends Comm {
 
     /** Returns the other group. */
     public Group Remote_group() {
-        return new Group(((Intercommunicator) delegate().ranks).remoteGroup(), delegate().state.jobRank);
+        return new Group(((Intercommunicator) delegate().ranks).remoteGroup(), delegate().resources.jobRank);
     }
 
     /** Makes one communicator of both groups. The group that says {@code high} comes second. */

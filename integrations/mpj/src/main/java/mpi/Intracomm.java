@@ -263,7 +263,8 @@ public class Intracomm extends Comm {
         // Benchmarks time this call, so it allocates only the views.
         try {
             Data result = datatype.view(recvbuf, recvoffset, count);
-            delegate().ranks
+            delegate()
+                    .ranks
                     .allreduce(
                             sendbuf == recvbuf ? result : datatype.view(sendbuf, sendoffset, count),
                             result,

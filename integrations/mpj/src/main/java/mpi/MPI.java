@@ -222,9 +222,9 @@ public class MPI {
 
     private static void join() {
         Job joined = Tutti.join();
-        RankState state = new RankState(joined.world());
-        COMM_WORLD.predefine(new CommDelegate(state, joined.world()));
-        COMM_SELF.predefine(new CommDelegate(state, joined.self()));
+        RankResources resources = new RankResources(joined.world());
+        COMM_WORLD.predefine(new CommDelegate(resources, joined.world()));
+        COMM_SELF.predefine(new CommDelegate(resources, joined.self()));
         job = joined;
         // Not in Finalize: test suites call Init again after it, and many programs never call it.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> leave(joined), "mpj-leave"));
@@ -269,10 +269,10 @@ public class MPI {
 
     /** Waits for the other ranks. A second call does nothing. The process leaves its job when it ends. */
     public static synchronized void Finalize() {
-        RankState state = COMM_WORLD.delegate().state;
+        RankResources resources = COMM_WORLD.delegate().resources;
         if (initialized) {
-            state.detach();
-            state.awaitOthers();
+            resources.detach();
+            resources.awaitOthers();
             initialized = false;
         }
     }
@@ -308,22 +308,22 @@ public class MPI {
 
     /** Allows buffered sends of up to the buffer's capacity. Their copies go to the heap, not into it. */
     public static void Buffer_attach(ByteBuffer buffer) {
-        COMM_WORLD.delegate().state.attach(buffer.capacity());
+        COMM_WORLD.delegate().resources.attach(buffer.capacity());
     }
 
     /** As {@link #Buffer_attach(ByteBuffer)}. */
     public static void Buffer_attach(byte[] buffer) {
-        COMM_WORLD.delegate().state.attach(buffer.length);
+        COMM_WORLD.delegate().resources.attach(buffer.length);
     }
 
     /** As {@link #Buffer_attach(ByteBuffer)}. */
     public static void Buffer_attach(mpjbuf.Buffer buffer) {
-        COMM_WORLD.delegate().state.attach(buffer.getCapacity());
+        COMM_WORLD.delegate().resources.attach(buffer.getCapacity());
     }
 
     /** Allows no more buffered sends. Those that were made go on. */
     public static void Buffer_detach() {
-        COMM_WORLD.delegate().state.detach();
+        COMM_WORLD.delegate().resources.detach();
     }
 
     /** Keeps a handler for {@link #Errorhandler_get}. Failures are thrown under either. */

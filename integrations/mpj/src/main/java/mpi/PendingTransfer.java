@@ -5,7 +5,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A send, or a receive into the target, that is under way. It keeps its communicator open until it is finished. */
 record PendingTransfer(
-        CommDelegate delegate, dev.tutti.Request request, @Nullable ReceiveBuffer target) {
+        CommDelegate delegate,
+        dev.tutti.Request request,
+        @Nullable ReceiveBuffer target) {
     PendingTransfer {
         delegate.retain();
     }

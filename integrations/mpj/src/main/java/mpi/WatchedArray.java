@@ -46,7 +46,7 @@ final class WatchedArray {
         for (int index = 0; watched == null && index < requests.length; index++) {
             Request request = requests[index];
             if (request != null && request.transfer != null) {
-                watched = new WatchedArray(request.transfer.delegate().state.awaitedCall());
+                watched = new WatchedArray(request.transfer.delegate().resources.awaitedCall());
                 BY_ARRAY.put(requests, watched);
             }
         }

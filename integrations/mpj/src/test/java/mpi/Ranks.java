@@ -14,9 +14,9 @@ final class Ranks {
 
     static void run(int ranks, Program program) {
         Tutti.builder().set("job_timeout", "100s").execute(ranks, world -> {
-            RankState state = new RankState(world);
-            program.run(new Intracomm(new CommDelegate(state, world)), world.rank());
-            state.awaitOthers();
+            RankResources resources = new RankResources(world);
+            program.run(new Intracomm(new CommDelegate(resources, world)), world.rank());
+            resources.awaitOthers();
         });
     }
 

@@ -73,7 +73,8 @@ public final class OverlapSearch {
         }
         if (inner instanceof Strided strided) {
             List<Piece> alone = List.of(new Piece(0, strided));
-            return strided.stride() == 0 || (!separateCopies(strided) && !expandUnions(alone) && BlockSweep.overlaps(alone));
+            return strided.stride() == 0
+                    || (!separateCopies(strided) && !expandUnions(alone) && BlockSweep.overlaps(alone));
         }
         if (inner instanceof Union union && !union.disjoint && opened.add(union)) {
             groups.push(union.pieces);

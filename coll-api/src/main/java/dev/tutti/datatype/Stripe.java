@@ -21,7 +21,8 @@ public record Stripe(long displacement, long length, long count, long stride) {
         Objects.checkIndex(offset, count * size);
         return map.layout() instanceof ContiguousLayout && (count == 1 || map.extent() == size)
                 ? new Stripe(map.first() + offset, count * size - offset, 1, 0)
-                : StridedLayout.stripe(map.layout(), count, map.extent(), offset).shifted(map.first());
+                : StridedLayout.stripe(map.layout(), count, map.extent(), offset)
+                        .shifted(map.first());
     }
 
     /** Returns the same blocks, that many bytes further on. */

@@ -35,7 +35,18 @@ public record TypeMap(
 
     public static TypeMap primitive(BasicType basic) {
         int size = basic.size();
-        return new TypeMap(new ContiguousLayout(size), 0, 0, size, 0, size, false, size, basic.bit(), TypeSignature.of(basic), basic);
+        return new TypeMap(
+                new ContiguousLayout(size),
+                0,
+                0,
+                size,
+                0,
+                size,
+                false,
+                size,
+                basic.bit(),
+                TypeSignature.of(basic),
+                basic);
     }
 
     /** Returns C's layout of a struct of two primitives. */
@@ -143,7 +154,8 @@ public record TypeMap(
                     && layout instanceof ContiguousLayout
                     && parts.getLast().layout() instanceof ContiguousLayout before
                     && parts.getLast().address() + before.size() == address) {
-                parts.add(new IndexedLayout.Part(parts.removeLast().address(), new ContiguousLayout(before.size() + layout.size())));
+                parts.add(new IndexedLayout.Part(
+                        parts.removeLast().address(), new ContiguousLayout(before.size() + layout.size())));
             } else {
                 parts.add(new IndexedLayout.Part(address, layout));
             }
@@ -153,7 +165,8 @@ public record TypeMap(
             long lowerBound = bounded ? lower : 0;
             long extent = bounded ? subtractExact(upper, lower) : 0;
             if (parts.isEmpty()) {
-                return new TypeMap(new ContiguousLayout(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
+                return new TypeMap(
+                        new ContiguousLayout(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
             }
             long trueExtent = subtractExact(trueUpper, trueLower);
             TypeLayout layout = parts.size() == 1 ? parts.getFirst().layout() : new IndexedLayout(parts);

@@ -3,7 +3,6 @@ package org.example.diagnostics;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.example.diagnostics.Ranks.checked;
 import static org.example.diagnostics.Ranks.failures;
-import static org.example.diagnostics.Ranks.floats;
 import static org.example.diagnostics.Ranks.ints;
 
 import dev.tutti.Blocks;

@@ -18,7 +18,10 @@ final class TaskInterrupter {
     private boolean stopped;
 
     TaskInterrupter(TaskContext task) {
-        watcher = Thread.ofPlatform().daemon().name("tutti-spark-task-interrupter").start(() -> watch(task));
+        watcher = Thread.ofPlatform()
+                .daemon()
+                .name("tutti-spark-task-interrupter")
+                .start(() -> watch(task));
     }
 
     /** After this the task's thread, which goes on to other tasks, is never interrupted. */

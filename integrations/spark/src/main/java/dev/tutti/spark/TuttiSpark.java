@@ -30,8 +30,8 @@ public final class TuttiSpark {
      */
     public static <T, R> JavaRDD<R> mapPartitions(JavaRDD<T> rdd, PartitionFunction<T, R> function) {
         ClassTag<R> anyObject = ClassTag.apply(Object.class);
-        return IdentityShuffle.inPlace(
-                JavaRDD.fromRDD(rdd.rdd().barrier().mapPartitions(new RankTask<>(function), false, anyObject), anyObject));
+        return IdentityShuffle.inPlace(JavaRDD.fromRDD(
+                rdd.rdd().barrier().mapPartitions(new RankTask<>(function), false, anyObject), anyObject));
     }
 
     /** As {@link #join(Tutti.Builder)}, with the default builder. */

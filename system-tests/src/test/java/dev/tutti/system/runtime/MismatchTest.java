@@ -98,7 +98,8 @@ class MismatchTest {
 
     @BothTransports
     void theSamePrimitivesInAnotherOrder(String transport) {
-        Function<Communicator, Data> pairs = world -> Data.of(new byte[16]).as(world.rank() == 0 ? INT_FLOAT : FLOAT_INT);
+        Function<Communicator, Data> pairs =
+                world -> Data.of(new byte[16]).as(world.rank() == 0 ? INT_FLOAT : FLOAT_INT);
         assertTold(transport, world -> world.bcast(pairs.apply(world), 0), "different order");
         assertTold(transport, world -> world.allgather(pairs.apply(world)), "different order");
         assertTold(transport, world -> world.allgatherv(Blocks.of(pairs.apply(world), ONE_EACH)), "different order");

@@ -7,7 +7,7 @@ import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 
 /** What all communicators of one rank share. */
-final class RankState {
+final class RankResources {
     private static final int DETACHED = -1;
 
     final ObjectMessages objectMessages;
@@ -17,7 +17,7 @@ final class RankState {
     private volatile int attached = DETACHED;
 
     /** Collective over the world. */
-    RankState(Communicator world) {
+    RankResources(Communicator world) {
         own = world.dup();
         objectMessages = new ObjectMessages(own);
         jobRank = world.rank();
