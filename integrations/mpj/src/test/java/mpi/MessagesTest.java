@@ -52,7 +52,7 @@ class MessagesTest {
                 assertThat(values).isEqualTo(IntStream.range(0, 12).toArray());
                 return;
             }
-            world.link().resources.attach(4);
+            world.delegate().resources.attach(4);
             world.Barrier();
             world.Send(values, 0, 1, MPI.INT, 1, 0);
             world.Ssend(values, 1, 1, MPI.INT, 1, 0);
