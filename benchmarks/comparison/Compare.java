@@ -22,10 +22,10 @@ public final class Compare implements Callable<Integer> {
     @Parameters(paramLabel = "SECTION", description = "What to measure.")
     List<Section> sections = List.of(Section.values());
 
-    @Option(names = "--save", description = "Replace these sections' saved results, and rewrite the page from all.")
+    @Option(names = "--save", description = "Replace these sections' saved results, and rewrite the pages from all.")
     boolean save;
 
-    @Option(names = "--redraw", description = "Measure nothing: rewrite the page from the saved results.")
+    @Option(names = "--redraw", description = "Measure nothing: rewrite the pages from the saved results.")
     boolean redraw;
 
     @Option(names = "--programs", split = ",", paramLabel = "NAME", description = "The whole programs.")
@@ -78,8 +78,9 @@ public final class Compare implements Callable<Integer> {
     @Option(names = "--results", paramLabel = "DIR", description = "The saved results.")
     Path results = Workshop.CHECKOUT.resolve("benchmarks/results");
 
-    @Option(names = "--page", paramLabel = "FILE", description = "The page; its chart is written beside it.")
-    Path page = Workshop.CHECKOUT.resolve("docs/performance.md");
+    @Option(names = "--page", paramLabel = "FILE", description = "The pages; the chart is written beside the first.")
+    List<Path> pages =
+            List.of(Workshop.CHECKOUT.resolve("docs/performance.md"), Workshop.CHECKOUT.resolve("docs/measurements.md"));
 
     @Option(
             names = {"-h", "--help"},
@@ -107,7 +108,7 @@ public final class Compare implements Callable<Integer> {
             throw new IllegalArgumentException("--variants needs heap, with which the others are compared.");
         }
         if (redraw) {
-            Page.rewrite(page, Results.readAll(results));
+            Pages.rewrite(pages, Results.readAll(results));
             return 0;
         }
         if (!"off".equals(System.getenv("TUTTI_CACHE"))) {
@@ -125,7 +126,7 @@ public final class Compare implements Callable<Integer> {
                 System.out.println(Targets.table(List.of(measured)));
                 if (save) {
                     measured.write(Files.createDirectories(results));
-                    Page.rewrite(page, Results.readAll(results));
+                    Pages.rewrite(pages, Results.readAll(results));
                 }
             }
         }

@@ -1,4 +1,5 @@
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -32,6 +33,29 @@ final class Targets {
             targets.targets.stream()
                     .filter(target -> !Double.isNaN(target.measured))
                     .forEach(target -> table.append(target.row()));
+        }
+        return table.toString();
+    }
+
+    /** Returns a row for each main section of warm calls: the mean of its ratios, and the worst. */
+    static String summary(List<Results> sections) {
+        StringBuilder table = new StringBuilder("| ratio | geometric mean | worst cell |\n|---|--:|---|\n");
+        for (Results results : sections) {
+            String what = switch (results.section()) {
+                case SHM -> "shared memory";
+                case TCP -> "TCP on loopback";
+                case CROWDED -> "more ranks than cores, beside Open MPI";
+                case MPJ -> "beside MPJ Express";
+                default -> "";
+            };
+            if (!what.isEmpty()) {
+                ToDoubleFunction<Cell> ratio = cell -> results.ratio(TUTTI, cell);
+                Cell worst = Collections.max(results.cells(), Comparator.comparingDouble(ratio));
+                table.append(Tables.row(List.of(
+                        what,
+                        Tables.ratio(Results.geometricMean(results.cells(), ratio)),
+                        Tables.ratio(ratio.applyAsDouble(worst)) + " (" + worst + ")")));
+            }
         }
         return table.toString();
     }

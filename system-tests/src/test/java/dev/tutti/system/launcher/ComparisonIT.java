@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -22,10 +23,12 @@ class ComparisonIT {
     private Path folder = Path.of("");
 
     @BeforeEach
-    void copyThePageWithoutItsFigures(@TempDir Path temporary) throws IOException {
+    void copyThePagesWithoutTheirFigures(@TempDir Path temporary) throws IOException {
         folder = temporary;
-        String page = Files.readString(Checkout.ROOT.resolve("docs/performance.md"));
-        Files.writeString(folder.resolve("page.md"), page.replaceAll("(?s)(<!-- begin \\w+ -->).*?(<!-- end)", "$1$2"));
+        for (String name : List.of("performance.md", "measurements.md")) {
+            String page = Files.readString(Checkout.ROOT.resolve("docs").resolve(name));
+            Files.writeString(folder.resolve(name), page.replaceAll("(?s)(<!-- begin \\w+ -->).*?(<!-- end)", "$1$2"));
+        }
     }
 
     @Test
@@ -70,6 +73,7 @@ class ComparisonIT {
         assertThat(compare("--redraw"))
                 .contains(
                         "| bcast 8 B | 18 | 3 | 40 | **2.00** |",
+                        "| TCP on loopback | 0.50 | 2.00 (bcast 8 B) |",
                         "| TCP, geometric mean | 0.50 (1 of 2 cells above 1) | 1 | met |",
                         "| TCP, worst cell | 2.00 (bcast 8 B) | 1.5 | **missed** |");
         var chart = DocumentBuilderFactory.newInstance()
@@ -115,11 +119,12 @@ class ComparisonIT {
     }
 
     private String compare(String options) throws IOException {
-        Command.shell("benchmarks/compare --results \"$OUT\" --page \"$OUT/page.md\" " + options)
+        Command.shell("benchmarks/compare --results \"$OUT\" --page \"$OUT/performance.md\""
+                        + " --page \"$OUT/measurements.md\" " + options)
                 .env("OUT", folder)
                 .timeout(Duration.ofSeconds(280))
                 .run()
                 .succeeded();
-        return Files.readString(folder.resolve("page.md"));
+        return Files.readString(folder.resolve("performance.md")) + Files.readString(folder.resolve("measurements.md"));
     }
 }
