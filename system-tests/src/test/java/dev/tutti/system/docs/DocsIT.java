@@ -39,7 +39,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  * <!-- ranks: 4 -->            runs the program with tutti run
  * <!-- status: 2 -->           expects the block to fail with this status
  * <!-- background -->          runs the block as in another terminal, and ends it after the next block that is run
- * <!-- until: ready -->        repeats the block until it succeeds and prints this text
+ * <!-- until: ready -->        repeats the block until it succeeds and prints this text, in which " ... " is any text
  * <!-- port: 7000 -->          replaces this number in the block with a port that no other test uses
  * <!-- output -->              compares the block with all that the last command block or program printed;
  *                              "..." stands for any text, or alone for any lines

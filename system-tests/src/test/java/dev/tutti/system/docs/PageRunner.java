@@ -117,16 +117,17 @@ final class PageRunner {
         commands.add(block);
         script.append("exec >'%s' 2>&1\n".formatted(log(block)));
         if (block.has("background")) {
-            // Job control gives the block a process group of its own.
-            script.append("set -m; (\n%s) </dev/null & _background=$!; set +m\n".formatted(command));
+            // Job control gives the block a process group of its own. With a trap, its shell outlives its commands.
+            script.append("set -m; (trap exit TERM\n%s) </dev/null & _background=$!; set +m\n".formatted(command));
             return;
         }
         if (block.has("until")) {
+            String pattern = "*'" + block.marks().get("until").replace(" ... ", "'*'") + "'*";
             script.append("""
-                    until (
-                    %s) >'%2$s.try' 2>&1 && grep -qF -- '%3$s' '%2$s.try'; do _require_background; sleep 1; done
-                    cat '%2$s.try'
-                    """.formatted(command, log(block), block.marks().get("until")));
+                    until _printed=$(exec 2>&1
+                    %s) && [[ $_printed == %s ]]; do _require_background; sleep 1; done
+                    echo "$_printed"
+                    """.formatted(command, pattern));
         } else if (block.has("status")) {
             script.append("""
                     set +e; (set -e
