@@ -79,8 +79,8 @@ public final class Compare implements Callable<Integer> {
     Path results = Workshop.CHECKOUT.resolve("benchmarks/results");
 
     @Option(names = "--page", paramLabel = "FILE", description = "The pages; the chart is written beside the first.")
-    List<Path> pages =
-            List.of(Workshop.CHECKOUT.resolve("docs/performance.md"), Workshop.CHECKOUT.resolve("docs/measurements.md"));
+    List<Path> pages = List.of(
+            Workshop.CHECKOUT.resolve("docs/performance.md"), Workshop.CHECKOUT.resolve("docs/measurements.md"));
 
     @Option(
             names = {"-h", "--help"},

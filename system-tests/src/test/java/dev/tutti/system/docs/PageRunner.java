@@ -32,7 +32,8 @@ final class PageRunner {
             trap _end_background EXIT
             """;
 
-    private static final String JAVA = "java --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
+    private static final String JAVA =
+            "java --enable-native-access=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC";
 
     private final Repository repository;
     private final Path scratch;
@@ -76,11 +77,11 @@ final class PageRunner {
             Path source = save(block, className(block) + ".java");
             add(
                     block,
-                    "%s -cp \"$junit_jars:$tutti_jars\" %s '%s'\n".formatted(JAVA, JUnitRunner.class.getName(), source));
+                    "%s -cp \"$junit_jars:$tutti_jars\" %s '%s'\n"
+                            .formatted(JAVA, JUnitRunner.class.getName(), source));
         } else if (isProgram(block)) {
-            String start = block.mark("ranks")
-                    .map(ranks -> "./tutti run -n " + ranks)
-                    .orElse(JAVA + " -cp \"$tutti_jars\"");
+            String start =
+                    block.mark("ranks").map(ranks -> "./tutti run -n " + ranks).orElse(JAVA + " -cp \"$tutti_jars\"");
             add(block, "%s '%s'\n".formatted(start, save(block, className(block) + ".java")));
         } else if (!block.language().equals("text") && !repository.hasExcerpt(block.text())) {
             fail("%s is no excerpt of a file in the repository, no program, and not saved as a file", block);
