@@ -53,7 +53,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private final IntrusiveList<CollectiveOperation> active = new IntrusiveList<>();
     private final Set<CollectiveOperation> persistent = new HashSet<>(0);
     private final List<Supplier<Task>> beforeCreation = new ArrayList<>(0);
-    
+
     /** The queues of subgroups, and of communicators that are being made from this one. They fail when this one does. */
     private final List<CollectiveQueue> dependents = new ArrayList<>(0);
 
@@ -65,8 +65,6 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** The ordinal of the next operation. */
     private long started;
-
-    
 
     /** Set once this rank has sent the revocation to its peers, so that it is sent only once. */
     private boolean revocationSent;
@@ -87,8 +85,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     /** Whether the task that is being started or tested may wait on the calling thread. */
     private boolean mayBlock;
 
-    public CollectiveQueue(
-            ProgressEngine engine, Members members, ScratchPool scratch) {
+    public CollectiveQueue(ProgressEngine engine, Members members, ScratchPool scratch) {
         this.engine = engine;
         matching = members.matching();
         jobRank = matching.jobRank(members.rank());

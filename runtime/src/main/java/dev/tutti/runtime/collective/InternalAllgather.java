@@ -28,7 +28,8 @@ public record InternalAllgather(Consumer<Consumer<Sendrecv>> runner, int rank, i
 
     /** Returns an allgather each use of which counts as one collective of a communicator. */
     public static InternalAllgather over(CollectiveQueue collectives, int rank, int peers) {
-        return new InternalAllgather(algorithm -> collectives.runCreationStep(channel -> algorithm.accept(channel::sendrecv)), rank, peers);
+        return new InternalAllgather(
+                algorithm -> collectives.runCreationStep(channel -> algorithm.accept(channel::sendrecv)), rank, peers);
     }
 
     public static InternalAllgather over(Sendrecv transport, int rank, int peers) {

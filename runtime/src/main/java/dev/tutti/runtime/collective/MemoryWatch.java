@@ -1,7 +1,6 @@
 package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
-import dev.tutti.Collective.Kind;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.Membership;

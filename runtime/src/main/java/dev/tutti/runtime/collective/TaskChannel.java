@@ -75,7 +75,8 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
         }
         Send send = sends.get(sendsInUse++);
         Collective call = irregular;
-        send.setBuffer(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
+        send.setBuffer(
+                data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }

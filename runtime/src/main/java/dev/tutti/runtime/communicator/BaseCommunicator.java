@@ -159,7 +159,8 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
                 collectives.restart(run);
                 run.continueInBackground();
             };
-            return new RestartableRequest(engine, run, restart, () -> collectives.release(run), () -> state.guard(call));
+            return new RestartableRequest(
+                    engine, run, restart, () -> collectives.release(run), () -> state.guard(call));
         } finally {
             engine.exit();
         }

@@ -129,7 +129,8 @@ public final class Communicators implements ModuleHost {
                 DisplayNames.of(name),
                 transports.common(matching.jobRanks()));
         CommunicatorState state = new CommunicatorState(registry, members);
-        new StackBuilder(this, state).build(new StackSettings(configuration, Set.of()), Map.of(), Map.of(), allgatherer);
+        new StackBuilder(this, state)
+                .build(new StackSettings(configuration, Set.of()), Map.of(), Map.of(), allgatherer);
         return new Intracommunicator(this, state);
     }
 }

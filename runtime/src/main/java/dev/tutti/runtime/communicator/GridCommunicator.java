@@ -47,7 +47,7 @@ final class GridCommunicator extends Intracommunicator implements CartesianCommu
             }
         }
         Grid sub = Grid.of(Arrays.copyOf(dimensions, kept), Arrays.copyOf(periodic, kept), subRank);
-        return (CartesianCommunicator) derive(child -> child.requireEqual("keep", Arrays.toString(keep))
-                        .split(grid.rankAt(corner), rank(), Optional.of(sub)));
+        return (CartesianCommunicator) derive(child ->
+                child.requireEqual("keep", Arrays.toString(keep)).split(grid.rankAt(corner), rank(), Optional.of(sub)));
     }
 }

@@ -64,7 +64,8 @@ class Intracommunicator extends BaseCommunicator {
     @Override
     public final Communicator distributedGraph(List<Graph.Edge> edges) {
         long[] mine = Graphs.encode(edges, size());
-        return derive(child -> child.copy(Optional.of(Graphs.decode(state.allgather().ofLists(mine), rank()))));
+        return derive(
+                child -> child.copy(Optional.of(Graphs.decode(state.allgather().ofLists(mine), rank()))));
     }
 
     @Override

@@ -35,14 +35,12 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
 
     @Override
     public Intercommunicator dup(Map<String, String> parameters) {
-        return (Intercommunicator)
-                derive(child -> child.with(parameters).copy(Optional.empty()));
+        return (Intercommunicator) derive(child -> child.with(parameters).copy(Optional.empty()));
     }
 
     @Override
     public Intercommunicator split(int color, int key, Map<String, String> parameters) {
-        return (Intercommunicator)
-                derive(child -> child.with(parameters).split(color, key, Optional.empty()));
+        return (Intercommunicator) derive(child -> child.with(parameters).split(color, key, Optional.empty()));
     }
 
     @Override

@@ -167,7 +167,8 @@ public final class CommunicatorFactory {
         }
         int[] jobRanks = group.jobRanks();
         int[] peers = Arrays.stream(jobRanks).map(old.matching()::peerOf).toArray();
-        long[][] gathered = InternalAllgather.over(new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
+        long[][] gathered = InternalAllgather.over(
+                        new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
                 .ofNumbers(matching.id());
         List<Member> own = IntStream.range(0, peers.length)
                 .mapToObj(member -> new Member(jobRanks[member], gathered[member][CONTEXT]))
@@ -254,7 +255,8 @@ public final class CommunicatorFactory {
                 : old.names().subgroup(owner, member -> old.matching().peerOf(matching.jobRank(member)));
         // Only an intercommunicator can have peers that its parent lacks.
         boolean samePeers = other.isEmpty() && ids.length == old.matching().peers();
-        Optional<TransportMap.CommonTransport> common = samePeers ? old.common() : old.transports().common(jobRanks);
+        Optional<TransportMap.CommonTransport> common =
+                samePeers ? old.common() : old.transports().common(jobRanks);
         Members members = new Members(matching, rank, own.size(), topology, old.transports(), names, common);
         CommunicatorState child = new CommunicatorState(parent.registry(), members);
         if (topology.orElse(null) instanceof Grid grid) {

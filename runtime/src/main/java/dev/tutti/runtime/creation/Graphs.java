@@ -74,7 +74,10 @@ public final class Graphs {
         for (int source : graph.sources()) {
             balance -= new SplittableRandom(code(source, allgather.rank())).nextLong();
         }
-        if (Arrays.stream(allgather.ofNumbers(balance)).mapToLong(each -> each[0]).sum() != 0) {
+        if (Arrays.stream(allgather.ofNumbers(balance))
+                        .mapToLong(each -> each[0])
+                        .sum()
+                != 0) {
             throw new BadArgumentException(
                     "neighbors",
                     "some rank lists an edge that the rank at its other end does not. List each at both ends, or give"

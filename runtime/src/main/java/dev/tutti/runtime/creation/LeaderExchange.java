@@ -24,7 +24,8 @@ public record LeaderExchange(
     public LeaderExchange {
         if (localLeader < 0 || localLeader >= local.members().size()) {
             throw new BadArgumentException(
-                    "localLeader", localLeader + " is not from 0 to " + (local.members().size() - 1) + ".");
+                    "localLeader",
+                    localLeader + " is not from 0 to " + (local.members().size() - 1) + ".");
         }
     }
 
@@ -66,7 +67,9 @@ public record LeaderExchange(
         Request sent = bridge.isend(Data.of(mine), remoteLeader, tag);
         Message message = bridge.mprobe(remoteLeader, tag);
         long bytes = message.status().bytes();
-        if (bytes == 0 || bytes % 16 != 0 || bytes / 16 > local.members().hosts().size()) {
+        if (bytes == 0
+                || bytes % 16 != 0
+                || bytes / 16 > local.members().hosts().size()) {
             throw foreignMessage();
         }
         long[] theirs = new long[(int) bytes / Long.BYTES];

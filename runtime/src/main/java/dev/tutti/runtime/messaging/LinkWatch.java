@@ -5,8 +5,9 @@ import dev.tutti.runtime.membership.Uptime;
 import java.util.List;
 
 /**
- * Finds a cut between two ranks that both still reach their meeting. Once a pair has begun to talk, each sends a frame
- * whenever it has sent none for a while, and so can expect one. It only reads the counts that messages keep anyway.
+ * Detects a broken link between two ranks that both still reach the coordinator. Once a pair has exchanged a frame,
+ * each sends a heartbeat whenever it has sent nothing for a while, so silence means a broken link. It reads only the
+ * frame counts that messaging keeps anyway.
  */
 final class LinkWatch {
     private static final class Watched {
@@ -38,13 +39,13 @@ final class LinkWatch {
             Peer peer = link.peer;
             boolean inUse = peer.framesReceived > 0 || peer.out.frames() > 0 || peer.out.isBusy() || peer.hasLeft();
             if (inUse && peer.gone == null && !peer.unreachable) {
-                listen(link, millis);
-                speak(link, millis);
+                checkReceived(link, millis);
+                sendHeartbeatIfDue(link, millis);
             }
         }
     }
 
-    private void listen(Watched link, long millis) {
+    private void checkReceived(Watched link, long millis) {
         link.sinceReceived = link.received == link.peer.framesReceived ? link.sinceReceived + millis : 0;
         link.received = link.peer.framesReceived;
         if (link.sinceReceived >= silence.overdue()) {
@@ -52,14 +53,14 @@ final class LinkWatch {
         }
     }
 
-    private void speak(Watched link, long millis) {
+    private void sendHeartbeatIfDue(Watched link, long millis) {
         Outbound out = link.peer.out;
         link.sinceSent = link.sent == out.frames() ? link.sinceSent + millis : 0;
         link.sent = out.frames();
         if (link.sinceSent >= silence.beat() && !link.peer.hasLeft()) {
             link.sinceSent = 0;
             out.heartbeat();
-            link.peer.signsOfLifeSent++;
+            link.peer.heartbeatsSent++;
         }
     }
 }

@@ -353,7 +353,8 @@ public final class MatchingContext {
         hasUnexpectedCollective = false;
         for (int i = 0; i < queues.size(); i++) {
             MatchQueues each = queues.get(i);
-            UnexpectedMessage oldest = Frame.lane(each.context) == Frame.COLLECTIVE_LANE ? each.unexpected.first() : null;
+            UnexpectedMessage oldest =
+                    Frame.lane(each.context) == Frame.COLLECTIVE_LANE ? each.unexpected.first() : null;
             if (oldest != null) {
                 hasUnexpectedCollective = true;
                 inspect(oldest);

@@ -69,7 +69,7 @@ public final class MessageInspector {
         long frames = 0;
         for (int rank = 0; rank < size; rank++) {
             Peer peer = messages.peer(rank);
-            frames += peer.gone == null ? peer.out.frames() - peer.signsOfLifeSent : 0;
+            frames += peer.gone == null ? peer.out.frames() - peer.heartbeatsSent : 0;
         }
         return frames;
     }
@@ -79,7 +79,7 @@ public final class MessageInspector {
         long frames = 0;
         for (int rank = 0; rank < size; rank++) {
             Peer peer = messages.peer(rank);
-            frames += peer.gone == null ? peer.framesReceived - peer.signsOfLifeReceived : 0;
+            frames += peer.gone == null ? peer.framesReceived - peer.heartbeatsReceived : 0;
         }
         return frames;
     }

@@ -50,8 +50,11 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private @Nullable OutOfMemoryError unreported;
 
     /**
-     * {@code unreachable} hears of each peer that this rank cannot reach, and why; the verdict is the meeting's.
-     * {@code fatal} hears why this rank cannot go on.
+     * Makes a layer that is not connected yet.
+     *
+     * @param unreachable is told of each peer that this rank cannot reach, and why; the coordinator decides who has
+     *     failed
+     * @param fatal is told why this rank cannot go on
      */
     public MessageLayer(
             ProgressEngine engine,
@@ -316,7 +319,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             }
             case Frame.CTS, Frame.FIN, Frame.REJECT, Frame.CANCEL_ACK, Frame.CANCEL_NACK, Frame.DEFER ->
                 peer.out.onRtsReply(type, word0);
-            case Frame.HEARTBEAT -> peer.signsOfLifeReceived++;
+            case Frame.HEARTBEAT -> peer.heartbeatsReceived++;
             case Frame.CANCEL -> peer.in.onCancel(word0);
             case Frame.WITHDRAW -> peer.in.onWithdraw(word0);
             case Frame.ABORT -> peer.in.onAbort();

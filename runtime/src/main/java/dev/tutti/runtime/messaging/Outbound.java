@@ -57,7 +57,12 @@ final class Outbound extends ListNode<Outbound> {
     private PackedBuffer buffer = Frame.NO_BUFFER;
 
     /** While it has anything left to send, it keeps itself in the list {@code busy}. */
-    Outbound(ProgressEngine engine, IntrusiveList<Outbound> busy, SingleCopyGuard copyGuard, Endpoint endpoint, Credit[] credit) {
+    Outbound(
+            ProgressEngine engine,
+            IntrusiveList<Outbound> busy,
+            SingleCopyGuard copyGuard,
+            Endpoint endpoint,
+            Credit[] credit) {
         this.engine = engine;
         this.busy = busy;
         this.copyGuard = copyGuard;
@@ -312,7 +317,8 @@ final class Outbound extends ListNode<Outbound> {
         if (send.stage == Stage.NEW) {
             endpoint.commit(send.context, Frame.word1(Frame.EAGER, send.length, send.tag), send.signature);
         } else {
-            endpoint.commit(send.id, Frame.word1(send.stage == Stage.CTS_RECEIVED ? Frame.DATA : Frame.FRAGMENT), send.length);
+            endpoint.commit(
+                    send.id, Frame.word1(send.stage == Stage.CTS_RECEIVED ? Frame.DATA : Frame.FRAGMENT), send.length);
         }
         send.stage = Stage.STREAMING;
         frames++;
@@ -350,7 +356,8 @@ final class Outbound extends ListNode<Outbound> {
             send.key
         };
         buffer().put(at, Data.of(words), 0, Frame.RTS_BYTES);
-        int flags = (send.eagerSized ? Frame.NO_CREDIT : 0) | (send.inRtsWindow && rtsWindow.isFull() ? Frame.WINDOW_FULL : 0);
+        int flags = (send.eagerSized ? Frame.NO_CREDIT : 0)
+                | (send.inRtsWindow && rtsWindow.isFull() ? Frame.WINDOW_FULL : 0);
         endpoint.commit(send.context, Frame.word1(Frame.RTS, flags, send.tag), send.signature);
         frames++;
         awaitingReply.recent.add(send);

@@ -3,7 +3,7 @@ package dev.tutti.runtime.messaging;
 import dev.tutti.RankFailedException;
 import org.jspecify.annotations.Nullable;
 
-/** What this rank knows of another. */
+/** This rank's state for one other rank: both directions of the protocol, and whether that rank is still there. */
 final class Peer {
     static final long NOT_LEFT = Long.MAX_VALUE;
 
@@ -13,12 +13,12 @@ final class Peer {
     final Credit[] credit;
     long framesReceived;
 
-    /** How many of the frames each way only showed that the link works. */
-    long signsOfLifeSent;
+    /** How many of the frames in each direction were heartbeats. */
+    long heartbeatsSent;
 
-    long signsOfLifeReceived;
+    long heartbeatsReceived;
 
-    /** How many of those frames are revocations that have yet to take effect. */
+    /** How many revocations it has sent that have yet to take effect here. */
     int revocationsQueued;
 
     /** How many frames it sent in all, once it has left the job. */
@@ -43,7 +43,7 @@ final class Peer {
     @Nullable
     RankFailedException gone;
 
-    /** Its loss as another rank's failed collective has told of it, which may be before {@link #gone}. */
+    /** A revocation in which another rank reported its death. That may come before {@link #gone} is set. */
     @Nullable
     Revocation reportedLost;
 

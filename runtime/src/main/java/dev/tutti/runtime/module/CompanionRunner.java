@@ -53,7 +53,8 @@ public final class CompanionRunner implements Awaited {
             throw new ConfigurationException(
                     "The component " + component + " cannot be switched on for one communicator. Set it for the job.");
         }
-        CompanionMail mail = new CompanionMail(engine, messages.openContext(), asking.members().size());
+        CompanionMail mail = new CompanionMail(
+                engine, messages.openContext(), asking.members().size());
         Companion companion = factory.apply(mail);
         entries.put(component, new Entry(companion, mail));
         mail.open(action -> call(companion, action), asking.allgather());
@@ -91,8 +92,7 @@ public final class CompanionRunner implements Awaited {
 
     @Override
     public boolean ready() {
-        return entries.values().stream()
-                .allMatch(entry -> entry.companion().mayLeave());
+        return entries.values().stream().allMatch(entry -> entry.companion().mayLeave());
     }
 
     @Override

@@ -243,7 +243,8 @@ public abstract class PointToPointCalls implements PointToPoint {
     }
 
     /** Probes, and gives the message to {@code found}. That gets null if the source is the null rank. */
-    private <T> Optional<T> probeWith(int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
+    private <T> Optional<T> probeWith(
+            int source, int tag, boolean wait, Function<@Nullable UnexpectedMessage, T> found) {
         checkSource(source, tag, TAG);
         engine.enter();
         try {

@@ -90,7 +90,8 @@ public abstract class SendModeCalls extends PointToPointCalls {
         return mode == SendMode.BUFFERED ? null : state.guard(data, destination, tag);
     }
 
-    private PersistentRequest restartable(AsyncOperation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
+    private PersistentRequest restartable(
+            AsyncOperation<?> operation, Runnable start, Supplier<@Nullable Runnable> guard) {
         var request = new Object() {
             boolean closed;
         };

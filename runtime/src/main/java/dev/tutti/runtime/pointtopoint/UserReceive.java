@@ -50,7 +50,8 @@ public final class UserReceive extends Receive {
 
     @Override
     public void addDependencies(List<WaitDependency> dependencies) {
-        dependencies.add(isMatched() ? WaitDependency.other() : members.dependency(WaitDependency.Kind.RECEIVE, source, tag));
+        dependencies.add(
+                isMatched() ? WaitDependency.other() : members.dependency(WaitDependency.Kind.RECEIVE, source, tag));
     }
 
     @Override

@@ -101,7 +101,8 @@ public final class CommunicatorState {
 
     /** Returns an allgather among its peers, each use of which counts as one of its collectives. */
     public InternalAllgather allgather() {
-        return InternalAllgather.over(collectives, members.rank(), members.matching().peers());
+        return InternalAllgather.over(
+                collectives, members.rank(), members.matching().peers());
     }
 
     public void addGuard(SendGuard added) {

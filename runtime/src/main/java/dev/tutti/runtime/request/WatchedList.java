@@ -91,7 +91,7 @@ final class WatchedList implements Awaited {
 
     private long trustedUntil;
     private int[] lastSome = NO_INDEXES;
-    
+
     /** Whether {@link #watchAll} has met a request twice. A place holds only one index. */
     private boolean hasDuplicates;
 

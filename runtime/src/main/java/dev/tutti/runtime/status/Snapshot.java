@@ -33,7 +33,7 @@ public record Snapshot(
      * A call that has not ended.
      *
      * @param threadId of the thread that waits in it, or 0 for a request
-     * @param needsAll false if any one of its needs ends it
+     * @param waitsForAll false if any one of its needs ends it
      */
     public record Call(
             String description,

@@ -5,8 +5,11 @@ import java.util.List;
 /** Finds where the program called Tutti. */
 final class SourceLines {
     /** Every call that waits passes through one of these. A plugin's frames lie above them. */
-    private static final List<String> ENTRIES =
-            List.of("dev.tutti.runtime.communicator.", "dev.tutti.runtime.request.", "dev.tutti.runtime.window.");
+    private static final List<String> ENTRIES = List.of(
+            "dev.tutti.runtime.communicator.",
+            "dev.tutti.runtime.pointtopoint.",
+            "dev.tutti.runtime.request.",
+            "dev.tutti.runtime.window.");
 
     private static final List<String> LIBRARY = List.of("dev.tutti.runtime.", "mpi.");
 

@@ -12,7 +12,8 @@ import java.util.stream.IntStream;
 public record LoneRank(ProgressEngine engine, MessageLayer messages, MatchingContext matching) {
     /** {@code accused} hears of each peer that the rank gives up. */
     public static LoneRank of(Selector selector, int size, IntConsumer accused) {
-        ProgressEngine engine = new ProgressEngine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
+        ProgressEngine engine =
+                new ProgressEngine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
         MessageLayer messages = new MessageLayer(engine, 0, size, (peer, _) -> accused.accept(peer), engine::shutDown);
         messages.wire(List.of(), _ -> new Sink());
         MatchingContext matching = messages.openContext();
