@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-testkit</artifactId>
-  <description>The conformance suite for coll components.</description>
+  <description>The conformance suite for coll components, and the symbolic checker for algorithms.</description>
 
   <dependencies>
     <dependency>

@@ -16,7 +16,10 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntUnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
+/** It runs alone, so that no other test can slow a job enough to pass for a hang. */
+@Isolated
 class WrongPluginsTest {
     @Test
     void aFaultFromSomeSizeOnIsReportedAtJustThatSize() {

@@ -11,8 +11,10 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
 import dev.tutti.coll.Shape;
+import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Framework;
 import dev.tutti.mca.config.Mca;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -37,6 +39,15 @@ class ExplanationTest {
                         "basic takes the bcast",
                         "basic_linear",
                         "rounds 1, messages sent 7, bytes sent 700");
+    }
+
+    @Test
+    void anAcceleratorIsPassedForAModuleThatInsistsUnlessItsPriorityWasChanged() {
+        assertThat(explain(builder().component(new Accelerator()), BCAST).component()).isEqualTo("fast");
+        assertThat(explain(builder().component(new Accelerator()).component(new Insisting()), BCAST).component())
+                .isEqualTo("insisting");
+        Mca.Builder raised = builder().component(new Accelerator()).component(new Insisting());
+        assertThat(explain(raised.set("coll_fast_priority", "91", "--mca"), BCAST).component()).isEqualTo("fast");
     }
 
     @Test
@@ -73,6 +84,52 @@ class ExplanationTest {
     private static Explanation explain(Mca.Builder builder, Shape shape) {
         try (Mca mca = builder.open()) {
             return Explanation.of(mca.configuration(), shape);
+        }
+    }
+
+    private record Accelerator() implements CollComponent {
+        private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 90).help("Its place.");
+
+        @Override
+        public String name() {
+            return "fast";
+        }
+
+        @Override
+        public String description() {
+            return "Is only there to be faster.";
+        }
+
+        @Override
+        public List<Parameter<?>> parameters() {
+            return List.of(PRIORITY);
+        }
+
+        @Override
+        public Offer query(CollQuery query) {
+            return Offer.accelerator(query, PRIORITY, Set.of(Kind.BCAST), CollContext::below);
+        }
+    }
+
+    private record Insisting() implements CollComponent {
+        @Override
+        public String name() {
+            return "insisting";
+        }
+
+        @Override
+        public String description() {
+            return "Insists on every call.";
+        }
+
+        @Override
+        public Offer query(CollQuery query) {
+            return Offer.of(80, Set.of(Kind.BCAST), CollContext::below);
+        }
+
+        @Override
+        public Handling explain(CollQuery query, Shape shape) {
+            return Handling.direct().insisting();
         }
     }
 
