@@ -52,7 +52,8 @@ final class StarAllgather {
                 channel.receive(Data.of(lengths.array()), (long) peer * Integer.BYTES, Integer.BYTES, peer);
             }
         } else {
-            byte[] length = ByteBuffer.allocate(Integer.BYTES).putInt(mine.length).array();
+            byte[] length =
+                    ByteBuffer.allocate(Integer.BYTES).putInt(mine.length).array();
             channel.send(Data.of(length), 0, length.length, 0);
             channel.send(Data.of(mine), 0, mine.length, 0);
             channel.receive(Data.of(lengths.array()), 0, lengths.capacity(), 0);

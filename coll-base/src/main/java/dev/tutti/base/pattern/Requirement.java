@@ -22,7 +22,8 @@ public enum Requirement {
         return Optional.ofNullable(
                 switch (this) {
                     case COMMUTATIVE_OP -> shape.commutative() ? null : "the op does not commute";
-                    case POWER_OF_TWO_RANKS -> size == virtualSize ? null : "it needs a power of two of ranks, not " + size;
+                    case POWER_OF_TWO_RANKS ->
+                        size == virtualSize ? null : "it needs a power of two of ranks, not " + size;
                     case EVEN_RANKS -> size % 2 == 0 ? null : "it needs an even number of ranks, not " + size;
                     case TWO_RANKS -> size == 2 ? null : "it needs exactly 2 ranks, not " + size;
                     case ELEMENT_PER_RANK -> count >= size ? null : tooFew(size, count);

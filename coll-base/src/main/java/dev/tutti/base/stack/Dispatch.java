@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Gives each call to the highest of some modules that provides its kind. */
 final class Dispatch implements CollModule {
     private final CollModule[] byKind;
-    
+
     /** For each kind whose module is an accelerator, the modules below that one. */
     private final @Nullable Dispatch[] belowAccelerator;
 

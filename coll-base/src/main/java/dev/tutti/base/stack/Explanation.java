@@ -128,10 +128,12 @@ public final class Explanation {
                 .ifPresent(algorithm -> lines.add("  Algorithm: " + algorithm.name() + ". " + algorithm.description()));
         answer.notes().forEach(note -> lines.add("  " + note));
         answer.algorithm()
-                .ifPresent(algorithm -> lines.add("  " + ScheduleCost.of(algorithm, shape.withOptions(answer.options()))));
+                .ifPresent(
+                        algorithm -> lines.add("  " + ScheduleCost.of(algorithm, shape.withOptions(answer.options()))));
     }
 
-    private record HypotheticalGroup(Shape shape, IntFunction<String> hosts, Set<String> attributes) implements Membership {
+    private record HypotheticalGroup(Shape shape, IntFunction<String> hosts, Set<String> attributes)
+            implements Membership {
         @Override
         public int rank() {
             return shape.rank();

@@ -20,7 +20,8 @@ class ScratchBoundTest {
     void scratchStaysWithinOneMessageButForTheManualsExceptions() {
         Map<String, Double> beyond = new TreeMap<>();
         for (Kind kind : Kind.values()) {
-            for (Algorithm algorithm : kind.name().startsWith("NEIGHBOR") ? List.<Algorithm>of() : AlgorithmCatalogue.of(kind)) {
+            for (Algorithm algorithm :
+                    kind.name().startsWith("NEIGHBOR") ? List.<Algorithm>of() : AlgorithmCatalogue.of(kind)) {
                 for (int size : new int[] {2, 3, 6, 8, 9}) {
                     for (boolean inPlace : new boolean[] {false, true}) {
                         Shape shape = Shape.of(kind, size, BLOCK).withInPlace(inPlace);

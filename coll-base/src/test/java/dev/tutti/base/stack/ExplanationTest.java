@@ -43,11 +43,15 @@ class ExplanationTest {
 
     @Test
     void anAcceleratorIsPassedForAModuleThatInsistsUnlessItsPriorityWasChanged() {
-        assertThat(explain(builder().component(new Accelerator()), BCAST).component()).isEqualTo("fast");
-        assertThat(explain(builder().component(new Accelerator()).component(new Insisting()), BCAST).component())
+        assertThat(explain(builder().component(new Accelerator()), BCAST).component())
+                .isEqualTo("fast");
+        assertThat(explain(builder().component(new Accelerator()).component(new Insisting()), BCAST)
+                        .component())
                 .isEqualTo("insisting");
         Mca.Builder raised = builder().component(new Accelerator()).component(new Insisting());
-        assertThat(explain(raised.set("coll_fast_priority", "91", "--mca"), BCAST).component()).isEqualTo("fast");
+        assertThat(explain(raised.set("coll_fast_priority", "91", "--mca"), BCAST)
+                        .component())
+                .isEqualTo("fast");
     }
 
     @Test
@@ -88,7 +92,8 @@ class ExplanationTest {
     }
 
     private record Accelerator() implements CollComponent {
-        private static final Parameter<Integer> PRIORITY = Parameter.integer("priority", 90).help("Its place.");
+        private static final Parameter<Integer> PRIORITY =
+                Parameter.integer("priority", 90).help("Its place.");
 
         @Override
         public String name() {

@@ -197,7 +197,8 @@ final class TraceRecorder implements Companion {
     }
 
     private boolean isAllWritten() {
-        return disconnected || (collector == null ? exitReported && credit.get() == fullCredit : collector.allRanksReported());
+        return disconnected
+                || (collector == null ? exitReported && credit.get() == fullCredit : collector.allRanksReported());
     }
 
     private void exit() {

@@ -75,8 +75,7 @@ final class HierarchicalModule implements CollModule {
     // The network comes first, unless the root's host has to spread the data to bring it to its leader.
     private void bcast(Collective.Bcast call, List<Phase> phases) {
         boolean withRoot = groups.hostOf(rank) == groups.hostOf(call.root());
-        Phase within =
-                new Phase(local, Collective.bcast(call.data(), withRoot ? groups.localRankOf(call.root()) : 0));
+        Phase within = new Phase(local, Collective.bcast(call.data(), withRoot ? groups.localRankOf(call.root()) : 0));
         amongLeaders(Collective.bcast(call.data(), groups.hostOf(call.root())), phases);
         phases.add(withRoot && groups.leaderOf(rank) != call.root() ? 0 : phases.size(), within);
     }

@@ -23,7 +23,8 @@ record RdmaLayout(int ranks, int slotBytes) {
 
     static RdmaLayout of(CollQuery query) {
         long share = query.parameters().get(RdmaComponent.MEMORY_LIMIT) / (2L * SLOTS * query.size());
-        return new RdmaLayout(query.size(), (int) Math.min(share, query.parameters().get(RdmaComponent.SLOT_SIZE)) & -64);
+        return new RdmaLayout(
+                query.size(), (int) Math.min(share, query.parameters().get(RdmaComponent.SLOT_SIZE)) & -64);
     }
 
     long bytes() {

@@ -107,7 +107,11 @@ final class RdmaSlots implements AllOrNone.Resource {
                 }
             });
             Rdma.Key key = memory.key();
-            return ByteBuffer.allocate(KEY_BYTES).putLong(key.address()).putLong(key.length()).putLong(key.token()).array();
+            return ByteBuffer.allocate(KEY_BYTES)
+                    .putLong(key.address())
+                    .putLong(key.length())
+                    .putLong(key.token())
+                    .array();
         } catch (IOException e) {
             LoggerFactory.getLogger(RdmaComponent.class)
                     .warn(

@@ -183,8 +183,9 @@ final class SlotChannel implements Channel, Rdma.Completion {
         if (!checkCallNumber(peerSlots)) {
             throw outOfStep(peerSlots, "has gone on to a later call without sending what this one needs");
         } else if (length != receive.length) {
-            throw new TruncationException(call.kind() + ": rank " + rank + " expects " + receive.length
-                    + " B, but rank " + peerSlots.rank + " has " + length + " B. Their buffers must be of the same size.");
+            throw new TruncationException(
+                    call.kind() + ": rank " + rank + " expects " + receive.length + " B, but rank " + peerSlots.rank
+                            + " has " + length + " B. Their buffers must be of the same size.");
         } else if (length > Math.min(piece, pieceLength(peerSlots)) && pieceLength(peerSlots) != piece) {
             throw new TuttiException(call.kind() + ": ranks " + rank + " and " + peerSlots.rank
                     + " reduce elements of different sizes. Give both the same datatype.");

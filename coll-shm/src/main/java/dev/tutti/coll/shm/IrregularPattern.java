@@ -128,7 +128,9 @@ abstract class IrregularPattern extends Pattern {
         if (length == 0) {
             return;
         }
-        int at = (inHead ? slots.head(writer, step) + ShmLayout.INLINE + pieces() * Long.BYTES : slots.slot(writer, step))
+        int at = (inHead
+                        ? slots.head(writer, step) + ShmLayout.INLINE + pieces() * Long.BYTES
+                        : slots.slot(writer, step))
                 + (onePiece ? 0 : pieceOf(writer, reader)) * strides[writer]
                 + (int) (from - index * chunkBytes);
         if (edges == sends) {

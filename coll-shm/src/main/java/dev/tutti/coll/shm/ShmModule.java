@@ -36,6 +36,7 @@ final class ShmModule implements CollModule {
 
     /** Whether the set-up has failed, so that all calls go to the modules below. */
     private boolean refused;
+
     private long calls;
 
     ShmModule(CollContext context) {
@@ -157,7 +158,10 @@ final class ShmModule implements CollModule {
     private void logRefusal(AllOrNone.Refusal refusal) {
         if (context.verbosity() > 0 && refusal.rank() == context.rank()) {
             LoggerFactory.getLogger(ShmCollComponent.class)
-                    .info("shm leaves a communicator to the modules below. Rank {}: {}", refusal.rank(), refusal.reason());
+                    .info(
+                            "shm leaves a communicator to the modules below. Rank {}: {}",
+                            refusal.rank(),
+                            refusal.reason());
         }
     }
 

@@ -63,7 +63,9 @@ final class CaseBuffer {
     /** Returns the type of an op's whole elements, on which all buffers of all ranks agree. */
     static ModelDatatype sharedDatatype(Case test) {
         Primitive primitive = test.arithmetic().primitive;
-        return test.derived() ? ModelDatatype.random(primitive, 2, SeededRandom.at(test.seed())) : ModelDatatype.plain(primitive, 2);
+        return test.derived()
+                ? ModelDatatype.random(primitive, 2, SeededRandom.at(test.seed()))
+                : ModelDatatype.plain(primitive, 2);
     }
 
     private int width() {
@@ -84,7 +86,8 @@ final class CaseBuffer {
                 default -> ModelDatatype.random(primitive, width, random);
             };
         }
-        boolean offHeap = test.place() == MemoryKind.HEAP_OR_NATIVE ? random.nextBoolean() : test.place() == MemoryKind.NATIVE;
+        boolean offHeap =
+                test.place() == MemoryKind.HEAP_OR_NATIVE ? random.nextBoolean() : test.place() == MemoryKind.NATIVE;
         regions.add(new GuardedMemory(primitive, datatype, elements, offHeap));
         return regions.getLast();
     }

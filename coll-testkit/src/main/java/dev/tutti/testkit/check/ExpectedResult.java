@@ -21,7 +21,8 @@ final class ExpectedResult {
 
     void check(SymbolicRank rank) {
         if (rank.shape.kind() == Kind.BARRIER && rank.knownArrivals.cardinality() < ranks.size()) {
-            throw new WrongScheduleException("it can leave before rank " + rank.knownArrivals.nextClearBit(0) + " has come");
+            throw new WrongScheduleException(
+                    "it can leave before rank " + rank.knownArrivals.nextClearBit(0) + " has come");
         }
         for (int block = 0; block < rank.shape.outputBlocks(); block++) {
             checkBlock(rank, block);
@@ -29,7 +30,8 @@ final class ExpectedResult {
         checkRestOfInput(rank);
         if (rank.shape.kind() == Kind.ALLREDUCE) {
             SymbolicRank first = ranks.get(rank.numberOf(0));
-            if (!SymbolicBytes.joined(rank.memory.read(rank.output(0))).equals(SymbolicBytes.joined(first.memory.read(first.output(0))))) {
+            if (!SymbolicBytes.joined(rank.memory.read(rank.output(0)))
+                    .equals(SymbolicBytes.joined(first.memory.read(first.output(0))))) {
                 throw new WrongScheduleException(
                         "it combines in another order than rank " + first.number + ", so their bits may differ");
             }

@@ -9,7 +9,8 @@ import java.util.TreeMap;
 
 /** One rank's buffers, as runs of symbolic values. Its size grows with the cuts that a schedule makes, not with bytes. */
 final class SymbolicMemory {
-    private final List<NavigableMap<Long, SymbolicBytes>> buffers = List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
+    private final List<NavigableMap<Long, SymbolicBytes>> buffers =
+            List.of(new TreeMap<>(), new TreeMap<>(), new TreeMap<>());
 
     List<SymbolicBytes> read(Region region) {
         NavigableMap<Long, SymbolicBytes> runs = buffers.get(region.buffer().ordinal());
@@ -40,7 +41,8 @@ final class SymbolicMemory {
     }
 
     boolean isUnwritten(Region region) {
-        Map.Entry<Long, SymbolicBytes> last = buffers.get(region.buffer().ordinal()).lowerEntry(region.end());
+        Map.Entry<Long, SymbolicBytes> last =
+                buffers.get(region.buffer().ordinal()).lowerEntry(region.end());
         return region.length() == 0 || last == null || end(last) <= region.offset();
     }
 

@@ -108,7 +108,8 @@ final class SymbolicRun {
             checkApart(next.receives());
             round = next;
             pending = next.sends().size() + next.receives().size() + 1;
-            BitSet knownArrivals = rank.shape.kind() == Kind.BARRIER ? (BitSet) rank.knownArrivals.clone() : rank.knownArrivals;
+            BitSet knownArrivals =
+                    rank.shape.kind() == Kind.BARRIER ? (BitSet) rank.knownArrivals.clone() : rank.knownArrivals;
             for (Step.Send send : next.sends()) {
                 RankProcess receiver = processes.get(rank.numberOf(send.peer()));
                 receiver.queuesFrom(this)

@@ -29,7 +29,14 @@ public record Case(
     private static final Set<Kind> ROOTED =
             EnumSet.of(Kind.BCAST, Kind.GATHER, Kind.GATHERV, Kind.SCATTER, Kind.SCATTERV, Kind.REDUCE);
 
-    private static final Set<Kind> UNEVEN = EnumSet.of(Kind.GATHERV, Kind.SCATTERV, Kind.ALLGATHERV, Kind.ALLTOALLV, Kind.REDUCE_SCATTER, Kind.NEIGHBOR_ALLGATHERV, Kind.NEIGHBOR_ALLTOALLV);
+    private static final Set<Kind> UNEVEN = EnumSet.of(
+            Kind.GATHERV,
+            Kind.SCATTERV,
+            Kind.ALLGATHERV,
+            Kind.ALLTOALLV,
+            Kind.REDUCE_SCATTER,
+            Kind.NEIGHBOR_ALLGATHERV,
+            Kind.NEIGHBOR_ALLTOALLV);
 
     public enum Form {
         BLOCKING,

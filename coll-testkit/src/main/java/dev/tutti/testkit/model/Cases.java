@@ -32,7 +32,9 @@ public final class Cases {
             return List.of(CommunicatorKind.RING, CommunicatorKind.GRID, CommunicatorKind.GRAPH);
         }
         boolean scans = kind == Kind.SCAN || kind == Kind.EXSCAN;
-        return scans || ranks == 1 ? List.of(CommunicatorKind.WORLD) : List.of(CommunicatorKind.WORLD, CommunicatorKind.INTER);
+        return scans || ranks == 1
+                ? List.of(CommunicatorKind.WORLD)
+                : List.of(CommunicatorKind.WORLD, CommunicatorKind.INTER);
     }
 
     /** Returns cases that go through each form, count, root and op in turn, and leave the other choices to chance. */

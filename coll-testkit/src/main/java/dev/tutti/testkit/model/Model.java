@@ -141,7 +141,8 @@ public final class Model {
     /** Returns where a block of a result starts. The two groups of an intercommunicator cut the same total. */
     private int cut(int rank, int block) {
         int blocks = communicator.group(ranks, rank).size();
-        int even = fullLength() * (communicator == CommunicatorKind.INTER ? peers(rank).size() : 1);
+        int even = fullLength()
+                * (communicator == CommunicatorKind.INTER ? peers(rank).size() : 1);
         boolean shifts = test.varies() && block > 0 && block < blocks;
         return block * even - (shifts ? someLength(blocks, block) : 0);
     }

@@ -76,10 +76,10 @@ public final class CoverageRecorder {
                         made.kinds().forEach(kind -> offered.add(scenario(kind, query)));
                     }
                     yield new Offer.Made(
- made.priority(),
- made.kinds(),
- context -> new WatchedModule(made.factory().apply(context), context),
- made.role());
+                            made.priority(),
+                            made.kinds(),
+                            context -> new WatchedModule(made.factory().apply(context), context),
+                            made.role());
                 }
             };
         }
@@ -116,7 +116,8 @@ public final class CoverageRecorder {
         }
     }
 
-    private final class WatchedAlgorithms extends ForwardingComponent<AlgorithmComponent> implements AlgorithmComponent {
+    private final class WatchedAlgorithms extends ForwardingComponent<AlgorithmComponent>
+            implements AlgorithmComponent {
         WatchedAlgorithms(AlgorithmComponent inner) {
             super(inner);
         }

@@ -56,7 +56,10 @@ final class RankRunner {
     void run(List<Case> batch) {
         List<PendingCall> pendingCalls = new ArrayList<>();
         for (Case test : batch) {
-            pendingCalls.add(new PendingCall(test, communicators.computeIfAbsent(test.communicator(), communicator -> createCommunicator(world, communicator))));
+            pendingCalls.add(new PendingCall(
+                    test,
+                    communicators.computeIfAbsent(
+                            test.communicator(), communicator -> createCommunicator(world, communicator))));
         }
         for (int run = 0; run < 2; run++) {
             for (PendingCall pending : pendingCalls) {
@@ -78,10 +81,12 @@ final class RankRunner {
             case RING -> world.cartesian(communicator.dimensions(ranks), new boolean[] {true});
             case GRID -> world.cartesian(communicator.dimensions(ranks), new boolean[] {true, false});
             case GRAPH ->
-                world.distributedGraph(array(communicator.sources(ranks, rank)), array(communicator.destinations(ranks, rank)));
+                world.distributedGraph(
+                        array(communicator.sources(ranks, rank)), array(communicator.destinations(ranks, rank)));
             case INTER ->
                 world.split(communicator.group(ranks, rank).getFirst(), rank)
-                        .intercommunicator(0, world, communicator.sources(ranks, rank).getFirst(), 0);
+                        .intercommunicator(
+                                0, world, communicator.sources(ranks, rank).getFirst(), 0);
         };
     }
 
@@ -138,7 +143,8 @@ final class RankRunner {
             }
             snapshot.fault().ifPresent(fault -> fail(run, fault + "; " + call));
             if (test.kind() == Kind.ALLREDUCE && test.arithmetic() == Arithmetic.DOUBLE_SUM) {
-                int leader = test.communicator().group(test.ranks(), world.rank()).getFirst();
+                int leader =
+                        test.communicator().group(test.ranks(), world.rank()).getFirst();
                 long[] bits = snapshot.result();
                 if (!Arrays.equals(bits, shared.firstBits.computeIfAbsent(new Arrival(test, run, leader), _ -> bits))) {
                     fail(run, "the result's last bits differ from those of another rank, or of an earlier run");

@@ -27,7 +27,9 @@ public final class Shrinker {
         Set<List<Case>> tried = new HashSet<>();
         Optional<CaseFailure> smallest = Optional.empty();
         while (true) {
-            Optional<CaseFailure> smaller = simpler(smallest.map(CaseFailure::batch).orElse(batch)).stream()
+            Optional<CaseFailure> smaller = simpler(
+                            smallest.map(CaseFailure::batch).orElse(batch))
+                    .stream()
                     .takeWhile(_ -> System.nanoTime() - start < BUDGET.toNanos())
                     .filter(tried::add)
                     .flatMap(candidate -> attempt.apply(candidate).stream())
@@ -44,7 +46,8 @@ public final class Shrinker {
         for (int ranks = 1; ranks < batch.getFirst().ranks(); ranks++) {
             int fewer = ranks;
             if (batch.stream()
-                    .allMatch(test -> Cases.communicatorKinds(test.kind(), fewer).contains(test.communicator()))) {
+                    .allMatch(
+                            test -> Cases.communicatorKinds(test.kind(), fewer).contains(test.communicator()))) {
                 candidates.add(batch.stream().map(test -> test.withRanks(fewer)).toList());
             }
         }

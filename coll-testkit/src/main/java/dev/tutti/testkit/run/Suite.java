@@ -81,7 +81,8 @@ public final class Suite {
             JobSetup setup = plain.with(coverage.watch(component))
                     .set("coll_tuned_" + algorithm.kind() + "_algorithm", algorithm.name());
             List<Scenario> scenarios = everyScenario().stream()
-                    .filter(scenario -> scenario.kind() == algorithm.kind() && scenario.communicator() != CommunicatorKind.INTER)
+                    .filter(scenario ->
+                            scenario.kind() == algorithm.kind() && scenario.communicator() != CommunicatorKind.INTER)
                     .toList();
             tests.add(dynamicTest(name + ", on symbols", () -> checkSymbolically(algorithm)));
             tests.add(dynamicTest(name + ", in jobs", () -> {
@@ -101,7 +102,8 @@ public final class Suite {
 
     /** Runs so many random cases of one kind in one job. */
     public static void sample(JobSetup setup, Kind kind, int ranks, int count) {
-        Cases cases = new Cases(kind, ranks, Cases.communicatorKinds(kind, ranks).getFirst(), setup.seed());
+        Cases cases =
+                new Cases(kind, ranks, Cases.communicatorKinds(kind, ranks).getFirst(), setup.seed());
         Stream<Case> longer = Stream.of(cases.ofBytes(3_000), cases.ofBytes(Cases.LONG_BYTES));
         setup.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
                 .map(List::of)
@@ -119,11 +121,13 @@ public final class Suite {
         }
     }
 
-    private static List<DynamicTest> tests(JobSetup setup, List<Scenario> scenarios, Consumer<List<Scenario>> afterSweep) {
+    private static List<DynamicTest> tests(
+            JobSetup setup, List<Scenario> scenarios, Consumer<List<Scenario>> afterSweep) {
         List<DynamicTest> tests = new ArrayList<>();
         for (Kind kind : scenarios.stream().map(Scenario::kind).distinct().toList()) {
-            List<Scenario> ofKind =
-                    scenarios.stream().filter(scenario -> scenario.kind() == kind).toList();
+            List<Scenario> ofKind = scenarios.stream()
+                    .filter(scenario -> scenario.kind() == kind)
+                    .toList();
             tests.add(dynamicTest(kind.toString(), () -> {
                 sweep(setup, ofKind);
                 afterSweep.accept(ofKind);
@@ -178,7 +182,8 @@ public final class Suite {
 
     private static List<List<Case>> oneCallOnEachCommunicator(int ranks, long seed) {
         return Stream.of(Kind.BARRIER, Kind.NEIGHBOR_ALLGATHER)
-                .flatMap(kind -> Cases.communicatorKinds(kind, ranks).stream().map(communicator -> new Scenario(kind, ranks, communicator)))
+                .flatMap(kind -> Cases.communicatorKinds(kind, ranks).stream()
+                        .map(communicator -> new Scenario(kind, ranks, communicator)))
                 .map(scenario -> List.of(cases(scenario, seed).any().withCount(0)))
                 .toList();
     }

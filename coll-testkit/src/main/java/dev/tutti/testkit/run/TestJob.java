@@ -105,8 +105,9 @@ public final class TestJob {
     private void record(CaseFailure failure) {
         first.accumulateAndGet(
                 failure,
-                (old, _) ->
-                        old == null || (isConsequence(old) && failure.cause() != null && !isConsequence(failure)) ? failure : old);
+                (old, _) -> old == null || (isConsequence(old) && failure.cause() != null && !isConsequence(failure))
+                        ? failure
+                        : old);
     }
 
     private static boolean isConsequence(CaseFailure failure) {

@@ -45,7 +45,8 @@ class BuiltInAlgorithmsTest {
     void everyAlgorithmIsRightForEveryGroupSize(Algorithm algorithm) {
         int ran = 0;
         for (int size = 1; size <= 64; size++) {
-            ran += Checker.check(algorithm, size, size <= 9 ? 3 * SampleCalls.CYCLE : size <= 24 ? SampleCalls.CYCLE : 6);
+            ran += Checker.check(
+                    algorithm, size, size <= 9 ? 3 * SampleCalls.CYCLE : size <= 24 ? SampleCalls.CYCLE : 6);
         }
         ran += Checker.check(algorithm, 127, 2) + Checker.check(algorithm, 258, 1);
         // A million messages take seconds, so an algorithm in which all ranks talk to all stops earlier.
@@ -62,7 +63,9 @@ class BuiltInAlgorithmsTest {
         for (int size : sizes) {
             for (int remoteSize : sizes) {
                 for (int trial = 0; trial < 10; trial++) {
-                    assertThat(Checker.check(algorithm, SampleCalls.intercommunicator(algorithm.kind(), size, remoteSize, trial)))
+                    assertThat(Checker.check(
+                                    algorithm,
+                                    SampleCalls.intercommunicator(algorithm.kind(), size, remoteSize, trial)))
                             .isTrue();
                 }
             }

@@ -50,7 +50,8 @@ final class ExposedMemory {
     AddressRange expose(Data memory, long start) {
         Rdma.Registration registration = register(memory);
         Rdma.Key key = registration == null ? null : registration.key();
-        AddressRange range = new AddressRange(start, memory.bytes(), memory.type().primitives(), key);
+        AddressRange range =
+                new AddressRange(start, memory.bytes(), memory.type().primitives(), key);
         parts.put(start, new Part(range, memory, registration));
         return range;
     }

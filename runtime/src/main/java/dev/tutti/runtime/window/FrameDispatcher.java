@@ -10,7 +10,13 @@ import java.lang.foreign.ValueLayout;
  * Passes each incoming frame of a window to the object that handles its kind. A frame that is refused fails the window.
  */
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-record FrameDispatcher(WindowState state, Target[] targets, RequestServer server, LockQueue locks, WindowBarrier barrier, AttachmentDirectory directory)
+record FrameDispatcher(
+        WindowState state,
+        Target[] targets,
+        RequestServer server,
+        LockQueue locks,
+        WindowBarrier barrier,
+        AttachmentDirectory directory)
         implements ActiveMessagePort.Handler {
     @Override
     public void receive(int peer, int kind, int detail, long value, MemorySegment memory, long at, int bytes) {

@@ -136,8 +136,9 @@ final class OutgoingRequests implements SendRetries.Source {
     private Stripes nextStripes(RmaOperation operation) {
         TargetBuffer buffer = operation.buffer;
         int payload = port.maxPayload(target);
-        int most =
-                buffer.type().isContiguous(buffer.count()) ? 1 : Math.min(Stripes.MOST, payload / 2 / Stripes.BYTES_EACH);
+        int most = buffer.type().isContiguous(buffer.count())
+                ? 1
+                : Math.min(Stripes.MOST, payload / 2 / Stripes.BYTES_EACH);
         long limit = operation.bytes - operation.sent;
         if (operation.kind != RmaProtocol.GET) {
             limit = Math.min(limit, payload - most * Stripes.BYTES_EACH);

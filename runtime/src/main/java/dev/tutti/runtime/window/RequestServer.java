@@ -14,7 +14,8 @@ final class RequestServer {
     private final @Nullable OutgoingReplies[] replies;
 
     /** {@code mapped} is this rank's memory if other ranks have mapped it, and so may update it at any time. */
-    RequestServer(WindowState state, SendRetries retries, ExposedMemory exposed, @Nullable MappedMemory mapped, int size) {
+    RequestServer(
+            WindowState state, SendRetries retries, ExposedMemory exposed, @Nullable MappedMemory mapped, int size) {
         this.state = state;
         this.retries = retries;
         this.exposed = exposed;
@@ -55,7 +56,8 @@ final class RequestServer {
         }
     }
 
-    private void accumulate(ExposedMemory.Part part, Stripes stripes, Update update, Data operands, @Nullable Data old) {
+    private void accumulate(
+            ExposedMemory.Part part, Stripes stripes, Update update, Data operands, @Nullable Data old) {
         Data memory = part.data();
         long start = part.range().start();
         long bytes = stripes.bytes();

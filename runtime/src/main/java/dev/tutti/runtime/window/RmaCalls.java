@@ -80,9 +80,10 @@ abstract class RmaCalls implements Window {
 
     @Override
     public final void fetchAndOp(Data origin, Data result, int target, long displacement, Op op) {
-        MappedMemory mapped = OriginBuffers.areLongs(origin, result) && MappedMemory.hasInstruction(op, Datatype.LONG, 0)
-                ? wordOf(target, displacement)
-                : null;
+        MappedMemory mapped =
+                OriginBuffers.areLongs(origin, result) && MappedMemory.hasInstruction(op, Datatype.LONG, 0)
+                        ? wordOf(target, displacement)
+                        : null;
         if (mapped == null) {
             update(
                     origin,
@@ -254,7 +255,8 @@ abstract class RmaCalls implements Window {
     }
 
     // An update in mapped memory must not overtake one that went by messages.
-    private @Nullable RmaOperation apply(Update update, Data origin, @Nullable Data result, Target target, TargetBuffer buffer) {
+    private @Nullable RmaOperation apply(
+            Update update, Data origin, @Nullable Data result, Target target, TargetBuffer buffer) {
         try {
             if (buffer.bytes() == 0
                     || (target.mapped != null
@@ -270,7 +272,8 @@ abstract class RmaCalls implements Window {
                 : start(target, RmaProtocol.FETCH, origin, result, update, buffer);
     }
 
-    private RmaOperation start(Target target, int kind, Data origin, Data result, @Nullable Update update, TargetBuffer buffer) {
+    private RmaOperation start(
+            Target target, int kind, Data origin, Data result, @Nullable Update update, TargetBuffer buffer) {
         long bytes = kind == RmaProtocol.PUT ? origin.bytes() : buffer.bytes();
         RmaOperation operation = new RmaOperation(state, target.rank, kind, origin, result, update, buffer, bytes);
         engine.enter();

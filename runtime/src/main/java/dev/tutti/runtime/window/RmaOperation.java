@@ -48,7 +48,8 @@ final class RmaOperation extends AsyncOperation<RmaOperation> {
 
     /** Returns a read of nothing, whose reply shows that all before it is done. */
     static RmaOperation probe(WindowState state, int target) {
-        return new RmaOperation(state, target, RmaProtocol.GET, Data.empty(), Data.empty(), null, TargetBuffer.NOWHERE, 0);
+        return new RmaOperation(
+                state, target, RmaProtocol.GET, Data.empty(), Data.empty(), null, TargetBuffer.NOWHERE, 0);
     }
 
     /** Returns whether a list, which is in order, holds none of the operations up to that number. */

@@ -137,7 +137,9 @@ final class WindowCreation implements AllOrNone.Resource {
     private RankWindow assemble(List<MemberInfo> infos) {
         int size = infos.size();
         matching.connect(
-                group.jobRanks(), infos.stream().mapToLong(MemberInfo::contextId).toArray(), 0);
+                group.jobRanks(),
+                infos.stream().mapToLong(MemberInfo::contextId).toArray(),
+                0);
         WindowState state = new WindowState(all.engine, matching.openPort(), rank, size);
         SendRetries retries = new SendRetries(state);
         Target[] targets = new Target[size];

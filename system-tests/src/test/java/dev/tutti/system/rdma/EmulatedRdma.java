@@ -174,7 +174,14 @@ final class EmulatedRdma implements CollComponent {
 
         @Override
         public void writeAndSignal(
-                int peer, Registration source, long from, Key target, long to, long length, int value, Completion done) {
+                int peer,
+                Registration source,
+                long from,
+                Key target,
+                long to,
+                long length,
+                int value,
+                Completion done) {
             Memory memory = registered.get(target.token());
             writes.incrementAndGet();
             write(peer, source, from, target, to, length, done);

@@ -114,7 +114,8 @@ record MailboxFile(Descriptor descriptor, long token) {
             while (true) {
                 interrupted |= Thread.interrupted();
                 try (RandomAccessFile file = open()) {
-                    return new ShmMailbox(file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, file.length(), arena));
+                    return new ShmMailbox(
+                            file.getChannel().map(FileChannel.MapMode.READ_WRITE, 0, file.length(), arena));
                 } catch (ClosedByInterruptException e) {
                     interrupted = true;
                 }

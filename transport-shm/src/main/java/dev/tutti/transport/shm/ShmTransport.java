@@ -64,7 +64,9 @@ final class ShmTransport implements Transport, SharedMemory {
         freeSpace = directory.toFile().getUsableSpace();
         try {
             MailboxFile.Created created = MailboxFile.create(
-                    directory, ShmMailbox.ringOffset(0, size, maxCapacity), ShmMailbox.ringOffset(size, size, maxCapacity));
+                    directory,
+                    ShmMailbox.ringOffset(0, size, maxCapacity),
+                    ShmMailbox.ringOffset(size, size, maxCapacity));
             resources.push(created.holder());
             resources.push(arena::close);
             mailbox = created.file().map(arena);

@@ -14,7 +14,8 @@ final class OtherProcess {
 
     static void main(String[] arguments) throws IOException {
         switch (arguments[0]) {
-            case "attributes" -> IO.println(new ShmComponent().capabilities(Settings.DEFAULTS).describe());
+            case "attributes" ->
+                IO.println(new ShmComponent().capabilities(Settings.DEFAULTS).describe());
             case "send" -> sendAndWait(HexFormat.of().parseHex(arguments[1]));
             case "fill" -> fill(Path.of(arguments[1]));
             default -> throw new IllegalArgumentException(arguments[0]);

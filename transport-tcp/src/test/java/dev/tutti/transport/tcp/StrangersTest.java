@@ -138,6 +138,7 @@ class StrangersTest {
         }
 
         assertThat(strangers.getFirst().read(1)).isEmpty();
-        assertThat(new File("/proc/self/fd").list().length - before - flood).isLessThan(Listener.MOST_UNAUTHENTICATED + 10);
+        assertThat(new File("/proc/self/fd").list().length - before - flood)
+                .isLessThan(Listener.MOST_UNAUTHENTICATED + 10);
     }
 }

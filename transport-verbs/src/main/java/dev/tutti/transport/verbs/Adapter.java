@@ -52,7 +52,8 @@ final class Adapter implements AutoCloseable {
         int receives = Math.min(parameters.get(VerbsComponent.BUFFERS), limits.receiveQueue());
         int maxPayload =
                 (int) Math.min(parameters.get(VerbsComponent.FRAME_SIZE), port.maxMessage() - VerbsEndpoint.HEADER);
-        // Room for a completion of every request that can be under way: two lanes for each rank, and the connect messages.
+        // Room for a completion of every request that can be under way: two lanes for each rank, and the connect
+        // messages.
         long queues = 2L * ranks + 1;
         depth = (int) Math.min(Math.min(MAX_DEPTH, limits.sendQueue()), (limits.completions() - receives) / queues);
         if (depth < 1) {

@@ -23,7 +23,8 @@ final class BufferPool {
     BufferPool(Device device, Arena arena, int count, int length) throws IOException {
         stride = Math.max(SHORTEST, (length + 63) & -64);
         free = new int[count / 2];
-        region = new MemoryRegion(device, arena.allocate(offset(count + free.length), Adapter.PAGE), MemoryRegion.Access.LOCAL);
+        region = new MemoryRegion(
+                device, arena.allocate(offset(count + free.length), Adapter.PAGE), MemoryRegion.Access.LOCAL);
         receives = new ReceiveQueue(device, count);
         for (int buffer = 0; buffer < count; buffer++) {
             receiveInto(buffer);

@@ -150,7 +150,8 @@ final class OneSided implements Rdma {
         do {
             long piece = Math.min(maxMessage, length - done);
             Completion last = done + piece == length ? completion : null;
-            connection.add(new OneSidedRequest(kind, local, offset + done, piece, address + done, key, immediate, 0, last));
+            connection.add(
+                    new OneSidedRequest(kind, local, offset + done, piece, address + done, key, immediate, 0, last));
             done += piece;
         } while (done < length);
         connection.writable();

@@ -107,7 +107,8 @@ final class OneSidedConnection extends VerbsConnection {
 
     private MemoryRegion results() throws IOException {
         if (results == null) {
-            results = new MemoryRegion(adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), MemoryRegion.Access.LOCAL);
+            results = new MemoryRegion(
+                    adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), MemoryRegion.Access.LOCAL);
         }
         return results;
     }

@@ -35,7 +35,8 @@ enum VerbsAttribute {
         if (parameters.get(VerbsComponent.MASK).attributes().contains(this)) {
             return Optional.of(parameters.describe(VerbsComponent.MASK));
         } else if (collective && device.port().maxMessage() < SHORTEST_SLOT) {
-            return Optional.of("the device's longest message is " + device.port().maxMessage() + " B");
+            return Optional.of(
+                    "the device's longest message is " + device.port().maxMessage() + " B");
         }
         return Optional.empty();
     }

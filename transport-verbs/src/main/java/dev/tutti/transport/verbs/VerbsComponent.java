@@ -133,7 +133,8 @@ public final class VerbsComponent implements TransportComponent {
     }
 
     private static Capabilities capabilities(Device device, Parameters parameters) {
-        Capabilities found = Capabilities.available().withDetail("port", device.port().toString());
+        Capabilities found =
+                Capabilities.available().withDetail("port", device.port().toString());
         found = device.limits().atomics() ? found.with("atomics") : found.without("atomics");
         for (VerbsAttribute attribute : VerbsAttribute.values()) {
             Optional<String> obstacle = attribute.obstacle(device, parameters);

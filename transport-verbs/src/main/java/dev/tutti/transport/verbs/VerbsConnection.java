@@ -123,8 +123,7 @@ abstract class VerbsConnection {
 
     final void tick(long now) {
         long waited = now - firstAttempt;
-        if (waited
-                > TimeUnit.NANOSECONDS.convert(manager.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
+        if (waited > TimeUnit.NANOSECONDS.convert(manager.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
             end("no answer over " + adapter.device.port() + " within "
                     + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
                     + "; if RDMA does not connect the hosts, set transport to ^verbs");

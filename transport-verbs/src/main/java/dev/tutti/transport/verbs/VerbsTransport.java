@@ -86,7 +86,8 @@ final class VerbsTransport implements Transport {
     @Override
     public Set<String> attributes() {
         return Arrays.stream(VerbsAttribute.values())
-                .filter(attribute -> attribute.obstacle(adapter.device, context.parameters()).isEmpty())
+                .filter(attribute ->
+                        attribute.obstacle(adapter.device, context.parameters()).isEmpty())
                 .map(VerbsAttribute::name)
                 .collect(Collectors.toUnmodifiableSet());
     }

@@ -8,7 +8,8 @@ import org.junit.jupiter.api.Test;
 
 class ConnectMessageTest {
     private static final Secret SECRET = new Secret("the job's secret");
-    private static final ConnectMessage MESSAGE = new ConnectMessage(3, 1, 17, 0xabcdef, Lane.FRAMES, ConnectMessage.Stage.CONNECTED);
+    private static final ConnectMessage MESSAGE =
+            new ConnectMessage(3, 1, 17, 0xabcdef, Lane.FRAMES, ConnectMessage.Stage.CONNECTED);
 
     private final byte[] bytes = MESSAGE.encode(SECRET, address(1), address(2));
 
@@ -31,7 +32,8 @@ class ConnectMessageTest {
         for (int i = 0; i < bytes.length; i++) {
             byte[] changed = bytes.clone();
             changed[i] ^= 1;
-            assertThat(ConnectMessage.decode(changed, SECRET, address(1), address(2))).isEmpty();
+            assertThat(ConnectMessage.decode(changed, SECRET, address(1), address(2)))
+                    .isEmpty();
         }
     }
 }

@@ -22,7 +22,8 @@ class PortChoiceTest {
     private static final List<DevicePort> ROCE = List.of(LINK_LOCAL_V1, LINK_LOCAL, IPV4_V1, IPV4, IPV6, OTHER_CARD);
 
     private static DevicePort port(String device, int gidIndex, Kind kind, String address) {
-        return new DevicePort(device, 1, gidIndex, kind, DevicePort.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
+        return new DevicePort(
+                device, 1, gidIndex, kind, DevicePort.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
     }
 
     private static DevicePort best(List<DevicePort> ports, Settings settings, String local) throws IOException {

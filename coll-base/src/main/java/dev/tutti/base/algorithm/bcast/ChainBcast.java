@@ -16,7 +16,8 @@ final class ChainBcast extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.chains(RankRing.of(shape), shape.root(), shape.options().chainFanout());
+        Tree tree =
+                Tree.chains(RankRing.of(shape), shape.root(), shape.options().chainFanout());
         TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
     }
 }

@@ -16,7 +16,8 @@ final class KnomialBcast extends NamedAlgorithm {
 
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
-        Tree tree = Tree.knomial(RankRing.of(shape), shape.root(), shape.options().radix());
+        Tree tree =
+                Tree.knomial(RankRing.of(shape), shape.root(), shape.options().radix());
         TreeBcast.plan(schedule, tree, shape.output(), shape.options().segmentSize());
     }
 }

@@ -18,7 +18,9 @@ public final class Reduces {
                         "chain",
                         "Segments flow up several chains.",
                         shape -> Tree.chains(
-                                RankRing.of(shape), shape.root(), shape.options().chainFanout()),
+                                RankRing.of(shape),
+                                shape.root(),
+                                shape.options().chainFanout()),
                         Requirement.COMMUTATIVE_OP),
                 new TreeReduce(
                         "pipeline",
@@ -44,7 +46,9 @@ public final class Reduces {
                         "knomial",
                         "A k-nomial tree.",
                         shape -> Tree.knomial(
-                                RankRing.of(shape), shape.root(), shape.options().radix()),
+                                RankRing.of(shape),
+                                shape.root(),
+                                shape.options().radix()),
                         Requirement.COMMUTATIVE_OP));
     }
 }

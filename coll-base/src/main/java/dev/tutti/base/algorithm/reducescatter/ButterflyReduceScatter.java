@@ -20,16 +20,19 @@ final class ButterflyReduceScatter extends NamedAlgorithm {
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Fold fold = Fold.of(shape);
-        Butterfly butterfly =
-                new Butterfly(fold, virtualRank -> shape.input(0, fold.realRank(virtualRank)).length());
+        Butterfly butterfly = new Butterfly(
+                fold, virtualRank -> shape.input(0, fold.realRank(virtualRank)).length());
         InputBlocks work = new InputBlocks(
                 shape,
                 fold.isExtra() ? Region.EMPTY : schedule.scratch(shape.input().length()));
         butterfly.reduceScatter(shape, schedule, work.whole());
         int bitReversed = butterfly.bitReversed(fold.virtualRank());
         boolean ownsResult = fold.realRank(bitReversed) == shape.rank();
-        Schedule.Messages toOwners = schedule.round().receive(shape.output(), ownsResult ? NULL_RANK : fold.realRank(bitReversed));
-        for (int owner = fold.realRank(bitReversed); owner < fold.realRank(bitReversed + 1) && !fold.isExtra(); owner++) {
+        Schedule.Messages toOwners =
+                schedule.round().receive(shape.output(), ownsResult ? NULL_RANK : fold.realRank(bitReversed));
+        for (int owner = fold.realRank(bitReversed);
+                owner < fold.realRank(bitReversed + 1) && !fold.isExtra();
+                owner++) {
             if (owner == shape.rank()) {
                 schedule.copy(work.block(owner), shape.output());
             } else {

@@ -9,7 +9,8 @@ import java.nio.ByteBuffer;
  *
  * @param mtu as {@code enum ibv_mtu}
  */
-public record DevicePort(String device, int number, int gidIndex, Kind kind, Gid gid, int lid, int mtu, long maxMessage) {
+public record DevicePort(
+        String device, int number, int gidIndex, Kind kind, Gid gid, int lid, int mtu, long maxMessage) {
     /** What a port speaks, from the least wanted to the most. */
     public enum Kind {
         ROCE_V1,

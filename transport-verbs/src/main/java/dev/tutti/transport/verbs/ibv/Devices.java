@@ -84,8 +84,9 @@ public final class Devices implements AutoCloseable {
         if (PortAttr.STATE.get(port) != Constants.PORT_ACTIVE) {
             return;
         }
-        DevicePort.Kind roce =
-                GidEntry.GID_TYPE.get(entry) == Constants.GID_TYPE_ROCE_V2 ? DevicePort.Kind.ROCE_V2 : DevicePort.Kind.ROCE_V1;
+        DevicePort.Kind roce = GidEntry.GID_TYPE.get(entry) == Constants.GID_TYPE_ROCE_V2
+                ? DevicePort.Kind.ROCE_V2
+                : DevicePort.Kind.ROCE_V1;
         ByteBuffer gid = GidEntry.GID.in(entry).asByteBuffer();
         ports.add(new DevicePort(
                 name,
