@@ -8,6 +8,7 @@ import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -188,7 +189,10 @@ final class WatchedList implements Awaited {
     }
 
     private int[] findSome(OperationRequest first, List<? extends Request> requests, boolean wait) {
-        boolean known = trusted && System.nanoTime() - trustedUntil < 0 && watchChangesAfterSome(first, requests);
+        boolean known = trusted
+                && System.nanoTime() - trustedUntil < 0
+                && watchChangesAfterSome(first, requests)
+                && passesSpotCheck(first, requests);
         int[] found = known ? pollSome(requests, wait) : null;
         while (found == null || (wait && found.length == 0)) {
             if (!watchAll(first, requests) || hasDuplicates) {
@@ -231,10 +235,28 @@ final class WatchedList implements Awaited {
      */
     private boolean rewatch(OperationRequest request, int index, int tail, List<? extends Request> requests) {
         Place place = request.place;
-        if (place != null && place.index != index && (place.index < tail || isAt(requests, place.index, place))) {
-            return false;
+        if (place != null && place.index != index) {
+            // One awaited request may fill many indexes, as the mpi packages' stand-in for null does.
+            boolean stillThere = isAt(requests, place.index, place);
+            if (stillThere ? !request.awaited : place.index < tail) {
+                return false;
+            }
         }
         return watch(request, index);
+    }
+
+    /**
+     * Returns whether the list seems to be the one that is watched. Lists that begin with the same request are led to
+     * the same instance, and one of them might else never be read.
+     */
+    private boolean passesSpotCheck(OperationRequest first, List<? extends Request> requests) {
+        Place oldest = running.first();
+        int index = ThreadLocalRandom.current().nextInt(requests.size());
+        OperationRequest sample = first.own(requests.get(index));
+        Place place = sample.place;
+        return oldest != null
+                && isAt(requests, oldest.index, oldest)
+                && (sample.awaited || (place != null && place.list == this && place.index == index));
     }
 
     /** Makes progress without sleeping, and returns what {@link #endedIndexes} then does. */

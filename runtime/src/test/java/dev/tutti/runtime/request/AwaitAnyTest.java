@@ -252,6 +252,33 @@ class AwaitAnyTest {
         assertThat(found).containsExactly(500);
     }
 
+    @Test
+    void oneAwaitedRequestMayStandInForAllThatAreDone() {
+        int count = 20_000;
+        OperationRequest standIn = ended();
+        standIn.await();
+        for (int index : fill(count)) {
+            end(list.requests.get(index));
+            assertThat(some(true)).containsExactly(index);
+            list.requests.set(index, standIn).await();
+        }
+        assertThat(list.reads).isLessThan(1000L * count);
+    }
+
+    @Test
+    void twoListsThatBeginWithTheSameRequestAreNotConfused() {
+        OperationRequest standIn = ended();
+        standIn.await();
+        fill(WatchedList.SHORTEST_FOR_SOME);
+        list.requests.set(0, standIn);
+        List<OperationRequest> other = new ArrayList<>(Collections.nCopies(list.size(), standIn));
+        other.set(700, ended());
+        for (int round = 0; round < 100; round++) {
+            assertThat(Request.testSome(list)).isEmpty();
+            assertThat(Request.testSome(other)).containsExactly(700);
+        }
+    }
+
     private int[] some(boolean wait) {
         return wait ? Request.awaitSome(list) : Request.testSome(list);
     }
