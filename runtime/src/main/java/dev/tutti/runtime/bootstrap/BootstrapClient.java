@@ -8,7 +8,7 @@ import java.net.InetAddress;
 import java.util.List;
 import java.util.Optional;
 
-/** One rank's seat where its job meets: there ranks swap addresses, and hear who has gone. */
+/** One rank's link to its job's coordinator, through which the ranks swap addresses and hear who has gone. */
 public interface BootstrapClient {
     int rank();
 
@@ -21,27 +21,27 @@ public interface BootstrapClient {
 
     Secret secret();
 
-    /** Returns the address from which this rank reached the meeting. */
+    /** Returns the address from which this rank reached the coordinator. */
     InetAddress localAddress();
 
     /** Waits until every rank has given some bytes, and returns them all. Throws if a rank goes first. */
     List<byte[]> allgather(byte[] mine, WaitTimeout timeout);
 
     /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
-    void listen(JobListener departures);
+    void listen(JobListener listener);
 
     /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */
-    void accuse(int rank, String reason);
+    void reportUnreachable(int rank, String reason);
 
-    /** Sends a message to the job's monitor. It is lost if the server is. */
+    /** Sends a message to the job's monitor. It is lost if the coordinator is. */
     void toMonitor(byte[] message);
 
     /**
-     * Leaves in good order, with the number of frames that each rank has yet to see all of. Returns a failure if this
-     * rank is the last, and the ranks' collectives were not the same.
+     * Leaves in good order, with the number of frames that it has sent to each rank. Returns a failure if this rank is
+     * the last, and the ranks' collectives were not the same.
      */
     Optional<TuttiException> leave(long[] framesSent, FinalLogs logs);
 
-    /** Leaves a job that this rank could not join. */
+    /** Leaves as a failed rank, which has aborted or could not join; {@code how} continues the sentence "Rank 3 ...". */
     void fail(String how);
 }

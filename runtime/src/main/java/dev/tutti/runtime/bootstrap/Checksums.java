@@ -3,7 +3,7 @@ package dev.tutti.runtime.bootstrap;
 import dev.tutti.runtime.status.FinalLogs;
 import java.util.BitSet;
 
-/** The sum of the checksums with which ranks have left. Each rank keeps its own, so that it outlasts a server. */
+/** The sum of the checksums with which ranks have left. Each rank keeps its own, which outlasts a coordinator. */
 final class Checksums {
     private final BitSet counted = new BitSet();
     private long total;

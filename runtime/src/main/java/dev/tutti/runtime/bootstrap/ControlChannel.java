@@ -1,273 +1,277 @@
 package dev.tutti.runtime.bootstrap;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import dev.tutti.runtime.progress.Threads;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
 import java.io.EOFException;
-import java.io.FilterInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.net.Socket;
-import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.util.List;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayDeque;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection between a rank and its rendezvous. Numbers are big-endian.
+ * A TCP connection that carries {@link ControlMessage}s. Any thread may {@link #send} and {@link #close}, which only
+ * queue; all else runs on its {@link EventLoop}. Each message is, with big-endian numbers:
  *
  * <pre>
- * server: MAGIC, VERSION, challenge
- * rank:   rank, size, challenge, proof
- * server: REFUSED (text), or WELCOME (proof)
- * then notes, each:  type:8 | rank:32 | count:32 | count × (length:32 | bytes)
+ * kind:32 | rank:32 | length:32 | body
  * </pre>
  */
-final class ControlChannel {
-    static final int MAGIC = 0x54555454;
+final class ControlChannel implements Runnable {
+    /** Hears nothing more once {@link #close} has been called. */
+    interface Receiver {
+        /** An outgoing connection has been accepted. */
+        default void opened() {}
 
-    /** Covers the frames between ranks too: ranks of different versions never meet. */
-    static final int VERSION = 1;
+        /** If this runs out of memory, it gets the same message again later. */
+        void received(ControlMessage message) throws ProtocolException;
 
-    /** The longest part of a note. */
-    static final int MAX_PART = 1 << 20;
-
-    enum Kind {
-        WELCOME,
-        REFUSED,
-        GIVE,
-        GATHERED,
-        BROKEN,
-        LEAVE,
-        LEFT,
-        FAILED,
-        /** A sign of life, with the rank's limit on silence. The server sends it back. */
-        BEAT,
-        /** The sender cannot reach that rank, and says why. */
-        ACCUSE,
-        /** The server asks whether an accused rank still makes progress, and that rank sends it back. */
-        SUMMONS,
-        /** The sender has given this server up. */
-        DESERT,
-        /** The server has lost its quorum, and with it that rank. */
-        ADJOURNED,
-        /** For a new server: the last one said that this rank has left. */
-        KNOWN_LEFT,
-        /** For a new server: the last one said that this rank has failed, and how. */
-        KNOWN_FAILED,
-        /** Between a rank and the job's monitor. */
-        STATUS,
-        /** What a rank that is about to leave says of its collectives. */
-        FINAL_LOGS,
-        /** For the last rank to leave: how the ranks' calls differed. */
-        DIFFERED,
-        /** As DIFFERED, where that rank left without making a call. */
-        SKIPPED,
-        /** Asks whom the round under way waits for, and the server sends back their names. */
-        MISSING
+        void closed(IOException cause);
     }
 
     private static final Kind[] KINDS = Kind.values();
+    private static final int HEADER = 3 * Integer.BYTES;
+    private static final int BUFFER = 4096;
 
-    /** How long to wait for the program to free some of a full heap. */
-    static final long FULL_HEAP_MILLIS = 50;
+    /** The longest body from a peer that has not proved the secret. */
+    private static final int MAX_UNPROVED_BODY = 1024;
 
-    /** Has the reading thread do something else now and then. */
-    interface Idler {
-        /** Returns for how many milliseconds the next read may block. */
-        int beforeRead() throws IOException;
+    /** Keeps one busy connection from holding up the others. */
+    private static final int READS_IN_A_TURN = 16;
 
-        /** Notes that the other end has spoken. */
-        void heard();
+    /** Whether the loop has this in its queue. Guarded by that queue. */
+    boolean scheduled;
+
+    private final EventLoop loop;
+    private final int jobSize;
+    private final ByteBuffer input = ByteBuffer.allocate(BUFFER).flip();
+    private final ByteBuffer output = ByteBuffer.allocate(BUFFER);
+
+    /** Guarded by itself. */
+    private final ArrayDeque<ControlMessage> outbox = new ArrayDeque<>();
+
+    private Receiver receiver;
+    private int maxBody = MAX_UNPROVED_BODY;
+    private @Nullable InetSocketAddress target;
+    private @Nullable SocketChannel socket;
+    private @Nullable SelectionKey key;
+    private @Nullable ControlMessage incoming;
+    private int bytesRead;
+    private @Nullable ControlMessage outgoing;
+    private int bytesWritten;
+    private volatile boolean closed;
+
+    ControlChannel(EventLoop loop, int jobSize, Receiver receiver) {
+        this.loop = loop;
+        this.jobSize = jobSize;
+        this.receiver = receiver;
     }
 
-    /** One message; {@code rank} is whom it is about. */
-    record Note(Kind type, int rank, List<byte[]> parts) {
-        static Note ofText(Kind type, int rank, String text) {
-            String cut = text.length() > MAX_PART / 4 ? text.substring(0, MAX_PART / 4) : text;
-            return new Note(type, rank, List.of(cut.getBytes(UTF_8)));
-        }
-
-        static Note ofNumbers(Kind type, int rank, long... numbers) {
-            ByteBuffer bytes = ByteBuffer.allocate(numbers.length * Long.BYTES);
-            bytes.asLongBuffer().put(numbers);
-            return new Note(type, rank, List.of(bytes.array()));
-        }
-
-        String text() {
-            return new String(parts.getFirst(), UTF_8);
-        }
-
-        long[] numbers(int count) throws ProtocolException {
-            if (parts.getFirst().length != count * Long.BYTES) {
-                throw new ProtocolException("a note of the wrong length");
-            }
-            long[] numbers = new long[count];
-            ByteBuffer.wrap(parts.getFirst()).asLongBuffer().get(numbers);
-            return numbers;
-        }
+    /** Has the loop connect to an address. */
+    void connect(InetSocketAddress address) {
+        target = address;
+        loop.schedule(this);
     }
 
-    final DataInputStream in;
-    final DataOutputStream out;
-    private final Socket socket;
-    private final int size;
-    private @Nullable Idler idler;
-
-    ControlChannel(Socket socket, int size) throws IOException {
-        this.socket = socket;
-        this.size = size;
-        socket.setTcpNoDelay(true);
-        socket.setKeepAlive(true);
-        in = new DataInputStream(new BufferedInputStream(new Input(socket.getInputStream())));
-        out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+    /** Takes over a socket that a listener has accepted. */
+    void adopt(SocketChannel accepted) throws IOException {
+        socket = accepted;
+        accepted.setOption(StandardSocketOptions.TCP_NODELAY, true).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
+        key = loop.register(accepted, accepted.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT, this);
     }
 
-    static String purpose(String speaker, int rank, int size) {
-        return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size;
+    /** Notes that the peer has proved the secret, and says who hears from it from now on. */
+    void trust(Receiver next) {
+        receiver = next;
+        maxBody = ControlMessage.MAX_BODY;
     }
 
-    /** Sends a note. Whoever reads the connection reports a failure, after what the other end said last. */
-    synchronized void send(Note note) {
-        try {
-            out.writeByte(note.type().ordinal());
-            out.writeInt(note.rank());
-            out.writeInt(note.parts().size());
-            // With no iterator, a heartbeat needs no room on the heap.
-            for (int i = 0; i < note.parts().size(); i++) {
-                byte[] part = note.parts().get(i);
-                out.writeInt(part.length);
-                out.write(part);
-            }
-            out.flush();
-        } catch (IOException _) {
-            // Closing here would lose the notes that are still unread.
-        }
-    }
-
-    Note receive() throws IOException {
-        Kind type = KINDS[within(in.readByte(), KINDS.length - 1)];
-        int rank = within(in.readInt(), size - 1);
-        int count = in.readInt();
-        if (count != (type == Kind.GATHERED ? size : 1)) {
-            throw new ProtocolException("a note of " + count + " parts");
-        }
-        Note note = emptyNote(type, rank, count);
-        for (int i = 0; i < count; i++) {
-            byte[] part = allocate(within(in.readInt(), MAX_PART));
-            in.readFully(part);
-            note.parts().add(part);
-        }
-        return note;
-    }
-
-    /** Waits a little after an {@link OutOfMemoryError}, and keeps up the heartbeat. */
-    void awaitMemory() throws IOException {
-        Threads.pause(FULL_HEAP_MILLIS);
-        if (socket.isClosed()) {
-            throw new EOFException();
-        }
-        if (idler != null) {
-            // That this rank cannot read is no silence of the server.
-            idler.heard();
-            try {
-                int _ = idler.beforeRead();
-            } catch (OutOfMemoryError _) {
-                // The next turn beats.
+    void send(ControlMessage message) {
+        synchronized (outbox) {
+            if (!closed) {
+                outbox.add(message);
             }
         }
+        loop.schedule(this);
     }
 
-    // A note that is half read cannot be dropped, so these two wait until there is room.
-    private Note emptyNote(Kind type, int rank, int count) throws IOException {
-        while (true) {
-            try {
-                return new Note(type, rank, new ArrayList<>(count));
-            } catch (OutOfMemoryError _) {
-                awaitMemory();
-            }
-        }
-    }
-
-    private byte[] allocate(int length) throws IOException {
-        while (true) {
-            try {
-                return new byte[length];
-            } catch (OutOfMemoryError _) {
-                awaitMemory();
-            }
-        }
-    }
-
-    byte[] read(int length) throws IOException {
-        byte[] bytes = in.readNBytes(length);
-        if (bytes.length < length) {
-            throw new EOFException();
-        }
-        return bytes;
-    }
-
-    void setTimeout(int millis) throws IOException {
-        socket.setSoTimeout(millis);
-    }
-
-    /** Called by the thread that reads. */
-    void whileReading(Idler action) {
-        idler = action;
-    }
-
-    InetAddress localAddress() {
-        return socket.getLocalAddress();
-    }
-
-    InetAddress remoteAddress() {
-        return socket.getInetAddress();
-    }
-
+    /** Closes after writing what has been sent, as far as the socket takes it at once. */
     void close() {
+        closed = true;
+        loop.schedule(this);
+    }
+
+    /** Returns whether there is a socket. A process that is out of descriptors fails to connect without one. */
+    boolean hasSocket() {
+        return socket != null;
+    }
+
+    InetAddress localAddress() throws IOException {
+        return ((InetSocketAddress) Objects.requireNonNull(socket).getLocalAddress()).getAddress();
+    }
+
+    InetAddress remoteAddress() throws IOException {
+        return ((InetSocketAddress) Objects.requireNonNull(socket).getRemoteAddress()).getAddress();
+    }
+
+    /** Does what has been queued, and returns whether the receiver has heard anything. */
+    boolean service() {
+        if (socket == null) {
+            return !closed && target != null && beginConnecting(target);
+        }
+        boolean last = closed;
+        if (socket.isConnected()) {
+            write(socket);
+        }
+        if (last) {
+            EventLoop.closeQuietly(socket);
+        }
+        return false;
+    }
+
+    /** Does what the socket is ready for. */
+    @Override
+    public void run() {
+        SocketChannel open = socket;
+        if (open == null || closed) {
+            return;
+        }
         try {
-            socket.close();
-        } catch (IOException _) {
-            // The socket is released either way.
+            if (open.isConnected()) {
+                read(open);
+                write(open);
+            } else if (open.finishConnect()) {
+                opened(open);
+            }
+        } catch (IOException e) {
+            fail(e);
         }
     }
 
-    private static int within(int value, int most) throws ProtocolException {
-        if (value < 0 || value > most) {
-            throw new ProtocolException("the number " + value + " in a note");
+    private boolean beginConnecting(InetSocketAddress address) {
+        try {
+            SocketChannel open = SocketChannel.open();
+            adopt(open);
+            if (!open.connect(address)) {
+                return false;
+            }
+            opened(open);
+        } catch (IOException e) {
+            fail(e);
         }
-        return value;
+        return true;
     }
 
-    /** Lies under the buffer, so that a timeout in the middle of a note loses nothing. */
-    private final class Input extends FilterInputStream {
-        Input(InputStream stream) {
-            super(stream);
+    private void opened(SocketChannel open) throws IOException {
+        if (open.getLocalAddress().equals(open.getRemoteAddress())) {
+            throw new IOException("TCP connected the socket to itself, as it may when nobody listens");
         }
+        Objects.requireNonNull(key).interestOps(SelectionKey.OP_READ);
+        receiver.opened();
+    }
 
-        @Override
-        public int read(byte[] bytes, int offset, int length) throws IOException {
-            while (true) {
-                try {
-                    if (idler != null) {
-                        socket.setSoTimeout(idler.beforeRead());
-                    }
-                    return super.read(bytes, offset, length);
-                } catch (SocketTimeoutException e) {
-                    if (idler == null) {
-                        throw e;
-                    }
-                } catch (OutOfMemoryError _) {
-                    awaitMemory();
-                }
+    private void fail(IOException cause) {
+        if (!closed) {
+            receiver.closed(cause);
+        }
+        closed = true;
+        EventLoop.closeQuietly(socket);
+    }
+
+    private void read(SocketChannel open) throws IOException {
+        deliver();
+        int count = BUFFER;
+        for (int reads = 0; reads < READS_IN_A_TURN && count > BUFFER - HEADER && !closed; reads++) {
+            input.compact();
+            try {
+                count = open.read(input);
+            } finally {
+                input.flip();
+            }
+            deliver();
+        }
+        if (count < 0) {
+            throw new EOFException();
+        }
+    }
+
+    // The input is consumed only after each allocation, so that an OutOfMemoryError loses nothing.
+    private void deliver() throws ProtocolException {
+        while (!closed && (incoming != null || input.remaining() >= HEADER)) {
+            if (incoming == null) {
+                incoming = parseHeader();
+                input.position(input.position() + HEADER);
+                bytesRead = 0;
+            }
+            byte[] body = incoming.body();
+            int count = Math.min(input.remaining(), body.length - bytesRead);
+            input.get(body, bytesRead, count);
+            bytesRead += count;
+            if (bytesRead < body.length) {
+                return;
+            }
+            receiver.received(incoming);
+            incoming = null;
+        }
+    }
+
+    private ControlMessage parseHeader() throws ProtocolException {
+        int kind = input.getInt(input.position());
+        int rank = input.getInt(input.position() + Integer.BYTES);
+        int length = input.getInt(input.position() + 2 * Integer.BYTES);
+        if (kind < 0
+                || kind >= KINDS.length
+                || length > maxBody
+                || !ControlMessage.isValid(KINDS[kind], rank, length, jobSize)) {
+            throw new ProtocolException("a malformed message");
+        }
+        return new ControlMessage(KINDS[kind], rank, new byte[length]);
+    }
+
+    private void write(SocketChannel open) {
+        boolean full = false;
+        while (!full && fillOutput()) {
+            output.flip();
+            try {
+                open.write(output);
+            } catch (IOException _) {
+                // Reading reports the failure, after the messages that the peer sent before it.
+                output.position(output.limit());
+            } finally {
+                full = output.hasRemaining();
+                output.compact();
             }
         }
+        Objects.requireNonNull(key).interestOps(SelectionKey.OP_READ | (full ? SelectionKey.OP_WRITE : 0));
+    }
+
+    /** Returns whether there is anything to write. */
+    private boolean fillOutput() {
+        while (output.remaining() >= HEADER) {
+            if (outgoing == null) {
+                synchronized (outbox) {
+                    outgoing = outbox.poll();
+                }
+                if (outgoing == null) {
+                    break;
+                }
+                output.putInt(outgoing.kind().ordinal()).putInt(outgoing.rank()).putInt(outgoing.body().length);
+                bytesWritten = 0;
+            }
+            byte[] body = outgoing.body();
+            int count = Math.min(output.remaining(), body.length - bytesWritten);
+            output.put(body, bytesWritten, count);
+            bytesWritten += count;
+            if (bytesWritten == body.length) {
+                outgoing = null;
+            }
+        }
+        return output.position() > 0;
     }
 }

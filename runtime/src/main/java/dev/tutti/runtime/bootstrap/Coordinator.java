@@ -1,327 +1,240 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.JobStatus.State;
+import dev.tutti.runtime.membership.Clock;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.FailureDetector;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.Member;
+import dev.tutti.runtime.membership.Verdict;
+import dev.tutti.runtime.progress.RankList;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.status.JobMonitor;
-import java.util.ArrayList;
+import dev.tutti.runtime.status.Snapshot;
+import java.net.ProtocolException;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The state of a meeting, whether its ranks are threads or processes: who is there, and the round under way. */
-final class Coordinator {
-    /** How the table reaches one rank. */
-    interface Seat {
-        void gathered(List<byte[]> all);
+/**
+ * The one place that all ranks of a job talk to, whether they are threads or processes. It runs the allgathers of the
+ * job's start, and holds the {@link FailureDetector} and the {@link JobMonitor}. Its monitor lock guards the detector.
+ */
+final class Coordinator implements Member.Standby, JobMonitor.Ranks {
+    private final int size;
+    private final FailureDetector.Network network;
+    private final FailureDetector detector;
 
-        /** The round that the rank waits in can never end. */
-        void broken(int rank, String how);
+    /** What each rank has given to the allgather under way. */
+    private final @Nullable ControlMessage[] contributions;
 
-        void left(int rank, long frames, long checksum);
-
-        /** For the last rank to leave: how the ranks' collectives differed. */
-        void differed(FinalLogs.Difference difference);
-
-        void fromMonitor(byte[] message);
-
-        void failed(int rank, String how);
-
-        /** Another rank cannot reach this one. */
-        void summoned();
-
-        /** The ranks that are still here are too few to go on without that one. */
-        void adjourned(int rank, String how);
-    }
-
-    /** Hears of a rank that is put out of the job, and whose process may therefore never end. */
-    interface Expulsions {
-        void expelled(int rank, String how);
-    }
-
-    static final String DIED = "has died, or exited without closing its job";
-    private static final String LEFT = "has left the job";
-
-    private final @Nullable Seat[] seats;
-    private final boolean successor;
-
-    /** How each rank went, if it has. */
-    private final @Nullable String[] gone;
-
-    /** For ranks that come to a successor later: what each that has left had sent. */
-    private final long[] @Nullable [] farewells;
-
-    private final byte[] @Nullable [] round;
-    private final List<Integer> departures = new ArrayList<>();
-    private final long[] checksums;
     private final byte[] @Nullable [] finalLogs;
+    private final Checksums checksums = new Checksums();
+    private int contributed;
     private @Nullable JobMonitor monitor;
-    private long caller;
-    private int given;
-    private boolean over;
-    private Expulsions expulsions = (_, _) -> {};
+    private long waitingThread;
 
-    /** A {@code successor} takes over a job that has begun: all ranks that have not gone are expected. */
-    Coordinator(int size, boolean successor) {
-        this.successor = successor;
-        farewells = new long[size][];
-        seats = new Seat[size];
-        gone = new String[size];
-        round = new byte[size][];
+    Coordinator(int size, FailureDetector.Role role, FailureDetector.Network network) {
+        this.size = size;
+        this.network = network;
+        detector = new FailureDetector(size, role, Clock.SYSTEM, network);
+        contributions = new ControlMessage[size];
         finalLogs = new byte[size][];
-        checksums = new long[size];
-        Arrays.fill(checksums, FinalLogs.UNKNOWN);
     }
 
-    int size() {
-        return seats.length;
+    @Override
+    public int size() {
+        return size;
     }
 
-    boolean isSuccessor() {
-        return successor;
-    }
-
-    synchronized void onExpulsion(Expulsions listener) {
-        expulsions = listener;
-    }
-
-    /** A successor also lets in a rank that is gone, to tell it so. */
-    synchronized boolean admits(int rank) {
-        return successor || (seats[rank] == null && gone[rank] == null);
-    }
-
-    synchronized void sit(int rank, Seat seat) {
-        if (seats[rank] != null) {
-            fail(rank, "has lost its connection to the rendezvous");
-        }
-        if (gone[rank] != null) {
-            tell(seat, rank, rank, farewells[rank]);
+    /** Takes a rank's message. */
+    void receive(int rank, ControlMessage message) throws ProtocolException {
+        if (message.kind() == Kind.STATUS) {
+            monitor().receive(rank, message.body());
             return;
         }
-        seats[rank] = seat;
-        if (successor) {
-            departures.forEach(other -> tell(seat, rank, other, farewells[other]));
-        }
-    }
-
-    synchronized void give(int rank, byte[] bytes) {
-        if (round[rank] == null) {
-            given++;
-        }
-        round[rank] = bytes;
-        if (!departures.isEmpty()) {
-            breakRound();
-        } else if (given == size()) {
-            List<byte[]> all = List.of(round);
-            for (Seat seat : endRound()) {
-                seat.gathered(all);
+        synchronized (this) {
+            if (message.kind() == Kind.ALLGATHER) {
+                contribute(rank, message.body());
+            } else if (message.kind() == Kind.FINAL_LOGS) {
+                compareFinalLogs(rank, message.body());
+            } else if (message.kind() == Kind.MISSING_RANKS) {
+                network.send(rank, ControlMessage.ofText(Kind.MISSING_RANKS, rank, missingRanks()));
+            } else if (!detector.receive(rank, message)) {
+                throw new ProtocolException("a message of kind " + message.kind());
             }
         }
     }
 
-    /** Returns the ranks that the round under way waits for. */
-    synchronized List<Integer> missing() {
-        return IntStream.range(0, size())
-                .filter(rank -> round[rank] == null && !isGone(rank))
+    /** Names the ranks that the allgather under way waits for, or returns "". */
+    synchronized String missingRanks() {
+        List<Integer> missing = IntStream.range(0, size)
+                .filter(rank -> contributions[rank] == null && detector.verdict(rank).isEmpty())
                 .boxed()
                 .toList();
+        return missing.isEmpty() ? "" : RankList.of(missing);
     }
 
-    /** Notes the thread that only waits for a job of thread ranks to end. */
-    synchronized void runBy(Thread thread) {
-        caller = thread.threadId();
+    /** Notes the thread that only waits for a job of thread ranks to end, and so cannot end a rank's wait. */
+    synchronized void setWaitingThread(Thread thread) {
+        waitingThread = thread.threadId();
     }
 
     /** Returns the monitor, which a job that never stalls does not need. */
     synchronized JobMonitor monitor() {
         if (monitor == null) {
-            monitor = new JobMonitor(new MonitoredRanks(this), caller);
+            monitor = new JobMonitor(this, waitingThread);
         }
         return monitor;
     }
 
     /** Waits for the monitor's threads if no rank is left. They take this lock, so the caller must not hold it. */
-    void closeMonitorIfEmpty() {
+    void closeMonitorIfFinished() {
         JobMonitor started;
         synchronized (this) {
-            started = isEmpty() ? monitor : null;
+            started = detector.isFinished() ? monitor : null;
         }
         if (started != null) {
             started.close();
         }
     }
 
-    synchronized @Nullable Seat seat(int rank) {
-        return over ? null : seats[rank];
+    @Override
+    public synchronized Optional<Snapshot> absence(int rank) {
+        if (detector.isPresent(rank)) {
+            return Optional.empty();
+        }
+        State state = detector.isExpected(rank) ? State.NOT_ANSWERING : State.NOT_JOINED;
+        return Optional.of(detector.verdict(rank)
+                .map(gone ->
+                        gone.hasLeft() ? Snapshot.of(State.LEFT, "") : Snapshot.of(State.FAILED, "it " + gone.how()))
+                .orElseGet(() -> Snapshot.of(state, "")));
     }
 
-    /** Takes the encoded logs of a rank that is about to leave. */
-    synchronized void takeFinalLogs(int rank, long checksum, byte[] logs) {
-        checksums[rank] = checksum;
-        finalLogs[rank] = logs;
-    }
-
-    /** With no counts, the others do not learn how many frames to wait for. */
-    synchronized void leave(int rank, long[] framesSent) {
-        depart(rank, LEFT, framesSent);
-    }
-
-    synchronized void fail(int rank, String how) {
-        depart(rank, how, null);
-    }
-
-    synchronized void failIfAbsent(int rank, String how) {
-        if (!isSeated(rank)) {
-            fail(rank, how);
+    /** Sends a message of the monitor. A rank that is a thread handles it at once, so the lock is not held. */
+    @Override
+    public void send(int rank, byte[] message) {
+        if (absence(rank).isEmpty()) {
+            network.send(rank, new ControlMessage(Kind.STATUS, rank, message));
         }
     }
 
-    /** Tells the others that a rank which has left has failed after all. */
-    synchronized void failIfLeft(int rank, String how) {
-        if (!over && LEFT.equals(gone[rank])) {
-            gone[rank] = how;
-            for (Seat seat : seats) {
-                if (seat != null) {
-                    seat.failed(rank, how);
-                }
-            }
-        }
+    // The rest is the detector's, under the lock.
+
+    synchronized boolean admits(int rank) {
+        return detector.admits(rank);
     }
 
-    /** Fails a rank that may still be running. */
-    synchronized void expel(int rank, String how) {
-        if (!over && gone[rank] == null) {
-            expulsions.expelled(rank, how);
-            fail(rank, how);
-        }
+    synchronized void connected(int rank) {
+        detector.connected(rank);
     }
 
-    /** Asks a rank to show that it is running, and returns whether it is here to be asked. */
-    synchronized boolean summon(int rank) {
-        Seat seat = seats[rank];
-        if (seat != null) {
-            seat.summoned();
-        }
-        return seat != null;
+    synchronized void disconnected(int rank) {
+        detector.disconnected(rank);
     }
 
-    /** Ends the job for all that are here. */
-    synchronized void adjourn(int lost, String how) {
-        for (Seat seat : seats) {
-            if (seat != null && !over) {
-                seat.adjourned(lost, how);
-            }
-        }
-        close();
+    synchronized void probed(int rank, boolean refused) {
+        detector.probed(rank, refused);
     }
 
-    /** Gives no more verdicts: the connections that end from now on say nothing about their ranks. */
-    synchronized void close() {
-        over = true;
+    synchronized void exited(int rank, String how) {
+        detector.exited(rank, how);
+    }
+
+    synchronized void programFailed(int rank, String how) {
+        detector.programFailed(rank, how);
+    }
+
+    @Override
+    public synchronized void learn(Verdict verdict) {
+        detector.learn(verdict);
+    }
+
+    @Override
+    public synchronized void takeOver(BitSet silent, HeartbeatTimeouts timeouts) {
+        detector.takeOver(silent, timeouts);
+    }
+
+    @Override
+    public synchronized void ownRankGone() {
+        detector.ownRankGone();
+    }
+
+    @Override
+    public synchronized OptionalInt missingFromQuorum() {
+        return detector.missingFromQuorum();
+    }
+
+    synchronized void stop() {
+        detector.stop();
         notifyAll();
     }
 
-    synchronized boolean isGone(int rank) {
-        return gone[rank] != null;
+    synchronized long tick() {
+        long millis = detector.tick();
+        if (detector.isFinished()) {
+            notifyAll();
+        }
+        return millis;
     }
 
-    /** Returns how a rank failed, or nothing if it is here or has left. */
-    synchronized Optional<String> failure(int rank) {
-        return Optional.ofNullable(gone[rank]).filter(how -> !how.equals(LEFT));
+    synchronized void excuseSilence() {
+        detector.excuseSilence();
     }
 
-    /** Returns the ranks that have neither come nor gone. */
-    synchronized List<Integer> absent() {
-        return IntStream.range(0, size())
-                .filter(rank -> !isSeated(rank) && !isGone(rank))
-                .boxed()
-                .toList();
-    }
-
-    synchronized boolean isSeated(int rank) {
-        return seats[rank] != null;
+    synchronized boolean isActive() {
+        return detector.isActive();
     }
 
     synchronized List<Integer> departures() {
-        return List.copyOf(departures);
+        return detector.departures();
     }
 
     /** Waits until all ranks have gone, for at most so long, and returns whether they have. */
-    synchronized boolean awaitEmpty(long millis) throws InterruptedException {
-        long end = System.nanoTime() / 1_000_000 + millis;
-        for (long rest = millis; !isEmpty() && rest > 0; rest = end - System.nanoTime() / 1_000_000) {
+    synchronized boolean awaitFinished(long millis) throws InterruptedException {
+        long start = System.nanoTime();
+        for (long rest = millis; !detector.isFinished() && rest > 0; ) {
             wait(rest);
+            rest = millis - (System.nanoTime() - start) / 1_000_000;
         }
-        return isEmpty();
+        return detector.isFinished();
     }
 
-    private boolean isEmpty() {
-        return over || departures.size() == size();
-    }
-
-    // The rank itself hears too: that its goodbye was read, or that it is out.
-    private void depart(int rank, String how, long @Nullable [] framesSent) {
-        if (over || gone[rank] != null) {
-            return;
-        }
-        gone[rank] = how;
-        farewells[rank] = successor ? framesSent : null;
-        departures.add(rank);
-        Seat own = seats[rank];
-        seats[rank] = null;
-        breakRound();
-        for (int other = 0; other < size(); other++) {
-            Seat seat = seats[other];
-            if (seat != null) {
-                tell(seat, other, rank, framesSent);
+    // If a rank goes first, the others get its verdict, which ends their wait.
+    private void contribute(int rank, byte[] bytes) {
+        ControlMessage part = new ControlMessage(Kind.ALLGATHER, rank, bytes);
+        contributed += contributions[rank] == null ? 1 : 0;
+        contributions[rank] = part;
+        if (contributed == size) {
+            for (int receiver = 0; receiver < size; receiver++) {
+                for (ControlMessage each : contributions) {
+                    if (each != null) {
+                        network.send(receiver, each);
+                    }
+                }
             }
-        }
-        if (own != null) {
-            if (departures.size() == size() && checksumsDiffer()) {
-                FinalLogs.explain(finalLogs).ifPresent(own::differed);
-            }
-            tell(own, rank, rank, framesSent);
-        }
-        notifyAll();
-    }
-
-    private boolean checksumsDiffer() {
-        Checksums sum = new Checksums();
-        for (int rank = 0; rank < size(); rank++) {
-            sum.add(rank, checksums[rank]);
-        }
-        return sum.differ(size());
-    }
-
-    private void tell(Seat seat, int listener, int departed, long @Nullable [] framesSent) {
-        if (framesSent == null) {
-            seat.failed(departed, String.valueOf(gone[departed]));
-        } else {
-            seat.left(
-                    departed,
-                    framesSent.length == 0 ? JobListener.UNKNOWN_FRAMES : framesSent[listener],
-                    checksums[departed]);
+            Arrays.fill(contributions, null);
+            contributed = 0;
         }
     }
 
-    private void breakRound() {
-        int first = departures.getFirst();
-        for (Seat seat : endRound()) {
-            seat.broken(first, String.valueOf(gone[first]));
+    // A rank sends its logs just before it leaves, so it hears of a difference ahead of its own verdict.
+    private void compareFinalLogs(int rank, byte[] logs) throws ProtocolException {
+        finalLogs[rank] = logs;
+        checksums.add(rank, FinalLogs.checksumOf(logs));
+        if (checksums.differ(size)) {
+            FinalLogs.explain(finalLogs).ifPresent(difference -> {
+                ControlMessage message = difference.early() < 0
+                        ? ControlMessage.ofText(Kind.CALLS_DIFFERED, rank, difference.text())
+                        : ControlMessage.ofText(Kind.CALL_SKIPPED, difference.early(), difference.text());
+                // Another rank may have sent its logs earlier, and yet be the last to leave.
+                IntStream.range(0, size).filter(detector::isPresent).forEach(other -> network.send(other, message));
+            });
         }
-    }
-
-    /** Returns the seats that waited in the round. */
-    private List<Seat> endRound() {
-        List<Seat> waiting = new ArrayList<>();
-        for (int rank = 0; rank < size(); rank++) {
-            Seat seat = seats[rank];
-            if (round[rank] != null && seat != null) {
-                waiting.add(seat);
-            }
-        }
-        Arrays.fill(round, null);
-        given = 0;
-        return waiting;
     }
 }

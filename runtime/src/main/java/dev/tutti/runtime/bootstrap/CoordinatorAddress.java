@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where a rendezvous is: {@code host:port}, or several of them with commas between, of which any may work. */
+/** Where a coordinator is: {@code host:port}, or several of them with commas between, of which any may work. */
 record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:\\s/]+):(\\d{1,5})");
 

@@ -1,221 +1,195 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.ControlChannel.Kind;
-import dev.tutti.runtime.bootstrap.ControlChannel.Note;
+import dev.tutti.Rendezvous;
+import dev.tutti.runtime.membership.Clock;
+import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
-import dev.tutti.runtime.progress.Threads;
-import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.runtime.membership.Member;
+import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ProtocolException;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** The thread that keeps a rank at its meeting: it beats, hears the verdicts, and follows the meeting when that moves. */
-final class CoordinatorClient {
-    /** How long a rank that goes waits for a server to have read its last note. */
-    private static final long FAREWELL_MILLIS = 5_000;
+/**
+ * Runs a rank's {@link Member} over TCP, on an event loop that ends when the rank is out of the job. Its monitor lock
+ * guards the member.
+ */
+final class CoordinatorClient implements Member.Network, Handshake.Client, EventLoop.Owner {
+    /** How long a rank that goes waits for a coordinator to have read its last message. */
+    private static final long ACKNOWLEDGEMENT_MILLIS = 5_000;
 
-    private static final long MISSING_MILLIS = 1_000;
-
-    private final int rank;
-    private final boolean launched;
-    private final HeartbeatTimeouts silence;
+    private final Rendezvous job;
+    private final HeartbeatTimeouts timeouts;
     private final RankInbox inbox;
-    private final Thread reader;
+    private final Member member;
+    private final EventLoop loop;
 
-    /** What every server must hear. Guarded by this, as are the changes of {@link #wire}. */
-    private final List<Note> standing = new ArrayList<>();
+    /** The connection, or the attempt at one. */
+    private @Nullable ControlChannel channel;
 
-    private volatile ControlChannel wire;
-    private volatile @Nullable Succession succession;
-    private volatile boolean ended;
-    private volatile @Nullable CompletableFuture<String> missing;
+    private List<InetSocketAddress> standbys = List.of();
+    private @Nullable SocketProbes probes;
+    private long nextJobTick;
 
-    CoordinatorClient(int rank, boolean launched, ControlChannel first, HeartbeatTimeouts silence) {
-        this.rank = rank;
-        this.launched = launched;
-        this.silence = silence;
-        wire = first;
-        inbox = new RankInbox(rank, () -> wire.send(Note.ofText(Kind.SUMMONS, rank, "")));
-        reader = Thread.ofPlatform().daemon().name("tutti-rendezvous-" + rank).start(this::attend);
+    // The two ends of the first connection.
+    private @Nullable InetAddress localAddress;
+    private @Nullable InetAddress remoteAddress;
+
+    CoordinatorClient(Rendezvous job, boolean launched, HeartbeatTimeouts timeouts) {
+        this.job = job;
+        this.timeouts = timeouts;
+        inbox = new RankInbox(job.rank(), job.size(), this::confirmProgress);
+        member = new Member(job.rank(), job.size(), launched, timeouts, Clock.SYSTEM, this, inbox);
+        loop = new EventLoop("tutti-membership-" + job.rank(), this);
+    }
+
+    /** Makes the {@link FirstConnection}, and starts the thread. */
+    void join(CoordinatorAddress address, boolean retry, WaitTimeout timeout) {
+        try {
+            new FirstConnection(loop, job, this, timeout).make(address, retry);
+            loop.start();
+        } catch (RuntimeException | Error e) {
+            loop.close();
+            throw e;
+        }
     }
 
     RankInbox inbox() {
         return inbox;
     }
 
-    void rely(Succession prepared) {
-        succession = prepared;
+    synchronized InetAddress localAddress() {
+        return Objects.requireNonNull(localAddress);
     }
 
-    /** Sends a note to this server, and to any that succeeds it. */
-    synchronized void insist(Note note) {
-        standing.add(note);
-        wire.send(note);
+    synchronized InetAddress remoteAddress() {
+        return Objects.requireNonNull(remoteAddress);
     }
 
-    /** Sends a note to this server only. */
-    void send(Note note) {
-        wire.send(note);
+    synchronized void enableFailover(Member.Standby own, List<InetSocketAddress> addresses) {
+        standbys = addresses;
+        member.enableFailover(own);
     }
 
-    /** Asks the server whom the round waits for, and returns their names if it answers in time. */
-    Optional<String> missing() {
-        CompletableFuture<String> answer = new CompletableFuture<>();
-        missing = answer;
-        send(Note.ofText(Kind.MISSING, rank, ""));
-        long end = System.nanoTime() + MISSING_MILLIS * 1_000_000;
-        while (!answer.isDone() && end - System.nanoTime() > 0) {
-            Threads.pause(1);
+    synchronized void sendToCoordinator(ControlMessage message) {
+        member.send(message);
+    }
+
+    synchronized void reportUnreachable(int rank, String reason) {
+        member.reportUnreachable(rank, reason);
+    }
+
+    synchronized void leave(ControlMessage finalLogs, long checksum, long[] framesSent) {
+        member.sendReliably(finalLogs);
+        member.leave(checksum, framesSent);
+    }
+
+    synchronized void abort(String how) {
+        member.abort(how);
+    }
+
+    /** Waits for the verdict on this rank, after {@link #leave} or {@link #abort}, and ends the thread. */
+    void close() {
+        loop.await(ACKNOWLEDGEMENT_MILLIS);
+        loop.close();
+    }
+
+    private synchronized void confirmProgress() {
+        member.confirmProgress();
+    }
+
+    // What the member asks of the network, under the lock.
+
+    @Override
+    public void send(ControlMessage message) {
+        Objects.requireNonNull(channel).send(message);
+    }
+
+    @Override
+    public void connect(int coordinator) {
+        channel = new Handshake(loop, standbys.get(coordinator), job, this).channel();
+    }
+
+    @Override
+    public void disconnect() {
+        Objects.requireNonNull(channel).close();
+    }
+
+    @Override
+    public void probe(int rank) {
+        if (probes == null) {
+            probes = new SocketProbes(loop, standbys, this::probed);
         }
-        return Optional.of(answer.getNow("")).filter(names -> !names.isEmpty());
+        probes.probe(rank);
     }
 
-    /** Says the last note, and returns this rank's spare server if that has come into use. */
-    Optional<CoordinatorServer> end(Note last) {
-        insist(last);
-        Threads.join(reader, FAREWELL_MILLIS);
+    @Override
+    public void cancelProbes() {
+        if (probes != null) {
+            probes.cancel();
+        }
+    }
+
+    // What the loop tells the member.
+
+    @Override
+    public synchronized void welcomed(ControlChannel connection) throws IOException {
+        if (localAddress == null) {
+            remoteAddress = connection.remoteAddress();
+            localAddress = connection.localAddress();
+        }
+        channel = connection;
+        member.connected();
+    }
+
+    @Override
+    public synchronized void handshakeFailed(IOException cause) {
+        member.connectFailed(cause instanceof ProtocolException);
+    }
+
+    @Override
+    public void received(ControlMessage message) throws ProtocolException {
+        boolean handled;
         synchronized (this) {
-            ended = true;
-            wire.close();
+            handled = member.receive(message);
         }
-        reader.interrupt();
-        Threads.join(reader);
-        Succession next = succession;
-        return next == null ? Optional.empty() : next.resign();
-    }
-
-    private void attend() {
-        boolean seated = true;
-        while (seated) {
-            ControlChannel current = wire;
-            Pulse pulse = new Pulse(current, rank, silence, inbox::tick);
-            current.whileReading(pulse);
-            try {
-                while (actOnceThereIsRoom(current, current.receive())) {
-                    pulse.heard();
-                }
-                return;
-            } catch (IOException e) {
-                if (e instanceof Pulse.SilenceException) {
-                    current.send(Note.ofText(Kind.DESERT, rank, ""));
-                }
-                current.close();
-                seated = !ended && moveOn(e, pulse.overslept());
-            }
+        if (!handled && !inbox.receive(message)) {
+            throw new ProtocolException("a message of kind " + message.kind());
         }
     }
 
-    private boolean actOnceThereIsRoom(ControlChannel current, Note note) throws IOException {
-        while (true) {
-            try {
-                return act(note);
-            } catch (OutOfMemoryError _) {
-                current.awaitMemory();
-            }
-        }
+    @Override
+    public synchronized void closed(IOException cause) {
+        member.disconnected();
     }
 
-    /** Returns whether this rank is still in the job. */
-    private boolean act(Note note) throws ProtocolException {
-        switch (note.type()) {
-            case BEAT -> {}
-            case GATHERED -> inbox.gathered(note.parts());
-            case BROKEN -> inbox.broken(note.rank(), note.text());
-            case SUMMONS -> inbox.summoned();
-            case STATUS -> inbox.fromMonitor(note.parts().getFirst());
-            case DIFFERED -> inbox.differed(new FinalLogs.Difference(-1, note.text()));
-            case SKIPPED -> inbox.differed(new FinalLogs.Difference(note.rank(), note.text()));
-            case MISSING -> {
-                CompletableFuture<String> asked = missing;
-                if (asked != null) {
-                    asked.complete(note.text());
-                }
-            }
-            case LEFT -> {
-                long[] numbers = note.numbers(2);
-                left(note.rank(), numbers[0], numbers[1]);
-                return note.rank() != rank;
-            }
-            case FAILED -> {
-                failed(note.rank(), note.text());
-                return note.rank() != rank;
-            }
-            case ADJOURNED -> {
-                inbox.adjourned(note.rank(), note.text());
-                return false;
-            }
-            default -> throw new ProtocolException("a note of type " + note.type());
-        }
-        return true;
-    }
-
-    private void left(int other, long frames, long checksum) {
-        inbox.left(other, frames, checksum);
-        Succession next = succession;
-        if (next != null) {
-            next.table().leave(other, new long[0]);
-        }
-    }
-
-    private void failed(int other, String how) {
-        Succession next = succession;
-        // A successor that has missed a rank's goodbye takes it for dead.
-        if (next != null
-                && other != rank
-                && next.table().isGone(other)
-                && next.table().failure(other).isEmpty()) {
-            return;
-        }
-        inbox.failed(other, how);
-        if (next != null) {
-            next.table().fail(other, how);
-        }
-    }
-
-    /** Returns whether it has found another server. */
-    private boolean moveOn(IOException cause, boolean overslept) {
-        boolean silent = cause instanceof Pulse.SilenceException;
-        String how = silent ? silence.exceeded() : Coordinator.DIED;
-        Succession next = succession;
-        if (launched) {
-            inbox.aborted(
-                    new TuttiException("The job is over: its launcher " + (silent ? how : "has gone") + ".", cause));
-            return false;
-        }
-        inbox.broken(0, how);
-        if (next == null) {
-            return false;
-        }
-        if (overslept) {
-            // The verdict may have been lost, and the others have finished since.
-            failed(rank, silence.exceeded());
-            return false;
-        }
-        Optional<Admission> admission = next.next(silent, dead -> failed(dead, Coordinator.DIED));
-        admission.ifPresentOrElse(
-                found -> resume(found.wire(), next.table()),
-                () -> inbox.failed(rank, next.table().failure(rank).orElse("has lost the rendezvous")));
-        return admission.isPresent();
-    }
-
-    // The last server may have died between telling one rank and the next, so each passes on what it has heard.
-    private void resume(ControlChannel found, Coordinator known) {
-        for (int other : known.departures()) {
-            found.send(known.failure(other)
-                    .map(how -> Note.ofText(Kind.KNOWN_FAILED, other, how))
-                    .orElseGet(() -> Note.ofText(Kind.KNOWN_LEFT, other, "")));
-        }
+    @Override
+    public long tick() {
+        long millis;
         synchronized (this) {
-            wire = found;
-            standing.forEach(found::send);
-            if (ended) {
-                found.close();
+            millis = member.tick();
+            if (member.isFinished()) {
+                loop.stop();
             }
         }
+        long now = Clock.SYSTEM.millis();
+        if (now >= nextJobTick) {
+            nextJobTick = now + timeouts.tick();
+            inbox.tick();
+        }
+        return Math.min(millis, nextJobTick - now);
+    }
+
+    @Override
+    public synchronized void outOfMemory() {
+        member.excuseSilence();
+    }
+
+    private synchronized void probed(int rank, boolean refused) {
+        member.probed(rank, refused);
     }
 }

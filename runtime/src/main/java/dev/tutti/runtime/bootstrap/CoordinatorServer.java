@@ -1,97 +1,104 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.JobStatus;
-import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
-import dev.tutti.runtime.membership.Uptime;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.FailureDetector;
+import dev.tutti.runtime.membership.FailureDetector.Role;
 import dev.tutti.runtime.progress.Threads;
+import dev.tutti.runtime.status.socket.RankStatusSocket;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ServerSocket;
-import java.util.ArrayList;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Serves the meeting of a job of processes, in the launcher or in rank 0. Each rank stays connected for as long as it
- * is in the job, which is how the others learn of its death even if they never talked to it.
+ * Serves a {@link Coordinator} over TCP, in the launcher or in a rank. Each rank stays connected for as long as it is
+ * in the job, which is how the others learn of its death even if they never talked to it.
  */
 public final class CoordinatorServer implements AutoCloseable {
-    /** How many connections may be unproven, beyond one for each rank. Past it, the oldest is dropped. */
+    /** How many connections may be unproved, beyond one for each rank. Past it, the oldest is dropped. */
     private static final int SPARE_CONNECTIONS = 64;
 
-    private final ServerSocket listener;
+    private static final long HANDSHAKE_MILLIS = 60_000;
+    private static final long ACCEPT_RETRY_MILLIS = 10;
+
+    /** Loading the status socket's classes would slow the job's start, and a short job needs none. */
+    private static final long STATUS_DELAY_NANOS = 1_000_000_000;
+
+    private final Role role;
     private final String secret;
-    private final Coordinator table;
-    private final Arbiter arbiter;
-    private final Thread acceptor;
-    private final List<Thread> helpers = new CopyOnWriteArrayList<>();
+    private final Coordinator coordinator;
+    private final EventLoop loop;
+    private final ServerSocketChannel listener;
+    private final InetSocketAddress bound;
+    private final long openedAt = System.nanoTime();
+
+    /** By rank. Written by the loop, under the coordinator's lock. */
+    private final @Nullable RankConnection[] ranks;
+
+    /** The oldest first. Only the loop touches it. */
+    private final SequencedSet<RankConnection> unproved = new LinkedHashSet<>();
+
+    private volatile @Nullable SocketProbes probes;
+    private volatile @Nullable BiConsumer<Integer, String> onExpulsion;
+    private volatile @Nullable Thread statusThread;
     private String address = "";
 
-    /** Touched by the acceptor, and after its end by {@link #close}. */
-    private final List<RankConnection> guests = new ArrayList<>();
-
-    CoordinatorServer(InetSocketAddress address, int size, String secret) {
-        this(address, new Coordinator(size, false), secret);
-    }
-
-    private CoordinatorServer(InetSocketAddress address, Coordinator table, String secret) {
+    CoordinatorServer(InetSocketAddress address, int size, String secret, Role role) {
         this.secret = secret;
-        this.table = table;
-        arbiter = new Arbiter(table);
+        this.role = role;
+        ranks = new RankConnection[size];
+        Driver driver = new Driver();
+        coordinator = new Coordinator(size, role, driver);
+        loop = new EventLoop(role == Role.STANDBY ? "tutti-coordinator-standby" : "tutti-coordinator", driver);
+        ServerSocketChannel socket = null;
         try {
-            listener = new ServerSocket(address.getPort(), table.size() + SPARE_CONNECTIONS, address.getAddress());
+            socket = ServerSocketChannel.open();
+            var _ = loop.register(socket.bind(address, size + SPARE_CONNECTIONS), SelectionKey.OP_ACCEPT, driver);
+            bound = (InetSocketAddress) socket.getLocalAddress();
         } catch (IOException e) {
+            EventLoop.closeQuietly(socket);
+            loop.close();
             throw new TuttiException(
                     "Cannot serve the rendezvous at " + address + ": " + e.getMessage()
                             + ". Give an address of rank 0's host, and a free port.",
                     e);
         }
-        acceptor = Thread.ofPlatform().daemon().name("tutti-rendezvous").start(this::accept);
-        if (!table.isSuccessor()) {
-            startHelper("tutti-arbiter", this::keepTime);
-        }
+        listener = socket;
+        loop.start();
     }
 
-    /** Makes a server that stands by until it {@linkplain #takeOffice takes office}. */
-    static CoordinatorServer successor(InetSocketAddress address, Rendezvous job) {
-        return new CoordinatorServer(address, new Coordinator(job.size(), true), job.secret());
-    }
-
-    /** Serves a job on this host, on loopback and with a new secret. */
-    public static CoordinatorServer local(int size) {
-        return onFreePort(size, true, Secret.generate());
-    }
-
-    /** Serves on loopback if all ranks are on this host, and otherwise on every interface. */
+    /** Serves a launcher's job: on loopback if all ranks are on this host, and otherwise on every interface. */
     public static CoordinatorServer onFreePort(int size, boolean oneHost, String secret) {
-        return new CoordinatorServer(
-                oneHost ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0) : new InetSocketAddress(0),
-                size,
-                secret);
+        return new CoordinatorServer(freePort(oneHost), size, secret, Role.SOLE);
+    }
+
+    /** As {@link #onFreePort}, in rank 0 of a job that some other launcher has started. */
+    public static CoordinatorServer inRankZero(int size, boolean oneHost, String secret) {
+        return new CoordinatorServer(freePort(oneHost), size, secret, Role.FIRST);
     }
 
     /** Returns where ranks find it. */
     public synchronized String address() {
         if (address.isEmpty()) {
             try {
-                address = CoordinatorAddress.of(listener.getInetAddress(), listener.getLocalPort());
+                address = CoordinatorAddress.of(bound.getAddress(), port());
             } catch (IOException e) {
                 throw new TuttiException("Cannot serve the rendezvous: " + e.getMessage() + ".", e);
             }
         }
         return address;
-    }
-
-    CoordinatorAddress fromThisHost() {
-        InetAddress bound = listener.getInetAddress();
-        return CoordinatorAddress.parse(CoordinatorAddress.write(
-                bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound, listener.getLocalPort()));
     }
 
     /** Returns the variables that make a process this job's rank. */
@@ -100,7 +107,7 @@ public final class CoordinatorServer implements AutoCloseable {
                 Environment.RANK,
                 Integer.toString(rank),
                 Environment.SIZE,
-                Integer.toString(table.size()),
+                Integer.toString(ranks.length),
                 Environment.ADDRESS,
                 address(),
                 Environment.SECRET,
@@ -111,126 +118,174 @@ public final class CoordinatorServer implements AutoCloseable {
 
     /** Notes that a rank's process has ended, so that no rank waits for it to join; "Rank 3" precedes {@code how}. */
     public void exited(int rank, String how) {
-        // A seated rank's own connection tells more: its goodbye may not have been read yet.
-        table.failIfAbsent(rank, how);
+        coordinator.exited(rank, how);
     }
 
     /** As {@link #exited}, for a program that has failed. It counts as dead even if it has closed its job. */
     public void failed(int rank, String how) {
-        table.failIfLeft(rank, how);
-        exited(rank, how);
+        coordinator.programFailed(rank, how);
     }
 
-    /** Reports each rank that is put out of the job, and how. Its process may be stopped, and never end. */
+    /** Reports each rank that is put out of the job, whose process may never end. The listener must not block. */
     public void onExpulsion(BiConsumer<Integer, String> listener) {
-        table.onExpulsion(listener::accept);
+        onExpulsion = listener;
     }
 
     /** Returns the ranks that have left or been lost, in that order. */
     public List<Integer> departures() {
-        return table.departures();
+        return coordinator.departures();
     }
 
     /** Asks the ranks what they are doing. Any thread may call this; a rank has 1.5 s to answer. */
     public JobStatus status() {
-        return table.monitor().status();
-    }
-
-    int port() {
-        return listener.getLocalPort();
-    }
-
-    Coordinator table() {
-        return table;
-    }
-
-    Arbiter arbiter() {
-        return arbiter;
-    }
-
-    void takeOffice(int rank, HeartbeatTimeouts silence, boolean afterSilence) {
-        arbiter.takeOffice(rank, silence, afterSilence);
-        startHelper("tutti-arbiter", this::keepTime);
-    }
-
-    /** Starts a thread that {@link #close} interrupts and waits for. */
-    void startHelper(String name, Runnable work) {
-        helpers.add(Thread.ofPlatform().daemon().name(name).start(work));
-    }
-
-    /**
-     * Closes once all ranks have gone. If that takes long, it goes on in a thread, which spares the others the search
-     * for a successor. That must not keep the JVM alive: mpirun and srun learn that a rank has thrown only from its exit.
-     */
-    void closeWhenEmpty(long waitMillis, boolean linger) {
-        if (awaitEmpty(waitMillis) || !linger) {
-            close();
-        } else {
-            Thread.ofPlatform().daemon().name("tutti-rendezvous-linger").start(() -> {
-                closeWhenEmpty(Integer.MAX_VALUE * 1000L, false);
-            });
-        }
+        return coordinator.monitor().status();
     }
 
     @Override
     public synchronized void close() {
-        table.close();
-        for (Thread helper : helpers) {
-            helper.interrupt();
+        coordinator.stop();
+        loop.close();
+        Thread status = statusThread;
+        if (status != null) {
+            status.interrupt();
+            Threads.join(status);
         }
-        for (Thread helper : helpers) {
-            Threads.join(helper);
-        }
-        try {
-            listener.close();
-        } catch (IOException _) {
-            // The socket is released either way.
-        }
-        Threads.join(acceptor);
-        for (RankConnection guest : guests) {
-            guest.dismiss();
-        }
-        guests.clear();
-        table.closeMonitorIfEmpty();
+        coordinator.closeMonitorIfFinished();
     }
 
-    private boolean awaitEmpty(long millis) {
+    /**
+     * Closes once all ranks have gone. If that takes long and {@code linger} is set, it goes on serving, which spares the
+     * others a failover. That must not keep the JVM alive: mpirun and srun learn that a rank has thrown only from its exit.
+     */
+    void closeWhenFinished(long waitMillis, boolean linger) {
+        if (!coordinator.isActive() || awaitFinished(waitMillis) || !linger) {
+            close();
+        } else {
+            Thread.ofPlatform()
+                    .daemon()
+                    .name("tutti-coordinator-linger")
+                    .start(() -> closeWhenFinished(Long.MAX_VALUE, false));
+        }
+    }
+
+    Coordinator coordinator() {
+        return coordinator;
+    }
+
+    int port() {
+        return bound.getPort();
+    }
+
+    CoordinatorAddress fromThisHost() {
+        InetAddress host = bound.getAddress();
+        return CoordinatorAddress.parse(
+                CoordinatorAddress.write(host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host, port()));
+    }
+
+    /** Tells a standby where the other ranks' standbys are, which it probes once it has taken over. */
+    void setStandbyAddresses(List<InetSocketAddress> addresses) {
+        probes = new SocketProbes(loop, addresses, coordinator::probed);
+    }
+
+    /** Makes a connection a rank's, in place of any that it had. */
+    void register(int rank, RankConnection connection) {
+        RankConnection earlier = ranks[rank];
+        if (earlier != null) {
+            earlier.channel().close();
+        }
+        ranks[rank] = connection;
+        unproved.remove(connection);
+    }
+
+    void forget(RankConnection connection) {
+        unproved.remove(connection);
+    }
+
+    private static InetSocketAddress freePort(boolean oneHost) {
+        return oneHost ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0) : new InetSocketAddress(0);
+    }
+
+    private boolean awaitFinished(long millis) {
         try {
-            return table.awaitEmpty(millis);
+            return coordinator.awaitFinished(millis);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
         }
     }
 
-    private void keepTime() {
-        Uptime uptime = new Uptime();
-        while (!Thread.currentThread().isInterrupted()) {
-            HeartbeatTimeouts silence = arbiter.silence();
-            Threads.pause(silence.tick());
+    /** Joins the coordinator to the event loop, in both directions. */
+    private final class Driver implements FailureDetector.Network, EventLoop.Owner, Runnable {
+        /** Accepts one connection. */
+        @Override
+        public void run() {
+            SocketChannel socket = null;
             try {
-                arbiter.tick(uptime.lap(silence));
-            } catch (OutOfMemoryError _) {
-                // The guests' threads cannot read heartbeats either, which is no silence of their ranks.
-                arbiter.forgiveSilence();
+                socket = listener.accept();
+                if (socket != null) {
+                    RankConnection connection = new RankConnection(CoordinatorServer.this, loop, new Secret(secret));
+                    connection.greet(socket);
+                    unproved.add(connection);
+                }
+            } catch (IOException | OutOfMemoryError _) {
+                // Out of descriptors or memory for now. A rank that is hung up on calls again.
+                EventLoop.closeQuietly(socket);
+                Threads.pause(ACCEPT_RETRY_MILLIS);
             }
         }
-    }
 
-    private void accept() {
-        Secret key = new Secret(secret);
-        while (!listener.isClosed()) {
-            try {
-                guests.add(new RankConnection(new ControlChannel(listener.accept(), table.size()), table, arbiter, key));
-                guests.removeIf(RankConnection::hasGone);
-                if (guests.size() > table.size() + SPARE_CONNECTIONS) {
-                    guests.stream().filter(RankConnection::isStranger).findFirst().ifPresent(RankConnection::dismiss);
-                }
-            } catch (IOException | OutOfMemoryError e) {
-                // Closed, or out of descriptors or memory for now.
-                if (!listener.isClosed()) {
-                    Threads.pause(10);
-                }
+        @Override
+        public long tick() {
+            while (!unproved.isEmpty()
+                    && (unproved.size() > ranks.length + SPARE_CONNECTIONS
+                            || unproved.getFirst().ageMillis() > HANDSHAKE_MILLIS)) {
+                unproved.removeFirst().channel().close();
+            }
+            if (role != Role.SOLE
+                    && statusThread == null
+                    && System.nanoTime() - openedAt >= STATUS_DELAY_NANOS
+                    && coordinator.isActive()) {
+                statusThread = Thread.ofPlatform()
+                        .daemon()
+                        .name("tutti-status-keeper")
+                        .start(new RankStatusSocket(port(), ranks.length, CoordinatorServer.this::status));
+            }
+            return coordinator.tick();
+        }
+
+        @Override
+        public void outOfMemory() {
+            coordinator.excuseSilence();
+        }
+
+        @Override
+        public void send(int rank, ControlMessage message) {
+            RankConnection connection = ranks[rank];
+            if (connection != null) {
+                connection.channel().send(message);
+            }
+        }
+
+        @Override
+        public void probe(int rank) {
+            Objects.requireNonNull(probes).probe(rank);
+        }
+
+        @Override
+        public void cancelProbes() {
+            Objects.requireNonNull(probes).cancel();
+        }
+
+        @Override
+        public void shutDown() {
+            loop.stop();
+        }
+
+        @Override
+        public void expelled(int rank, String how) {
+            BiConsumer<Integer, String> launcher = onExpulsion;
+            if (launcher != null) {
+                launcher.accept(rank, how);
             }
         }
     }

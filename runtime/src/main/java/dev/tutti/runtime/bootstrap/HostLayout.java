@@ -23,30 +23,30 @@ public record HostLayout(List<String> hosts, boolean local, int boundCores) {
     private static final String AFFINITY = "affinity";
     private static final String BY_LOOPBACK = "loopback";
 
-    public static HostLayout exchange(BootstrapClient meeting, WaitTimeout timeout) {
+    public static HostLayout exchange(BootstrapClient bootstrap, WaitTimeout timeout) {
         HostIdentity here = HostIdentity.current();
         Map<String, byte[]> mine = new HashMap<>();
         mine.put(SYSTEM, here.system().getBytes(UTF_8));
         mine.put(AFFINITY, CpuAffinity.current().getBytes(UTF_8));
-        if (meeting.localAddress().isLoopbackAddress()) {
+        if (bootstrap.localAddress().isLoopbackAddress()) {
             mine.put(BY_LOOPBACK, new byte[0]);
         }
         List<HostIdentity> hosts = new ArrayList<>();
         Set<String> masks = new HashSet<>();
         boolean allByLoopback = true;
-        for (byte[] bytes : meeting.allgather(new RankAddress(here.name(), mine).encode(), timeout)) {
-            RankAddress card = RankAddress.decode(bytes);
-            hosts.add(new HostIdentity(card.host(), text(card, SYSTEM)));
+        for (byte[] bytes : bootstrap.allgather(new RankAddress(here.name(), mine).encode(), timeout)) {
+            RankAddress address = RankAddress.decode(bytes);
+            hosts.add(new HostIdentity(address.host(), text(address, SYSTEM)));
             if (hosts.getLast().equals(here)) {
-                masks.add(text(card, AFFINITY));
+                masks.add(text(address, AFFINITY));
             }
-            allByLoopback &= card.entries().containsKey(BY_LOOPBACK);
+            allByLoopback &= address.entries().containsKey(BY_LOOPBACK);
         }
         boolean local = allByLoopback || Collections.frequency(hosts, here) == hosts.size();
         return new HostLayout(HostIdentity.names(hosts), local, CpuAffinity.cores(masks));
     }
 
-    private static String text(RankAddress card, String entry) {
-        return new String(card.entries().getOrDefault(entry, new byte[0]), UTF_8);
+    private static String text(RankAddress address, String entry) {
+        return new String(address.entries().getOrDefault(entry, new byte[0]), UTF_8);
     }
 }

@@ -1,25 +1,26 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.Verdict;
 
-/** Hears of ranks that go. It is called from any thread, and does not block. */
+/** What a running rank hears from its coordinator. Any thread may call these methods, and they must not block. */
 public interface JobListener {
-    /** In place of a number of frames that was lost with a server. */
-    long UNKNOWN_FRAMES = -1;
-
-    /** A rank closed its job after sending this one so many frames, which may still be on their way. */
+    /**
+     * A rank has closed its job after sending this one so many frames, which may still be on their way. The number may
+     * be {@link Verdict#UNKNOWN_FRAMES}.
+     */
     void left(int rank, long frames);
 
-    /** A rank went without closing its job; {@code how} continues the sentence "Rank 3 ...". */
+    /** A rank has gone without closing its job; {@code how} continues the sentence "Rank 3 ...". */
     void failed(int rank, String how);
 
-    /** Another rank cannot reach this one. The answer is run if this rank still makes progress. */
-    void summoned(Runnable answer);
+    /** Another rank cannot reach this one. The progress engine is to run {@code confirm}, to show that it works. */
+    void checkProgress(Runnable confirm);
 
     /** Some time has passed: a quarter of a second at most, while this process runs. */
     void tick();
 
-    /** Takes a message of the job's monitor. */
+    /** Takes a message of the job's monitor, which explains hangs. */
     void fromMonitor(byte[] message);
 
     /** The job is over for this rank. */

@@ -2,169 +2,183 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.ControlChannel.Kind;
-import dev.tutti.runtime.bootstrap.ControlChannel.Note;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.FailureDetector.Role;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
-import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A seat at a meeting that is reached over TCP. */
+/** The bootstrap of a rank that reaches its coordinator over TCP. It owns the coordinators that run in this rank. */
 public final class ProcessBootstrap implements BootstrapClient {
-    /** How long a rank 0 that could not join goes on serving, so that the others hear why. */
-    private static final long APOLOGY_MILLIS = 5_000;
+    /** How long a rank 0 that could not join goes on serving, so that ranks that start later hear why. */
+    private static final long FAILED_JOIN_MILLIS = 5_000;
 
-    /** How long the serving rank's close waits for the others before it leaves its server to a thread. */
+    /** How long the serving rank's close waits for the others before it leaves its coordinator to a thread. */
     private static final long LAST_RANK_MILLIS = 1_000;
 
-    private final Rendezvous rendezvous;
+    /** How long the coordinator has to name the ranks that a slow join waits for. */
+    private static final long MISSING_RANKS_NANOS = 1_000_000_000;
+
+    private final Rendezvous job;
     private final boolean launched;
-    private final @Nullable CoordinatorServer server;
-    private final Admission admission;
-    private final HeartbeatTimeouts silence;
-    private final CoordinatorClient attendance;
-    private boolean gathered;
+    private final CoordinatorClient client;
+
+    /** The job's first coordinator, if it runs in this rank. */
+    private final @Nullable CoordinatorServer first;
+
+    private @Nullable CoordinatorServer standby;
+    private boolean gatheredBefore;
 
     private ProcessBootstrap(
-            Rendezvous rendezvous,
-            boolean launched,
-            @Nullable CoordinatorServer server,
-            Admission admission,
-            HeartbeatTimeouts silence) {
-        this.rendezvous = rendezvous;
+            Rendezvous job, boolean launched, @Nullable CoordinatorServer first, HeartbeatTimeouts heartbeats) {
+        this.job = job;
         this.launched = launched;
-        this.server = server;
-        this.admission = admission;
-        this.silence = silence;
-        attendance = new CoordinatorClient(rank(), launched, admission.wire(), silence);
+        this.first = first;
+        client = new CoordinatorClient(job, launched, heartbeats);
     }
 
     /**
-     * Takes a seat, once the server is there.
+     * Joins a job at an address that the user or the launcher has given.
      *
-     * @param launched whether a launcher serves the meeting, rather than rank 0
+     * @param launched whether the coordinator is in a launcher; if not, rank 0 starts it and the others wait for that
      */
-    public static BootstrapClient join(Rendezvous rendezvous, boolean launched, WaitTimeout timeout, HeartbeatTimeouts silence) {
-        CoordinatorAddress location = CoordinatorAddress.parse(rendezvous.address());
-        if (rendezvous.rank() == 0 && !launched) {
-            return serve(
-                    rendezvous,
-                    new CoordinatorServer(location.toServe(), rendezvous.size(), rendezvous.secret()),
-                    timeout,
-                    silence);
+    public static BootstrapClient join(
+            Rendezvous job, boolean launched, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+        CoordinatorAddress address = CoordinatorAddress.parse(job.address());
+        if (job.rank() == 0 && !launched) {
+            CoordinatorServer server = new CoordinatorServer(address.toServe(), job.size(), job.secret(), Role.FIRST);
+            return joinOwn(job, server, timeout, heartbeats);
         }
-        return new ProcessBootstrap(
-                rendezvous, launched, null, Admission.seek(rendezvous, location, !launched, timeout), silence);
+        ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, heartbeats);
+        bootstrap.client.join(address, !launched, timeout);
+        return bootstrap;
     }
 
-    /** Takes rank 0's seat at its own server, which is closed with the meeting. */
-    public static BootstrapClient serve(Rendezvous rendezvous, CoordinatorServer server, WaitTimeout timeout, HeartbeatTimeouts silence) {
-        server.arbiter().requireQuorum();
-        server.startHelper("tutti-status-keeper", new RankStatusSocket(server));
+    /** Joins rank 0 to its own coordinator, which is closed when the rank goes. */
+    public static BootstrapClient joinOwn(
+            Rendezvous job, CoordinatorServer server, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
         try {
-            return new ProcessBootstrap(
-                    rendezvous,
-                    false,
-                    server,
-                    Admission.seek(rendezvous, server.fromThisHost(), true, timeout),
-                    silence);
+            ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, server, heartbeats);
+            bootstrap.client.join(server.fromThisHost(), true, timeout);
+            return bootstrap;
         } catch (TuttiException e) {
             server.close();
             throw e;
         }
     }
 
-    /** Takes a seat at a meeting that rank 0 has said that it serves, so that a refusal is final. */
-    public static BootstrapClient attend(Rendezvous rendezvous, WaitTimeout timeout, HeartbeatTimeouts silence) {
-        return new ProcessBootstrap(
-                rendezvous,
-                false,
-                null,
-                Admission.seek(rendezvous, CoordinatorAddress.parse(rendezvous.address()), false, timeout),
-                silence);
+    /** Joins a coordinator whose address rank 0 has published. It is running, so a refused connection is final. */
+    public static BootstrapClient joinPublished(Rendezvous job, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+        CoordinatorAddress address = CoordinatorAddress.parse(job.address());
+        ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, null, heartbeats);
+        bootstrap.client.join(address, false, timeout);
+        return bootstrap;
     }
 
     @Override
     public int rank() {
-        return rendezvous.rank();
+        return job.rank();
     }
 
     @Override
     public int size() {
-        return rendezvous.size();
+        return job.size();
     }
 
     @Override
     public Secret secret() {
-        return admission.secret();
+        return new Secret(job.secret());
     }
 
     @Override
     public InetAddress localAddress() {
-        return admission.localAddress();
+        return client.localAddress();
     }
 
     @Override
     public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
-        if (!gathered && !launched && size() > 1) {
-            attendance.rely(Succession.prepare(rendezvous, silence, admission.wire(), own -> round(own, timeout)));
+        if (!gatheredBefore && !launched && size() > 1) {
+            prepareFailover(timeout);
         }
-        gathered = true;
-        return round(mine, timeout);
+        gatheredBefore = true;
+        return exchange(mine, timeout);
     }
 
     @Override
-    public void listen(JobListener departures) {
-        attendance.inbox().listen(departures);
+    public void listen(JobListener listener) {
+        client.inbox().listen(listener);
     }
 
     @Override
-    public void accuse(int rank, String reason) {
-        attendance.insist(Note.ofText(Kind.ACCUSE, rank, reason));
+    public void reportUnreachable(int rank, String reason) {
+        client.reportUnreachable(rank, reason);
     }
 
     @Override
     public void toMonitor(byte[] message) {
-        attendance.send(new Note(Kind.STATUS, rank(), List.of(message)));
+        client.sendToCoordinator(new ControlMessage(Kind.STATUS, rank(), message));
     }
 
     @Override
     public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
-        attendance.insist(new Note(Kind.FINAL_LOGS, rank(), List.of(logs.encode())));
-        go(Note.ofNumbers(Kind.LEAVE, rank(), framesSent));
-        return attendance.inbox().finalVerdict(size());
+        client.leave(new ControlMessage(Kind.FINAL_LOGS, rank(), logs.encode()), logs.checksum(), framesSent);
+        close(LAST_RANK_MILLIS, true);
+        return client.inbox().finalDifference();
     }
 
+    // Once every rank has a standby, the others need this rank's coordinator no longer.
     @Override
     public void fail(String how) {
-        go(Note.ofText(Kind.FAILED, rank(), how));
+        client.abort(how);
+        close(gatheredBefore ? 0 : FAILED_JOIN_MILLIS, false);
     }
 
-    private List<byte[]> round(byte[] mine, WaitTimeout timeout) {
-        admission.wire().send(new Note(Kind.GIVE, rank(), List.of(mine)));
-        return attendance.inbox().awaitRound(timeout, () -> awaited() + " to join at " + rendezvous.address());
+    private void prepareFailover(WaitTimeout timeout) {
+        StandbyAddresses addresses = new StandbyAddresses(job, client.localAddress(), client.remoteAddress());
+        InetSocketAddress own = addresses.toListenOn(exchange(addresses.ownHost(), timeout));
+        CoordinatorServer server = new CoordinatorServer(own, size(), job.secret(), Role.STANDBY);
+        standby = server;
+        List<InetSocketAddress> all = addresses.resolve(exchange(StandbyAddresses.encodePort(server.port()), timeout));
+        server.setStandbyAddresses(all);
+        client.enableFailover(server.coordinator(), all);
     }
 
-    private String awaited() {
-        List<Integer> absent = server == null ? List.of() : server.table().absent();
-        return absent.isEmpty() ? attendance.missing().orElse("all " + size() + " ranks") : RankList.of(absent);
+    private List<byte[]> exchange(byte[] mine, WaitTimeout timeout) {
+        client.sendToCoordinator(new ControlMessage(Kind.ALLGATHER, rank(), mine));
+        return client.inbox().awaitAllgather(timeout, () -> missingRanks() + " to join at " + job.address());
     }
 
-    // A rank that fails after the start hands the meeting on at once.
-    private void go(Note last) {
-        Optional<CoordinatorServer> taken = attendance.end(last);
-        boolean linger = last.type() == Kind.LEAVE;
-        long millis = linger ? LAST_RANK_MILLIS : gathered ? 0 : APOLOGY_MILLIS;
-        if (taken.isPresent()) {
-            taken.get().closeWhenEmpty(millis, linger);
+    private String missingRanks() {
+        String names = first == null ? askForMissingRanks() : first.coordinator().missingRanks();
+        return names.isEmpty() ? "all " + size() + " ranks" : names;
+    }
+
+    private String askForMissingRanks() {
+        client.sendToCoordinator(ControlMessage.ofText(Kind.MISSING_RANKS, rank(), ""));
+        for (long start = System.nanoTime(); System.nanoTime() - start < MISSING_RANKS_NANOS; Threads.pause(1)) {
+            String names = client.inbox().takeMissingRanks();
+            if (names != null) {
+                return names;
+            }
         }
-        if (server != null) {
-            server.closeWhenEmpty(millis, linger);
+        return "";
+    }
+
+    private void close(long serveMillis, boolean linger) {
+        client.close();
+        if (standby != null) {
+            standby.closeWhenFinished(serveMillis, linger);
+        }
+        if (first != null) {
+            first.closeWhenFinished(serveMillis, linger);
         }
     }
 }

@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 
 /**
- * What a rank tells the others about itself while the job is wired.
+ * What a rank tells the others about itself while the job starts.
  *
  * @param entries some bytes for each transport, by name
  */

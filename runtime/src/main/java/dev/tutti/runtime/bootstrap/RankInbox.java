@@ -2,154 +2,209 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.Member;
+import dev.tutti.runtime.membership.Verdict;
 import dev.tutti.runtime.progress.WaitTimeout;
-import dev.tutti.runtime.status.FinalLogs;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A rank's end of its seat: hands the result of a round to the thread that joins, and departures to the job. */
-final class RankInbox implements Coordinator.Seat {
-    private final BlockingQueue<Supplier<List<byte[]>>> rounds = new LinkedBlockingQueue<>();
+/** Hands on what a rank hears from its coordinator: allgathers to the thread that joins, and the rest to the job. */
+final class RankInbox implements Member.Listener {
+    private static final long CHECK_MILLIS = 50;
+
     private final int own;
-    private final Runnable answer;
-    private volatile @Nullable JobListener departures;
-    private volatile FinalLogs.@Nullable Difference difference;
-    private @Nullable Checksums checksums;
+    private final Runnable confirmProgress;
+    private final Checksums checksums = new Checksums();
 
-    /** The {@code answer} is that to a summons. */
-    RankInbox(int own, Runnable answer) {
+    /** The parts of the allgather that is arriving. One thread at a time delivers them. */
+    private final byte[][] parts;
+
+    private volatile @Nullable JobListener listener;
+    private volatile @Nullable ControlMessage difference;
+    private volatile @Nullable String missingRanks;
+
+    // Guarded by this. After the first loss or abort, no allgather can end.
+    private @Nullable List<byte[]> gathered;
+    private @Nullable TuttiException abort;
+    private int lostRank = -1;
+    private String lostHow = "";
+
+    RankInbox(int own, int size, Runnable confirmProgress) {
         this.own = own;
-        this.answer = answer;
+        this.confirmProgress = confirmProgress;
+        parts = new byte[size][];
     }
 
-    void listen(JobListener listener) {
-        departures = listener;
+    void listen(JobListener job) {
+        listener = job;
     }
 
-    List<byte[]> awaitRound(WaitTimeout timeout, Supplier<String> what) {
+    /** Takes a message, and returns whether it was of a kind that belongs here and not to the {@link Member}. */
+    boolean receive(ControlMessage message) {
+        Kind kind = message.kind();
+        if (kind == Kind.ALLGATHER) {
+            parts[message.rank()] = message.body();
+            if (message.rank() == parts.length - 1) {
+                completeAllgather();
+            }
+        } else if (kind == Kind.STATUS) {
+            JobListener job = listener;
+            if (job != null) {
+                job.fromMonitor(message.body());
+            }
+        } else if (kind == Kind.CALLS_DIFFERED || kind == Kind.CALL_SKIPPED) {
+            difference = message;
+        } else if (kind == Kind.MISSING_RANKS) {
+            missingRanks = message.text();
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    /** {@code what} continues the sentence "Rank 3 waited for ...". */
+    List<byte[]> awaitAllgather(WaitTimeout timeout, Supplier<String> what) {
         WaitTimeout.Wait wait = timeout.begin(what);
         while (true) {
-            try {
-                Supplier<List<byte[]>> round = rounds.poll(50, TimeUnit.MILLISECONDS);
-                if (round != null) {
-                    return round.get();
-                }
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
+            List<byte[]> all = pollAllgather();
+            if (all != null) {
+                return all;
             }
             wait.check();
         }
     }
 
-    @Override
-    public void gathered(List<byte[]> all) {
-        rounds.add(() -> all);
-    }
-
-    @Override
-    public void broken(int rank, String how) {
-        rounds.add(() -> {
-            throw new RankFailedException(
-                    rank, "The job cannot start: rank " + rank + " " + how + (how.endsWith(".") ? "" : "."));
-        });
-    }
-
-    @Override
-    public void differed(FinalLogs.Difference found) {
-        difference = found;
-    }
-
-    @Override
-    public void fromMonitor(byte[] message) {
-        JobListener listener = departures;
-        if (listener != null) {
-            listener.fromMonitor(message);
+    /** Returns the coordinator's answer to a MISSING_RANKS once, or null while there is none. */
+    @Nullable
+    String takeMissingRanks() {
+        String names = missingRanks;
+        if (names != null) {
+            missingRanks = null;
         }
+        return names;
     }
 
-    /** Returns a failure if all of so many ranks have left, and their collectives were not the same. */
-    Optional<TuttiException> finalVerdict(int size) {
-        if (!checksums().differ(size)) {
+    /** Returns a failure if all ranks have left, and their collectives were not the same. */
+    Optional<TuttiException> finalDifference() {
+        if (!checksums.differ(parts.length)) {
             return Optional.empty();
         }
-        FinalLogs.Difference known = difference;
+        ControlMessage known = difference;
         if (known == null) {
             return Optional.of(new TuttiException("The ranks did not all make the same collective calls, and those that"
                     + " differed are no longer known. coll_check_enable finds them as they are made."));
         }
         // A rank may have left early because of an exception, which is then the cause.
         return Optional.of(
-                known.early() < 0 || known.early() == own
-                        ? new TuttiException(known.text())
-                        : new RankFailedException(known.early(), known.text()));
-    }
-
-    private synchronized Checksums checksums() {
-        if (checksums == null) {
-            checksums = new Checksums();
-        }
-        return checksums;
-    }
-
-    @Override
-    public void left(int rank, long frames, long checksum) {
-        checksums().add(rank, checksum);
-        JobListener listener = departures;
-        if (listener != null && rank != own) {
-            listener.left(rank, frames);
-        }
-    }
-
-    @Override
-    public void failed(int rank, String how) {
-        if (rank == own) {
-            aborted(new RankFailedException(
-                    own, "Rank " + own + " is gone for the other ranks, and cannot come back: it " + how + "."));
-            return;
-        }
-        // A round that this rank has yet to enter cannot end either, and the server may be gone by then.
-        broken(rank, how);
-        JobListener listener = departures;
-        if (listener != null) {
-            listener.failed(rank, how);
-        }
-    }
-
-    @Override
-    public void summoned() {
-        JobListener listener = departures;
-        if (listener != null) {
-            listener.summoned(answer);
-        }
-    }
-
-    @Override
-    public void adjourned(int rank, String how) {
-        aborted(new RankFailedException(
-                rank,
-                "Rank " + rank + " is gone: it " + how + ". Rank " + own
-                        + " reaches too few ranks to go on, since the others may be going on without it."));
+                known.kind() == Kind.CALL_SKIPPED && known.rank() != own
+                        ? new RankFailedException(known.rank(), known.text())
+                        : new TuttiException(known.text()));
     }
 
     void tick() {
-        JobListener listener = departures;
-        if (listener != null) {
-            listener.tick();
+        JobListener job = listener;
+        if (job != null) {
+            job.tick();
         }
     }
 
-    void aborted(TuttiException cause) {
-        rounds.add(() -> {
-            throw cause;
-        });
-        JobListener listener = departures;
-        if (listener != null) {
-            listener.aborted(cause);
+    @Override
+    public void departed(Verdict verdict, long frames) {
+        int rank = verdict.rank();
+        if (verdict.hasLeft()) {
+            checksums.add(rank, verdict.checksum());
         }
+        if (rank != own) {
+            failAllgathers(rank, verdict.how());
+            JobListener job = listener;
+            if (job != null && verdict.hasLeft()) {
+                job.left(rank, frames);
+            } else if (job != null) {
+                job.failed(rank, verdict.how());
+            }
+        } else if (!verdict.hasLeft()) {
+            aborted(new RankFailedException(
+                    own,
+                    "Rank " + own + " is gone for the other ranks, and cannot come back: it " + verdict.how() + "."));
+        }
+    }
+
+    @Override
+    public void failedAfterLeaving(int rank, String how) {
+        JobListener job = listener;
+        if (job != null) {
+            job.failed(rank, how);
+        }
+    }
+
+    @Override
+    public void progressChecked() {
+        JobListener job = listener;
+        if (job != null) {
+            job.checkProgress(confirmProgress);
+        }
+    }
+
+    @Override
+    public void coordinatorLost(String how) {
+        failAllgathers(0, how);
+    }
+
+    @Override
+    public void aborted(TuttiException cause) {
+        synchronized (this) {
+            if (canGather()) {
+                abort = cause;
+                notifyAll();
+            }
+        }
+        JobListener job = listener;
+        if (job != null) {
+            job.aborted(cause);
+        }
+    }
+
+    private boolean canGather() {
+        return abort == null && lostRank < 0;
+    }
+
+    private synchronized void completeAllgather() {
+        if (canGather()) {
+            gathered = List.of(parts);
+            notifyAll();
+        }
+    }
+
+    private synchronized void failAllgathers(int rank, String how) {
+        if (canGather()) {
+            lostRank = rank;
+            lostHow = how;
+            notifyAll();
+        }
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The loop is the caller's, which checks its timeout without this lock.
+    private synchronized @Nullable List<byte[]> pollAllgather() {
+        if (gathered == null && canGather()) {
+            try {
+                wait(CHECK_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        List<byte[]> all = gathered;
+        gathered = null;
+        if (all != null || canGather()) {
+            return all;
+        }
+        throw abort != null
+                ? abort
+                : new RankFailedException(
+                        lostRank,
+                        "The job cannot start: rank " + lostRank + " " + lostHow + (lostHow.endsWith(".") ? "" : "."));
     }
 }

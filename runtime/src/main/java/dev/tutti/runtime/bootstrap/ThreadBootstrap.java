@@ -2,6 +2,12 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.Clock;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.FailureDetector;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.Member;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
@@ -9,45 +15,48 @@ import java.net.InetAddress;
 import java.net.ProtocolException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The meeting of ranks that are threads of this JVM. */
+/**
+ * The bootstrap of ranks that are threads of this JVM. They run the same state machines as processes, all under the
+ * coordinator's lock, with method calls for messages. Nothing ticks, since no thread can fall silent alone.
+ */
 public final class ThreadBootstrap {
-    private final Coordinator table;
-    private final Arbiter arbiter;
-    private final List<RankInbox> inboxes;
+    private static final HeartbeatTimeouts NEVER_DUE = new HeartbeatTimeouts(Integer.MAX_VALUE);
+
+    private final Coordinator coordinator;
+    private final ThreadRank[] ranks;
     private @Nullable Secret secret;
 
     public ThreadBootstrap(int size) {
-        table = new Coordinator(size, false);
-        arbiter = new Arbiter(table);
-        inboxes = IntStream.range(0, size)
-                .mapToObj(rank -> new RankInbox(rank, () -> arbiter.answered(rank)))
-                .toList();
+        ranks = new ThreadRank[size];
+        coordinator = new Coordinator(size, FailureDetector.Role.SOLE, new ToRanks());
         for (int rank = 0; rank < size; rank++) {
-            table.sit(rank, inboxes.get(rank));
+            ranks[rank] = new ThreadRank(rank);
+            ranks[rank].member.connected();
+            coordinator.connected(rank);
         }
     }
 
-    /** Returns a rank's seat. */
-    public BootstrapClient of(int rank) {
-        return new Member(rank, inboxes.get(rank));
+    public BootstrapClient client(int rank) {
+        return ranks[rank];
     }
 
     /** Notes the thread that only waits for the job to end, and so cannot end a rank's wait. */
-    public void runBy(Thread thread) {
-        table.runBy(thread);
+    public void setWaitingThread(Thread thread) {
+        coordinator.setWaitingThread(thread);
     }
 
     /** Asks the ranks what they are doing. */
     public JobStatus status() {
-        return table.monitor().status();
+        return coordinator.monitor().status();
     }
 
     /** Fails every call of every rank, from now on. */
     public void abort(TuttiException cause) {
-        inboxes.forEach(inbox -> inbox.aborted(cause));
+        for (ThreadRank rank : ranks) {
+            rank.inbox.aborted(cause);
+        }
     }
 
     // Made on first use, which a world of one never comes to.
@@ -58,13 +67,36 @@ public final class ThreadBootstrap {
         return secret;
     }
 
-    private final class Member implements BootstrapClient {
+    private final class ToRanks implements FailureDetector.Network {
+        @Override
+        public void send(int rank, ControlMessage message) {
+            var _ = ranks[rank].inbox.receive(message) || ranks[rank].member.receive(message);
+        }
+
+        // Threads have no sockets and no failover, and their end is seen by whoever started them.
+
+        @Override
+        public void shutDown() {}
+
+        @Override
+        public void expelled(int rank, String how) {}
+
+        @Override
+        public void probe(int rank) {}
+
+        @Override
+        public void cancelProbes() {}
+    }
+
+    private final class ThreadRank implements BootstrapClient, Member.Network, Runnable {
         private final int rank;
         private final RankInbox inbox;
+        private final Member member;
 
-        Member(int rank, RankInbox inbox) {
+        ThreadRank(int rank) {
             this.rank = rank;
-            this.inbox = inbox;
+            inbox = new RankInbox(rank, ranks.length, this);
+            member = new Member(rank, ranks.length, true, NEVER_DUE, Clock.SYSTEM, this, inbox);
         }
 
         @Override
@@ -73,13 +105,13 @@ public final class ThreadBootstrap {
         }
 
         @Override
-        public int ranksInProcess() {
-            return size();
+        public int size() {
+            return ranks.length;
         }
 
         @Override
-        public int size() {
-            return table.size();
+        public int ranksInProcess() {
+            return ranks.length;
         }
 
         @Override
@@ -94,41 +126,75 @@ public final class ThreadBootstrap {
 
         @Override
         public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
-            table.give(rank, mine);
-            return inbox.awaitRound(timeout, () -> "the other ranks to start");
+            send(new ControlMessage(Kind.ALLGATHER, rank, mine));
+            return inbox.awaitAllgather(timeout, () -> "the other ranks to start");
         }
 
         @Override
-        public void listen(JobListener departures) {
-            inbox.listen(departures);
+        public void listen(JobListener listener) {
+            inbox.listen(listener);
         }
 
         @Override
-        public void accuse(int other, String reason) {
-            arbiter.accuse(rank, other, reason);
+        public void reportUnreachable(int other, String reason) {
+            synchronized (coordinator) {
+                member.reportUnreachable(other, reason);
+            }
         }
 
         @Override
         public void toMonitor(byte[] message) {
+            send(new ControlMessage(Kind.STATUS, rank, message));
+        }
+
+        @Override
+        public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
+            ControlMessage finalLogs = new ControlMessage(Kind.FINAL_LOGS, rank, logs.encode());
+            synchronized (coordinator) {
+                member.send(finalLogs);
+                member.leave(logs.checksum(), framesSent);
+            }
+            coordinator.closeMonitorIfFinished();
+            return inbox.finalDifference();
+        }
+
+        @Override
+        public void fail(String how) {
+            synchronized (coordinator) {
+                member.abort(how);
+            }
+            coordinator.closeMonitorIfFinished();
+        }
+
+        /** Answers a progress check. */
+        @Override
+        public void run() {
+            synchronized (coordinator) {
+                member.confirmProgress();
+            }
+        }
+
+        @Override
+        public void send(ControlMessage message) {
             try {
-                table.monitor().receive(rank, message);
+                coordinator.receive(rank, message);
             } catch (ProtocolException e) {
                 throw new TuttiException("Rank " + rank + " sent " + e.getMessage() + ".", e);
             }
         }
 
-        @Override
-        public Optional<TuttiException> leave(long[] framesSent, FinalLogs logs) {
-            table.takeFinalLogs(rank, logs.checksum(), logs.encode());
-            table.leave(rank, framesSent);
-            table.closeMonitorIfEmpty();
-            return inbox.finalVerdict(size());
-        }
+        // Threads have no sockets and no failover.
 
         @Override
-        public void fail(String how) {
-            table.fail(rank, how);
-            table.closeMonitorIfEmpty();
-        }
+        public void connect(int successor) {}
+
+        @Override
+        public void disconnect() {}
+
+        @Override
+        public void probe(int other) {}
+
+        @Override
+        public void cancelProbes() {}
     }
 }

@@ -3,6 +3,7 @@ package dev.tutti.runtime.communicator;
 import dev.tutti.Data;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.Consensus;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Receive;
 import dev.tutti.runtime.messaging.Send;
@@ -22,38 +23,25 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives all ranks of a communicator the same summary of one number from each, whichever ranks die meanwhile.
- *
- * <ol>
- *   <li>Each rank sends its number to all, and makes a summary once it has each one's number or news of its death.
- *   <li>The ranks take turns, in the order of the job. Each sends its summary to all, which replace their own with it.
- * </ol>
- *
- * From the turn of the first rank that survives, all hold the same summary, and it counts every survivor's number. This
- * rests on the meeting never calling a rank gone that goes on. A rank that has finished owes the others nothing, so it
- * may close the communicator or leave. The price is 2p(p - 1) messages, in p + 1 steps.
+ * Runs one {@link Consensus} over a communicator's messages. The participants are its ranks in the order of the job,
+ * which is the same in both groups of an intercommunicator.
  */
-final class ConsensusOperation implements ProgressCallback, Awaited {
-    /** The number of a rank that has given none. */
-    static final long ABSENT = -1;
-
+final class ConsensusOperation implements Consensus.Network, ProgressCallback, Awaited {
     /** Far above the layers of coll modules, and untouched by the communicator's failure. */
     private static final int LAYER = 0x7ffe;
-
-    private static final int GATHERING = -1;
 
     private final CommunicatorState communicator;
     private final ProgressEngine engine;
     private final MatchingContext matching;
     private final String call;
-    private final int numberTag;
-    private final int summaryTag;
-    private final UnaryOperator<long[]> summarise;
-    private final int[] turns;
+    private final int firstTag;
+    private final Consensus consensus;
+
+    /** Each participant's rank in the communicator. */
+    private final int[] peers;
+
     private final List<Send> sends = new ArrayList<>();
     private final List<Numbers> receives = new ArrayList<>();
-    private long[] summary;
-    private int turn = GATHERING;
     private boolean over;
     private Consumer<long[]> onDecision = _ -> {};
     private @Nullable TuttiException failure;
@@ -61,18 +49,16 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
     private ConsensusOperation(CommunicatorState communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
         this.communicator = communicator;
         this.call = call;
-        this.summarise = summarise;
         engine = communicator.engine();
         matching = communicator.members().matching();
-        numberTag = 2 * ordinal & Integer.MAX_VALUE;
-        summaryTag = numberTag + 1;
-        turns = IntStream.range(0, matching.peers())
+        firstTag = 2 * ordinal & Integer.MAX_VALUE;
+        peers = IntStream.range(0, matching.peers())
                 .boxed()
                 .sorted(Comparator.comparingInt(matching::jobRank))
                 .mapToInt(peer -> peer)
                 .toArray();
-        summary = new long[turns.length];
-        Arrays.fill(summary, ABSENT);
+        int self = Arrays.stream(peers).boxed().toList().indexOf(communicator.members().rank());
+        consensus = new Consensus(self, peers.length, summarise, this);
     }
 
     /**
@@ -82,12 +68,10 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
      */
     static ConsensusOperation start(
             CommunicatorState communicator, String call, int ordinal, long number, UnaryOperator<long[]> summarise) {
-        ConsensusOperation consensus = new ConsensusOperation(communicator, call, ordinal, summarise);
-        consensus.summary[communicator.members().rank()] = number;
-        consensus.others().forEach(peer -> consensus.receive(peer, consensus.numberTag, 1));
-        consensus.sendToAll(new long[] {number}, consensus.numberTag);
-        consensus.engine.register(consensus);
-        return consensus;
+        ConsensusOperation operation = new ConsensusOperation(communicator, call, ordinal, summarise);
+        operation.consensus.propose(number);
+        operation.engine.register(operation);
+        return operation;
     }
 
     long[] await() {
@@ -95,14 +79,14 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
         if (failure != null) {
             throw Failures.here(failure);
         }
-        return summary;
+        return consensus.decision();
     }
 
     /** Renumbers a summary that has one number for each rank. The groups of an intercommunicator number them apart. */
     long[] byPeer(long[] inJobOrder) {
-        long[] numbers = new long[turns.length];
-        for (int place = 0; place < turns.length; place++) {
-            numbers[turns[place]] = inJobOrder[place];
+        long[] numbers = new long[peers.length];
+        for (int participant = 0; participant < peers.length; participant++) {
+            numbers[peers[participant]] = inJobOrder[participant];
         }
         return numbers;
     }
@@ -119,27 +103,26 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
 
     @Override
     public String describe() {
-        List<Integer> peers = IntStream.concat(
-                        receives.stream().filter(receive -> !receive.ready()).mapToInt(receive -> receive.peer),
+        List<Integer> awaited = IntStream.concat(
+                        receives.stream().filter(receive -> !receive.ready()).mapToInt(receive -> peers[receive.participant]),
                         sends.stream().filter(send -> !send.ready()).mapToInt(Send::destination))
                 .distinct()
                 .boxed()
                 .toList();
-        return RankList.of(peers) + " in " + call + " on " + communicator.members().name();
+        return RankList.of(awaited) + " in " + call + " on " + communicator.members().name();
     }
 
     @Override
     public boolean advance() {
         try {
             communicator.checkOpen();
-            while (turn < turns.length && receives.stream().allMatch(Receive::ready)) {
-                endStep();
-                beginStep();
+            while (!consensus.isDecided() && receives.stream().allMatch(Receive::ready)) {
+                deliverReceives();
             }
             sends.removeIf(Send::ready);
-            over = turn == turns.length && sends.isEmpty();
+            over = consensus.isDecided() && sends.isEmpty();
             if (over) {
-                onDecision.accept(summary);
+                onDecision.accept(consensus.decision());
             }
         } catch (TuttiException e) {
             receives.forEach(receive -> receive.abort(e));
@@ -153,61 +136,42 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
         return !over;
     }
 
-    private void endStep() {
-        for (Numbers receive : receives) {
-            if (receive.failure() instanceof RankFailedException) {
-                continue;
-            }
-            receive.throwIfFailed();
-            if (turn == GATHERING) {
-                summary[receive.peer] = receive.numbers[0];
-            } else {
-                summary = receive.numbers;
-            }
-        }
-        receives.clear();
-        if (turn++ == GATHERING) {
-            long[] byPeer = summary;
-            summary = summarise.apply(
-                    Arrays.stream(turns).mapToLong(peer -> byPeer[peer]).toArray());
-        }
-    }
-
-    private void beginStep() {
-        if (turn < turns.length && turns[turn] == communicator.members().rank()) {
-            sendToAll(summary, summaryTag);
-        } else if (turn < turns.length) {
-            receive(turns[turn], summaryTag, summary.length);
-        }
-    }
-
-    private IntStream others() {
-        return Arrays.stream(turns).filter(peer -> peer != communicator.members().rank());
-    }
-
-    private void receive(int peer, int tag, int count) {
-        Numbers receive = new Numbers(peer, new long[count]);
-        receives.add(receive);
-        matching.receive(receive, peer, LAYER, tag);
-    }
-
-    private void sendToAll(long[] numbers, int tag) {
+    @Override
+    public void send(int participant, Consensus.Phase phase, long[] numbers) {
         Data data = Data.of(numbers);
-        others().forEach(peer -> {
-            Send send = new Send(engine);
-            send.setBuffer(data, 0, data.bytes(), call.hashCode());
-            sends.add(send);
-            matching.send(send, peer, LAYER, tag, false);
-        });
+        Send send = new Send(engine);
+        send.setBuffer(data, 0, data.bytes(), call.hashCode());
+        sends.add(send);
+        matching.send(send, peers[participant], LAYER, firstTag + phase.ordinal(), false);
+    }
+
+    @Override
+    public void expect(int participant, Consensus.Phase phase, int count) {
+        Numbers receive = new Numbers(participant, new long[count]);
+        receives.add(receive);
+        matching.receive(receive, peers[participant], LAYER, firstTag + phase.ordinal());
+    }
+
+    // The last of them makes the consensus post its next receive.
+    private void deliverReceives() {
+        List<Numbers> finished = List.copyOf(receives);
+        receives.clear();
+        for (Numbers receive : finished) {
+            boolean senderGone = receive.failure() instanceof RankFailedException;
+            if (!senderGone) {
+                receive.throwIfFailed();
+            }
+            consensus.received(receive.participant, senderGone ? null : receive.numbers);
+        }
     }
 
     private final class Numbers extends Receive {
-        final int peer;
+        final int participant;
         final long[] numbers;
 
-        Numbers(int peer, long[] numbers) {
+        Numbers(int participant, long[] numbers) {
             super(communicator.engine());
-            this.peer = peer;
+            this.participant = participant;
             this.numbers = numbers;
             setBuffer(Data.of(numbers), 0, false);
         }
@@ -216,7 +180,7 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
         protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
             return signature == call.hashCode() && messageLength == data.bytes()
                     ? null
-                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank " + peer
+                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank " + peers[participant]
                             + " did not. All ranks call agree and shrink in the same order.");
         }
 

@@ -5,6 +5,7 @@ import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.creation.CommunicatorFactory;
+import dev.tutti.runtime.membership.Consensus;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.module.ModuleHost;
@@ -15,9 +16,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** The calls that still work on a communicator that has failed. */
+/** The calls of ULFM, which still work on a communicator that has failed. */
 final class Recovery {
-    /** The flags of an attempt to shrink. */
+    /** The flags with which the ranks vote on an attempt to shrink. */
     private static final int MADE = 1;
 
     private static final int WORTH_REPEATING = 2;
@@ -99,12 +100,12 @@ final class Recovery {
     }
 
     private CommunicatorState gatherSurvivors(CommunicatorFactory child) {
-        ConsensusOperation roll = ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
+        ConsensusOperation gathering = ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
         long[] contextIds;
         try {
-            contextIds = roll.byPeer(roll.await());
+            contextIds = gathering.byPeer(gathering.await());
         } catch (TuttiException e) {
-            roll.whenDecided(ids -> withdraw(roll.byPeer(ids), e));
+            gathering.whenDecided(ids -> withdraw(gathering.byPeer(ids), e));
             throw e;
         }
         return child.ofSurvivors(contextIds);
@@ -113,15 +114,15 @@ final class Recovery {
     /** Fails the new communicator on the other ranks, which would wait there for this one. */
     private void withdraw(long[] contextIds, TuttiException cause) {
         int[] peers = IntStream.range(0, contextIds.length)
-                .filter(peer -> contextIds[peer] != ConsensusOperation.ABSENT)
+                .filter(peer -> contextIds[peer] != Consensus.ABSENT)
                 .toArray();
-        MatchingContext unborn = communicator.registry().messages().openContext();
-        unborn.connect(
+        MatchingContext abandoned = communicator.registry().messages().openContext();
+        abandoned.connect(
                 Arrays.stream(peers).map(matching::jobRank).toArray(),
                 Arrays.stream(peers).mapToLong(peer -> contextIds[peer]).toArray(),
                 0);
-        unborn.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
-        unborn.close();
+        abandoned.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
+        abandoned.close();
     }
 
     private ConsensusOperation vote(String call, int flags) {
@@ -130,7 +131,7 @@ final class Recovery {
 
     private static long[] all(long[] flags) {
         return new long[] {
-            Arrays.stream(flags).filter(given -> given != ConsensusOperation.ABSENT).reduce(-1, (a, b) -> a & b)
+            Arrays.stream(flags).filter(given -> given != Consensus.ABSENT).reduce(-1, (a, b) -> a & b)
         };
     }
 

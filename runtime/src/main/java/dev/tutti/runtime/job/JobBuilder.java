@@ -59,24 +59,24 @@ public final class JobBuilder implements Tutti.Builder {
     @Override
     public Job join() {
         Rendezvous given = rendezvous;
-        Optional<JobLocator> place =
-                given == null ? Launchers.invitation(environment) : Optional.of(new JobLocator.Addressed(given, false));
+        Optional<JobLocator> locator =
+                given == null ? Launchers.locate(environment) : Optional.of(new JobLocator.KnownAddress(given, false));
         int hostCores = environment.hostCores();
         Mca mca;
         try {
             mca = open();
         } catch (ConfigurationException e) {
-            place.ifPresent(others -> apologise(others, e));
+            locator.ifPresent(found -> reportFailedStart(found, e));
             throw e;
         }
         try {
-            BootstrapClient meeting = place.isEmpty()
-                    ? new ThreadBootstrap(1).of(0)
-                    : place.get()
-                            .accept(
-                                    RankJob.timeout(place.get().rank(), mca.configuration()),
-                                    RankJob.silence(mca.configuration()));
-            return RankJob.join(meeting, mca.configuration(), hostCores, mca::close);
+            BootstrapClient bootstrap = locator.isEmpty()
+                    ? new ThreadBootstrap(1).client(0)
+                    : locator.get()
+                            .connect(
+                                    RankJob.timeout(locator.get().rank(), mca.configuration()),
+                                    RankJob.heartbeatTimeouts(mca.configuration()));
+            return RankJob.join(bootstrap, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
             mca.close();
             throw MissingComponents.withPlugins(e, mca.configuration());
@@ -106,11 +106,11 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     /** Tells the other ranks why this one will not join, or they would wait for it. */
-    private static void apologise(JobLocator place, TuttiException cause) {
+    private static void reportFailedStart(JobLocator locator, TuttiException cause) {
         try {
-            HeartbeatTimeouts silence =
+            HeartbeatTimeouts heartbeats =
                     new HeartbeatTimeouts(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
-            place.accept(new WaitTimeout(place.rank(), place.apologyLimit(), Duration.ofDays(1)), silence)
+            locator.connect(new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1)), heartbeats)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

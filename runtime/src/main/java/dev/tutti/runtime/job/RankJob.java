@@ -38,13 +38,13 @@ final class RankJob implements Job, JobListener, Runnable {
     /** How long a close waits for a peer that takes nothing more. */
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
 
-    private final BootstrapClient meeting;
+    private final BootstrapClient bootstrap;
     private final Configuration configuration;
     private final Runnable afterClose;
     private final Selector selector;
     private final ProgressEngine engine;
     private final MessageLayer messages;
-    private final TransportSetup wiring;
+    private final TransportSetup transports;
     private final Runnable tick;
     private final AtomicBoolean closed = new AtomicBoolean();
     private @Nullable Communicators communicators;
@@ -59,25 +59,25 @@ final class RankJob implements Job, JobListener, Runnable {
     private @Nullable StallWatch watch;
     private boolean watchStopped;
 
-    private RankJob(BootstrapClient meeting, Configuration configuration, Selector selector, Runnable afterClose) {
-        this.meeting = meeting;
+    private RankJob(BootstrapClient bootstrap, Configuration configuration, Selector selector, Runnable afterClose) {
+        this.bootstrap = bootstrap;
         this.configuration = configuration;
         this.selector = selector;
         this.afterClose = afterClose;
-        WaitTimeout timeout = timeout(meeting.rank(), configuration);
+        WaitTimeout timeout = timeout(bootstrap.rank(), configuration);
         engine = new ProgressEngine(selector, timeout);
-        messages = new MessageLayer(engine, meeting.rank(), meeting.size(), meeting::accuse, this::aborted);
+        messages = new MessageLayer(engine, bootstrap.rank(), bootstrap.size(), bootstrap::reportUnreachable, this::aborted);
         tick = messages::tick;
-        wiring = new TransportSetup(meeting, configuration, timeout);
+        transports = new TransportSetup(bootstrap, configuration, timeout);
     }
 
     /** Joins; on a failure the other ranks are told, and everything is freed. */
-    static RankJob join(BootstrapClient meeting, Configuration configuration, int hostCores, Runnable afterClose) {
+    static RankJob join(BootstrapClient bootstrap, Configuration configuration, int hostCores, Runnable afterClose) {
         RankJob job;
         try {
-            job = new RankJob(meeting, configuration, Selector.open(), afterClose);
+            job = new RankJob(bootstrap, configuration, Selector.open(), afterClose);
         } catch (IOException e) {
-            meeting.fail("could not join: " + e);
+            bootstrap.fail("could not join: " + e);
             throw new TuttiException("Cannot open a selector: " + e.getMessage(), e);
         }
         try {
@@ -87,7 +87,7 @@ final class RankJob implements Job, JobListener, Runnable {
             return job;
         } catch (Throwable e) {
             TuttiException cause = Failures.of(e, "Cannot join the job");
-            job.end(_ -> meeting.fail("could not join: " + cause.getMessage()));
+            job.end(_ -> bootstrap.fail("could not join: " + cause.getMessage()));
             throw cause;
         }
     }
@@ -97,7 +97,7 @@ final class RankJob implements Job, JobListener, Runnable {
         return new WaitTimeout(rank, parameters.get(JobParameters.TIMEOUT), parameters.get(JobParameters.WARN_AFTER));
     }
 
-    static HeartbeatTimeouts silence(Configuration configuration) {
+    static HeartbeatTimeouts heartbeatTimeouts(Configuration configuration) {
         return new HeartbeatTimeouts(configuration
                 .parameters(JobParameters.PREFIX)
                 .get(JobParameters.SILENCE_LIMIT)
@@ -115,7 +115,7 @@ final class RankJob implements Job, JobListener, Runnable {
         try {
             if (self == null) {
                 engine.checkRunning();
-                self = Objects.requireNonNull(communicators).self(meeting.rank(), configuration);
+                self = Objects.requireNonNull(communicators).self(bootstrap.rank(), configuration);
             }
             return self;
         } finally {
@@ -136,7 +136,7 @@ final class RankJob implements Job, JobListener, Runnable {
 
     @Override
     public void abort(String reason) {
-        end(_ -> meeting.fail("aborted the job: " + reason), Duration.ofMillis(100));
+        end(_ -> bootstrap.fail("aborted the job: " + reason), Duration.ofMillis(100));
     }
 
     @Override
@@ -148,7 +148,7 @@ final class RankJob implements Job, JobListener, Runnable {
     public JobStatus status() {
         StallWatch started = watch();
         if (started == null) {
-            throw new TuttiException("Rank " + meeting.rank() + " has closed its job.");
+            throw new TuttiException("Rank " + bootstrap.rank() + " has closed its job.");
         }
         return started.status();
     }
@@ -167,9 +167,9 @@ final class RankJob implements Job, JobListener, Runnable {
                 started.receive(message);
             }
         } else {
-            byte[] reply = StallWatch.replyWhileJoining(message, meeting.size());
+            byte[] reply = StallWatch.replyWhileJoining(message, bootstrap.size());
             if (reply != null) {
-                meeting.toMonitor(reply);
+                bootstrap.toMonitor(reply);
             }
         }
     }
@@ -185,8 +185,8 @@ final class RankJob implements Job, JobListener, Runnable {
     }
 
     @Override
-    public void summoned(Runnable answer) {
-        engine.post(answer);
+    public void checkProgress(Runnable confirm) {
+        engine.post(confirm);
     }
 
     @Override
@@ -207,24 +207,24 @@ final class RankJob implements Job, JobListener, Runnable {
     }
 
     private void connect(int hostCores) {
-        meeting.listen(this);
-        TransportMap fabric = wiring.wire(messages, selector);
+        bootstrap.listen(this);
+        TransportMap fabric = transports.connect(messages, selector);
         List<String> hosts = fabric.hosts();
         boolean crowded =
-                Collections.frequency(hosts, hosts.get(meeting.rank())) > Math.max(hostCores, wiring.boundCores());
+                Collections.frequency(hosts, hosts.get(bootstrap.rank())) > Math.max(hostCores, transports.boundCores());
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {
             messages.limitBacklog(backlogLimit(parameters));
-            messages.watchLinks(fabric.networkPeers(meeting.rank()), silence(configuration));
+            messages.watchLinks(fabric.networkPeers(bootstrap.rank()), heartbeatTimeouts(configuration));
             engine.start(
                     messages,
                     new IdleStrategy(
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
-            WaitTimeout timeout = timeout(meeting.rank(), configuration);
+            WaitTimeout timeout = timeout(bootstrap.rank(), configuration);
             communicators = new Communicators(engine, messages, fabric);
-            world = communicators.world(meeting.rank(), configuration, mine -> meeting.allgather(mine, timeout));
+            world = communicators.world(bootstrap.rank(), configuration, mine -> bootstrap.allgather(mine, timeout));
         } finally {
             engine.exit();
         }
@@ -232,22 +232,22 @@ final class RankJob implements Job, JobListener, Runnable {
 
     private long backlogLimit(Parameters parameters) {
         long given = parameters.get(JobParameters.BACKLOG_LIMIT);
-        return given > 0 ? given : Runtime.getRuntime().maxMemory() / 4 / meeting.ranksInProcess();
+        return given > 0 ? given : Runtime.getRuntime().maxMemory() / 4 / bootstrap.ranksInProcess();
     }
 
     /** Returns the watch, which it starts if need be; or null once the rank has left. */
     private @Nullable StallWatch watch() {
         synchronized (watchLock) {
             if (watch == null && !watchStopped) {
-                MessageInspector inventory = new MessageInspector(messages, meeting.size());
+                MessageInspector inventory = new MessageInspector(messages, bootstrap.size());
                 StallWatch made = new StallWatch(
                         engine,
                         inventory,
                         new CommunicatorInspector(Objects.requireNonNull(communicators).registry(), inventory),
-                        meeting.rank(),
-                        meeting.size(),
+                        bootstrap.rank(),
+                        bootstrap.size(),
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
-                        meeting::toMonitor);
+                        bootstrap::toMonitor);
                 made.start();
                 watch = made;
             }
@@ -271,17 +271,17 @@ final class RankJob implements Job, JobListener, Runnable {
         FinalLogs logs = aborted
                 ? new FinalLogs(FinalLogs.UNKNOWN, List.of())
                 : Objects.requireNonNull(communicators).registry().finalLogs();
-        Optional<TuttiException> difference = meeting.leave(framesSent, logs);
+        Optional<TuttiException> difference = bootstrap.leave(framesSent, logs);
         if (difference.isPresent()) {
             throw difference.get();
         }
     }
 
-    private void end(Consumer<long[]> farewell) {
-        end(farewell, DRAIN_LIMIT);
+    private void end(Consumer<long[]> tellCoordinator) {
+        end(tellCoordinator, DRAIN_LIMIT);
     }
 
-    private void end(Consumer<long[]> farewell, Duration drainLimit) {
+    private void end(Consumer<long[]> tellCoordinator, Duration drainLimit) {
         if (closed.getAndSet(true)) {
             return;
         }
@@ -290,9 +290,9 @@ final class RankJob implements Job, JobListener, Runnable {
             engine.progressThread().join();
             stopWatch();
             try {
-                farewell.accept(framesSent);
+                tellCoordinator.accept(framesSent);
             } finally {
-                wiring.close();
+                transports.close();
                 selector.close();
             }
         } catch (IOException e) {
@@ -305,11 +305,11 @@ final class RankJob implements Job, JobListener, Runnable {
     private long[] stopTraffic(Duration drainLimit) {
         // To the ranks whose collectives this cuts short, it is the loss of this one.
         TuttiException cause =
-                new RankFailedException(meeting.rank(), "Rank " + meeting.rank() + " has closed its job.");
+                new RankFailedException(bootstrap.rank(), "Rank " + bootstrap.rank() + " has closed its job.");
         engine.enter();
         try {
             if (communicators != null) {
-                // First the program's last sends, and then what closing its communicators has to tell.
+                // First the program's last sends, and then the messages that closing its communicators sends.
                 engine.awaitUninterruptibly(messages.drained(), drainLimit);
                 engine.shutDown(cause);
                 communicators.close(cause);

@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
 /** A job whose ranks are threads of this JVM. */
 final class ThreadJob<T extends @Nullable Object> {
     /** How long ranks have to notice that the job is over before they are interrupted. */
-    private static final long GRACE_MILLIS = 1_000;
+    private static final long INTERRUPT_AFTER_MILLIS = 1_000;
 
     private record Failure(int rank, Throwable thrown) {
-        boolean isEcho() {
+        /** Returns whether it only reports another rank's failure. */
+        boolean isSecondary() {
             return thrown instanceof RankFailedException || thrown instanceof CommunicatorFailedException;
         }
 
@@ -38,7 +39,7 @@ final class ThreadJob<T extends @Nullable Object> {
     private final Configuration configuration;
     private final int hostCores;
     private final Tutti.RankFunction<T> program;
-    private final ThreadBootstrap meeting;
+    private final ThreadBootstrap bootstrap;
     private final List<T> results;
     private final List<Thread> threads = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
@@ -50,15 +51,15 @@ final class ThreadJob<T extends @Nullable Object> {
         this.configuration = configuration;
         this.hostCores = hostCores;
         this.program = program;
-        meeting = new ThreadBootstrap(size);
+        bootstrap = new ThreadBootstrap(size);
         results = new ArrayList<>(Collections.nCopies(size, null));
     }
 
     List<T> run() {
-        meeting.runBy(Thread.currentThread());
+        bootstrap.setWaitingThread(Thread.currentThread());
         startRanks();
         awaitEndOrFailure();
-        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(GRACE_MILLIS);
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERRUPT_AFTER_MILLIS);
         threads.forEach(thread -> Threads.join(thread, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
         threads.forEach(Thread::interrupt);
         threads.forEach(Threads::join);
@@ -84,10 +85,10 @@ final class ThreadJob<T extends @Nullable Object> {
             }
         } catch (InterruptedException e) {
             TuttiException cause =
-                    new TuttiException("The thread that ran the job was interrupted.\n" + meeting.status(), e);
+                    new TuttiException("The thread that ran the job was interrupted.\n" + bootstrap.status(), e);
             Thread.currentThread().interrupt();
             failures.add(new Failure(0, cause));
-            meeting.abort(cause);
+            bootstrap.abort(cause);
         }
     }
 
@@ -95,7 +96,7 @@ final class ThreadJob<T extends @Nullable Object> {
         if (failures.isEmpty()) {
             return Collections.unmodifiableList(results);
         }
-        // An echo can be thrown a moment before its cause. What follows the job's abort is only ever an effect.
+        // A rank can report another's failure a moment before that one does, so the rank that it names is blamed.
         Failure first = failures.getFirst();
         int origin = switch (first.thrown()) {
             case RankFailedException lost -> lost.rank();
@@ -103,14 +104,14 @@ final class ThreadJob<T extends @Nullable Object> {
             default -> first.rank();
         };
         throw failures.stream()
-                .filter(failure -> failure.rank() == origin && !failure.isEcho())
+                .filter(failure -> failure.rank() == origin && !failure.isSecondary())
                 .findFirst()
                 .orElse(first)
                 .toException();
     }
 
     private void runRank(int rank) {
-        try (Job job = RankJob.join(meeting.of(rank), configuration, hostCores, () -> {})) {
+        try (Job job = RankJob.join(bootstrap.client(rank), configuration, hostCores, () -> {})) {
             try {
                 finish(rank, program.run(job.world()));
             } catch (Throwable thrown) {
@@ -120,7 +121,7 @@ final class ThreadJob<T extends @Nullable Object> {
         } catch (Throwable thrown) {
             fail(rank, thrown);
         } finally {
-            leave();
+            rankEnded();
         }
     }
 
@@ -132,15 +133,15 @@ final class ThreadJob<T extends @Nullable Object> {
         Failure failure = new Failure(rank, thrown);
         failures.add(failure);
         if (failures.size() == 1) {
-            meeting.abort(
-                    failure.isEcho()
+            bootstrap.abort(
+                    failure.isSecondary()
                             ? failure.toException()
                             : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown));
         }
         notifyAll();
     }
 
-    private synchronized void leave() {
+    private synchronized void rankEnded() {
         running--;
         notifyAll();
     }

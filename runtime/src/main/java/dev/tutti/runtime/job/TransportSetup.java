@@ -46,7 +46,7 @@ final class TransportSetup {
             Receiver receiver)
             implements TransportContext {}
 
-    private final BootstrapClient meeting;
+    private final BootstrapClient bootstrap;
     private final Configuration configuration;
     private final WaitTimeout timeout;
 
@@ -56,33 +56,33 @@ final class TransportSetup {
     private final List<String> declined = new ArrayList<>();
     private int boundCores;
 
-    TransportSetup(BootstrapClient meeting, Configuration configuration, WaitTimeout timeout) {
-        this.meeting = meeting;
+    TransportSetup(BootstrapClient bootstrap, Configuration configuration, WaitTimeout timeout) {
+        this.bootstrap = bootstrap;
         this.configuration = configuration;
         this.timeout = timeout;
     }
 
-    /** Wires the message layer, and returns what connects the ranks. */
-    TransportMap wire(MessageLayer messages, Selector selector) {
-        HostLayout layout = HostLayout.exchange(meeting, timeout);
+    /** Gives the message layer its endpoints, and returns what connects the ranks. */
+    TransportMap connect(MessageLayer messages, Selector selector) {
+        HostLayout layout = HostLayout.exchange(bootstrap, timeout);
         boundCores = layout.boundCores();
-        if (meeting.size() > 1) {
+        if (bootstrap.size() > 1) {
             openAll(messages, selector, layout);
         }
         Map<String, byte[]> addresses = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet()) {
             addresses.put(each.getKey(), each.getValue().address());
         }
-        List<RankAddress> cards = swap(new RankAddress("", addresses));
+        List<RankAddress> published = swap(new RankAddress("", addresses));
 
         Map<String, byte[]> reach = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet()) {
-            reach.put(each.getKey(), reached(each.getKey(), each.getValue(), cards));
+            reach.put(each.getKey(), reached(each.getKey(), each.getValue(), published));
         }
         List<RankAddress> reaches = swap(new RankAddress("", reach));
         List<String> chosen = new ArrayList<>();
-        for (int peer = 0; peer < meeting.size(); peer++) {
-            chosen.add(peer == meeting.rank() ? "" : choose(peer, reaches));
+        for (int peer = 0; peer < bootstrap.size(); peer++) {
+            chosen.add(peer == bootstrap.rank() ? "" : choose(peer, reaches));
         }
 
         for (String name : List.copyOf(open.keySet())) {
@@ -95,12 +95,12 @@ final class TransportSetup {
                 peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
                         .endpoint(
                                 peer,
-                                Objects.requireNonNull(cards.get(peer).entries().get(chosen.get(peer)))));
+                                Objects.requireNonNull(published.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
         return new TransportMap(layout.hosts(), swapUses(chosen), Map.copyOf(open));
     }
 
-    /** Returns {@link HostLayout#boundCores}, once wired. */
+    /** Returns {@link HostLayout#boundCores}, once connected. */
     int boundCores() {
         return boundCores;
     }
@@ -125,10 +125,10 @@ final class TransportSetup {
         for (TransportComponent component : components) {
             Context context = new Context(
                     configuration.parameters(component),
-                    meeting.rank(),
-                    meeting.size(),
-                    meeting.secret(),
-                    meeting.localAddress(),
+                    bootstrap.rank(),
+                    bootstrap.size(),
+                    bootstrap.secret(),
+                    bootstrap.localAddress(),
                     layout.local(),
                     selector,
                     messages);
@@ -167,11 +167,11 @@ final class TransportSetup {
     }
 
     private List<RankAddress> swap(RankAddress mine) {
-        List<RankAddress> cards = new ArrayList<>();
-        for (byte[] bytes : meeting.allgather(mine.encode(), timeout)) {
-            cards.add(RankAddress.decode(bytes));
+        List<RankAddress> published = new ArrayList<>();
+        for (byte[] bytes : bootstrap.allgather(mine.encode(), timeout)) {
+            published.add(RankAddress.decode(bytes));
         }
-        return cards;
+        return published;
     }
 
     // Each transport has one entry for its ranks, and then one for each attribute.
@@ -181,7 +181,7 @@ final class TransportSetup {
             String name = each.getKey();
             BitSet ranks = new BitSet();
             for (int peer = 0; peer < chosen.size(); peer++) {
-                ranks.set(peer, peer == meeting.rank() || chosen.get(peer).equals(name));
+                ranks.set(peer, peer == bootstrap.rank() || chosen.get(peer).equals(name));
             }
             mine.put(name, ranks.toByteArray());
             for (String attribute : each.getValue().attributes()) {
@@ -189,15 +189,15 @@ final class TransportSetup {
             }
         }
         List<Map<String, TransportMap.Use>> all = new ArrayList<>();
-        for (RankAddress card : swap(new RankAddress("", mine))) {
-            all.add(uses(card));
+        for (RankAddress address : swap(new RankAddress("", mine))) {
+            all.add(uses(address));
         }
         return List.copyOf(all);
     }
 
-    private static Map<String, TransportMap.Use> uses(RankAddress card) {
+    private static Map<String, TransportMap.Use> uses(RankAddress address) {
         Map<String, TransportMap.Use> uses = new HashMap<>();
-        for (Map.Entry<String, byte[]> entry : card.entries().entrySet()) {
+        for (Map.Entry<String, byte[]> entry : address.entries().entrySet()) {
             String[] words = entry.getKey().split(" ", 2);
             if (words.length == 1) {
                 uses.put(words[0], new TransportMap.Use(BitSet.valueOf(entry.getValue()), new HashSet<>()));
@@ -208,33 +208,33 @@ final class TransportSetup {
         return uses;
     }
 
-    private byte[] reached(String name, Transport transport, List<RankAddress> cards) {
+    private byte[] reached(String name, Transport transport, List<RankAddress> published) {
         BitSet peers = new BitSet();
-        for (int peer = 0; peer < cards.size(); peer++) {
-            byte[] address = cards.get(peer).entries().get(name);
-            peers.set(peer, peer != meeting.rank() && address != null && transport.reaches(peer, address));
+        for (int peer = 0; peer < published.size(); peer++) {
+            byte[] address = published.get(peer).entries().get(name);
+            peers.set(peer, peer != bootstrap.rank() && address != null && transport.reaches(peer, address));
         }
         return peers.toByteArray();
     }
 
     // The lower rank's order of preference decides, in case the two have different priorities.
     private String choose(int peer, List<RankAddress> reaches) {
-        int lower = Math.min(peer, meeting.rank());
-        int higher = Math.max(peer, meeting.rank());
+        int lower = Math.min(peer, bootstrap.rank());
+        int higher = Math.max(peer, bootstrap.rank());
         for (String name : reaches.get(lower).entries().keySet()) {
             if (reaches(reaches.get(lower), name, higher) && reaches(reaches.get(higher), name, lower)) {
                 return name;
             }
         }
         throw new ConfigurationException(
-                "No transport connects rank " + meeting.rank() + ", which has " + open.keySet() + ", to rank " + peer
+                "No transport connects rank " + bootstrap.rank() + ", which has " + open.keySet() + ", to rank " + peer
                         + ", which has " + reaches.get(peer).entries().keySet()
                         + ". Check the parameter transport on both." + (declined.isEmpty() ? "" : " " + declined),
                 null);
     }
 
-    private static boolean reaches(RankAddress card, String transport, int peer) {
-        byte[] bits = card.entries().get(transport);
+    private static boolean reaches(RankAddress address, String transport, int peer) {
+        byte[] bits = address.entries().get(transport);
         return bits != null && BitSet.valueOf(bits).get(peer);
     }
 
@@ -251,7 +251,7 @@ final class TransportSetup {
                                 .boxed()
                                 .toList());
             }
-            lines.forEach(line -> LoggerFactory.getLogger(TransportSetup.class).info("Rank {}: {}", meeting.rank(), line));
+            lines.forEach(line -> LoggerFactory.getLogger(TransportSetup.class).info("Rank {}: {}", bootstrap.rank(), line));
         }
     }
 }

@@ -5,30 +5,33 @@ package dev.tutti.runtime.membership;
  * of half the limit is never a failure, and the longest way to a verdict ends within it.
  */
 public record HeartbeatTimeouts(long limit) {
-    private static final long LONGEST_TICK = 250;
-    private static final long LONGEST_CALL = 2_000;
+    /** Leaves room to multiply a limit, and to add it to a time. */
+    static final long LONGEST_LIMIT = Long.MAX_VALUE / 8;
 
-    /** Returns the time between two signs of life. */
-    public long beat() {
+    private static final long LONGEST_TICK = 250;
+    private static final long LONGEST_PROBE = 2_000;
+
+    /** Returns the time between two heartbeats. */
+    public long interval() {
         return Math.max(1, limit / 20);
     }
 
-    /** Returns the time between two looks at the clock. */
+    /** Returns the longest time between two looks at the clock. */
     public long tick() {
-        return Math.min(LONGEST_TICK, beat());
+        return Math.min(LONGEST_TICK, interval());
     }
 
-    /** Returns how long a host has to accept a connection. */
-    public long call() {
-        return Math.min(LONGEST_CALL, beat());
+    /** Returns how long a host has to accept or refuse a connection. */
+    long probe() {
+        return Math.min(LONGEST_PROBE, interval());
     }
 
-    /** Returns how long a rank that is running takes to answer, at most. */
-    public long answer() {
+    /** Returns how long a rank that is running takes to reply, at most. */
+    long reply() {
         return limit / 5;
     }
 
-    /** Returns the silence after which a rank, a link or the rendezvous is given up. */
+    /** Returns the silence after which a rank, a link or the coordinator is given up. */
     public long overdue() {
         return limit * 7 / 10;
     }

@@ -1,34 +1,35 @@
 package dev.tutti.runtime.membership;
 
 /**
- * Measures the time that its owner was running. A process that was stopped, or starved, could hear nothing meanwhile,
- * and must not hold that against its peers.
+ * A clock that stands still while its process is stopped or starved. The process can hear nothing in that time, and
+ * must not count it as its peers' silence. The owner reads it at least once a tick, so a longer gap is a pause.
  */
 public final class Uptime {
-    private long last = now();
-    private long away;
+    private final Clock clock;
+    private long lastReading;
+    private long running;
+    private long lastLongPause = -1;
 
-    /** Returns the milliseconds since the last call, which is made once a tick. */
-    public long lap(HeartbeatTimeouts silence) {
-        long now = now();
-        long elapsed = now - last;
-        long running = Math.min(elapsed, 2 * silence.tick());
-        last = now;
-        away = elapsed - running;
+    public Uptime(Clock clock) {
+        this.clock = clock;
+        lastReading = clock.millis();
+    }
+
+    /** Returns the milliseconds for which the process has run. */
+    public long millis(HeartbeatTimeouts timeouts) {
+        long now = clock.millis();
+        long elapsed = now - lastReading;
+        long counted = Math.min(elapsed, 2 * timeouts.tick());
+        if (elapsed - counted > timeouts.limit() / 2) {
+            lastLongPause = now;
+        }
+        lastReading = now;
+        running += counted;
         return running;
     }
 
-    /** Returns the milliseconds that the last lap left out. */
-    public long away() {
-        return away;
-    }
-
-    /** Returns the milliseconds since the last lap. */
-    public long sinceLap() {
-        return now() - last;
-    }
-
-    private static long now() {
-        return System.nanoTime() / 1_000_000;
+    /** Returns when, by the underlying clock, the last pause of over half the limit ended; or -1. */
+    long lastLongPause() {
+        return lastLongPause;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.membership.Uptime;
 import java.util.List;
@@ -25,7 +26,8 @@ final class LinkWatch {
     private final Watched[] links;
     private final HeartbeatTimeouts silence;
     private final PeerDepartures liveness;
-    private final Uptime uptime = new Uptime();
+    private final Uptime uptime = new Uptime(Clock.SYSTEM);
+    private long lastTick;
 
     LinkWatch(List<Peer> peers, HeartbeatTimeouts silence, PeerDepartures liveness) {
         links = peers.stream().map(Watched::new).toArray(Watched[]::new);
@@ -34,7 +36,9 @@ final class LinkWatch {
     }
 
     void tick() {
-        long millis = uptime.lap(silence);
+        long now = uptime.millis(silence);
+        long millis = now - lastTick;
+        lastTick = now;
         for (Watched link : links) {
             Peer peer = link.peer;
             boolean inUse = peer.framesReceived > 0 || peer.out.frames() > 0 || peer.out.isBusy() || peer.hasLeft();
@@ -57,7 +61,7 @@ final class LinkWatch {
         Outbound out = link.peer.out;
         link.sinceSent = link.sent == out.frames() ? link.sinceSent + millis : 0;
         link.sent = out.frames();
-        if (link.sinceSent >= silence.beat() && !link.peer.hasLeft()) {
+        if (link.sinceSent >= silence.interval() && !link.peer.hasLeft()) {
             link.sinceSent = 0;
             out.heartbeat();
             link.peer.heartbeatsSent++;

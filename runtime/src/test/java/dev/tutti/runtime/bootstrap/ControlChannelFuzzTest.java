@@ -2,140 +2,140 @@ package dev.tutti.runtime.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.Rendezvous;
 import dev.tutti.runtime.Mutations;
-import dev.tutti.runtime.bootstrap.ControlChannel.Kind;
-import dev.tutti.runtime.bootstrap.ControlChannel.Note;
-import dev.tutti.runtime.progress.Threads;
-import dev.tutti.runtime.progress.WaitTimeout;
-import java.io.ByteArrayInputStream;
+import dev.tutti.runtime.membership.ControlMessage;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.FailureDetector.Role;
+import dev.tutti.transport.Secret;
 import java.io.ByteArrayOutputStream;
-import java.io.EOFException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.ProtocolException;
 import java.net.Socket;
 import java.net.SocketException;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
+/** Sends a coordinator bad input. Its one thread must outlive all of it, and so still let a rank in afterwards. */
+@Timeout(300)
 class ControlChannelFuzzTest {
     private static final int SIZE = 3;
-    private static final WaitTimeout PATIENCE = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
+    private static final String SECRET = "secret";
 
     @Test
-    void spoiltNotesAreRefusedOrWellFormed() throws IOException {
-        Random random = new Random(5);
-        int refused = 0;
-        int read = 0;
-        for (int trial = 0; trial < 20_000; trial++) {
-            ControlChannel wire = new ControlChannel(new Recording(Mutations.of(notes(random), random)), SIZE);
-            try {
-                while (true) {
-                    Note note = wire.receive();
-                    assertThat(note.rank()).isBetween(0, SIZE - 1);
-                    assertThat(note.parts()).hasSize(note.type() == Kind.GATHERED ? SIZE : 1);
-                    read++;
-                }
-            } catch (ProtocolException _) {
-                refused++;
-            } catch (EOFException _) {
-                // All was read, or the last note is cut short.
-            }
-        }
-        assertThat(List.of(refused, read)).allMatch(count -> count > 1_000);
-    }
-
-    // A thread of the server that threw would close the connection, and report nothing.
-    @Test
-    void aRankThatKnowsTheSecretAndSendsSpoiltNotesEndsUpGone() throws IOException {
+    void aRankThatKnowsTheSecretAndSendsSpoiltMessagesEndsUpGone() throws IOException {
         Random random = new Random(7);
-        for (int trial = 0; trial < 200; trial++) {
+        for (int trial = 0; trial < 400; trial++) {
             try (CoordinatorServer server = open()) {
-                ControlChannel wire = join(server, 1);
-                wire.out.write(Mutations.of(notes(random), random));
-                wire.out.flush();
-                wire.close();
-                while (!server.table().isGone(1)) {
-                    assertThat(Thread.interrupted()).as("trial %d hangs", trial).isFalse();
-                    Threads.pause(1);
-                    server.arbiter().tick(100);
+                try (Socket rank = join(server, 1)) {
+                    sendAndAwaitHangUp(rank, Mutations.of(messages(random), random));
                 }
+                try (Socket stranger = connect(server)) {
+                    assertThat(RawMessages.read(stranger).kind()).isEqualTo(Kind.GREETING);
+                }
+                assertThat(server.departures()).as("trial %d", trial).contains(1);
             }
         }
     }
 
     @Test
-    void spoiltHandshakesSeatNobodyAndTheRanksStillJoin() throws IOException {
+    void spoiltHandshakesLetNobodyInAndTheRanksStillJoin() throws IOException {
         Random random = new Random(9);
-        byte[] hello = new byte[8 + 64];
+        byte[] hello = new byte[Handshake.HELLO_LENGTH];
         hello[7] = SIZE;
         try (CoordinatorServer server = open()) {
             for (int trial = 0; trial < 300; trial++) {
-                try (Socket stranger = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
-                    stranger.getOutputStream().write(Mutations.of(hello, random));
-                    stranger.shutdownOutput();
-                    stranger.getInputStream().transferTo(OutputStream.nullOutputStream());
-                } catch (SocketException _) {
-                    // The server hung up on bytes that it had not read.
+                try (Socket stranger = connect(server)) {
+                    sendAndAwaitHangUp(stranger, Mutations.of(RawMessages.encode(Kind.HELLO, 0, hello), random));
                 }
             }
-            assertThat(server.table().absent()).containsExactly(0, 1, 2);
+            assertThat(IntStream.range(0, SIZE)).allMatch(server.coordinator()::admits);
             join(server, 0).close();
         }
     }
 
+    /** Far more than the sockets hold goes to rank 0, which reads it only after the others have had theirs. */
+    @Test
+    void aRankThatDoesNotReadHoldsUpNoOther() throws IOException {
+        byte[] longest = new byte[ControlMessage.MAX_BODY];
+        new Random(3).nextBytes(longest);
+        int rounds = 4;
+        try (CoordinatorServer server = open();
+                Socket stopped = join(server, 0);
+                Socket second = join(server, 1);
+                Socket third = join(server, 2)) {
+            for (int round = 0; round < rounds; round++) {
+                for (Socket rank : new Socket[] {stopped, second, third}) {
+                    rank.getOutputStream().write(RawMessages.encode(Kind.ALLGATHER, 0, longest));
+                }
+                assertGathered(second, longest);
+                assertGathered(third, longest);
+            }
+            for (int round = 0; round < rounds; round++) {
+                assertGathered(stopped, longest);
+            }
+        }
+    }
+
+    private static void assertGathered(Socket rank, byte[] each) throws IOException {
+        for (int part = 0; part < SIZE; part++) {
+            ControlMessage message = RawMessages.read(rank);
+            assertThat(message.rank()).isEqualTo(part);
+            assertThat(Arrays.mismatch(message.body(), each)).isEqualTo(-1);
+        }
+    }
+
     private static CoordinatorServer open() {
-        return new CoordinatorServer(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), SIZE, "secret");
+        return new CoordinatorServer(
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), SIZE, SECRET, Role.SOLE);
     }
 
-    private static ControlChannel join(CoordinatorServer server, int rank) {
-        Rendezvous place = new Rendezvous(rank, SIZE, server.address(), "secret");
-        return Admission.seek(place, CoordinatorAddress.parse(place.address()), false, PATIENCE)
-                .wire();
+    private static Socket connect(CoordinatorServer server) throws IOException {
+        return new Socket(InetAddress.getLoopbackAddress(), server.port());
     }
 
-    private static byte[] notes(Random random) throws IOException {
-        Recording recording = new Recording(new byte[0]);
-        ControlChannel wire = new ControlChannel(recording, SIZE);
+    private static Socket join(CoordinatorServer server, int rank) throws IOException {
+        Socket socket = connect(server);
+        byte[] challenge =
+                Arrays.copyOfRange(RawMessages.read(socket).body(), 2 * Integer.BYTES, Handshake.GREETING_LENGTH);
+        ByteBuffer hello = ByteBuffer.allocate(Handshake.HELLO_LENGTH)
+                .putInt(rank)
+                .putInt(SIZE)
+                .put(Secret.challenge())
+                .put(new Secret(SECRET).prove(Handshake.purpose("rank", rank, SIZE), challenge));
+        socket.getOutputStream().write(RawMessages.encode(Kind.HELLO, 0, hello.array()));
+        assertThat(RawMessages.read(socket).kind()).isEqualTo(Kind.WELCOME);
+        return socket;
+    }
+
+    private static void sendAndAwaitHangUp(Socket socket, byte[] bytes) throws IOException {
+        try {
+            socket.getOutputStream().write(bytes);
+            socket.shutdownOutput();
+            socket.getInputStream().transferTo(OutputStream.nullOutputStream());
+        } catch (SocketException _) {
+            // The server hung up on bytes that it had not read.
+        }
+    }
+
+    /** Returns some messages that have valid headers and random bodies. */
+    private static byte[] messages(Random random) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         for (int i = 0; i < 3; i++) {
-            Kind type = Kind.values()[random.nextInt(Kind.values().length)];
-            byte[] part = new byte[Long.BYTES * (type == Kind.LEAVE ? SIZE : 1)];
-            random.nextBytes(part);
-            wire.send(new Note(
-                    type, 1 + random.nextInt(SIZE - 1), Collections.nCopies(type == Kind.GATHERED ? SIZE : 1, part)));
+            Kind kind = Kind.values()[random.nextInt(Kind.values().length)];
+            int length = Long.BYTES;
+            while (!ControlMessage.isValid(kind, 0, length, SIZE)) {
+                length += Long.BYTES;
+            }
+            byte[] body = new byte[length];
+            random.nextBytes(body);
+            bytes.writeBytes(RawMessages.encode(kind, 1 + random.nextInt(SIZE - 1), body));
         }
-        return recording.written.toByteArray();
-    }
-
-    private static final class Recording extends Socket {
-        final ByteArrayOutputStream written = new ByteArrayOutputStream();
-        private final byte[] input;
-
-        Recording(byte[] input) {
-            this.input = input;
-        }
-
-        @Override
-        public InputStream getInputStream() {
-            return new ByteArrayInputStream(input);
-        }
-
-        @Override
-        public OutputStream getOutputStream() {
-            return written;
-        }
-
-        @Override
-        public void setTcpNoDelay(boolean on) {}
-
-        @Override
-        public void setKeepAlive(boolean on) {}
+        return bytes.toByteArray();
     }
 }

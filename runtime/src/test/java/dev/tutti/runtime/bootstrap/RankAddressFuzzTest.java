@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 
 class RankAddressFuzzTest {
     @Test
-    void aSpoiltCardIsRefusedOrHoldsNoMoreThanCame() {
+    void aSpoiltAddressIsRefusedOrHoldsNoMoreThanCame() {
         Random random = new Random(3);
         byte[] valid = new RankAddress("node1", new TreeMap<>(Map.of("shm", new byte[20], "tcp", new byte[9]))).encode();
         int refused = 0;

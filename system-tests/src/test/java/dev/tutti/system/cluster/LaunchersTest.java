@@ -26,7 +26,7 @@ class LaunchersTest {
             String[] parts = assignment.split("=", 2);
             variables.put(parts[0], parts[1]);
         }
-        return Launchers.invitation(new Environment(variables));
+        return Launchers.locate(new Environment(variables));
     }
 
     @ParameterizedTest
@@ -59,15 +59,15 @@ class LaunchersTest {
         assertThat(find(SRUN + TORCHRUN + "TUTTI_SECRET=s").orElseThrow().rank())
                 .isEqualTo(1);
         assertThat(find(SRUN + TORCHRUN + "TUTTI_RANK=0 TUTTI_SIZE=2 TUTTI_RENDEZVOUS=a:1 TUTTI_SECRET=s"))
-                .contains(new JobLocator.Addressed(new Rendezvous(0, 2, "a:1", "s"), false));
+                .contains(new JobLocator.KnownAddress(new Rendezvous(0, 2, "a:1", "s"), false));
     }
 
     @Test
     void theMastersPortIsUsedUnlessTorchrunsAgentHasIt() {
         assertThat(find(TORCHRUN + "TUTTI_SECRET=s"))
-                .contains(new JobLocator.Addressed(new Rendezvous(1, 4, "[fd00::1]:29500", "s"), false));
+                .contains(new JobLocator.KnownAddress(new Rendezvous(1, 4, "[fd00::1]:29500", "s"), false));
         assertThat(find(TORCHRUN + "TUTTI_SECRET=s TORCHELASTIC_USE_AGENT_STORE=True"))
-                .contains(new JobLocator.Addressed(new Rendezvous(1, 4, "[fd00::1]:29501", "s"), false));
+                .contains(new JobLocator.KnownAddress(new Rendezvous(1, 4, "[fd00::1]:29501", "s"), false));
     }
 
     @ParameterizedTest

@@ -50,7 +50,7 @@ final class ChaosRank {
         }
         // The thread that serves the other survivor ends by itself, or else this process does not.
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
-            if (thread.getName().equals("tutti-rendezvous-linger")) {
+            if (thread.getName().equals("tutti-coordinator-linger")) {
                 thread.join();
             }
         }

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.UUID;
 
-/** A board in a folder that all hosts see, and that only the user can enter. The job's id only names the file. */
+/** A store in a folder that all hosts see, and that only the user can enter. The job's id only names the file. */
 final class AddressFile implements AddressStore {
     private static final String SUFFIX = ".rendezvous";
     private static final Duration ABANDONED_AFTER = Duration.ofDays(1);
@@ -30,7 +30,7 @@ final class AddressFile implements AddressStore {
     }
 
     @Override
-    public void post(String notice, WaitTimeout timeout) throws IOException {
+    public void publish(String line, WaitTimeout timeout) throws IOException {
         prepare();
         long abandoned = System.currentTimeMillis() - ABANDONED_AFTER.toMillis();
         for (String name : list()) {
@@ -39,7 +39,7 @@ final class AddressFile implements AddressStore {
                 var _ = other.delete();
             }
         }
-        Path draft = Files.writeString(Files.createTempFile(folder, "draft", SUFFIX), notice);
+        Path draft = Files.writeString(Files.createTempFile(folder, "draft", SUFFIX), line);
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
     }
 

@@ -6,9 +6,9 @@ import java.io.IOException;
 /** Where rank 0 leaves one line for the other ranks of its job, and for nobody else. */
 interface AddressStore {
     /** Called by rank 0. */
-    void post(String notice, WaitTimeout timeout) throws IOException;
+    void publish(String line, WaitTimeout timeout) throws IOException;
 
-    /** Called by each other rank; waits for the notice. */
+    /** Called by each other rank; waits for the line. */
     String read(WaitTimeout timeout) throws IOException;
 
     /** Called by rank 0, once all have read. */

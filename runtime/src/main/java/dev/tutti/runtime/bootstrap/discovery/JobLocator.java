@@ -7,22 +7,22 @@ import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.time.Duration;
 
-/** A process's place in a job of processes, and its way there. */
-public sealed interface JobLocator permits JobLocator.Addressed, PublishedAddress {
+/** A process's rank in a job of processes, and how to reach that job's coordinator. */
+public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAddress {
     int rank();
 
-    /** Takes the seat, once the rendezvous is there. */
-    BootstrapClient accept(WaitTimeout timeout, HeartbeatTimeouts silence);
+    /** Connects to the coordinator, and waits for it to start if need be. */
+    BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats);
 
     /** Returns how long a rank that cannot start looks for its job, to say so. */
-    Duration apologyLimit();
+    Duration failureReportLimit();
 
     /**
-     * One that says where the job meets.
+     * A job whose coordinator's address has been given.
      *
-     * @param launched whether our launcher serves the meeting, rather than rank 0
+     * @param launched whether the coordinator is in our launcher, rather than in rank 0
      */
-    record Addressed(Rendezvous rendezvous, boolean launched) implements JobLocator {
+    record KnownAddress(Rendezvous rendezvous, boolean launched) implements JobLocator {
         @Override
         public int rank() {
             return rendezvous.rank();
@@ -30,13 +30,13 @@ public sealed interface JobLocator permits JobLocator.Addressed, PublishedAddres
 
         /** The other ranks may never be started, and the user is waiting for this one's error. */
         @Override
-        public Duration apologyLimit() {
+        public Duration failureReportLimit() {
             return Duration.ofSeconds(5);
         }
 
         @Override
-        public BootstrapClient accept(WaitTimeout timeout, HeartbeatTimeouts silence) {
-            return ProcessBootstrap.join(rendezvous, launched, timeout, silence);
+        public BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+            return ProcessBootstrap.join(rendezvous, launched, timeout, heartbeats);
         }
     }
 }

@@ -40,7 +40,7 @@ public final class Launchers {
     }
 
     /** Returns nothing for a process that is a world of one. */
-    public static Optional<JobLocator> invitation(Environment environment) {
+    public static Optional<JobLocator> locate(Environment environment) {
         return new Launchers(environment).find();
     }
 
@@ -51,14 +51,14 @@ public final class Launchers {
         if (!has(Environment.RANK) && !has(Environment.SIZE)) {
             for (Launcher launcher : Launcher.values()) {
                 if (started(launcher)) {
-                    return invitation(launcher);
+                    return locate(launcher);
                 }
             }
         }
         Optional<Rendezvous> own = environment.rendezvous();
         return own.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new JobLocator.Addressed(own.get(), environment.launched()));
+                : Optional.of(new JobLocator.KnownAddress(own.get(), environment.launched()));
     }
 
     private boolean started(Launcher launcher) {
@@ -80,7 +80,7 @@ public final class Launchers {
         return step.matches("\\d{1,10}") && Long.parseLong(step) < FIRST_SPECIAL_STEP;
     }
 
-    private Optional<JobLocator> invitation(Launcher launcher) {
+    private Optional<JobLocator> locate(Launcher launcher) {
         int rank = environment.number(launcher.rank);
         int size = environment.number(launcher.size);
         if (rank < 0 || rank >= size || size > Rendezvous.MAX_SIZE) {
@@ -91,12 +91,12 @@ public final class Launchers {
         } else if (size == 1) {
             return Optional.empty();
         } else if (has(Environment.ADDRESS)) {
-            return Optional.of(addressed(launcher, rank, size, environment.get(Environment.ADDRESS)));
+            return Optional.of(atAddress(launcher, rank, size, environment.get(Environment.ADDRESS)));
         }
         String secret = environment.get(Environment.SECRET);
         return Optional.of(
                 switch (launcher) {
-                    case TORCHRUN -> addressed(launcher, rank, size, master());
+                    case TORCHRUN -> atAddress(launcher, rank, size, master());
                     case OPEN_MPI ->
                         new PublishedAddress(
                                 rank,
@@ -123,7 +123,7 @@ public final class Launchers {
                 });
     }
 
-    private JobLocator addressed(Launcher launcher, int rank, int size, String address) {
+    private JobLocator atAddress(Launcher launcher, int rank, int size, String address) {
         if (!has(Environment.SECRET)) {
             throw new ConfigurationException(
                     launcher.rank + " and " + launcher.size + " make this process rank " + rank + " of " + size
@@ -131,7 +131,7 @@ public final class Launchers {
                             + ". Give every rank the same random text, or set " + Environment.SIZE + "=1 to run alone.",
                     null);
         }
-        return new JobLocator.Addressed(
+        return new JobLocator.KnownAddress(
                 new Rendezvous(rank, size, address, environment.get(Environment.SECRET)), false);
     }
 

@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * A board in the key-value space that MPICH's {@code mpiexec} and {@code srun --mpi=pmi2} keep for a job. PMI-1 is one
+ * A store in the key-value space that MPICH's {@code mpiexec} and {@code srun --mpi=pmi2} keep for a job. PMI-1 is one
  * line of {@code key=value} words each way. What is put before a barrier can be got after it.
  */
 final class PmiStore implements AddressStore {
-    /** Every server takes values of this length; a longer notice is put in pieces, and the last ends with a mark. */
+    /** Every server takes values of this length; a longer line is put in pieces, and the last ends with a mark. */
     private static final int PIECE = 200;
 
     private static final String END = "!";
@@ -22,9 +22,9 @@ final class PmiStore implements AddressStore {
     }
 
     @Override
-    public void post(String notice, WaitTimeout timeout) throws IOException {
+    public void publish(String line, WaitTimeout timeout) throws IOException {
         Session session = new Session(timeout);
-        String text = notice + END;
+        String text = line + END;
         for (int start = 0; start < text.length(); start += PIECE) {
             String piece = text.substring(start, Math.min(text.length(), start + PIECE));
             session.ask("put", session.key(start) + " value=" + piece);
@@ -47,7 +47,7 @@ final class PmiStore implements AddressStore {
 
     @Override
     public void clear() {
-        // The launcher drops the matching context with the job.
+        // The launcher drops the key-value space with the job.
     }
 
     @Override
@@ -66,16 +66,16 @@ final class PmiStore implements AddressStore {
     private final class Session {
         private final InheritedSocket socket = new InheritedSocket(descriptor);
         private final WaitTimeout.Wait wait;
-        private final String matching;
+        private final String space;
 
         Session(WaitTimeout timeout) throws IOException {
             wait = timeout.begin(() -> "all ranks to reach " + PmiStore.this);
             ask("init", " pmi_version=1 pmi_subversion=1");
-            matching = field(ask("get_my_kvsname", ""), "kvsname");
+            space = field(ask("get_my_kvsname", ""), "kvsname");
         }
 
         String key(int start) {
-            return " kvsname=" + matching + " key=tutti-" + start;
+            return " kvsname=" + space + " key=tutti-" + start;
         }
 
         Map<String, String> ask(String command, String arguments) throws IOException {

@@ -12,63 +12,63 @@ import java.io.IOException;
 import java.time.Duration;
 
 /**
- * The way into a job whose launcher tells a process little more than its number. Rank 0 serves on a free port, and
- * posts the address with a new secret.
+ * Locates a job whose launcher tells a process little more than its rank. Rank 0 starts the coordinator on a free port,
+ * and publishes {@code address/secret} in an {@link AddressStore}.
  *
  * @param oneHost whether the launcher says that all ranks are on this host
- * @param ownSecret the user's, which is then not posted; or empty
+ * @param ownSecret the user's, which is then not published; or empty
  */
-record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, AddressStore board) implements JobLocator {
+record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, AddressStore store) implements JobLocator {
     @Override
-    public BootstrapClient accept(WaitTimeout timeout, HeartbeatTimeouts silence) {
-        BootstrapClient meeting;
+    public BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+        BootstrapClient bootstrap;
         try {
-            meeting = rank == 0 ? announce(timeout, silence) : follow(board.read(timeout), timeout, silence);
+            bootstrap = rank == 0 ? serveAndPublish(timeout, heartbeats) : joinAt(store.read(timeout), timeout, heartbeats);
         } catch (IOException e) {
             throw new TuttiException(
-                    "Rank " + rank + " cannot find its job through " + board + ": " + e.getMessage() + ". "
+                    "Rank " + rank + " cannot find its job through " + store + ": " + e.getMessage() + ". "
                             + Launchers.OTHER_WAY,
                     e);
         }
-        // After a failure the notice stays, so that a late rank is refused at once and does not wait for it.
+        // After a failure the address stays published, so that a late rank is refused at once and does not wait for it.
         try {
-            meeting.allgather(new byte[0], timeout);
+            bootstrap.allgather(new byte[0], timeout);
         } catch (TuttiException e) {
-            meeting.fail("could not join: " + e.getMessage());
+            bootstrap.fail("could not join: " + e.getMessage());
             throw e;
         }
         if (rank == 0) {
-            board.clear();
+            store.clear();
         }
-        return meeting;
+        return bootstrap;
     }
 
     /** The launcher starts every rank, though on a slow file system some come long after others. */
     @Override
-    public Duration apologyLimit() {
+    public Duration failureReportLimit() {
         return Duration.ofMinutes(2);
     }
 
     /** Leaves the secret out. */
     @Override
     public String toString() {
-        return "rank " + rank + " of " + size + " through " + board;
+        return "rank " + rank + " of " + size + " through " + store;
     }
 
-    private BootstrapClient announce(WaitTimeout timeout, HeartbeatTimeouts silence) throws IOException {
+    private BootstrapClient serveAndPublish(WaitTimeout timeout, HeartbeatTimeouts heartbeats) throws IOException {
         String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
-        CoordinatorServer server = CoordinatorServer.onFreePort(size, oneHost, secret);
+        CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, secret);
         try {
-            board.post(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), timeout);
-            return ProcessBootstrap.serve(new Rendezvous(0, size, server.address(), secret), server, timeout, silence);
+            store.publish(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), timeout);
+            return ProcessBootstrap.joinOwn(new Rendezvous(0, size, server.address(), secret), server, timeout, heartbeats);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    private BootstrapClient follow(String notice, WaitTimeout timeout, HeartbeatTimeouts silence) throws IOException {
-        String[] parts = notice.split("/", -1);
+    private BootstrapClient joinAt(String published, WaitTimeout timeout, HeartbeatTimeouts heartbeats) throws IOException {
+        String[] parts = published.split("/", -1);
         if (parts.length != 2) {
             throw new IOException("what is there is not from this version of Tutti");
         }
@@ -76,6 +76,6 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         if (secret.isEmpty()) {
             throw new IOException("rank 0 was given TUTTI_SECRET, and this rank was not");
         }
-        return ProcessBootstrap.attend(new Rendezvous(rank, size, parts[0], secret), timeout, silence);
+        return ProcessBootstrap.joinPublished(new Rendezvous(rank, size, parts[0], secret), timeout, heartbeats);
     }
 }

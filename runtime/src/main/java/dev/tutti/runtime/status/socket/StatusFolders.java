@@ -50,7 +50,7 @@ public final class StatusFolders {
         }
     }
 
-    public static Path unused(Path parent) {
+    static Path unused(Path parent) {
         return parent.resolve(
                 PREFIX + Long.toUnsignedString(ThreadLocalRandom.current().nextLong(), Character.MAX_RADIX));
     }

@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The file through which the tasks of an srun step find each other. */
-class AnnouncementTest {
+class PublishedAddressTest {
     private static final HeartbeatTimeouts SILENCE = new HeartbeatTimeouts(120_000);
 
     @TempDir
@@ -40,9 +40,9 @@ class AnnouncementTest {
         variables.put("SLURM_STEP_ID", Integer.toString(step));
         variables.put("HOME", home.toString());
         variables.put("TUTTI_SECRET", secret);
-        return Launchers.invitation(new Environment(variables))
+        return Launchers.locate(new Environment(variables))
                 .orElseThrow()
-                .accept(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE);
+                .connect(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE);
     }
 
     private CompletableFuture<Void> attend(int rank, String secret) {
@@ -116,7 +116,7 @@ class AnnouncementTest {
     void aPmiDescriptorThatWasNotInheritedIsNamed() {
         assertThatThrownBy(() -> LaunchersTest.find("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE)
                         .orElseThrow()
-                        .accept(new WaitTimeout(1, Duration.ZERO, Duration.ofDays(1)), SILENCE))
+                        .connect(new WaitTimeout(1, Duration.ZERO, Duration.ofDays(1)), SILENCE))
                 .hasMessageContaining("PMI_FD")
                 .hasMessageContaining("not an open socket");
     }

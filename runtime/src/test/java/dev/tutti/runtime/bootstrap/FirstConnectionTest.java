@@ -3,19 +3,22 @@ package dev.tutti.runtime.bootstrap;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
-import dev.tutti.transport.Secret;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.ByteBuffer;
 import java.time.Duration;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class AdmissionTest {
-    private static final WaitTimeout PATIENCE = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
+@Timeout(120)
+class FirstConnectionTest {
+    private static final WaitTimeout TIMEOUT = new WaitTimeout(0, Duration.ZERO, Duration.ofDays(1));
 
     /** The server hangs up as one does that strangers flood. The call that it does answer shows another version. */
     @ParameterizedTest
@@ -27,9 +30,9 @@ class AdmissionTest {
     void aLaunchedRankThatIsHungUpOnCallsAgainButNotForEver(int hangUps, String message) throws IOException {
         try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             Thread.ofPlatform().daemon().start(() -> serve(server, hangUps));
-            Rendezvous place = new Rendezvous(0, 2, "127.0.0.1:" + server.getLocalPort(), "secret");
+            Rendezvous job = new Rendezvous(0, 2, "127.0.0.1:" + server.getLocalPort(), "secret");
 
-            assertThatThrownBy(() -> Admission.seek(place, CoordinatorAddress.parse(place.address()), false, PATIENCE))
+            assertThatThrownBy(() -> ProcessBootstrap.join(job, true, TIMEOUT, new HeartbeatTimeouts(30_000)))
                     .hasMessageContaining(message);
         }
     }
@@ -38,14 +41,10 @@ class AdmissionTest {
         try {
             for (int call = 0; call <= hangUps; call++) {
                 try (Socket socket = server.accept()) {
-                    DataOutputStream out = new DataOutputStream(socket.getOutputStream());
                     if (call == hangUps) {
-                        out.writeInt(ControlChannel.MAGIC);
-                        out.writeInt(ControlChannel.VERSION + 1);
+                        socket.getOutputStream().write(greeting(Handshake.VERSION + 1));
                     } else if (call % 2 == 1) {
-                        out.writeInt(ControlChannel.MAGIC);
-                        out.writeInt(ControlChannel.VERSION);
-                        out.write(Secret.challenge());
+                        socket.getOutputStream().write(greeting(Handshake.VERSION));
                         var _ = socket.getInputStream().read();
                         socket.setSoLinger(true, 0);
                     }
@@ -54,5 +53,11 @@ class AdmissionTest {
         } catch (IOException _) {
             // The test is over.
         }
+    }
+
+    private static byte[] greeting(int version) {
+        ByteBuffer body = ByteBuffer.allocate(Handshake.GREETING_LENGTH);
+        return RawMessages.encode(
+                Kind.GREETING, 0, body.putInt(Handshake.MAGIC).putInt(version).array());
     }
 }

@@ -1,0 +1,77 @@
+package dev.tutti.runtime.bootstrap;
+
+import dev.tutti.Rendezvous;
+import dev.tutti.TuttiException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Works out where a rank's standby coordinator listens, and where the others' are. The ranks first swap their hosts'
+ * addresses, in which loopback stands for the first coordinator's host, and then their ports.
+ */
+final class StandbyAddresses {
+    private final int rank;
+    private final InetAddress own;
+    private final InetAddress coordinator;
+    private final List<InetAddress> hosts = new ArrayList<>();
+
+    /** {@code local} and {@code coordinator} are the two ends of the rank's first connection. */
+    StandbyAddresses(Rendezvous job, InetAddress local, InetAddress coordinator) {
+        rank = job.rank();
+        this.coordinator = coordinator;
+        // On the coordinator's own host every address leads to it, also one that other hosts have too, such as a Docker
+        // bridge's. Ranks there would probe their own host, and take this rank for dead.
+        boolean ambiguous = local.equals(coordinator)
+                && !CoordinatorAddress.parse(job.address()).isExact();
+        own = ambiguous ? InetAddress.getLoopbackAddress() : local;
+    }
+
+    static byte[] encodePort(int port) {
+        return ByteBuffer.allocate(Character.BYTES).putChar((char) port).array();
+    }
+
+    byte[] ownHost() {
+        return own.getAddress();
+    }
+
+    /** Takes each rank's {@link #ownHost}, and returns what this rank's standby must listen on. */
+    InetSocketAddress toListenOn(List<byte[]> allHosts) {
+        boolean allByLoopback = true;
+        for (byte[] bytes : allHosts) {
+            hosts.add(decodeHost(bytes));
+            allByLoopback &= hosts.getLast().isLoopbackAddress();
+        }
+        return own.isLoopbackAddress() && !allByLoopback ? new InetSocketAddress(0) : new InetSocketAddress(own, 0);
+    }
+
+    /** Takes each rank's port, and returns where this rank reaches each standby. */
+    List<InetSocketAddress> resolve(List<byte[]> ports) {
+        List<InetSocketAddress> addresses = new ArrayList<>();
+        for (int other = 0; other < hosts.size(); other++) {
+            boolean onCoordinatorsHost = hosts.get(other).isLoopbackAddress() && other != rank;
+            addresses.add(new InetSocketAddress(
+                    onCoordinatorsHost && !own.isLoopbackAddress() ? coordinator : hosts.get(other),
+                    decodePort(ports.get(other))));
+        }
+        return addresses;
+    }
+
+    private static InetAddress decodeHost(byte[] bytes) {
+        try {
+            return InetAddress.getByAddress(bytes);
+        } catch (UnknownHostException e) {
+            throw new TuttiException("A rank's address is malformed: it has " + bytes.length + " B.", e);
+        }
+    }
+
+    private static int decodePort(byte[] bytes) {
+        if (bytes.length != Character.BYTES) {
+            throw new TuttiException("A rank's port is malformed: it has " + bytes.length + " B.");
+        }
+        return ByteBuffer.wrap(bytes).getChar();
+    }
+}
