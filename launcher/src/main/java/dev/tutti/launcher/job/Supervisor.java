@@ -21,8 +21,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs one job to its end, and leaves nothing of it behind, however it ends. */
 public final class Supervisor implements AutoCloseable {
-    /** How long to wait for the exit of a rank that may have caused the failure. */
-    private static final Duration GRACE = Duration.ofSeconds(1);
+    /**
+     * How long to wait for the exit of a rank that may have caused the failure. Only its exit tells whether a rank closed
+     * its job because of an exception, and one that did not may run on for any time.
+     */
+    private static final Duration ROOT_CAUSE_TIMEOUT = Duration.ofSeconds(1);
 
     /** How long, after a signal, the last output may take. Its reader may have stopped. */
     private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofMillis(500);
@@ -181,7 +184,7 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private Stop awaitRootCause(List<RankExit> exits, CoordinatorServer server) throws InterruptedException {
-        long deadline = System.nanoTime() + GRACE.toNanos();
+        long deadline = System.nanoTime() + ROOT_CAUSE_TIMEOUT.toNanos();
         RootCause rootCause = RootCause.of(exits, server.departures());
         while (!rootCause.certain()
                 && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Exited(RankExit exit)) {

@@ -108,6 +108,11 @@ final class Recovery {
             gathering.whenDecided(ids -> withdraw(gathering.byPeer(ids), e));
             throw e;
         }
+        if (contextIds[communicator.members().rank()] == Consensus.ABSENT) {
+            // The others' decision has overtaken the coordinator's verdict on this rank.
+            int own = matching.jobRank(communicator.members().rank());
+            throw new RankFailedException(own, "Rank " + own + " is gone for the other ranks, and cannot come back.");
+        }
         return child.ofSurvivors(contextIds);
     }
 

@@ -30,6 +30,9 @@ final class Failover {
     /** The ranks that did not answer. They may be running beyond a partition, so only a quorum may expel them. */
     private final BitSet silent = new BitSet();
 
+    /** Whether a silent coordinator may be running, and have the votes of ranks that this one finds dead later. */
+    private boolean mayBeSplit;
+
     private State state = State.IDLE;
     private @Nullable LivenessProbe probe;
     private int coordinator;
@@ -52,18 +55,15 @@ final class Failover {
         return coordinator;
     }
 
+    boolean mayBeSplit() {
+        return mayBeSplit;
+    }
+
     /** Starts a search, after the coordinator has fallen silent or else has closed the connection. */
     void start(long now, boolean coordinatorWasSilent) {
-        if (coordinatorWasSilent) {
-            silent.set(coordinator);
-        }
-        BitSet lower = new BitSet();
-        for (int count = 0, next = candidate(0); count < PROBES_AT_ONCE && next < rank; count++) {
-            lower.set(next);
-            next = candidate(next + 1);
-        }
-        probe = new LivenessProbe(network, lower, now + timeouts.probe());
-        state = State.PROBING;
+        // Earlier silences are settled once a quorum has confirmed that those ranks are gone.
+        mayBeSplit = silent.stream().anyMatch(other -> !log.isGone(other)) || silent.intersects(log.unconfirmed());
+        probeLowerRanks(now, coordinatorWasSilent);
     }
 
     void probeAnswered(int other) {
@@ -84,23 +84,38 @@ final class Failover {
     /** Takes the next step if it is due, and returns in how many milliseconds to come again. */
     long tick(long now) {
         if (state == State.BACKING_OFF && now >= deadline) {
-            start(now, false);
+            probeLowerRanks(now, false);
         } else if (state == State.CONNECTING && now >= deadline) {
             network.disconnect();
-            start(now, true);
+            probeLowerRanks(now, true);
         }
         if (probe != null && probe.finish(now)) {
             silent.or(probe.unanswered());
+            mayBeSplit |= !probe.unanswered().isEmpty();
             probe = null;
             connect(now);
         }
         return state == State.IDLE || state == State.CONNECTING ? timeouts.tick() : RETRY_MILLIS;
     }
 
+    private void probeLowerRanks(long now, boolean coordinatorWasSilent) {
+        if (coordinatorWasSilent) {
+            silent.set(coordinator);
+            mayBeSplit = true;
+        }
+        BitSet lower = new BitSet();
+        for (int count = 0, next = candidate(0); count < PROBES_AT_ONCE && next < rank; count++) {
+            lower.set(next);
+            next = candidate(next + 1);
+        }
+        probe = new LivenessProbe(network, lower, now + timeouts.probe());
+        state = State.PROBING;
+    }
+
     private void connect(long now) {
         coordinator = candidate(0);
         if (coordinator == rank) {
-            standby.takeOver(silent, timeouts);
+            standby.takeOver(mayBeSplit ? silent : new BitSet(), timeouts);
         }
         network.connect(coordinator);
         state = State.CONNECTING;

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>An expelled rank stays in the electorate until a second vote shows that a quorum has heard of the expulsion.
  *       Any other quorum then includes a rank that passes the verdict on.
  *   <li>A closed connection proves a death only during the rank's lease, the time in which it cannot have failed over.
- *       Later, it makes the rank a suspect.
+ *       Later, it makes the rank a suspect. Likewise, a rank that is found dead after the last coordinator fell silent
+ *       may have voted there, and so stays in the electorate as if expelled.
  * </ol>
  */
 public final class FailureDetector implements Member.Standby {
@@ -88,6 +89,9 @@ public final class FailureDetector implements Member.Standby {
     private boolean limitKnown;
     private boolean active;
     private boolean stopped;
+
+    /** Set from a takeover after silence until a vote has succeeded. */
+    private boolean awaitsFirstQuorum;
 
     /** Set from a takeover after silence until the first probes have ended. */
     private boolean suspectUnanswered;
@@ -196,8 +200,8 @@ public final class FailureDetector implements Member.Standby {
         if (probe != null) {
             probe.answered(rank);
         }
-        if (refused) {
-            exited(rank, Verdict.DIED);
+        if (refused && !connected.get(rank)) {
+            learn(Verdict.foundDead(rank, awaitsFirstQuorum));
         }
     }
 
@@ -237,6 +241,7 @@ public final class FailureDetector implements Member.Standby {
         suspects.or(silent);
         if (!silent.isEmpty()) {
             // The silent coordinator may be running, and have kept the other ranks, which would then never come.
+            awaitsFirstQuorum = true;
             suspectUnanswered = true;
             openVote(now() + timeouts.reply());
         }
@@ -447,6 +452,7 @@ public final class FailureDetector implements Member.Standby {
             if (QuorumVote.isQuorum(voters, electorate)) {
                 open.expulsions().stream().forEach(log::confirm);
                 expelSuspects();
+                awaitsFirstQuorum = false;
                 vote = null;
             } else if (!QuorumVote.isQuorum(eligible, electorate) || open.hasExpired(now())) {
                 electorate.andNot(voters);

@@ -60,8 +60,13 @@ final class Heartbeat {
         return uptime.millis(timeouts) - lastHeard >= timeouts.overdue();
     }
 
-    /** Returns whether this process was paused for long enough to be expelled, and has had no answer since. */
-    boolean mayBeExpelled() {
+    /** Returns whether the coordinator may have heard nothing from this rank for long enough to expel it. */
+    boolean hasLeaseExpired() {
+        return clock.millis() - acknowledged >= timeouts.overdue();
+    }
+
+    /** Returns whether this process was paused for over half the limit, and no heartbeat since has been answered. */
+    boolean isUnansweredSinceLongPause() {
         long _ = uptime.millis(timeouts);
         return uptime.lastLongPause() > acknowledged;
     }

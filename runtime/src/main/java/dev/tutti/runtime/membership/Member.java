@@ -29,7 +29,7 @@ public final class Member {
     public interface Standby {
         void learn(Verdict verdict);
 
-        /** {@code silent} are the ranks that this one could not reach. */
+        /** {@code silent} are the ranks that this one could not reach. If there are any, a quorum must come first. */
         void takeOver(BitSet silent, HeartbeatTimeouts timeouts);
 
         /** Its rank is out of the job. It stops, unless all other ranks follow it. */
@@ -182,7 +182,7 @@ public final class Member {
         if (failover != null && !finished) {
             failover.probeAnswered(other);
             if (refused) {
-                learn(Verdict.failed(other, Verdict.DIED), Verdict.UNKNOWN_FRAMES);
+                learn(Verdict.foundDead(other, failover.mayBeSplit()), Verdict.UNKNOWN_FRAMES);
             }
         }
     }
@@ -273,12 +273,12 @@ public final class Member {
         listener.coordinatorLost(silent ? timeouts.exceeded() : Verdict.DIED);
         if (failover == null) {
             finish();
-        } else if (last.mayBeExpelled()) {
+        } else if (last.isUnansweredSinceLongPause()) {
             // The verdict may have been lost, and the others may have finished since, which would look like deaths.
             learn(Verdict.failed(rank, timeouts.exceeded()), Verdict.UNKNOWN_FRAMES);
         } else {
             network.disconnect();
-            failover.start(uptime.millis(timeouts), silent);
+            failover.start(uptime.millis(timeouts), silent || last.hasLeaseExpired());
             heartbeat = null;
         }
     }

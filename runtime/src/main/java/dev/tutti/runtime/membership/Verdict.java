@@ -28,6 +28,11 @@ public record Verdict(Kind kind, int rank, String how, long checksum) {
         return new Verdict(Kind.EXPELLED, rank, how, 0);
     }
 
+    /** The verdict on a rank that has refused a probe. If it may have voted elsewhere first, it still counts. */
+    static Verdict foundDead(int rank, boolean mayHaveVoted) {
+        return mayHaveVoted ? expelled(rank, DIED) : failed(rank, DIED);
+    }
+
     static boolean isIn(ControlMessage message) {
         return message.kind() == Kind.LEFT || message.kind() == Kind.FAILED || message.kind() == Kind.EXPELLED;
     }

@@ -20,19 +20,20 @@ final class LinkWatch {
 
         Watched(Peer peer) {
             this.peer = peer;
+            peer.overNetwork = true;
         }
     }
 
     private final Watched[] links;
     private final HeartbeatTimeouts silence;
-    private final PeerDepartures liveness;
+    private final PeerDepartures departures;
     private final Uptime uptime = new Uptime(Clock.SYSTEM);
     private long lastTick;
 
-    LinkWatch(List<Peer> peers, HeartbeatTimeouts silence, PeerDepartures liveness) {
+    LinkWatch(List<Peer> peers, HeartbeatTimeouts silence, PeerDepartures departures) {
         links = peers.stream().map(Watched::new).toArray(Watched[]::new);
         this.silence = silence;
-        this.liveness = liveness;
+        this.departures = departures;
     }
 
     void tick() {
@@ -53,7 +54,7 @@ final class LinkWatch {
         link.sinceReceived = link.received == link.peer.framesReceived ? link.sinceReceived + millis : 0;
         link.received = link.peer.framesReceived;
         if (link.sinceReceived >= silence.overdue()) {
-            liveness.lost(link.peer, "the link " + silence.exceeded());
+            departures.lost(link.peer, "the link " + silence.exceeded());
         }
     }
 

@@ -28,13 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's messaging: it polls the transports, and dispatches each frame to the state of the peer that sent it. */
 public final class MessageLayer implements MessagePoller, Receiver {
-    private static final long SUSPECT_TICK_MILLIS = 20;
+    private static final long DRAIN_TICK_MILLIS = 20;
 
     private final ProgressEngine engine;
     private final int rank;
     private final int size;
     private final Matcher matcher;
-    private final PeerDepartures liveness;
+    private final PeerDepartures departures;
     private final BacklogBudget budget;
     private final Consumer<TuttiException> fatal;
     private final SelfEndpoint self = new SelfEndpoint();
@@ -64,7 +64,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             Consumer<TuttiException> fatal) {
         this.fatal = fatal;
         budget = new BacklogBudget(engine);
-        liveness = new PeerDepartures(this::fail, unreachable);
+        departures = new PeerDepartures(this::fail, unreachable);
         this.engine = engine;
         this.rank = rank;
         this.size = size;
@@ -98,18 +98,18 @@ public final class MessageLayer implements MessagePoller, Receiver {
     }
 
     public void left(int peer, long frames) {
-        liveness.left(peers[peer], frames);
+        departures.left(peers[peer], frames);
     }
 
     public void failed(int peer, String how) {
-        liveness.failed(peers[peer], how);
+        departures.failed(peers[peer], how);
         // A peer that had left was no reason to stop waiting for any source, but one that has failed since is.
         abortWildcards();
     }
 
     /** Has each tick look after the links to some peers. */
     public void watchLinks(BitSet ranks, HeartbeatTimeouts silence) {
-        links = new LinkWatch(ranks.stream().mapToObj(this::peer).toList(), silence, liveness);
+        links = new LinkWatch(ranks.stream().mapToObj(this::peer).toList(), silence, departures);
     }
 
     /** Does what depends on time passing. */
@@ -167,8 +167,8 @@ public final class MessageLayer implements MessagePoller, Receiver {
         for (Transport transport : transports) {
             moved |= transport.poll();
         }
-        if (liveness.hasSuspects()) {
-            liveness.review(moved);
+        if (departures.isDraining()) {
+            departures.afterPoll();
         }
         if (!busy.isEmpty()) {
             moved |= push();
@@ -186,7 +186,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
         for (Transport transport : transports) {
             quiet &= transport.arm();
         }
-        return !quiet ? 0 : liveness.hasSuspects() ? Math.min(millis, SUSPECT_TICK_MILLIS) : millis;
+        return !quiet ? 0 : departures.isDraining() ? Math.min(millis, DRAIN_TICK_MILLIS) : millis;
     }
 
     @Override
@@ -228,15 +228,15 @@ public final class MessageLayer implements MessagePoller, Receiver {
             return;
         }
         if (!valid) {
-            liveness.malformed(peer, type);
+            departures.malformed(peer, type);
         } else if (++peer.framesReceived >= peer.lastFrame) {
-            liveness.settle(peer);
+            departures.settle(peer);
         }
     }
 
     @Override
     public void lost(int peer, String reason) {
-        liveness.lost(peers[peer], reason);
+        departures.lost(peers[peer], reason);
     }
 
     Peer peer(int jobRank) {
@@ -353,7 +353,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             if (matching != null) {
                 matching.revoked(revocation);
             }
-            liveness.settle(sender);
+            departures.settle(sender);
         });
     }
 

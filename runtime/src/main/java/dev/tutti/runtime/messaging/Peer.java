@@ -24,11 +24,8 @@ final class Peer {
     /** How many frames it sent in all, once it has left the job. */
     long lastFrame = NOT_LEFT;
 
-    /** While it is thought dead but its last frames may be on their way: why, and when to stop waiting for them. */
-    @Nullable
-    String suspicion;
-
-    long deadline;
+    /** Whether its frames cross a network, and so may be under way for a time after it has sent them. */
+    boolean overNetwork;
 
     /** How its process failed after it had left, which a launcher tells. It then counts as dead. */
     @Nullable

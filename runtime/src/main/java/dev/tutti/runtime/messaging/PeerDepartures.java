@@ -1,37 +1,60 @@
 package dev.tutti.runtime.messaging;
 
 import dev.tutti.RankFailedException;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
- * Decides from when a peer is gone. That it is comes from the meeting, so that all ranks hold the same. The news travels
- * apart from the peer's messages and may overtake them, so it counts only after the last of those: a peer that leaves
- * says how many frames it sent, and one that dies is given a moment. A revocation among them takes effect first, so that
- * calls fail with its cause and do not blame the peer that brought it.
+ * Puts the coordinator's verdict on a peer in order with that peer's frames. The verdict travels apart from them and may
+ * overtake them, so it takes effect only after the last:
+ *
+ * <ul>
+ *   <li>A peer that leaves says how many frames it sent.
+ *   <li>A peer in shared memory has sent no more when a poll finds none.
+ *   <li>A peer across a network has sent no more when its transport says so. One that was never connected, or whose
+ *       host is silent, gives no such sign, so that wait has a timeout.
+ * </ul>
+ *
+ * A revocation among the frames takes effect first, so that calls fail with its cause and do not blame its sender.
  */
 final class PeerDepartures {
-    private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long END_OF_STREAM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-    /** How much longer it may take while frames keep coming, which may be any peer's. */
-    private static final long BUSY_GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+    /** A peer that was expelled may be running, and keep sending. */
+    private static final long LONGEST_DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
 
     private static final String LEFT = "has left the job";
 
+    /** A peer that has a verdict, and whose last frames are being read. */
+    private static final class Drain {
+        final String how;
+        final long start = System.nanoTime();
+        long framesAtLastPoll;
+
+        Drain(Peer peer, String how) {
+            this.how = how;
+            framesAtLastPoll = peer.framesReceived;
+        }
+    }
+
     private final Consumer<Peer> onGone;
     private final BiConsumer<Integer, String> unreachable;
-    private final List<Peer> suspects = new ArrayList<>();
+    private final Map<Peer, Drain> draining = new LinkedHashMap<>();
+
+    /** Spares each poll a call of the map. */
+    private boolean anyDraining;
 
     PeerDepartures(Consumer<Peer> onGone, BiConsumer<Integer, String> unreachable) {
         this.onGone = onGone;
         this.unreachable = unreachable;
     }
 
-    boolean hasSuspects() {
-        return !suspects.isEmpty();
+    boolean isDraining() {
+        return anyDraining;
     }
 
     /** A negative number of frames is not known. */
@@ -41,7 +64,7 @@ final class PeerDepartures {
             settle(peer);
         } else if (!peer.hasLeft()) {
             peer.lastFrame = Peer.NOT_LEFT - 1;
-            suspect(peer, LEFT);
+            drain(peer, LEFT);
         }
     }
 
@@ -56,7 +79,7 @@ final class PeerDepartures {
 
     void failed(Peer peer, String how) {
         if (!peer.hasLeft()) {
-            suspect(peer, how);
+            drain(peer, how);
         } else {
             peer.lateFailure = how;
             if (peer.gone != null) {
@@ -65,21 +88,13 @@ final class PeerDepartures {
         }
     }
 
-    private void suspect(Peer peer, String how) {
-        if (peer.gone == null && peer.suspicion == null) {
-            suspects.add(peer);
-            peer.deadline = System.nanoTime() + GRACE_NANOS;
-            peer.suspicion = how;
-        }
-    }
-
     /** Notes that nothing more will come from a peer. It may be running, and be reached by all other ranks. */
     void lost(Peer peer, String reason) {
         if (peer.gone == null && !peer.unreachable) {
             peer.unreachable = true;
             if (peer.hasLeft()) {
-                suspect(peer, LEFT);
-            } else if (peer.suspicion == null) {
+                drain(peer, LEFT);
+            } else if (!draining.containsKey(peer)) {
                 unreachable.accept(peer.rank, reason);
             }
         }
@@ -91,18 +106,35 @@ final class PeerDepartures {
         declareGone(peer, how);
     }
 
-    /** Declares the suspects gone whose time is up. */
-    void review(boolean framesAreComing) {
-        long now = System.nanoTime();
-        for (Peer peer : List.copyOf(suspects)) {
-            if (peer.revocationsQueued == 0 && now - peer.deadline >= (framesAreComing ? BUSY_GRACE_NANOS : 0)) {
-                declareGone(peer, String.valueOf(peer.suspicion));
+    /** Declares the peers gone that have sent their last. Called when all transports have just been polled. */
+    void afterPoll() {
+        for (Peer peer : List.copyOf(draining.keySet())) {
+            Drain drain = draining.get(peer);
+            if (drain != null && isDrained(peer, drain) && peer.revocationsQueued == 0) {
+                declareGone(peer, drain.how);
             }
         }
     }
 
+    private static boolean isDrained(Peer peer, Drain drain) {
+        boolean quiet = peer.framesReceived == drain.framesAtLastPoll;
+        drain.framesAtLastPoll = peer.framesReceived;
+        long waited = System.nanoTime() - drain.start;
+        return peer.unreachable
+                || (quiet && (!peer.overNetwork || waited >= END_OF_STREAM_NANOS))
+                || waited >= LONGEST_DRAIN_NANOS;
+    }
+
+    private void drain(Peer peer, String how) {
+        if (peer.gone == null) {
+            draining.putIfAbsent(peer, new Drain(peer, how));
+            anyDraining = true;
+        }
+    }
+
     private void declareGone(Peer peer, String how) {
-        suspects.remove(peer);
+        draining.remove(peer);
+        anyDraining = !draining.isEmpty();
         if (peer.gone == null) {
             peer.gone = loss(peer, peer.lateFailure == null ? how : peer.lateFailure);
             onGone.accept(peer);

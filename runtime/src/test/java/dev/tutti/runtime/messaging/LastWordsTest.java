@@ -60,13 +60,31 @@ class LastWordsTest implements MatchingContext.Listener {
     }
 
     @Test
-    void aDeathWhoseGraceIsOverCountsAfterTheRevocation() throws InterruptedException {
+    void aDeathCountsAfterTheRevocation() {
         messages.failed(1, "was killed");
-        Thread.sleep(150);
         deliverRevocation();
         messages.poll();
 
         assertRevokedAndThenGone();
+    }
+
+    @Test
+    void aDeathInSharedMemoryCountsAtTheFirstPollThatFindsNoFrame() {
+        messages.failed(1, "was killed");
+        assertThat(matching.lossOf(1)).isNull();
+        messages.poll();
+
+        assertThat(matching.lossOf(1)).hasMessage("Rank 1 is gone: it was killed.");
+    }
+
+    @Test
+    void aDeathAcrossANetworkCountsAtTheEndOfItsStream() {
+        messages.peer(1).overNetwork = true;
+        messages.failed(1, "was killed");
+        messages.lost(1, "it closed the connection");
+        messages.poll();
+
+        assertThat(matching.lossOf(1)).hasMessage("Rank 1 is gone: it was killed.");
     }
 
     @Override
