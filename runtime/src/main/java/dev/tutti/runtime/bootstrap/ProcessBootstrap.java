@@ -12,6 +12,7 @@ import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,9 @@ public final class ProcessBootstrap implements BootstrapClient {
             Rendezvous job, CoordinatorServer server, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
         try {
             ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, server, heartbeats);
-            bootstrap.client.join(server.fromThisHost(), true, timeout);
+            // Its own coordinator is sure to answer. The timeout is for the ranks that may not come, and names them.
+            WaitTimeout unlimited = new WaitTimeout(job.rank(), Duration.ZERO, timeout.warnAfter());
+            bootstrap.client.join(server.fromThisHost(), false, unlimited);
             return bootstrap;
         } catch (TuttiException e) {
             server.close();

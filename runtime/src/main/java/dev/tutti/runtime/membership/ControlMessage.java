@@ -43,7 +43,7 @@ public final class ControlMessage {
         LEFT,
         /** A verdict: that rank has failed, and how. */
         FAILED,
-        /** A verdict: as FAILED, but the rank counts in quorums until a FAILED confirms it. */
+        /** A verdict that a FAILED has yet to confirm. Until then the rank counts in quorums, and no call throws. */
         EXPELLED,
         /** Down: the launcher has seen the process of a rank fail that had left, and how. */
         FAILED_AFTER_LEAVING,

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * <ol>
  *   <li>A silent rank is only a suspect, until a {@link QuorumVote} shows that a quorum follows this coordinator. When
  *       no quorum is possible, the coordinator ends the job for the ranks that it still reaches.
- *   <li>An expelled rank stays in the electorate until a second vote shows that a quorum has heard of the expulsion.
- *       Any other quorum then includes a rank that passes the verdict on.
+ *   <li>An expulsion takes effect, and the rank leaves the electorate, only when a second vote shows that a quorum has
+ *       heard of it. Any other quorum then includes a rank that passes the verdict on.
  *   <li>A closed connection proves a death only during the rank's lease, the time in which it cannot have failed over.
  *       Later, it makes the rank a suspect. Likewise, a rank that is found dead after the last coordinator fell silent
  *       may have voted there, and so stays in the electorate as if expelled.

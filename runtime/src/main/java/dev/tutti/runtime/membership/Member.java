@@ -243,7 +243,9 @@ public final class Member {
 
     // The listener is told first: if the heap is full and this is run again, it must not be skipped.
     private void learn(Verdict verdict, long frames) {
-        if (!log.isGone(verdict.rank())) {
+        // Until it is confirmed, an expulsion may be lost with its coordinator, and the rank go on after all.
+        boolean certain = verdict.kind() != Kind.EXPELLED || verdict.rank() == rank;
+        if (certain && (!log.isGone(verdict.rank()) || log.unconfirmed().get(verdict.rank()))) {
             listener.departed(verdict, frames);
         }
         log.add(verdict);

@@ -3,10 +3,10 @@ package dev.tutti.runtime.membership;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 
 /**
- * The decision that a rank is gone, which is final. The coordinator sends it to all ranks, and they pass it on to any
- * coordinator that takes over.
+ * The decision that a rank is gone. The coordinator sends it to all ranks, and they pass it on to any coordinator that
+ * takes over.
  *
- * @param kind LEFT, FAILED or EXPELLED
+ * @param kind LEFT or FAILED, which are final; or EXPELLED, which a quorum has yet to confirm
  * @param how continues the sentence "Rank 3 ..."
  * @param checksum that of the collectives of a rank that has left
  */

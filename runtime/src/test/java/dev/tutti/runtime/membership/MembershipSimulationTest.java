@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.runtime.membership.RandomFaults.Fault;
 import dev.tutti.runtime.membership.SimulatedJob.Rank;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -59,7 +58,6 @@ class MembershipSimulationTest {
 
     private static void simulate(boolean launched, List<Fault> choices, Consumer<Run> furtherChecks) {
         int withLossesAndSurvivors = 0;
-        List<String> bad = new ArrayList<>();
         for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
             // Random's first numbers are alike for neighbouring seeds.
             Random random = new Random(new SplittableRandom(seed).nextLong());
@@ -73,13 +71,12 @@ class MembershipSimulationTest {
                 assertAgreement(run);
                 furtherChecks.accept(run);
             } catch (AssertionError | RuntimeException e) {
-                bad.add("Seed " + seed + ", " + job.ranks.size() + " ranks, " + run.faults() + "\n   " + e.toString().replace("\n", " ")); //DEBUG
+                throw new AssertionError("Seed " + seed + ", " + job.ranks.size() + " ranks, " + run.faults(), e);
             }
             int survivors = job.survivors().size();
             withLossesAndSurvivors += survivors > 0 && survivors < job.ranks.size() ? 1 : 0;
         }
-        System.out.println(choices + " " + launched + " bad " + bad.size() + " mixed " + withLossesAndSurvivors); //DEBUG
-        bad.stream().sorted(java.util.Comparator.comparing(String::length)).limit(10).forEach(System.out::println); //DEBUG
+        // The checks would be empty if the faults did nothing, or left nobody.
         assertThat(withLossesAndSurvivors).isGreaterThanOrEqualTo(SCHEDULES / 3);
     }
 

@@ -32,6 +32,9 @@ final class RandomFaults {
     private final List<String> history = new ArrayList<>();
     private final long limit;
 
+    /** For each rank, the earliest time at which it is paused again. */
+    private final long[] nextPause;
+
     /** After how many more messages other than heartbeats the next fault strikes, if that is above 0. */
     private int countdown;
 
@@ -42,6 +45,7 @@ final class RandomFaults {
         this.random = random;
         this.choices = choices;
         limit = job.timeouts.limit();
+        nextPause = new long[job.ranks.size()];
         job.onSend = message -> {
             if (message.kind() != Kind.HEARTBEAT_ACK && --countdown == 0) {
                 job.clock.after(random.nextInt(3), this::strike);
@@ -122,9 +126,13 @@ final class RandomFaults {
     }
 
     private void pause(List<Rank> ranks, long millis) {
-        List<Rank> running = ranks.stream().filter(rank -> !rank.node.isPaused()).toList();
+        // Two pauses with no time for a heartbeat between them would be one long pause.
+        List<Rank> running = ranks.stream()
+                .filter(rank -> job.clock.millis() >= nextPause[rank.number])
+                .toList();
         note("PAUSE " + running + " for " + millis);
         for (Rank rank : running) {
+            nextPause[rank.number] = job.clock.millis() + millis + limit / 5;
             rank.node.pause();
             job.clock.after(millis, rank.node::resume);
         }

@@ -76,8 +76,12 @@ final class SimulatedAgreements {
             return new Consensus(rank.number, job.ranks.size(), all -> all, this);
         }
 
+        private boolean isRunning() {
+            return rank.isInJob() && !rank.leaving;
+        }
+
         private void propose() {
-            if (rank.isInJob()) {
+            if (isRunning()) {
                 consensus.propose(proposal(decisions.size(), rank.number));
                 match();
             }
@@ -92,7 +96,7 @@ final class SimulatedAgreements {
         }
 
         private void match() {
-            while (rank.isInJob() && matchOne()) {
+            while (isRunning() && matchOne()) {
                 // Each message may lead to another receive.
             }
             if (consensus.isDecided()) {

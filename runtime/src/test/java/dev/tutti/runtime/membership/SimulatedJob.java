@@ -128,6 +128,9 @@ final class SimulatedJob {
         /** Whether its progress engine hangs, while its heartbeat goes on. */
         boolean hung;
 
+        /** Whether its program has closed the job. */
+        boolean leaving;
+
         IntConsumer onVerdict = _ -> {};
 
         private final Server standby;
@@ -153,7 +156,10 @@ final class SimulatedJob {
             long[] frames = IntStream.range(0, size)
                     .mapToLong(other -> 100L * number + other)
                     .toArray();
-            node.execute(() -> member.leave(0, frames));
+            node.execute(() -> {
+                leaving = true;
+                member.leave(0, frames);
+            });
         }
 
         private void reportIfCutFrom(Rank other) {

@@ -11,17 +11,17 @@ import org.junit.jupiter.api.Test;
 
 /** The limit on silence is out of reach here, so a death that is not noticed at once is never noticed. */
 class DeathIT {
-    private static Command mourner(Object... ranks) {
-        return Ranks.java(Mourner.class, ranks).env("TUTTI_MCA_job_silence_limit", "1d");
+    private static Command silentWaiter(Object... ranks) {
+        return Ranks.java(SilentWaiter.class, ranks).env("TUTTI_MCA_job_silence_limit", "1d");
     }
 
     @Test
-    void ranksThatNeverTalkedHearOfEachDeathThoughEveryServerDies() {
-        try (Ranks job = Ranks.local(6, _ -> mourner(0, 4, 1, 2, 3))) {
+    void ranksThatNeverTalkedHearOfEachDeathThoughEveryCoordinatorDies() {
+        try (Ranks job = Ranks.local(6, _ -> silentWaiter(0, 4, 1, 2, 3))) {
             job.await("ready", 0, 1, 2, 3, 4, 5);
             job.signal("KILL", 4, 0);
             job.await("lost 4", 1, 2, 3, 5);
-            // The next server and a rank die before they can act, so only the roll call finds the latter.
+            // The next coordinator and a rank die before they can act, so only a probe finds the latter.
             job.signal("STOP", 2, 3);
             job.signal("KILL", 1, 2);
             job.await("lost 2", 5);
@@ -32,8 +32,8 @@ class DeathIT {
     }
 
     @Test
-    void aRankThatDiesWithTheServerIsFoundByTheRollCall() {
-        try (Ranks job = Ranks.local(4, _ -> mourner(3))) {
+    void aRankThatDiesWithTheCoordinatorIsFoundByAProbe() {
+        try (Ranks job = Ranks.local(4, _ -> silentWaiter(3))) {
             job.await("ready", 0, 1, 2, 3);
             job.signal("STOP", 0);
             job.signal("KILL", 3, 0);
@@ -44,7 +44,7 @@ class DeathIT {
 
     @Test
     void rankZeroExitsWithoutWaitingForTheOthersWhichStillHearOfDeaths() {
-        try (Ranks job = Ranks.local(3, rank -> rank == 0 ? mourner() : mourner(1))) {
+        try (Ranks job = Ranks.local(3, rank -> rank == 0 ? silentWaiter() : silentWaiter(1))) {
             job.result(0).succeeded();
             job.await("ready", 1, 2);
             job.signal("KILL", 1);

@@ -6,7 +6,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class FullHeapIT {
-    /** Rank 0 also serves the rendezvous. */
+    /** Rank 0 also runs the coordinator. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1})
     void aFullHeapThatTheProgramSurvivesKillsNoThreadAndBlamesNoPeer(int hoarder) {

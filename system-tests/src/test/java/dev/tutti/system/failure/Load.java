@@ -49,7 +49,7 @@ final class Load {
                 world.send(Data.of(message), 1, 0);
             }
         } else {
-            Thread.sleep(10_000);
+            Thread.sleep(3_000);
             receive(world);
         }
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** {@code -Dprocesses=64 -Dthreads=512} runs the large jobs at their full size. */
 class LoadIT {
     @Test
-    void aMillionSendsToAReceiverThatIsTenSecondsLateArriveInASmallHeap() {
+    void aMillionSendsToAReceiverThatIsLateArriveInASmallHeap() {
         assertThat(run("-n 2 -J-Xmx128m", "send").lines()).containsExactly("1000000 in order");
     }
 

@@ -20,20 +20,16 @@ import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** These mostly wait, so they run side by side. Jobs start one at a time, or the load would be a silence of its own. */
+/**
+ * One case of each kind of silence with real processes and sockets. Those that depend on timing, such as a pause just
+ * short of the limit, are in the runtime's simulation.
+ *
+ * <p>These mostly wait, so they run side by side. Jobs start one at a time, or the load would be a silence of its own.
+ */
 @Execution(ExecutionMode.CONCURRENT)
 class SilenceIT {
     private static final String LIMIT = "TUTTI_MCA_job_silence_limit";
-    private static final String SHORT = "5s";
-
-    @Test
-    void aPauseOfAThirdOfTheLimitIsNoFailureEvenOfTheServer() {
-        try (Ranks job = local(_ -> Ranks.java(Survivor.class).env(LIMIT, "9s").env("TUTTI_MCA_transport", "tcp"))) {
-            job.pause(3, 0);
-            job.pause(3, 2);
-            assertNoLoss(job);
-        }
-    }
+    private static final String SHORT = "10s";
 
     @Test
     void byDefaultARankThatClosesOutwaitsAnyPauseThatIsNoFailure() {
@@ -47,7 +43,7 @@ class SilenceIT {
     @Test
     void aJobThatIsStoppedAsAWholeMayStayStoppedBeyondTheLimit() {
         try (Ranks job = local(_ -> Ranks.java(Survivor.class).env(LIMIT, SHORT).env("TUTTI_MCA_transport", "tcp"))) {
-            job.pause(6, 0, 1, 2);
+            job.pause(11, 0, 1, 2);
             assertNoLoss(job);
         }
     }
@@ -61,7 +57,7 @@ class SilenceIT {
             job.await("team [" + other + ", 2]", other, 2);
             job.signal("CONT", sleeper);
             assertThat(job.result(sleeper).exitedWith(Survivor.OUT).out())
-                    .contains("job_silence_limit is 5 s")
+                    .contains("job_silence_limit is 10 s")
                     .containsOnlyOnce("team");
             job.finish(other);
             assertThat(job.result(2).succeeded().lines())
@@ -94,27 +90,24 @@ class SilenceIT {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {0, 2})
+    @Test
     @Needs(Tool.CLUSTER)
-    void ofASplitNetworkOnlyTheLargerSideGoesOn(int cutOff) {
-        int first = cutOff == 0 ? 1 : 0;
+    void ofASplitNetworkOnlyTheLargerSideGoesOn() {
         try (Cluster cluster = Cluster.of("a", "b", "c");
                 Ranks job = spread(cluster)) {
-            cluster.cut(cluster.hosts().get(cutOff));
-            String team = "team [" + first + ", " + (first + 1) + "]";
-            job.await(team, first, first + 1);
-            assertThat(job.result(cutOff).exitedWith(Survivor.OUT).out())
+            cluster.cut(cluster.hosts().get(0));
+            job.await("team [1, 2]", 1, 2);
+            assertThat(job.result(0).exitedWith(Survivor.OUT).out())
                     .contains("too few ranks")
                     .containsOnlyOnce("team");
-            job.finish(first);
-            assertThat(job.result(first + 1).succeeded().lines()).endsWith("lost " + cutOff, team, "done");
+            job.finish(1);
+            assertThat(job.result(2).succeeded().lines()).endsWith("lost 0", "team [1, 2]", "done");
         }
     }
 
     @Test
     @Needs(Tool.CLUSTER)
-    void ofTwoRanksThatReachTheServerButNotEachOtherTheHigherIsPutOut() {
+    void ofTwoRanksThatReachTheCoordinatorButNotEachOtherTheHigherIsPutOut() {
         try (Cluster cluster = Cluster.of("a", "b", "c");
                 Ranks job = spread(cluster)) {
             String address = cluster.host("c").address();

@@ -27,7 +27,7 @@ class StrangersIT {
         try (Ranks job = Ranks.local(3, _ -> Ranks.java(Survivor.class).env("TUTTI_MCA_transport", "tcp"))) {
             job.await("team [0, 1, 2]", 0, 1, 2);
             List<Integer> ports = portsOf(job);
-            // The rendezvous, and each rank's transport and spare rendezvous.
+            // The coordinator, and each rank's transport and standby coordinator.
             assertThat(ports).hasSize(7);
             for (int port : ports) {
                 visit(port, new Random(7));

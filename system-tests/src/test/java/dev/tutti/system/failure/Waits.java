@@ -8,6 +8,7 @@ import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
@@ -104,7 +105,7 @@ public final class Waits {
     private static void fillTheHeap(Communicator world, int hoarder) throws InterruptedException {
         Thread.sleep(1_000);
         world.barrier();
-        long before = ownThreads();
+        List<Thread> before = ownThreads();
         if (world.rank() == hoarder) {
             for (int length = 1 << 16; length > 0; length /= 2) {
                 hoardUntilFull(length);
@@ -113,7 +114,7 @@ public final class Waits {
             hoard = null;
         }
         world.barrier();
-        IO.println("threads lost: " + (before - ownThreads()));
+        IO.println("threads lost: " + before.stream().filter(thread -> !thread.isAlive()).count());
         world.barrier();
     }
 
@@ -129,9 +130,9 @@ public final class Waits {
         }
     }
 
-    private static long ownThreads() {
+    private static List<Thread> ownThreads() {
         return Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> thread.getName().matches("tutti-(progress|rendezvous|arbiter|status).*"))
-                .count();
+                .filter(thread -> thread.getName().matches("tutti-(progress|membership|coordinator|status).*"))
+                .toList();
     }
 }

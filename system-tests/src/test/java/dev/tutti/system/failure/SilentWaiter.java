@@ -6,8 +6,8 @@ import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 
 /** Sends nothing, and waits for each rank among its arguments in turn. */
-final class Mourner {
-    private Mourner() {}
+final class SilentWaiter {
+    private SilentWaiter() {}
 
     public static void main(String[] ranks) {
         try (Job job = Tutti.join()) {
