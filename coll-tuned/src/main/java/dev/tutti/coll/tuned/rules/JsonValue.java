@@ -47,7 +47,10 @@ sealed interface JsonValue {
                 }
                 return root;
             } catch (JsonProcessingException e) {
-                String cause = e.getOriginalMessage().replaceAll("\\[Source: [^;]*; line: (\\d+)[^]]*]", "line $1");
+                // Jackson's messages also advise the programmer, which is of no use to the file's author.
+                String cause = e.getOriginalMessage()
+                        .replaceAll("\\[Source: [^;]*; line: (\\d+)[^]]*]", "line $1")
+                        .replaceAll(": enable `.*", "");
                 throw new BrokenRulesException(file, parser.currentLocation().getLineNr(), "not valid JSON: " + cause);
             }
         } catch (IOException e) {

@@ -158,6 +158,13 @@ class RulesFileTest {
     }
 
     @Test
+    void aSyntaxErrorHasNoAdviceForProgrammers() {
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> parse("{\"module\": NaN}"))
+                .withMessage("f:1: not valid JSON: Non-standard token 'NaN'");
+    }
+
+    @Test
     void eachRuleIsWrittenOnALineOfItsOwn() {
         assertThat(JsonWriter.write(sample("rules.json")).lines().map(String::strip))
                 .contains("{ \"msg_size_min\" : 0, \"alg\" : \"chain\", \"faninout\" : 2, \"reqs\" : 8 }");
