@@ -3,7 +3,10 @@ package dev.tutti.launcher.job;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** The outcome of a job whose ranks have all exited. It has succeeded if some rank was not lost, and all those exited with 0. */
+/**
+ * The outcome of a job whose ranks have all exited. It has succeeded if some rank was not lost, and all those exited
+ * with 0.
+ */
 record JobOutcome(int status, String report) {
     static JobOutcome of(List<RankExit> exits, List<Integer> departures) {
         List<RankExit> survivors =

@@ -60,7 +60,10 @@ record RankExit(
                 : line.replaceFirst("\\.$", "");
     }
 
-    /** Returns the rest of a sentence that starts "rank 2". Java reports death by a signal as a shell does, as 128 plus its number. */
+    /**
+     * Returns the rest of a sentence that starts "rank 2". Java reports death by a signal as a shell does, as 128 plus
+     * its number.
+     */
     String description() {
         if (expulsion != null) {
             return expulsion;

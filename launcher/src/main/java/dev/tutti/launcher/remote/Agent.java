@@ -24,8 +24,8 @@ import java.util.concurrent.Executors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs on each remote host, under ssh or srun. It starts that host's ranks, and reports their output and their exits. When its
- * input ends, because the job is over or the launcher or the connection has died, it kills them and cleans up.
+ * Runs on each remote host, under ssh or srun. It starts that host's ranks, and reports their output and their exits.
+ * When its input ends, because the job is over or the launcher or the connection has died, it kills them and cleans up.
  */
 public final class Agent {
     /** The only argument of {@code tutti} that makes it an agent. */

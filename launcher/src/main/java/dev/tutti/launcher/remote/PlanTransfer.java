@@ -21,7 +21,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a job's plan to an agent. Classes compiled from a source file go with it; all other files must be on that host. */
+/**
+ * Sends a job's plan to an agent. Classes compiled from a source file go with it; all other files must be on that host.
+ */
 final class PlanTransfer {
     private final JobFolder folder;
     private final Map<MessageType, AgentMessage> received = new EnumMap<>(MessageType.class);

@@ -16,8 +16,9 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
 
     @Override
     public void run() {
-        List<Relay> relays =
-                List.of(new Relay(MessageType.OUT, process.getInputStream()), new Relay(MessageType.ERR, process.getErrorStream()));
+        List<Relay> relays = List.of(
+                new Relay(MessageType.OUT, process.getInputStream()),
+                new Relay(MessageType.ERR, process.getErrorStream()));
         relays.forEach(Thread::start);
         try {
             int status = process.waitFor();

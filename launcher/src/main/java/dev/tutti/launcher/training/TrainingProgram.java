@@ -33,7 +33,9 @@ final class TrainingProgram {
             count -> Data.of(new int[count]),
             count -> Data.of(new long[count]));
 
-    /** Its text is linked as a program's concatenation of strings is. Tutti's own is compiled inline, and links nothing. */
+    /**
+     * Its text is linked as a program's concatenation of strings is. Tutti's own is compiled inline, and links nothing.
+     */
     private record Result(String name, int rank, long count, float error, double seconds) {}
 
     private TrainingProgram() {}

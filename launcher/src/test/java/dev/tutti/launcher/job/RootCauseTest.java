@@ -8,7 +8,7 @@ import org.junit.jupiter.api.Test;
 
 class RootCauseTest {
     @Test
-    void aChainOfEchoesLeadsToItsStart() {
+    void aChainOfFailuresLeadsToItsStart() {
         RootCause rootCause =
                 RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
         assertThat(rootCause.certain()).isTrue();
@@ -16,7 +16,7 @@ class RootCauseTest {
     }
 
     @Test
-    void aRankThatLeftEarlierIsAwaitedEvenIfTheEchoWasCaught() {
+    void aRankThatLeftEarlierIsAwaitedEvenIfItsPeerCaughtTheException() {
         RankExit caught = new RankExit(0, 3, null);
         assertThat(RootCause.of(List.of(caught), List.of(2, 0)).certain()).isFalse();
         assertThat(RootCause.of(List.of(caught, threw(2, FailureReport.NO_PEER)), List.of(2, 0))

@@ -10,6 +10,13 @@ import java.util.StringJoiner;
 
 /** The value of a framework's own parameter: the components to use, or those to leave out. */
 record ComponentList(boolean excludes, List<String> names) {
+    /** Refuses one name of a list. Its message already suggests the nearest. */
+    static final class UnknownComponentException extends IllegalArgumentException {
+        UnknownComponentException(String message) {
+            super(message);
+        }
+    }
+
     static Parameter<ComponentList> parameter(Framework framework, List<InstalledComponent> all) {
         List<Choice> members = new ArrayList<>();
         List<String> known = new ArrayList<>();
@@ -68,7 +75,7 @@ record ComponentList(boolean excludes, List<String> names) {
     private ComponentList among(List<String> known, Framework framework) {
         for (String name : names) {
             if (!known.contains(name)) {
-                throw new IllegalArgumentException("there is no " + framework.name() + " component \"" + name + "\". "
+                throw new UnknownComponentException("there is no " + framework.name() + " component \"" + name + "\". "
                         + (known.isEmpty() ? "None is installed." : Spelling.didYouMean(name, known)));
             }
         }

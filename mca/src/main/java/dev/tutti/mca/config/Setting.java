@@ -172,7 +172,7 @@ public final class Setting {
             return message.toString();
         }
         List<String> names = choices().stream().map(Choice::name).toList();
-        boolean suggest = !cause.contains("Did you mean") && !names.contains(text);
+        boolean suggest = !(refusal instanceof ComponentList.UnknownComponentException) && !names.contains(text);
         message.append('\n')
                 .append(suggest ? Spelling.didYouMean(text, names) : "")
                 .append("The choices are:");

@@ -34,8 +34,8 @@ public final class Hocon {
     /** Framework, component and parameter. */
     private static final int MOST_KEYS = 3;
     /**
-     * The depth of nesting that can always be read. The library recurses without a limit, also through includes and substitutions,
-     * which no scan of one file's text would see. So its stack overflow is caught.
+     * The depth of nesting that can always be read. The library recurses without a limit, also through includes and
+     * substitutions, which no scan of one file's text would see. So its stack overflow is caught.
      */
     private static final int DEEPEST = 100;
 

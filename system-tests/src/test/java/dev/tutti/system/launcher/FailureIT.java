@@ -27,7 +27,7 @@ class FailureIT {
     private final List<Long> processes = new ArrayList<>();
 
     @Test
-    void aRankThatThrowsIsBlamedThoughItsEchoesExitFirst() throws Exception {
+    void aRankThatThrowsIsBlamedThoughThoseThatNeededItExitFirst() throws Exception {
         try (Running job = start("throw")) {
             Result result = job.await().exitedWith(1);
             assertThat(result.err())

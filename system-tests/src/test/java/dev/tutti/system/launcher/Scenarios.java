@@ -82,7 +82,7 @@ final class Scenarios {
             }
         } finally {
             if (rank == 2 && List.of(arguments).contains("throw")) {
-                Thread.sleep(300); // so that its echoes exit first
+                Thread.sleep(300); // so that the ranks which need it exit first
             }
         }
     }

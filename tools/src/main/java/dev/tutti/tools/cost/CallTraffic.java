@@ -55,8 +55,8 @@ public final class CallTraffic {
 
     /**
      * Returns the traffic of the same call with blocks of another size, if only the lengths differ, and in proportion.
-     * Planning costs far more than timing, so only four ranks are planned, as a check. That is tested for the built-in algorithms, and
-     * never assumed of a plugin's.
+     * Planning costs far more than timing, so only four ranks are planned, as a check. That is tested for the built-in
+     * algorithms, and never assumed of a plugin's.
      */
     public Optional<CallTraffic> resized(ModelCall call) {
         if (!(algorithm instanceof NamedAlgorithm) || blockBytes == 0) {

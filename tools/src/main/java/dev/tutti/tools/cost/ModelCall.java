@@ -8,8 +8,8 @@ import dev.tutti.mca.text.Units;
 import java.util.function.IntFunction;
 
 /**
- * A call to be explained or simulated, without a job. Its root is rank 0, its blocks are equal, and its neighbours are those of a periodic grid
- * of two dimensions.
+ * A call to be explained or simulated, without a job. Its root is rank 0, its blocks are equal, and its neighbours are
+ * those of a periodic grid of two dimensions.
  *
  * @param bytes the size of one block
  */
@@ -17,7 +17,10 @@ public record ModelCall(Kind kind, int ranks, long bytes, boolean inPlace, boole
     /** Returns rank 0's shape. The elements are doubles, as in bench, where the size allows. */
     public Shape shape() {
         Shape moved = Shape.of(kind, ranks, bytes).withInPlace(inPlace);
-        boolean reduces = kind.name().contains("REDUCE") || kind.name().contains("SCAN");
+        boolean reduces = switch (kind) {
+            case REDUCE, ALLREDUCE, REDUCE_SCATTER, REDUCE_SCATTER_BLOCK, SCAN, EXSCAN -> true;
+            default -> false;
+        };
         return reduces ? moved.withOp(Long.lowestOneBit(bytes | Double.BYTES), commutative) : moved;
     }
 
@@ -38,6 +41,10 @@ public record ModelCall(Kind kind, int ranks, long bytes, boolean inPlace, boole
     }
 
     public boolean hasNeighbors() {
-        return kind.name().startsWith("NEIGHBOR");
+        return switch (kind) {
+            case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
+                true;
+            default -> false;
+        };
     }
 }

@@ -41,7 +41,9 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
     private static Map<String, String> attributes(InstalledComponent installed, Configuration configuration) {
         try {
             return installed.component() instanceof TransportComponent transport
-                    ? transport.capabilities(configuration.parameters(transport)).describe()
+                    ? transport
+                            .capabilities(configuration.parameters(transport))
+                            .describe()
                     : Map.of();
         } catch (Throwable e) {
             throw new McaException("Asked for its attributes, " + installed + " threw " + e, e);

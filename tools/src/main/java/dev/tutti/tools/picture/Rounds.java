@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Merges the ranks' rounds into common ones: a message goes in the first in which its send and receive are both posted. */
+/**
+ * Merges the ranks' rounds into common ones: a message goes in the first in which its send and receive are both posted.
+ */
 final class Rounds {
     private static final int MOST_ROUNDS = 128;
     private static final int MOST_MESSAGES = 8192;

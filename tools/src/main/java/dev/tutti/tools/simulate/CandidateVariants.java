@@ -17,7 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The variants to time for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it. */
+/**
+ * The variants to time for a call: each algorithm as it is, in segments where it takes them, and as tuned would run it.
+ */
 public final class CandidateVariants {
     private final Configuration configuration;
     private final AlgorithmTables tables;

@@ -15,7 +15,9 @@ import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** An algorithm with its options. Two are equal if they have one name, which leaves out options that make no difference. */
+/**
+ * An algorithm with its options. Two are equal if they have one name, which leaves out options that make no difference.
+ */
 public record Variant(Algorithm algorithm, Options options) {
     Optional<String> obstacle(ModelCall call) {
         return algorithm.obstacle(call.shapes(options).apply(0));

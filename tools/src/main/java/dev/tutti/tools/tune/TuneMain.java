@@ -18,7 +18,10 @@ import java.util.Locale;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** The program that {@code tutti tune} runs on each rank. It takes the file or "", the time of one measurement, and the cases. */
+/**
+ * The program that {@code tutti tune} runs on each rank. It takes the file or "", the time of one measurement, and the
+ * cases.
+ */
 public final class TuneMain {
     private TuneMain() {}
 

@@ -6,7 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 
-/** Reads a rules file in either of Open MPI's formats. A broken one is refused with an {@link IllegalArgumentException}. */
+/**
+ * Reads a rules file in either of Open MPI's formats. A broken one is refused with an {@link IllegalArgumentException}.
+ */
 public final class RulesFile {
     /** Room for about 10,000 rules, in the wordier format. */
     public static final int MOST_BYTES = 1 << 20;
