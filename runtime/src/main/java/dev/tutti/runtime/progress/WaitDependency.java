@@ -15,8 +15,14 @@ public record WaitDependency(Kind kind, long communicator, int tag, List<Integer
         /** A receive that has not been posted. */
         SEND,
         COLLECTIVE,
+        /** A control message of a window or of an agreement, which the rank has not sent. */
+        SIGNAL,
         /** Anything else, which may happen with no further call on any rank. */
         OTHER
+    }
+
+    public static WaitDependency signalFrom(int rank) {
+        return new WaitDependency(Kind.SIGNAL, 0, 0, List.of(rank));
     }
 
     public static WaitDependency other() {

@@ -91,11 +91,11 @@ final class Target {
     }
 
     void awaitEnd(long number) {
-        state.await(() -> haveEnded(number), rank, "to serve accesses to its window");
+        state.awaitAccesses(() -> haveEnded(number), rank, "to serve accesses to its window");
     }
 
     void awaitDone(long number) {
-        state.await(() -> areDone(number), rank, "to complete accesses to its window");
+        state.awaitAccesses(() -> areDone(number), rank, "to complete accesses to its window");
         refreshBusy();
     }
 

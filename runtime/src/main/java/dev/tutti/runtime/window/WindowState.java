@@ -9,6 +9,8 @@ import dev.tutti.runtime.messaging.ActiveMessagePort;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
+import dev.tutti.runtime.progress.WaitDependency;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +75,23 @@ final class WindowState {
     }
 
     /**
-     * Waits for something that a peer has to do, and fails the window if the wait ends early or that rank departs.
+     * Waits for a peer's signal, and fails the window if the wait ends early or that rank departs.
      *
      * @param what continues the sentence "Rank 3 waited for rank 1 ..."
      */
     void await(BooleanSupplier done, int peer, String what) {
+        await(done, peer, what, true);
+    }
+
+    /** Waits in the same way for accesses, which a device may complete while no rank does anything. */
+    void awaitAccesses(BooleanSupplier done, int peer, String what) {
+        await(done, peer, what, false);
+    }
+
+    private void await(BooleanSupplier done, int peer, String what, boolean bySignal) {
         port.push();
         try {
-            engine.await(new Wait(() -> done.getAsBoolean() || departures[peer] != null, peer, what));
+            engine.await(new Wait(() -> done.getAsBoolean() || departures[peer] != null, peer, what, bySignal));
             if (end == null && !done.getAsBoolean()) {
                 checkPresent(peer);
             }
@@ -94,7 +105,7 @@ final class WindowState {
 
     /** Makes progress without waiting, and returns whether something is done. */
     boolean test(BooleanSupplier done) {
-        boolean over = engine.test(new Wait(done, rank, ""));
+        boolean over = engine.test(new Wait(done, rank, "", false));
         checkNotFailed();
         return over;
     }
@@ -148,11 +159,13 @@ final class WindowState {
         private final BooleanSupplier over;
         private final int peer;
         private final String what;
+        private final boolean bySignal;
 
-        Wait(BooleanSupplier over, int peer, String what) {
+        Wait(BooleanSupplier over, int peer, String what, boolean bySignal) {
             this.over = over;
             this.peer = peer;
             this.what = what;
+            this.bySignal = bySignal;
         }
 
         @Override
@@ -163,6 +176,11 @@ final class WindowState {
         @Override
         public String describe() {
             return "rank " + peer + " " + what;
+        }
+
+        @Override
+        public void addDependencies(List<WaitDependency> dependencies) {
+            dependencies.add(bySignal ? WaitDependency.signalFrom(port.jobRank(peer)) : WaitDependency.other());
         }
     }
 }

@@ -7,6 +7,7 @@ import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The ranks are processes, since the threads of a test's JVM could end any wait. They mostly wait, so side by side. */
 @Execution(ExecutionMode.CONCURRENT)
@@ -22,9 +23,10 @@ class DeadlockIT {
         }
     }
 
-    @Test
-    void aCycleThrowsOnceAllVirtualThreadsHaveEnded() {
-        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, "after-virtual"))) {
+    @ParameterizedTest
+    @ValueSource(strings = {"after-virtual", "fence", "agree"})
+    void soDoesOneAfterVirtualThreadsHaveEndedOrThroughAWindowOrAnAgreement(String kind) {
+        try (Ranks job = Ranks.local(2, _ -> Ranks.java(Waits.class, kind))) {
             assertThat(job.result(0).succeeded().out()
                             + job.result(1).succeeded().out())
                     .contains("Deadlock", "0 -> 1 -> 0");

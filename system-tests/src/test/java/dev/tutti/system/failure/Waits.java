@@ -6,6 +6,7 @@ import dev.tutti.Data;
 import dev.tutti.Job;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
+import dev.tutti.Window;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
@@ -37,6 +38,11 @@ public final class Waits {
                     Thread.ofVirtual().start(() -> LockSupport.parkNanos(1_000_000)).join();
                     report(() -> receiveInACycle(world));
                 }
+                case "fence" -> {
+                    Window window = world.createWindow(Data.of(new int[1]));
+                    report(world.rank() == 0 ? window::fence : () -> receiveInACycle(world));
+                }
+                case "agree" -> report(world.rank() == 0 ? () -> world.agree(true) : () -> receiveInACycle(world));
                 case "any" -> {
                     if (world.rank() != 1) {
                         report(() -> world.recv(Data.empty(), world.rank() == 0 ? Communicator.ANY_SOURCE : 0, 0));
