@@ -8,6 +8,7 @@
   <artifactId>tutti-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>tutti-parent</name>
   <description>MPI-style collective communication for the JVM.</description>
   <url>https://tutti.dev</url>
 

@@ -8,6 +8,7 @@
   <artifactId>tutti-bom</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>tutti-bom</name>
   <description>One version for all of Tutti's libraries.</description>
   <url>https://tutti.dev</url>
 

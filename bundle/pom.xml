@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti</artifactId>
+  <name>tutti</name>
   <description>MPI-style collective communication for the JVM: the one dependency that programs name.</description>
 
   <properties>
@@ -62,4 +63,27 @@
       <artifactId>tutti-transport-verbs</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <!-- Maven Central asks for a Javadoc jar, even an empty one. -->
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>empty-javadoc</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classifier>javadoc</classifier>
+              <excludes>
+                <exclude>**</exclude>
+              </excludes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

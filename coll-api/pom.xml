@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-api</artifactId>
+  <name>tutti-coll-api</name>
   <description>What programs and coll plugins compile against.</description>
 
   <dependencies>

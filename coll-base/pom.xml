@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-base</artifactId>
+  <name>tutti-coll-base</name>
   <description>The algorithm library, the stacking of modules, and the fallback components.</description>
 
   <dependencies>

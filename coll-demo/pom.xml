@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-demo</artifactId>
+  <name>tutti-coll-demo</name>
   <description>The interposer that logs every call and delegates it.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-diagnostics</artifactId>
+  <name>tutti-coll-diagnostics</name>
   <description>The interposers that check and trace collectives.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-hierarchical</artifactId>
+  <name>tutti-coll-hierarchical</name>
   <description>Collectives within each host, and then between hosts.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-rdma</artifactId>
+  <name>tutti-coll-rdma</name>
   <description>Collectives by one-sided writes into registered memory.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-shm</artifactId>
+  <name>tutti-coll-shm</name>
   <description>Collectives of one host, straight through shared memory.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-testkit</artifactId>
+  <name>tutti-coll-testkit</name>
   <description>The conformance suite for coll components, and the symbolic checker for algorithms.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-coll-tuned</artifactId>
+  <name>tutti-coll-tuned</name>
   <description>Picks an algorithm for each call.</description>
 
   <dependencies>

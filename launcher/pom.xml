@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-launcher</artifactId>
+  <name>tutti-launcher</name>
   <description>The tutti command, which starts, watches and ends jobs.</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-mca</artifactId>
+  <name>tutti-mca</name>
   <description>Components, their typed parameters, and how both are found.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-runtime</artifactId>
+  <name>tutti-runtime</name>
   <description>The job: rendezvous, communicators, message matching, progress and failure.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-system-tests</artifactId>
+  <name>tutti-system-tests</name>
   <description>Tests that need a whole job.</description>
 
   <dependencies>

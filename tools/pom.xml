@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-tools</artifactId>
+  <name>tutti-tools</name>
   <description>The commands info, explain, bench, tune and simulate. As the last module that ships, it also packs the distribution archive.</description>
 
   <properties>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-transport-api</artifactId>
+  <name>tutti-transport-api</name>
   <description>What a transport implements.</description>
 
   <dependencies>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-transport-shm</artifactId>
+  <name>tutti-transport-shm</name>
   <description>Moves bytes between the ranks of one host through shared memory.</description>
 
   <dependencies>

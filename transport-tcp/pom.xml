@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-transport-tcp</artifactId>
+  <name>tutti-transport-tcp</name>
   <description>Moves bytes between ranks over TCP.</description>
 
   <dependencies>

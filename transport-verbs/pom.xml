@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>tutti-transport-verbs</artifactId>
+  <name>tutti-transport-verbs</name>
   <description>Moves bytes between ranks over InfiniBand or RoCE, through libibverbs.</description>
 
   <dependencies>

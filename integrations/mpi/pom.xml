@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>tutti-mpi</artifactId>
+  <name>tutti-mpi</name>
   <description>Open MPI's Java API, package mpi, as a layer over Tutti.</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>tutti-mpj</artifactId>
+  <name>tutti-mpj</name>
   <description>MPJ Express's Java API, package mpi, as a layer over Tutti.</description>
 
   <dependencies>

@@ -10,6 +10,7 @@
   </parent>
 
   <artifactId>tutti-spark</artifactId>
+  <name>tutti-spark</name>
   <description>A communicator for each task of a Spark barrier stage.</description>
 
   <dependencies>

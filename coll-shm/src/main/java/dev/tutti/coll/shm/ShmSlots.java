@@ -304,7 +304,7 @@ final class ShmSlots {
             watch.failFor(peer);
         } else if (passed) {
             compareRecentCalls(peer);
-            throw new TuttiException("Rank " + rank + " is in a " + call.kind() + " that rank " + peer
+            throw new TuttiException("Rank " + rank + " is in a call of " + call.kind() + " that rank " + peer
                     + " has passed without it. Their calls, roots or sizes differ, or only one of them is persistent.");
         }
     }

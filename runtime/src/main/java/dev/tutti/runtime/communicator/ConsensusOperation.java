@@ -12,6 +12,7 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressCallback;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
+import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -103,13 +104,21 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
 
     @Override
     public String describe() {
-        List<Integer> awaited = IntStream.concat(
+        return RankList.of(awaitedPeers()) + " in " + call + " on " + communicator.members().name();
+    }
+
+    @Override
+    public void addDependencies(List<WaitDependency> dependencies) {
+        awaitedPeers().forEach(peer -> dependencies.add(WaitDependency.signalFrom(matching.jobRank(peer))));
+    }
+
+    private List<Integer> awaitedPeers() {
+        return IntStream.concat(
                         receives.stream().filter(receive -> !receive.ready()).mapToInt(receive -> peers[receive.participant]),
                         sends.stream().filter(send -> !send.ready()).mapToInt(Send::destination))
                 .distinct()
                 .boxed()
                 .toList();
-        return RankList.of(awaited) + " in " + call + " on " + communicator.members().name();
     }
 
     @Override

@@ -31,12 +31,12 @@ public record FinalLogs(long checksum, List<CallLog> logs) {
     }
 
     public byte[] encode() {
-        return new Encoder().number(checksum).logs(logs).toBytes();
+        return new StatusEncoder().number(checksum).logs(logs).toBytes();
     }
 
     /** Reads only the checksum, which is all that a correct job needs. */
     public static long checksumOf(byte[] encoded) throws ProtocolException {
-        return new Decoder(encoded, 0).number();
+        return new StatusDecoder(encoded, 0).number();
     }
 
     /** Compares the encoded logs of all ranks, of which some may be lost. */
@@ -74,7 +74,7 @@ public record FinalLogs(long checksum, List<CallLog> logs) {
 
     private static List<CallLog> logsOf(byte[] encoded, int size) {
         try {
-            Decoder in = new Decoder(encoded, size);
+            StatusDecoder in = new StatusDecoder(encoded, size);
             long _ = in.number();
             return in.logs();
         } catch (ProtocolException _) {

@@ -46,9 +46,9 @@ public final class JobMonitor {
 
     private final Ranks ranks;
     private final long caller;
-    private final Poll poll;
-    private final Worker examiner = new Worker("tutti-monitor", this::examine);
-    private final Worker reporter = new Worker("tutti-report", this::sendReports);
+    private final SnapshotQuery query;
+    private final OnDemandThread examiner = new OnDemandThread("tutti-monitor", this::examine);
+    private final OnDemandThread reporter = new OnDemandThread("tutti-report", this::sendReports);
 
     /** The latest request of each rank that wants a report. Guarded by itself. */
     private final Map<Integer, Long> wanted = new HashMap<>();
@@ -70,7 +70,7 @@ public final class JobMonitor {
     public JobMonitor(Ranks ranks, long caller) {
         this.ranks = ranks;
         this.caller = caller;
-        poll = new Poll(ranks);
+        query = new SnapshotQuery(ranks);
         latestWanted = new long[ranks.size()];
     }
 
@@ -78,7 +78,7 @@ public final class JobMonitor {
     public void receive(int rank, byte[] message) throws ProtocolException {
         switch (StatusCodec.decode(message, ranks.size())) {
             case Stalled _ -> examiner.request();
-            case Answer answer -> poll.answered(rank, answer);
+            case Answer answer -> query.answered(rank, answer);
             case ReportWanted request -> {
                 synchronized (wanted) {
                     if (request.id() > latestWanted[rank]) {
@@ -88,7 +88,7 @@ public final class JobMonitor {
                 }
                 reporter.request();
             }
-            default -> throw Decoder.malformed();
+            default -> throw StatusDecoder.malformed();
         }
     }
 
@@ -97,7 +97,7 @@ public final class JobMonitor {
         List<Snapshot> first = ask(communicators, List.of(), true);
         List<Long> inUse = inUse(first);
         boolean allAnswer = first.stream().noneMatch(rank -> rank.state() == JobStatus.State.NOT_ANSWERING);
-        return Reports.of(allAnswer && !communicators.containsAll(inUse) ? ask(inUse, List.of(), true) : first);
+        return ReportBuilder.of(allAnswer && !communicators.containsAll(inUse) ? ask(inUse, List.of(), true) : first);
     }
 
     /** Waits for its threads. No rank may be left to ask. */
@@ -126,7 +126,7 @@ public final class JobMonitor {
             verdicts = Disagreements.find(snapshots, receivers);
         }
         verdicts.forEach(verdict -> send(verdict.rank(), verdict.message()));
-        if (verdicts.isEmpty() && Standstill.allWait(snapshots)) {
+        if (verdicts.isEmpty() && Quiescence.allWait(snapshots)) {
             examineStandstill(snapshots);
         } else {
             still = List.of();
@@ -164,7 +164,7 @@ public final class JobMonitor {
 
     private void examineStandstill(List<Snapshot> snapshots) {
         long now = System.nanoTime();
-        if (still.isEmpty() || !Standstill.between(still, snapshots)) {
+        if (still.isEmpty() || !Quiescence.between(still, snapshots)) {
             still = snapshots;
             stillSince = now;
             nextProof = now;
@@ -180,9 +180,9 @@ public final class JobMonitor {
         if (!warned && now - stillSince >= WARN_NANOS) {
             warned = true;
             List<Snapshot> detailed = ask(communicators, List.of(), true);
-            if (Standstill.between(still, detailed)) {
+            if (Quiescence.between(still, detailed)) {
                 String text = "All ranks wait, and nothing moves. Another thread may yet end the wait.\n"
-                        + Reports.of(detailed);
+                        + ReportBuilder.of(detailed);
                 present(detailed).limit(1).forEach(rank -> send(rank, new Warning(text)));
             }
         }
@@ -195,7 +195,7 @@ public final class JobMonitor {
     private boolean failIfDeadlocked() {
         Threads.pause(PAUSE_MILLIS);
         List<Snapshot> second = ask(communicators, List.of(), false);
-        if (!Standstill.between(still, second) || !Standstill.needsAnotherCall(second)) {
+        if (!Quiescence.between(still, second) || !Quiescence.needsAnotherCall(second)) {
             return false;
         }
         Map<Long, List<Integer>> byJvm = new HashMap<>();
@@ -203,7 +203,7 @@ public final class JobMonitor {
                 .forEach(rank -> byJvm.computeIfAbsent(
                                 second.get(rank).counters().jvm(), _ -> new ArrayList<>())
                         .add(rank));
-        List<Answer> searches = poll.ask((rank, round) -> {
+        List<Answer> searches = query.ask((rank, round) -> {
             List<Integer> local = byJvm.getOrDefault(second.get(rank).counters().jvm(), List.of());
             return local.isEmpty() || local.getFirst() != rank
                     ? new Question(round, List.of(), List.of(), false, 0, List.of())
@@ -219,10 +219,10 @@ public final class JobMonitor {
         }
         Threads.pause(PAUSE_MILLIS);
         List<Snapshot> third = ask(communicators, List.of(), true);
-        if (!Standstill.between(still, third) || !Standstill.needsAnotherCall(third)) {
+        if (!Quiescence.between(still, third) || !Quiescence.needsAnotherCall(third)) {
             return false;
         }
-        String text = "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + Reports.of(third);
+        String text = "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + ReportBuilder.of(third);
         present(third)
                 .forEach(rank ->
                         send(rank, new Deadlock(third.get(rank).counters().activity(), text)));
@@ -242,7 +242,7 @@ public final class JobMonitor {
     }
 
     private List<Snapshot> ask(List<Long> logs, List<Integer> framesTo, boolean withSources) {
-        return poll.ask((_, round) -> new Question(round, logs, framesTo, withSources, 0, List.of())).stream()
+        return query.ask((_, round) -> new Question(round, logs, framesTo, withSources, 0, List.of())).stream()
                 .map(Answer::snapshot)
                 .toList();
     }

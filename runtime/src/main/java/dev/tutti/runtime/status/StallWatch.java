@@ -40,7 +40,7 @@ public final class StallWatch implements Runnable {
     private static final int TICKS_TO_REPEAT = 6;
 
     /** A report may have to wait for the one before it. */
-    private static final long REPORT_MILLIS = 3 * Poll.ANSWER_MILLIS;
+    private static final long REPORT_MILLIS = 3 * SnapshotQuery.ANSWER_MILLIS;
 
     private static final long RESEND_MILLIS = 500;
 
@@ -118,7 +118,7 @@ public final class StallWatch implements Runnable {
         }
         return report != null
                 ? report.status()
-                : Reports.of(Collections.nCopies(
+                : ReportBuilder.of(Collections.nCopies(
                         size, Snapshot.of(JobStatus.State.NOT_ANSWERING, "the rendezvous gave no report")));
     }
 
@@ -195,7 +195,7 @@ public final class StallWatch implements Runnable {
                         ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm())
                         : OtherCallers.Found.ANY;
                 send(new Answer(
-                        question.round(), new Snapshots(engine, waits, inventory, state, JVM).take(question), others));
+                        question.round(), new SnapshotTaker(engine, waits, inventory, state, JVM).take(question), others));
             }
             case Report report -> {
                 synchronized (this) {
@@ -225,7 +225,7 @@ public final class StallWatch implements Runnable {
 
     private static boolean awaits(Waiter waiter, SenderClosed closed) {
         return waiter.awaited().waitsForAll()
-                && Snapshots.needsOf(waiter.awaited()).stream()
+                && SnapshotTaker.needsOf(waiter.awaited()).stream()
                         .anyMatch(need -> need.kind() == WaitDependency.Kind.RECEIVE
                                 && need.communicator() == closed.communicator()
                                 && need.ranks().equals(List.of(closed.sender())));
@@ -233,7 +233,7 @@ public final class StallWatch implements Runnable {
 
     // A verdict that finds the rank busy is dropped. It comes again if the rank still stalls.
     private void forEachWaiter(Consumer<Waiter> action) {
-        if (waits.tryEnter(Snapshots.LOCK_MILLIS)) {
+        if (waits.tryEnter(SnapshotTaker.LOCK_MILLIS)) {
             try {
                 waits.waiters().forEach(action);
             } finally {

@@ -24,7 +24,7 @@ public final class StatusCodec {
     private StatusCodec() {}
 
     public static byte[] encode(StatusMessage message) {
-        Encoder out = new Encoder();
+        StatusEncoder out = new StatusEncoder();
         return (switch (message) {
                     case Stalled _ -> out.number(0);
                     case ReportWanted wanted -> out.number(1).number(wanted.id());
@@ -57,7 +57,7 @@ public final class StatusCodec {
 
     /** Reads a message of a job of {@code size} ranks. */
     public static StatusMessage decode(byte[] bytes, int size) throws ProtocolException {
-        Decoder in = new Decoder(bytes, size);
+        StatusDecoder in = new StatusDecoder(bytes, size);
         return switch (in.below(Integer.MAX_VALUE)) {
             case 0 -> new Stalled();
             case 1 -> new ReportWanted(in.number());
@@ -75,7 +75,7 @@ public final class StatusCodec {
             case 6 -> new SenderClosed(in.number(), in.rank(), in.number(), in.text());
             case 7 -> new Deadlock(in.number(), in.text());
             case 8 -> new Warning(in.text());
-            default -> throw Decoder.malformed();
+            default -> throw StatusDecoder.malformed();
         };
     }
 
@@ -83,7 +83,7 @@ public final class StatusCodec {
         return text.length() > LONGEST_TEXT ? text.substring(0, LONGEST_TEXT) + "..." : text;
     }
 
-    private static Encoder write(Encoder out, Snapshot snapshot) {
+    private static StatusEncoder write(StatusEncoder out, Snapshot snapshot) {
         Snapshot.Counters counters = snapshot.counters();
         out.number(snapshot.state().ordinal()).text(snapshot.detail());
         out.number(counters.jvm()).number(counters.activity());
@@ -98,7 +98,7 @@ public final class StatusCodec {
         return out.logs(snapshot.logs()).numbers(snapshot.framesSentTo());
     }
 
-    private static Snapshot snapshot(Decoder in) throws ProtocolException {
+    private static Snapshot snapshot(StatusDecoder in) throws ProtocolException {
         return new Snapshot(
                 in.oneOf(JobStatus.State.values()),
                 in.text(),
@@ -111,25 +111,25 @@ public final class StatusCodec {
                 in.list(in::number));
     }
 
-    private static void write(Encoder out, WaitDependency need) {
+    private static void write(StatusEncoder out, WaitDependency need) {
         out.number(need.kind().ordinal()).number(need.communicator());
         out.number(need.tag()).numbers(need.ranks());
     }
 
-    private static WaitDependency need(Decoder in) throws ProtocolException {
+    private static WaitDependency need(StatusDecoder in) throws ProtocolException {
         return new WaitDependency(in.oneOf(WaitDependency.Kind.values()), in.number(), (int) in.number(), in.list(in::rank));
     }
 
-    private static void write(Encoder out, JobStatus.Unmatched message) {
+    private static void write(StatusEncoder out, JobStatus.Unmatched message) {
         out.number(message.source()).number(message.tag());
         out.number(message.bytes()).text(message.communicator());
     }
 
-    private static JobStatus.Unmatched unmatched(Decoder in) throws ProtocolException {
+    private static JobStatus.Unmatched unmatched(StatusDecoder in) throws ProtocolException {
         return new JobStatus.Unmatched(in.rank(), (int) in.number(), in.number(), in.text());
     }
 
-    private static Encoder write(Encoder out, JobStatus status) {
+    private static StatusEncoder write(StatusEncoder out, JobStatus status) {
         out.list(status.ranks(), rank -> write(out, out.size() < REPORT_BYTES ? rank : stateOnly(rank)));
         return out.numbers(status.cycle()).list(status.findings(), out::text);
     }
@@ -138,7 +138,7 @@ public final class StatusCodec {
         return new JobStatus.Rank(rank.rank(), rank.state(), "no room for more", List.of(), List.of(), List.of());
     }
 
-    private static void write(Encoder out, JobStatus.Rank rank) {
+    private static void write(StatusEncoder out, JobStatus.Rank rank) {
         out.number(rank.rank()).number(rank.state().ordinal()).text(cut(rank.detail()));
         out.list(rank.pending(), call -> {
             out.text(call.description()).numbers(call.waitsFor());
@@ -147,7 +147,7 @@ public final class StatusCodec {
         out.list(rank.unmatched(), message -> write(out, message)).list(rank.lastCollectives(), out::text);
     }
 
-    private static JobStatus status(Decoder in) throws ProtocolException {
+    private static JobStatus status(StatusDecoder in) throws ProtocolException {
         return new JobStatus(
                 in.list(() -> new JobStatus.Rank(
                         in.rank(),

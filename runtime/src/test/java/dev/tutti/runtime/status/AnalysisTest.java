@@ -57,43 +57,43 @@ class AnalysisTest {
 
     @Test
     void aFrameOnItsWayOrAnUnknownWaitIsNoDeadlock() {
-        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 3, 2), receiving(0, 2, 3))))
+        assertThat(Quiescence.needsAnotherCall(List.of(receiving(1, 3, 2), receiving(0, 2, 3))))
                 .isTrue();
-        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 4, 2), receiving(0, 2, 3))))
+        assertThat(Quiescence.needsAnotherCall(List.of(receiving(1, 4, 2), receiving(0, 2, 3))))
                 .isFalse();
-        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 0, 0), waiting(WaitDependency.other(), 0, 0))))
+        assertThat(Quiescence.needsAnotherCall(List.of(receiving(1, 0, 0), waiting(WaitDependency.other(), 0, 0))))
                 .isFalse();
     }
 
     @Test
     void aDepartureThatARankHasNotHeardOfIsNoDeadlock() {
-        assertThat(Standstill.needsAnotherCall(List.of(receiving(1, 0, 0), Snapshot.of(State.LEFT, ""))))
+        assertThat(Quiescence.needsAnotherCall(List.of(receiving(1, 0, 0), Snapshot.of(State.LEFT, ""))))
                 .isFalse();
     }
 
     @Test
     void aCollectiveThatAllHaveStartedIsNoDeadlock() {
         Snapshot absent = waiting(receive(0), 0, 0, log(CallLog.State.OPEN));
-        assertThat(Standstill.needsAnotherCall(List.of(inCollective(BARRIER), absent)))
+        assertThat(Quiescence.needsAnotherCall(List.of(inCollective(BARRIER), absent)))
                 .isTrue();
-        assertThat(Standstill.needsAnotherCall(List.of(inCollective(BARRIER), inCollective(BARRIER))))
+        assertThat(Quiescence.needsAnotherCall(List.of(inCollective(BARRIER), inCollective(BARRIER))))
                 .isFalse();
     }
 
     @Test
     void aJobInWhichFramesMoveDoesNotStandStill() {
         List<Snapshot> before = List.of(receiving(1, 1, 1), receiving(0, 1, 1));
-        assertThat(Standstill.between(before, before)).isTrue();
-        assertThat(Standstill.between(before, List.of(receiving(1, 2, 1), receiving(0, 1, 2))))
+        assertThat(Quiescence.between(before, before)).isTrue();
+        assertThat(Quiescence.between(before, List.of(receiving(1, 2, 1), receiving(0, 1, 2))))
                 .isFalse();
     }
 
     @Test
     void theCycleLeavesOutRanksThatOnlyWaitForIt() {
-        assertThat(Reports.of(List.of(receiving(1, 0, 0), receiving(2, 0, 0), receiving(1, 0, 0)))
+        assertThat(ReportBuilder.of(List.of(receiving(1, 0, 0), receiving(2, 0, 0), receiving(1, 0, 0)))
                         .cycle())
                 .containsExactly(1, 2);
-        assertThat(Reports.of(List.of(receiving(1, 0, 0), receiving(2, 0, 0), Snapshot.of(State.COMPUTING, "")))
+        assertThat(ReportBuilder.of(List.of(receiving(1, 0, 0), receiving(2, 0, 0), Snapshot.of(State.COMPUTING, "")))
                         .cycle())
                 .isEmpty();
     }
@@ -101,7 +101,7 @@ class AnalysisTest {
     @Test
     void theTextOfALargeJobIsBounded() {
         int size = 4096;
-        JobStatus status = Reports.of(IntStream.range(0, size)
+        JobStatus status = ReportBuilder.of(IntStream.range(0, size)
                 .mapToObj(rank -> receiving((rank + 1) % size, 0, 0))
                 .toList());
         assertThat(status.cycle()).hasSize(size);
@@ -119,7 +119,7 @@ class AnalysisTest {
     @Test
     void spoiltMessagesAreRefusedOrCanBeAnalysed() throws ProtocolException {
         Snapshot snapshot = inCollective(BARRIER, SCAN);
-        Report report = new Report(1, Reports.of(List.of(snapshot, receiving(0, 0, 0))));
+        Report report = new Report(1, ReportBuilder.of(List.of(snapshot, receiving(0, 0, 0))));
         assertThat(StatusCodec.decode(StatusCodec.encode(report), 2)).isEqualTo(report);
         Answer answer = new Answer(1, snapshot, OtherCallers.Found.NONE);
         byte[] bytes = StatusCodec.encode(answer);
@@ -130,7 +130,7 @@ class AnalysisTest {
         for (int trial = 0; trial < 5_000; trial++) {
             try {
                 if (StatusCodec.decode(Mutations.of(bytes, random), 2) instanceof Answer spoilt) {
-                    assertThat(Reports.of(List.of(snapshot, spoilt.snapshot())).ranks())
+                    assertThat(ReportBuilder.of(List.of(snapshot, spoilt.snapshot())).ranks())
                             .hasSize(2);
                 }
             } catch (ProtocolException _) {

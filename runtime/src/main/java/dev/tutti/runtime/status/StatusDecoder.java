@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 
-/** Reads what an {@link Encoder} wrote. Every length is checked against the bytes that are left, and every rank. */
-final class Decoder {
+/** Reads what an {@link StatusEncoder} wrote. Every length is checked against the bytes that are left, and every rank. */
+final class StatusDecoder {
     interface Item<T> {
         T read() throws ProtocolException;
     }
@@ -20,7 +20,7 @@ final class Decoder {
     private int at;
 
     /** The job has {@code size} ranks. */
-    Decoder(byte[] bytes, int size) {
+    StatusDecoder(byte[] bytes, int size) {
         this.bytes = bytes;
         this.size = size;
     }

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /** Asks all ranks a question, and waits a bounded time for their answers. Several threads may do so at once. */
-final class Poll {
+final class SnapshotQuery {
     interface Questions {
         Question to(int rank, long round);
     }
@@ -34,7 +34,7 @@ final class Poll {
     private final Map<Long, Round> rounds = new ConcurrentHashMap<>();
     private final AtomicIntegerArray unanswered;
 
-    Poll(JobMonitor.Ranks ranks) {
+    SnapshotQuery(JobMonitor.Ranks ranks) {
         this.ranks = ranks;
         unanswered = new AtomicIntegerArray(ranks.size());
     }

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Makes the job's report of its ranks' snapshots. */
-final class Reports {
+final class ReportBuilder {
     private static final int MOST_FINDINGS = 16;
     private static final int MOST_RANKS = 16;
     private static final int LAST_CALLS = 3;
@@ -35,12 +35,12 @@ final class Reports {
     private final Set<String> findings = new LinkedHashSet<>();
     private final Map<Place, List<Integer>> absent = new HashMap<>();
 
-    private Reports(List<Snapshot> ranks) {
+    private ReportBuilder(List<Snapshot> ranks) {
         this.ranks = ranks;
     }
 
     static JobStatus of(List<Snapshot> ranks) {
-        return new Reports(ranks).report();
+        return new ReportBuilder(ranks).report();
     }
 
     private JobStatus report() {
@@ -79,7 +79,7 @@ final class Reports {
                 snapshot.logs().stream()
                         .filter(log -> log.count() > 0)
                         .limit(MOST_LOGS)
-                        .map(Reports::lastCalls)
+                        .map(ReportBuilder::lastCalls)
                         .toList());
     }
 
@@ -103,7 +103,7 @@ final class Reports {
     private List<Integer> absentFrom(CallLog log) {
         return absent.computeIfAbsent(
                 new Place(log.communicator(), log.pending().getFirst()), place -> {
-                    List<Integer> late = Standstill.absentFrom(ranks, log, place.call());
+                    List<Integer> late = Quiescence.absentFrom(ranks, log, place.call());
                     if (!late.isEmpty()) {
                         findings.add("The " + form(place.call()) + " call of "
                                 + log.describe(place.call().number()) + " on " + log.name() + " has not been made by "

@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.Set;
 
 /** Decides from snapshots whether a job stands still, and whether only a further call could move it. */
-final class Standstill {
-    private Standstill() {}
+final class Quiescence {
+    private Quiescence() {}
 
     /** Returns whether a thread waits in each rank that is not gone. */
     static boolean allWait(List<Snapshot> ranks) {

@@ -6,11 +6,11 @@ import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Writes what a {@link Decoder} reads. A number takes 7 bits a byte, the lowest first; a length precedes all else. */
-final class Encoder {
+/** Writes what a {@link StatusDecoder} reads. A number takes 7 bits a byte, the lowest first; a length precedes all else. */
+final class StatusEncoder {
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
 
-    Encoder number(long value) {
+    StatusEncoder number(long value) {
         long rest = value;
         while (rest >>> 7 != 0) {
             out.write((int) rest | 0x80);
@@ -20,21 +20,21 @@ final class Encoder {
         return this;
     }
 
-    Encoder flag(boolean value) {
+    StatusEncoder flag(boolean value) {
         return number(value ? 1 : 0);
     }
 
-    Encoder bytes(byte[] value) {
+    StatusEncoder bytes(byte[] value) {
         number(value.length);
         out.writeBytes(value);
         return this;
     }
 
-    Encoder text(String value) {
+    StatusEncoder text(String value) {
         return bytes(value.getBytes(UTF_8));
     }
 
-    Encoder numbers(List<? extends Number> values) {
+    StatusEncoder numbers(List<? extends Number> values) {
         number(values.size());
         for (Number value : values) {
             number(value.longValue());
@@ -42,14 +42,14 @@ final class Encoder {
         return this;
     }
 
-    <T> Encoder list(List<T> items, Consumer<T> writer) {
+    <T> StatusEncoder list(List<T> items, Consumer<T> writer) {
         number(items.size());
         items.forEach(writer);
         return this;
     }
 
     // No lambdas: every rank comes here as it leaves.
-    Encoder logs(List<CallLog> logs) {
+    StatusEncoder logs(List<CallLog> logs) {
         number(logs.size());
         for (CallLog log : logs) {
             number(log.communicator()).text(log.name()).number(log.state().ordinal());

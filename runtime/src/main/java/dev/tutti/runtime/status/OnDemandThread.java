@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Runs a task after each request, once for all that came meanwhile, on a thread that ends when none is left. */
-final class Worker {
+final class OnDemandThread {
     private final String name;
     private final Runnable task;
     private @Nullable Thread thread;
@@ -13,7 +13,7 @@ final class Worker {
     private boolean requested;
     private boolean closed;
 
-    Worker(String name, Runnable task) {
+    OnDemandThread(String name, Runnable task) {
         this.name = name;
         this.task = task;
     }
@@ -45,7 +45,7 @@ final class Worker {
             } catch (OutOfMemoryError _) {
                 // The program may recover, and a rank that still waits asks again.
             } catch (RuntimeException e) {
-                LoggerFactory.getLogger(Worker.class).warn("Cannot compare what the ranks are doing.", e);
+                LoggerFactory.getLogger(OnDemandThread.class).warn("Cannot compare what the ranks are doing.", e);
             }
         }
     }

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Takes one rank's snapshots, which are bounded in size. */
-final class Snapshots {
+final class SnapshotTaker {
     static final long LOCK_MILLIS = 500;
 
     private static final int MOST_WAITS = 32;
@@ -33,7 +33,7 @@ final class Snapshots {
     private final RankState state;
     private final long jvm;
 
-    Snapshots(ProgressEngine engine, LongWaits waits, MessageInspector inventory, RankState state, long jvm) {
+    SnapshotTaker(ProgressEngine engine, LongWaits waits, MessageInspector inventory, RankState state, long jvm) {
         this.engine = engine;
         this.waits = waits;
         this.inventory = inventory;
