@@ -39,7 +39,7 @@ class ModuleRulesTest {
     static void readTheTableAndTheClasses() throws IOException {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
         String page = Files.readString(Checkout.ROOT.resolve("docs/architecture.md"));
-        Matcher row = ROW.matcher(page.substring(page.indexOf("## Modules"), page.indexOf("## The way")));
+        Matcher row = ROW.matcher(page.substring(page.indexOf("## Modules"), page.indexOf("## Inside")));
         while (row.find()) {
             String module = row.group(1);
             ARROWS.put(
