@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import java.util.Locale;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +33,22 @@ public sealed interface Collective {
 
     /** Returns the buffer that receives, with its blocks in order; empty where none was given. */
     Data output();
+
+    /**
+     * Returns the one primitive that a reduction combines, such as {@link Datatype#FLOAT}. The ranks of a group must
+     * agree on it, whatever their datatypes, so a component may choose by it. A complex number or a pair counts as its
+     * parts, so look at the op too.
+     *
+     * <p>It is empty if the data holds several primitives or nothing, and for calls that only move data, where a rank may
+     * give plain bytes for any type. Do not choose by it on an intercommunicator, where some ranks give no data.
+     */
+    default Optional<Datatype> primitive() {
+        if (!(this instanceof Reduction)) {
+            return Optional.empty();
+        }
+        Data operand = input();
+        return operand.bytes() == 0 ? Optional.empty() : operand.type().onlyPrimitive();
+    }
 
     /** Returns the blocks that make up the {@link #input}, where the call gave it as blocks; else null. */
     default @Nullable Blocks inputBlocks() {

@@ -328,6 +328,14 @@ public final class Datatype extends DatatypeBase {
         return basic == null ? BYTE : PREDEFINED[basic.ordinal()];
     }
 
+    /** Returns the primitive that this one is made of, unless it is made of several. */
+    Optional<Datatype> onlyPrimitive() {
+        if (Integer.bitCount(primitives) > 1) {
+            return Optional.empty();
+        }
+        return Optional.of(primitives == 0 ? BYTE : PREDEFINED[Integer.numberOfTrailingZeros(primitives)]);
+    }
+
     /** Returns the one predefined type that this one is made of, unless it is made of several. */
     public Optional<Datatype> predefined() {
         return basic == null ? Optional.empty() : Optional.of(basicTypeOrByte());

@@ -3,6 +3,7 @@ package dev.tutti.coll;
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Data;
+import dev.tutti.Datatype;
 import dev.tutti.Op;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,10 @@ final class CallShapes {
         if (call instanceof Collective.Reduction reduction && inputs + outputs > 0) {
             Op op = reduction.op();
             shape = shape.withOp(op.unit((inputs > 0 ? call.input() : call.output()).type()), op.isCommutative());
+            Datatype primitive = call.primitive().orElse(null);
+            if (primitive != null && membership.remoteSize() == 0) {
+                shape = shape.withPrimitive(primitive);
+            }
         }
         long[] sent = sizes(call.input(), call.inputBlocks(), inputs);
         long[] received = sizes(call.output(), call.outputBlocks(), outputs);

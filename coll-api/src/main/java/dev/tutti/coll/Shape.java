@@ -2,12 +2,15 @@ package dev.tutti.coll;
 
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
+import dev.tutti.Datatype;
 import dev.tutti.Graph;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Topology;
 import dev.tutti.coll.Region.Buffer;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that an algorithm may know of one rank's call: sizes and places, but no data. It is immutable.
@@ -32,6 +35,7 @@ public final class Shape {
     private boolean inPlace;
     private long unit = 1;
     private boolean commutative = true;
+    private @Nullable Datatype primitive;
     private Options options = Options.DEFAULT;
 
     private Shape(Kind kind, int size, BlockSizes sent, BlockSizes received) {
@@ -101,6 +105,11 @@ public final class Shape {
     /** Returns whether the op's operands may change places; true if there is no op. */
     public boolean commutative() {
         return commutative;
+    }
+
+    /** Returns the {@linkplain Collective#primitive primitive} of a reduction; empty on an intercommunicator. */
+    public Optional<Datatype> primitive() {
+        return Optional.ofNullable(primitive);
     }
 
     /** Returns the algorithm's settings. */
@@ -248,6 +257,13 @@ public final class Shape {
         return shape;
     }
 
+    /** Returns this shape as a reduction of one of the eight primitives. The op's unit stays as it is. */
+    public Shape withPrimitive(Datatype other) {
+        Shape shape = copy();
+        shape.primitive = other;
+        return shape;
+    }
+
     /** Returns this shape with other settings. */
     public Shape withOptions(Options other) {
         Shape shape = copy();
@@ -259,7 +275,8 @@ public final class Shape {
     public String toString() {
         return kind + " on rank " + rank + " of " + size + (remoteSize > 0 ? " + " + remoteSize : "") + ", root " + root
                 + ", blocks of " + sent + " B in and " + received + " B out" + (inPlace() ? ", in place" : "")
-                + ", unit " + unit + (commutative ? "" : ", not commutative") + ", " + options;
+                + ", unit " + unit + (primitive == null ? "" : " of " + primitive)
+                + (commutative ? "" : ", not commutative") + ", " + options;
     }
 
     /** Whether the schedule first saves the buffer at the start of scratch, which then serves as the input. */
@@ -304,6 +321,7 @@ public final class Shape {
         shape.inPlace = inPlace;
         shape.unit = unit;
         shape.commutative = commutative;
+        shape.primitive = primitive;
         shape.options = options;
         return shape;
     }

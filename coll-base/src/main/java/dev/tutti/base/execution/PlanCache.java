@@ -29,8 +29,10 @@ final class PlanCache {
         Arrays.fill(entries, NONE);
     }
 
+    /** Returns the plan of a call, whose unit is 0 unless it reduces. */
     @NotInlined
     Plan find(Collective call, Data input, Data output, int root, int unit, boolean commutative) {
+        int primitives = unit == 0 ? 0 : input.type().primitives();
         long inputBytes = input.bytes();
         long outputBytes = output.bytes();
         boolean inPlace = input == output;
@@ -41,6 +43,7 @@ final class PlanCache {
                     && entry.outputBytes == outputBytes
                     && entry.root == root
                     && entry.unit == unit
+                    && entry.primitives == primitives
                     && entry.commutative == commutative
                     && entry.inPlace == inPlace
                     && entry.hasBlocksOf(call)) {
@@ -50,11 +53,11 @@ final class PlanCache {
                 return entry.plan;
             }
         }
-        return add(call, root, unit, commutative);
+        return add(call, root, unit, primitives, commutative);
     }
 
     @NotInlined
-    private Plan add(Collective call, int root, int unit, boolean commutative) {
+    private Plan add(Collective call, int root, int unit, int primitives, boolean commutative) {
         Shape shape = Shape.of(call, membership);
         Decision decision = decide.apply(shape);
         Plan plan = new Plan(
@@ -65,7 +68,8 @@ final class PlanCache {
         if (entries[kind].length < PLANS_PER_KIND) {
             entries[kind] = Arrays.copyOf(entries[kind], entries[kind].length + 1);
         }
-        putFirst(entries[kind], entries[kind].length - 1, new Entry(call, root, unit, commutative, plan));
+        Entry entry = new Entry(call, root, unit, primitives, commutative, plan);
+        putFirst(entries[kind], entries[kind].length - 1, entry);
         return plan;
     }
 
@@ -83,10 +87,11 @@ final class PlanCache {
         final boolean inPlace;
         final int root;
         final int unit;
+        final int primitives;
         final boolean commutative;
         final Plan plan;
 
-        Entry(Collective call, int root, int unit, boolean commutative, Plan plan) {
+        Entry(Collective call, int root, int unit, int primitives, boolean commutative, Plan plan) {
             inputBytes = call.input().bytes();
             outputBytes = call.output().bytes();
             inputBlocks = sizes(call.inputBlocks());
@@ -94,6 +99,7 @@ final class PlanCache {
             inPlace = call.input() == call.output();
             this.root = root;
             this.unit = unit;
+            this.primitives = primitives;
             this.commutative = commutative;
             this.plan = plan;
         }
