@@ -156,8 +156,8 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
     }
 
     @Override
-    public synchronized void takeOver(BitSet silent, HeartbeatTimeouts timeouts) {
-        detector.takeOver(silent, timeouts);
+    public synchronized void takeOver(BitSet silent, long leaseEnd, HeartbeatTimeouts timeouts) {
+        detector.takeOver(silent, leaseEnd, timeouts);
     }
 
     @Override

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Runs a rank's {@link Member} over TCP, on an event loop that ends when the rank is out of the job. Its monitor lock
  * guards the member.
  */
-final class CoordinatorClient implements Member.Network, Handshake.Client, EventLoop.Owner {
+final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Client, EventLoop.Owner {
     /** How long a rank that goes waits for a coordinator to have read its last message. */
     private static final long ACKNOWLEDGEMENT_MILLIS = 5_000;
 
@@ -111,7 +111,7 @@ final class CoordinatorClient implements Member.Network, Handshake.Client, Event
 
     @Override
     public void connect(int coordinator) {
-        channel = new Handshake(loop, standbys.get(coordinator), job, this).channel();
+        channel = new CoordinatorHandshake(loop, standbys.get(coordinator), job, this).channel();
     }
 
     @Override

@@ -2,8 +2,8 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.Handshake.HangUpException;
-import dev.tutti.runtime.bootstrap.Handshake.Stage;
+import dev.tutti.runtime.bootstrap.CoordinatorHandshake.HangUpException;
+import dev.tutti.runtime.bootstrap.CoordinatorHandshake.Stage;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
@@ -31,10 +31,10 @@ final class FirstConnection {
 
     private final EventLoop loop;
     private final Rendezvous job;
-    private final Handshake.Client client;
+    private final CoordinatorHandshake.Client client;
     private final WaitTimeout.Wait wait;
 
-    FirstConnection(EventLoop loop, Rendezvous job, Handshake.Client client, WaitTimeout timeout) {
+    FirstConnection(EventLoop loop, Rendezvous job, CoordinatorHandshake.Client client, WaitTimeout timeout) {
         this.loop = loop;
         this.job = job;
         this.client = client;
@@ -87,7 +87,7 @@ final class FirstConnection {
     }
 
     private void shakeHands(InetSocketAddress address, long connectMillis, long greetingMillis) throws IOException {
-        Handshake handshake = new Handshake(loop, address, job, client);
+        CoordinatorHandshake handshake = new CoordinatorHandshake(loop, address, job, client);
         awaitEnd(handshake, Stage.CONNECTING, connectMillis);
         awaitEnd(handshake, Stage.AWAITING_GREETING, greetingMillis);
         awaitEnd(handshake, Stage.AWAITING_WELCOME, WELCOME_MILLIS);
@@ -97,7 +97,7 @@ final class FirstConnection {
         }
     }
 
-    private void awaitEnd(Handshake handshake, Stage stage, long limitMillis) throws SocketTimeoutException {
+    private void awaitEnd(CoordinatorHandshake handshake, Stage stage, long limitMillis) throws SocketTimeoutException {
         long start = System.nanoTime();
         // The time is read before each turn, so that a process that was paused still looks at its socket once.
         for (boolean late = false; handshake.stage() == stage; ) {

@@ -8,7 +8,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 
-/** The coordinator's end of one connection: it answers the {@link Handshake}, and then passes messages on. */
+/** The coordinator's end of one connection: it answers the {@link CoordinatorHandshake}, and then passes messages on. */
 final class RankConnection implements ControlChannel.Receiver {
     private static final int UNPROVED = -1;
 
@@ -29,9 +29,9 @@ final class RankConnection implements ControlChannel.Receiver {
 
     void greet(SocketChannel socket) throws IOException {
         channel.adopt(socket);
-        ByteBuffer body = ByteBuffer.allocate(Handshake.GREETING_LENGTH)
-                .putInt(Handshake.MAGIC)
-                .putInt(Handshake.VERSION)
+        ByteBuffer body = ByteBuffer.allocate(CoordinatorHandshake.GREETING_LENGTH)
+                .putInt(CoordinatorHandshake.MAGIC)
+                .putInt(CoordinatorHandshake.VERSION)
                 .put(challenge);
         channel.send(new ControlMessage(Kind.GREETING, 0, body.array()));
     }
@@ -62,7 +62,7 @@ final class RankConnection implements ControlChannel.Receiver {
     }
 
     private void answer(ControlMessage hello) throws ProtocolException {
-        if (hello.kind() != Kind.HELLO || hello.body().length != Handshake.HELLO_LENGTH) {
+        if (hello.kind() != Kind.HELLO || hello.body().length != CoordinatorHandshake.HELLO_LENGTH) {
             throw new ProtocolException("a malformed handshake");
         }
         ByteBuffer in = ByteBuffer.wrap(hello.body());
@@ -71,12 +71,12 @@ final class RankConnection implements ControlChannel.Receiver {
         byte[] theirChallenge = new byte[Secret.LENGTH];
         byte[] proof = new byte[Secret.LENGTH];
         in.get(theirChallenge).get(proof);
-        if (!secret.accepts(Handshake.purpose("rank", claimed, size), challenge, proof)) {
+        if (!secret.accepts(CoordinatorHandshake.purpose("rank", claimed, size), challenge, proof)) {
             refuse("its secret is not the job's. Give every rank the same " + Environment.SECRET);
         } else if (size != coordinator.size() || claimed < 0 || claimed >= size) {
             refuse("it counts " + size + " ranks, and the job has " + coordinator.size());
         } else {
-            welcome(claimed, secret.prove(Handshake.purpose("server", claimed, size), theirChallenge));
+            welcome(claimed, secret.prove(CoordinatorHandshake.purpose("server", claimed, size), theirChallenge));
         }
     }
 

@@ -23,6 +23,7 @@ final class Failover {
 
     private final int rank;
     private final HeartbeatTimeouts timeouts;
+    private final Clock clock;
     private final VerdictLog log;
     private final Member.Network network;
     private final Member.Standby standby;
@@ -30,15 +31,25 @@ final class Failover {
     /** The ranks that did not answer. They may be running beyond a partition, so only a quorum may expel them. */
     private final BitSet silent = new BitSet();
 
-    /** Whether a silent coordinator may be running, and have the votes of ranks that this one finds dead later. */
-    private boolean mayBeSplit;
+    /** Whether a rank has been silent in this search, or in an earlier one and is not yet known to be gone. */
+    private boolean afterSilence;
+
+    /** By the clock, the time until which no coordinator can have expelled this rank for its silence. */
+    private long leaseEnd;
 
     private State state = State.IDLE;
     private @Nullable LivenessProbe probe;
     private int coordinator;
     private long deadline;
 
-    Failover(int rank, HeartbeatTimeouts timeouts, VerdictLog log, Member.Network network, Member.Standby standby) {
+    Failover(
+            int rank,
+            HeartbeatTimeouts timeouts,
+            Clock clock,
+            VerdictLog log,
+            Member.Network network,
+            Member.Standby standby) {
+        this.clock = clock;
         this.rank = rank;
         this.timeouts = timeouts;
         this.log = log;
@@ -55,14 +66,15 @@ final class Failover {
         return coordinator;
     }
 
+    /** Returns whether other ranks may have gone on without this one, and have died only afterwards. */
     boolean mayBeSplit() {
-        return mayBeSplit;
+        return afterSilence || clock.millis() >= leaseEnd;
     }
 
     /** Starts a search, after the coordinator has fallen silent or else has closed the connection. */
-    void start(long now, boolean coordinatorWasSilent) {
-        // Earlier silences are settled once a quorum has confirmed that those ranks are gone.
-        mayBeSplit = silent.stream().anyMatch(other -> !log.isGone(other)) || silent.intersects(log.unconfirmed());
+    void start(long now, boolean coordinatorWasSilent, long leaseEnd) {
+        this.leaseEnd = leaseEnd;
+        afterSilence = silent.stream().anyMatch(other -> !log.isGone(other)) || silent.intersects(log.unconfirmed());
         probeLowerRanks(now, coordinatorWasSilent);
     }
 
@@ -91,7 +103,7 @@ final class Failover {
         }
         if (probe != null && probe.finish(now)) {
             silent.or(probe.unanswered());
-            mayBeSplit |= !probe.unanswered().isEmpty();
+            afterSilence |= !probe.unanswered().isEmpty();
             probe = null;
             connect(now);
         }
@@ -101,7 +113,7 @@ final class Failover {
     private void probeLowerRanks(long now, boolean coordinatorWasSilent) {
         if (coordinatorWasSilent) {
             silent.set(coordinator);
-            mayBeSplit = true;
+            afterSilence = true;
         }
         BitSet lower = new BitSet();
         for (int count = 0, next = candidate(0); count < PROBES_AT_ONCE && next < rank; count++) {
@@ -115,7 +127,7 @@ final class Failover {
     private void connect(long now) {
         coordinator = candidate(0);
         if (coordinator == rank) {
-            standby.takeOver(mayBeSplit ? silent : new BitSet(), timeouts);
+            standby.takeOver(afterSilence ? silent : new BitSet(), afterSilence ? 0 : leaseEnd, timeouts);
         }
         network.connect(coordinator);
         state = State.CONNECTING;

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>An expulsion takes effect, and the rank leaves the electorate, only when a second vote shows that a quorum has
  *       heard of it. Any other quorum then includes a rank that passes the verdict on.
  *   <li>A closed connection proves a death only during the rank's lease, the time in which it cannot have failed over.
- *       Later, it makes the rank a suspect. Likewise, a rank that is found dead after the last coordinator fell silent
- *       may have voted there, and so stays in the electorate as if expelled.
+ *       Later, it makes the rank a suspect. Likewise, a rank that a probe finds dead after some silence may have voted
+ *       at another coordinator, and so stays in the electorate as if expelled.
  * </ol>
  */
 public final class FailureDetector implements Member.Standby {
@@ -90,8 +90,8 @@ public final class FailureDetector implements Member.Standby {
     private boolean active;
     private boolean stopped;
 
-    /** Set from a takeover after silence until a vote has succeeded. */
-    private boolean awaitsFirstQuorum;
+    /** By the clock: from then on, a rank that is found dead may first have voted elsewhere. A quorum ends the doubt. */
+    private long ownLeaseEnd = NEVER;
 
     /** Set from a takeover after silence until the first probes have ended. */
     private boolean suspectUnanswered;
@@ -201,7 +201,7 @@ public final class FailureDetector implements Member.Standby {
             probe.answered(rank);
         }
         if (refused && !connected.get(rank)) {
-            learn(Verdict.foundDead(rank, awaitsFirstQuorum));
+            learn(Verdict.foundDead(rank, clock.millis() >= ownLeaseEnd));
         }
     }
 
@@ -232,16 +232,16 @@ public final class FailureDetector implements Member.Standby {
     }
 
     @Override
-    public void takeOver(BitSet silent, HeartbeatTimeouts own) {
+    public void takeOver(BitSet silent, long ownLease, HeartbeatTimeouts own) {
         if (active || stopped) {
             return;
         }
         adoptLimit(own.limit());
         excuseSilence();
+        ownLeaseEnd = ownLease;
         suspects.or(silent);
         if (!silent.isEmpty()) {
             // The silent coordinator may be running, and have kept the other ranks, which would then never come.
-            awaitsFirstQuorum = true;
             suspectUnanswered = true;
             openVote(now() + timeouts.reply());
         }
@@ -373,9 +373,13 @@ public final class FailureDetector implements Member.Standby {
             BitSet unanswered = probe.unanswered();
             probe = null;
             nextProbe = now + PROBE_INTERVAL_MILLIS;
+            unanswered.andNot(connected);
+            if (!unanswered.isEmpty()) {
+                // A rank that cannot reach this one passes it over, without waiting for the lease to end.
+                ownLeaseEnd = 0;
+            }
             if (suspectUnanswered) {
                 suspectUnanswered = false;
-                unanswered.andNot(connected);
                 suspects.or(unanswered);
                 decide();
             }
@@ -452,7 +456,7 @@ public final class FailureDetector implements Member.Standby {
             if (QuorumVote.isQuorum(voters, electorate)) {
                 open.expulsions().stream().forEach(log::confirm);
                 expelSuspects();
-                awaitsFirstQuorum = false;
+                ownLeaseEnd = NEVER;
                 vote = null;
             } else if (!QuorumVote.isQuorum(eligible, electorate) || open.hasExpired(now())) {
                 electorate.andNot(voters);

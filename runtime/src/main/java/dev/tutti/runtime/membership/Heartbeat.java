@@ -13,7 +13,7 @@ final class Heartbeat {
     private long lastHeard;
     private long nextDue;
 
-    /** By the clock: when the last heartbeat that the coordinator has acknowledged was sent. */
+    /** By the clock: when the last heartbeat that any coordinator has acknowledged was sent. */
     private long acknowledged;
 
     /** The coordinator's clock in that acknowledgement. Sending it back renews this rank's lease there. */
@@ -21,13 +21,14 @@ final class Heartbeat {
 
     private ControlMessage last;
 
-    Heartbeat(int rank, HeartbeatTimeouts timeouts, Clock clock, Uptime uptime) {
+    /** A new coordinator may have expelled this rank already, so only its acknowledgement renews the lease. */
+    Heartbeat(int rank, HeartbeatTimeouts timeouts, Clock clock, Uptime uptime, long acknowledged) {
         this.rank = rank;
         this.timeouts = timeouts;
         this.clock = clock;
         this.uptime = uptime;
         lastHeard = uptime.millis(timeouts);
-        acknowledged = clock.millis();
+        this.acknowledged = acknowledged;
         last = next();
     }
 
@@ -60,9 +61,8 @@ final class Heartbeat {
         return uptime.millis(timeouts) - lastHeard >= timeouts.overdue();
     }
 
-    /** Returns whether the coordinator may have heard nothing from this rank for long enough to expel it. */
-    boolean hasLeaseExpired() {
-        return clock.millis() - acknowledged >= timeouts.overdue();
+    long lastAcknowledged() {
+        return acknowledged;
     }
 
     /** Returns whether this process was paused for over half the limit, and no heartbeat since has been answered. */

@@ -29,8 +29,11 @@ public final class Member {
     public interface Standby {
         void learn(Verdict verdict);
 
-        /** {@code silent} are the ranks that this one could not reach. If there are any, a quorum must come first. */
-        void takeOver(BitSet silent, HeartbeatTimeouts timeouts);
+        /**
+         * @param silent the ranks that this one could not reach; if there are any, a quorum must come first
+         * @param leaseEnd by the clock, the time until which no other coordinator can have expelled this rank
+         */
+        void takeOver(BitSet silent, long leaseEnd, HeartbeatTimeouts timeouts);
 
         /** Its rank is out of the job. It stops, unless all other ranks follow it. */
         void ownRankGone();
@@ -57,6 +60,8 @@ public final class Member {
         void aborted(TuttiException cause);
     }
 
+    private static final long NONE = -1;
+
     private final int rank;
     private final boolean launched;
     private final HeartbeatTimeouts timeouts;
@@ -74,6 +79,9 @@ public final class Member {
 
     private @Nullable Failover failover;
     private boolean finished;
+
+    /** By the clock: when the last heartbeat that an earlier coordinator acknowledged was sent. */
+    private long acknowledged = NONE;
 
     /** {@code launched} says that the coordinator is in a launcher, and so has no successor. */
     public Member(
@@ -96,7 +104,7 @@ public final class Member {
 
     /** Called once the network can reach every rank's standby. Until then, losing the coordinator ends this rank. */
     public void enableFailover(Standby standby) {
-        failover = new Failover(rank, timeouts, log, network, standby);
+        failover = new Failover(rank, timeouts, clock, log, network, standby);
         for (Verdict verdict : log.entries()) {
             standby.learn(verdict);
         }
@@ -150,7 +158,7 @@ public final class Member {
         if (failover != null) {
             failover.connected();
         }
-        heartbeat = new Heartbeat(rank, timeouts, clock, uptime);
+        heartbeat = new Heartbeat(rank, timeouts, clock, uptime, acknowledged == NONE ? clock.millis() : acknowledged);
         // The last coordinator may have been lost between telling one rank and the next. This goes ahead of any vote.
         for (Verdict verdict : log.entries()) {
             network.send(verdict.toMessage(Verdict.UNKNOWN_FRAMES));
@@ -280,7 +288,8 @@ public final class Member {
             learn(Verdict.failed(rank, timeouts.exceeded()), Verdict.UNKNOWN_FRAMES);
         } else {
             network.disconnect();
-            failover.start(uptime.millis(timeouts), silent || last.hasLeaseExpired());
+            acknowledged = last.lastAcknowledged();
+            failover.start(uptime.millis(timeouts), silent, acknowledged + timeouts.overdue());
             heartbeat = null;
         }
     }

@@ -46,7 +46,7 @@ class ControlChannelFuzzTest {
     @Test
     void spoiltHandshakesLetNobodyInAndTheRanksStillJoin() throws IOException {
         Random random = new Random(9);
-        byte[] hello = new byte[Handshake.HELLO_LENGTH];
+        byte[] hello = new byte[CoordinatorHandshake.HELLO_LENGTH];
         hello[7] = SIZE;
         try (CoordinatorServer server = open()) {
             for (int trial = 0; trial < 300; trial++) {
@@ -102,12 +102,12 @@ class ControlChannelFuzzTest {
     private static Socket join(CoordinatorServer server, int rank) throws IOException {
         Socket socket = connect(server);
         byte[] challenge =
-                Arrays.copyOfRange(RawMessages.read(socket).body(), 2 * Integer.BYTES, Handshake.GREETING_LENGTH);
-        ByteBuffer hello = ByteBuffer.allocate(Handshake.HELLO_LENGTH)
+                Arrays.copyOfRange(RawMessages.read(socket).body(), 2 * Integer.BYTES, CoordinatorHandshake.GREETING_LENGTH);
+        ByteBuffer hello = ByteBuffer.allocate(CoordinatorHandshake.HELLO_LENGTH)
                 .putInt(rank)
                 .putInt(SIZE)
                 .put(Secret.challenge())
-                .put(new Secret(SECRET).prove(Handshake.purpose("rank", rank, SIZE), challenge));
+                .put(new Secret(SECRET).prove(CoordinatorHandshake.purpose("rank", rank, SIZE), challenge));
         socket.getOutputStream().write(RawMessages.encode(Kind.HELLO, 0, hello.array()));
         assertThat(RawMessages.read(socket).kind()).isEqualTo(Kind.WELCOME);
         return socket;

@@ -42,9 +42,9 @@ class FirstConnectionTest {
             for (int call = 0; call <= hangUps; call++) {
                 try (Socket socket = server.accept()) {
                     if (call == hangUps) {
-                        socket.getOutputStream().write(greeting(Handshake.VERSION + 1));
+                        socket.getOutputStream().write(greeting(CoordinatorHandshake.VERSION + 1));
                     } else if (call % 2 == 1) {
-                        socket.getOutputStream().write(greeting(Handshake.VERSION));
+                        socket.getOutputStream().write(greeting(CoordinatorHandshake.VERSION));
                         var _ = socket.getInputStream().read();
                         socket.setSoLinger(true, 0);
                     }
@@ -56,8 +56,8 @@ class FirstConnectionTest {
     }
 
     private static byte[] greeting(int version) {
-        ByteBuffer body = ByteBuffer.allocate(Handshake.GREETING_LENGTH);
+        ByteBuffer body = ByteBuffer.allocate(CoordinatorHandshake.GREETING_LENGTH);
         return RawMessages.encode(
-                Kind.GREETING, 0, body.putInt(Handshake.MAGIC).putInt(version).array());
+                Kind.GREETING, 0, body.putInt(CoordinatorHandshake.MAGIC).putInt(version).array());
     }
 }

@@ -109,6 +109,21 @@ class FailureScenariosTest {
         });
     }
 
+    /** Rank 4 waits at rank 1's standby, and would be let in again if the others did not pass the verdict on. */
+    @Test
+    void aVerdictThatTheNextCoordinatorMissedStillHolds() {
+        forEachSeed(5, job -> {
+            job.network.cut(job.coordinatorNode, job.ranks.get(4).node);
+            job.clock.run(LIMIT * 6 / 10);
+            job.network.cut(job.coordinatorNode, job.ranks.get(1).node);
+            job.clock.run(LIMIT / 5);
+            job.coordinatorNode.kill();
+            job.healAll();
+            job.clock.run(LIMIT);
+            assertGoOn(job, "1 2 3");
+        });
+    }
+
     @Test
     void eachRankHearsHowManyFramesALeavingRankSentIt() {
         forEachSeed(4, job -> {

@@ -12,6 +12,8 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Runs the real state machines through seeded schedules of faults. A failure names its seed and its faults. The system
@@ -56,28 +58,40 @@ class MembershipSimulationTest {
         });
     }
 
+    /** Rare schedules, in which the only rank that knew of both sides of a split dies during a failover. */
+    @ParameterizedTest
+    @ValueSource(longs = {21_985, 48_471})
+    void aDeathDuringAFailoverDoesNotHideASplit(long seed) {
+        var _ = check(seed, false, List.of(Fault.values()), _ -> {});
+    }
+
     private static void simulate(boolean launched, List<Fault> choices, Consumer<Run> furtherChecks) {
         int withLossesAndSurvivors = 0;
         for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
-            // Random's first numbers are alike for neighbouring seeds.
-            Random random = new Random(new SplittableRandom(seed).nextLong());
-            SimulatedJob job = new SimulatedJob(2 + random.nextInt(6), launched, LIMIT, 1 + random.nextInt(30), random);
-            Run run = new Run(job, new SimulatedAgreements(job, ROUNDS, random), new RandomFaults(job, random, choices));
-            try {
-                run.faults().run(1 + random.nextInt(5));
-                settle(run);
-                assertNoTwoPartsWentOn(run);
-                assertOneVerdict(job);
-                assertAgreement(run);
-                furtherChecks.accept(run);
-            } catch (AssertionError | RuntimeException e) {
-                throw new AssertionError("Seed " + seed + ", " + job.ranks.size() + " ranks, " + run.faults(), e);
-            }
+            SimulatedJob job = check(seed, launched, choices, furtherChecks);
             int survivors = job.survivors().size();
             withLossesAndSurvivors += survivors > 0 && survivors < job.ranks.size() ? 1 : 0;
         }
         // The checks would be empty if the faults did nothing, or left nobody.
         assertThat(withLossesAndSurvivors).isGreaterThanOrEqualTo(SCHEDULES / 3);
+    }
+
+    private static SimulatedJob check(long seed, boolean launched, List<Fault> choices, Consumer<Run> furtherChecks) {
+        // Random's first numbers are alike for neighbouring seeds.
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        SimulatedJob job = new SimulatedJob(2 + random.nextInt(6), launched, LIMIT, 1 + random.nextInt(30), random);
+        Run run = new Run(job, new SimulatedAgreements(job, ROUNDS, random), new RandomFaults(job, random, choices));
+        try {
+            run.faults().run(1 + random.nextInt(5));
+            settle(run);
+            assertNoTwoPartsWentOn(run);
+            assertOneVerdict(job);
+            assertAgreement(run);
+            furtherChecks.accept(run);
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError("Seed " + seed + ", " + job.ranks.size() + " ranks, " + run.faults(), e);
+        }
+        return job;
     }
 
     /** Runs for as long as the last fault can have effects, and then until the agreements must have ended. */

@@ -280,8 +280,8 @@ final class SimulatedJob {
         }
 
         @Override
-        public void takeOver(BitSet silent, HeartbeatTimeouts own) {
-            timer.handle(() -> detector.takeOver(silent, own));
+        public void takeOver(BitSet silent, long leaseEnd, HeartbeatTimeouts own) {
+            timer.handle(() -> detector.takeOver(silent, leaseEnd, own));
         }
 
         @Override

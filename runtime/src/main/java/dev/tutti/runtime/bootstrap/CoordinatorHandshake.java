@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * coordinator: WELCOME    proof;  or REFUSED, and why
  * </pre>
  */
-final class Handshake implements ControlChannel.Receiver {
+final class CoordinatorHandshake implements ControlChannel.Receiver {
     static final int MAGIC = 0x54555454;
 
     /** Covers the frames between ranks too: ranks of different versions never meet. */
@@ -65,7 +65,7 @@ final class Handshake implements ControlChannel.Receiver {
     private Stage stage = Stage.CONNECTING;
     private @Nullable IOException failure;
 
-    Handshake(EventLoop loop, InetSocketAddress address, Rendezvous job, Client client) {
+    CoordinatorHandshake(EventLoop loop, InetSocketAddress address, Rendezvous job, Client client) {
         this.job = job;
         this.client = client;
         secret = new Secret(job.secret());
