@@ -74,7 +74,8 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
     /** Names the ranks that the allgather under way waits for, or returns "". */
     synchronized String missingRanks() {
         List<Integer> missing = IntStream.range(0, size)
-                .filter(rank -> contributions[rank] == null && detector.verdict(rank).isEmpty())
+                .filter(rank ->
+                        contributions[rank] == null && detector.verdict(rank).isEmpty())
                 .boxed()
                 .toList();
         return missing.isEmpty() ? "" : RankList.of(missing);

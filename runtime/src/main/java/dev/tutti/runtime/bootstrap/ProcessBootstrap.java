@@ -160,7 +160,8 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     private String missingRanks() {
-        String names = first == null ? askForMissingRanks() : first.coordinator().missingRanks();
+        String names =
+                first == null ? askForMissingRanks() : first.coordinator().missingRanks();
         return names.isEmpty() ? "all " + size() + " ranks" : names;
     }
 

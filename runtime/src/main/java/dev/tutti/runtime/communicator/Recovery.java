@@ -49,8 +49,10 @@ final class Recovery {
     void revoke() {
         int jobRank = matching.jobRank(communicator.members().rank());
         var _ = locked(() -> {
-            communicator.collectives().revoke(
-                    new CommunicatorFailedException(jobRank, "Rank " + jobRank + " has revoked the communicator."));
+            communicator
+                    .collectives()
+                    .revoke(new CommunicatorFailedException(
+                            jobRank, "Rank " + jobRank + " has revoked the communicator."));
             return this;
         });
     }
@@ -94,13 +96,15 @@ final class Recovery {
             }
         }
         if ((outcome & WORTH_REPEATING) == 0) {
-            throw new TuttiException("Another rank has given up shrinking " + communicator.members().name() + ".");
+            throw new TuttiException("Another rank has given up shrinking "
+                    + communicator.members().name() + ".");
         }
         return (outcome & MADE) == 0 ? Optional.empty() : Optional.of(child);
     }
 
     private CommunicatorState gatherSurvivors(CommunicatorFactory child) {
-        ConsensusOperation gathering = ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
+        ConsensusOperation gathering =
+                ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
         long[] contextIds;
         try {
             contextIds = gathering.byPeer(gathering.await());
@@ -126,7 +130,8 @@ final class Recovery {
                 Arrays.stream(peers).map(matching::jobRank).toArray(),
                 Arrays.stream(peers).mapToLong(peer -> contextIds[peer]).toArray(),
                 0);
-        abandoned.revoke(Revocation.of(Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
+        abandoned.revoke(Revocation.of(
+                Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
         abandoned.close();
     }
 

@@ -108,9 +108,11 @@ public final class JobBuilder implements Tutti.Builder {
     /** Tells the other ranks why this one will not join, or they would wait for it. */
     private static void reportFailedStart(JobLocator locator, TuttiException cause) {
         try {
-            HeartbeatTimeouts heartbeats =
-                    new HeartbeatTimeouts(JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
-            locator.connect(new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1)), heartbeats)
+            HeartbeatTimeouts heartbeats = new HeartbeatTimeouts(
+                    JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
+            locator.connect(
+                            new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1)),
+                            heartbeats)
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

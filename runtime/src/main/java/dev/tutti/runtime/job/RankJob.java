@@ -66,7 +66,8 @@ final class RankJob implements Job, JobListener, Runnable {
         this.afterClose = afterClose;
         WaitTimeout timeout = timeout(bootstrap.rank(), configuration);
         engine = new ProgressEngine(selector, timeout);
-        messages = new MessageLayer(engine, bootstrap.rank(), bootstrap.size(), bootstrap::reportUnreachable, this::aborted);
+        messages = new MessageLayer(
+                engine, bootstrap.rank(), bootstrap.size(), bootstrap::reportUnreachable, this::aborted);
         tick = messages::tick;
         transports = new TransportSetup(bootstrap, configuration, timeout);
     }
@@ -210,8 +211,8 @@ final class RankJob implements Job, JobListener, Runnable {
         bootstrap.listen(this);
         TransportMap fabric = transports.connect(messages, selector);
         List<String> hosts = fabric.hosts();
-        boolean crowded =
-                Collections.frequency(hosts, hosts.get(bootstrap.rank())) > Math.max(hostCores, transports.boundCores());
+        boolean crowded = Collections.frequency(hosts, hosts.get(bootstrap.rank()))
+                > Math.max(hostCores, transports.boundCores());
         Parameters parameters = configuration.parameters(JobParameters.PREFIX);
         engine.enter();
         try {
@@ -243,7 +244,8 @@ final class RankJob implements Job, JobListener, Runnable {
                 StallWatch made = new StallWatch(
                         engine,
                         inventory,
-                        new CommunicatorInspector(Objects.requireNonNull(communicators).registry(), inventory),
+                        new CommunicatorInspector(
+                                Objects.requireNonNull(communicators).registry(), inventory),
                         bootstrap.rank(),
                         bootstrap.size(),
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),

@@ -95,7 +95,8 @@ final class TransportSetup {
                 peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
                         .endpoint(
                                 peer,
-                                Objects.requireNonNull(published.get(peer).entries().get(chosen.get(peer)))));
+                                Objects.requireNonNull(
+                                        published.get(peer).entries().get(chosen.get(peer)))));
         log(chosen);
         return new TransportMap(layout.hosts(), swapUses(chosen), Map.copyOf(open));
     }
@@ -251,7 +252,8 @@ final class TransportSetup {
                                 .boxed()
                                 .toList());
             }
-            lines.forEach(line -> LoggerFactory.getLogger(TransportSetup.class).info("Rank {}: {}", bootstrap.rank(), line));
+            lines.forEach(
+                    line -> LoggerFactory.getLogger(TransportSetup.class).info("Rank {}: {}", bootstrap.rank(), line));
         }
     }
 }

@@ -101,8 +101,8 @@ class ControlChannelFuzzTest {
 
     private static Socket join(CoordinatorServer server, int rank) throws IOException {
         Socket socket = connect(server);
-        byte[] challenge =
-                Arrays.copyOfRange(RawMessages.read(socket).body(), 2 * Integer.BYTES, CoordinatorHandshake.GREETING_LENGTH);
+        byte[] challenge = Arrays.copyOfRange(
+                RawMessages.read(socket).body(), 2 * Integer.BYTES, CoordinatorHandshake.GREETING_LENGTH);
         ByteBuffer hello = ByteBuffer.allocate(CoordinatorHandshake.HELLO_LENGTH)
                 .putInt(rank)
                 .putInt(SIZE)

@@ -58,6 +58,8 @@ class FirstConnectionTest {
     private static byte[] greeting(int version) {
         ByteBuffer body = ByteBuffer.allocate(CoordinatorHandshake.GREETING_LENGTH);
         return RawMessages.encode(
-                Kind.GREETING, 0, body.putInt(CoordinatorHandshake.MAGIC).putInt(version).array());
+                Kind.GREETING,
+                0,
+                body.putInt(CoordinatorHandshake.MAGIC).putInt(version).array());
     }
 }

@@ -13,7 +13,8 @@ class RankAddressFuzzTest {
     @Test
     void aSpoiltAddressIsRefusedOrHoldsNoMoreThanCame() {
         Random random = new Random(3);
-        byte[] valid = new RankAddress("node1", new TreeMap<>(Map.of("shm", new byte[20], "tcp", new byte[9]))).encode();
+        byte[] valid =
+                new RankAddress("node1", new TreeMap<>(Map.of("shm", new byte[20], "tcp", new byte[9]))).encode();
         int refused = 0;
         for (int trial = 0; trial < 20_000; trial++) {
             byte[] bytes = Mutations.of(valid, random);

@@ -128,7 +128,9 @@ class MembershipSimulationTest {
         List<Integer> gone =
                 numbers(job.ranks.stream().filter(rank -> !rank.isInJob()).toList());
         for (Rank rank : job.survivors()) {
-            assertThat(List.copyOf(rank.verdicts.keySet())).as("gone for %s", rank).isEqualTo(gone);
+            assertThat(List.copyOf(rank.verdicts.keySet()))
+                    .as("gone for %s", rank)
+                    .isEqualTo(gone);
         }
     }
 
@@ -141,7 +143,9 @@ class MembershipSimulationTest {
             for (Rank rank : run.job().ranks) {
                 boolean counted = decision[rank.number] == SimulatedAgreements.proposal(round, rank.number);
                 boolean valid = rank.isInJob()
-                        ? counted && Arrays.equals(run.agreements().decisions(rank).get(round), decision)
+                        ? counted
+                                && Arrays.equals(
+                                        run.agreements().decisions(rank).get(round), decision)
                         : counted || decision[rank.number] == Consensus.ABSENT;
                 if (!valid) {
                     throw new AssertionError(rank + " is at odds with " + Arrays.toString(decision) + " in " + round);

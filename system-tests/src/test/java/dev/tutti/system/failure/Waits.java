@@ -35,7 +35,9 @@ public final class Waits {
                 }
                 case "after-virtual" -> {
                     var _ = world.start(Collective.barrier()).future().join();
-                    Thread.ofVirtual().start(() -> LockSupport.parkNanos(1_000_000)).join();
+                    Thread.ofVirtual()
+                            .start(() -> LockSupport.parkNanos(1_000_000))
+                            .join();
                     report(() -> receiveInACycle(world));
                 }
                 case "fence" -> {
@@ -120,7 +122,8 @@ public final class Waits {
             hoard = null;
         }
         world.barrier();
-        IO.println("threads lost: " + before.stream().filter(thread -> !thread.isAlive()).count());
+        IO.println("threads lost: "
+                + before.stream().filter(thread -> !thread.isAlive()).count());
         world.barrier();
     }
 

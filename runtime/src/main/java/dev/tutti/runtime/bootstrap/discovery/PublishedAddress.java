@@ -18,12 +18,14 @@ import java.time.Duration;
  * @param oneHost whether the launcher says that all ranks are on this host
  * @param ownSecret the user's, which is then not published; or empty
  */
-record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, AddressStore store) implements JobLocator {
+record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, AddressStore store)
+        implements JobLocator {
     @Override
     public BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
         BootstrapClient bootstrap;
         try {
-            bootstrap = rank == 0 ? serveAndPublish(timeout, heartbeats) : joinAt(store.read(timeout), timeout, heartbeats);
+            bootstrap =
+                    rank == 0 ? serveAndPublish(timeout, heartbeats) : joinAt(store.read(timeout), timeout, heartbeats);
         } catch (IOException e) {
             throw new TuttiException(
                     "Rank " + rank + " cannot find its job through " + store + ": " + e.getMessage() + ". "
@@ -60,14 +62,16 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, secret);
         try {
             store.publish(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), timeout);
-            return ProcessBootstrap.joinOwn(new Rendezvous(0, size, server.address(), secret), server, timeout, heartbeats);
+            return ProcessBootstrap.joinOwn(
+                    new Rendezvous(0, size, server.address(), secret), server, timeout, heartbeats);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    private BootstrapClient joinAt(String published, WaitTimeout timeout, HeartbeatTimeouts heartbeats) throws IOException {
+    private BootstrapClient joinAt(String published, WaitTimeout timeout, HeartbeatTimeouts heartbeats)
+            throws IOException {
         String[] parts = published.split("/", -1);
         if (parts.length != 2) {
             throw new IOException("what is there is not from this version of Tutti");
