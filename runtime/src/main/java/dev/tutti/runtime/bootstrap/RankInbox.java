@@ -45,23 +45,24 @@ final class RankInbox implements Member.Listener {
 
     /** Takes a message, and returns whether it was of a kind that belongs here and not to the {@link Member}. */
     boolean receive(ControlMessage message) {
-        Kind kind = message.kind();
-        if (kind == Kind.ALLGATHER) {
-            parts[message.rank()] = message.body();
-            if (message.rank() == parts.length - 1) {
-                completeAllgather();
+        switch (message.kind()) {
+            case ALLGATHER -> {
+                parts[message.rank()] = message.body();
+                if (message.rank() == parts.length - 1) {
+                    completeAllgather();
+                }
             }
-        } else if (kind == Kind.STATUS) {
-            JobListener job = listener;
-            if (job != null) {
-                job.fromMonitor(message.body());
+            case STATUS -> {
+                JobListener job = listener;
+                if (job != null) {
+                    job.fromMonitor(message.body());
+                }
             }
-        } else if (kind == Kind.CALLS_DIFFERED || kind == Kind.CALL_SKIPPED) {
-            difference = message;
-        } else if (kind == Kind.MISSING_RANKS) {
-            missingRanks = message.text();
-        } else {
-            return false;
+            case CALLS_DIFFERED, CALL_SKIPPED -> difference = message;
+            case MISSING_RANKS -> missingRanks = message.text();
+            default -> {
+                return false;
+            }
         }
         return true;
     }

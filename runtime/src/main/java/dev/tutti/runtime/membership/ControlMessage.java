@@ -88,16 +88,13 @@ public final class ControlMessage {
 
     /** Returns whether a message of a job of {@code size} ranks can have this header. */
     public static boolean isValid(Kind kind, int rank, int length, int size) {
-        int numbers = 0;
-        if (kind == Kind.HEARTBEAT) {
-            numbers = 3;
-        } else if (kind == Kind.HEARTBEAT_ACK || kind == Kind.LEFT) {
-            numbers = 2;
-        } else if (kind == Kind.VOTE) {
-            numbers = 1;
-        } else if (kind == Kind.LEAVE) {
-            numbers = 1 + size;
-        }
+        int numbers = switch (kind) {
+            case HEARTBEAT -> 3;
+            case HEARTBEAT_ACK, LEFT -> 2;
+            case VOTE -> 1;
+            case LEAVE -> 1 + size;
+            default -> 0;
+        };
         return rank >= 0
                 && rank < size
                 && (numbers == 0 ? length >= 0 && length <= MAX_BODY : length == numbers * Long.BYTES);
