@@ -11,6 +11,8 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnresolvedAddressException;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -164,6 +166,9 @@ final class ControlChannel implements Runnable {
             opened(open);
         } catch (IOException e) {
             fail(e);
+        } catch (UnsupportedAddressTypeException | UnresolvedAddressException e) {
+            // Such as an IPv6 address on a host without IPv6. The next address may work.
+            fail(new IOException("this host cannot use the address " + address, e));
         }
         return true;
     }

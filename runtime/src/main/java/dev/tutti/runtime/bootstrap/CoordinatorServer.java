@@ -14,6 +14,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
+import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -67,11 +68,12 @@ public final class CoordinatorServer implements AutoCloseable {
             socket = ServerSocketChannel.open();
             var _ = loop.register(socket.bind(address, size + SPARE_CONNECTIONS), SelectionKey.OP_ACCEPT, driver);
             bound = (InetSocketAddress) socket.getLocalAddress();
-        } catch (IOException e) {
+        } catch (IOException | UnsupportedAddressTypeException e) {
             EventLoop.closeQuietly(socket);
             loop.close();
             throw new TuttiException(
-                    "Cannot serve the rendezvous at " + address + ": " + e.getMessage()
+                    "Cannot serve the rendezvous at " + address + ": "
+                            + Objects.requireNonNullElse(e.getMessage(), "this host has no IPv6")
                             + ". Give an address of rank 0's host, and a free port.",
                     e);
         }

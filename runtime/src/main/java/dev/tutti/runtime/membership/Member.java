@@ -30,6 +30,8 @@ public final class Member {
         void learn(Verdict verdict);
 
         /**
+         * Makes it the coordinator.
+         *
          * @param silent the ranks that this one could not reach; if there are any, a quorum must come first
          * @param leaseEnd by the clock, the time until which no other coordinator can have expelled this rank
          */

@@ -39,6 +39,25 @@ class SocketProbesTest implements EventLoop.Owner {
         }
     }
 
+    @Test
+    void anAddressThatThisHostCannotUseGivesNoAnswerAndDoesNotEndTheLoop() throws IOException {
+        EventLoop loop = new EventLoop("unused", this);
+        try (ServerSocket living = new ServerSocket(0, 1, LOOPBACK)) {
+            List<InetSocketAddress> addresses =
+                    List.of(InetSocketAddress.createUnresolved("localhost", 1), address(living.getLocalPort()));
+            SocketProbes probes = new SocketProbes(loop, addresses, refused::put);
+            probes.probe(0);
+            probes.probe(1);
+            while (refused.isEmpty() && !Thread.currentThread().isInterrupted()) {
+                loop.turn(10);
+            }
+
+            assertThat(refused).isEqualTo(Map.of(1, false));
+        } finally {
+            loop.close();
+        }
+    }
+
     @Override
     public long tick() {
         return 10;

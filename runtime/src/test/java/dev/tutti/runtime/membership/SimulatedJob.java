@@ -81,7 +81,7 @@ final class SimulatedJob {
     }
 
     /** What both state machines need of their process. */
-    private abstract class Prober implements LivenessProbe.Network {
+    abstract class Prober implements LivenessProbe.Network {
         final Node node;
         final Timer timer;
         private int batch;
