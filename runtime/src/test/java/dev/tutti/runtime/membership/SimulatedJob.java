@@ -81,7 +81,7 @@ final class SimulatedJob {
     }
 
     /** What both state machines need of their process. */
-    private abstract class Prober implements LivenessProbe.Network {
+    abstract class Prober implements LivenessProbe.Network {
         final Node node;
         final Timer timer;
         private int batch;
@@ -280,8 +280,8 @@ final class SimulatedJob {
         }
 
         @Override
-        public void takeOver(BitSet silent, HeartbeatTimeouts own) {
-            timer.handle(() -> detector.takeOver(silent, own));
+        public void takeOver(BitSet silent, long leaseEnd, HeartbeatTimeouts own) {
+            timer.handle(() -> detector.takeOver(silent, leaseEnd, own));
         }
 
         @Override
