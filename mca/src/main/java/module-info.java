@@ -24,6 +24,10 @@ module dev.tutti.mca {
             dev.tutti.launcher,
             dev.tutti.runtime,
             dev.tutti.tools;
+    exports dev.tutti.mca.context to
+            dev.tutti.base,
+            dev.tutti.runtime,
+            dev.tutti.tools;
     exports dev.tutti.mca.text to
             dev.tutti.coll.tuned,
             dev.tutti.tools;

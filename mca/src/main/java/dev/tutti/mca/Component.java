@@ -5,8 +5,9 @@ import java.util.List;
 /**
  * One implementation of a framework, found at run time.
  *
- * <p>A jar lists its components in {@code META-INF/services/dev.tutti.mca.Component}. One instance may serve several
- * ranks and jobs at once, so it keeps no state of theirs.
+ * <p>A jar lists its components in {@code META-INF/services/dev.tutti.mca.Component}; a plugin may mark them with pf4j's
+ * {@code @Extension} instead. Each job makes its own instance, and closes it at its end if it is {@link AutoCloseable}.
+ * Ranks that are threads of one job share that instance, so it keeps no state of theirs.
  */
 public interface Component {
     /** Returns the framework that this component belongs to, such as {@code coll}. */

@@ -67,6 +67,26 @@ class DiscoveryTest {
     }
 
     @Test
+    void aComponentIsClosedWithItsJobUnlessTheProgramMadeIt() throws Exception {
+        String members = """
+                boolean closed;
+                public void close() { closed = true; }
+                public String description() { return closed ? "closed" : "open"; }""";
+        Path jar = new Jars(folder)
+                .compile(Map.of("Plug", Jars.plug("mine", members).replace("Component {", "Component, AutoCloseable {")))
+                .text(Jars.SERVICES, "plug.Plug")
+                .write(folder.resolve("mine.jar"));
+        try (URLClassLoader program = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
+            Component found = resolve(empty().classLoader(program)).installed().getFirst().component();
+            assertThat(found.description()).isEqualTo("closed");
+
+            Component given = found.getClass().getConstructor().newInstance();
+            resolve(empty().component(given));
+            assertThat(given.description()).isEqualTo("open");
+        }
+    }
+
+    @Test
     void aLoaderWithItsOwnCopyOfTheApiIsPassedOver() throws IOException {
         Path jar = program("foreign").bundle(Component.class).write(folder.resolve("foreign.jar"));
         try (URLClassLoader foreign = new URLClassLoader(new URL[] {jar.toUri().toURL()}, null)) {

@@ -10,8 +10,11 @@ import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.PluginBoundary;
+import dev.tutti.mca.context.ContextLoader;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -19,6 +22,7 @@ import java.util.function.IntFunction;
 /** What a job would do with one call, worked out without starting it. Its {@code toString()} is the report. */
 public final class Explanation {
     private final List<String> lines = new ArrayList<>();
+    private final Configuration configuration;
     private final String component;
     private final Handling handling;
     private final Shape shape;
@@ -29,7 +33,8 @@ public final class Explanation {
     /** A component that would run a schedule. */
     public record Scheduler(String component, Algorithm algorithm, Options options) {}
 
-    private Explanation(Selection selection, Shape shape) {
+    private Explanation(Configuration configuration, Selection selection, Shape shape) {
+        this.configuration = configuration;
         this.shape = shape;
         lines.add("Stack, highest priority first:");
         for (Layer layer : selection.layers()) {
@@ -63,7 +68,7 @@ public final class Explanation {
         if (selection.problem().isPresent()) {
             throw new ConfigurationException(selection.problem().get());
         }
-        return new Explanation(selection, shape);
+        return new Explanation(configuration, selection, shape);
     }
 
     /** Returns what a component with those parameters is asked with, for a call among ranks on the given hosts. */
@@ -117,8 +122,13 @@ public final class Explanation {
         return providers.size();
     }
 
-    private static Handling ask(Layer layer, Shape shape) {
-        return layer.component().explain(layer.query(), shape);
+    private Handling ask(Layer layer, Shape shape) {
+        PluginBoundary boundary = PluginModule.boundaryOf(configuration.installed(layer.component()));
+        try (ContextLoader _ = boundary.enter()) {
+            return Objects.requireNonNull(layer.component().explain(layer.query(), shape), "explain returned null");
+        } catch (Throwable e) {
+            throw boundary.named(e);
+        }
     }
 
     private void report(String name, Handling answer, Shape shape) {

@@ -15,6 +15,8 @@ import dev.tutti.jit.NotInlined;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.context.ContextLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -80,10 +82,23 @@ public final class Selection {
         return summary;
     }
 
-    /** Returns a hash of the {@link #summary}. */
+    /**
+     * Returns the versions that must be alike on all ranks that have the component: those of the stack, and of the
+     * algorithms and transports that it may use.
+     */
+    public Map<String, String> versions() {
+        Map<String, String> versions = new LinkedHashMap<>();
+        versions.put("the version of Tutti", Mca.VERSION);
+        for (InstalledComponent plugin : comparedPlugins()) {
+            versions.put(versionOf(plugin), plugin.comparedVersion());
+        }
+        return versions;
+    }
+
+    /** Returns a hash of the {@link #summary} and the {@link #versions}. */
     public long hash() {
         if (hash == 0) {
-            hash = hash(summary());
+            hash = 31 * hash(summary()) + hash(versions());
         }
         return hash;
     }
@@ -108,12 +123,15 @@ public final class Selection {
         return hash;
     }
 
-    /** Returns the jar behind each offer in the {@link #summary}. It is not compared: each host has its own paths. */
+    /** Returns the jar behind each offer and version. It is not compared: each host has its own paths. */
     public Map<String, String> origins() {
         Map<String, String> origins = new LinkedHashMap<>();
         for (Layer layer : layers) {
             origins.put(
                     offerOf(layer), configuration.installed(layer.component()).origin());
+        }
+        for (InstalledComponent plugin : comparedPlugins()) {
+            origins.put(versionOf(plugin), plugin.origin());
         }
         return origins;
     }
@@ -137,8 +155,11 @@ public final class Selection {
             for (Layer layer : layers.reversed()) {
                 Dispatch below = new Dispatch(byKind, belowAccelerator, modules, false);
                 choices.add(below);
-                CollModule module =
-                        make(layer, contexts.contextFor(modules.size(), layer.name(), layer.query(), below));
+                InstalledComponent component = configuration.installed(layer.component());
+                CollModule module = make(layer, contexts.contextFor(modules.size(), component, layer.query(), below));
+                if (component.isPlugin()) {
+                    module = PluginModule.of(component, module);
+                }
                 modules.addFirst(module);
                 choices.name(module, layer.name());
                 for (Kind kind : layer.offer().kinds()) {
@@ -189,7 +210,7 @@ public final class Selection {
     @NotInlined
     private void ask(CollComponent component, boolean subgroup) {
         CollQuery query = new Query(membership, configuration.parameters(component), verbosity);
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
             Offer offer = component.query(query);
             if (subgroup && offer instanceof Offer.Made made && made.role() == Offer.Role.OBSERVER) {
                 declines.put(component.name(), "the calls of a subgroup are not the program's");
@@ -210,10 +231,11 @@ public final class Selection {
     @NotInlined
     private CollModule make(Layer layer, CollContext context) {
         CollModule module;
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(layer.component())) {
             module = layer.offer().factory().apply(context);
         } catch (TuttiException explained) {
-            throw explained;
+            InstalledComponent component = configuration.installed(layer.component());
+            throw component.isPlugin() ? PluginModule.boundaryOf(component).named(explained) : explained;
         } catch (Throwable failure) {
             throw new TuttiException(
                     "Making its module, " + configuration.installed(layer.component()) + " threw " + describe(failure)
@@ -225,6 +247,26 @@ public final class Selection {
                     "Making its module, " + configuration.installed(layer.component()) + " returned null.");
         }
         return module;
+    }
+
+    private List<InstalledComponent> comparedPlugins() {
+        List<InstalledComponent> plugins = new ArrayList<>();
+        for (InstalledComponent each : configuration.installed()) {
+            if (each.isPlugin() && configuration.isAllowed(each.component())) {
+                boolean used = !each.framework().equals(CollComponent.FRAMEWORK);
+                for (Layer layer : layers) {
+                    used |= layer.component() == each.component();
+                }
+                if (used) {
+                    plugins.add(each);
+                }
+            }
+        }
+        return plugins;
+    }
+
+    private static String versionOf(InstalledComponent plugin) {
+        return "the version of the " + plugin.framework() + " component " + plugin.name();
     }
 
     private static String offerOf(Layer layer) {

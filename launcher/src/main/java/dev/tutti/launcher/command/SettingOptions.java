@@ -31,7 +31,7 @@ public final class SettingOptions {
     @Option(names = "--config", paramLabel = "FILE", description = "Read a HOCON file in place of application.conf.")
     private List<Path> configFiles = new ArrayList<>();
 
-    @Option(names = "--plugins", paramLabel = "DIR", description = "Load the plugin jars in a folder.")
+    @Option(names = "--plugins", paramLabel = "DIR", description = "Load the plugins in a folder, or one plugin.")
     private List<String> pluginFolders = new ArrayList<>();
 
     @Option(

@@ -3,7 +3,9 @@ package dev.tutti.mca.config;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.Parameter;
+import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.mca.discovery.LoadedComponent;
+import dev.tutti.mca.discovery.Plugins;
 import dev.tutti.mca.text.Spelling;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,15 +53,26 @@ final class ComponentRegistry {
         return ordered;
     }
 
+    /** Returns a component as {@link Component#boundTo} gets it. Tutti does not see the calls that others make to it. */
+    Component forBinding(InstalledComponent each) {
+        return each.isPlugin() && Objects.requireNonNull(frameworks.get(each.framework())).extendsOthers()
+                ? new PluginBoundary(each, McaException::new).guard(Component.class, each.component())
+                : each.component();
+    }
+
     /** Returns the component that takes this one's place. */
-    InstalledComponent bind(InstalledComponent each, List<Component> all) {
+    InstalledComponent bind(InstalledComponent each, List<Component> all, Plugins owner) {
         Component bound;
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(each.component())) {
             bound = Objects.requireNonNull(each.component().boundTo(all), "it returned null");
         } catch (Throwable e) {
             throw failed(each.toString(), "boundTo()", e);
         }
-        InstalledComponent result = identify(new LoadedComponent(bound, each.version(), each.origin()));
+        if (bound != each.component()) {
+            owner.own(bound, each.origin());
+        }
+        InstalledComponent result =
+                identify(new LoadedComponent(bound, each.version(), each.origin(), each.dependencies()));
         if (!result.prefix().equals(each.prefix())) {
             throw new McaException("Cannot use " + each + ": boundTo() must keep the framework and the name, but"
                     + " returned " + result.prefix() + ".");
@@ -69,7 +82,7 @@ final class ComponentRegistry {
     }
 
     static List<Parameter<?>> parameters(InstalledComponent each) {
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(each.component())) {
             return List.copyOf(each.component().parameters());
         } catch (Throwable e) {
             throw failed(each.toString(), "parameters()", e);
@@ -78,14 +91,15 @@ final class ComponentRegistry {
 
     private static InstalledComponent identify(LoadedComponent found) {
         Component component = found.component();
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
             return new InstalledComponent(
                     component,
                     Objects.requireNonNull(component.framework(), "framework() returned null"),
                     Objects.requireNonNull(component.name(), "name() returned null"),
                     Objects.requireNonNull(component.description(), "description() returned null"),
                     found.version(),
-                    found.origin());
+                    found.origin(),
+                    found.dependencies());
         } catch (Throwable e) {
             throw failed(component.getClass().getName() + " (from " + found.origin() + ")", "describing itself", e);
         }

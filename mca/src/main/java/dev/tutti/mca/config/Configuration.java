@@ -26,6 +26,7 @@ public final class Configuration {
     private final List<InstalledComponent> installed;
     private final Map<String, Setting> settings;
     private final List<String> ignored;
+    private final List<String> warnings;
     private final Map<String, Group> groups = new HashMap<>();
 
     Configuration(
@@ -33,11 +34,13 @@ public final class Configuration {
             List<InstalledComponent> installed,
             Set<String> prefixes,
             Map<String, Setting> settings,
-            List<String> ignored) {
+            List<String> ignored,
+            List<String> warnings) {
         this.frameworks = frameworks;
         this.installed = List.copyOf(installed);
         this.settings = settings;
         this.ignored = ignored;
+        this.warnings = List.copyOf(warnings);
         for (String prefix : prefixes) {
             groups.put(prefix, new Group(prefix, settings));
         }
@@ -127,6 +130,11 @@ public final class Configuration {
         return ignored;
     }
 
+    /** Returns the warnings about sources that may not do what their writers meant. */
+    public List<String> warnings() {
+        return warnings;
+    }
+
     /**
      * Returns a copy in which some values are replaced, as for one communicator. Its components are the same ones.
      *
@@ -148,7 +156,7 @@ public final class Configuration {
         }
         SettingTable changed = new SettingTable(settings);
         changed.assign(assignments);
-        return new Configuration(frameworks, installed, groups.keySet(), changed.checked(), ignored);
+        return new Configuration(frameworks, installed, groups.keySet(), changed.checked(), ignored, warnings);
     }
 
     /**

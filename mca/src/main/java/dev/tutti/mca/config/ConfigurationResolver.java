@@ -6,6 +6,7 @@ import dev.tutti.mca.discovery.ClassPathComponents;
 import dev.tutti.mca.discovery.LoadedComponent;
 import dev.tutti.mca.discovery.Plugins;
 import dev.tutti.mca.source.Assignment;
+import dev.tutti.mca.source.LauncherSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -24,16 +25,19 @@ final class ConfigurationResolver {
     private static final Parameter<List<Path>> PLUGIN_PATH = Parameter.of("plugin_path", "folders", "", Mca::splitPaths)
             .paths()
             .local()
-            .help("Folders of plugin jars, separated as in a class path.");
+            .help("Folders of plugins, or single plugins, separated as in a class path.");
 
     private final Map<String, Framework> frameworks;
     private final List<Assignment> pending;
     private final SettingTable settings = new SettingTable(Map.of());
     private final OpenMpiParameters openMpi = new OpenMpiParameters();
+    private final Sources sources;
+    private final List<String> warnings = new ArrayList<>();
     private final ComponentRegistry registry;
 
     ConfigurationResolver(Map<String, Framework> frameworks, Sources sources, ClassLoader loader) {
         this.frameworks = frameworks;
+        this.sources = sources;
         pending = sources.read(frameworks.keySet(), loader, openMpi);
         registry = new ComponentRegistry(frameworks);
     }
@@ -48,21 +52,30 @@ final class ConfigurationResolver {
             given.add(instance instanceof ComponentWrapper wrapper ? wrapper.wrappedClass() : instance.getClass());
             registry.add(new LoadedComponent(instance, ClassPathComponents.versionOf(instance.getClass()), "code"));
         }
-        for (LoadedComponent found : ClassPathComponents.components(loader, given)) {
+        for (LoadedComponent found : ClassPathComponents.components(loader, given, plugins)) {
             registry.addIfRelevant(found);
         }
         Setting path = settings.get(Mca.PLUGIN_PATH);
         for (LoadedComponent found : plugins.load(Mca.splitPaths(path.value()), path.toString(), loader)) {
             registry.add(found);
         }
+        if (!plugins.warnings().isEmpty() && !isFromLauncher(path)) {
+            warnings.addAll(plugins.warnings());
+        }
     }
 
-    Configuration resolve(Map<String, List<Parameter<?>>> groups) {
+    /** The launcher has warned about its own plugin path, and a job should not warn once more for each rank. */
+    private boolean isFromLauncher(Setting path) {
+        String encoded = sources.environment.getOrDefault(LauncherSettings.VARIABLE, "");
+        return !encoded.isEmpty() && LauncherSettings.decode(encoded).contains(path.assignment());
+    }
+
+    Configuration resolve(Map<String, List<Parameter<?>>> groups, Plugins plugins) {
         List<InstalledComponent> found = registry.installed();
         List<Component> allowed = resolveLists(found);
         List<InstalledComponent> bound = new ArrayList<>();
         for (InstalledComponent each : found) {
-            bound.add(registry.bind(each, allowed));
+            bound.add(registry.bind(each, allowed, plugins));
         }
 
         Set<String> prefixes = new HashSet<>(groups.keySet());
@@ -83,7 +96,7 @@ final class ConfigurationResolver {
         }
         settings.assign(ours);
         return new Configuration(
-                new LinkedHashMap<>(frameworks), bound, prefixes, settings.checked(), openMpi.ignored());
+                new LinkedHashMap<>(frameworks), bound, prefixes, settings.checked(), openMpi.ignored(), warnings);
     }
 
     /** Returns the components that their frameworks' lists allow. */
@@ -103,7 +116,7 @@ final class ConfigurationResolver {
         List<Component> allowed = new ArrayList<>();
         for (InstalledComponent each : found) {
             if (((ComponentList) settings.get(each.framework()).parsed()).allows(each.name())) {
-                allowed.add(each.component());
+                allowed.add(registry.forBinding(each));
             }
         }
         return List.copyOf(allowed);

@@ -6,6 +6,7 @@ import dev.tutti.mca.McaException;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.discovery.ClassPathComponents;
 import dev.tutti.mca.discovery.Plugins;
+import dev.tutti.mca.discovery.Versions;
 import dev.tutti.mca.source.Assignment;
 import dev.tutti.mca.source.Precedence;
 import java.io.File;
@@ -20,8 +21,11 @@ import org.slf4j.LoggerFactory;
 
 /** Finds components, resolves their parameters, and keeps plugins loaded until it is closed. Threads may share it. */
 public final class Mca implements AutoCloseable {
-    /** The parameter that lists folders of plugin jars, separated by {@link File#pathSeparator}. It is built in. */
+    /** The parameter that lists folders of plugins, separated by {@link File#pathSeparator}. It is built in. */
     public static final String PLUGIN_PATH = Assignment.PLUGIN_PATH;
+
+    /** The version of Tutti, also in a shaded jar. */
+    public static final String VERSION = Versions.TUTTI;
 
     private final Configuration configuration;
     private final Plugins plugins;
@@ -41,7 +45,7 @@ public final class Mca implements AutoCloseable {
         return configuration;
     }
 
-    /** Closes the plugins' class loaders; their components must not be used afterwards. A second call does nothing. */
+    /** Closes the components that it made, and stops and unloads the plugins. A second call does nothing. */
     @Override
     public void close() {
         plugins.close();
@@ -148,16 +152,23 @@ public final class Mca implements AutoCloseable {
             Plugins plugins = new Plugins();
             try {
                 resolver.discover(instances, program, plugins);
-                Configuration configuration = resolver.resolve(groups);
+                Configuration configuration = resolver.resolve(groups, plugins);
                 if (!configuration.ignored().isEmpty()) {
                     LoggerFactory.getLogger(Mca.class)
                             .warn(
                                     "Ignoring what Tutti does not have:\n  {}",
                                     String.join("\n  ", configuration.ignored()));
                 }
+                for (String warning : configuration.warnings()) {
+                    LoggerFactory.getLogger(Mca.class).warn(warning);
+                }
                 return new Mca(configuration, plugins);
             } catch (RuntimeException | Error e) {
                 plugins.close();
+                if (e instanceof McaException && !plugins.warnings().isEmpty()) {
+                    // A plugin that was left out is often why a name is unknown.
+                    throw new McaException(e.getMessage() + "\n" + String.join("\n", plugins.warnings()), e.getCause());
+                }
                 throw e;
             }
         }

@@ -1,5 +1,6 @@
 package dev.tutti.mca.declaration;
 
+import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.mca.declaration.Limits.Scale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -32,9 +33,11 @@ public record Declaration<T>(
             @Nullable Function<T, String> spelling) {}
 
     public T parse(String text) {
-        T value = type.parser().apply(text);
-        limits.check(value);
-        return value;
+        try (ContextLoader _ = ContextLoader.forCodeOf(type.parser())) {
+            T value = type.parser().apply(text);
+            limits.check(value);
+            return value;
+        }
     }
 
     /** Returns one spelling for all texts that mean the same, where the type has one. */

@@ -14,8 +14,6 @@ import java.util.Objects;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Finds the components of the class path and the module path. */
 public final class ClassPathComponents {
@@ -27,7 +25,7 @@ public final class ClassPathComponents {
     }
 
     /** Constructs each component that the program's loader or ours lists, except those of the given classes. */
-    public static List<LoadedComponent> components(ClassLoader program, Set<Class<?>> except) {
+    public static List<LoadedComponent> components(ClassLoader program, Set<Class<?>> except, Plugins owner) {
         Set<Class<?>> seen = new HashSet<>(except);
         List<LoadedComponent> found = new ArrayList<>();
         ClassLoader host = host(program);
@@ -40,7 +38,9 @@ public final class ClassPathComponents {
                     ServiceLoader.Provider<Component> provider = providers.next();
                     if (seen.add(provider.type())) {
                         origin = originOf(provider.type());
-                        found.add(new LoadedComponent(provider.get(), versionOf(provider.type()), origin));
+                        Component component = provider.get();
+                        owner.own(component, origin);
+                        found.add(new LoadedComponent(component, versionOf(provider.type()), origin));
                         origin = "the class path";
                     }
                 }
@@ -53,6 +53,9 @@ public final class ClassPathComponents {
 
     /** Returns the version that a class's module or manifest states, or else its jar's name. */
     public static String versionOf(Class<?> type) {
+        if (LoadedComponent.isStandard(type)) {
+            return Versions.TUTTI;
+        }
         ModuleDescriptor module = type.getModule().getDescriptor();
         if (module != null && module.rawVersion().isPresent()) {
             return module.rawVersion().get();
@@ -61,9 +64,7 @@ public final class ClassPathComponents {
         if (stated != null) {
             return stated;
         }
-        // Maven writes no version into a manifest unless told to, but does put it in the file's name.
-        Matcher name = Pattern.compile(".*/[^/]*?-(\\d[^/]*)\\.jar").matcher(originOf(type));
-        return name.matches() ? name.group(1) : LoadedComponent.NO_VERSION;
+        return Versions.inFileName(originOf(type)).orElse(Versions.UNKNOWN);
     }
 
     /** Returns the program's loader if it shares our API; in a container it may hold another copy, or none. */
@@ -73,12 +74,6 @@ public final class ClassPathComponents {
         } catch (ClassNotFoundException e) {
             return ownLoader();
         }
-    }
-
-    /** Names the running version, for messages. */
-    static String tutti() {
-        String version = versionOf(Component.class);
-        return version.equals(LoadedComponent.NO_VERSION) ? "this version of Tutti" : "Tutti " + version;
     }
 
     private static ClassLoader ownLoader() {

@@ -4,154 +4,259 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
+import java.lang.classfile.CodeElement;
+import java.lang.classfile.CodeModel;
+import java.lang.classfile.MethodModel;
 import java.lang.classfile.constantpool.ClassEntry;
 import java.lang.classfile.constantpool.FieldRefEntry;
 import java.lang.classfile.constantpool.MemberRefEntry;
 import java.lang.classfile.constantpool.PoolEntry;
-import java.lang.invoke.MethodType;
-import java.lang.reflect.Constructor;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
+import java.lang.classfile.instruction.FieldInstruction;
+import java.lang.classfile.instruction.InvokeInstruction;
+import java.net.URL;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
+import java.util.stream.Collectors;
 
 /**
- * Finds the parts of Tutti's API that a plugin uses and this Tutti lacks.
+ * Finds what a plugin uses and cannot have: classes that nothing provides, and parts of the API that this Tutti lacks.
+ * The JVM links a call when it first runs, which could be in the middle of a collective, on one rank.
  *
- * <p>The JVM links a call when it first runs, which could be in the middle of a collective, on one rank. Reading the
- * constant pools finds it at start-up, and the author declares no version. The search spreads from the component
- * through the jar's classes that mention Tutti, so bundled libraries cost next to nothing.
+ * <p>The search spreads from the components through the plugin's own classes: those in {@code classes/}, in a
+ * component's package, or that mention Tutti. All that these name must be there. Libraries often name classes that they
+ * can do without, so there it follows only the calls, and what is missing gets a warning.
  */
 final class LinkCheck {
     private static final String API = "dev/tutti/";
     private static final int MAJOR_VERSION_OFFSET = 6;
 
-    private final JarFile jar;
-    private final ClassLoader host;
+    /** Code that catches one of these is prepared for a class to be missing. */
+    private static final Set<String> HANDLERS =
+            Set.of("java/lang/NoClassDefFoundError", "java/lang/LinkageError", "java/lang/ClassNotFoundException");
+
+    /** A class that the plugin itself holds. */
+    private record Bundled(ClassModel model, boolean own) {}
+
+    private final PluginPackage plugin;
+    private final IsolatedClassLoader loader;
+    private final boolean lacksOptionalPlugin;
+    private final Set<String> ownPackages = new HashSet<>();
+    private final Map<String, Optional<Bundled>> bundled = new HashMap<>();
     private final Set<String> visited = new HashSet<>();
+    private final Deque<String> pendingClasses = new ArrayDeque<>();
+    private final Deque<MemberRefEntry> pendingCalls = new ArrayDeque<>();
+    private final Set<String> missingApi = new TreeSet<>();
 
-    LinkCheck(JarFile jar, ClassLoader host) {
-        this.jar = jar;
-        this.host = host;
-    }
+    /** Each missing class, with one that uses it. */
+    private final Map<String, String> required = new TreeMap<>();
 
-    /** Returns the missing classes, methods and fields, by name. */
-    Set<String> missingFrom(Class<?> component) throws IOException {
-        Set<String> missing = new TreeSet<>();
-        Deque<String> pending = new ArrayDeque<>(List.of(component.getName().replace('.', '/')));
-        while (!pending.isEmpty()) {
-            String name = pending.remove();
-            if (!visited.add(name) || hostClass(name).isPresent()) {
-                continue;
-            }
-            JarEntry entry = jar.getJarEntry(name + ".class");
-            if (entry != null) {
-                pending.addAll(inspect(parse(entry), missing));
-            } else if (name.startsWith(API)) {
-                missing.add(name.replace('/', '.'));
+    private final Map<String, String> maybeRequired = new TreeMap<>();
+
+    /** Takes the classes that Tutti calls. Without one of its optional dependencies, a plugin is bound to miss classes. */
+    LinkCheck(PluginPackage plugin, IsolatedClassLoader loader, List<Class<?>> roots, boolean lacksOptionalPlugin) {
+        this.plugin = plugin;
+        this.loader = loader;
+        this.lacksOptionalPlugin = lacksOptionalPlugin;
+        for (Class<?> root : roots) {
+            if (root.getClassLoader() == loader) {
+                String name = root.getName().replace('.', '/');
+                ownPackages.add(packageOf(name));
+                pendingClasses.add(name);
             }
         }
-        return missing;
     }
 
-    /** Notes the missing members that a class uses, and returns the classes to look at next. */
-    private List<String> inspect(ClassModel model, Set<String> missing) {
-        List<String> mentioned = new ArrayList<>();
-        boolean usesApi = false;
+    static ClassModel parse(byte[] bytes) {
+        if (bytes.length >= MAJOR_VERSION_OFFSET + Character.BYTES
+                && ByteBuffer.wrap(bytes).getChar(MAJOR_VERSION_OFFSET) > ClassFile.latestMajorVersion()) {
+            throw new UnsupportedClassVersionError(
+                    "class file version " + (int) ByteBuffer.wrap(bytes).getChar(MAJOR_VERSION_OFFSET));
+        }
+        return ClassFile.of().parse(bytes);
+    }
+
+    /** Refuses the plugin, or adds a warning, if something is missing. */
+    void run(Plugins warnings) throws IOException {
+        while (!pendingClasses.isEmpty()) {
+            String name = pendingClasses.remove();
+            Optional<Bundled> type = bundled(name);
+            if (type.isPresent() && type.get().own() && visited.add(name)) {
+                inspectOwn(type.get().model());
+            }
+        }
+        if (!missingApi.isEmpty()) {
+            throw plugin.refusal("it was built for a newer Tutti, or needs a module that is not installed. It uses "
+                    + String.join(", ", missingApi) + ", which Tutti " + Versions.TUTTI
+                    + " lacks. Upgrade Tutti, or rebuild the plugin against this version.");
+        }
+        if (!required.isEmpty()) {
+            throw plugin.refusal("it needs the class " + listing(required) + ". " + LoadedComponent.BUNDLE);
+        }
+        while (!pendingCalls.isEmpty()) {
+            try {
+                follow(pendingCalls.remove());
+            } catch (LinkageError _) {
+                // A library may hold code for another platform, which never runs here.
+            }
+        }
+        if (!maybeRequired.isEmpty()) {
+            warnings.warn(plugin.origin() + " may need the class " + listing(maybeRequired) + ". "
+                    + LoadedComponent.BUNDLE);
+        }
+    }
+
+    private void inspectOwn(ClassModel model) {
+        boolean lenient = lacksOptionalPlugin
+                || model.methods().stream()
+                        .flatMap(method -> method.code().stream())
+                        .anyMatch(LinkCheck::expectsMissingClasses);
         for (PoolEntry entry : model.constantPool()) {
             if (entry instanceof ClassEntry type) {
-                mentioned.add(type.asInternalName());
-                usesApi |= type.asInternalName().startsWith(API);
+                String name = elementName(type);
+                Optional<String> missing = missingFor(name);
+                if (missing.isEmpty()) {
+                    pendingClasses.add(name);
+                } else if (missing.get().startsWith(API) && !lacksOptionalPlugin) {
+                    missingApi.add(dotted(missing.get()));
+                } else if (!lenient) {
+                    required.putIfAbsent(missing.get(), model.thisClass().asInternalName());
+                }
             } else if (entry instanceof MemberRefEntry member) {
                 Optional<Class<?>> owner = hostClass(member.owner().asInternalName());
-                if (owner.isPresent() && !has(owner.get(), member)) {
-                    missing.add(owner.get().getName() + "." + member.name().stringValue()
+                if (owner.isPresent() && !MemberLookup.has(owner.get(), member)) {
+                    missingApi.add(owner.get().getName() + "." + member.name().stringValue()
                             + (member instanceof FieldRefEntry ? "" : "()"));
+                } else if (owner.isEmpty() && !lenient) {
+                    pendingCalls.add(member);
                 }
             }
         }
-        if (usesApi) {
-            return mentioned;
-        }
-        // A component may get all that it has of the API from a superclass or an interface.
-        List<String> supertypes = new ArrayList<>();
-        model.superclass().ifPresent(type -> supertypes.add(type.asInternalName()));
-        model.interfaces().forEach(type -> supertypes.add(type.asInternalName()));
-        return supertypes;
     }
 
-    private ClassModel parse(JarEntry entry) throws IOException {
-        try (InputStream in = jar.getInputStream(entry)) {
-            byte[] bytes = in.readAllBytes();
-            if (bytes.length >= MAJOR_VERSION_OFFSET + Character.BYTES
-                    && ByteBuffer.wrap(bytes).getChar(MAJOR_VERSION_OFFSET) > ClassFile.latestMajorVersion()) {
-                throw new UnsupportedClassVersionError(entry.getName());
+    /** Looks at what a library's method uses, and at what its class uses as it is initialised. */
+    private void follow(MemberRefEntry call) throws IOException {
+        String owner = elementName(call.owner());
+        Optional<Bundled> type = bundled(owner);
+        if (type.isEmpty() || visited.contains(owner)) {
+            return;
+        }
+        for (MethodModel method : type.get().model().methods()) {
+            String name = method.methodName().stringValue();
+            String descriptor = method.methodType().stringValue();
+            boolean runs = name.equals("<clinit>")
+                    || (call.name().equalsString(name) && call.type().equalsString(descriptor));
+            if (runs && visited.add(owner + "." + name + descriptor)) {
+                method.code().filter(code -> !expectsMissingClasses(code)).ifPresent(code -> inspect(code, owner));
             }
-            return ClassFile.of().parse(bytes);
         }
     }
 
-    private Optional<Class<?>> hostClass(String internalName) {
+    private void inspect(CodeModel code, String user) {
+        for (CodeElement element : code) {
+            MemberRefEntry member = switch (element) {
+                case InvokeInstruction call -> call.method();
+                case FieldInstruction access -> access.field();
+                default -> null;
+            };
+            if (member != null) {
+                missingFor(elementName(member.owner()))
+                        .ifPresentOrElse(name -> maybeRequired.putIfAbsent(name, user), () -> pendingCalls.add(member));
+            }
+        }
+    }
+
+    /** Returns the class whose absence keeps this one from loading: itself, or a supertype. */
+    private Optional<String> missingFor(String name) {
         try {
-            return internalName.startsWith(API)
-                    ? Optional.of(host.loadClass(internalName.replace('/', '.')))
+            loader.loadClass(dotted(name));
+            return Optional.empty();
+        } catch (ClassNotFoundException _) {
+            return Optional.of(name);
+        } catch (NoClassDefFoundError e) {
+            return Optional.of(String.valueOf(e.getMessage()));
+        }
+    }
+
+    private Optional<Bundled> bundled(String name) throws IOException {
+        Optional<Bundled> known = bundled.get(name);
+        if (known == null) {
+            known = read(name);
+            bundled.put(name, known);
+        }
+        return known;
+    }
+
+    private Optional<Bundled> read(String name) throws IOException {
+        URL file = loader.findResource(name + ".class");
+        if (file == null || !isDefinedByPlugin(name)) {
+            return Optional.empty();
+        }
+        try (InputStream in = file.openStream()) {
+            ClassModel model = parse(in.readAllBytes());
+            boolean own = file.getProtocol().equals("file") || ownPackages.contains(packageOf(name));
+            for (PoolEntry entry : model.constantPool()) {
+                own |= entry instanceof ClassEntry type && type.asInternalName().startsWith(API);
+            }
+            return Optional.of(new Bundled(model, own));
+        }
+    }
+
+    /** A fat jar also holds classes that it gets from the host. */
+    private boolean isDefinedByPlugin(String name) {
+        try {
+            return loader.loadClass(dotted(name)).getClassLoader() == loader;
+        } catch (ClassNotFoundException | NoClassDefFoundError _) {
+            return false;
+        }
+    }
+
+    private Optional<Class<?>> hostClass(String name) {
+        try {
+            return name.startsWith(API)
+                    ? Optional.of(loader.getParent().loadClass(dotted(name)))
                     : Optional.empty();
-        } catch (ClassNotFoundException e) {
+        } catch (ClassNotFoundException _) {
             return Optional.empty();
         }
     }
 
-    private static boolean has(Class<?> type, MemberRefEntry member) {
-        if (declares(type, member.name().stringValue(), member.type().stringValue())) {
-            return true;
-        }
-        if (member.name().equalsString("<init>")) {
-            return false;
-        }
-        for (Class<?> inherited : type.getInterfaces()) {
-            if (has(inherited, member)) {
-                return true;
-            }
-        }
-        Class<?> parent = type.isInterface() ? Object.class : type.getSuperclass();
-        return parent != null && has(parent, member);
+    private static boolean expectsMissingClasses(CodeModel code) {
+        return code.exceptionHandlers().stream()
+                .flatMap(handler -> handler.catchType().stream())
+                .anyMatch(type -> HANDLERS.contains(type.asInternalName()));
     }
 
-    private static boolean declares(Class<?> type, String name, String descriptor) {
-        if (name.equals("<init>")) {
-            for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-                if (descriptor.equals(descriptor(void.class, constructor.getParameterTypes()))) {
-                    return true;
-                }
-            }
-        } else if (descriptor.startsWith("(")) {
-            for (Method method : type.getDeclaredMethods()) {
-                if (method.getName().equals(name)
-                        && descriptor.equals(descriptor(method.getReturnType(), method.getParameterTypes()))) {
-                    return true;
-                }
-            }
-        } else {
-            for (Field field : type.getDeclaredFields()) {
-                if (field.getName().equals(name)
-                        && descriptor.equals(field.getType().descriptorString())) {
-                    return true;
-                }
-            }
+    /** Returns the name of a class, or of an array's elements. */
+    private static String elementName(ClassEntry type) {
+        String name = type.asInternalName();
+        if (!name.startsWith("[")) {
+            return name;
         }
-        return false;
+        return name.endsWith(";") ? name.substring(name.indexOf('L') + 1, name.length() - 1) : "java/lang/Object";
     }
 
-    private static String descriptor(Class<?> result, Class<?>[] parameters) {
-        return MethodType.methodType(result, parameters).descriptorString();
+    private static String listing(Map<String, String> usersByClass) {
+        return usersByClass.entrySet().stream()
+                        .limit(5)
+                        .map(each -> dotted(each.getKey()) + " (for " + dotted(each.getValue()) + ")")
+                        .collect(Collectors.joining(", "))
+                + (usersByClass.size() > 5 ? " and " + (usersByClass.size() - 5) + " more" : "");
+    }
+
+    private static String packageOf(String name) {
+        return name.substring(0, name.lastIndexOf('/') + 1);
+    }
+
+    private static String dotted(String name) {
+        return name.replace('/', '.');
     }
 }

@@ -1,81 +1,63 @@
 package dev.tutti.mca.discovery;
 
-import dev.tutti.mca.McaException;
-import java.io.Closeable;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.tutti.mca.Component;
+import dev.tutti.mca.context.ContextLoader;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Deque;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
-/** The plugin jars of one configuration. It does not touch pf4j until there is a jar to load. */
+/** Loads the plugins of one configuration, and closes all that was made for it. Without a path it does not touch pf4j. */
 public final class Plugins {
-    private final List<Closeable> loaders = new ArrayList<>();
+    private record Owned(AutoCloseable resource, String name) {}
 
-    /** Constructs the components of every jar in the folders; the setting says where those were named. */
-    public synchronized List<LoadedComponent> load(List<Path> folders, String setting, ClassLoader program) {
-        List<LoadedComponent> found = new ArrayList<>();
-        Set<Path> seen = new HashSet<>();
-        for (Path folder : folders) {
-            try {
-                for (Path jar : jarsIn(folder, setting)) {
-                    if (!Files.exists(jar) || seen.add(jar.toRealPath())) {
-                        found.addAll(PluginJar.load(jar, ClassPathComponents.host(program), loaders));
-                    }
-                }
-            } catch (IOException e) {
-                throw new McaException(setting + ": cannot read " + folder + ": " + e, e);
-            }
+    private final Deque<Owned> owned = new ArrayDeque<>();
+    private final List<String> warnings = new ArrayList<>();
+
+    /** Starts the plugins on a path and constructs their components; the setting says where the path was named. */
+    public List<LoadedComponent> load(List<Path> path, String setting, ClassLoader program) {
+        if (path.isEmpty()) {
+            return List.of();
         }
-        return found;
+        List<PluginPackage> found = new PluginPath(this).read(path, setting);
+        return new JobPluginManager(this, ClassPathComponents.host(program)).componentsOf(found);
     }
 
-    /** Closes every jar's class loader. */
+    /** Returns a sentence on each thing on the path that was not loaded, or that may not work. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Has a component that Tutti made closed with the rest, if it is {@link AutoCloseable}. */
+    public void own(Component component, String origin) {
+        if (component instanceof AutoCloseable resource) {
+            closeLater(resource, "the component " + component.getClass().getName() + " (from " + origin + ")");
+        }
+    }
+
+    /** Closes in the reverse order of making: components, then plugins, their class loaders, and unpacked zips. */
     public synchronized void close() {
-        for (Closeable loader : loaders) {
-            try {
-                loader.close();
-            } catch (IOException e) {
-                LoggerFactory.getLogger(Plugins.class).warn("Cannot close {}", loader, e);
+        while (!owned.isEmpty()) {
+            Owned next = owned.pop();
+            try (ContextLoader _ = ContextLoader.forCodeOf(next.resource())) {
+                next.resource().close();
+            } catch (Throwable e) {
+                LoggerFactory.getLogger(Plugins.class).warn("Cannot close {}", next.name(), e);
             }
         }
-        loaders.clear();
     }
 
-    private static List<Path> jarsIn(Path given, String setting) throws IOException {
-        Path folder = given.toAbsolutePath();
-        if (!Files.exists(folder)) {
-            throw new McaException(setting + ": there is no folder " + folder + ".");
-        }
-        if (!Files.isDirectory(folder)) {
-            if (isJar(folder)) {
-                return List.of(folder);
-            }
-            throw new McaException(setting + ": " + folder + " is neither a folder nor a jar.");
-        }
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(Plugins::isJar).sorted().toList();
-        }
+    synchronized void closeLater(AutoCloseable resource, String name) {
+        owned.push(new Owned(resource, name));
     }
 
-    /** Leaves out hidden files, such as macOS's ._name.jar, and the by-products of a Maven build. */
-    private static boolean isJar(Path file) {
-        String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
-        boolean unshaded =
-                name.startsWith("original-") && Files.exists(file.resolveSibling(fileNameAfter(file, "original-")));
-        return name.endsWith(".jar")
-                && !name.startsWith(".")
-                && !name.endsWith("-sources.jar")
-                && !name.endsWith("-javadoc.jar")
-                && !unshaded;
+    void skip(Object what, String reason) {
+        warn(what + " is not loaded: " + reason);
     }
 
-    private static String fileNameAfter(Path file, String prefix) {
-        return String.valueOf(file.getFileName()).substring(prefix.length());
+    void warn(String sentence) {
+        warnings.add(sentence);
     }
 }

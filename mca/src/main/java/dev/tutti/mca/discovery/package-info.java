@@ -1,2 +1,2 @@
-/** Loads components from the class path and from plugin jars. */
+/** Loads components from the class path, and from pf4j plugins. */
 package dev.tutti.mca.discovery;

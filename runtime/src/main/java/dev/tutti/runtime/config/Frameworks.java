@@ -18,7 +18,7 @@ public final class Frameworks {
                 .framework(new Framework(
                         TransportComponent.FRAMEWORK, TransportComponent.class, "Ways to move bytes between ranks"))
                 .framework(new Framework(
-                        AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class, "Further algorithms for tuned"))
+                        AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class, "Further algorithms for tuned", true))
                 .parameters("coll_base", Selection.PARAMETERS)
                 .parameters(JobParameters.PREFIX, JobParameters.ALL);
     }

@@ -20,9 +20,10 @@ import java.util.stream.Collectors;
 final class StackAgreement {
     private static final String SEPARATOR = "\0";
     private static final int MOST_NAMED = 8;
-    private static final Entry ABSENT = new Entry("absent", "");
+    private static final Entry ABSENT = new Entry("absent", "", false);
 
-    private record Entry(String value, String origin) {}
+    /** A version is compared only among the ranks that have one. */
+    private record Entry(String value, String origin, boolean version) {}
 
     private StackAgreement() {}
 
@@ -36,14 +37,14 @@ final class StackAgreement {
         if (!allEqual(hash, selection.problem(), allgatherer)) {
             Map<String, String> summary = new LinkedHashMap<>(arguments);
             summary.putAll(selection.summary());
-            throw difference(encode(summary, selection.origins(), selection.problem()), allgatherer);
+            compare(encode(summary, selection.versions(), selection.origins(), selection.problem()), allgatherer);
         }
     }
 
     /** Takes part in the check for a rank that could not select a stack, and throws. */
     static void refuse(String problem, Allgatherer allgatherer) {
         if (!allEqual(0, Optional.of(problem), allgatherer)) {
-            throw difference(encode(Map.of(), Map.of(), Optional.of(problem)), allgatherer);
+            compare(encode(Map.of(), Map.of(), Map.of(), Optional.of(problem)), allgatherer);
         }
     }
 
@@ -61,48 +62,55 @@ final class StackAgreement {
         return true;
     }
 
-    private static ConfigurationException difference(byte[] mine, Allgatherer allgatherer) {
-        return new ConfigurationException(explain(allgatherer.ofBytes(mine)), null);
+    /** The hashes also differ where only some ranks have an algorithm or a transport, which is no fault. */
+    private static void compare(byte[] mine, Allgatherer allgatherer) {
+        Optional<String> fault = explain(allgatherer.ofBytes(mine));
+        if (fault.isPresent()) {
+            throw new ConfigurationException(fault.get(), null);
+        }
     }
 
-    private static byte[] encode(Map<String, String> summary, Map<String, String> origins, Optional<String> problem) {
+    private static byte[] encode(
+            Map<String, String> summary, Map<String, String> versions, Map<String, String> origins, Optional<String> problem) {
         StringJoiner text = new StringJoiner(SEPARATOR).add(problem.orElse(""));
-        summary.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")));
+        summary.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")).add("false"));
+        versions.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")).add("true"));
         return text.toString().getBytes(UTF_8);
     }
 
-    private static String explain(List<byte[]> texts) {
+    private static Optional<String> explain(List<byte[]> texts) {
         List<Map<String, Entry>> summaries = new ArrayList<>();
         Set<String> names = new LinkedHashSet<>();
         for (byte[] text : texts) {
             String[] fields = new String(text, UTF_8).split(SEPARATOR, -1);
             if (!fields[0].isEmpty()) {
-                return "Rank " + summaries.size() + " cannot make the communicator: " + fields[0];
+                return Optional.of("Rank " + summaries.size() + " cannot make the communicator: " + fields[0]);
             }
             Map<String, Entry> summary = new LinkedHashMap<>();
-            for (int i = 1; i + 2 < fields.length; i += 3) {
-                summary.put(fields[i], new Entry(fields[i + 1], fields[i + 2]));
+            for (int i = 1; i + 3 < fields.length; i += 4) {
+                summary.put(fields[i], new Entry(fields[i + 1], fields[i + 2], Boolean.parseBoolean(fields[i + 3])));
             }
             names.addAll(summary.keySet());
             summaries.add(summary);
         }
-        return names.stream()
+        String differences = names.stream()
                 .flatMap(name -> difference(name, summaries).stream())
                 .limit(MOST_NAMED)
-                .collect(Collectors.joining(
-                        "\n  ",
-                        "The ranks of a communicator must have the same components, parameters and arguments, but"
-                                + " differ in:\n  ",
-                        ""));
+                .collect(Collectors.joining("\n  "));
+        return differences.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The ranks of a communicator must have the same components, parameters and arguments, but"
+                        + " differ in:\n  " + differences);
     }
 
     private static Optional<String> difference(String name, List<Map<String, Entry>> summaries) {
         Map<String, List<Integer>> ranksByValue = new LinkedHashMap<>();
+        boolean version = summaries.stream().anyMatch(summary -> summary.getOrDefault(name, ABSENT).version());
         for (int rank = 0; rank < summaries.size(); rank++) {
-            ranksByValue
-                    .computeIfAbsent(
-                            summaries.get(rank).getOrDefault(name, ABSENT).value(), _ -> new ArrayList<>())
-                    .add(rank);
+            Entry entry = summaries.get(rank).getOrDefault(name, ABSENT);
+            if (entry.version() == version) {
+                ranksByValue.computeIfAbsent(entry.value(), _ -> new ArrayList<>()).add(rank);
+            }
         }
         if (ranksByValue.size() == 1) {
             return Optional.empty();

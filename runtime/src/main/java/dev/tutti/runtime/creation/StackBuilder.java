@@ -10,6 +10,7 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.mca.McaException;
+import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.runtime.collective.Allgatherer;
 import dev.tutti.runtime.module.ModuleContext;
 import dev.tutti.runtime.module.ModuleHost;
@@ -53,7 +54,7 @@ public final class StackBuilder implements ContextFactory {
     }
 
     @Override
-    public CollContext contextFor(int layer, String component, CollQuery query, CollModule below) {
+    public CollContext contextFor(int layer, InstalledComponent component, CollQuery query, CollModule below) {
         return new ModuleContext(host, communicator, layer, component, query, below, choices);
     }
 

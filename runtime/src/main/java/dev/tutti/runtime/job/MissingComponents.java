@@ -40,7 +40,7 @@ final class MissingComponents {
     /** A rank that lacks a plugin refuses its parameters, but cannot know the jar. A rank that has it can. */
     static RuntimeException withPlugins(RuntimeException failure, Configuration configuration) {
         List<String> plugins = configuration.installed().stream()
-                .filter(each -> !each.component().getClass().getName().startsWith("dev.tutti."))
+                .filter(InstalledComponent::isPlugin)
                 .map(InstalledComponent::toString)
                 .toList();
         if (plugins.isEmpty() || !(failure instanceof RankFailedException lost)) {

@@ -1,9 +1,11 @@
 package dev.tutti.runtime.job;
 
 import dev.tutti.ConfigurationException;
+import dev.tutti.base.stack.PluginModule;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.HostLayout;
 import dev.tutti.runtime.bootstrap.RankAddress;
@@ -133,8 +135,14 @@ final class TransportSetup {
                     layout.local(),
                     selector,
                     messages);
-            try {
-                open.put(component.name(), component.open(context));
+            try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
+                Transport transport = component.open(context);
+                InstalledComponent installed = configuration.installed(component);
+                open.put(
+                        component.name(),
+                        installed.isPlugin()
+                                ? PluginModule.boundaryOf(installed).guard(Transport.class, transport)
+                                : transport);
             } catch (IOException e) {
                 if (configuration.isRequested(component)) {
                     throw refusal(component, "was asked for by name, but cannot be used: " + e.getMessage(), e);
@@ -156,7 +164,7 @@ final class TransportSetup {
     }
 
     private int priority(TransportComponent component) {
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
             return component.priority(configuration.parameters(component));
         } catch (Throwable e) {
             throw refusal(component, "failed to give its priority: " + e, e);
@@ -164,7 +172,7 @@ final class TransportSetup {
     }
 
     private ConfigurationException refusal(TransportComponent component, String what, Throwable cause) {
-        return new ConfigurationException("The component " + configuration.installed(component) + " " + what, cause);
+        return new ConfigurationException("Cannot use " + configuration.installed(component) + ": it " + what, cause);
     }
 
     private List<RankAddress> swap(RankAddress mine) {

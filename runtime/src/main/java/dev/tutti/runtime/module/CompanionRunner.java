@@ -2,6 +2,8 @@ package dev.tutti.runtime.module;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.coll.Companion;
+import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.ProgressEngine;
@@ -29,7 +31,7 @@ public final class CompanionRunner implements Awaited {
     private static final Duration SHORT_LIMIT = Duration.ofMillis(500);
     private static final Duration NO_LIMIT = Duration.ofDays(365);
 
-    private record Entry(Companion companion, CompanionMail mail) {}
+    private record Entry(InstalledComponent component, Companion companion, CompanionMail mail) {}
 
     private final ProgressEngine engine;
     private final MessageLayer messages;
@@ -44,20 +46,21 @@ public final class CompanionRunner implements Awaited {
         this.messages = messages;
     }
 
-    Companion of(String component, CommunicatorState asking, Function<Companion.Mail, ? extends Companion> factory) {
-        Entry known = entries.get(component);
+    Companion of(InstalledComponent component, CommunicatorState asking, Function<Companion.Mail, ? extends Companion> factory) {
+        Entry known = entries.get(component.name());
         if (known != null) {
             return known.companion();
         }
         if (!asking.members().isWorld()) {
             throw new ConfigurationException(
-                    "The component " + component + " cannot be switched on for one communicator. Set it for the job.");
+                    "The component " + component.name() + " cannot be switched on for one communicator. Set it for the job.");
         }
         CompanionMail mail = new CompanionMail(
                 engine, messages.openContext(), asking.members().size());
         Companion companion = factory.apply(mail);
-        entries.put(component, new Entry(companion, mail));
-        mail.open(action -> call(companion, action), asking.allgather());
+        Entry entry = new Entry(component, companion, mail);
+        entries.put(component.name(), entry);
+        mail.open(action -> call(entry, action), asking.allgather());
         if (ticker == null) {
             ticker = Thread.ofPlatform()
                     .daemon()
@@ -92,7 +95,7 @@ public final class CompanionRunner implements Awaited {
 
     @Override
     public boolean ready() {
-        return entries.values().stream().allMatch(entry -> entry.companion().mayLeave());
+        return entries.values().stream().allMatch(this::mayLeave);
     }
 
     @Override
@@ -121,18 +124,25 @@ public final class CompanionRunner implements Awaited {
     }
 
     private void callAll(Consumer<Companion> action) {
-        entries.values().forEach(entry -> call(entry.companion(), action));
+        entries.values().forEach(entry -> call(entry, action));
     }
 
     // The failure is only logged, since this thread is making progress for an unrelated call.
-    private void call(Companion companion, Consumer<Companion> action) {
-        try {
+    private void call(Entry entry, Consumer<Companion> action) {
+        try (ContextLoader _ = ContextLoader.forCodeOf(entry.companion())) {
             if (!closed) {
-                action.accept(companion);
+                action.accept(entry.companion());
             }
-        } catch (RuntimeException e) {
-            LoggerFactory.getLogger(CompanionRunner.class).warn("A component's companion failed.", e);
+        } catch (RuntimeException | LinkageError e) {
+            LoggerFactory.getLogger(CompanionRunner.class).warn("The companion of {} failed.", entry.component(), e);
         }
+    }
+
+    /** A companion that fails here does not hold the rank back. */
+    private boolean mayLeave(Entry entry) {
+        boolean[] answer = {true};
+        call(entry, companion -> answer[0] = companion.mayLeave());
+        return answer[0];
     }
 
     /** The wait for all companions to finish, which an abort ends too. */

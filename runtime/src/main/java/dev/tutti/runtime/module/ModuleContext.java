@@ -5,6 +5,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Topology;
 import dev.tutti.base.execution.ScheduledModule;
 import dev.tutti.base.stack.ChoiceListeners;
+import dev.tutti.base.stack.PluginModule;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
@@ -18,6 +19,8 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;
 import dev.tutti.mca.Parameters;
+import dev.tutti.mca.config.InstalledComponent;
+import dev.tutti.mca.config.PluginBoundary;
 import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.Optional;
 import java.util.Set;
@@ -31,7 +34,7 @@ public record ModuleContext(
         ModuleHost host,
         CommunicatorState communicator,
         int layer,
-        String component,
+        InstalledComponent component,
         CollQuery query,
         CollModule below,
         ChoiceListeners choices)
@@ -43,7 +46,9 @@ public record ModuleContext(
 
     @Override
     public Task blocking(Collective call, Consumer<BlockingChannel> body) {
-        return communicator.collectives().blocking(layer, call, body);
+        return communicator
+                .collectives()
+                .blocking(layer, call, component.isPlugin() ? PluginModule.guarded(boundary(), body) : body);
     }
 
     @Override
@@ -53,7 +58,7 @@ public record ModuleContext(
 
     @Override
     public Communicator subgroup(int color, int key) {
-        return host.subgroup(communicator, component, color, key);
+        return host.subgroup(communicator, component.name(), color, key);
     }
 
     @Override
@@ -133,16 +138,20 @@ public record ModuleContext(
 
     @Override
     public void guardSends(SendGuard guard) {
-        communicator.addGuard(guard);
+        communicator.addGuard(component.isPlugin() ? boundary().guard(SendGuard.class, guard) : guard);
     }
 
     @Override
     public void beforeCreation(Supplier<Task> tasks) {
-        communicator.collectives().beforeCreation(tasks);
+        communicator.collectives().beforeCreation(component.isPlugin() ? PluginModule.guarded(boundary(), tasks) : tasks);
     }
 
     @Override
     public <T extends Companion> T companion(Class<T> type, Function<Companion.Mail, T> factory) {
         return type.cast(host.companions().of(component, communicator, factory));
+    }
+
+    private PluginBoundary boundary() {
+        return PluginModule.boundaryOf(component);
     }
 }

@@ -144,7 +144,7 @@ class BadPluginsIT {
     @Test
     void equalPluginsAtDifferentPathsAgree() throws Exception {
         Path jar = PluginJar.example(scratch, "StarBcast");
-        Path copy = Files.copy(jar, scratch.resolve("renamed.jar"));
+        Path copy = Files.copy(jar, scratch.resolve("renamed-1.0.jar"));
 
         assertThat(outcomes(with(jar), with(copy))).containsExactly(JOINED, JOINED);
     }

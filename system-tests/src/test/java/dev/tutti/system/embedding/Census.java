@@ -31,7 +31,7 @@ record Census(
                 threads,
                 descriptors,
                 mappings,
-                heap.contains(".PluginLoader") ? number(heap, "(\\d+) +\\d+ +\\S+\\.PluginLoader") : 0,
+                heap.contains(".IsolatedClassLoader") ? number(heap, "(\\d+) +\\d+ +\\S+\\.IsolatedClassLoader") : 0,
                 number(heap, OBJECTS),
                 number(heap, "Total +\\d+ +(\\d+)"),
                 otherKib(diagnose("vmNativeMemory")));

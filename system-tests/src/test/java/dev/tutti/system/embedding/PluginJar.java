@@ -72,6 +72,12 @@ final class PluginJar {
         return this;
     }
 
+    PluginJar file(String name, String text) throws IOException {
+        Files.createDirectories(classes.resolve(name).getParent());
+        Files.writeString(classes.resolve(name), text);
+        return this;
+    }
+
     PluginJar without(String file) throws IOException {
         Files.delete(classes.resolve(file));
         return this;

@@ -3,6 +3,7 @@ package dev.tutti.tools.command;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Rendezvous;
 import dev.tutti.base.stack.Explanation;
+import dev.tutti.base.stack.PluginModule;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.command.SettingOptions;
 import dev.tutti.launcher.command.Subcommand;
@@ -121,6 +122,9 @@ public final class ExplainCommand implements Subcommand {
     /** Returns what the transport of a job on this host would advertise. */
     private static Set<String> localAttributes(Configuration all) {
         return all.components(TransportComponent.FRAMEWORK, TransportComponent.class).stream()
+                .map(transport -> all.installed(transport).isPlugin()
+                        ? PluginModule.boundaryOf(all.installed(transport)).guard(TransportComponent.class, transport)
+                        : transport)
                 .sorted(Comparator.comparingLong(transport -> -(long) transport.priority(all.parameters(transport))))
                 .map(transport -> transport.capabilities(all.parameters(transport)))
                 .filter(Capabilities::isAvailable)

@@ -5,6 +5,7 @@ import dev.tutti.mca.McaException;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Setting;
+import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.mca.text.Spelling;
 import dev.tutti.transport.TransportComponent;
 import java.util.LinkedHashSet;
@@ -39,7 +40,7 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
     }
 
     private static Map<String, String> attributes(InstalledComponent installed, Configuration configuration) {
-        try {
+        try (ContextLoader _ = ContextLoader.forCodeOf(installed.component())) {
             return installed.component() instanceof TransportComponent transport
                     ? transport
                             .capabilities(configuration.parameters(transport))
