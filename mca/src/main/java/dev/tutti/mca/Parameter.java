@@ -1,6 +1,7 @@
 package dev.tutti.mca;
 
 import dev.tutti.mca.declaration.Declaration;
+import dev.tutti.mca.declaration.Declaration.Agreement;
 import dev.tutti.mca.declaration.Declaration.Paths;
 import dev.tutti.mca.declaration.Declaration.ValueType;
 import dev.tutti.mca.declaration.Limits;
@@ -30,7 +31,10 @@ public final class Parameter<T> {
     private final Supplier<List<Choice>> choices;
 
     private Parameter(String name, ValueType<T> type, String defaultText, Scale scale) {
-        this(name, new Declaration<>(type, defaultText, Limits.open(scale), "", false, Paths.NONE, null), List::of);
+        this(
+                name,
+                new Declaration<>(type, defaultText, Limits.open(scale), "", Agreement.VALUE, Paths.NONE, null),
+                List::of);
     }
 
     private Parameter(String name, Declaration<T> declaration, Supplier<List<Choice>> choices) {
@@ -130,7 +134,15 @@ public final class Parameter<T> {
 
     /** Lets the value differ between ranks, as verbosity may: their agreement check leaves it out. */
     public Parameter<T> local() {
-        return with(declaration.asLocal());
+        return with(declaration.withAgreement(Agreement.NONE));
+    }
+
+    /**
+     * Says that setting it to its default is not the same as leaving it unset, since the component asks {@link
+     * Parameters#isSet}. Ranks must then agree on that too.
+     */
+    public Parameter<T> distinctFromUnset() {
+        return with(declaration.withAgreement(Agreement.VALUE_OR_UNSET));
     }
 
     /** Says what the ranks compare in place of the text, such as a digest of a file's rules instead of its path. */
@@ -140,7 +152,7 @@ public final class Parameter<T> {
 
     /**
      * Says that the text names a file or folder. A relative path that the launcher hands to a rank then reaches the
-     * parser resolved against the launcher's working folder.
+     * parser resolved against the launcher's working folder, unless it starts with {@code classpath:}.
      */
     public Parameter<T> path() {
         return with(declaration.withPaths(Paths.ONE));

@@ -64,6 +64,14 @@ final class Fixtures {
         return resolve(builder).setting(name).orElseThrow();
     }
 
+    /** Returns {@code name=value} for each parameter that is set. */
+    static List<String> valuesSet(Configuration configuration) {
+        return configuration.settings().stream()
+                .filter(Setting::isSet)
+                .map(setting -> setting.name() + "=" + setting.value())
+                .toList();
+    }
+
     static List<String> allowed(Configuration configuration) {
         return configuration.components("coll", Component.class).stream()
                 .map(Component::name)

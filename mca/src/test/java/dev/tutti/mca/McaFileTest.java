@@ -12,6 +12,7 @@ import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Mca;
 import dev.tutti.mca.config.Setting;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -35,6 +36,8 @@ class McaFileTest {
                 "coll_tuned_rules = \"my rules#2\" # comment",
                 "coll_tuned_rules = 'my rules#2'",
                 "--mca coll_tuned_rules \"my rules#2\"",
+                "/* a\n * coll_tuned_rules = it's # off\n */ /**/ coll_tuned_rules = my rules#2 /* $1\n */",
+                "-x A=b --mca coll_tuned_priority 1 -x C -mca coll_tuned_rules 'my rules#2' -x D=\"e f\" # -x",
                 "coll_tuned_rules = older\ncoll_tuned_rules = my rules#2"
             })
     void everySpellingOfAFileGivesTheSameValue(String text) {
@@ -71,6 +74,26 @@ class McaFileTest {
     }
 
     @Test
+    void aBlockCommentKeepsTheNumbersOfLaterLinesAndIsNoneWithinQuotes() {
+        assertThat(setting(reading("/*\r\n\r\n*/\r\ncoll_tuned_rules = \"a /* b */\""), "coll_tuned_rules")
+                        .toString())
+                .contains("\"a /* b */\"", "mca-params.conf:4");
+    }
+
+    @Test
+    void aLauncherExportsVariablesAndAnyOtherProcessNamesThoseItLacks() {
+        Mca.Builder builder = reading("-x A=1\n-x A=b=c -x HOME\n--x D = \"e f\" -x EMPTY= -x G=1 # g\n-x ABSENT")
+                .environment(Map.of("HOME", "/home", "G", "1"));
+        assertThat(resolve(builder).warnings())
+                .hasSize(5)
+                .anyMatch(line -> line.contains("-x D") && line.contains(".conf:3): only a launcher"));
+        Configuration launcher = resolve(builder.forLauncher());
+        assertThat(launcher.exports())
+                .isEqualTo(Map.of("A", "b=c", "HOME", "/home", "D", "e f", "EMPTY", "", "G", "1"));
+        assertThat(launcher.warnings()).singleElement().asString().contains("-x ABSENT", ".conf:4", "no such variable");
+    }
+
+    @Test
     void excludingOnlyOpenMpisComponentsExcludesNothing() {
         assertThat(allowed(resolve(reading("coll = ^hcoll,ml")))).containsExactly("basic", "shm", "tuned");
     }
@@ -85,7 +108,10 @@ class McaFileTest {
             coll_tuned_priority = 101 | from 0 to 100
             coll_tuned_priority 40 | cannot read the line
             coll_tuned_rules = "open | close any quotes
-            --mca coll_tuned_rules a --mca pml ob1 | on each line
+            --mca coll_tuned_rules "a" b | cannot read the line
+            -x =1 | -x NAME=value
+            -x A b | -x NAME=value
+            /* coll_tuned_priority = 1 | never ends
             """)
     void mistakesAreRefusedWithTheirLine(String line, String cause) {
         refusal(reading("\n" + line)).hasMessageContainingAll("mca-params.conf:2", cause);

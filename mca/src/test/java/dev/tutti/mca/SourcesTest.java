@@ -197,4 +197,53 @@ class SourcesTest {
     void aDamagedHandoffIsRefused(String text) {
         refusal(standard().environment(Map.of("TUTTI_SETTINGS", text))).hasMessageContaining("TUTTI_SETTINGS");
     }
+
+    @Test
+    void variablesNameFilesThatAreWeakerThanGivenOnesAndThatARankDoesNotReadAgain() {
+        Path hocon = write(folder.resolve("a.conf"), "tutti { job.timeout = 1s, coll.shm.priority = 1 }");
+        Path openMpi = write(folder.resolve("a.params"), "coll_basic_priority = 2\ncoll_tuned_priority = 2");
+        Map<String, String> environment =
+                new HashMap<>(Map.of("TUTTI_CONFIG", hocon.toString(), "TUTTI_MCA_FILE", openMpi.toString()));
+        Configuration launcher = resolve(standard()
+                .environment(environment)
+                .configFile(write(folder.resolve("b.conf"), "tutti.coll.shm.priority = 3"))
+                .mcaFile(write(folder.resolve("b.params"), "coll_tuned_priority = 4")));
+        assertThat(Fixtures.valuesSet(launcher))
+                .containsExactly(
+                        "job_timeout=1s", "coll_basic_priority=2", "coll_shm_priority=3", "coll_tuned_priority=4");
+
+        write(hocon, "{ broken");
+        write(openMpi, "broken");
+        environment.putAll(launcher.rankEnvironment());
+        assertThat(Fixtures.valuesSet(resolve(standard().environment(environment))))
+                .isEqualTo(Fixtures.valuesSet(launcher));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TUTTI_CONFIG", "TUTTI_MCA_FILE"})
+    void aVariableMustNameAFileOrBeEmpty(String variable) {
+        refusal(standard().environment(Map.of(variable, "absent"))).hasMessageContaining(variable + "=absent");
+        assertThat(resolve(standard().environment(Map.of(variable, ""))).settings())
+                .noneMatch(Setting::isSet);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "TUTTI_COLL_TUNED_PRIORITY,coll_tuned_priority",
+        "TUTTI_coll_tuned_priorty,coll_tuned_priority",
+        "TUTTI_COLL,coll"
+    })
+    void aVariableThatLacksItsMcaIsNamed(String variable, String meant) {
+        assertThat(resolve(standard().environment(Map.of(variable, "1", "TUTTI_HOME", "/opt", "TUTTI_RANK", "0")))
+                        .warnings())
+                .containsExactly("Ignoring the variable " + variable + ". Did you mean TUTTI_MCA_" + meant + "?");
+    }
+
+    @Test
+    void aVariableThatAFileSubstitutesIsNoMistake() {
+        Path file = write(folder.resolve("a.conf"), "tutti.job.timeout = ${?TUTTI_JOB_TIMEOUT}");
+        assertThat(resolve(standard().configFile(file).environment(Map.of("TUTTI_JOB_TIMEOUT", "1s")))
+                        .warnings())
+                .isEmpty();
+    }
 }

@@ -93,10 +93,12 @@ public final class LaunchOptions {
 
     /** Checks all settings, so that no rank starts with a bad one. */
     private JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
-        Map<String, String> rankEnvironment =
-                settings.resolve(program.classPath(), jvmOptions(), Configuration::rankEnvironment);
-        Map<String, String> environment = new HashMap<>(where.exported());
-        environment.putAll(rankEnvironment);
+        Map<String, String> environment = settings.resolve(program.classPath(), jvmOptions(), configuration -> {
+            Map<String, String> variables = new HashMap<>(configuration.exports());
+            variables.putAll(where.exported());
+            variables.putAll(configuration.rankEnvironment());
+            return variables;
+        });
         return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), tagOutput);
     }
 }

@@ -71,7 +71,7 @@ public final class SettingOptions {
 
     /** Checks every source, as a rank with this class path and these JVM options would, and uses the result. */
     <T> T resolve(ClassPath program, List<String> jvmOptions, Function<Configuration, T> use) throws IOException {
-        Mca.Builder builder = Frameworks.builder().systemProperties(properties(jvmOptions));
+        Mca.Builder builder = Frameworks.builder().forLauncher().systemProperties(properties(jvmOptions));
         configFiles.forEach(builder::configFile);
         mcaFiles.forEach(builder::mcaFile);
         List<String> folders = new ArrayList<>(pluginFolders);
@@ -84,9 +84,16 @@ public final class SettingOptions {
         if (!pluginFolders.isEmpty()) {
             builder.set(Mca.PLUGIN_PATH, String.join(File.pathSeparator, folders), "--plugins");
         }
-        try (URLClassLoader loader = program.loader();
-                Mca mca = builder.classLoader(loader).open()) {
-            return use.apply(mca.configuration());
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        try (URLClassLoader loader = program.loader()) {
+            // A parameter may name one of the program's resources.
+            thread.setContextClassLoader(loader);
+            try (Mca mca = builder.open()) {
+                return use.apply(mca.configuration());
+            }
+        } finally {
+            thread.setContextClassLoader(before);
         }
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.tutti.runtime.status.socket.StatusFolders;
 import dev.tutti.runtime.status.socket.StatusSocket;
 import dev.tutti.runtime.status.socket.StatusSocket.Question;
@@ -63,7 +64,10 @@ public record RunningJob(Path socket, String description) {
 
     public static String json(List<RunningJob> jobs) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+        // Escapes survive an output whose encoding is ASCII, as under LC_ALL=C.
+        JsonFactory ascii =
+                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        try (JsonGenerator json = ascii.createGenerator(text)) {
             json.writeStartObject();
             json.writeArrayFieldStart("jobs");
             for (RunningJob job : jobs) {

@@ -25,8 +25,7 @@ public final class Configuration {
     private final Map<String, Framework> frameworks;
     private final List<InstalledComponent> installed;
     private final Map<String, Setting> settings;
-    private final List<String> ignored;
-    private final List<String> warnings;
+    private final SourceNotes notes;
     private final Map<String, Group> groups = new HashMap<>();
 
     Configuration(
@@ -34,13 +33,11 @@ public final class Configuration {
             List<InstalledComponent> installed,
             Set<String> prefixes,
             Map<String, Setting> settings,
-            List<String> ignored,
-            List<String> warnings) {
+            SourceNotes notes) {
         this.frameworks = frameworks;
         this.installed = List.copyOf(installed);
         this.settings = settings;
-        this.ignored = ignored;
-        this.warnings = List.copyOf(warnings);
+        this.notes = notes;
         for (String prefix : prefixes) {
             groups.put(prefix, new Group(prefix, settings));
         }
@@ -125,14 +122,19 @@ public final class Configuration {
         return Optional.ofNullable(settings.get(Assignment.nameOf(name)));
     }
 
-    /** Returns what Open MPI's files and variables set that only Open MPI has, each with its source. */
+    /** Returns the settings that only Open MPI has, or a plugin that this job lacks, each with its source. */
     public List<String> ignored() {
-        return ignored;
+        return List.copyOf(notes.ignored);
     }
 
     /** Returns the warnings about sources that may not do what their writers meant. */
     public List<String> warnings() {
-        return warnings;
+        return List.copyOf(notes.warnings);
+    }
+
+    /** Returns the variables that a launcher gives its ranks, from the {@code -x} lines of parameter files. */
+    public Map<String, String> exports() {
+        return Map.copyOf(notes.exports);
     }
 
     /**
@@ -156,15 +158,15 @@ public final class Configuration {
         }
         SettingTable changed = new SettingTable(settings);
         changed.assign(assignments);
-        return new Configuration(frameworks, installed, groups.keySet(), changed.checked(), ignored, warnings);
+        return new Configuration(frameworks, installed, groups.keySet(), changed.checked(), notes);
     }
 
     /**
      * Returns what a launcher adds to each rank's environment: one variable that holds the values which were set, with
-     * their sources. The rank then looks for no {@code application.conf}. Its own code and system properties still win.
+     * their sources. The rank then reads none of those files again. Its own code and system properties still win.
      */
     public Map<String, String> rankEnvironment() {
-        List<Assignment> assignments = new ArrayList<>();
+        List<Assignment> assignments = new ArrayList<>(notes.namedFiles);
         for (Setting setting : settings.values()) {
             Assignment assignment = setting.assignment();
             if (assignment != null) {

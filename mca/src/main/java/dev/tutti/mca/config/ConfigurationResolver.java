@@ -2,11 +2,14 @@ package dev.tutti.mca.config;
 
 import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameter;
+import dev.tutti.mca.declaration.Limits;
 import dev.tutti.mca.discovery.ClassPathComponents;
 import dev.tutti.mca.discovery.LoadedComponent;
 import dev.tutti.mca.discovery.Plugins;
 import dev.tutti.mca.source.Assignment;
 import dev.tutti.mca.source.LauncherSettings;
+import dev.tutti.mca.source.Precedence;
+import dev.tutti.mca.source.ProcessSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -30,15 +33,15 @@ final class ConfigurationResolver {
     private final Map<String, Framework> frameworks;
     private final List<Assignment> pending;
     private final SettingTable settings = new SettingTable(Map.of());
-    private final OpenMpiParameters openMpi = new OpenMpiParameters();
     private final Sources sources;
-    private final List<String> warnings = new ArrayList<>();
+    private final SourceNotes notes = new SourceNotes();
+    private final OpenMpiParameters openMpi = new OpenMpiParameters(notes.ignored);
     private final ComponentRegistry registry;
 
     ConfigurationResolver(Map<String, Framework> frameworks, Sources sources, ClassLoader loader) {
         this.frameworks = frameworks;
         this.sources = sources;
-        pending = sources.read(frameworks.keySet(), loader, openMpi);
+        pending = sources.read(frameworks.keySet(), loader, openMpi, notes);
         registry = new ComponentRegistry(frameworks);
     }
 
@@ -60,7 +63,7 @@ final class ConfigurationResolver {
             registry.add(found);
         }
         if (!plugins.warnings().isEmpty() && !isFromLauncher(path)) {
-            warnings.addAll(plugins.warnings());
+            notes.warnings.addAll(plugins.warnings());
         }
     }
 
@@ -90,13 +93,38 @@ final class ConfigurationResolver {
 
         List<Assignment> ours = new ArrayList<>();
         for (Assignment each : pending) {
-            if (settings.names().contains(each.name()) || !openMpi.ignores(each, settings.names())) {
+            if (settings.names().contains(each.name()) || !ignores(each, prefixes)) {
                 ours.add(each);
             }
         }
         settings.assign(ours);
-        return new Configuration(
-                new LinkedHashMap<>(frameworks), bound, prefixes, settings.checked(), openMpi.ignored(), warnings);
+        Map<String, Setting> checked = settings.checked();
+        warnOfLikelyMistakes(ours);
+        return new Configuration(new LinkedHashMap<>(frameworks), bound, prefixes, checked, notes);
+    }
+
+    private boolean ignores(Assignment unknown, Set<String> prefixes) {
+        return AbsentPlugins.ignores(unknown, frameworks.keySet(), prefixes, settings.names(), notes.ignored)
+                || openMpi.ignores(unknown, settings.names());
+    }
+
+    /** Leaves out what a launcher has checked, so that a job warns once and not once for each rank. */
+    private void warnOfLikelyMistakes(List<Assignment> assignments) {
+        for (Assignment each : assignments) {
+            boolean ownHocon =
+                    each.level() == Precedence.CONFIG && each.folder().isEmpty();
+            if (ownHocon && settings.get(each.name()).declaration().limits().scale() == Limits.Scale.TIME) {
+                LikelyMistakes.checkUnit(each, notes.warnings);
+            }
+        }
+        if (sources.hasLauncher()) {
+            return;
+        }
+        for (String variable : sources.environment.keySet()) {
+            if (ProcessSettings.isStray(variable) && !notes.substituted.contains(variable)) {
+                LikelyMistakes.checkVariable(variable, settings.names(), notes.warnings);
+            }
+        }
     }
 
     /** Returns the components that their frameworks' lists allow. */
@@ -108,7 +136,10 @@ final class ConfigurationResolver {
             for (Assignment list : take(name)) {
                 Optional<Assignment> ours = openMpi.withoutTheirComponents(list, settings.get(name));
                 if (ours.isPresent()) {
-                    lists.add(ours.get());
+                    lists.add(
+                            list.level().isFile()
+                                    ? AbsentPlugins.withoutAbsent(ours.get(), settings.get(name), notes.ignored)
+                                    : ours.get());
                 }
             }
             settings.assign(lists);

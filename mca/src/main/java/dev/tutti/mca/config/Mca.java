@@ -63,7 +63,7 @@ public final class Mca implements AutoCloseable {
 
     /**
      * Gathers declarations and sources. From strongest to weakest, the sources are {@link #set}, system properties,
-     * the environment, Open MPI files, and HOCON. Of two of one kind, the later wins.
+     * the environment, Open MPI files, HOCON, and reference.conf. Of two of one kind, the later wins.
      */
     public static final class Builder {
         private final Map<String, Framework> frameworks = new LinkedHashMap<>();
@@ -120,6 +120,12 @@ public final class Mca implements AutoCloseable {
         /** Reads an Open MPI parameter file. What only Open MPI has is {@link Configuration#ignored() ignored}. */
         public Builder mcaFile(Path file) {
             sources.mcaFiles.add(file);
+            return this;
+        }
+
+        /** Says that this process is a launcher, which passes {@link Configuration#exports()} on to its ranks. */
+        public Builder forLauncher() {
+            sources.launches = true;
             return this;
         }
 

@@ -38,11 +38,11 @@ final class OpenMpiParameters {
             "ucc",
             "xhc");
 
-    private final List<String> ignored = new ArrayList<>();
+    private final List<String> ignored;
 
-    /** Returns what has been ignored so far, each with its source. */
-    List<String> ignored() {
-        return List.copyOf(ignored);
+    /** Adds to the list whatever it ignores, each with its source. */
+    OpenMpiParameters(List<String> ignored) {
+        this.ignored = ignored;
     }
 
     /** Returns the assignments of one source, with those that choose Open MPI's transports in Tutti's terms. */

@@ -113,7 +113,7 @@ public final class Setting {
 
     /** Returns whether ranks may differ in it. */
     public boolean isLocal() {
-        return declaration().local();
+        return declaration().agreement() == Declaration.Agreement.NONE;
     }
 
     /** Returns the name, the value and its source, for messages. */
@@ -140,12 +140,14 @@ public final class Setting {
     }
 
     String compared() {
-        return resolved.compared();
+        return !isSet() && declaration().agreement() == Declaration.Agreement.VALUE_OR_UNSET
+                ? "unset"
+                : resolved.compared();
     }
 
     private String withAbsolutePaths(Assignment given) {
         Path folder = Path.of(given.folder());
-        if (given.text().isEmpty() || given.folder().isEmpty()) {
+        if (given.text().isEmpty() || given.folder().isEmpty() || given.text().startsWith("classpath:")) {
             return given.text();
         }
         return switch (declaration().paths()) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How a parameter's text is read, shown and compared.
  *
- * @param local whether ranks may differ in it
+ * @param agreement what all ranks must have alike
  * @param comparison gives what ranks compare in place of the text
  */
 public record Declaration<T>(
@@ -16,9 +16,17 @@ public record Declaration<T>(
         String defaultText,
         Limits limits,
         String help,
-        boolean local,
+        Agreement agreement,
         Paths paths,
         @Nullable Function<T, String> comparison) {
+    /** What all ranks must have alike. */
+    public enum Agreement {
+        NONE,
+        VALUE,
+        /** Also whether it is set at all. */
+        VALUE_OR_UNSET
+    }
+
     /** Whether the text names files, which a rank that runs in another folder must still find. */
     public enum Paths {
         NONE,
@@ -55,22 +63,22 @@ public record Declaration<T>(
     }
 
     public Declaration<T> withLimits(Limits other) {
-        return new Declaration<>(type, defaultText, other, help, local, paths, comparison);
+        return new Declaration<>(type, defaultText, other, help, agreement, paths, comparison);
     }
 
     public Declaration<T> withHelp(String other) {
-        return new Declaration<>(type, defaultText, limits, other, local, paths, comparison);
+        return new Declaration<>(type, defaultText, limits, other, agreement, paths, comparison);
     }
 
-    public Declaration<T> asLocal() {
-        return new Declaration<>(type, defaultText, limits, help, true, paths, comparison);
+    public Declaration<T> withAgreement(Agreement other) {
+        return new Declaration<>(type, defaultText, limits, help, other, paths, comparison);
     }
 
     public Declaration<T> withPaths(Paths other) {
-        return new Declaration<>(type, defaultText, limits, help, local, other, comparison);
+        return new Declaration<>(type, defaultText, limits, help, agreement, other, comparison);
     }
 
     public Declaration<T> withComparison(Function<T, String> other) {
-        return new Declaration<>(type, defaultText, limits, help, local, paths, other);
+        return new Declaration<>(type, defaultText, limits, help, agreement, paths, other);
     }
 }

@@ -16,9 +16,13 @@ import com.typesafe.config.ConfigValueType;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.text.Spelling;
 import java.io.File;
+import java.net.MalformedURLException;
+import java.net.URI;
 import java.net.URL;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -26,11 +30,18 @@ import java.util.Properties;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the {@code tutti} section of a HOCON configuration. No other class needs the HOCON library to be loaded. */
 public final class Hocon {
+    /** The library's property that lets {@code CONFIG_FORCE_} variables override every file. */
+    public static final String FORCE_VARIABLES = "config.override_with_env_vars";
+
     private static final String SECTION = "tutti";
+    private static final String REFERENCE = "reference.conf";
     /** Framework, component and parameter. */
     private static final int MOST_KEYS = 3;
     /**
@@ -40,76 +51,160 @@ public final class Hocon {
     private static final int DEEPEST = 100;
 
     private final Set<String> frameworks;
-    private final ConfigParseOptions parsing;
+    private final ClassLoader loader;
+    private final Properties properties;
+    private final Collection<String> warnings;
     private final ConfigResolveOptions resolving;
 
-    /** Makes a reader whose includes look in the loader, and whose substitutions fall back on the two maps. */
-    public Hocon(Set<String> frameworks, ClassLoader loader, Properties properties, Map<String, String> environment) {
+    /** The HOCON files and configurations that have been added, weakest first. */
+    private final List<Config> layers = new ArrayList<>();
+
+    private final Set<String> substituted = new HashSet<>();
+    private Config reference = ConfigFactory.empty();
+
+    /** Makes a reader whose includes look in the loader, and whose substitutions also look in the two maps. */
+    public Hocon(
+            Set<String> frameworks,
+            ClassLoader loader,
+            Properties properties,
+            Map<String, String> environment,
+            Collection<String> warnings) {
         this.frameworks = frameworks;
-        parsing = ConfigParseOptions.defaults().setAllowMissing(false).setClassLoader(loader);
+        this.loader = loader;
+        this.properties = properties;
+        this.warnings = warnings;
         // The rest of an application's file may refer to values that only its own libraries supply.
         resolving = ConfigResolveOptions.noSystem()
                 .setAllowUnresolved(true)
-                .appendResolver(new ProcessValues(properties, environment));
+                .appendResolver(new ProcessValues(properties, environment, substituted));
     }
 
-    /** Reads a file that the user named for Tutti. */
-    public List<Assignment> read(Path file) {
+    /** Puts every jar's reference.conf beneath the rest. What those include is their authors' business. */
+    public void addReference() {
+        ConfigParseOptions options = ConfigParseOptions.defaults().setClassLoader(loader);
+        reference = guarded(REFERENCE, () -> ConfigFactory.parseResources(REFERENCE, options));
+    }
+
+    /** Adds application.conf, .json and .properties, or what the JVM's {@code config.strategy} loads in their place. */
+    public void addApplication() {
+        add("application.conf", options -> ConfigFactory.defaultApplication(options.setAllowMissing(true)));
+    }
+
+    /**
+     * Adds what {@code config.file}, {@code config.resource} or {@code config.url} names. The library would look for
+     * these only among this JVM's properties, and a launcher must go by those of its ranks.
+     */
+    public void addReplacement(String property, String name) {
+        try {
+            switch (property) {
+                case "config.file" -> addAnyFile(Path.of(name));
+                case "config.resource" ->
+                    add(name, options -> ConfigFactory.parseResources(name.replaceFirst("^/", ""), options));
+                default -> {
+                    URL url = URI.create(name).toURL();
+                    add(name, options -> ConfigFactory.parseURL(url, options));
+                }
+            }
+        } catch (McaException | MalformedURLException | IllegalArgumentException e) {
+            throw new McaException("-D" + property + "=" + name + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** Adds a file that the user named for Tutti. */
+    public void addFile(Path file) {
+        addAnyFile(file);
+        Config config = layers.getLast();
+        if (!config.root().isEmpty() && sections(config).isEmpty()) {
+            Set<String> keys = new TreeSet<>(config.root().keySet());
+            throw new McaException("The configuration file " + file + " has no \"tutti\" section, only " + keys
+                    + ". Keys start with it, as in tutti.coll.tuned.priority = 40. For Open MPI's \"name = value\""
+                    + " files use --mca-file.");
+        }
+    }
+
+    /** Adds an application's whole configuration. */
+    public void add(Config config) {
+        layers.add(config);
+    }
+
+    /** Returns the assignments of each that was added, weakest first. */
+    public List<List<Assignment>> assignments() {
+        List<List<Assignment>> found = new ArrayList<>();
+        for (Config layer : layers.isEmpty() ? List.of(ConfigFactory.empty()) : layers) {
+            // A default must not return with a later file, and override an earlier one.
+            Config defaults = found.isEmpty() ? reference : reference.withoutPath(SECTION);
+            found.add(guarded(layer.origin().description(), () -> assignments(layer, defaults)));
+        }
+        return found;
+    }
+
+    /** Returns the environment variables that substitutions have asked for. */
+    public Set<String> substituted() {
+        return substituted;
+    }
+
+    private void addAnyFile(Path file) {
         // The library would take bytes that are not UTF-8 for other keys, and a missing file for an I/O error.
         String text = TextFile.read(file, "configuration file");
         if (text.contains("\r") && !text.contains("\n")) {
             throw new McaException("The lines of the configuration file " + file + " end in CR alone, so HOCON would"
                     + " read them as one. Save it with LF or CRLF line ends.");
         }
+        Path absolute = file.toAbsolutePath();
+        add(absolute.normalize().toString(), options -> ConfigFactory.parseFile(absolute.toFile(), options));
+    }
+
+    private void add(String name, Function<ConfigParseOptions, Config> parser) {
+        ConfigParseOptions options = ConfigParseOptions.defaults()
+                .setAllowMissing(false)
+                .setClassLoader(loader)
+                .setIncluder(new HoconIncludes(name, warnings));
+        layers.add(guarded(name, () -> parser.apply(options)));
+    }
+
+    private static <T> T guarded(String source, Supplier<T> reading) {
         try {
-            Config config = ConfigFactory.parseFile(file.toAbsolutePath().toFile(), parsing);
-            if (!config.root().isEmpty() && sections(config).isEmpty()) {
-                Set<String> keys = new TreeSet<>(config.root().keySet());
-                throw new McaException("The configuration file " + file + " has no \"tutti\" section, only " + keys
-                        + ". Keys start with it, as in tutti.coll.tuned.priority = 40. For Open MPI's \"name = value\""
-                        + " files use --mca-file.");
-            }
-            return assignments(config);
+            return reading.get();
         } catch (ConfigException e) {
             throw unreadable(e);
         } catch (StackOverflowError _) {
-            throw tooDeep(file.toString());
+            throw tooDeep(source);
         }
     }
 
-    /** Reads an application's own file, which need not mention Tutti. */
-    public List<Assignment> read(URL resource) {
-        try {
-            return assignments(ConfigFactory.parseURL(resource, parsing));
-        } catch (ConfigException e) {
-            throw unreadable(e);
-        } catch (StackOverflowError _) {
-            throw tooDeep(resource.toString());
-        }
-    }
-
-    /** Reads an application's whole configuration. */
-    public List<Assignment> read(Config config) {
-        try {
-            return assignments(config);
-        } catch (ConfigException e) {
-            throw unreadable(e);
-        } catch (StackOverflowError _) {
-            throw tooDeep(config.origin().description());
-        }
-    }
-
-    private List<Assignment> assignments(Config config) {
-        Config resolved = config.resolve(resolving);
-        List<String> sections = sections(resolved);
-        if (sections.isEmpty()) {
-            refuseMisplacedSection(resolved.root());
+    /** Stacks and resolves as {@link ConfigFactory#load} does, which however fails on any unresolved substitution. */
+    private List<Assignment> assignments(Config layer, Config defaults) {
+        Config stacked = layer.withFallback(defaults);
+        Config resolved = overrides(stacked).withFallback(stacked).resolve(resolving);
+        if (sections(layer).isEmpty()) {
+            refuseMisplacedSection(resolved.root(), layer.root().keySet());
         }
         List<Assignment> found = new ArrayList<>();
-        for (String section : sections) {
-            collect(List.of(), child(resolved.root(), section), found);
+        List<Assignment> fromReference = new ArrayList<>();
+        for (String section : sections(resolved)) {
+            collect(List.of(), child(resolved.root(), section), found, fromReference);
         }
+        // HOCON cannot know that two spellings of a name are one, so it has kept such a default.
+        Set<String> given = found.stream().map(Assignment::name).collect(Collectors.toSet());
+        fromReference.removeIf(each -> given.contains(each.name()));
+        found.addAll(0, fromReference);
         return ProcessSettings.unambiguous(found);
+    }
+
+    /** Returns the system properties that override the application's own keys. Tutti's are a source of their own. */
+    private Config overrides(Config config) {
+        Properties overriding = new Properties();
+        for (String key : properties.stringPropertyNames()) {
+            String section = key.split("\\.", -1)[0];
+            if (config.root().containsKey(section) && !section.equalsIgnoreCase(SECTION)) {
+                overriding.setProperty(key, properties.getProperty(key));
+            }
+        }
+        Config overrides = ConfigFactory.parseProperties(
+                overriding, ConfigParseOptions.defaults().setOriginDescription("a system property"));
+        return Boolean.parseBoolean(properties.getProperty(FORCE_VARIABLES))
+                ? ConfigFactory.systemEnvironmentOverrides().withFallback(overrides)
+                : overrides;
     }
 
     private static List<String> sections(Config config) {
@@ -117,8 +212,8 @@ public final class Hocon {
     }
 
     /** Other top-level keys belong to the application, unless they hold what is plainly meant for us. */
-    private void refuseMisplacedSection(ConfigObject root) {
-        for (String key : root.keySet()) {
+    private void refuseMisplacedSection(ConfigObject root, Set<String> keys) {
+        for (String key : root.keySet().stream().filter(keys::contains).toList()) {
             ConfigValue value = child(root, key);
             boolean misspelt = Spelling.nearest(SECTION, List.of(key)).isPresent()
                     && value instanceof ConfigObject object
@@ -130,7 +225,7 @@ public final class Hocon {
         }
     }
 
-    private void collect(List<String> keys, ConfigValue value, List<Assignment> found) {
+    private void collect(List<String> keys, ConfigValue value, List<Assignment> found, List<Assignment> fromReference) {
         // ConfigFactory.load() mixes these in; they are read in their own right.
         if (value.origin().description().equals("system properties")) {
             return;
@@ -144,7 +239,8 @@ public final class Hocon {
             if (!(value instanceof ConfigObject object)) {
                 refuseFragileKey(keys, where);
                 String name = Assignment.nameOf(path);
-                found.add(Assignment.of(name, text(name, value, where), Precedence.CONFIG, place(value.origin())));
+                (REFERENCE.equals(value.origin().resource()) ? fromReference : found)
+                        .add(Assignment.of(name, text(name, value, where), Precedence.CONFIG, place(value.origin())));
                 return;
             }
             if (replacedAValue(object) && !keys.isEmpty()) {
@@ -159,12 +255,13 @@ public final class Hocon {
             for (String key : new TreeSet<>(object.keySet())) {
                 List<String> deeper = new ArrayList<>(keys);
                 deeper.add(key);
-                collect(deeper, child(object, key), found);
+                collect(deeper, child(object, key), found, fromReference);
             }
         } catch (ConfigException.NotResolved e) {
             throw new McaException(
                     where + ": a substitution in it has no value. Define it in the file, as a system property or as"
-                            + " an environment variable; or write ${?name} to make it optional.",
+                            + " an environment variable; or write ${?name} to make it optional."
+                            + warnings.stream().map("\n"::concat).collect(Collectors.joining()),
                     e);
         }
     }
@@ -240,7 +337,8 @@ public final class Hocon {
     }
 
     /** Supplies substitutions that the file does not define. */
-    private record ProcessValues(Properties properties, Map<String, String> environment) implements ConfigResolver {
+    private record ProcessValues(Properties properties, Map<String, String> environment, Set<String> asked)
+            implements ConfigResolver {
         @Override
         public @Nullable ConfigValue lookup(String path) {
             String key = String.join(".", ConfigUtil.splitPath(path));
@@ -248,6 +346,7 @@ public final class Hocon {
             if (property != null) {
                 return ConfigValueFactory.fromAnyRef(property, "${" + key + "}, a system property");
             }
+            asked.add(key);
             String variable = environment.get(key);
             return variable == null ? null : ConfigValueFactory.fromAnyRef(variable, "${" + key + "}, a variable");
         }

@@ -16,6 +16,8 @@ import java.util.StringJoiner;
  * <pre>
  * 1,name:text:level:source:folder,name:text:...      each field URL-encoded
  * </pre>
+ *
+ * An entry without a name says that the launcher has read the file which its source names.
  */
 public final class LauncherSettings {
     /** The environment variable that carries it. */

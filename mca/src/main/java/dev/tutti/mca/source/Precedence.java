@@ -11,6 +11,11 @@ public enum Precedence {
     PROPERTY,
     CODE;
 
+    /** Returns whether it is a file, which many jobs may share. */
+    public boolean isFile() {
+        return this == CONFIG || this == MCA_FILE;
+    }
+
     /** Returns whether Open MPI may read the same source. */
     public boolean isSharedWithOpenMpi() {
         return this == MCA_FILE || this == OPEN_MPI_ENVIRONMENT;

@@ -10,6 +10,12 @@ import java.util.TreeSet;
 
 /** Reads the process's environment variables and system properties. */
 public final class ProcessSettings {
+    /** The variable that names a HOCON file. */
+    public static final String CONFIG_FILE = "TUTTI_CONFIG";
+
+    /** The variable that names an Open MPI parameter file. */
+    public static final String MCA_FILE = "TUTTI_MCA_FILE";
+
     private static final String VARIABLE = "TUTTI_MCA_";
     private static final String OPEN_MPI_VARIABLE = "OMPI_MCA_";
     private static final String PROPERTY = "tutti.";
@@ -21,12 +27,24 @@ public final class ProcessSettings {
         List<Assignment> found = new ArrayList<>();
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
-            if (startsWith(key, VARIABLE)) {
+            if (startsWith(key, VARIABLE) && !key.equals(MCA_FILE)) {
                 found.add(Assignment.of(
                         key.substring(VARIABLE.length()), variable.getValue(), Precedence.ENVIRONMENT, key));
             }
         }
         return unambiguous(found);
+    }
+
+    /**
+     * Returns whether a variable starts with {@code TUTTI_} and may be meant for a parameter, but is not read as one. The
+     * variables that every rank has are told apart here, as a search for a similar name would slow its start.
+     */
+    public static boolean isStray(String variable) {
+        return startsWith(variable, "TUTTI_")
+                && !startsWith(variable, VARIABLE)
+                && !List.of("TUTTI_RANK", "TUTTI_SIZE", "TUTTI_SECRET", "TUTTI_CACHE", CONFIG_FILE)
+                        .contains(variable)
+                && !variable.startsWith("TUTTI_RENDEZVOUS");
     }
 
     /** Returns what Open MPI's {@code OMPI_MCA_} variables set. */

@@ -2,6 +2,7 @@ package dev.tutti.runtime.status;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.tutti.JobStatus;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -13,7 +14,10 @@ public final class StatusJson {
 
     public static String of(JobStatus status) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text)) {
+        // Escapes survive an output whose encoding is ASCII, as under LC_ALL=C.
+        JsonFactory ascii =
+                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        try (JsonGenerator json = ascii.createGenerator(text)) {
             json.setHighestNonEscapedChar('~'); // ASCII passes through a terminal of any encoding
             json.writeStartObject();
             json.writeArrayFieldStart("ranks");

@@ -2,6 +2,7 @@ package dev.tutti.tools.info;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import dev.tutti.mca.Choice;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Setting;
@@ -15,7 +16,10 @@ public final class JsonReport {
 
     public static String of(String version, InfoListing listing) throws IOException {
         StringWriter text = new StringWriter();
-        try (JsonGenerator json = new JsonFactory().createGenerator(text).useDefaultPrettyPrinter()) {
+        // Escapes survive an output whose encoding is ASCII, as under LC_ALL=C.
+        JsonFactory ascii =
+                JsonFactory.builder().enable(JsonWriteFeature.ESCAPE_NON_ASCII).build();
+        try (JsonGenerator json = ascii.createGenerator(text).useDefaultPrettyPrinter()) {
             json.writeStartObject();
             json.writeStringField("version", version);
             json.writeArrayFieldStart("components");
