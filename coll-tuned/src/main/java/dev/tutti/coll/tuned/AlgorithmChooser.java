@@ -30,13 +30,15 @@ import org.jspecify.annotations.Nullable;
 final class AlgorithmChooser {
     private final TunedParameters declared;
     private final Parameters values;
+    private final boolean dynamicRules;
     private final Rules file;
     private final RankDistribution placement;
 
     AlgorithmChooser(TunedParameters declared, Parameters values, Membership group) {
         this.declared = declared;
         this.values = values;
-        file = values.get(declared.rulesFile());
+        dynamicRules = values.get(TunedParameters.USE_DYNAMIC_RULES);
+        file = dynamicRules ? values.get(declared.rulesFile()) : Rules.NONE;
         placement = file.list().isEmpty() ? RankDistribution.ANY : RankDistribution.of(group);
     }
 
@@ -52,13 +54,13 @@ final class AlgorithmChooser {
     }
 
     private boolean isUserChosen(Kind kind) {
-        return declared.of(kind).anySet(values)
+        return (dynamicRules && !declared.of(kind).forced(values).isEmpty())
                 || Selector.named(values.get(TunedParameters.SELECTOR)) != Selector.DEFAULT;
     }
 
     AlgorithmChoice choose(Shape shape) {
         Search search = new Search(shape);
-        String forced = values.get(search.operation.algorithm());
+        String forced = dynamicRules ? values.get(search.operation.algorithm()) : Rule.IGNORE;
         Selector selector = Objects.requireNonNull(Selector.named(values.get(TunedParameters.SELECTOR)));
         AlgorithmChoice choice = null;
         if (search.table.find(forced) != null) {
@@ -95,17 +97,17 @@ final class AlgorithmChooser {
         /** Considers a proposal whose options the parameters override. */
         @Nullable
         AlgorithmChoice consider(@Nullable Proposal proposal) {
-            return proposal == null
-                    ? null
-                    : attempt(proposal, operation.override(with(proposal.tuning(), Options.DEFAULT), values));
+            return proposal == null ? null : attempt(proposal, overridden(with(proposal.tuning(), Options.DEFAULT)));
+        }
+
+        private Options overridden(Options given) {
+            return dynamicRules ? operation.override(given, values) : given;
         }
 
         /** Considers a rule of the user's own, whose options win over the parameters. */
         @Nullable
         AlgorithmChoice considerUsersRule(@Nullable Proposal rule) {
-            return rule == null
-                    ? null
-                    : attempt(rule, with(rule.tuning(), operation.override(Options.DEFAULT, values)));
+            return rule == null ? null : attempt(rule, with(rule.tuning(), overridden(Options.DEFAULT)));
         }
 
         /** Takes an algorithm that runs every call, in log p rounds where there is one. */

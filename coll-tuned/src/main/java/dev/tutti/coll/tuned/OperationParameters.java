@@ -35,18 +35,23 @@ final class OperationParameters {
                 .choices(this::choices)
                 .help("Forces an algorithm for " + kind + ", by name or number; or names a selector for it alone.");
         segmentSize = Parameter.bytes(name + "_segmentsize", DEFAULT.segmentSize())
+                .distinctFromUnset()
                 .help("The size of the segments, for algorithms that cut a message up; 0 for none.");
         treeFanout = Parameter.integer(name + "_tree_fanout", DEFAULT.treeFanout())
                 .atLeast(1)
+                .distinctFromUnset()
                 .help("The fan-out, for algorithms with a tree of any width.");
         chainFanout = Parameter.integer(name + "_chain_fanout", DEFAULT.chainFanout())
                 .atLeast(1)
+                .distinctFromUnset()
                 .help("The number of chains, for algorithms with chains.");
         maxRequests = Parameter.integer(name + "_max_requests", DEFAULT.maxRequests())
                 .atLeast(0)
+                .distinctFromUnset()
                 .help("The most sends pending at once, for algorithms that limit them; 0 for no limit.");
         radix = Parameter.integer(name + "_knomial_radix", DEFAULT.radix())
                 .atLeast(2)
+                .distinctFromUnset()
                 .help("The radix of the knomial algorithm's tree.");
         declared = switch (kind) {
             case BARRIER, ALLTOALLV -> List.of(algorithm);
@@ -77,14 +82,19 @@ final class OperationParameters {
         return isSet(radix, values) ? options.withRadix(values.get(radix)) : options;
     }
 
-    /** Returns whether the user has forced an algorithm or an option. */
-    boolean anySet(Parameters values) {
-        return declared.stream().anyMatch(parameter -> isSet(parameter, values));
+    /** Returns the parameters by which the user has forced an algorithm or an option, even if those are switched off. */
+    List<Parameter<?>> forced(Parameters values) {
+        List<Parameter<?>> forced = new ArrayList<>();
+        for (Parameter<?> parameter : declared) {
+            if (parameter == algorithm ? !values.get(algorithm).equals(Rule.IGNORE) : values.isSet(parameter)) {
+                forced.add(parameter);
+            }
+        }
+        return forced;
     }
 
-    /** Ranks compare values and not their sources, so a default that one rank has spelt out must change nothing. */
-    private boolean isSet(Parameter<?> parameter, Parameters values) {
-        return declared.contains(parameter) && !values.get(parameter).equals(parameter.defaultValue());
+    private boolean isSet(Parameter<?> option, Parameters values) {
+        return declared.contains(option) && values.isSet(option);
     }
 
     private String parse(String written) {

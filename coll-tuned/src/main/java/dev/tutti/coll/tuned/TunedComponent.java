@@ -11,10 +11,16 @@ import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameter;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.LoggerFactory;
 
 /** Picks an algorithm for each call, by the size of the group and of the message. */
 public final class TunedComponent implements CollComponent {
     private final TunedParameters declared;
+
+    /** Every new communicator would repeat these. */
+    private final Set<String> warned = ConcurrentHashMap.newKeySet();
 
     /** Makes one that knows the built-in algorithms. */
     public TunedComponent() {
@@ -58,6 +64,11 @@ public final class TunedComponent implements CollComponent {
         }
         if (query.size() < 2) {
             return Offer.decline("there is only one rank");
+        }
+        for (String warning : declared.warnings(query.parameters())) {
+            if (query.rank() == 0 && warned.add(warning)) {
+                LoggerFactory.getLogger(TunedComponent.class).warn(warning);
+            }
         }
         return Offer.of(
                 query.parameters().get(TunedParameters.PRIORITY),

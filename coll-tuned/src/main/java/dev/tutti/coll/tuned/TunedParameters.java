@@ -6,7 +6,7 @@ import dev.tutti.coll.tuned.rules.Rules;
 import dev.tutti.coll.tuned.rules.RulesFile;
 import dev.tutti.coll.tuned.selector.Selector;
 import dev.tutti.mca.Parameter;
-import java.nio.file.Path;
+import dev.tutti.mca.Parameters;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -22,9 +22,8 @@ final class TunedParameters {
                     "selector", "default", Selector.DEFAULT.choice(), Selector.OMPI.choice(), Selector.MPICH.choice())
             .help("Chooses for the calls that neither a forced algorithm nor a rules file decides.");
 
-    private static final Parameter<Boolean> USE_DYNAMIC_RULES = Parameter.flag("use_dynamic_rules", false)
-            .local()
-            .help("Accepted for scripts written for Open MPI. Forced algorithms and rules files apply without it.");
+    static final Parameter<Boolean> USE_DYNAMIC_RULES = Parameter.flag("use_dynamic_rules", true)
+            .help("Whether forced algorithms, their options and the rules file apply. Open MPI's default is false.");
 
     private final AlgorithmTables tables;
     private final Parameter<Rules> rulesFile;
@@ -36,10 +35,10 @@ final class TunedParameters {
                         "dynamic_rules_filename",
                         "file",
                         "",
-                        path -> path.isEmpty() ? Rules.NONE : RulesFile.read(Path.of(path), tables))
+                        name -> name.isEmpty() ? Rules.NONE : RulesFile.read(name, tables))
                 .path()
                 .comparedBy(Rules::digest)
-                .help("A rules file in Open MPI's classic or JSON format.");
+                .help("A rules file in Open MPI's classic or JSON format: a path, or classpath:NAME for a resource.");
         for (Kind kind : AlgorithmTables.KINDS) {
             operations.put(kind, new OperationParameters(kind, tables));
         }
@@ -51,6 +50,23 @@ final class TunedParameters {
             all.addAll(operation.declared());
         }
         return all;
+    }
+
+    /** Returns what the user has written that will not do what it does elsewhere, or seems to. */
+    List<String> warnings(Parameters values) {
+        if (values.get(USE_DYNAMIC_RULES)) {
+            return values.get(rulesFile).warnings();
+        }
+        List<Parameter<?>> unused = new ArrayList<>();
+        if (!values.get(rulesFile).list().isEmpty()) {
+            unused.add(rulesFile);
+        }
+        operations.values().forEach(operation -> unused.addAll(operation.forced(values)));
+        return unused.isEmpty()
+                ? List.of()
+                : List.of(values.describe(USE_DYNAMIC_RULES) + " switches these off. Set it to 1 to use them:\n  "
+                        + String.join(
+                                "\n  ", unused.stream().map(values::describe).toList()));
     }
 
     AlgorithmTables tables() {

@@ -214,4 +214,52 @@ class AlgorithmChooserTest {
         Setup other = new Setup("allreduce_algorithm", "4", RULES, file("1 7 1 2 1 0 5 0 0"));
         assertThat(one.compared()).isEqualTo(same.compared()).isNotEqualTo(other.compared());
     }
+
+    @Test
+    void anOptionThatIsSetToItsDefaultOverridesTheSelectorAndIsCompared() {
+        Shape shape = Shape.of(Kind.GATHER, 128, 1 << 20);
+        Setup unset = new Setup();
+        Setup zero = new Setup("gather_algorithm_segmentsize", "0");
+        assertThat(unset.choose(shape).options().segmentSize()).isPositive();
+        assertThat(zero.choose(shape).options().segmentSize()).isZero();
+        assertThat(zero.isUserChosen(shape)).isTrue();
+        assertThat(zero.compared()).isNotEqualTo(unset.compared());
+
+        Setup ignore = new Setup("gather_algorithm", "0");
+        assertThat(ignore.isUserChosen(shape)).isFalse();
+        assertThat(ignore.compared()).isEqualTo(unset.compared());
+    }
+
+    @Test
+    void withoutDynamicRulesNothingIsForcedAndWhatWasSetIsNamed() {
+        Setup off = new Setup(
+                "use_dynamic_rules",
+                "0",
+                "allreduce_algorithm",
+                "nonoverlapping",
+                "bcast_algorithm_segmentsize",
+                "12",
+                RULES,
+                SAMPLES + "classic-1.conf");
+        for (Kind kind : List.of(ALLREDUCE, BCAST, ALLTOALL)) {
+            Shape shape = Shape.of(kind, 4, 256).withOp(8, true);
+            assertThat(off.choose(shape)).hasToString(new Setup().choose(shape).toString());
+            assertThat(off.isUserChosen(shape)).isFalse();
+        }
+        assertThat(off.warnings())
+                .singleElement()
+                .asString()
+                .contains("use_dynamic_rules", "nonoverlapping", "segmentsize", "classic-1.conf");
+        Setup onlyOff = new Setup("use_dynamic_rules", "0");
+        assertThat(onlyOff.warnings()).isEmpty();
+        assertThat(onlyOff.compared()).isNotEqualTo(new Setup().compared());
+    }
+
+    @Test
+    void aRulesFileMayBeAResource() {
+        assertThat(new Setup(RULES, "classpath:/rules/rules.json").compared())
+                .isEqualTo(new Setup(RULES, SAMPLES + "rules.json").compared());
+        assertThatThrownBy(() -> new Setup(RULES, "classpath:absent.json"))
+                .hasMessageContaining("no resource \"absent.json\"");
+    }
 }

@@ -63,6 +63,15 @@ final class Setup {
         return choose(shape).algorithm().name();
     }
 
+    boolean isUserChosen(Shape shape) {
+        return new AlgorithmChooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), shape.size()))
+                .isUserChosen(shape);
+    }
+
+    List<String> warnings() {
+        return declared.warnings(configuration.parameters(PREFIX));
+    }
+
     Map<String, String> compared() {
         return configuration.compared(PREFIX);
     }

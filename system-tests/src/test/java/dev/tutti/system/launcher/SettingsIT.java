@@ -94,6 +94,54 @@ class SettingsIT {
     }
 
     @Test
+    void ranksGetWhatTheirJvmOptionsAndTheSitesFileNameAndWarningsComeOnce() throws IOException {
+        Files.writeString(folder.resolve("Show.java"), """
+                void main() {
+                    try (var job = dev.tutti.Tutti.join()) {
+                        job.world().barrier();
+                        IO.println(System.getenv("SITE") + " " + System.getenv("BOTH"));
+                    }
+                }
+                """);
+        Path resources = Files.createDirectory(folder.resolve("resources"));
+        Files.writeString(resources.resolve("own.json"), """
+                {"collectives": {"barrier": [{"rules": []}, {"rules": [{"alg": "double_ring"}]}]}}
+                """);
+        Files.writeString(resources.resolve("own.conf"), """
+                tutti.coll.tuned.dynamic_rules_filename = "classpath:own.json"
+                tutti.job.timeout = 5000
+                """);
+        Files.writeString(folder.resolve("site.params"), """
+                /* For every job. */
+                -x SITE=file -x BOTH=file --mca coll_base_verbose 1
+                coll_slowlog_limit = 2s
+                """);
+        Result result = Command.tutti((Object[])
+                        "run -n 2 -cp resources -J-Dconfig.resource=own.conf -x BOTH=flag Show.java".split(" "))
+                .env("TUTTI_MCA_FILE", "site.params")
+                .in(folder)
+                .run();
+        assertThat(result.succeeded().lines()).containsExactly("file flag", "file flag");
+        assertThat(result.err())
+                .contains("double_ring is chosen")
+                .containsOnlyOnce("has no unit")
+                .containsOnlyOnce("coll_slowlog_limit")
+                .containsOnlyOnce("Open MPI stops at this group");
+    }
+
+    @Test
+    void jsonSurvivesAnAsciiLocale() throws IOException {
+        Files.writeString(folder.resolve("a.params"), "transport_tcp_if_include = résumé");
+        Result info = Command.tutti("info", "--json", "--mca-file", "a.params", "--param", "transport_tcp_if_include")
+                .env("LC_ALL", "C")
+                .in(folder)
+                .run();
+        assertThat(ConfigFactory.parseString(info.succeeded().out()).getConfigList("parameters"))
+                .map(parameter -> parameter.getString("value"))
+                .containsExactly("résumé");
+    }
+
+    @Test
     void infoShowsVersionsAndSources() {
         String version = tutti("--version").succeeded().out().strip().replace("tutti ", "");
         Result info = Command.tutti("info", "--mca", "transport", "^tcp")

@@ -1,6 +1,7 @@
 package dev.tutti.tools.tune;
 
 import dev.tutti.Collective.Kind;
+import java.util.HashMap;
 import java.util.Map;
 
 /**
@@ -16,9 +17,12 @@ record Candidate(String algorithm, long segmentBytes) {
 
     Map<String, String> parameters(Kind kind) {
         String name = "coll_tuned_" + kind + "_algorithm";
-        return segmentBytes == 0
-                ? Map.of(name, algorithm)
-                : Map.of(name, algorithm, name + "_segmentsize", Long.toString(segmentBytes));
+        // A site's file may have switched forced algorithms off.
+        Map<String, String> forcing = new HashMap<>(Map.of(name, algorithm, "coll_tuned_use_dynamic_rules", "true"));
+        if (segmentBytes != 0) {
+            forcing.put(name + "_segmentsize", Long.toString(segmentBytes));
+        }
+        return forcing;
     }
 
     @Override

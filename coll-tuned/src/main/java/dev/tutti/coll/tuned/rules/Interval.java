@@ -9,6 +9,10 @@ public record Interval(long min, long max) {
         return min <= value && value <= max;
     }
 
+    boolean overlaps(Interval other) {
+        return min <= other.max && other.min <= max;
+    }
+
     @Override
     public String toString() {
         return max == OPEN ? "from " + min : min == max ? Long.toString(min) : min + " to " + max;

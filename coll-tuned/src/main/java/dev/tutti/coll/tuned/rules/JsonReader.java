@@ -32,24 +32,29 @@ final class JsonReader {
         JsonObject collectives = top.object(
                 "collectives", Arrays.stream(Kind.values()).map(Kind::toString).toList());
         List<Rule> rules = new ArrayList<>();
+        List<String> warnings = new ArrayList<>();
         for (Kind kind : Kind.values()) {
             if (collectives.has(kind.toString())) {
+                List<RuleGroup> groups = new ArrayList<>();
                 for (JsonObject group : collectives.list(kind.toString(), "an entry of " + kind, GROUP_KEYS)) {
-                    readGroup(kind, group, rules);
+                    groups.add(readGroup(kind, group));
+                    rules.addAll(groups.getLast().rules());
                 }
+                RuleGroup.fallThrough(file, groups).ifPresent(warnings::add);
             }
         }
-        return new Rules(file, rules);
+        return new Rules(file, rules, warnings);
     }
 
-    private void readGroup(Kind kind, JsonObject group, List<Rule> rules) {
+    private RuleGroup readGroup(Kind kind, JsonObject group) {
         Interval ranks = range(group, "comm_size_min", "comm_size_max");
         RankDistribution placement = placement(group);
-        List<JsonObject> written = group.list("rules", "a rule", RULE_KEYS);
-        for (JsonObject rule : written) {
+        List<Rule> rules = new ArrayList<>();
+        for (JsonObject rule : group.list("rules", "a rule", RULE_KEYS)) {
             Interval bytes = range(rule, "msg_size_min", "msg_size_max");
             rules.add(new Rule(kind, ranks, placement, bytes, algorithm(kind, rule), tuning(rule), rule.line("alg")));
         }
+        return new RuleGroup(ranks, placement, rules, group.line("rules"));
     }
 
     private String algorithm(Kind kind, JsonObject rule) {

@@ -12,12 +12,18 @@ import org.jspecify.annotations.Nullable;
  * The rules of one file. The first that matches a call decides it.
  *
  * @param file where they were read from, for messages
+ * @param warnings where Open MPI would read the file differently
  */
-public record Rules(String file, List<Rule> list) {
+public record Rules(String file, List<Rule> list, List<String> warnings) {
     public static final Rules NONE = new Rules("", List.of());
 
     public Rules {
         list = List.copyOf(list);
+        warnings = List.copyOf(warnings);
+    }
+
+    public Rules(String file, List<Rule> list) {
+        this(file, list, List.of());
     }
 
     /** Returns the first rule for a call, whose message size is in the terms of its collective. */

@@ -148,6 +148,40 @@ class RulesFileTest {
                 .containsExactlyElementsOf(sample("rules.json").list());
     }
 
+    @Test
+    void whatTuneWritesHasOneGroupForEachCollectiveAndSoMeansTheSameToOpenMpi() {
+        Rules rules = sample("measured-by-tune.json");
+        assertThat(rules.list()).isNotEmpty().allSatisfy(rule -> {
+            assertThat(rules.match(rule.kind(), 2, SINGLE_NODE, rule.bytes().min()))
+                    .isEqualTo(rule);
+        });
+        assertThat(rules.warnings()).isEmpty();
+        assertThat(sample("written-by-tune.json").warnings()).isEmpty();
+    }
+
+    @Test
+    void aFileThatFallsThroughToALaterGroupKeepsItsMeaningAndIsNamed() {
+        Rules rules = sample("fall-through.json");
+        assertThat(rules.match(ALLREDUCE, 4, ANY, 512)).isEqualTo(rules.list().getLast());
+        assertThat(rules.warnings()).singleElement().asString().contains("fall-through.json:4", "line 8", "Open MPI");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            1 | 'rules': []                                                        | 'rules': [{'alg': 2}]
+            1 | 'rules': [{'alg': 1, 'msg_size_min': 1}]                           | 'rules': [{'alg': 2}]
+            1 | 'comm_rank_distribution': 'single-node', 'rules': []               | 'rules': [{'alg': 2}]
+            0 | 'rules': [{'alg': 1, 'msg_size_max': 7}, {'alg': 'ignore'}]        | 'rules': [{'alg': 2}]
+            0 | 'rules': [{'alg': 1, 'msg_size_min': 8}, {'alg': 1, 'msg_size_max': 7}] | 'rules': [{'alg': 2}]
+            0 | 'rules': [{'alg': 1, 'msg_size_max': 7}]                           | 'rules': [{'alg': 2, 'msg_size_max': 7}]
+            0 | 'rules': []                                                        | 'rules': [{'alg': 0}]
+            0 | 'comm_size_max': 3, 'rules': []                                    | 'comm_size_min': 4, 'rules': [{'alg': 2}]
+            """)
+    void twoGroupsAreNamedOnlyIfOpenMpiWouldChooseOtherwise(int warnings, String first, String second) {
+        String text = "{'collectives': {'bcast': [{" + first + "}, {" + second + "}]}}";
+        assertThat(parse(text.replace('\'', '"')).warnings()).hasSize(warnings);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"4096", "4096.0", "4.096e3", "04096", "\"4096\"", "\u00A04096", "/* 4 KiB */ 4096"})
     void aJsonNumberMayBeSpeltInSeveralWays(String number) {
