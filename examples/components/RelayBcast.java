@@ -1,6 +1,7 @@
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.*;
 import java.util.List;
+import java.util.Set;
 
 /** One more bcast for {@code tuned}: each rank passes the message to the next, a segment at a time. */
 public final class RelayBcast implements AlgorithmComponent, Algorithm {
@@ -22,6 +23,11 @@ public final class RelayBcast implements AlgorithmComponent, Algorithm {
     @Override
     public Kind kind() {
         return Kind.BCAST;
+    }
+
+    @Override
+    public Set<Options.Key> usedOptions() {
+        return Set.of(Options.Key.SEGMENT_SIZE);
     }
 
     @Override

@@ -6,12 +6,7 @@ module dev.tutti {
     requires transitive dev.tutti.mca;
 
     exports dev.tutti;
-    exports dev.tutti.call to
-            dev.tutti.base,
-            dev.tutti.coll.diagnostics,
-            dev.tutti.coll.shm,
-            dev.tutti.coll.tuned,
-            dev.tutti.runtime;
+    exports dev.tutti.call;
     exports dev.tutti.coll;
     exports dev.tutti.datatype to
             dev.tutti.runtime;

@@ -5,16 +5,9 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.base {
     requires transitive dev.tutti;
 
-    exports dev.tutti.base.algorithm to
-            dev.tutti.coll.tuned,
-            dev.tutti.coll.rdma,
-            dev.tutti.tools;
-    exports dev.tutti.base.execution to
-            dev.tutti.coll.tuned,
-            dev.tutti.coll.rdma,
-            dev.tutti.runtime;
-    exports dev.tutti.base.pattern to
-            dev.tutti.tools;
+    exports dev.tutti.base.algorithm;
+    exports dev.tutti.base.execution;
+    exports dev.tutti.base.pattern;
     exports dev.tutti.base.stack to
             dev.tutti.runtime,
             dev.tutti.tools;

@@ -28,9 +28,7 @@ module dev.tutti.mca {
             dev.tutti.base,
             dev.tutti.runtime,
             dev.tutti.tools;
-    exports dev.tutti.mca.text to
-            dev.tutti.coll.tuned,
-            dev.tutti.tools;
+    exports dev.tutti.mca.text;
 
     uses dev.tutti.mca.Component;
 }

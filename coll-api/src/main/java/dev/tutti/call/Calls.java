@@ -18,6 +18,7 @@ import dev.tutti.Data;
 public final class Calls {
     private Calls() {}
 
+    /** Returns {@link Collective#kind}. */
     public static Kind kind(Collective call) {
         if (call instanceof Barrier) {
             return Kind.BARRIER;
@@ -33,6 +34,7 @@ public final class Calls {
         return call instanceof Alltoall ? Kind.ALLTOALL : call.kind();
     }
 
+    /** Returns {@link Collective#input}. */
     public static Data input(Collective call) {
         if (call instanceof Barrier) {
             return Data.empty();
@@ -48,6 +50,7 @@ public final class Calls {
         return call instanceof Alltoall alltoall ? alltoall.input() : call.input();
     }
 
+    /** Returns {@link Collective#output}. */
     public static Data output(Collective call) {
         if (call instanceof Barrier) {
             return Data.empty();

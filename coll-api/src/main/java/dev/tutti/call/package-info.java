@@ -1,2 +1,2 @@
-/** Quick access to the parts of a call, for the runtime and the standard components. */
+/** Quick access to the parts of a call, for components that count nanoseconds. */
 package dev.tutti.call;

@@ -1,7 +1,10 @@
 package dev.tutti.coll;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.mca.Parameters;
+import java.util.EnumSet;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * One way to carry out one kind of collective: a pure function from a call's shape to one rank's schedule.
@@ -35,6 +38,30 @@ public interface Algorithm {
      */
     default Optional<String> obstacle(Shape shape) {
         return Optional.empty();
+    }
+
+    /**
+     * Returns the options that it reads; all, unless it says otherwise. Tutti's tools vary and show only these, and a
+     * plan that reads another one is refused.
+     */
+    default Set<Options.Key> usedOptions() {
+        return EnumSet.allOf(Options.Key.class);
+    }
+
+    /**
+     * Returns a simpler algorithm that plans the very same schedules with these options, or else itself. {@code tutti
+     * simulate} then times the two as one.
+     */
+    default Algorithm simplified(Options options) {
+        return this;
+    }
+
+    /**
+     * Returns this algorithm with {@link Shape#parameters} fixed to the values of the component that brought it. Only a
+     * component that runs other components' algorithms needs this.
+     */
+    default Algorithm withParameters(Parameters values) {
+        return new ConfiguredAlgorithm(this, values);
     }
 
     /** Adds this rank's steps, for a shape with no obstacle. It never writes to the input, and keeps no state. */

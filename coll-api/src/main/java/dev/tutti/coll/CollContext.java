@@ -33,7 +33,8 @@ public interface CollContext extends CollQuery {
 
     /**
      * Returns a module that runs each call as the schedule of the algorithm chosen for its shape, on a channel of this
-     * context. Schedules are cached, so the choice must rest on the shape alone, and be the same on all ranks.
+     * context. Schedules are cached, so the choice must rest on the shape alone, and be the same on all ranks. For
+     * other options or another channel, make a {@code dev.tutti.base.execution.ScheduledModule}.
      */
     CollModule scheduled(Function<Shape, Algorithm> choice);
 

@@ -24,7 +24,7 @@ public final class Schedule {
                     algorithm.name() + " cannot run this " + shape.kind() + ": " + obstacle + ".");
         }
         ScheduleBuilder builder = new ScheduleBuilder(shape);
-        algorithm.plan(shape, builder);
+        algorithm.plan(shape.withOptions(shape.options().readBy(algorithm)), builder);
         return builder.build();
     }
 

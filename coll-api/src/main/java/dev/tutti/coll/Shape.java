@@ -7,6 +7,7 @@ import dev.tutti.Graph;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Topology;
 import dev.tutti.coll.Region.Buffer;
+import dev.tutti.mca.Parameters;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,6 +38,7 @@ public final class Shape {
     private boolean commutative = true;
     private @Nullable Datatype primitive;
     private Options options = Options.DEFAULT;
+    private @Nullable Parameters parameters;
 
     private Shape(Kind kind, int size, BlockSizes sent, BlockSizes received) {
         this.kind = kind;
@@ -115,6 +117,14 @@ public final class Shape {
     /** Returns the algorithm's settings. */
     public Options options() {
         return options;
+    }
+
+    /**
+     * Returns the values, for this communicator, of the parameters that the algorithm's component declares. In a shape
+     * that was made by hand, each has its default.
+     */
+    public Parameters parameters() {
+        return parameters != null ? parameters : DefaultParameters.INSTANCE;
     }
 
     /**
@@ -271,6 +281,13 @@ public final class Shape {
         return shape;
     }
 
+    /** Returns this shape with other {@link #parameters}. */
+    public Shape withParameters(Parameters values) {
+        Shape shape = copy();
+        shape.parameters = values;
+        return shape;
+    }
+
     @Override
     public String toString() {
         return kind + " on rank " + rank + " of " + size + (remoteSize > 0 ? " + " + remoteSize : "") + ", root " + root
@@ -323,6 +340,7 @@ public final class Shape {
         shape.commutative = commutative;
         shape.primitive = primitive;
         shape.options = options;
+        shape.parameters = parameters;
         return shape;
     }
 }

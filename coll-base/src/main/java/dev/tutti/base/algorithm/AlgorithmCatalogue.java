@@ -13,6 +13,8 @@ import dev.tutti.base.algorithm.reducescatter.ReduceScatters;
 import dev.tutti.base.algorithm.scan.Scans;
 import dev.tutti.base.algorithm.scatter.Scatters;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.mca.text.Spelling;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Every built-in algorithm for intracommunicators. Each collective's package lists its own. */
@@ -42,5 +44,22 @@ public final class AlgorithmCatalogue {
             case NEIGHBOR_ALLGATHER, NEIGHBOR_ALLGATHERV, NEIGHBOR_ALLTOALL, NEIGHBOR_ALLTOALLV, NEIGHBOR_ALLTOALLW ->
                 List.of(new NeighborExchange(kind));
         };
+    }
+
+    /**
+     * Returns the algorithm with exactly this name, such as {@code ring}.
+     *
+     * @throws IllegalArgumentException if the collective has none
+     */
+    public static Algorithm named(Kind kind, String name) {
+        List<String> names = new ArrayList<>();
+        for (Algorithm algorithm : of(kind)) {
+            if (algorithm.name().equals(name)) {
+                return algorithm;
+            }
+            names.add(algorithm.name());
+        }
+        throw new IllegalArgumentException(kind + " has no built-in algorithm \"" + name + "\". "
+                + Spelling.didYouMean(name, names) + "The choices are: " + String.join(", ", names) + ".");
     }
 }

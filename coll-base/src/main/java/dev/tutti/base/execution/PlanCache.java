@@ -4,7 +4,7 @@ import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
-import dev.tutti.coll.Membership;
+import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.jit.NotInlined;
@@ -18,13 +18,13 @@ final class PlanCache {
     private static final int KINDS = Kind.values().length;
     private static final Entry[] NONE = {};
 
-    private final Membership membership;
+    private final CollQuery query;
     private final Function<Shape, Decision> decide;
     /** For each kind, the most recently used first. */
     private final Entry[][] entries = new Entry[KINDS][];
 
-    PlanCache(Membership membership, Function<Shape, Decision> decide) {
-        this.membership = membership;
+    PlanCache(CollQuery query, Function<Shape, Decision> decide) {
+        this.query = query;
         this.decide = decide;
         Arrays.fill(entries, NONE);
     }
@@ -58,7 +58,7 @@ final class PlanCache {
 
     @NotInlined
     private Plan add(Collective call, int root, int unit, int primitives, boolean commutative) {
-        Shape shape = Shape.of(call, membership);
+        Shape shape = Shape.of(call, query).withParameters(query.parameters());
         Decision decision = decide.apply(shape);
         Plan plan = new Plan(
                 Schedule.of(decision.algorithm(), shape.withOptions(decision.options())),

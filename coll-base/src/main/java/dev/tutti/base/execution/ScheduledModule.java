@@ -25,7 +25,10 @@ public final class ScheduledModule implements CollModule {
     private final PlanCache plans;
     private final ArrayDeque<ScheduleTask> taskPool = new ArrayDeque<>();
 
-    /** Makes a module that asks for a decision only when a call's plan is not in its cache. */
+    /**
+     * Makes a module that asks for a decision only when a call's plan is not in its cache. So the decision must rest on
+     * the shape alone, and be the same on all ranks. The shape holds the context's parameters.
+     */
     public ScheduledModule(CollContext context, Function<Shape, Decision> decide) {
         this.context = context;
         plans = new PlanCache(context, decide);
@@ -57,7 +60,10 @@ public final class ScheduledModule implements CollModule {
         return task;
     }
 
-    /** Returns whether a parameter or rule of the user's affected the decision for a call within one group. */
+    /**
+     * Returns whether a parameter or rule of the user's affected the decision for a call within one group: a cached
+     * answer for {@link CollModule#insists}.
+     */
     public boolean isUsersChoice(Collective call) {
         Data input = call.input();
         return plan(call, input, call.output(), rootOf(call), opOf(call, 0), input.type()).usersChoice;

@@ -17,6 +17,7 @@ import java.util.function.IntToLongFunction;
  *   distance 2       0     2     1     3
  * </pre>
  *
+ * @param fold the virtual ranks
  * @param offsets where each virtual rank's part begins, and where the last one ends
  */
 public record Butterfly(Fold fold, IntToLongFunction offsets) {
@@ -45,6 +46,21 @@ public record Butterfly(Fold fold, IntToLongFunction offsets) {
             partial = work;
         }
         schedule.copy(partial, work);
+    }
+
+    /** Adds the doubling and the unfolding, which undo {@link #reduceScatter}: every rank then holds all of {@code work}. */
+    public void allgather(Schedule.Builder schedule, Region work) {
+        if (fold.isExtra()) {
+            schedule.round().receive(work, fold.partner());
+            return;
+        }
+        for (int distance = fold.virtualSize() / 2; distance > 0; distance /= 2) {
+            int other = fold.virtualRank() ^ distance;
+            schedule.round()
+                    .send(held(work, fold.virtualRank(), distance), fold.realRank(other))
+                    .receive(held(work, other, distance), fold.realRank(other));
+        }
+        schedule.round().send(work, fold.partner());
     }
 
     /** Returns the parts of a buffer that a virtual rank holds after the round at some distance. */

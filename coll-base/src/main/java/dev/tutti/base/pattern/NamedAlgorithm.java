@@ -2,18 +2,29 @@ package dev.tutti.base.pattern;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
-/** An algorithm that states its name and requirements in its constructor, so that only the plan is left to write. */
+/** An algorithm that states its name, options and requirements in its constructor, so that only the plan is left to write. */
 public abstract class NamedAlgorithm implements Algorithm {
     private final Kind kind;
     private final String name;
     private final String description;
+    private final Set<Options.Key> usedOptions;
     private final List<Requirement> requirements;
 
+    /** Makes one that reads no option. */
     protected NamedAlgorithm(Kind kind, String name, String description, Requirement... requirements) {
+        this(kind, name, description, Set.of(), requirements);
+    }
+
+    /** Makes one that reads some options. */
+    protected NamedAlgorithm(
+            Kind kind, String name, String description, Set<Options.Key> usedOptions, Requirement... requirements) {
+        this.usedOptions = Set.copyOf(usedOptions);
         this.kind = kind;
         this.name = name;
         this.description = description;
@@ -33,6 +44,11 @@ public abstract class NamedAlgorithm implements Algorithm {
     @Override
     public final String description() {
         return description;
+    }
+
+    @Override
+    public final Set<Options.Key> usedOptions() {
+        return usedOptions;
     }
 
     @Override

@@ -5,9 +5,13 @@ import java.util.Optional;
 
 /** A condition that a call must meet for an algorithm to run it. Each rests only on what is equal on all ranks. */
 public enum Requirement {
+    /** The op's operands may change places. */
     COMMUTATIVE_OP,
+    /** 1, 2, 4, 8 ranks and so on. */
     POWER_OF_TWO_RANKS,
+    /** An even number of ranks. */
     EVEN_RANKS,
+    /** Exactly two ranks. */
     TWO_RANKS,
     /** At least as many elements (bytes, where there is no op) as ranks. */
     ELEMENT_PER_RANK,

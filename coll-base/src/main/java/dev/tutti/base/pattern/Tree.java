@@ -4,6 +4,7 @@ import static dev.tutti.Communicator.NULL_RANK;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /**
  * One rank's place in a tree over all ranks. The pictures number the ranks from the root.
@@ -12,6 +13,11 @@ import java.util.List;
  * @param children the one with the largest subtree first
  */
 public record Tree(int parent, List<Integer> children) {
+    /** Copies the list. */
+    public Tree {
+        children = List.copyOf(children);
+    }
+
     /** The root is everybody's parent. */
     public static Tree flat(RankRing ranks, int root) {
         return kary(ranks, root, ranks.size());
@@ -48,6 +54,7 @@ public record Tree(int parent, List<Integer> children) {
 
     /** A complete tree, filled level by level. */
     public static Tree kary(RankRing ranks, int root, int fanout) {
+        requireAtLeast(1, fanout, "fan-out");
         int me = ranks.distanceFrom(root);
         long first = (long) me * fanout + 1;
         List<Integer> children = new ArrayList<>();
@@ -59,6 +66,7 @@ public record Tree(int parent, List<Integer> children) {
 
     /** Chains of nearly equal length hang from the root: two on 6 ranks are 0-1-2-3 and 0-4-5. */
     public static Tree chains(RankRing ranks, int root, int fanout) {
+        requireAtLeast(1, fanout, "fan-out");
         int me = ranks.distanceFrom(root);
         int others = ranks.size() - 1;
         int chains = Math.min(fanout, others);
@@ -76,6 +84,7 @@ public record Tree(int parent, List<Integer> children) {
 
     /** A binary search tree: a rank's subtree is a run of ranks around it. Here the numbers are the ranks' own. */
     public static Tree inOrder(RankRing ranks, int root) {
+        Objects.checkIndex(root, ranks.size());
         int parent = NULL_RANK;
         int from = 0;
         int to = ranks.size();
@@ -99,16 +108,24 @@ public record Tree(int parent, List<Integer> children) {
         return new Tree(parent, before >= after ? children : children.reversed());
     }
 
+    /** Returns whether this rank has no parent. */
     public boolean isRoot() {
         return parent == NULL_RANK;
     }
 
     /** The size that a rank's subtree has if the ranks do not run out. */
     private static long fullSubtree(int me, int size, int radix) {
+        requireAtLeast(2, radix, "radix");
         long fullSubtree = 1;
         while (fullSubtree < size && me % (fullSubtree * radix) == 0) {
             fullSubtree *= radix;
         }
         return fullSubtree;
+    }
+
+    private static void requireAtLeast(int least, int value, String what) {
+        if (value < least) {
+            throw new IllegalArgumentException("A tree's " + what + " must be at least " + least + ", not " + value + ".");
+        }
     }
 }

@@ -7,6 +7,7 @@ import dev.tutti.coll.Schedule;
 public final class TreeBcast {
     private TreeBcast() {}
 
+    /** Adds the phase, in segments of so many bytes; 0 for whole messages. */
     public static void plan(Schedule.Builder schedule, Tree tree, Region data, long segmentSize) {
         Schedule.Stages pipeline = schedule.pipeline(segmentSize);
         pipeline.stage().receive(data, tree.parent());

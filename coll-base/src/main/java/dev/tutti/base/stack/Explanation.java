@@ -3,12 +3,12 @@ package dev.tutti.base.stack;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Topology;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Membership;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
-import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.PluginBoundary;
 import dev.tutti.mca.context.ContextLoader;
@@ -71,9 +71,11 @@ public final class Explanation {
         return new Explanation(configuration, selection, shape);
     }
 
-    /** Returns what a component with those parameters is asked with, for a call among ranks on the given hosts. */
-    public static CollQuery query(Shape shape, IntFunction<String> hosts, Parameters parameters) {
-        return new Query(new HypotheticalGroup(shape, hosts, Set.of()), parameters, 0);
+    /** Returns what a component is asked with, for a call among ranks on the given hosts. */
+    public static CollQuery query(
+            Configuration configuration, CollComponent component, Shape shape, IntFunction<String> hosts) {
+        return new Query(
+                new HypotheticalGroup(shape, hosts, Set.of()), configuration, configuration.parameters(component), 0);
     }
 
     /** Returns the name of the component that carries the call out. */
@@ -91,8 +93,8 @@ public final class Explanation {
         for (Layer layer : fromChosen) {
             Handling answer = ask(layer, shape);
             if (answer.algorithm().isPresent()) {
-                return Optional.of(
-                        new Scheduler(layer.name(), answer.algorithm().get(), answer.options()));
+                Algorithm algorithm = answer.algorithm().get().withParameters(layer.query().parameters());
+                return Optional.of(new Scheduler(layer.name(), algorithm, answer.options()));
             }
         }
         return Optional.empty();
@@ -114,7 +116,8 @@ public final class Explanation {
                             .anyMatch(below -> ask(below, shape).isInsisting())) {
                 answer = Handling.handedDown("The user has chosen how a module below does this call.");
             }
-            report(providers.get(place).name(), answer, shape);
+            Layer layer = providers.get(place);
+            report(layer.name(), answer, shape.withParameters(layer.query().parameters()));
             if (!answer.handsDown()) {
                 return place;
             }
@@ -125,7 +128,8 @@ public final class Explanation {
     private Handling ask(Layer layer, Shape shape) {
         PluginBoundary boundary = PluginModule.boundaryOf(configuration.installed(layer.component()));
         try (ContextLoader _ = boundary.enter()) {
-            return Objects.requireNonNull(layer.component().explain(layer.query(), shape), "explain returned null");
+            Shape withOwn = shape.withParameters(layer.query().parameters());
+            return Objects.requireNonNull(layer.component().explain(layer.query(), withOwn), "explain returned null");
         } catch (Throwable e) {
             throw boundary.named(e);
         }

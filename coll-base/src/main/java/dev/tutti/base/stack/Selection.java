@@ -4,6 +4,7 @@ import dev.tutti.Collective;
 import dev.tutti.Collective.Kind;
 import dev.tutti.ConfigurationException;
 import dev.tutti.TuttiException;
+import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
@@ -84,13 +85,18 @@ public final class Selection {
 
     /**
      * Returns the versions that must be alike on all ranks that have the component: those of the stack, and of the
-     * algorithms and transports that it may use.
+     * algorithms and transports that it may use. The algorithms' parameters are compared in the same way.
      */
     public Map<String, String> versions() {
         Map<String, String> versions = new LinkedHashMap<>();
         versions.put("the version of Tutti", Mca.VERSION);
         for (InstalledComponent plugin : comparedPlugins()) {
             versions.put(versionOf(plugin), plugin.comparedVersion());
+        }
+        for (InstalledComponent each : configuration.installed()) {
+            if (each.component() instanceof AlgorithmComponent plugin && configuration.isAllowed(plugin)) {
+                versions.putAll(configuration.compared(plugin));
+            }
         }
         return versions;
     }
@@ -209,7 +215,7 @@ public final class Selection {
 
     @NotInlined
     private void ask(CollComponent component, boolean subgroup) {
-        CollQuery query = new Query(membership, configuration.parameters(component), verbosity);
+        CollQuery query = new Query(membership, configuration, configuration.parameters(component), verbosity);
         try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
             Offer offer = component.query(query);
             if (subgroup && offer instanceof Offer.Made made && made.role() == Offer.Role.OBSERVER) {

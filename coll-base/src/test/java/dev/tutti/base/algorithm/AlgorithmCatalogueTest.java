@@ -1,13 +1,17 @@
 package dev.tutti.base.algorithm;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Step;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +38,47 @@ class AlgorithmCatalogueTest {
                 .singleElement()
                 .isInstanceOfSatisfying(
                         Step.Pipeline.class, loop -> assertThat(loop.rounds()).isGreaterThan(1L << 22));
+    }
+
+    @Test
+    void anOptionChangesASchedulePreciselyIfTheAlgorithmDeclaresIt() {
+        Map<Options.Key, Options> changes = Map.of(
+                Options.Key.SEGMENT_SIZE, Options.DEFAULT.withSegmentSize(16),
+                Options.Key.TREE_FANOUT, Options.DEFAULT.withTreeFanout(2),
+                Options.Key.CHAIN_FANOUT, Options.DEFAULT.withChainFanout(2),
+                Options.Key.MAX_REQUESTS, Options.DEFAULT.withMaxRequests(2),
+                Options.Key.RADIX, Options.DEFAULT.withRadix(2));
+        for (Kind kind : Kind.values()) {
+            for (Algorithm algorithm : AlgorithmCatalogue.of(kind)) {
+                Shape eight = Shape.of(kind, 8, 1024);
+                Shape shape = algorithm.obstacle(eight).isEmpty() ? eight : Shape.of(kind, 2, 1024);
+                List<Step> plain = Schedule.of(algorithm, shape).steps();
+                assertThat(changes.keySet())
+                        .as("%s", algorithm)
+                        .filteredOn(key -> !Schedule.of(algorithm, shape.withOptions(changes.get(key)))
+                                .steps()
+                                .equals(plain))
+                        .containsExactlyInAnyOrderElementsOf(algorithm.usedOptions());
+            }
+        }
+    }
+
+    @Test
+    void readingAnUndeclaredOptionIsRefusedWithTheFix() {
+        Algorithm borrower = new NamedAlgorithm(Kind.BCAST, "borrower", "Declares no option.") {
+            @Override
+            public void plan(Shape shape, Schedule.Builder schedule) {
+                AlgorithmCatalogue.named(Kind.BCAST, "pipeline").plan(shape, schedule);
+            }
+        };
+        assertThatThrownBy(() -> Schedule.of(borrower, Shape.of(Kind.BCAST, 4, 8)))
+                .hasMessageContainingAll("borrower reads the segment size", "Options.Key.SEGMENT_SIZE");
+    }
+
+    @Test
+    void aMisspeltNameGetsTheNearestOne() {
+        assertThatThrownBy(() -> AlgorithmCatalogue.named(Kind.ALLREDUCE, "rign"))
+                .hasMessageContaining("Did you mean \"ring\"?");
     }
 
     private static String names(Kind kind) {

@@ -1,11 +1,13 @@
 package dev.tutti.base.execution;
 
+import dev.tutti.Collective.Kind;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
 import dev.tutti.TuttiException;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
+import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
@@ -36,6 +38,7 @@ final class FakeNetwork {
                     case "size" -> size;
                     case "remoteSize" -> 0;
                     case "topology" -> Optional.empty();
+                    case "parameters" -> Shape.of(Kind.BARRIER, size, 0).parameters();
                     case "open" -> new FakeChannel(rank);
                     default -> throw new UnsupportedOperationException(method.getName());
                 });

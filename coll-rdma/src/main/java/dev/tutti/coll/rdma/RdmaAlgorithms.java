@@ -26,10 +26,9 @@ final class RdmaAlgorithms {
             default -> List.of("bruck");
         };
         for (String name : names) {
-            for (Algorithm algorithm : AlgorithmCatalogue.of(shape.kind())) {
-                if (algorithm.name().equals(name) && algorithm.obstacle(shape).isEmpty()) {
-                    return new Decision(algorithm, isLong ? SEGMENTED : Options.DEFAULT);
-                }
+            Algorithm algorithm = AlgorithmCatalogue.named(shape.kind(), name);
+            if (algorithm.obstacle(shape).isEmpty()) {
+                return new Decision(algorithm, isLong ? SEGMENTED : Options.DEFAULT);
             }
         }
         throw new IllegalStateException("None of " + names + " can run " + shape);

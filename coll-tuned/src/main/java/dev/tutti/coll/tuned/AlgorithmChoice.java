@@ -5,6 +5,7 @@ import dev.tutti.coll.Options;
 import dev.tutti.coll.tuned.selector.Proposal;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 
 /**
  * The algorithm that runs a call, and why it was chosen.
@@ -30,7 +31,16 @@ record AlgorithmChoice(Algorithm algorithm, Options options, Proposal accepted, 
     /** Returns the reasons and the options, for {@code tutti explain} and the verbose log. */
     List<String> notes() {
         List<String> notes = reasons();
-        notes.add("Options: " + options + ".");
+        StringJoiner used = new StringJoiner(", ", "Options: ", ".").setEmptyValue("It has no options.");
+        StringJoiner unused = new StringJoiner(", ", " It does not use: ", ".").setEmptyValue("");
+        for (Options.Key key : Options.Key.values()) {
+            if (algorithm.usedOptions().contains(key)) {
+                used.add(key + " " + options.get(key));
+            } else if (options.get(key) != Options.DEFAULT.get(key)) {
+                unused.add(key + " " + options.get(key));
+            }
+        }
+        notes.add(used.toString() + unused);
         return notes;
     }
 }

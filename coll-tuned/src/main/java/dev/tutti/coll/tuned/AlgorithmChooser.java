@@ -2,7 +2,7 @@ package dev.tutti.coll.tuned;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Algorithm;
-import dev.tutti.coll.Membership;
+import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.AlgorithmChoice.Refusal;
@@ -29,14 +29,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class AlgorithmChooser {
     private final TunedParameters declared;
+    private final CollQuery group;
     private final Parameters values;
     private final boolean dynamicRules;
     private final Rules file;
     private final RankDistribution placement;
 
-    AlgorithmChooser(TunedParameters declared, Parameters values, Membership group) {
+    AlgorithmChooser(TunedParameters declared, CollQuery group) {
         this.declared = declared;
-        this.values = values;
+        this.group = group;
+        values = group.parameters();
         dynamicRules = values.get(TunedParameters.USE_DYNAMIC_RULES);
         file = dynamicRules ? values.get(declared.rulesFile()) : Rules.NONE;
         placement = file.list().isEmpty() ? RankDistribution.ANY : RankDistribution.of(group);
@@ -122,7 +124,7 @@ final class AlgorithmChooser {
         }
 
         private @Nullable AlgorithmChoice attempt(Proposal proposal, Options options) {
-            Algorithm algorithm = table.get(proposal.algorithm());
+            Algorithm algorithm = table.get(proposal.algorithm(), group);
             Optional<String> obstacle = algorithm.obstacle(shape.withOptions(options));
             if (obstacle.isEmpty()) {
                 return new AlgorithmChoice(algorithm, options, proposal, List.copyOf(passedOver));

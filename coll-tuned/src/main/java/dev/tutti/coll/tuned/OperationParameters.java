@@ -53,7 +53,7 @@ final class OperationParameters {
                 .atLeast(2)
                 .distinctFromUnset()
                 .help("The radix of the knomial algorithm's tree.");
-        declared = switch (kind) {
+        List<Parameter<?>> standard = switch (kind) {
             case BARRIER, ALLTOALLV -> List.of(algorithm);
             case SCAN, EXSCAN -> List.of(algorithm, segmentSize);
             case BCAST -> List.of(algorithm, segmentSize, treeFanout, chainFanout, radix);
@@ -61,6 +61,19 @@ final class OperationParameters {
             case ALLTOALL, SCATTER -> List.of(algorithm, segmentSize, treeFanout, chainFanout, maxRequests);
             default -> List.of(algorithm, segmentSize, treeFanout, chainFanout);
         };
+        declared = new ArrayList<>(standard);
+        declareForPlugins(Options.Key.SEGMENT_SIZE, segmentSize);
+        declareForPlugins(Options.Key.TREE_FANOUT, treeFanout);
+        declareForPlugins(Options.Key.CHAIN_FANOUT, chainFanout);
+        declareForPlugins(Options.Key.MAX_REQUESTS, maxRequests);
+        declareForPlugins(Options.Key.RADIX, radix);
+    }
+
+    /** Lets users set an option that Open MPI lacks for this collective, if a plugin's algorithm uses it. */
+    private void declareForPlugins(Options.Key option, Parameter<?> parameter) {
+        if (tables.pluginUses(kind, option) && !declared.contains(parameter)) {
+            declared.add(parameter);
+        }
     }
 
     List<Parameter<?>> declared() {

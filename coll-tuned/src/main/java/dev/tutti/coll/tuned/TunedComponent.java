@@ -78,7 +78,7 @@ public final class TunedComponent implements CollComponent {
 
     @Override
     public Handling explain(CollQuery query, Shape shape) {
-        AlgorithmChooser chooser = new AlgorithmChooser(declared, query.parameters(), query);
+        AlgorithmChooser chooser = new AlgorithmChooser(declared, query);
         AlgorithmChoice choice = chooser.choose(shape);
         Handling handling = Handling.scheduled(choice.algorithm(), choice.options(), choice.notes());
         return chooser.isUserChosen(shape) ? handling.insisting() : handling;

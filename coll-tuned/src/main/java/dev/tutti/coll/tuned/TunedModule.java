@@ -23,7 +23,7 @@ final class TunedModule implements CollModule {
     private final @Nullable Boolean[] maybeUserChosen = new Boolean[Kind.values().length];
 
     TunedModule(TunedParameters declared, CollContext context) {
-        chooser = new AlgorithmChooser(declared, context.parameters(), context);
+        chooser = new AlgorithmChooser(declared, context);
         verbose = context.verbosity() > 0 && context.rank() == 0;
         schedules = new ScheduledModule(context, this::decide);
     }

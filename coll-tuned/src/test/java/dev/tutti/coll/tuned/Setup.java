@@ -1,9 +1,11 @@
 package dev.tutti.coll.tuned;
 
 import dev.tutti.Topology;
-import dev.tutti.coll.Membership;
+import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
+import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Mca;
 import java.util.List;
@@ -17,7 +19,17 @@ final class Setup {
     private final TunedParameters declared = new TunedParameters(new AlgorithmTables(List.of()));
     private final Configuration configuration;
 
-    private record Group(int size, int ranksPerHost) implements Membership {
+    private record Group(int size, int ranksPerHost, Parameters parameters) implements CollQuery {
+        @Override
+        public Parameters parametersOf(Component extension) {
+            throw new AssertionError("there is no plugin");
+        }
+
+        @Override
+        public int verbosity() {
+            return 0;
+        }
+
         @Override
         public int rank() {
             return 0;
@@ -55,7 +67,7 @@ final class Setup {
     }
 
     AlgorithmChoice choose(Shape shape, int ranksPerHost) {
-        return new AlgorithmChooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), ranksPerHost))
+        return new AlgorithmChooser(declared, new Group(shape.size(), ranksPerHost, configuration.parameters(PREFIX)))
                 .choose(shape);
     }
 
@@ -64,7 +76,7 @@ final class Setup {
     }
 
     boolean isUserChosen(Shape shape) {
-        return new AlgorithmChooser(declared, configuration.parameters(PREFIX), new Group(shape.size(), shape.size()))
+        return new AlgorithmChooser(declared, new Group(shape.size(), shape.size(), configuration.parameters(PREFIX)))
                 .isUserChosen(shape);
     }
 

@@ -18,6 +18,7 @@ import dev.tutti.coll.SendGuard;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.coll.Watch;
+import dev.tutti.mca.Component;
 import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.PluginBoundary;
@@ -64,6 +65,11 @@ public record ModuleContext(
     @Override
     public Parameters parameters() {
         return query.parameters();
+    }
+
+    @Override
+    public Parameters parametersOf(Component extension) {
+        return query.parametersOf(extension);
     }
 
     @Override

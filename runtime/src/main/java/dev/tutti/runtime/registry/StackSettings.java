@@ -40,9 +40,10 @@ public record StackSettings(
         }
         Configuration changed = configuration.with(overrides, "the communicator's parameters");
         for (String name : overrides.keySet()) {
-            if (!name.toLowerCase(Locale.ROOT).startsWith("coll")) {
-                throw new McaException(
-                        name + " belongs to the whole job. Only coll parameters can be set for one communicator.");
+            String key = name.toLowerCase(Locale.ROOT);
+            if (!key.startsWith("coll") && !key.startsWith("algorithm_")) {
+                throw new McaException(name + " belongs to the whole job. Only coll parameters, and those of"
+                        + " algorithms, can be set for one communicator.");
             }
         }
         return new StackSettings(changed, leftOut);

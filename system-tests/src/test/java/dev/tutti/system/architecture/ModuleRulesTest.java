@@ -13,6 +13,8 @@ import com.tngtech.archunit.library.GeneralCodingRules;
 import dev.tutti.system.Checkout;
 import java.io.IOException;
 import java.io.ObjectInputStream;
+import java.lang.module.ModuleDescriptor;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -90,6 +92,24 @@ class ModuleRulesTest {
                 assertThat(arrows).as(module).isSubsetOf(shared);
             }
         });
+    }
+
+    /** The compiler keeps a module to what is exported, so these two show that a plugin could do all that they do. */
+    @Test
+    void tunedAndRdmaGetNoQualifiedExport() throws IOException {
+        Map<String, ModuleDescriptor> descriptors = new TreeMap<>();
+        for (String module : reachableFrom("coll-rdma", reachableFrom("coll-tuned", new HashSet<>()))) {
+            byte[] bytes = Files.readAllBytes(Checkout.ROOT.resolve(module + "/target/classes/module-info.class"));
+            descriptors.put(module, ModuleDescriptor.read(ByteBuffer.wrap(bytes)));
+        }
+        assertThat(descriptors).containsKeys("mca", "coll-api", "coll-base", "transport-api");
+        descriptors.forEach((module, descriptor) -> descriptor
+                .exports()
+                .forEach(export -> assertThat(export.targets())
+                        .as("the friends of " + export.source())
+                        .doesNotContain(
+                                descriptors.get("coll-tuned").name(),
+                                descriptors.get("coll-rdma").name())));
     }
 
     @Test

@@ -37,7 +37,7 @@ class BenchIT {
     @Test
     void detailsOfPersistentCallsFollowTheMeanAfterEveryKindOfBuffer(@TempDir Path folder) {
         List<String> lines = Command.shell("tutti bench -n 2 allreduce --sizes 8 --warmup 1ms --time 1ms --csv"
-                        + " --details --persistent --mixed --html page.html")
+                        + " --details --persistent --mixed --type float --html page.html")
                 .in(folder)
                 .run()
                 .succeeded()
@@ -48,6 +48,6 @@ class BenchIT {
         assertThat(lines.getLast()).matches("allreduce,2,8(,\\d+\\.\\d{3}){4}");
         assertThat(folder.resolve("page.html"))
                 .content()
-                .contains("persistent calls", "<th>allreduce</th>", "<th>8 B</th>");
+                .contains("persistent calls on floats", "<th>allreduce</th>", "<th>8 B</th>");
     }
 }

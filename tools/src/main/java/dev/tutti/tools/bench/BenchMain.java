@@ -31,7 +31,7 @@ public final class BenchMain {
             if (plan.turns().isEmpty()) {
                 new BenchMain(job.world(), plan).run();
             } else {
-                new InterleavedRunner(job.world(), plan.memory()).serve(Path.of(plan.turns()));
+                new InterleavedRunner(job.world(), plan.data()).serve(Path.of(plan.turns()));
             }
         }
     }
@@ -60,7 +60,7 @@ public final class BenchMain {
 
     private List<Double> measure(BenchOperation operation, long bytes) {
         try (Arena arena = Arena.ofShared()) {
-            Workload workload = Workload.of(world, operation, bytes, plan.memory(), arena);
+            Workload workload = Workload.of(world, operation, bytes, plan.data(), arena);
             if (plan.persistent() && workload instanceof CollectiveWorkload collective) {
                 collective.persist();
             }

@@ -13,7 +13,7 @@ public enum BenchOperation {
     SCATTER,
     ALLGATHER,
     ALLTOALL,
-    /** Every other double of both buffers, described by a vector datatype. */
+    /** Every other element of both buffers, described by a vector datatype. */
     ALLTOALL_STRIDED,
     /** The blocks of the v collectives and of a reduce-scatter are all of one size. */
     GATHERV,

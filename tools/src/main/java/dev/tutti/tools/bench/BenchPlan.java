@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public record BenchPlan(
         List<BenchOperation> operations,
         List<Long> sizes,
-        BufferKind memory,
+        BenchData data,
         Duration warmup,
         Duration time,
         boolean csv,
@@ -24,9 +24,17 @@ public record BenchPlan(
         boolean mixed,
         String turns,
         String html) {
-    private static final long LARGEST_BUFFER = 8L << 30;
+    private static final long MOST_ELEMENTS = 1L << 30;
 
     public void check(int ranks) {
+        JavaPrimitive type = data.type();
+        if (type == JavaPrimitive.BOOLEAN) {
+            throw new UsageException("--type boolean: the benchmark adds numbers. Bytes are as wide: give --type byte.");
+        }
+        if (!Double.isFinite(data.tolerance()) || data.tolerance() < 0) {
+            throw new UsageException("--tolerance " + data.tolerance() + ": give a fraction of 0 or more, such as 0.01.");
+        }
+        long largestBuffer = MOST_ELEMENTS * type.datatype().size();
         for (BenchOperation operation : operations) {
             if (operation.isPairwise() && ranks < 2) {
                 throw new UsageException(operation + " needs two ranks: give -n 2.");
@@ -34,13 +42,14 @@ public record BenchPlan(
             if (persistent && !operation.isBlockingCollective()) {
                 throw new UsageException("--persistent: " + operation + " is not a blocking collective.");
             }
+            if (operation.isOneSided() && type.datatype().size() != Long.BYTES) {
+                throw new UsageException("--type " + type + ": " + operation + " is timed on longs. Leave --type out.");
+            }
             for (long size : sizesOf(operation)) {
-                if (size % Double.BYTES != 0) {
-                    throw new UsageException("--sizes " + size + ": the data are doubles, so give a multiple of 8.");
-                }
-                if (size > LARGEST_BUFFER / operation.stride() / operation.mostBlocks(ranks)) {
-                    throw new UsageException(
-                            "--sizes " + size + ": " + operation + " would need a buffer of more than 8 GiB.");
+                type.checkWholeElements("--sizes", size);
+                if (size > largestBuffer / operation.stride() / operation.mostBlocks(ranks)) {
+                    throw new UsageException("--sizes " + size + ": " + operation + " would need a buffer of more than "
+                            + (largestBuffer >> 30) + " GiB.");
                 }
             }
         }
@@ -58,7 +67,7 @@ public record BenchPlan(
         return List.of(
                 operations.stream().map(BenchOperation::name).collect(Collectors.joining(",")),
                 sizes.stream().map(String::valueOf).collect(Collectors.joining(",")),
-                memory.name(),
+                data.memory().name(),
                 warmup.toString(),
                 time.toString(),
                 Boolean.toString(csv),
@@ -66,14 +75,19 @@ public record BenchPlan(
                 Boolean.toString(persistent),
                 Boolean.toString(mixed),
                 turns,
-                html);
+                html,
+                data.type().name(),
+                Double.toString(data.tolerance()));
     }
 
     static BenchPlan fromArguments(String[] arguments) {
         return new BenchPlan(
                 Stream.of(arguments[0].split(",")).map(BenchOperation::valueOf).toList(),
                 Stream.of(arguments[1].split(",")).map(Long::valueOf).toList(),
-                BufferKind.valueOf(arguments[2]),
+                new BenchData(
+                        JavaPrimitive.valueOf(arguments[11]),
+                        BufferKind.valueOf(arguments[2]),
+                        Double.parseDouble(arguments[12])),
                 Duration.parse(arguments[3]),
                 Duration.parse(arguments[4]),
                 Boolean.parseBoolean(arguments[5]),

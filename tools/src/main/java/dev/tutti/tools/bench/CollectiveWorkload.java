@@ -1,7 +1,5 @@
 package dev.tutti.tools.bench;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import dev.tutti.Blocks;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
@@ -10,35 +8,20 @@ import dev.tutti.Datatype;
 import dev.tutti.Op;
 import dev.tutti.PersistentRequest;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A collective or ping-pong at one size: its buffers, its call, and the result that it must give. */
 final class CollectiveWorkload implements Workload {
-    private static final double UNTOUCHED = -1;
-    private static final int PAGE = 4096;
+    private static final long UNTOUCHED = -1;
 
-    /** The same memory, as the library and as the benchmark see it. Native memory has no array. */
-    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-    private record Buffer(Data data, Blocks blocks, MemorySegment doubles, double @Nullable [] array) {
-        long length() {
-            return doubles.byteSize() / Double.BYTES;
-        }
-
-        void fill(double value) {
-            if (array != null) {
-                Arrays.fill(array, value);
-                return;
-            }
-            for (long i = 0; i < length(); i++) {
-                doubles.setAtIndex(JAVA_DOUBLE, i, value);
-            }
-        }
-    }
+    /** The same memory, as the library and as the benchmark see it. */
+    private record Buffer(Data data, Blocks blocks, BenchBuffer values) {}
 
     private final Communicator world;
     private final BenchOperation operation;
+    private final BenchData format;
+    private final long elementBytes;
     private final int rank;
     private final int count;
     private final Buffer send;
@@ -46,15 +29,17 @@ final class CollectiveWorkload implements Workload {
     private @Nullable PersistentRequest persistent;
     private int rewrites;
 
-    CollectiveWorkload(Communicator world, BenchOperation operation, long bytes, BufferKind memory, Arena arena) {
+    CollectiveWorkload(Communicator world, BenchOperation operation, long bytes, BenchData format, Arena arena) {
         this.world = operation == BenchOperation.NEIGHBOR_ALLTOALL
                 ? world.cartesian(new int[] {world.size()}, new boolean[1])
                 : world;
         this.operation = operation;
         rank = world.rank();
-        count = Math.toIntExact(bytes / Double.BYTES);
-        send = allocate(operation.sendBlocks(world.size()), memory, arena);
-        receive = allocate(operation.receiveBlocks(world.size()), memory, arena);
+        this.format = format;
+        elementBytes = format.type().datatype().size();
+        count = Math.toIntExact(bytes / elementBytes);
+        send = allocate(operation.sendBlocks(world.size()), arena);
+        receive = allocate(operation.receiveBlocks(world.size()), arena);
         if (operation.isPersistent()) {
             persist();
         }
@@ -111,7 +96,7 @@ final class CollectiveWorkload implements Workload {
     @Override
     public long timeOne() {
         // A peer could read an unchanged buffer from its own cache, which no program's data allow.
-        send.fill(++rewrites);
+        send.values.fill(++rewrites);
         world.barrier();
         long start = System.nanoTime();
         call();
@@ -120,19 +105,20 @@ final class CollectiveWorkload implements Workload {
         return nanos;
     }
 
-    /** Makes one call into a cleared buffer, and throws unless every double of it is right. */
+    /** Makes one call into a cleared buffer, and throws unless every element of it is right. */
     @Override
     public void validate() {
-        for (long i = 0; i < send.length(); i++) {
-            send.doubles.setAtIndex(JAVA_DOUBLE, i, sent(rank, i));
+        for (long i = 0; i < send.values.length(); i++) {
+            send.values.set(i, sent(rank, i));
         }
-        receive.fill(UNTOUCHED);
+        receive.values.fill(UNTOUCHED);
         call();
-        for (long i = 0; i < receive.length(); i++) {
-            double actual = receive.doubles.getAtIndex(JAVA_DOUBLE, i);
-            if (actual != expected(i)) {
-                throw new IllegalStateException("%s of %d bytes gave a wrong result: element %d is %s, not %s"
-                        .formatted(operation, (long) count * Double.BYTES, i, actual, expected(i)));
+        for (long i = 0; i < receive.values.length(); i++) {
+            double actual = receive.values.get(i);
+            double right = receive.values.wrapped(expected(i));
+            if (Double.isNaN(actual) || Math.abs(actual - right) > format.tolerance() * Math.abs(right)) {
+                throw new IllegalStateException(operation + " of " + count * elementBytes + " bytes gave a wrong result:"
+                        + " element " + i + " is " + actual + ", not " + right + ". For a lossy plugin, give --tolerance.");
             }
         }
     }
@@ -185,12 +171,12 @@ final class CollectiveWorkload implements Workload {
         }
     }
 
-    /** Whole numbers, so that sums are exact in any order. */
-    private static double sent(long rank, long index) {
-        return (double) (1024 * (index % 65521) + rank);
+    /** Whole numbers, so that sums are exact in any order. Those of floats are small, and survive half precision. */
+    private long sent(long rank, long index) {
+        return (elementBytes == Long.BYTES ? 1024 * (index % 65521) : 3 * (index % 13)) + rank;
     }
 
-    private double expected(long index) {
+    private long expected(long index) {
         long span = (long) count * operation.stride();
         long block = index / span;
         long within = index % span;
@@ -216,23 +202,21 @@ final class CollectiveWorkload implements Workload {
     }
 
     /** Returns the sum of what the first so many ranks sent. */
-    private static double sum(int ranks, long index) {
-        return ranks * sent(0, index) + ranks * (ranks - 1) / 2.0;
+    private long sum(int ranks, long index) {
+        return ranks * sent(0, index) + ranks * (ranks - 1L) / 2;
     }
 
-    private Buffer allocate(int blocks, BufferKind memory, Arena arena) {
+    private Buffer allocate(int blocks, Arena arena) {
         long span = (long) count * operation.stride();
-        int length = Math.toIntExact(blocks * span);
-        double[] array = memory == BufferKind.HEAP ? new double[length] : null;
-        MemorySegment doubles =
-                array != null ? MemorySegment.ofArray(array) : arena.allocate((long) length * Double.BYTES, PAGE);
-        Data data = array != null ? Data.of(array) : Data.of(doubles, Datatype.DOUBLE);
+        BenchBuffer values = new BenchBuffer(format.type(), Math.toIntExact(blocks * span), format.memory(), arena);
+        Data data = values.data();
         if (operation.stride() > 1) {
-            Datatype vector = Datatype.vector(count, 1, operation.stride(), Datatype.DOUBLE);
-            data = data.as(blocks, Datatype.resized(vector, 0, span * Double.BYTES));
+            Datatype element = format.type().datatype();
+            Datatype vector = Datatype.vector(count, 1, operation.stride(), element);
+            data = data.as(blocks, Datatype.resized(vector, 0, span * element.size()));
         }
         long[] counts = new long[blocks];
         Arrays.fill(counts, data.count() / blocks);
-        return new Buffer(data, Blocks.of(data, counts), doubles, array);
+        return new Buffer(data, Blocks.of(data, counts), values);
     }
 }

@@ -17,7 +17,7 @@ import java.util.Locale;
  * of {@code prepare}, the warm-up ends on time even if the JIT compiler is still busy. Rank 0 prints {@code done
  * NANOSECONDS} at the start and after each request.
  */
-record InterleavedRunner(Communicator world, BufferKind memory) {
+record InterleavedRunner(Communicator world, BenchData data) {
     /** Each turn starts with this fraction of its time untimed, for the ranks to wake and the caches to fill. */
     private static final int UNTIMED_DIVISOR = 4;
 
@@ -44,7 +44,7 @@ record InterleavedRunner(Communicator world, BufferKind memory) {
     private void runCase(Request first, BufferedReader requests) throws IOException {
         Stopwatch stopwatch = new Stopwatch(world);
         try (Arena arena = Arena.ofShared()) {
-            Workload workload = Workload.of(world, first.operation, first.bytes, memory, arena);
+            Workload workload = Workload.of(world, first.operation, first.bytes, data, arena);
             workload.validate();
             if (first.verb.equals("begin")) {
                 stopwatch.measure(workload, first.time);

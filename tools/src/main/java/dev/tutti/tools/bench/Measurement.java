@@ -22,6 +22,6 @@ public record Measurement(Communicator world, BenchOperation operation, long byt
     }
 
     private CollectiveWorkload workload(Communicator duplicate) {
-        return new CollectiveWorkload(duplicate, operation, bytes, BufferKind.HEAP, Arena.global());
+        return new CollectiveWorkload(duplicate, operation, bytes, BenchData.DOUBLE_ARRAYS, Arena.global());
     }
 }

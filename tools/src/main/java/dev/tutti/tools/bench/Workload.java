@@ -5,10 +5,10 @@ import java.lang.foreign.Arena;
 
 /** One operation at one size, ready to be called by all ranks together. */
 interface Workload {
-    static Workload of(Communicator world, BenchOperation operation, long bytes, BufferKind memory, Arena arena) {
+    static Workload of(Communicator world, BenchOperation operation, long bytes, BenchData data, Arena arena) {
         return operation.isOneSided()
-                ? new WindowWorkload(world, operation, bytes, memory, arena)
-                : new CollectiveWorkload(world, operation, bytes, memory, arena);
+                ? new WindowWorkload(world, operation, bytes, data.memory(), arena)
+                : new CollectiveWorkload(world, operation, bytes, data, arena);
     }
 
     BenchOperation operation();

@@ -4,10 +4,12 @@ import dev.tutti.launcher.command.LaunchOptions;
 import dev.tutti.launcher.command.SettingOptions;
 import dev.tutti.launcher.command.Subcommand;
 import dev.tutti.mca.text.Units;
+import dev.tutti.tools.bench.BenchData;
 import dev.tutti.tools.bench.BenchMain;
 import dev.tutti.tools.bench.BenchOperation;
 import dev.tutti.tools.bench.BenchPlan;
 import dev.tutti.tools.bench.BufferKind;
+import dev.tutti.tools.bench.JavaPrimitive;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,7 +20,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "bench", description = "Time collectives on doubles, and check their results.")
+@Command(name = "bench", description = "Time collectives, and check their results.")
 public final class BenchCommand implements Subcommand {
     @Parameters(
             arity = "1..*",
@@ -36,6 +38,18 @@ public final class BenchCommand implements Subcommand {
             defaultValue = "8,1KiB,64KiB,1MiB,4MiB",
             description = "The bytes in one rank's block (default: ${DEFAULT-VALUE}).")
     private List<String> sizes = new ArrayList<>();
+
+    @Option(
+            names = "--type",
+            paramLabel = "PRIMITIVE",
+            description = "What the data holds: byte, char, short, int, long, float or double (the default).")
+    private JavaPrimitive type = JavaPrimitive.DOUBLE;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "FRACTION",
+            description = "Accept results that are off by this fraction, for a lossy plugin (default: 0).")
+    private double tolerance;
 
     @Option(names = "--buffer", paramLabel = "heap|native", description = "Arrays (the default) or native memory.")
     private BufferKind memory = BufferKind.HEAP;
@@ -85,7 +99,7 @@ public final class BenchCommand implements Subcommand {
                 sizes.stream()
                         .map(size -> Arguments.parse("--sizes", size, Units::parseBytes))
                         .toList(),
-                memory,
+                new BenchData(type, memory, tolerance),
                 Arguments.parse("--warmup", warmup, Units::parseDuration),
                 Arguments.parse("--time", time, Units::parseDuration),
                 csv,

@@ -3,7 +3,9 @@ package dev.tutti.tools.command;
 import dev.tutti.Collective.Kind;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.mca.text.Units;
+import dev.tutti.tools.bench.JavaPrimitive;
 import dev.tutti.tools.cost.ModelCall;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options of the commands that describe a call without running it. */
@@ -17,8 +19,18 @@ final class CallOptions {
     @Option(names = "--non-commutative", description = "The op must be applied in rank order.")
     private boolean nonCommutative;
 
+    @Option(
+            names = "--type",
+            paramLabel = "PRIMITIVE",
+            description = "What the data holds: ${COMPLETION-CANDIDATES} (default: double, where the size allows).")
+    private @Nullable JavaPrimitive type;
+
     ModelCall of(Kind kind, int ranks, long bytes) {
-        return new ModelCall(kind, ranks, bytes, inPlace, !nonCommutative);
+        if (type == null) {
+            return new ModelCall(kind, ranks, bytes, inPlace, !nonCommutative);
+        }
+        type.checkWholeElements("size", bytes);
+        return new ModelCall(kind, ranks, bytes, type.datatype(), inPlace, !nonCommutative);
     }
 
     static long blockBytes(String what, String size) {

@@ -1,5 +1,7 @@
 package dev.tutti.tools.command;
 
+import dev.tutti.Collective.Kind;
+import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
@@ -17,6 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,6 +83,7 @@ public final class TuneCommand implements Subcommand {
         checkThatAlgorithmsCanBeForced(all);
         AlgorithmTables tables =
                 new AlgorithmTables(all.components(AlgorithmComponent.FRAMEWORK, AlgorithmComponent.class));
+        Function<Kind, List<Algorithm>> algorithms = kind -> tables.of(kind).algorithms(all::parameters);
         BenchOperation[] tunable = Stream.of(BenchOperation.values())
                 .filter(BenchOperation::isTunable)
                 .toArray(BenchOperation[]::new);
@@ -88,7 +92,7 @@ public final class TuneCommand implements Subcommand {
                 .distinct()
                 .flatMap(operation -> (operation == BenchOperation.BARRIER ? List.of(0L) : blocks)
                         .stream()
-                                .map(bytes -> TuningCase.of(operation, bytes, launch.ranks(), tables)
+                                .map(bytes -> TuningCase.of(operation, bytes, launch.ranks(), algorithms)
                                         .toArgument()))
                 .toList();
     }

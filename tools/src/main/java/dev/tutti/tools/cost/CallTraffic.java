@@ -1,6 +1,6 @@
 package dev.tutti.tools.cost;
 
-import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
@@ -59,7 +59,7 @@ public final class CallTraffic {
      * algorithms, and never assumed of a plugin's.
      */
     public Optional<CallTraffic> resized(ModelCall call) {
-        if (!(algorithm instanceof NamedAlgorithm) || blockBytes == 0) {
+        if (!isBuiltIn() || blockBytes == 0) {
             return Optional.empty();
         }
         long divisor = greatestCommonDivisor(blockBytes, call.bytes());
@@ -83,6 +83,11 @@ public final class CallTraffic {
     /** Returns the nanoseconds from a common start until the last rank is done; or throws {@link CannotCostException}. */
     public double nanosOn(Network network) {
         return new EventSimulator(actions, matches, lengths, network).run();
+    }
+
+    private boolean isBuiltIn() {
+        return AlgorithmCatalogue.of(algorithm.kind()).stream()
+                .anyMatch(builtIn -> builtIn.getClass() == algorithm.getClass());
     }
 
     private boolean agreesWith(Schedule schedule, int rank) {

@@ -50,8 +50,8 @@ public final class CandidateVariants {
         for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
             if (component.name().equals("tuned") && AlgorithmTables.KINDS.contains(call.kind())) {
                 Shape shape = call.shape();
-                CollQuery query = Explanation.query(
-                        shape, rank -> "host" + network.hostOf(rank), configuration.parameters(component));
+                CollQuery query =
+                        Explanation.query(configuration, component, shape, rank -> "host" + network.hostOf(rank));
                 Handling handling = component.explain(query, shape);
                 return new Variant(handling.algorithm().orElseThrow(), handling.options());
             }
@@ -61,7 +61,7 @@ public final class CandidateVariants {
 
     private List<Algorithm> algorithms(ModelCall call) {
         return AlgorithmTables.KINDS.contains(call.kind())
-                ? tables.of(call.kind()).algorithms()
+                ? tables.of(call.kind()).algorithms(configuration::parameters)
                 : AlgorithmCatalogue.of(call.kind());
     }
 }

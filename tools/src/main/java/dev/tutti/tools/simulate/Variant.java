@@ -1,6 +1,5 @@
 package dev.tutti.tools.simulate;
 
-import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
@@ -10,10 +9,10 @@ import dev.tutti.coll.tuned.rules.RuleOptions;
 import dev.tutti.mca.text.Units;
 import dev.tutti.tools.cost.ModelCall;
 import java.util.Optional;
-import java.util.OptionalInt;
-import java.util.OptionalLong;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * An algorithm with its options. Two are equal if they have one name, which leaves out options that make no difference.
@@ -25,22 +24,14 @@ public record Variant(Algorithm algorithm, Options options) {
 
     /** Returns the algorithm that this one equals when its limit is not set, so that a long schedule is timed once. */
     Variant canonical() {
-        String plain = switch (algorithm.kind() + " " + algorithm.name()) {
-            case "allreduce segmented_ring" -> options.segmentSize() == 0 ? "ring" : "";
-            case "alltoall linear_sync" -> options.maxRequests() == 0 ? "linear" : "";
-            default -> "";
-        };
-        return AlgorithmCatalogue.of(algorithm.kind()).stream()
-                .filter(other -> other.name().equals(plain))
-                .findAny()
-                .map(other -> new Variant(other, options))
-                .orElse(this);
+        return new Variant(algorithm.simplified(options), options);
     }
 
     /** Returns whether it runs a call in a pipeline of several segments, as the first or the last rank sees it. */
     boolean usesSegments(ModelCall call) {
         IntFunction<Shape> shapes = call.shapes(options);
-        return obstacle(call).isEmpty()
+        return algorithm.usedOptions().contains(Options.Key.SEGMENT_SIZE)
+                && obstacle(call).isEmpty()
                 && IntStream.of(0, call.ranks() - 1)
                         .mapToObj(rank -> Schedule.of(algorithm, shapes.apply(rank)))
                         .flatMap(schedule -> schedule.steps().stream())
@@ -56,20 +47,20 @@ public record Variant(Algorithm algorithm, Options options) {
                                         .anyMatch(receive -> receive.target().length() > size));
     }
 
-    /** Returns the options that are not the defaults, as a rule gives them. A rule has one number for all fan-outs. */
+    /** Returns the used options that are not the defaults, as a rule gives them. A rule has one number for all fan-outs. */
     RuleOptions tuning() {
         return new RuleOptions(
-                fanout(options) == fanout(Options.DEFAULT) ? OptionalInt.empty() : OptionalInt.of(fanout(options)),
-                options.segmentSize() == 0 ? OptionalLong.empty() : OptionalLong.of(options.segmentSize()),
-                options.maxRequests() == 0 ? OptionalInt.empty() : OptionalInt.of(options.maxRequests()));
+                changed(Options.Key.TREE_FANOUT, Options.Key.CHAIN_FANOUT, Options.Key.RADIX)
+                        .mapToInt(Math::toIntExact)
+                        .findFirst(),
+                changed(Options.Key.SEGMENT_SIZE).findFirst(),
+                changed(Options.Key.MAX_REQUESTS).mapToInt(Math::toIntExact).findFirst());
     }
 
-    private int fanout(Options of) {
-        return switch (algorithm.name()) {
-            case "chain" -> of.chainFanout();
-            case "knomial" -> of.radix();
-            default -> of.treeFanout();
-        };
+    private LongStream changed(Options.Key... keys) {
+        return Stream.of(keys)
+                .filter(key -> algorithm.usedOptions().contains(key) && options.get(key) != Options.DEFAULT.get(key))
+                .mapToLong(options::get);
     }
 
     @Override

@@ -1,32 +1,31 @@
 package dev.tutti.tools.tune;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.Datatype;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
-import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
 import dev.tutti.tools.bench.BenchOperation;
+import dev.tutti.tools.cost.ModelCall;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A collective at one size of block, and the algorithms that can run it. The ranks get each as one argument. */
 public record TuningCase(BenchOperation operation, long bytes, List<Candidate> candidates) {
-    /** These gain only by cutting a message up, so they are tried that way too. */
-    private static final Set<String> PIPELINED = Set.of("pipeline", "chain", "segmented_ring");
-
+    /** An algorithm that can cut a longer message up is tried that way too. */
     private static final long SEGMENT = 64 << 10;
 
-    public static TuningCase of(BenchOperation operation, long bytes, int ranks, AlgorithmTables tables) {
+    public static TuningCase of(BenchOperation operation, long bytes, int ranks, Function<Kind, List<Algorithm>> algorithms) {
         Kind kind = Kind.valueOf(operation.name());
-        Shape moved = Shape.of(kind, ranks, bytes);
-        Shape shape = kind == Kind.REDUCE || kind == Kind.ALLREDUCE ? moved.withOp(Double.BYTES, true) : moved;
+        Shape shape = new ModelCall(kind, ranks, bytes, Datatype.DOUBLE, false, true).shape();
         List<Candidate> candidates = new ArrayList<>();
-        for (Algorithm algorithm : tables.of(kind).algorithms()) {
+        for (Algorithm algorithm : algorithms.apply(kind)) {
             if (algorithm.obstacle(shape).isEmpty()) {
                 candidates.add(new Candidate(algorithm.name(), 0));
-                if (PIPELINED.contains(algorithm.name()) && bytes > SEGMENT) {
+                if (algorithm.usedOptions().contains(Options.Key.SEGMENT_SIZE) && bytes > SEGMENT) {
                     candidates.add(new Candidate(algorithm.name(), SEGMENT));
                 }
             }

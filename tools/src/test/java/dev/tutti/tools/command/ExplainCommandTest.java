@@ -55,6 +55,34 @@ class ExplainCommandTest {
                 .contains("bytes sent 2147483648,");
     }
 
+    @Test
+    void theTypeDecidesHowManyElementsThereAre() {
+        String ring = "explain -n 4 allreduce 16 --mca coll_tuned_allreduce_algorithm ring";
+        assertThat(Outcome.of(ring).output()).contains("ring is passed over");
+        assertThat(Outcome.of(ring + " --type float").output()).contains("ring is chosen");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            explain -n 4 allreduce 6 --type float       | the data are floats, so give a multiple of 4
+            explain -n 4 allreduce 8 --type half        | half
+            bench allreduce --sizes 6 --type int        | the data are ints, so give a multiple of 4
+            bench allreduce --type boolean              | give --type byte
+            bench put --type float                      | put is timed on longs
+            bench allreduce --tolerance -1              | a fraction of 0 or more
+            """)
+    void aTypeThatDoesNotFitIsRefusedWithTheFix(String command, String fix) {
+        assertThat(Outcome.of(command).refusal()).contains(fix);
+    }
+
+    @Test
+    void anOptionThatTheAlgorithmDoesNotUseIsNamed() {
+        assertThat(Outcome.of("explain -n 4 bcast 1MiB --mca coll_tuned_bcast_algorithm binomial"
+                                + " --mca coll_tuned_bcast_algorithm_knomial_radix 8")
+                        .output())
+                .contains("Options: segment size 0. It does not use: radix 8.");
+    }
+
     private static List<String> texts(String xml, String path) throws XPathExpressionException {
         NodeList nodes = (NodeList) XPathFactory.newInstance()
                 .newXPath()

@@ -51,7 +51,8 @@ class SimulateCommandTest {
         assertThat(fastest).hasSize(12).containsEntry("bcast 8388608", "pipeline/64KiB");
         fastest.forEach((call, best) -> assertThat(explain(call, rules))
                 .contains(best.replace("/64KiB", "") + " is chosen by ", "rules.json")
-                .contains("segment size " + (best.endsWith("/64KiB") ? 65536 : 0) + ","));
+                .containsPattern(best.endsWith("/64KiB") ? "Options: segment size 65536" : "segment size 0|no options")
+                .doesNotContain("does not use"));
     }
 
     @Test

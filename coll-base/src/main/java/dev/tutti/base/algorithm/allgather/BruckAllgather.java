@@ -1,12 +1,14 @@
 package dev.tutti.base.algorithm.allgather;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.blocks.RankRange;
 import dev.tutti.base.pattern.NamedAlgorithm;
-import dev.tutti.base.pattern.RankRange;
 import dev.tutti.base.pattern.RankRing;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 
 /**
  * Bruck's allgather. A rank keeps the blocks in scratch, starting with its own. In each round it passes all that it
@@ -22,7 +24,7 @@ final class BruckAllgather extends NamedAlgorithm {
     private final boolean usesFanout;
 
     private BruckAllgather(Kind kind, String name, String description, boolean usesFanout) {
-        super(kind, name, description);
+        super(kind, name, description, usesFanout ? Set.of(Options.Key.TREE_FANOUT) : Set.of());
         this.usesFanout = usesFanout;
     }
 

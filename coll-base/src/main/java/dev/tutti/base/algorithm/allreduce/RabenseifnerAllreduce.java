@@ -2,10 +2,8 @@ package dev.tutti.base.algorithm.allreduce;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.pattern.Butterfly;
-import dev.tutti.base.pattern.Fold;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.Requirement;
-import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 
@@ -26,19 +24,7 @@ final class RabenseifnerAllreduce extends NamedAlgorithm {
     @Override
     public void plan(Shape shape, Schedule.Builder schedule) {
         Butterfly butterfly = Butterfly.even(shape);
-        Fold fold = butterfly.fold();
-        Region result = shape.output();
-        butterfly.reduceScatter(shape, schedule, result);
-        if (fold.isExtra()) {
-            schedule.round().receive(result, fold.partner());
-            return;
-        }
-        for (int distance = fold.virtualSize() / 2; distance > 0; distance /= 2) {
-            int other = fold.virtualRank() ^ distance;
-            schedule.round()
-                    .send(butterfly.held(result, fold.virtualRank(), distance), fold.realRank(other))
-                    .receive(butterfly.held(result, other, distance), fold.realRank(other));
-        }
-        schedule.round().send(result, fold.partner());
+        butterfly.reduceScatter(shape, schedule, shape.output());
+        butterfly.allgather(schedule, shape.output());
     }
 }

@@ -5,9 +5,12 @@ import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Split;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
+import java.util.Set;
 
 /**
  * Ring allreduce: part i starts at rank i and picks up each rank's data on its way round; a second lap hands it to all.
@@ -19,7 +22,13 @@ final class RingAllreduce extends NamedAlgorithm {
     private final boolean segmented;
 
     private RingAllreduce(String name, String description, boolean segmented) {
-        super(Kind.ALLREDUCE, name, description, Requirement.COMMUTATIVE_OP, Requirement.ELEMENT_PER_RANK);
+        super(
+                Kind.ALLREDUCE,
+                name,
+                description,
+                segmented ? Set.of(Options.Key.SEGMENT_SIZE) : Set.of(),
+                Requirement.COMMUTATIVE_OP,
+                Requirement.ELEMENT_PER_RANK);
         this.segmented = segmented;
     }
 
@@ -29,6 +38,11 @@ final class RingAllreduce extends NamedAlgorithm {
 
     static RingAllreduce segmented() {
         return new RingAllreduce("segmented_ring", "The ring, reducing in segments.", true);
+    }
+
+    @Override
+    public Algorithm simplified(Options options) {
+        return segmented && options.segmentSize() == 0 ? whole() : this;
     }
 
     @Override

@@ -3,13 +3,25 @@ package dev.tutti.base.algorithm.alltoall;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
+import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 
 /** Linear alltoall in batches: with a limit of 1 it is the pairwise exchange, and with none the linear one. */
 final class ThrottledAlltoall extends NamedAlgorithm {
     ThrottledAlltoall() {
-        super(Kind.ALLTOALL, "linear_sync", "Like linear, with at most max_requests sends and receives at a time.");
+        super(
+                Kind.ALLTOALL,
+                "linear_sync",
+                "Like linear, with at most max_requests sends and receives at a time.",
+                Set.of(Options.Key.MAX_REQUESTS));
+    }
+
+    @Override
+    public Algorithm simplified(Options options) {
+        return options.maxRequests() == 0 ? new LinearAlltoall(Kind.ALLTOALL, "linear") : this;
     }
 
     @Override

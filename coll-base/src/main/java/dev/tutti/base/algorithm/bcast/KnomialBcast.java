@@ -5,13 +5,19 @@ import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 
 /** K-nomial bcast: log_k p steps of up to k - 1 sends, for networks where a hop costs more than a send. */
 final class KnomialBcast extends NamedAlgorithm {
     KnomialBcast() {
-        super(Kind.BCAST, "knomial", "Like binomial, with a wider and flatter tree (knomial_radix).");
+        super(
+                Kind.BCAST,
+                "knomial",
+                "Like binomial, with a wider and flatter tree (knomial_radix).",
+                Set.of(Options.Key.SEGMENT_SIZE, Options.Key.RADIX));
     }
 
     @Override

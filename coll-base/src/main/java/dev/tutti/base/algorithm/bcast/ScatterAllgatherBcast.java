@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.bcast;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.blocks.RankRange;
 import dev.tutti.base.pattern.NamedAlgorithm;
-import dev.tutti.base.pattern.RankRange;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Requirement;
 import dev.tutti.coll.Schedule;

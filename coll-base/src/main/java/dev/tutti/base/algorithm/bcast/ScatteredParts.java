@@ -1,6 +1,6 @@
 package dev.tutti.base.algorithm.bcast;
 
-import dev.tutti.base.pattern.RankRange;
+import dev.tutti.base.algorithm.blocks.RankRange;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Split;
 import dev.tutti.base.pattern.Tree;

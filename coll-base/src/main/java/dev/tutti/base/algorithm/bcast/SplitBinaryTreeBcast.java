@@ -8,10 +8,12 @@ import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Split;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeBcast;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Split-binary-tree bcast. Counted from the root, the odd ranks form a binary tree for the first half of the data, and
@@ -30,7 +32,8 @@ final class SplitBinaryTreeBcast extends NamedAlgorithm {
         super(
                 Kind.BCAST,
                 "split_binary_tree",
-                "Each half of the data flows down its own binary tree; then pairs swap halves.");
+                "Each half of the data flows down its own binary tree; then pairs swap halves.",
+                Set.of(Options.Key.SEGMENT_SIZE));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package dev.tutti.base.algorithm.gather;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.blocks.RankRange;
+import dev.tutti.base.algorithm.blocks.Subtree;
 import dev.tutti.base.pattern.NamedAlgorithm;
-import dev.tutti.base.pattern.RankRange;
 import dev.tutti.base.pattern.RankRing;
-import dev.tutti.base.pattern.Subtree;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;

@@ -6,9 +6,11 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 
 /**
  * Linear gather in which no rank sends until the root asks it to.
@@ -21,7 +23,8 @@ final class SynchronizedGather extends NamedAlgorithm {
         super(
                 Kind.GATHER,
                 "linear_sync",
-                "The root asks one rank after the other for its block, so it is never flooded.");
+                "The root asks one rank after the other for its block, so it is never flooded.",
+                Set.of(Options.Key.SEGMENT_SIZE));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.tutti.base.algorithm.inter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.pattern.InputBlocks;
+import dev.tutti.base.algorithm.blocks.InputBlocks;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;

@@ -4,7 +4,9 @@ import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Algorithm;
+import dev.tutti.coll.Options;
 import java.util.List;
+import java.util.Set;
 
 /** The algorithms for reduce. */
 public final class Reduces {
@@ -17,6 +19,7 @@ public final class Reduces {
                 new TreeReduce(
                         "chain",
                         "Segments flow up several chains.",
+                        Set.of(Options.Key.SEGMENT_SIZE, Options.Key.CHAIN_FANOUT),
                         shape -> Tree.chains(
                                 RankRing.of(shape),
                                 shape.root(),
@@ -45,6 +48,7 @@ public final class Reduces {
                 new TreeReduce(
                         "knomial",
                         "A k-nomial tree.",
+                        Set.of(Options.Key.SEGMENT_SIZE, Options.Key.RADIX),
                         shape -> Tree.knomial(
                                 RankRing.of(shape),
                                 shape.root(),

@@ -5,8 +5,10 @@ import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.Requirement;
 import dev.tutti.base.pattern.Tree;
 import dev.tutti.base.pattern.TreeReduction;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 import java.util.function.Function;
 
 /**
@@ -17,7 +19,12 @@ final class TreeReduce extends NamedAlgorithm {
     private final Function<Shape, Tree> tree;
 
     TreeReduce(String name, String description, Function<Shape, Tree> tree, Requirement... requirements) {
-        super(Kind.REDUCE, name, description, requirements);
+        this(name, description, Set.of(Options.Key.SEGMENT_SIZE), tree, requirements);
+    }
+
+    TreeReduce(
+            String name, String description, Set<Options.Key> options, Function<Shape, Tree> tree, Requirement... requirements) {
+        super(Kind.REDUCE, name, description, options, requirements);
         this.tree = tree;
     }
 

@@ -3,9 +3,9 @@ package dev.tutti.base.algorithm.reducescatter;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.base.algorithm.blocks.InputBlocks;
 import dev.tutti.base.pattern.Butterfly;
 import dev.tutti.base.pattern.Fold;
-import dev.tutti.base.pattern.InputBlocks;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;

@@ -1,8 +1,8 @@
 package dev.tutti.base.algorithm.reducescatter;
 
+import dev.tutti.base.algorithm.blocks.InputBlocks;
 import dev.tutti.base.pattern.Fold;
 import dev.tutti.base.pattern.FoldIn;
-import dev.tutti.base.pattern.InputBlocks;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;

@@ -1,7 +1,7 @@
 package dev.tutti.base.algorithm.reducescatter;
 
 import dev.tutti.Collective.Kind;
-import dev.tutti.base.pattern.InputBlocks;
+import dev.tutti.base.algorithm.blocks.InputBlocks;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
 import dev.tutti.base.pattern.Tree;

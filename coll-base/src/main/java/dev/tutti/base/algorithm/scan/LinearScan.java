@@ -4,14 +4,20 @@ import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.pattern.NamedAlgorithm;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Side;
+import java.util.Set;
 
 /** Linear scan: the running result passes from each rank to the next, in p - 1 messages. */
 final class LinearScan extends NamedAlgorithm {
     LinearScan() {
-        super(Kind.SCAN, "linear", "Each rank adds its data to the result of the one before.");
+        super(
+                Kind.SCAN,
+                "linear",
+                "Each rank adds its data to the result of the one before.",
+                Set.of(Options.Key.SEGMENT_SIZE));
     }
 
     @Override

@@ -3,13 +3,19 @@ package dev.tutti.base.algorithm.scatter;
 import dev.tutti.Collective.Kind;
 import dev.tutti.base.pattern.NamedAlgorithm;
 import dev.tutti.base.pattern.RankRing;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
+import java.util.Set;
 
 /** Linear scatter in batches, which bounds the sends that the root has pending. */
 final class ThrottledScatter extends NamedAlgorithm {
     ThrottledScatter() {
-        super(Kind.SCATTER, "linear_nb", "The root sends every rank its block, at most max_requests at a time.");
+        super(
+                Kind.SCATTER,
+                "linear_nb",
+                "The root sends every rank its block, at most max_requests at a time.",
+                Set.of(Options.Key.MAX_REQUESTS));
     }
 
     @Override

@@ -4,20 +4,25 @@ import dev.tutti.Collective.Kind;
 import dev.tutti.base.algorithm.AlgorithmCatalogue;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.tuned.rules.Rule;
 import dev.tutti.coll.tuned.selector.Selector;
 import dev.tutti.mca.Choice;
+import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
+import dev.tutti.mca.Parameters;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One collective's algorithms: the built-in ones, which are numbered from 1, and then those of plugins. */
 public final class AlgorithmTable {
-    private record Entry(Algorithm algorithm, List<String> otherNames, String owner) {}
+    private record Entry(
+            Algorithm algorithm, List<String> otherNames, String owner, @Nullable AlgorithmComponent plugin) {}
 
     private final Kind kind;
     private final List<Entry> entries = new ArrayList<>();
@@ -29,7 +34,7 @@ public final class AlgorithmTable {
             List<String> otherNames = new ArrayList<>();
             otherNames.add(Integer.toString(entries.size() + 1));
             otherNames.addAll(SimGridNames.of(kind, algorithm.name()));
-            add(new Entry(algorithm, otherNames, "tuned itself"));
+            add(new Entry(algorithm, otherNames, "tuned itself", null));
         }
         for (AlgorithmComponent plugin : plugins) {
             for (Algorithm algorithm : plugin.algorithms()) {
@@ -44,19 +49,28 @@ public final class AlgorithmTable {
         return entries.stream().map(Entry::algorithm).toList();
     }
 
+    /** Returns the algorithms, each of a plugin with the values of that plugin's parameters. */
+    public List<Algorithm> algorithms(Function<Component, Parameters> values) {
+        return entries.stream()
+                .map(entry -> entry.plugin == null
+                        ? entry.algorithm
+                        : entry.algorithm.withParameters(values.apply(entry.plugin)))
+                .toList();
+    }
+
     /** Returns the algorithm with this name, alias or number. */
     public @Nullable Algorithm find(String written) {
         Entry entry = byName.get(key(written));
         return entry == null ? null : entry.algorithm();
     }
 
-    /** Returns an algorithm whose name has been checked. */
-    public Algorithm get(String name) {
-        Algorithm algorithm = find(name);
-        if (algorithm == null) {
+    /** Returns an algorithm whose name has been checked; a plugin's has its parameters for the communicator. */
+    public Algorithm get(String name, CollQuery query) {
+        Entry entry = byName.get(key(name));
+        if (entry == null) {
             throw new IllegalStateException(kind + " has no algorithm \"" + name + "\".");
         }
-        return algorithm;
+        return entry.plugin == null ? entry.algorithm : entry.algorithm.withParameters(query.parametersOf(entry.plugin));
     }
 
     /** Returns the names and descriptions, for refusals and {@code tutti info}. */
@@ -80,7 +94,7 @@ public final class AlgorithmTable {
                     + ". Start with a letter, go on with letters, digits, _ and -, and avoid ignore and "
                     + List.of(Selector.values()) + ".");
         }
-        return new Entry(algorithm, List.of(), owner);
+        return new Entry(algorithm, List.of(), owner, plugin);
     }
 
     private void add(Entry entry) {

@@ -3,6 +3,7 @@ package dev.tutti.coll.tuned.catalogue;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
+import dev.tutti.coll.Options;
 import dev.tutti.coll.tuned.rules.AlgorithmNames;
 import dev.tutti.coll.tuned.rules.Rule;
 import dev.tutti.mca.McaException;
@@ -58,6 +59,22 @@ public final class AlgorithmTables implements AlgorithmNames {
 
     public AlgorithmTable of(Kind kind) {
         return tables.computeIfAbsent(kind, missing -> new AlgorithmTable(missing, plugins));
+    }
+
+    /**
+     * Returns whether a plugin's algorithm for a collective names an option as one that it uses. One that declares
+     * nothing, and so may read all, does not count. This loads no built-in algorithm.
+     */
+    public boolean pluginUses(Kind kind, Options.Key option) {
+        for (AlgorithmComponent plugin : plugins) {
+            for (Algorithm algorithm : plugin.algorithms()) {
+                Set<Options.Key> used = algorithm.usedOptions();
+                if (algorithm.kind() == kind && used.contains(option) && used.size() < Options.Key.values().length) {
+                    return true;
+                }
+            }
+        }
+        return false;
     }
 
     @Override

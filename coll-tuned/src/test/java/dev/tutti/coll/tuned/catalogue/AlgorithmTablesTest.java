@@ -119,7 +119,7 @@ class AlgorithmTablesTest {
     @Test
     void aPluginsAlgorithmJoinsItsTableWithoutANumber() {
         AlgorithmTable table = new AlgorithmTables(List.of(new Plugin("mine", Kind.BCAST, "star"))).of(Kind.BCAST);
-        assertThat(table.get("STAR").name()).isEqualTo("star");
+        assertThat(table.find("STAR")).extracting(Algorithm::name).isEqualTo("star");
         assertThat(table.find("10")).isNull();
         assertThat(table.choices()).contains(new Choice("star", "Never planned. (from the plugin \"mine\")"));
     }

@@ -1,4 +1,4 @@
-package dev.tutti.base.pattern;
+package dev.tutti.base.algorithm.blocks;
 
 import java.util.List;
 

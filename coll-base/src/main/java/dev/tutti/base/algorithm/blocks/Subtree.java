@@ -1,5 +1,7 @@
-package dev.tutti.base.pattern;
+package dev.tutti.base.algorithm.blocks;
 
+import dev.tutti.base.pattern.RankRing;
+import dev.tutti.base.pattern.Tree;
 import dev.tutti.coll.Region;
 import dev.tutti.coll.Shape;
 import java.util.List;
