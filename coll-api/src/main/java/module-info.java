@@ -9,6 +9,7 @@ module dev.tutti {
     exports dev.tutti.call;
     exports dev.tutti.coll;
     exports dev.tutti.datatype to
+            dev.tutti.coll.shm,
             dev.tutti.runtime;
     exports dev.tutti.memory to
             dev.tutti.runtime;

@@ -302,7 +302,19 @@ public final class Datatype extends DatatypeBase {
      * The value may change with Tutti's version, so compare it within a job and do not store it.
      */
     public long signature() {
-        return map.signature();
+        return map.signature().hash();
+    }
+
+    /**
+     * Returns the {@link #signature()} of a range of the packed bytes of consecutive elements. The range may begin and
+     * end anywhere, and an empty one gives 0.
+     */
+    public long signature(long offset, long length) {
+        if ((offset | length | (offset + length)) < 0) {
+            throw new BadArgumentException(
+                    offset < 0 ? "offset" : "length", length + " B from offset " + offset + " is no range of bytes");
+        }
+        return length == 0 ? 0 : map.signature().hash(offset, length);
     }
 
     /** Returns the same datatype, marked with the {@link CodecSignature} of the codec that its bytes come from. */

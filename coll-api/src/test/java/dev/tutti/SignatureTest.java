@@ -37,6 +37,29 @@ class SignatureTest {
                         .signature());
     }
 
+    @Test
+    void aRangeHasTheSignatureOfATypeThatSpellsItOut() {
+        Random random = new Random(2);
+        for (int i = 0; i < 500; i++) {
+            Spelled spelled = random(random, 3);
+            List<Datatype> all = spelled.letters
+                    .repeat(3)
+                    .chars()
+                    .mapToObj(letter -> PRIMITIVES.get("ifd".indexOf(letter)))
+                    .toList();
+            int from = random.nextInt(all.size());
+            Datatype[] range =
+                    all.subList(from, random.nextInt(from, all.size()) + 1).toArray(Datatype[]::new);
+            int[] ones = Stream.of(range).mapToInt(_ -> 1).toArray();
+            Datatype expected = Datatype.struct(ones, new long[range.length], range);
+            long offset = all.stream().limit(from).mapToLong(Datatype::size).sum();
+
+            assertThat(spelled.type.signature(offset, expected.size()))
+                    .as("%s from %d", spelled, from)
+                    .isEqualTo(expected.signature());
+        }
+    }
+
     private static Spelled random(Random random, int depth) {
         if (depth == 0) {
             int which = random.nextInt(PRIMITIVES.size());

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param explicit whether the bounds were set by resizing; such bounds win over all others in a type built on this one
  * @param alignment the size of the widest primitive, to a multiple of which an extent that is not explicit is padded
  * @param primitives the {@link BasicType#bit}s of the primitives in it
- * @param signature as {@link TypeSignature} computes it
+ * @param signature the order of those primitives
  * @param basic the one predefined type that it is made of, or null if there are several
  */
 public record TypeMap(
@@ -30,7 +30,7 @@ public record TypeMap(
         boolean explicit,
         int alignment,
         int primitives,
-        long signature,
+        TypeSignature signature,
         @Nullable BasicType basic) {
 
     public static TypeMap primitive(BasicType basic) {
@@ -97,7 +97,7 @@ public record TypeMap(
     /** Collects blocks in packed order. Like Open MPI, it pads the extent after each one. */
     public static final class Builder {
         private final List<IndexedLayout.Part> parts = new ArrayList<>();
-        private final TypeSignature signatures = new TypeSignature();
+        private final TypeSignature.Builder signatures = new TypeSignature.Builder();
         private long size;
         private long lower = Long.MAX_VALUE;
         private long upper = Long.MIN_VALUE;
@@ -166,7 +166,17 @@ public record TypeMap(
             long extent = bounded ? subtractExact(upper, lower) : 0;
             if (parts.isEmpty()) {
                 return new TypeMap(
-                        new ContiguousLayout(0), 0, lowerBound, extent, 0, 0, explicit, alignment, 0, 0, basic);
+                        new ContiguousLayout(0),
+                        0,
+                        lowerBound,
+                        extent,
+                        0,
+                        0,
+                        explicit,
+                        alignment,
+                        0,
+                        signatures.build(),
+                        basic);
             }
             long trueExtent = subtractExact(trueUpper, trueLower);
             TypeLayout layout = parts.size() == 1 ? parts.getFirst().layout() : new IndexedLayout(parts);
@@ -180,7 +190,7 @@ public record TypeMap(
                     explicit,
                     alignment,
                     primitives,
-                    signatures.signature(),
+                    signatures.build(),
                     basic);
         }
     }

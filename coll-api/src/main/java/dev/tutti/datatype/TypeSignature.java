@@ -1,43 +1,97 @@
 package dev.tutti.datatype;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /**
- * Hashes of sequences of primitives that do not change when the sequence is repeated.
+ * The sequence of primitives in a datatype, repeated for ever, and hashes of it that repetition does not change.
  *
- * <p>Each packed byte is a digit that names its primitive. A sequence of n bytes reads as a number h, and its signature is
- * h / (BASE^n - 1) modulo a prime: the value of the fraction in which those digits recur for ever.
+ * <p>Each packed byte is a digit that names its primitive. A sequence of n bytes reads as a <em>number</em> h, and its
+ * hash is h / (BASE^n - 1) modulo a prime: the value of the fraction in which those digits recur for ever.
  */
-final class TypeSignature {
+public final class TypeSignature {
     private static final long PRIME = (1L << 61) - 1;
 
     /** A primitive root, so that BASE^n - 1 is not 0. */
     private static final long BASE = 37;
 
-    private long bytes;
+    private static final TypeSignature EMPTY = new TypeSignature(0, 1, List.of());
 
-    /** The signature while all parts have had the same one, which needs no arithmetic; from then on, h. */
-    private long value;
+    /** A part of the sequence, from byte {@code start} to the next part. The bytes before it read as {@code before}. */
+    private record Part(long start, long before, TypeSignature sequence) {}
 
-    private boolean mixed;
+    private final long hash;
 
-    static long of(BasicType primitive) {
-        return primitive.ordinal() + 1L;
+    /** A number of bytes after which the sequence repeats. */
+    private final long period;
+
+    /** Empty for a single primitive. */
+    private final List<Part> parts;
+
+    private TypeSignature(long hash, long period, List<Part> parts) {
+        this.hash = hash;
+        this.period = period;
+        this.parts = parts;
     }
 
-    /** Appends so many bytes, above 0, of a sequence with that signature. */
-    void add(long signature, long length) {
-        if (!mixed && (bytes == 0 || signature == value)) {
-            value = signature;
-        } else {
-            long before = mixed ? value : multiply(value, power(BASE, bytes) - 1);
-            long shift = power(BASE, length);
-            value = (multiply(before, shift) + multiply(signature, shift - 1)) % PRIME;
-            mixed = true;
+    static TypeSignature of(BasicType primitive) {
+        return new TypeSignature(hashOfPrimitive(primitive.bit()), 1, List.of());
+    }
+
+    /** Returns the hash of any number of one primitive, which is given as its {@link BasicType#bit}. */
+    public static long hashOfPrimitive(int bit) {
+        return Integer.numberOfTrailingZeros(bit) + 1L;
+    }
+
+    /** Returns the hash of any number of whole elements. */
+    public long hash() {
+        return hash;
+    }
+
+    /** Returns the hash of so many bytes, above 0, from an offset. */
+    public long hash(long offset, long length) {
+        long start = offset % period;
+        if (start == 0 && length % period == 0) {
+            return hash;
         }
-        bytes += length;
+        long skipped = multiply(number(start), power(BASE, length));
+        return hashOf((number(start + length) + PRIME - skipped) % PRIME, length);
     }
 
-    long signature() {
-        return mixed ? multiply(value, power(power(BASE, bytes) - 1, PRIME - 2)) : value;
+    /** Returns the number that the first bytes read as. */
+    private long number(long bytes) {
+        long rest = bytes % period;
+        long whole = append(0, hash, bytes - rest);
+        if (rest == 0) {
+            return whole;
+        }
+        Part part = partAt(rest);
+        long within = rest - part.start;
+        long before = multiply(whole, power(BASE, rest)) + multiply(part.before, power(BASE, within));
+        return (before + part.sequence.number(within)) % PRIME;
+    }
+
+    private Part partAt(long offset) {
+        int low = 0;
+        for (int high = parts.size(); high - low > 1; ) {
+            int middle = (low + high) >>> 1;
+            if (parts.get(middle).start <= offset) {
+                low = middle;
+            } else {
+                high = middle;
+            }
+        }
+        return parts.get(low);
+    }
+
+    /** Returns the number that results when whole periods of a sequence with that hash follow another number. */
+    private static long append(long number, long hash, long length) {
+        long shift = power(BASE, length);
+        return (multiply(number, shift) + multiply(hash, shift - 1)) % PRIME;
+    }
+
+    private static long hashOf(long number, long length) {
+        return multiply(number, power(power(BASE, length) - 1, PRIME - 2));
     }
 
     private static long power(long base, long exponent) {
@@ -51,5 +105,35 @@ final class TypeSignature {
     private static long multiply(long a, long b) {
         long low = a * b;
         return ((Math.multiplyHigh(a, b) << 3 | low >>> 61) + (low & PRIME)) % PRIME;
+    }
+
+    /** Joins sequences. While they all have one hash, that needs no arithmetic. */
+    static final class Builder {
+        private final List<Part> parts = new ArrayList<>();
+        private long bytes;
+
+        /** Appends so many bytes, above 0, of whole elements. */
+        void add(TypeSignature sequence, long length) {
+            if (parts.isEmpty() || parts.getLast().sequence.hash != sequence.hash) {
+                parts.add(new Part(bytes, number(), sequence));
+            }
+            bytes += length;
+        }
+
+        TypeSignature build() {
+            return switch (parts.size()) {
+                case 0 -> EMPTY;
+                case 1 -> parts.getFirst().sequence;
+                default -> new TypeSignature(hashOf(number(), bytes), bytes, List.copyOf(parts));
+            };
+        }
+
+        private long number() {
+            if (parts.isEmpty()) {
+                return 0;
+            }
+            Part last = parts.getLast();
+            return append(last.before, last.sequence.hash, bytes - last.start);
+        }
     }
 }

@@ -1,6 +1,7 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.Data;
+import dev.tutti.datatype.TypeSignature;
 import java.util.Arrays;
 
 /**
@@ -10,6 +11,8 @@ import java.util.Arrays;
 final class Edges {
     private static final int PRIMITIVES_SHIFT = 40;
     private static final int HASH_SHIFT = 48;
+    private static final int ORDER_SHIFT = 56;
+    private static final long WITHOUT_ORDER = (1L << ORDER_SHIFT) - 1;
 
     int count;
     int[] peers;
@@ -46,9 +49,41 @@ final class Edges {
         starts[count++] = start;
     }
 
-    /** Describes a stream in one word: {@code a hash of where its blocks start:16 | primitives:8 | bytes:40}. */
+    /**
+     * Describes a stream in one word: {@code a hash of where its blocks start:16 | primitives:8 | bytes:40}. With several
+     * primitives, the top 8 bits are a hash of their order instead, or 0 if a block is of plain bytes.
+     */
     long summary(int peer) {
-        return summaries[peer];
+        long summary = summaries[peer];
+        return isMixed(summary) ? (summary & WITHOUT_ORDER) | order(peer) << ORDER_SHIFT : summary;
+    }
+
+    /** Returns false if a peer's stream, whose size and set of primitives fit this one's, has another order. */
+    boolean hasOrderOf(int peer, long theirs) {
+        if (!isMixed(summaries[peer]) || primitivesIn(theirs) == 0) {
+            return true;
+        }
+        if (isMixed(theirs)) {
+            long order = theirs >>> ORDER_SHIFT;
+            return order == 0 || order(peer) == 0 || order == order(peer);
+        }
+        // At least one of the peer's blocks is of its one primitive. The others may be plain bytes.
+        for (int edge = 0; edge < count; edge++) {
+            if (peers[edge] == peer && lengths[edge] > 0) {
+                if (primitives(edge) == 0 || signature(edge) == TypeSignature.hashOfPrimitive(primitivesIn(theirs))) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    int primitives(int edge) {
+        return lengths[edge] == 0 ? 0 : data[edge].type().primitives();
+    }
+
+    long signature(int edge) {
+        return data[edge].type().signature(offsets[edge], lengths[edge]);
     }
 
     static long bytesIn(long summary) {
@@ -60,7 +95,8 @@ final class Edges {
     }
 
     static boolean areCutAlike(long summary, long other) {
-        return (summary ^ other) >>> HASH_SHIFT == 0;
+        long compared = isMixed(summary) || isMixed(other) ? WITHOUT_ORDER : -1;
+        return ((summary ^ other) & compared) >>> HASH_SHIFT == 0;
     }
 
     void clear() {
@@ -68,6 +104,23 @@ final class Edges {
             summaries[peers[--count]] = 0;
             data[count] = Data.empty();
         }
+    }
+
+    private static boolean isMixed(long summary) {
+        return Long.bitCount(summary & 0xffL << PRIMITIVES_SHIFT) > 1;
+    }
+
+    private long order(int peer) {
+        long hash = 0;
+        for (int edge = 0; edge < count; edge++) {
+            if (peers[edge] == peer && lengths[edge] > 0) {
+                if (primitives(edge) == 0) {
+                    return 0;
+                }
+                hash = (Long.rotateLeft(hash, 31) ^ signature(edge)) * 0x9E3779B97F4A7C15L;
+            }
+        }
+        return 1 + (hash >>> Integer.SIZE) % 255;
     }
 
     private void grow() {

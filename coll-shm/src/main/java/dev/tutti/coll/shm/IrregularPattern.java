@@ -1,6 +1,7 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.TruncationException;
+import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 
 /**
@@ -150,14 +151,10 @@ abstract class IrregularPattern extends Pattern {
                     sent++;
                 }
                 long length = receives.lengths[edge];
-                if (length != sends.lengths[sent] || receives.data[edge].type() != sends.data[sent].type()) {
-                    slots.watch.checkBlock(
-                            slots.call,
-                            rank,
-                            length,
-                            primitives(receives, edge),
-                            sends.lengths[sent],
-                            primitives(sends, sent));
+                if (length != sends.lengths[sent]
+                        || receives.data[edge].type() != sends.data[sent].type()
+                        || Integer.bitCount(sends.primitives(sent)) > 1) {
+                    compareOwn(edge, sent);
                 }
                 sends.data[sent].copyTo(sends.offsets[sent], receives.data[edge], receives.offsets[edge], length);
                 sent++;
@@ -178,9 +175,22 @@ abstract class IrregularPattern extends Pattern {
             throw new TruncationException(slots.call.kind() + ": rank " + writer + " sends rank " + rank
                     + " several blocks, of other sizes than it expects. Each edge's two ends must agree.");
         }
+        if (!receives.hasOrderOf(writer, theirs)) {
+            throw differentOrder(writer);
+        }
     }
 
-    private static int primitives(Edges edges, int edge) {
-        return edges.lengths[edge] == 0 ? 0 : edges.data[edge].type().primitives();
+    private void compareOwn(int received, int sent) {
+        int own = receives.primitives(received);
+        int given = sends.primitives(sent);
+        slots.watch.checkBlock(slots.call, rank, receives.lengths[received], own, sends.lengths[sent], given);
+        if (own != 0 && given != 0 && receives.signature(received) != sends.signature(sent)) {
+            throw differentOrder(rank);
+        }
+    }
+
+    private TuttiException differentOrder(int writer) {
+        return new TuttiException(slots.call.kind() + ": the datatypes of rank " + rank + " and rank " + writer
+                + " hold different primitives, or hold them in a different order.");
     }
 }

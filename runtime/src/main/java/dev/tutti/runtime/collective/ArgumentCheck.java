@@ -265,11 +265,18 @@ final class ArgumentCheck {
     }
 
     @NotInlined
-    private static void checkSize(Data data, String argument, Data block, int blocks) {
+    private void checkSize(Data data, String argument, Data block, int blocks) {
         if (data.bytes() != block.bytes() * blocks
-                || (data.type() != block.type() && !Primitives.fit(Primitives.of(block), Primitives.of(data)))) {
+                || (data.type() != block.type() && !holds(data, blocks == 1 ? 0 : rank, block))) {
             throw wrongSize(data, argument, block, blocks);
         }
+    }
+
+    /** Returns whether the block with that index in the data has the primitives of another, in their order. */
+    private static boolean holds(Data data, int index, Data block) {
+        long given = Primitives.withOrder(block, 0, block.bytes());
+        long held = Primitives.withOrder(data, index * block.bytes(), block.bytes());
+        return Primitives.fit(Primitives.set(given), Primitives.set(held)) && Primitives.sameOrder(given, held);
     }
 
     private static BadArgumentException wrongSize(Data data, String argument, Data block, int blocks) {

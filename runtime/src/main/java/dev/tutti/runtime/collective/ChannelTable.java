@@ -83,9 +83,10 @@ final class ChannelTable {
     @Nullable
     TuttiException strayError(UnexpectedMessage unexpected) {
         int peer = matching.peerOf(unexpected.sender());
+        long theirs = Signature.withoutOrder(unexpected.signature(), isInter());
         for (TaskChannel channel = open.first(); channel != null; channel = channel.next()) {
             if (channel.carries(unexpected)) {
-                return channel.disagreement(peer, unexpected.signature());
+                return channel.disagreement(peer, theirs);
             }
         }
         // Tags wrap at 31 bits.
@@ -94,7 +95,6 @@ final class ChannelTable {
         if (age <= 0) {
             return null;
         }
-        long theirs = unexpected.signature();
         long mine = age <= KEPT ? signatures[layer * KEPT + (unexpected.tag() & (KEPT - 1))] : theirs;
         return CollectiveLog.agree(mine, theirs)
                 ? new TuttiException("Rank " + name(peer) + " sent a message for a " + Signature.describe(theirs)

@@ -21,7 +21,8 @@ import java.util.StringJoiner;
  * <pre>primitives:8 | kind:5 | op:4 | root:12 | bytes:35</pre>
  *
  * The root and the bytes are kept modulo their width. The bytes and the primitives are 0 where a rank cannot know the
- * others' to be the same; each message then has {@linkplain #withPrimitives those of its own}.
+ * others' to be the same; each message then has {@linkplain #inMessage primitives of its own}, with their order in place
+ * of the bytes.
  *
  * <p>Where the bytes are not 0, a set of several primitives is replaced by a hash of their order, which also has several
  * bits set. With a program's own op, the root's spare bits hold a hash of the op's name, or 0 if it was not named:
@@ -134,8 +135,25 @@ final class Signature {
         return (IRREGULAR >> kind.ordinal() & 1) != 0;
     }
 
-    static long withPrimitives(long signature, int primitives) {
+    private static long withPrimitives(long signature, int primitives) {
         return signature | (long) primitives << PRIMITIVES_SHIFT;
+    }
+
+    /** Adds a message's {@link Primitives}, with their order, to the signature of a call that has no bytes. */
+    static long inMessage(long signature, long primitives) {
+        return withPrimitives(signature, Primitives.set(primitives)) | Primitives.order(primitives);
+    }
+
+    /** Returns a message's signature without the order that {@link #inMessage} may have added. */
+    static long withoutOrder(long signature, boolean inter) {
+        return inter || (IRREGULAR >> kind(signature) & 1) != 0 ? signature & ~BYTES_MASK : signature;
+    }
+
+    /** Compares the signatures of a message and its receive, from {@link #inMessage}, which otherwise agree. */
+    static boolean sameOrder(long mine, long theirs) {
+        return Primitives.sameOrder(
+                Primitives.join(primitives(theirs), theirs & BYTES_MASK),
+                Primitives.join(primitives(mine), mine & BYTES_MASK));
     }
 
     /** Returns the signature of one block of a call: the block's set of primitives, and no bytes. */
@@ -196,11 +214,15 @@ final class Signature {
             return sizes(rank, mine, mine & BYTES_MASK, peer, theirs, theirs & BYTES_MASK);
         }
         if (hasOrderHash(mine) && hasOrderHash(theirs)) {
-            return new TuttiException(name(mine) + ": the datatypes of rank " + rank + " and rank " + peer
-                    + " hold different primitives, or hold them in a different order.");
+            return differentOrder(rank, mine, peer);
         }
         return new TuttiException(name(mine) + ": rank " + rank + " gave " + primitiveNames(mine) + " data, but rank "
                 + peer + " gave " + primitiveNames(theirs) + ".");
+    }
+
+    static TuttiException differentOrder(String rank, long mine, String peer) {
+        return new TuttiException(name(mine) + ": the datatypes of rank " + rank + " and rank " + peer
+                + " hold different primitives, or hold them in a different order.");
     }
 
     private static boolean hasOrderHash(long signature) {

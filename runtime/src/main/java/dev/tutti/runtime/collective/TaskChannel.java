@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The messages of one task: those of one layer with one tag. Channels and their sends and receives are pooled. */
 final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaited {
+    private static final int INCOMING = -1;
 
     private final ProgressEngine engine;
     private final MatchingContext matching;
@@ -75,8 +76,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
         }
         Send send = sends.get(sendsInUse++);
         Collective call = irregular;
-        send.setBuffer(
-                data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, call.input()));
+        send.setBuffer(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, peer));
         pending++;
         matching.send(send, peer, layer, tag, false);
     }
@@ -186,10 +186,21 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
 
     @Nullable
     TuttiException checkEnvelope(int peer, long mine, long expected, long theirs, long length) {
-        if (!Signature.agree(mine, theirs)) {
-            return difference(peer, mine, theirs);
+        return mine == theirs && length == expected ? null : mismatch(peer, mine, expected, theirs, length);
+    }
+
+    private @Nullable TuttiException mismatch(int peer, long mine, long expected, long theirs, long length) {
+        long own = Signature.withoutOrder(mine, table.isInter());
+        long other = Signature.withoutOrder(theirs, table.isInter());
+        if (!Signature.agree(own, other)) {
+            return difference(peer, own, other);
         }
-        return length == expected ? null : wrongLength(peer, mine, expected, theirs, length);
+        if (length != expected) {
+            return wrongLength(peer, own, expected, other, length);
+        }
+        return own == mine || Signature.sameOrder(mine, theirs)
+                ? null
+                : Signature.differentOrder(table.name(table.rank()), own, table.name(peer));
     }
 
     private TuttiException difference(int peer, long mine, long theirs) {
@@ -205,30 +216,51 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     /**
      * Returns the signature with the primitives of one message.
      *
-     * @param usual the call's buffer for messages in this direction, for which scratch may stand in
+     * @param destination the peer that it goes to, or {@link #INCOMING}
      */
     @NotInlined
-    private long signatureOf(Collective call, Data data, long offset, long length, Data usual) {
-        // Between two groups, scratch may hold either buffer's primitives, which only a reduction has alike.
-        boolean isScratch = scratch != null
-                && data != call.input()
-                && data != call.output()
-                && (!table.isInter() || call instanceof Collective.Reduction);
-        int primitives = length == 0 ? 0 : Primitives.of(isScratch ? usual : data);
-        Blocks blocks = data == call.input() ? call.inputBlocks() : data == call.output() ? call.outputBlocks() : null;
-        if (length > 0 && primitives == 0 && blocks != null) {
-            primitives = primitivesAt(blocks, offset, length);
+    private long signatureOf(Collective call, Data data, long offset, long length, int destination) {
+        if (length == 0) {
+            return signature;
         }
-        return Signature.withPrimitives(signature, primitives);
+        Data input = call.input();
+        Data output = call.output();
+        boolean isScratch = scratch != null && data != input && data != output;
+        Blocks blocks = data == input ? call.inputBlocks() : data == output ? call.outputBlocks() : null;
+        long primitives;
+        if (call instanceof Collective.Reduction && (isScratch || data == input || data == output)) {
+            // All its buffers have one order. Where a piece of scratch belongs is unknown, so each piece names that.
+            Data whole = isScratch ? input : data;
+            primitives = Primitives.withOrder(whole, 0, whole.bytes());
+        } else if (isScratch && !table.isInter()) {
+            primitives = primitivesInScratch(call, length, destination);
+        } else if (blocks != null && data.type().primitives() == 0) {
+            primitives = primitivesAt(blocks, offset, length);
+        } else {
+            primitives = Primitives.withOrder(data, offset, length);
+        }
+        return Signature.inMessage(signature, primitives);
     }
 
-    /** Returns the primitives of the block that holds a packed range, or 0 if it spans several. */
-    private static int primitivesAt(Blocks blocks, long offset, long length) {
+    /** Scratch stands in for the call's buffer. An in-place alltoall sends each peer its block from a copy there. */
+    private static long primitivesInScratch(Collective call, long length, int destination) {
+        if (destination == INCOMING) {
+            return Primitives.of(call.output());
+        }
+        Blocks blocks = call.inputBlocks();
+        return blocks != null && blocks == call.outputBlocks() && length == blocks.bytes(destination)
+                ? Primitives.withOrder(blocks.block(destination), 0, length)
+                : Primitives.of(call.input());
+    }
+
+    /** Returns the primitives of a packed range within one block, or 0 if it spans several. */
+    private static long primitivesAt(Blocks blocks, long offset, long length) {
         long end = 0;
         for (int block = 0; block < blocks.size(); block++) {
+            long start = end;
             end += blocks.bytes(block);
             if (offset < end) {
-                return offset + length <= end ? Primitives.of(blocks.block(block)) : 0;
+                return offset + length <= end ? Primitives.withOrder(blocks.block(block), offset - start, length) : 0;
             }
         }
         return 0;
@@ -264,7 +296,7 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
                 offset,
                 length,
                 peer,
-                call == null ? signature : signatureOf(call, data, offset, length, call.output()));
+                call == null ? signature : signatureOf(call, data, offset, length, INCOMING));
         return receive;
     }
 

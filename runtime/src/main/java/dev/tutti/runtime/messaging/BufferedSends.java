@@ -37,7 +37,7 @@ public final class BufferedSends implements Awaited {
     /** Returns a send of a copy of the data. It counts as pending once it is started. */
     public Send sendOf(Data data) {
         Send send = new Buffered();
-        send.setBuffer(copy(data), 0, data.bytes(), Primitives.of(data));
+        send.setBuffer(copy(data), 0, data.bytes(), Primitives.withOrder(data, 0, data.bytes()));
         return send;
     }
 

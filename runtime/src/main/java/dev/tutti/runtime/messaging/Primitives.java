@@ -2,13 +2,18 @@ package dev.tutti.runtime.messaging;
 
 import dev.tutti.Data;
 import dev.tutti.Datatype;
+import dev.tutti.datatype.TypeSignature;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 
 /**
  * The set of primitive types in a message, as a bit mask. It is sent with the message, so that ints never arrive as
- * floats.
+ * floats. A set of several may have a hash of their order beside it:
+ *
+ * <pre>order:24 | set:8</pre>
+ *
+ * The order is 0 where it is unknown, and for a single primitive, whose messages so need no hashing.
  */
 public final class Primitives {
     /** The set of the type byte, for bytes that an op treats as numbers. */
@@ -19,11 +24,45 @@ public final class Primitives {
 
     private static final int[] WIDTHS = {1, 1, 2, 2, 4, 8, 4, 8};
 
+    private static final int SET_BITS = 8;
+    private static final int SET_MASK = (1 << SET_BITS) - 1;
+    private static final int ORDER_MASK = (1 << 24) - 1;
+
     private Primitives() {}
 
     /** Returns the set for some data. It is empty for no data and for plain bytes, which match any type. */
     public static int of(Data data) {
         return data.bytes() == 0 ? 0 : data.type().primitives();
+    }
+
+    /** Returns the set for a range of the data's packed bytes, with the order of that range. */
+    public static long withOrder(Data data, long offset, long length) {
+        int set = length == 0 ? 0 : data.type().primitives();
+        return (set & (set - 1)) == 0 ? set : withOrder(set, data.type().signature(offset, length));
+    }
+
+    private static long withOrder(int set, long signature) {
+        return (1 + signature % ORDER_MASK) << SET_BITS | set;
+    }
+
+    public static int set(long primitives) {
+        return (int) primitives & SET_MASK;
+    }
+
+    public static int order(long primitives) {
+        return (int) (primitives >>> SET_BITS) & ORDER_MASK;
+    }
+
+    /** Puts together what {@link #set} and {@link #order} take apart. */
+    public static long join(int set, long order) {
+        return order << SET_BITS | set;
+    }
+
+    /** Returns false if two ranges of one length, whose sets {@link #fit}, certainly differ in their order. */
+    public static boolean sameOrder(long sent, long receiving) {
+        int set = set(sent);
+        int theirs = order(Integer.bitCount(set) == 1 ? withOrder(set, TypeSignature.hashOfPrimitive(set)) : sent);
+        return order(receiving) == 0 || theirs == 0 || theirs == order(receiving);
     }
 
     /** Returns the bytes of the one primitive that a datatype is made of, or 1 if it has several. */

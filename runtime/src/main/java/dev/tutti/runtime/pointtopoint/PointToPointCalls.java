@@ -107,6 +107,11 @@ public abstract class PointToPointCalls implements PointToPoint {
         if (destination != NULL_RANK && source != NULL_RANK && send.overlaps(receive)) {
             throw new BadArgumentException("receive", "overlaps send. Give separate memory.");
         }
+        return exchange(outgoing, destination, sendTag, incoming, source, receiveTag);
+    }
+
+    final Status exchange(
+            Send outgoing, int destination, int sendTag, UserReceive incoming, int source, int receiveTag) {
         engine.enter();
         try {
             start(incoming, source, receiveTag);
@@ -138,7 +143,7 @@ public abstract class PointToPointCalls implements PointToPoint {
                         probed.source(),
                         probed.tag(),
                         false,
-                        unexpected -> unexpected == null ? 0 : (int) unexpected.signature())
+                        unexpected -> unexpected == null ? 0 : Primitives.set(unexpected.signature()))
                 .orElse(0);
     }
 
@@ -224,7 +229,8 @@ public abstract class PointToPointCalls implements PointToPoint {
                 dependencies.add(members.dependency(WaitDependency.Kind.SEND, destination(), 0));
             }
         };
-        send.setBuffer(data, 0, data.bytes(), Primitives.of(data) | CodecSignature.inMessage(data.type()));
+        long bytes = data.bytes();
+        send.setBuffer(data, 0, bytes, Primitives.withOrder(data, 0, bytes) | CodecSignature.inMessage(data.type()));
         return send;
     }
 

@@ -70,7 +70,12 @@ public abstract class SendModeCalls extends PointToPointCalls {
     @Override
     public final Status sendrecvReplace(Data data, int destination, int sendTag, int source, int receiveTag) {
         checkGiven(data, DATA);
-        return sendrecv(BufferedSends.copy(data), destination, sendTag, data, source, receiveTag);
+        Data copy = BufferedSends.copy(data);
+        Send outgoing = newSend(copy, "send", destination, sendTag, "sendTag");
+        // The copy is plain bytes, which would match any receive.
+        outgoing.setBuffer(copy, 0, data.bytes(), Primitives.withOrder(data, 0, data.bytes()));
+        UserReceive incoming = newReceive(data, "receive", source, receiveTag, "receiveTag");
+        return exchange(outgoing, destination, sendTag, incoming, source, receiveTag);
     }
 
     /** In buffered mode a copy is sent instead, and {@code send} is never started, so its request has ended at once. */
@@ -80,7 +85,7 @@ public abstract class SendModeCalls extends PointToPointCalls {
             start(copy, destination, tag, false);
             overlapIfLong(copy, data);
         } else {
-            send.setBuffer(data, 0, data.bytes(), Primitives.of(data));
+            send.setBuffer(data, 0, data.bytes(), Primitives.withOrder(data, 0, data.bytes()));
             start(send, destination, tag, mode == SendMode.SYNCHRONOUS);
             overlapIfLong(send, data);
         }

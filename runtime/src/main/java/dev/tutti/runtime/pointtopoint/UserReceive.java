@@ -67,15 +67,21 @@ public final class UserReceive extends Receive {
         if (wrongCodec != null) {
             return new TuttiException(argument + ": " + message() + wrongCodec);
         }
-        if (!Primitives.fit((int) signature, Primitives.of(data))) {
+        if (!Primitives.fit(Primitives.set(signature), Primitives.of(data))) {
             return new TuttiException(argument + ": holds " + data.type() + ", but " + message() + " holds "
-                    + Primitives.names((int) signature) + ".");
+                    + Primitives.names(Primitives.set(signature)) + ".");
         }
         if (messageLength > data.bytes()) {
             return new TruncationException(
                     argument + ": has room for " + Primitives.amount(data.bytes(), data) + ", but "
-                            + message() + " has " + Primitives.amount(messageLength, (int) signature & 0xff)
+                            + message() + " has " + Primitives.amount(messageLength, Primitives.set(signature))
                             + ", and would be truncated. A probe tells its length.");
+        }
+        if (!Primitives.sameOrder(signature, Primitives.withOrder(data, 0, messageLength))) {
+            return new TuttiException(argument + ": holds " + data.type() + ", but " + message() + " holds "
+                    + Primitives.names(Primitives.set(signature))
+                    + (Primitives.order(signature) == 0 ? " alone" : " in a different order")
+                    + ". Both datatypes must list the same primitives in the same order.");
         }
         return null;
     }
