@@ -14,6 +14,10 @@ public record Rendezvous(int rank, int size, String address, String secret) {
 
     /** Checks the arguments. */
     public Rendezvous {
+        check(rank, size, secret);
+    }
+
+    static void check(int rank, int size, String secret) {
         if (size < 1 || size > MAX_SIZE) {
             throw new BadArgumentException("size", size + " is not from 1 to " + MAX_SIZE + ".");
         }

@@ -39,6 +39,9 @@ public final class Tutti {
         /** Says which job {@link #join} joins, in place of the {@code TUTTI_} environment variables. */
         Builder rendezvous(Rendezvous rendezvous);
 
+        /** Has {@link #join} find its job through a store or an allgather. Of this and a rendezvous, the last counts. */
+        Builder bootstrap(Bootstrap bootstrap);
+
         /** Joins a job as one rank, and waits for its other ranks. */
         Job join();
 

@@ -1,8 +1,12 @@
 package dev.tutti.transport;
 
 import dev.tutti.mca.Parameters;
+import dev.tutti.transport.network.PortRange;
+import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 
 /** What the runtime hands to a transport. Tutti implements it, and may add methods. */
 public interface TransportContext {
@@ -24,6 +28,14 @@ public interface TransportContext {
     /** Returns whether loopback connects all ranks of the job. A transport then listens on nothing else. */
     default boolean isLocalJob() {
         return localAddress().isLoopbackAddress();
+    }
+
+    /**
+     * Returns a socket that listens at one of this host's addresses, on a free port that {@code job_port_range} allows.
+     * The transport closes it.
+     */
+    default ServerSocketChannel listen(InetAddress address, int backlog) throws IOException {
+        return PortRange.ANY.listen(new InetSocketAddress(address, 0), backlog);
     }
 
     /**

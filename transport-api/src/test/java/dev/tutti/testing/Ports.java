@@ -26,6 +26,17 @@ public final class Ports {
         return "127.0.0.1:" + freePort();
     }
 
+    /** Returns so many consecutive ports, as {@code FIRST-LAST}. */
+    public static synchronized String freeRange(int count) {
+        int first = freePort();
+        for (int last = first; last - first + 1 < count; ) {
+            int next = freePort();
+            first = next == last + 1 ? first : next;
+            last = next;
+        }
+        return first + "-" + (first + count - 1);
+    }
+
     public static synchronized int freePort() {
         for (int first = FIRST; claim == null && first < END; first += BLOCK) {
             claim = listen(first);

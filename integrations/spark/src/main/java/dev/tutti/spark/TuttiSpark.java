@@ -50,7 +50,7 @@ public final class TuttiSpark {
         }
         TaskInterrupter interrupter = new TaskInterrupter(task);
         task.addTaskCompletionListener((TaskCompletionListener) _ -> interrupter.stop());
-        Job job = builder.rendezvous(StageRendezvous.of(task)).join();
+        Job job = builder.bootstrap(StageBootstrap.of(task)).join();
         task.addTaskCompletionListener((TaskCompletionListener) _ -> job.close());
         return job;
     }

@@ -7,6 +7,8 @@ import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -93,12 +95,13 @@ public final class LaunchOptions {
 
     /** Checks all settings, so that no rank starts with a bad one. */
     private JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
-        Map<String, String> environment = settings.resolve(program.classPath(), jvmOptions(), configuration -> {
-            Map<String, String> variables = new HashMap<>(configuration.exports());
-            variables.putAll(where.exported());
-            variables.putAll(configuration.rankEnvironment());
-            return variables;
+        Map<String, String> environment = new HashMap<>();
+        PortRange ports = settings.resolve(program.classPath(), jvmOptions(), configuration -> {
+            environment.putAll(configuration.exports());
+            environment.putAll(where.exported());
+            environment.putAll(configuration.rankEnvironment());
+            return JobParameters.portRange(configuration);
         });
-        return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), tagOutput);
+        return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), ports, tagOutput);
     }
 }

@@ -93,7 +93,7 @@ public final class Supervisor implements AutoCloseable {
         Stop outcome;
         String report;
         try (CoordinatorServer server =
-                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), Secret.generate())) {
+                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), plan.ports(), Secret.generate())) {
             rendezvous = server;
             server.onExpulsion((rank, description) -> events.add(new Exited(RankExit.expelled(rank, description))));
             tree.awaitSubreaper();

@@ -10,6 +10,7 @@ import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.program.Program;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -79,6 +80,7 @@ final class PlanTransfer {
                 get(MessageType.ARGUMENTS).texts(),
                 get(MessageType.JVM_OPTIONS).texts(),
                 get(MessageType.ENVIRONMENT).variables(),
+                PortRange.ANY,
                 false);
         Path directory = Path.of(get(MessageType.DIRECTORY).text(0));
         boolean wanted = get(MessageType.DIRECTORY).number() == 1 || Files.isDirectory(directory);

@@ -8,6 +8,7 @@ import dev.tutti.launcher.remote.Cluster;
 import dev.tutti.launcher.remote.RemoteShell;
 import dev.tutti.mca.config.Mca;
 import dev.tutti.runtime.config.Frameworks;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
@@ -25,7 +26,7 @@ final class TrainingJob {
     /** The arguments are options for the ranks' JVMs. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Program program = new Program(TrainingProgram.class.getName(), ClassPath.of());
-        JobPlan plan = new JobPlan(RANKS, program, List.of(), List.of(arguments), settings(), false);
+        JobPlan plan = new JobPlan(RANKS, program, List.of(), List.of(arguments), settings(), PortRange.ANY, false);
         List<String> placement = Collections.nCopies(RANKS, Cluster.THIS_HOST);
         int status;
         try (Supervisor supervisor = new Supervisor()) {

@@ -63,6 +63,9 @@ final class OpenMpiParameters {
                                         + " parameter btl or transport.");
                     }
                 }
+                case "btl_tcp_port_min_v4", "btl_tcp_port_range_v4", "oob_tcp_dynamic_ipv4_ports" ->
+                    ignoreOrRefuse(
+                            given, "Tutti has one range for all its ports. Set job_port_range, as in 7000-7099.");
                 case "btl_base_warn_component_unused", "btl_vader_single_copy_mechanism" -> {
                     // These only silence Open MPI's warnings.
                 }

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.ConfigurationException;
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
@@ -8,6 +9,7 @@ import dev.tutti.runtime.membership.FailureDetector.Role;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.status.socket.RankStatusSocket;
 import dev.tutti.transport.Secret;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -56,7 +58,7 @@ public final class CoordinatorServer implements AutoCloseable {
     private volatile @Nullable Thread statusThread;
     private String address = "";
 
-    CoordinatorServer(InetSocketAddress address, int size, String secret, Role role) {
+    CoordinatorServer(InetSocketAddress address, PortRange ports, int size, String secret, Role role) {
         this.secret = secret;
         this.role = role;
         ranks = new RankConnection[size];
@@ -65,12 +67,15 @@ public final class CoordinatorServer implements AutoCloseable {
         loop = new EventLoop(role == Role.STANDBY ? "tutti-coordinator-standby" : "tutti-coordinator", driver);
         ServerSocketChannel socket = null;
         try {
-            socket = ServerSocketChannel.open();
-            var _ = loop.register(socket.bind(address, size + SPARE_CONNECTIONS), SelectionKey.OP_ACCEPT, driver);
+            socket = ports.listen(address, size + SPARE_CONNECTIONS);
+            var _ = loop.register(socket, SelectionKey.OP_ACCEPT, driver);
             bound = (InetSocketAddress) socket.getLocalAddress();
         } catch (IOException | UnsupportedAddressTypeException e) {
             EventLoop.closeQuietly(socket);
             loop.close();
+            if (e instanceof PortRange.FullException) {
+                throw new ConfigurationException("Cannot listen for the job's ranks: " + e.getMessage() + ".", e);
+            }
             throw new TuttiException(
                     "Cannot serve the rendezvous at " + address + ": "
                             + Objects.requireNonNullElse(e.getMessage(), "this host has no IPv6")
@@ -82,13 +87,13 @@ public final class CoordinatorServer implements AutoCloseable {
     }
 
     /** Serves a launcher's job: on loopback if all ranks are on this host, and otherwise on every interface. */
-    public static CoordinatorServer onFreePort(int size, boolean oneHost, String secret) {
-        return new CoordinatorServer(freePort(oneHost), size, secret, Role.SOLE);
+    public static CoordinatorServer onFreePort(int size, boolean oneHost, PortRange ports, String secret) {
+        return new CoordinatorServer(freePort(oneHost), ports, size, secret, Role.SOLE);
     }
 
     /** As {@link #onFreePort}, in rank 0 of a job that some other launcher has started. */
-    public static CoordinatorServer inRankZero(int size, boolean oneHost, String secret) {
-        return new CoordinatorServer(freePort(oneHost), size, secret, Role.FIRST);
+    public static CoordinatorServer inRankZero(int size, boolean oneHost, PortRange ports, String secret) {
+        return new CoordinatorServer(freePort(oneHost), ports, size, secret, Role.FIRST);
     }
 
     /** Returns where ranks find it. */
@@ -101,6 +106,19 @@ public final class CoordinatorServer implements AutoCloseable {
             }
         }
         return address;
+    }
+
+    /** As {@link #address}, but empty if this host has only loopback. */
+    public String addressesForOtherHosts() {
+        try {
+            return CoordinatorAddress.of(bound.getAddress(), port());
+        } catch (IOException _) {
+            return "";
+        }
+    }
+
+    public int port() {
+        return bound.getPort();
     }
 
     /** Returns the variables that make a process this job's rank. */
@@ -172,10 +190,6 @@ public final class CoordinatorServer implements AutoCloseable {
 
     Coordinator coordinator() {
         return coordinator;
-    }
-
-    int port() {
-        return bound.getPort();
     }
 
     CoordinatorAddress fromThisHost() {

@@ -22,9 +22,9 @@ import java.util.Set;
  *
  * @param system the running kernel and its namespaces of network and processes, within which ranks share memory
  */
-record HostIdentity(String name, String system) {
+public record HostIdentity(String name, String system) {
     // The JDK's only way to the name also resolves it, which is slow or fails on many hosts; Linux just tells.
-    static HostIdentity current() {
+    public static HostIdentity current() {
         try {
             return new HostIdentity(
                     read("/proc/sys/kernel/hostname"),

@@ -5,11 +5,11 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector.Role;
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
+import dev.tutti.transport.network.PortRange;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -30,6 +30,7 @@ public final class ProcessBootstrap implements BootstrapClient {
 
     private final Rendezvous job;
     private final boolean launched;
+    private final PortRange ports;
     private final CoordinatorClient client;
 
     /** The job's first coordinator, if it runs in this rank. */
@@ -39,11 +40,12 @@ public final class ProcessBootstrap implements BootstrapClient {
     private boolean gatheredBefore;
 
     private ProcessBootstrap(
-            Rendezvous job, boolean launched, @Nullable CoordinatorServer first, HeartbeatTimeouts heartbeats) {
+            Rendezvous job, boolean launched, @Nullable CoordinatorServer first, JoinSettings settings) {
         this.job = job;
         this.launched = launched;
         this.first = first;
-        client = new CoordinatorClient(job, launched, heartbeats);
+        ports = settings.ports();
+        client = new CoordinatorClient(job, launched, settings.heartbeats());
     }
 
     /**
@@ -51,25 +53,25 @@ public final class ProcessBootstrap implements BootstrapClient {
      *
      * @param launched whether the coordinator is in a launcher; if not, rank 0 starts it and the others wait for that
      */
-    public static BootstrapClient join(
-            Rendezvous job, boolean launched, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+    public static BootstrapClient join(Rendezvous job, boolean launched, JoinSettings settings) {
         CoordinatorAddress address = CoordinatorAddress.parse(job.address());
         if (job.rank() == 0 && !launched) {
-            CoordinatorServer server = new CoordinatorServer(address.toServe(), job.size(), job.secret(), Role.FIRST);
-            return joinOwn(job, server, timeout, heartbeats);
+            CoordinatorServer server =
+                    new CoordinatorServer(address.toServe(), PortRange.ANY, job.size(), job.secret(), Role.FIRST);
+            return joinOwn(job, server, settings);
         }
-        ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, heartbeats);
-        bootstrap.client.join(address, !launched, timeout);
+        ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, settings);
+        bootstrap.client.join(address, !launched, settings.timeout());
         return bootstrap;
     }
 
     /** Joins rank 0 to its own coordinator, which is closed when the rank goes. */
-    public static BootstrapClient joinOwn(
-            Rendezvous job, CoordinatorServer server, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+    public static BootstrapClient joinOwn(Rendezvous job, CoordinatorServer server, JoinSettings settings) {
         try {
-            ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, server, heartbeats);
+            ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, server, settings);
             // Its own coordinator is sure to answer. The timeout is for the ranks that may not come, and names them.
-            WaitTimeout unlimited = new WaitTimeout(job.rank(), Duration.ZERO, timeout.warnAfter());
+            WaitTimeout unlimited = new WaitTimeout(
+                    job.rank(), Duration.ZERO, settings.timeout().warnAfter());
             bootstrap.client.join(server.fromThisHost(), false, unlimited);
             return bootstrap;
         } catch (TuttiException e) {
@@ -79,10 +81,10 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     /** Joins a coordinator whose address rank 0 has published. It is running, so a refused connection is final. */
-    public static BootstrapClient joinPublished(Rendezvous job, WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+    public static BootstrapClient joinPublished(Rendezvous job, JoinSettings settings) {
         CoordinatorAddress address = CoordinatorAddress.parse(job.address());
-        ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, null, heartbeats);
-        bootstrap.client.join(address, false, timeout);
+        ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, null, settings);
+        bootstrap.client.join(address, false, settings.timeout());
         return bootstrap;
     }
 
@@ -147,7 +149,7 @@ public final class ProcessBootstrap implements BootstrapClient {
     private void prepareFailover(WaitTimeout timeout) {
         StandbyAddresses addresses = new StandbyAddresses(job, client.localAddress(), client.remoteAddress());
         InetSocketAddress own = addresses.toListenOn(exchange(addresses.ownHost(), timeout));
-        CoordinatorServer server = new CoordinatorServer(own, size(), job.secret(), Role.STANDBY);
+        CoordinatorServer server = new CoordinatorServer(own, ports, size(), job.secret(), Role.STANDBY);
         standby = server;
         List<InetSocketAddress> all = addresses.resolve(exchange(StandbyAddresses.encodePort(server.port()), timeout));
         server.setStandbyAddresses(all);

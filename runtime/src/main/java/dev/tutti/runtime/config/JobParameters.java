@@ -1,6 +1,8 @@
 package dev.tutti.runtime.config;
 
 import dev.tutti.mca.Parameter;
+import dev.tutti.mca.config.Configuration;
+import dev.tutti.transport.network.PortRange;
 import java.time.Duration;
 import java.util.List;
 
@@ -35,6 +37,12 @@ public final class JobParameters {
             .local()
             .help("A silent host or a cut link fails a rank within this time. A pause of half of it never does.");
 
+    /** Where the job may listen. */
+    private static final Parameter<PortRange> PORT_RANGE = Parameter.of("port_range", "ports", "", PortRange.PARSER)
+            .local()
+            .help("Listen only on these TCP ports, as in 7000-7099. A host needs two for each of its ranks, and one"
+                    + " more for each job. If empty, the system chooses.");
+
     /** How much a waiting rank holds of messages that it has not asked for. */
     public static final Parameter<Long> BACKLOG_LIMIT = Parameter.bytes("backlog_limit", 0)
             .atLeast(0)
@@ -64,8 +72,13 @@ public final class JobParameters {
             .local()
             .help("Above 0, log which transport reaches which ranks, and why any declined.");
 
-    static final List<Parameter<?>> ALL =
-            List.of(TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, BACKLOG_LIMIT, SPIN, YIELD, VERBOSE);
+    static final List<Parameter<?>> ALL = List.of(
+            TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, PORT_RANGE, BACKLOG_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
+
+    /** Returns the ports that the job may listen on. */
+    public static PortRange portRange(Configuration configuration) {
+        return configuration.parameters(PREFIX).get(PORT_RANGE);
+    }
 }

@@ -2,6 +2,7 @@ package dev.tutti.runtime.job;
 
 import com.typesafe.config.Config;
 import dev.tutti.BadArgumentException;
+import dev.tutti.Bootstrap;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Job;
 import dev.tutti.Rendezvous;
@@ -9,16 +10,20 @@ import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
+import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Mca;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.ThreadBootstrap;
+import dev.tutti.runtime.bootstrap.discovery.ExchangeLocator;
 import dev.tutti.runtime.bootstrap.discovery.JobLocator;
 import dev.tutti.runtime.bootstrap.discovery.Launchers;
 import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.transport.network.PortRange;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +35,9 @@ import org.jspecify.annotations.Nullable;
 public final class JobBuilder implements Tutti.Builder {
     private final Environment environment = new Environment(System.getenv());
     private final List<Consumer<Mca.Builder>> steps = new CopyOnWriteArrayList<>();
-    private volatile @Nullable Rendezvous rendezvous;
+
+    /** A {@link Rendezvous} or a {@link Bootstrap}, whichever was given last. */
+    private volatile @Nullable Record place;
 
     @Override
     public Tutti.Builder set(String name, String value) {
@@ -51,16 +58,20 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     @Override
-    public Tutti.Builder rendezvous(Rendezvous place) {
-        rendezvous = place;
+    public Tutti.Builder rendezvous(Rendezvous rendezvous) {
+        place = rendezvous;
+        return this;
+    }
+
+    @Override
+    public Tutti.Builder bootstrap(Bootstrap bootstrap) {
+        place = bootstrap;
         return this;
     }
 
     @Override
     public Job join() {
-        Rendezvous given = rendezvous;
-        Optional<JobLocator> locator =
-                given == null ? Launchers.locate(environment) : Optional.of(new JobLocator.KnownAddress(given, false));
+        Optional<JobLocator> locator = locate();
         int hostCores = environment.hostCores();
         Mca mca;
         try {
@@ -70,12 +81,8 @@ public final class JobBuilder implements Tutti.Builder {
             throw e;
         }
         try {
-            BootstrapClient bootstrap = locator.isEmpty()
-                    ? new ThreadBootstrap(1).client(0)
-                    : locator.get()
-                            .connect(
-                                    RankJob.timeout(locator.get().rank(), mca.configuration()),
-                                    RankJob.heartbeatTimeouts(mca.configuration()));
+            BootstrapClient bootstrap =
+                    locator.isEmpty() ? new ThreadBootstrap(1).client(0) : connect(locator.get(), mca.configuration());
             return RankJob.join(bootstrap, mca.configuration(), hostCores, mca::close);
         } catch (RuntimeException e) {
             mca.close();
@@ -91,6 +98,27 @@ public final class JobBuilder implements Tutti.Builder {
         try (Mca mca = open()) {
             return new ThreadJob<T>(ranks, mca.configuration(), environment.hostCores(), program).run();
         }
+    }
+
+    /** Returns nothing for a world of one. */
+    private Optional<JobLocator> locate() {
+        Record given = place;
+        if (given instanceof Rendezvous rendezvous) {
+            return Optional.of(new JobLocator.KnownAddress(rendezvous, false));
+        } else if (given instanceof Bootstrap bootstrap) {
+            return bootstrap.size() == 1 ? Optional.empty() : Optional.of(ExchangeLocator.of(bootstrap));
+        }
+        return Launchers.locate(environment);
+    }
+
+    private static BootstrapClient connect(JobLocator locator, Configuration configuration) {
+        JoinSettings settings = new JoinSettings(
+                RankJob.timeout(locator.rank(), configuration),
+                RankJob.heartbeatTimeouts(configuration),
+                JobParameters.portRange(configuration));
+        BootstrapClient client = locator.connect(settings);
+        locator.afterConnect(client, settings.timeout());
+        return client;
     }
 
     private Mca open() {
@@ -110,9 +138,8 @@ public final class JobBuilder implements Tutti.Builder {
         try {
             HeartbeatTimeouts heartbeats = new HeartbeatTimeouts(
                     JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
-            locator.connect(
-                            new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1)),
-                            heartbeats)
+            WaitTimeout limit = new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1));
+            locator.connect(new JoinSettings(limit, heartbeats, PortRange.ANY))
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

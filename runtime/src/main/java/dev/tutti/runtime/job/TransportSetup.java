@@ -18,9 +18,12 @@ import dev.tutti.transport.Secret;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.nio.channels.Selector;
+import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -45,8 +48,14 @@ final class TransportSetup {
             InetAddress localAddress,
             boolean isLocalJob,
             Selector sleepSelector,
-            Receiver receiver)
-            implements TransportContext {}
+            Receiver receiver,
+            PortRange ports)
+            implements TransportContext {
+        @Override
+        public ServerSocketChannel listen(InetAddress address, int backlog) throws IOException {
+            return ports.listen(new InetSocketAddress(address, 0), backlog);
+        }
+    }
 
     private final BootstrapClient bootstrap;
     private final Configuration configuration;
@@ -134,7 +143,8 @@ final class TransportSetup {
                     bootstrap.localAddress(),
                     layout.local(),
                     selector,
-                    messages);
+                    messages,
+                    JobParameters.portRange(configuration));
             try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
                 Transport transport = component.open(context);
                 InstalledComponent installed = configuration.installed(component);
@@ -143,6 +153,8 @@ final class TransportSetup {
                         installed.isPlugin()
                                 ? PluginModule.boundaryOf(installed).guard(Transport.class, transport)
                                 : transport);
+            } catch (PortRange.FullException e) {
+                throw refusal(component, "cannot listen: " + e.getMessage() + ".", e);
             } catch (IOException e) {
                 if (configuration.isRequested(component)) {
                     throw refusal(component, "was asked for by name, but cannot be used: " + e.getMessage(), e);

@@ -7,6 +7,7 @@ import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector.Role;
 import dev.tutti.transport.Secret;
+import dev.tutti.transport.network.PortRange;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -92,7 +93,7 @@ class ControlChannelFuzzTest {
 
     private static CoordinatorServer open() {
         return new CoordinatorServer(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), SIZE, SECRET, Role.SOLE);
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), PortRange.ANY, SIZE, SECRET, Role.SOLE);
     }
 
     private static Socket connect(CoordinatorServer server) throws IOException {

@@ -6,6 +6,7 @@ import dev.tutti.Rendezvous;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -32,7 +33,8 @@ class FirstConnectionTest {
             Thread.ofPlatform().daemon().start(() -> serve(server, hangUps));
             Rendezvous job = new Rendezvous(0, 2, "127.0.0.1:" + server.getLocalPort(), "secret");
 
-            assertThatThrownBy(() -> ProcessBootstrap.join(job, true, TIMEOUT, new HeartbeatTimeouts(30_000)))
+            assertThatThrownBy(() -> ProcessBootstrap.join(
+                            job, true, new JoinSettings(TIMEOUT, new HeartbeatTimeouts(30_000), PortRange.ANY)))
                     .hasMessageContaining(message);
         }
     }

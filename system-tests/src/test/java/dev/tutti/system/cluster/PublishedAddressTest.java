@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.discovery.Launchers;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -30,6 +32,10 @@ class PublishedAddressTest {
     @TempDir
     Path home;
 
+    private static JoinSettings settings(int rank, Duration timeout) {
+        return new JoinSettings(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE, PortRange.ANY);
+    }
+
     private BootstrapClient accept(int rank, int step, String secret, Duration timeout) {
         Map<String, String> variables = new HashMap<>(Map.of(
                 "SLURM_JOB_ID", "7",
@@ -40,9 +46,7 @@ class PublishedAddressTest {
         variables.put("SLURM_STEP_ID", Integer.toString(step));
         variables.put("HOME", home.toString());
         variables.put("TUTTI_SECRET", secret);
-        return Launchers.locate(new Environment(variables))
-                .orElseThrow()
-                .connect(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE);
+        return Launchers.locate(new Environment(variables)).orElseThrow().connect(settings(rank, timeout));
     }
 
     private CompletableFuture<Void> attend(int rank, String secret) {
@@ -116,7 +120,7 @@ class PublishedAddressTest {
     void aPmiDescriptorThatWasNotInheritedIsNamed() {
         assertThatThrownBy(() -> LaunchersTest.find("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE)
                         .orElseThrow()
-                        .connect(new WaitTimeout(1, Duration.ZERO, Duration.ofDays(1)), SILENCE))
+                        .connect(settings(1, Duration.ZERO)))
                 .hasMessageContaining("PMI_FD")
                 .hasMessageContaining("not an open socket");
     }

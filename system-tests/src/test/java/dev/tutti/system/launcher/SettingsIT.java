@@ -8,7 +8,9 @@ import com.typesafe.config.ConfigParseOptions;
 import com.typesafe.config.ConfigSyntax;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
+import dev.tutti.testing.Ports;
 import java.io.IOException;
+import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -34,6 +36,18 @@ class SettingsIT {
                 Scenarios.run(2, "unfinished", (Object[]) options.split(" ")).run();
         assertThat(result.exitedWith(2).err()).contains(source, advice);
         assertThat(result.out()).isEmpty();
+    }
+
+    @Test
+    void theLauncherListensWithinTheRangeOfPortsToo() throws IOException {
+        try (ServerSocket taken = new ServerSocket(Ports.freePort())) {
+            String range = taken.getLocalPort() + "-" + taken.getLocalPort();
+            Result result = Scenarios.run(1, "unfinished", "--mca", "job_port_range", range)
+                    .run();
+            assertThat(result.exitedWith(2).err())
+                    .contains("no port of job_port_range = " + range + " is free")
+                    .doesNotContain("\tat ");
+        }
     }
 
     @Test

@@ -1,11 +1,10 @@
 package dev.tutti.transport.tcp;
 
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
-import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.StandardProtocolFamily;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
@@ -49,6 +48,9 @@ final class Listener {
         for (InetAddress local : addresses) {
             try {
                 listen(local);
+            } catch (PortRange.FullException e) {
+                close();
+                throw e;
             } catch (IOException e) {
                 // An IPv6 address is listed before it can be used.
                 failure = new IOException("cannot listen on " + local.getHostAddress() + ": " + e.getMessage(), e);
@@ -64,10 +66,8 @@ final class Listener {
     }
 
     private void listen(InetAddress local) throws IOException {
-        ServerSocketChannel acceptor = ServerSocketChannel.open(
-                local instanceof Inet4Address ? StandardProtocolFamily.INET : StandardProtocolFamily.INET6);
+        ServerSocketChannel acceptor = context.listen(local, context.size() + 4 * MOST_UNAUTHENTICATED);
         try {
-            acceptor.bind(new InetSocketAddress(local, 0), context.size() + 4 * MOST_UNAUTHENTICATED);
             acceptor.configureBlocking(false);
             acceptor.register(selector, SelectionKey.OP_ACCEPT, (Runnable) () -> accept(acceptor));
         } catch (IOException e) {

@@ -2,17 +2,20 @@ package dev.tutti.runtime.bootstrap.discovery;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.ProcessBootstrap;
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.time.Duration;
 
 /** A process's rank in a job of processes, and how to reach that job's coordinator. */
-public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAddress {
+public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAddress, ExchangeLocator {
     int rank();
 
     /** Connects to the coordinator, and waits for it to start if need be. */
-    BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats);
+    BootstrapClient connect(JoinSettings settings);
+
+    /** Follows {@link #connect} in a rank that means to join, and not only to report its failure. */
+    default void afterConnect(BootstrapClient client, WaitTimeout timeout) {}
 
     /** Returns how long a rank that cannot start looks for its job, to say so. */
     Duration failureReportLimit();
@@ -35,8 +38,8 @@ public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAdd
         }
 
         @Override
-        public BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
-            return ProcessBootstrap.join(rendezvous, launched, timeout, heartbeats);
+        public BootstrapClient connect(JoinSettings settings) {
+            return ProcessBootstrap.join(rendezvous, launched, settings);
         }
     }
 }

@@ -4,8 +4,8 @@ import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.ProcessBootstrap;
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
@@ -21,11 +21,11 @@ import java.time.Duration;
 record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, AddressStore store)
         implements JobLocator {
     @Override
-    public BootstrapClient connect(WaitTimeout timeout, HeartbeatTimeouts heartbeats) {
+    public BootstrapClient connect(JoinSettings settings) {
+        WaitTimeout timeout = settings.timeout();
         BootstrapClient bootstrap;
         try {
-            bootstrap =
-                    rank == 0 ? serveAndPublish(timeout, heartbeats) : joinAt(store.read(timeout), timeout, heartbeats);
+            bootstrap = rank == 0 ? serveAndPublish(settings) : joinAt(store.read(timeout), settings);
         } catch (IOException e) {
             throw new TuttiException(
                     "Rank " + rank + " cannot find its job through " + store + ": " + e.getMessage() + ". "
@@ -57,21 +57,19 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         return "rank " + rank + " of " + size + " through " + store;
     }
 
-    private BootstrapClient serveAndPublish(WaitTimeout timeout, HeartbeatTimeouts heartbeats) throws IOException {
+    private BootstrapClient serveAndPublish(JoinSettings settings) throws IOException {
         String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
-        CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, secret);
+        CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, settings.ports(), secret);
         try {
-            store.publish(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), timeout);
-            return ProcessBootstrap.joinOwn(
-                    new Rendezvous(0, size, server.address(), secret), server, timeout, heartbeats);
+            store.publish(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), settings.timeout());
+            return ProcessBootstrap.joinOwn(new Rendezvous(0, size, server.address(), secret), server, settings);
         } catch (IOException | RuntimeException e) {
             server.close();
             throw e;
         }
     }
 
-    private BootstrapClient joinAt(String published, WaitTimeout timeout, HeartbeatTimeouts heartbeats)
-            throws IOException {
+    private BootstrapClient joinAt(String published, JoinSettings settings) throws IOException {
         String[] parts = published.split("/", -1);
         if (parts.length != 2) {
             throw new IOException("what is there is not from this version of Tutti");
@@ -80,6 +78,6 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         if (secret.isEmpty()) {
             throw new IOException("rank 0 was given TUTTI_SECRET, and this rank was not");
         }
-        return ProcessBootstrap.joinPublished(new Rendezvous(rank, size, parts[0], secret), timeout, heartbeats);
+        return ProcessBootstrap.joinPublished(new Rendezvous(rank, size, parts[0], secret), settings);
     }
 }
