@@ -2,8 +2,10 @@ package dev.tutti.testkit;
 
 import static dev.tutti.testkit.WrongPluginsTest.failure;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.Datatype;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.Schedule;
@@ -36,6 +38,54 @@ class AlgorithmPluginTest extends CollConformance {
     void anAlgorithmThatAlwaysStandsAsideFails() {
         assertThat(failure(Conformance.of(new Ring(99, Optional.of("it is shy"))), "allgather my_ring, in jobs"))
                 .contains("allgather my_ring was never selected", "it is shy");
+    }
+
+    @Test
+    void aSampleForcesTheAlgorithmToo() {
+        assertThatThrownBy(() -> Conformance.of(new Ring(0, Optional.empty())).sample(Kind.ALLGATHER, 2, 5))
+                .hasMessageContainingAll("allgather on 2 ranks", "coll_tuned_allgather_algorithm=my_ring");
+    }
+
+    @Test
+    void anAlgorithmForOnePrimitiveIsCheckedOnSymbolsAndInJobs() {
+        Conformance suite = Conformance.of(new FloatsUnreduced());
+
+        assertThat(failure(suite, "allreduce floats, on symbols")).contains("floats is wrong", "of FLOAT");
+        assertThat(failure(suite, "allreduce floats, in jobs")).contains("on 2 ranks", "x FLOAT");
+    }
+
+    private record FloatsUnreduced() implements AlgorithmComponent, Algorithm {
+        @Override
+        public String name() {
+            return "floats";
+        }
+
+        @Override
+        public String description() {
+            return "Leaves each rank with its own floats.";
+        }
+
+        @Override
+        public List<Algorithm> algorithms() {
+            return List.of(this);
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.ALLREDUCE;
+        }
+
+        @Override
+        public Optional<String> obstacle(Shape shape) {
+            return shape.primitive().equals(Optional.of(Datatype.FLOAT))
+                    ? Optional.empty()
+                    : Optional.of("it takes floats");
+        }
+
+        @Override
+        public void plan(Shape shape, Schedule.Builder schedule) {
+            schedule.copy(shape.input(), shape.output());
+        }
     }
 
     private record Ring(int mostRounds, Optional<String> excuse) implements AlgorithmComponent, Algorithm {

@@ -9,11 +9,12 @@ import dev.tutti.coll.Offer;
 import dev.tutti.coll.Task;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.IntPredicate;
 
 /** A component for one kind of collective, on plain communicators. */
-record Plugin(Kind kind, int priority, BiFunction<CollContext, Collective, Task> prepare) implements CollComponent {
+record Plugin(Kind kind, int priority, IntPredicate ranks, BiFunction<CollContext, Collective, Task> prepare) implements CollComponent {
     Plugin(Kind kind, BiFunction<CollContext, Collective, Task> prepare) {
-        this(kind, 100, prepare);
+        this(kind, 100, _ -> true, prepare);
     }
 
     @Override
@@ -28,8 +29,8 @@ record Plugin(Kind kind, int priority, BiFunction<CollContext, Collective, Task>
 
     @Override
     public Offer query(CollQuery query) {
-        return query.remoteSize() > 0
-                ? Offer.decline("this is an intercommunicator")
+        return query.remoteSize() > 0 || !ranks.test(query.size())
+                ? Offer.decline("it does not serve this communicator")
                 : Offer.of(priority, Set.of(kind), context -> call -> prepare.apply(context, call));
     }
 }

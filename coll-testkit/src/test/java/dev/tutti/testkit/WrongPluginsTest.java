@@ -48,7 +48,7 @@ class WrongPluginsTest {
     void operandsOutOfRankOrderAreFound() {
         Plugin plugin =
                 new Plugin(Kind.ALLREDUCE, (context, call) -> foldAll(context, call, i -> context.size() - 1 - i));
-        assertThat(failure(plugin, "allreduce")).contains("on 2 ranks, 1 x LONG", "an op that does not commute");
+        assertThat(failure(plugin, "allreduce")).contains("on 2 ranks, 1 x INT", "an op that does not commute");
     }
 
     @Test
@@ -57,7 +57,7 @@ class WrongPluginsTest {
             int first = ((Collective.Allreduce) call).op().isCommutative() ? context.rank() : 0;
             return foldAll(context, call, i -> (first + i) % context.size());
         });
-        assertThat(failure(plugin, "allreduce")).contains("on 3 ranks", "DOUBLE", "last bits differ");
+        assertThat(failure(plugin, "allreduce")).contains("on 3 ranks", "last bits differ");
     }
 
     @Test
@@ -90,7 +90,7 @@ class WrongPluginsTest {
                 (context, call) -> then(context.below().prepare(call), () -> {
                     Data data = call.output();
                     if (data.count() > 0
-                            && data.type().toString().contains("INT")
+                            && data.type().predefined().orElseThrow() == Datatype.INT
                             && data.type().trueLowerBound() == 0
                             && data.type().trueExtent() > data.type().size()) {
                         Data span = data.as(data.type().trueExtent() / Integer.BYTES, Datatype.INT);
@@ -176,7 +176,7 @@ class WrongPluginsTest {
 
     @Test
     void aComponentThatIsOutrankedFails() {
-        assertThat(failure(new Plugin(Kind.BCAST, 1, SoundPluginTest::chain), "bcast"))
+        assertThat(failure(new Plugin(Kind.BCAST, 1, _ -> true, SoundPluginTest::chain), "bcast"))
                 .startsWith("plugin was never selected")
                 .contains("Raise its priority");
     }
@@ -231,7 +231,7 @@ class WrongPluginsTest {
     }
 
     /** Returns a task that does some harm once the given one has ended. */
-    private static Task then(Task task, Runnable harm) {
+    static Task then(Task task, Runnable harm) {
         return new Task() {
             @Override
             public void start() {

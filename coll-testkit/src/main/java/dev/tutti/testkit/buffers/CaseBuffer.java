@@ -4,7 +4,7 @@ import dev.tutti.Blocks;
 import dev.tutti.Data;
 import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.Case.MemoryKind;
-import dev.tutti.testkit.model.Primitive;
+import dev.tutti.testkit.model.PredefinedType;
 import dev.tutti.testkit.model.SeededRandom;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -14,7 +14,11 @@ import java.util.SplittableRandom;
 /** One rank's send or receive buffer: its blocks, laid out at random in regions. */
 final class CaseBuffer {
     /** A block: so many values of a region, from the n-th in packed order. */
-    record Span(GuardedMemory region, int first, int length) {}
+    record Span(GuardedMemory region, int first, int length) {
+        int offsetOf(int value) {
+            return region.offsetOf(first + value);
+        }
+    }
 
     final List<GuardedMemory> regions = new ArrayList<>();
     final List<Span> spans = new ArrayList<>();
@@ -62,10 +66,10 @@ final class CaseBuffer {
 
     /** Returns the type of an op's whole elements, on which all buffers of all ranks agree. */
     static ModelDatatype sharedDatatype(Case test) {
-        Primitive primitive = test.arithmetic().primitive;
+        PredefinedType type = test.arithmetic().type();
         return test.derived()
-                ? ModelDatatype.random(primitive, 2, SeededRandom.at(test.seed()))
-                : ModelDatatype.plain(primitive, 2);
+                ? ModelDatatype.random(type, 2, SeededRandom.at(test.seed()))
+                : ModelDatatype.plain(type, 2);
     }
 
     private int width() {
@@ -73,22 +77,22 @@ final class CaseBuffer {
     }
 
     private GuardedMemory allocate(int width, int elements) {
-        Primitive primitive = test.arithmetic().primitive;
+        PredefinedType type = test.arithmetic().type();
         ModelDatatype datatype;
         if (test.arithmetic().width() > 1) {
             datatype = sharedDatatype(test);
         } else if (!test.derived()) {
-            datatype = ModelDatatype.plain(primitive, 1);
+            datatype = ModelDatatype.plain(type, 1);
         } else {
             datatype = switch (random.nextInt(6)) {
-                case 0 -> ModelDatatype.plain(primitive, width);
-                case 1 -> ModelDatatype.column(primitive, width, elements + 1);
-                default -> ModelDatatype.random(primitive, width, random);
+                case 0 -> ModelDatatype.plain(type, width);
+                case 1 -> ModelDatatype.column(type, width, elements + 1);
+                default -> ModelDatatype.random(type, width, random);
             };
         }
         boolean offHeap =
                 test.place() == MemoryKind.HEAP_OR_NATIVE ? random.nextBoolean() : test.place() == MemoryKind.NATIVE;
-        regions.add(new GuardedMemory(primitive, datatype, elements, offHeap));
+        regions.add(new GuardedMemory(type, datatype, elements, offHeap));
         return regions.getLast();
     }
 

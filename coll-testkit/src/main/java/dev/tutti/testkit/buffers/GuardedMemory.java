@@ -1,26 +1,34 @@
 package dev.tutti.testkit.buffers;
 
 import dev.tutti.Data;
-import dev.tutti.testkit.model.Primitive;
+import dev.tutti.testkit.model.PredefinedType;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
-import java.util.Arrays;
-import java.util.stream.IntStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
-/** One piece of memory: some elements of a datatype, with guards before and after them. Its cells are primitives. */
+/**
+ * One piece of memory: some elements of a datatype, with guards before and after them. On the heap it is the array that
+ * a program would use.
+ */
 final class GuardedMemory {
+    /** In values. */
     private static final int GUARD = 8;
 
     final Data data;
-    final int cells;
-    private final Primitive primitive;
+    private final PredefinedType type;
     private final ModelDatatype datatype;
-    private final MemorySegment memory;
     private final int origin;
+    private final int bytes;
+    private final MemorySegment memory;
+    /** No segment can view this array, so it is copied to and from {@link #memory}. */
+    private final boolean @Nullable [] booleans;
 
-    GuardedMemory(Primitive primitive, ModelDatatype datatype, int elements, boolean offHeap) {
-        this.primitive = primitive;
+    GuardedMemory(PredefinedType type, ModelDatatype datatype, int elements, boolean offHeap) {
+        this.type = type;
         this.datatype = datatype;
         int reach = Math.max(0, elements - 1) * datatype.extent;
         int lowest = 0;
@@ -30,67 +38,76 @@ final class GuardedMemory {
             highest = Math.max(highest, offset + Math.max(0, reach));
         }
         origin = GUARD - lowest;
-        cells = origin + highest + 1 + GUARD;
-        Data all;
-        if (offHeap) {
-            memory = Arena.ofAuto().allocate((long) cells * primitive.size, Long.BYTES);
-            all = Data.of(memory, ModelDatatype.plain(primitive, 1).type);
-        } else {
-            memory = switch (primitive) {
-                case BYTE -> MemorySegment.ofArray(new byte[cells]);
-                case INT -> MemorySegment.ofArray(new int[cells]);
-                case LONG -> MemorySegment.ofArray(new long[cells]);
-                case DOUBLE -> MemorySegment.ofArray(new double[cells]);
-            };
-            Object array = memory.heapBase().orElseThrow();
-            all = switch (primitive) {
-                case BYTE -> Data.of((byte[]) array);
-                case INT -> Data.of((int[]) array);
-                case LONG -> Data.of((long[]) array);
-                case DOUBLE -> Data.of((double[]) array);
-            };
-        }
-        data = all.slice(origin, 1).as(elements, datatype.type);
+        int values = origin + highest + 1 + GUARD;
+        bytes = values * type.extent;
+        memory = offHeap ? Arena.ofAuto().allocate(bytes, Long.BYTES) : newArray(type, bytes);
+        booleans = type == PredefinedType.BOOLEAN && !offHeap ? new boolean[bytes] : null;
+        Data all = booleans != null ? Data.of(booleans) : view(memory);
+        data = all.as(values, type.datatype).slice(origin, 1).as(elements, datatype.type);
     }
 
-    /** Returns the cell of the n-th value in packed order. */
-    int cellOf(int n) {
+    /** Returns where the n-th value in packed order lies, in bytes. */
+    int offsetOf(int n) {
         int[] offsets = datatype.offsets;
-        return origin + n / offsets.length * datatype.extent + offsets[n % offsets.length];
+        return (origin + n / offsets.length * datatype.extent + offsets[n % offsets.length]) * type.extent;
     }
 
-    boolean isGuard(int cell) {
-        return cell < GUARD || cell >= cells - GUARD;
+    boolean isGuard(int offset) {
+        return offset < GUARD * type.extent || offset >= bytes - GUARD * type.extent;
     }
 
-    void store(long[] values) {
-        MemorySegment narrowed = switch (primitive) {
-            case BYTE -> {
-                byte[] bytes = new byte[cells];
-                for (int cell = 0; cell < cells; cell++) {
-                    bytes[cell] = (byte) values[cell];
-                }
-                yield MemorySegment.ofArray(bytes);
-            }
-            case INT ->
-                MemorySegment.ofArray(
-                        Arrays.stream(values).mapToInt(value -> (int) value).toArray());
-            case LONG, DOUBLE -> MemorySegment.ofArray(values);
+    /** Returns contents that could be {@linkplain #store stored}. */
+    ByteBuffer randomContents(SplittableRandom random) {
+        byte[] contents = new byte[bytes];
+        random.nextBytes(contents);
+        for (int i = 0; type == PredefinedType.BOOLEAN && i < bytes; i++) {
+            contents[i] &= 1;
+        }
+        return ByteBuffer.wrap(contents).order(ByteOrder.nativeOrder());
+    }
+
+    void store(ByteBuffer contents) {
+        memory.copyFrom(MemorySegment.ofArray(contents.array()));
+        for (int i = 0; booleans != null && i < bytes; i++) {
+            booleans[i] = contents.get(i) != 0;
+        }
+    }
+
+    ByteBuffer load() {
+        byte[] contents = memory.toArray(ValueLayout.JAVA_BYTE);
+        for (int i = 0; booleans != null && i < bytes; i++) {
+            contents[i] = booleans[i] ? (byte) 1 : 0;
+        }
+        return ByteBuffer.wrap(contents).order(ByteOrder.nativeOrder());
+    }
+
+    /** Only bytes can hold a pair of two different primitives. */
+    private static MemorySegment newArray(PredefinedType type, int bytes) {
+        if (type.first != type.last) {
+            return MemorySegment.ofArray(new byte[bytes]);
+        }
+        int length = bytes / type.first.size;
+        return switch (type.first) {
+            case BYTE, BOOLEAN -> MemorySegment.ofArray(new byte[length]);
+            case CHAR -> MemorySegment.ofArray(new char[length]);
+            case SHORT -> MemorySegment.ofArray(new short[length]);
+            case INT -> MemorySegment.ofArray(new int[length]);
+            case LONG -> MemorySegment.ofArray(new long[length]);
+            case FLOAT -> MemorySegment.ofArray(new float[length]);
+            case DOUBLE -> MemorySegment.ofArray(new double[length]);
         };
-        memory.copyFrom(narrowed);
     }
 
-    long[] load() {
-        return switch (primitive) {
-            case BYTE -> {
-                byte[] bytes = memory.toArray(ValueLayout.JAVA_BYTE);
-                yield IntStream.range(0, cells).mapToLong(cell -> bytes[cell]).toArray();
-            }
-            case INT ->
-                Arrays.stream(memory.toArray(ValueLayout.JAVA_INT))
-                        .asLongStream()
-                        .toArray();
-            case LONG, DOUBLE -> memory.toArray(ValueLayout.JAVA_LONG);
+    private static Data view(MemorySegment memory) {
+        return switch (memory.heapBase().orElse(memory)) {
+            case byte[] array -> Data.of(array);
+            case char[] array -> Data.of(array);
+            case short[] array -> Data.of(array);
+            case int[] array -> Data.of(array);
+            case long[] array -> Data.of(array);
+            case float[] array -> Data.of(array);
+            case double[] array -> Data.of(array);
+            default -> Data.of(memory);
         };
     }
 }

@@ -1,7 +1,7 @@
 package dev.tutti.testkit.buffers;
 
 import dev.tutti.Datatype;
-import dev.tutti.testkit.model.Primitive;
+import dev.tutti.testkit.model.PredefinedType;
 import java.util.Arrays;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
@@ -26,27 +26,22 @@ final class ModelDatatype {
     }
 
     /** Returns so many values with no gaps. */
-    static ModelDatatype plain(Primitive primitive, int values) {
-        Datatype type = switch (primitive) {
-            case BYTE -> Datatype.BYTE;
-            case INT -> Datatype.INT;
-            case LONG -> Datatype.LONG;
-            case DOUBLE -> Datatype.DOUBLE;
-        };
-        ModelDatatype one = new ModelDatatype(type, new int[1], 0, 1, primitive.size);
+    static ModelDatatype plain(PredefinedType predefined, int values) {
+        Datatype type = predefined.datatype;
+        ModelDatatype one = new ModelDatatype(type, new int[1], 0, 1, predefined.extent);
         return values == 1 ? one : one.at(Datatype.contiguous(values, type), IntStream.range(0, values));
     }
 
     /** Returns a random type of so many values, two levels deep, whose elements do not overlap. */
-    static ModelDatatype random(Primitive primitive, int values, SplittableRandom random) {
+    static ModelDatatype random(PredefinedType predefined, int values, SplittableRandom random) {
         int inner = divisor(values, random);
-        ModelDatatype nested = plain(primitive, 1).repeated(inner, random).repeated(values / inner, random);
+        ModelDatatype nested = plain(predefined, 1).repeated(inner, random).repeated(values / inner, random);
         return random.nextInt(8) == 0 ? nested.resized(nested.lower, -nested.extent) : nested;
     }
 
     /** Returns one column of a matrix, resized so that the next element is the next column. */
-    static ModelDatatype column(Primitive primitive, int rows, int columns) {
-        ModelDatatype one = plain(primitive, 1);
+    static ModelDatatype column(PredefinedType predefined, int rows, int columns) {
+        ModelDatatype one = plain(predefined, 1);
         return one.at(
                         Datatype.vector(rows, 1, columns, one.type),
                         IntStream.range(0, rows).map(row -> row * columns))

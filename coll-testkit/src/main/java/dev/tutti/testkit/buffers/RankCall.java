@@ -25,10 +25,10 @@ public final class RankCall {
     /** Where the blocks received are looked for. */
     final List<Span> outputs;
 
-    public RankCall(Case test, int rank) {
+    public RankCall(Case test, int rank, double tolerance) {
         this.test = test;
         this.rank = rank;
-        model = new Model(test);
+        model = new Model(test, tolerance);
         Kind kind = test.kind();
         int[] sent = model.sendLengths(rank);
         int[] received = model.receiveLengths(rank);

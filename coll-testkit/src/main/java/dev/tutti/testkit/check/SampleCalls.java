@@ -3,6 +3,7 @@ package dev.tutti.testkit.check;
 import static dev.tutti.Communicator.NULL_RANK;
 
 import dev.tutti.Collective.Kind;
+import dev.tutti.Datatype;
 import dev.tutti.Graph;
 import dev.tutti.Grid;
 import dev.tutti.Intercommunicator;
@@ -19,11 +20,21 @@ import java.util.stream.IntStream;
 /**
  * A fixed series of calls, each as all ranks' shapes. Every 20 in a row pair each count (not divisible, 0, 1, fewer
  * than the ranks, divisible) with being in place or not and an op that commutes or not. Roots, options, uneven blocks
- * and topologies are drawn from a seed. The first is the one that the most algorithms can run.
+ * and topologies are drawn from a seed, and primitives take turns. The first is the one that the most algorithms can run.
  */
 public final class SampleCalls {
     /** The number of trials in which each combination comes once. */
     public static final int CYCLE = 20;
+
+    private static final List<Datatype> PRIMITIVES = List.of(
+            Datatype.BYTE,
+            Datatype.BOOLEAN,
+            Datatype.CHAR,
+            Datatype.SHORT,
+            Datatype.INT,
+            Datatype.FLOAT,
+            Datatype.LONG,
+            Datatype.DOUBLE);
 
     private final Kind kind;
     private final int size;
@@ -58,6 +69,10 @@ public final class SampleCalls {
                 rooted() ? new int[] {0, size - 1, random.nextInt(size), random.nextInt(size)}[random.nextInt(4)] : 0;
         boolean inPlace = trial % 4 >= 2;
         Shape common = common(size, count).withRoot(root).withOptions(options());
+        if (reduces() && count > 0) {
+            List<Datatype> fitting = PRIMITIVES.stream().filter(type -> unit % type.size() == 0).toList();
+            common = common.withPrimitive(fitting.get((size + trial) % fitting.size()));
+        }
         if (kind.compareTo(Kind.NEIGHBOR_ALLGATHER) >= 0) {
             return amongNeighbors(common);
         }

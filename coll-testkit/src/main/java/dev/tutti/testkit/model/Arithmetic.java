@@ -1,60 +1,59 @@
 package dev.tutti.testkit.model;
 
-import static java.lang.Double.doubleToRawLongBits;
-import static java.lang.Double.longBitsToDouble;
+import dev.tutti.Collective.Kind;
+import java.util.List;
+import java.util.stream.Stream;
 
-/** A case's values and, if it reduces, its op. The simplest comes first. */
-public enum Arithmetic {
-    INT_SUM(Primitive.INT, "SUM"),
-    BYTE_XOR(Primitive.BYTE, "BXOR"),
-    DOUBLE_MAX(Primitive.DOUBLE, "MAX"),
-    /** Its last bits depend on the order, so it is compared within rounding, and bit for bit between ranks. */
-    DOUBLE_SUM(Primitive.DOUBLE, "SUM"),
-    /** Each long holds a function x -> ax + b, and the op composes them. */
-    COMPOSE(Primitive.LONG, "an op that does not commute"),
-    /** The same on elements of two longs, which must never be cut in two. */
-    COMPOSE_PAIRS(Primitive.LONG, "an op on pairs that does not commute");
+/** A case's type and op. In a call that only moves data, the op still decides which values are drawn. */
+public record Arithmetic(PredefinedType type, ModelOp op) {
+    public static final Arithmetic INT_SUM = new Arithmetic(PredefinedType.INT, ModelOp.SUM);
+    static final Arithmetic FLOAT_SUM = new Arithmetic(PredefinedType.FLOAT, ModelOp.SUM);
+    static final Arithmetic DOUBLE_SUM = new Arithmetic(PredefinedType.DOUBLE, ModelOp.SUM);
+    static final Arithmetic LONG_ORDERED = new Arithmetic(PredefinedType.LONG, ModelOp.USER_ORDERED);
+    static final Arithmetic LONG_ELEMENTS = new Arithmetic(PredefinedType.LONG, ModelOp.USER_ELEMENTS);
 
-    public final Primitive primitive;
-    final String op;
+    /** Each op on each type that it is defined on. */
+    static final List<Arithmetic> ALL = Stream.of(PredefinedType.values())
+            .flatMap(type -> on(type).stream())
+            .toList();
 
-    Arithmetic(Primitive primitive, String op) {
-        this.primitive = primitive;
-        this.op = op;
+    /** Returns all that a kind can tell apart: each op on each type if it reduces, and else each type. */
+    static List<Arithmetic> distinctIn(Kind kind) {
+        return Case.reduces(kind)
+                ? ALL
+                : Stream.of(PredefinedType.values())
+                        .map(type -> on(type).getFirst())
+                        .toList();
+    }
+
+    static List<Arithmetic> on(PredefinedType type) {
+        return Stream.of(ModelOp.values())
+                .filter(op -> op.isDefinedOn(type))
+                .map(op -> new Arithmetic(type, op))
+                .toList();
     }
 
     /** Returns the number of values in the op's operand. */
     public int width() {
-        return this == COMPOSE_PAIRS ? 2 : 1;
+        return op == ModelOp.USER_ELEMENTS ? 2 : 1;
     }
 
-    /** Composes two functions, each with a in its high half and b in its low. An odd a loses no bits. */
-    public static long compose(long left, long right) {
-        int a = (int) (left >>> 32) | 1;
-        int c = (int) (right >>> 32) | 1;
-        return Integer.toUnsignedLong(a * c) << 32 | Integer.toUnsignedLong(a * (int) right + (int) left);
+    /** Returns the packed bytes of the op's operand. */
+    public int bytes() {
+        return width() * type.size;
     }
 
-    /** Sets {@code right} to {@code left op right}. */
-    public void combine(long[] left, long[] right) {
-        for (int i = 0; i < right.length; i++) {
-            long a = left[i];
-            long b = right[i];
-            right[i] = switch (this) {
-                case INT_SUM -> (int) (a + b);
-                case BYTE_XOR -> a ^ b;
-                case DOUBLE_MAX -> doubleToRawLongBits(Math.max(longBitsToDouble(a), longBitsToDouble(b)));
-                case DOUBLE_SUM -> doubleToRawLongBits(longBitsToDouble(a) + longBitsToDouble(b));
-                case COMPOSE -> compose(a, b);
-                case COMPOSE_PAIRS -> i % 2 == 0 ? (a | 1) * (b | 1) : (left[i - 1] | 1) * b + a;
-            };
-        }
+    /** Returns whether a reduction's last bits depend on the order of its operands. */
+    boolean rounds() {
+        return type.first.isFloating() && (op == ModelOp.SUM || op == ModelOp.PROD);
     }
 
-    /** Returns whether a reduction's result is the model's. */
-    public boolean accepts(long expected, long actual) {
-        double exact = longBitsToDouble(expected);
-        return actual == expected
-                || (this == DOUBLE_SUM && Math.abs(longBitsToDouble(actual) - exact) <= 1e-14 * exact);
+    /** Returns those that keep only the op or only the type, to show which of the two a failure needs. */
+    public List<Arithmetic> simpler() {
+        ModelOp onInts = op == ModelOp.USER_ELEMENTS ? ModelOp.USER_ORDERED : op;
+        Arithmetic simplestOp = on(type).getFirst();
+        return onInts.isDefinedOn(PredefinedType.INT)
+                ? List.of(new Arithmetic(PredefinedType.INT, onInts), simplestOp)
+                : List.of(simplestOp);
     }
 }

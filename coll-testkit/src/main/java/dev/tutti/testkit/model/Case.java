@@ -78,6 +78,11 @@ public record Case(
         return kind == Kind.ALLTOALLW || kind == Kind.NEIGHBOR_ALLTOALLW;
     }
 
+    /** Returns the packed bytes of a block; where blocks vary, of the longest. */
+    public int bytes() {
+        return count * arithmetic.bytes();
+    }
+
     /** Returns a number of values that divides each block's, so that an element may hold any divisor of it. */
     public int grain() {
         if (!derived || arithmetic.width() > 1) {
@@ -106,6 +111,11 @@ public record Case(
         return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
 
+    /** Returns the case with another type and op, and with as many operands as make up its bytes. */
+    public Case withSameBytesOf(Arithmetic other) {
+        return withArithmetic(other).withCount(Math.ceilDiv(bytes(), other.bytes()));
+    }
+
     public Case withForm(Form form) {
         return new Case(kind, ranks, communicator, root, count, arithmetic, form, inPlace, derived, place, seed);
     }
@@ -132,9 +142,9 @@ public record Case(
             text.add("root " + root);
         }
         text.add(
-                (varies() ? "up to " : "") + count * arithmetic.width() + " x " + arithmetic.primitive + " in a block");
+                (varies() ? "up to " : "") + count * arithmetic.width() + " x " + arithmetic.type() + " in a block");
         if (reduces(kind)) {
-            text.add(arithmetic.op);
+            text.add(arithmetic.op().toString());
         }
         if (inPlace) {
             text.add("in place");

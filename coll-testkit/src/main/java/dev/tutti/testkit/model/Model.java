@@ -1,6 +1,7 @@
 package dev.tutti.testkit.model;
 
 import static dev.tutti.PointToPoint.NULL_RANK;
+import static java.lang.Double.longBitsToDouble;
 
 import dev.tutti.Collective.Kind;
 import java.util.Arrays;
@@ -10,12 +11,22 @@ import java.util.stream.IntStream;
 
 /** The sequential meaning of a case: each rank's blocks, and what they hold before and after. Lengths count values. */
 public final class Model {
+    /** Bounds how far two orders of a sum or product differ; a complex product rounds the most. */
+    private static final int ULPS_PER_RANK = 3;
+
     private final Case test;
     private final CommunicatorKind communicator;
     private final int ranks;
+    private final PredefinedType type;
+    private final double tolerance;
 
-    public Model(Case test) {
+    /**
+     * @param tolerance the relative error that a floating-point result may have, beyond that of rounding
+     */
+    public Model(Case test, double tolerance) {
         this.test = test;
+        this.tolerance = tolerance;
+        type = test.arithmetic().type();
         communicator = test.communicator();
         ranks = test.ranks();
     }
@@ -63,8 +74,8 @@ public final class Model {
     }
 
     public long[] sent(int rank, int block, int run) {
-        return SeededRandom.values(
-                test.arithmetic().primitive, sendLength(rank, block), SeededRandom.at(test.seed(), run, rank, block));
+        return new Operands(test.arithmetic(), tolerance > 0)
+                .draw(sendLength(rank, block), SeededRandom.at(test.seed(), run, rank, block));
     }
 
     /** Returns what a receive block must hold after a run; empty if it must stay as it was. */
@@ -83,11 +94,33 @@ public final class Model {
         return contributors.stream()
                 .map(peer -> communicator == CommunicatorKind.WORLD
                         ? sent(peer, own, run)
-                        : Arrays.copyOfRange(sent(peer, run), from, from + sendLength(rank, own)))
+                        : Arrays.copyOfRange(sent(peer, run), from * type.parts, (from + sendLength(rank, own)) * type.parts))
                 .reduce((left, right) -> {
-                    test.arithmetic().combine(left, right);
+                    test.arithmetic().op().combine(type, left, right);
                     return right;
                 });
+    }
+
+    /**
+     * Returns the index of the first value that is too far from the expected one, or -1. Integers and a pair's index
+     * must be exact. The error of a complex number's part is relative to the modulus, as a product's parts may cancel.
+     */
+    public int firstWrongValue(long[] expected, long[] actual) {
+        double ulp = type.first == Primitive.FLOAT ? Math.ulp(1f) : Math.ulp(1d);
+        boolean rounds = Case.reduces(test.kind()) && test.arithmetic().rounds();
+        double allowed = tolerance + (rounds ? ULPS_PER_RANK * ranks * ulp : 0);
+        for (int i = 0; i < expected.length; i++) {
+            if (expected[i] != actual[i]) {
+                boolean exact = allowed == 0 || !type.first.isFloating() || (type.isPair() && i % 2 == 1);
+                double value = longBitsToDouble(expected[i]);
+                double other = type.isComplex() ? longBitsToDouble(expected[i ^ 1]) : 0;
+                double error = longBitsToDouble(actual[i]) - value;
+                if (exact || Double.isNaN(error) || error * error > allowed * allowed * (value * value + other * other)) {
+                    return i / type.parts;
+                }
+            }
+        }
+        return -1;
     }
 
     /** Returns a rank's number within its group. */

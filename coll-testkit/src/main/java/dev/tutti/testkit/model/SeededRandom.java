@@ -17,12 +17,4 @@ public final class SeededRandom {
     public static SplittableRandom at(long... place) {
         return new SplittableRandom(mix(place));
     }
-
-    public static long[] values(Primitive primitive, int length, SplittableRandom random) {
-        long[] values = new long[length];
-        for (int i = 0; i < length; i++) {
-            values[i] = primitive.from(random.nextLong());
-        }
-        return values;
-    }
 }

@@ -6,20 +6,23 @@ import dev.tutti.Grid;
 import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
+import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
-import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 import dev.tutti.mca.Component;
+import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.CommunicatorKind;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /** Notes what the component under test offers, and which calls reach it: a suite that others served proves nothing. */
 public final class CoverageRecorder {
@@ -27,16 +30,32 @@ public final class CoverageRecorder {
     public record Scenario(Kind kind, int ranks, CommunicatorKind communicator) {}
 
     public final Set<Scenario> offered = ConcurrentHashMap.newKeySet();
+    /** Where its module was given a call. */
     public final Set<Scenario> served = ConcurrentHashMap.newKeySet();
+    /** The cases that it did not just hand down. One whose schedule came from the cache may be missing. */
+    public final Set<Case> taken = ConcurrentHashMap.newKeySet();
     /** Its reasons for declining. */
     public final Set<String> refusals = new ConcurrentSkipListSet<>();
+
+    /** The forced algorithm with the test's parameters, once a job has used it. */
+    final AtomicReference<@Nullable Algorithm> configured = new AtomicReference<>();
+
+    private final boolean interposer;
+
+    /**
+     * @param interposer whether a call that is handed down counts as taken
+     */
+    public CoverageRecorder(boolean interposer) {
+        this.interposer = interposer;
+    }
 
     public Component watch(CollComponent component) {
         return new WatchedComponent(component);
     }
 
-    public Component watch(AlgorithmComponent component) {
-        return new WatchedAlgorithms(component);
+    /** Watches the forced algorithm alone, as the component's others may stand in for it. */
+    public Component watch(AlgorithmComponent component, Algorithm forced) {
+        return new WatchedAlgorithms(component, forced);
     }
 
     private static Scenario scenario(Kind kind, CollQuery query) {
@@ -78,26 +97,53 @@ public final class CoverageRecorder {
                     yield new Offer.Made(
                             made.priority(),
                             made.kinds(),
-                            context -> new WatchedModule(made.factory().apply(context), context),
+                            context -> new WatchedModule(made, context),
                             made.role());
                 }
             };
         }
     }
 
-    private final class WatchedModule implements CollModule {
-        private final CollModule inner;
-        private final CollQuery query;
+    /** Notes the current thread's case, unless the call is one that a component made on the way. */
+    private void recordTaken(Kind kind) {
+        List<Case> batch = TestJob.BATCH.orElse(List.of());
+        if (batch.size() == 1 && batch.getFirst().kind() == kind) {
+            taken.add(batch.getFirst());
+        }
+    }
 
-        WatchedModule(CollModule inner, CollQuery query) {
-            this.inner = inner;
-            this.query = query;
+    private final class WatchedModule implements CollModule {
+        private final CollContext context;
+        private final boolean observer;
+        private final CollModule inner;
+        private @Nullable Task lastTaskBelow;
+
+        WatchedModule(Offer.Made offer, CollContext context) {
+            this.context = context;
+            observer = offer.role() == Offer.Role.OBSERVER;
+            CollModule below = Interceptor.around(CollModule.class, context.below(), (_, result) -> {
+                if (result instanceof Task task) {
+                    lastTaskBelow = task;
+                }
+                return result;
+            });
+            inner = offer.factory()
+                    .apply(Interceptor.around(
+                            CollContext.class,
+                            context,
+                            (method, result) -> method.equals("below") ? below : result));
         }
 
         @Override
+        @SuppressWarnings("ReferenceEquality") // A module hands a call down by returning that very task.
         public Task prepare(Collective call) {
-            served.add(scenario(call.kind(), query));
-            return inner.prepare(call);
+            served.add(scenario(call.kind(), context));
+            lastTaskBelow = null;
+            Task task = inner.prepare(call);
+            if (task != lastTaskBelow || observer || interposer) {
+                recordTaken(call.kind());
+            }
+            return task;
         }
 
         @Override
@@ -118,56 +164,41 @@ public final class CoverageRecorder {
 
     private final class WatchedAlgorithms extends ForwardingComponent<AlgorithmComponent>
             implements AlgorithmComponent {
-        WatchedAlgorithms(AlgorithmComponent inner) {
+        private final Algorithm forced;
+
+        WatchedAlgorithms(AlgorithmComponent inner, Algorithm forced) {
             super(inner);
+            this.forced = forced;
         }
 
         @Override
         public Component boundTo(List<Component> all) {
-            return watch((AlgorithmComponent) inner.boundTo(all));
+            return watch((AlgorithmComponent) inner.boundTo(all), forced);
         }
 
         @Override
         public List<Algorithm> algorithms() {
-            return inner.algorithms().stream()
-                    .<Algorithm>map(WatchedAlgorithm::new)
-                    .toList();
-        }
-    }
-
-    private final class WatchedAlgorithm implements Algorithm {
-        private final Algorithm inner;
-
-        WatchedAlgorithm(Algorithm inner) {
-            this.inner = inner;
+            return inner.algorithms().stream().map(this::watchIfForced).toList();
         }
 
-        @Override
-        public Kind kind() {
-            return inner.kind();
-        }
-
-        @Override
-        public String name() {
-            return inner.name();
-        }
-
-        @Override
-        public String description() {
-            return inner.description();
-        }
-
-        @Override
-        public Optional<String> obstacle(Shape shape) {
-            Optional<String> obstacle = inner.obstacle(shape);
-            obstacle.ifPresent(refusals::add);
-            return obstacle;
-        }
-
-        @Override
-        public void plan(Shape shape, Schedule.Builder schedule) {
-            served.add(new Scenario(kind(), shape.size(), CommunicatorKind.WORLD));
-            inner.plan(shape, schedule);
+        private Algorithm watchIfForced(Algorithm algorithm) {
+            if (algorithm.kind() != forced.kind() || !algorithm.name().equals(forced.name())) {
+                return algorithm;
+            }
+            return Interceptor.around(Algorithm.class, algorithm, (method, result) -> {
+                if (method.equals("plan")) {
+                    recordTaken(algorithm.kind());
+                } else if (method.equals("obstacle") && result instanceof Optional<?> obstacle) {
+                    obstacle.ifPresent(reason -> refusals.add(reason.toString()));
+                } else if (result instanceof Algorithm derived) {
+                    // Tuned runs a copy that holds the values of the component's parameters.
+                    if (method.equals("withParameters")) {
+                        configured.set(derived);
+                    }
+                    return watchIfForced(derived);
+                }
+                return result;
+            });
         }
     }
 }

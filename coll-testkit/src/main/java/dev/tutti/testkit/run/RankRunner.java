@@ -7,7 +7,6 @@ import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
 import dev.tutti.testkit.buffers.MemorySnapshot;
 import dev.tutti.testkit.buffers.RankCall;
-import dev.tutti.testkit.model.Arithmetic;
 import dev.tutti.testkit.model.Case;
 import dev.tutti.testkit.model.Case.Form;
 import dev.tutti.testkit.model.CommunicatorKind;
@@ -45,9 +44,11 @@ final class RankRunner {
 
     private final Communicator world;
     private final SharedState shared;
+    private final double tolerance;
     private final Map<CommunicatorKind, Communicator> communicators = new EnumMap<>(CommunicatorKind.class);
 
-    RankRunner(Communicator world, SharedState shared) {
+    RankRunner(Communicator world, SharedState shared, double tolerance) {
+        this.tolerance = tolerance;
         this.world = world;
         this.shared = shared;
     }
@@ -107,7 +108,7 @@ final class RankRunner {
         PendingCall(Case test, Communicator communicator) {
             this.test = test;
             this.communicator = communicator;
-            call = new RankCall(test, world.rank());
+            call = new RankCall(test, world.rank(), tolerance);
             collective = call.collective();
             // Prepared before its buffers are filled, which it must not read until it starts.
             persistent = test.form() == Form.PERSISTENT ? communicator.persistent(collective) : null;
@@ -142,7 +143,7 @@ final class RankRunner {
                 return;
             }
             snapshot.fault().ifPresent(fault -> fail(run, fault + "; " + call));
-            if (test.kind() == Kind.ALLREDUCE && test.arithmetic() == Arithmetic.DOUBLE_SUM) {
+            if (test.kind() == Kind.ALLREDUCE && test.arithmetic().type().first.isFloating()) {
                 int leader =
                         test.communicator().group(test.ranks(), world.rank()).getFirst();
                 long[] bits = snapshot.result();

@@ -76,18 +76,14 @@ public final class Shrinker {
                 test.withBuffers(test.inPlace(), test.derived(), MemoryKind.HEAP),
                 test.withRoot(0),
                 test.withArithmetic(Arithmetic.INT_SUM),
-                test.withArithmetic(Arithmetic.INT_SUM)
-                        .withCount(test.count()
-                                * test.arithmetic().width()
-                                * test.arithmetic().primitive.size
-                                / Integer.BYTES),
-                test.arithmetic() == Arithmetic.COMPOSE_PAIRS ? test.withArithmetic(Arithmetic.COMPOSE) : test);
+                test.withSameBytesOf(Arithmetic.INT_SUM));
+        Stream<Case> arithmetics = test.arithmetic().simpler().stream().map(test::withArithmetic);
         int count = test.count();
         IntStream halvings =
                 IntStream.iterate(count / 2, step -> step > 0, step -> step / 2).map(step -> count - step);
         Stream<Case> counts = IntStream.concat(IntStream.range(0, Math.min(count, 7)), halvings)
                 .mapToObj(test::withCount);
-        return Stream.concat(choices, counts)
+        return Stream.concat(Stream.concat(choices, arithmetics), counts)
                 .filter(simple -> !simple.equals(test))
                 .toList();
     }

@@ -1,5 +1,6 @@
 package dev.tutti.testkit.run;
 
+import static dev.tutti.testkit.model.Cases.MOST_RANKS;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import dev.tutti.Collective.Kind;
@@ -19,10 +20,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,7 +32,6 @@ import org.junit.jupiter.api.DynamicTest;
 
 /** The tests for a whole stack, for one component, or for algorithms. */
 public final class Suite {
-    private static final int MOST_RANKS = 9;
     private static final int MOST_SYMBOLIC_RANKS = 64;
     private static final int IN_FLIGHT = 24;
     private static final String MANY = "many calls in flight";
@@ -39,75 +40,111 @@ public final class Suite {
 
     /** Returns the tests of whatever the parameters select. */
     public static List<DynamicTest> ofStack(JobSetup setup) {
-        return tests(setup, everyScenario(), _ -> {});
+        List<DynamicTest> tests = new ArrayList<>();
+        byKind(everyScenario())
+                .forEach((kind, scenarios) -> tests.add(dynamicTest(kind.toString(), () -> sweep(setup, scenarios))));
+        tests.add(dynamicTest(MANY, () -> inFlight(setup, everyScenario())));
+        return tests;
     }
 
-    /** Returns the tests of what a component offers, which it learns by making every kind of communicator. */
-    public static List<DynamicTest> of(CollComponent component, JobSetup plain) {
-        CoverageRecorder coverage = new CoverageRecorder();
-        JobSetup setup = plain.with(coverage.watch(component));
-        Optional<CaseFailure> broken = IntStream.rangeClosed(1, MOST_RANKS)
-                .boxed()
-                .flatMap(ranks -> setup.attempt(oneCallOnEachCommunicator(ranks, setup.seed())).stream())
-                .findFirst();
-        List<Scenario> scenarios =
-                everyScenario().stream().filter(coverage.offered::contains).toList();
+    /**
+     * Returns the tests of what a component offers, which it learns by making every kind of communicator. If it has
+     * algorithms of its own, each is forced in turn.
+     *
+     * @param interposer whether it may hand every call down
+     */
+    public static List<DynamicTest> of(CollComponent component, JobSetup plain, boolean interposer) {
+        Subject subject = Subject.of(component, plain, interposer);
+        JobSetup setup = subject.setup();
+        Optional<CaseFailure> broken = joinEveryCommunicator(setup);
+        List<Scenario> scenarios = everyScenario().stream()
+                .filter(subject.coverage().offered::contains)
+                .toList();
         List<DynamicTest> tests = new ArrayList<>();
         tests.add(dynamicTest("joins communicators of 1 to " + MOST_RANKS + " ranks", () -> {
             if (broken.isPresent()) {
                 throw setup.report(broken.get());
             }
             if (scenarios.isEmpty()) {
-                throw neverSelected(
-                        component.name(),
-                        coverage.refusals.isEmpty()
-                                ? "it made no offer. Does the parameter coll leave it out?"
-                                : "it always declined, as " + String.join("; ", coverage.refusals) + ".");
+                throw subject.neverCalled();
             }
         }));
-        tests.addAll(tests(setup, scenarios, ran -> requireServed(component, ran, coverage)));
+        byKind(scenarios).forEach((kind, ofKind) -> {
+            tests.add(dynamicTest(kind.toString(), () -> sweep(subject, ofKind)));
+            for (AlgorithmParameter algorithm : AlgorithmParameter.alternatives(component, kind, plain)) {
+                Subject forced = Subject.of(component, algorithm.forcedIn(plain), interposer);
+                tests.add(dynamicTest(kind + " with " + algorithm, () -> {
+                    sweep(forced, ofKind);
+                    inFlight(forced.setup(), ofKind);
+                }));
+            }
+        });
+        if (!scenarios.isEmpty()) {
+            tests.add(dynamicTest(MANY, () -> inFlight(setup, scenarios)));
+        }
         return tests;
     }
 
     /** Returns the tests of a component's algorithms, each forced in {@code tuned}. */
     public static List<DynamicTest> of(AlgorithmComponent component, JobSetup plain) {
         if (component.algorithms().isEmpty()) {
-            throw neverSelected(component.name(), "it has no algorithms.");
+            throw Subject.neverSelected(component.name(), "it has no algorithms.");
         }
         List<DynamicTest> tests = new ArrayList<>();
         for (Algorithm algorithm : component.algorithms()) {
-            String name = algorithm.kind() + " " + algorithm.name();
-            CoverageRecorder coverage = new CoverageRecorder();
-            JobSetup setup = plain.with(coverage.watch(component))
-                    .set("coll_tuned_" + algorithm.kind() + "_algorithm", algorithm.name());
+            Subject subject = Subject.of(component, algorithm, plain);
             List<Scenario> scenarios = everyScenario().stream()
                     .filter(scenario ->
                             scenario.kind() == algorithm.kind() && scenario.communicator() != CommunicatorKind.INTER)
                     .toList();
-            tests.add(dynamicTest(name + ", on symbols", () -> checkSymbolically(algorithm)));
-            tests.add(dynamicTest(name + ", in jobs", () -> {
-                sweep(setup, scenarios);
-                if (coverage.served.stream().noneMatch(scenario -> scenario.kind() == algorithm.kind())) {
-                    throw neverSelected(
-                            name,
-                            coverage.refusals.isEmpty()
-                                    ? "tuned got no call. Do the parameters put another component ahead of it?"
-                                    : "it always had an obstacle: " + String.join("; ", coverage.refusals) + ".");
-                }
-            }));
-            tests.add(dynamicTest(name + ", " + MANY, () -> inFlight(setup, scenarios)));
+            tests.add(dynamicTest(subject.name() + ", on symbols", () -> checkSymbolically(configured(algorithm, subject))));
+            tests.add(dynamicTest(subject.name() + ", in jobs", () -> sweep(subject, scenarios)));
+            tests.add(dynamicTest(subject.name() + ", " + MANY, () -> inFlight(subject.setup(), scenarios)));
         }
         return tests;
     }
 
-    /** Runs so many random cases of one kind in one job. */
-    public static void sample(JobSetup setup, Kind kind, int ranks, int count) {
+    /** Runs so many random cases of one kind, in one job for each algorithm of the component if there is one. */
+    public static void sample(JobSetup setup, boolean interposer, Kind kind, int ranks, int count) {
         Cases cases =
                 new Cases(kind, ranks, Cases.communicatorKinds(kind, ranks).getFirst(), setup.seed());
         Stream<Case> longer = Stream.of(cases.ofBytes(3_000), cases.ofBytes(Cases.LONG_BYTES));
-        setup.require(Stream.concat(Stream.generate(cases::any).limit(count), longer)
-                .map(List::of)
-                .toList());
+        List<Case> sample =
+                Stream.concat(Stream.generate(cases::any).limit(count), longer).toList();
+        if (setup.components().isEmpty()) {
+            setup.requireEach(sample);
+            return;
+        }
+        for (Subject subject : subjects(setup, interposer, kind)) {
+            subject.setup().requireEach(sample);
+            subject.requireTaken(sample);
+        }
+    }
+
+    private static List<Subject> subjects(JobSetup setup, boolean interposer, Kind kind) {
+        if (setup.components().getFirst() instanceof CollComponent component) {
+            Stream<JobSetup> forced = AlgorithmParameter.alternatives(component, kind, setup).stream()
+                    .map(algorithm -> algorithm.forcedIn(setup));
+            return Stream.concat(Stream.of(setup), forced)
+                    .map(each -> Subject.of(component, each, interposer))
+                    .toList();
+        }
+        AlgorithmComponent component = (AlgorithmComponent) setup.components().getFirst();
+        List<Subject> subjects = component.algorithms().stream()
+                .filter(algorithm -> algorithm.kind() == kind)
+                .map(algorithm -> Subject.of(component, algorithm, setup))
+                .toList();
+        if (subjects.isEmpty()) {
+            throw Subject.neverSelected(component.name(), "it has no algorithm for " + kind + ".");
+        }
+        return subjects;
+    }
+
+    /** Returns the algorithm with the test's parameters, which only a job resolves. "In jobs" reports if that fails. */
+    private static Algorithm configured(Algorithm algorithm, Subject subject) {
+        Cases cases = new Cases(algorithm.kind(), 2, Cases.communicatorKinds(algorithm.kind(), 2).getFirst(), 0);
+        Optional<CaseFailure> _ = subject.setup().attempt(List.of(List.of(cases.any())));
+        return Objects.requireNonNullElse(subject.coverage().configured.get(), algorithm);
     }
 
     /** From two ranks, as tuned leaves a group of one to others. */
@@ -121,31 +158,32 @@ public final class Suite {
         }
     }
 
-    private static List<DynamicTest> tests(
-            JobSetup setup, List<Scenario> scenarios, Consumer<List<Scenario>> afterSweep) {
-        List<DynamicTest> tests = new ArrayList<>();
-        for (Kind kind : scenarios.stream().map(Scenario::kind).distinct().toList()) {
-            List<Scenario> ofKind = scenarios.stream()
-                    .filter(scenario -> scenario.kind() == kind)
-                    .toList();
-            tests.add(dynamicTest(kind.toString(), () -> {
-                sweep(setup, ofKind);
-                afterSweep.accept(ofKind);
-            }));
-        }
-        if (!scenarios.isEmpty()) {
-            tests.add(dynamicTest(MANY, () -> inFlight(setup, scenarios)));
-        }
-        return tests;
-    }
-
-    private static void sweep(JobSetup setup, List<Scenario> scenarios) {
-        for (List<Scenario> job : byRanks(scenarios)) {
-            setup.require(job.stream()
-                    .flatMap(scenario -> cases(scenario, setup.seed()).sweep().stream())
-                    .map(List::of)
+    /** Sweeps the scenarios of one kind, and then gives the subject each type and op that it has not yet taken. */
+    private static void sweep(Subject subject, List<Scenario> scenarios) {
+        List<Case> ran = sweep(subject.setup(), scenarios);
+        if (!subject.isAlgorithm()) {
+            // With another algorithm forced, the component may decline what it offered at first.
+            subject.requireServed(scenarios.stream()
+                    .filter(subject.coverage().offered::contains)
                     .toList());
         }
+        List<Case> taken = subject.requireTaken(ran);
+        if (ran.getFirst().kind() != Kind.BARRIER) {
+            subject.setup().requireEach(Cases.missingFrom(taken));
+        }
+    }
+
+    /** Returns the cases that it ran. */
+    private static List<Case> sweep(JobSetup setup, List<Scenario> scenarios) {
+        List<Case> ran = new ArrayList<>();
+        for (List<Scenario> job : byRanks(scenarios)) {
+            List<Case> cases = job.stream()
+                    .flatMap(scenario -> cases(scenario, setup.seed()).sweep().stream())
+                    .toList();
+            setup.requireEach(cases);
+            ran.addAll(cases);
+        }
+        return ran;
     }
 
     /** Mixes kinds, forms and communicators in one batch. */
@@ -162,22 +200,11 @@ public final class Suite {
         }
     }
 
-    /** A group of one belongs to {@code self}, unless the component serves no other. */
-    private static void requireServed(CollComponent component, List<Scenario> scenarios, CoverageRecorder coverage) {
-        boolean servesMore = scenarios.stream().anyMatch(scenario -> scenario.ranks() > 1);
-        for (Scenario scenario : scenarios) {
-            if (!coverage.served.contains(scenario) && (scenario.ranks() > 1 || !servesMore)) {
-                throw neverSelected(
-                        component.name(),
-                        "it offers " + scenario.kind() + " on " + scenario.ranks() + " ranks"
-                                + (scenario.communicator() == CommunicatorKind.INTER ? " in two groups" : "")
-                                + ", but another component took every call. Raise its priority, or leave the other out with the parameter coll.");
-            }
-        }
-    }
-
-    private static AssertionError neverSelected(String name, String why) {
-        return new AssertionError(name + " was never selected: " + why);
+    private static Optional<CaseFailure> joinEveryCommunicator(JobSetup setup) {
+        return IntStream.rangeClosed(1, MOST_RANKS)
+                .boxed()
+                .flatMap(ranks -> setup.attempt(oneCallOnEachCommunicator(ranks, setup.seed())).stream())
+                .findFirst();
     }
 
     private static List<List<Case>> oneCallOnEachCommunicator(int ranks, long seed) {
@@ -198,6 +225,10 @@ public final class Suite {
             }
         }
         return scenarios;
+    }
+
+    private static Map<Kind, List<Scenario>> byKind(List<Scenario> scenarios) {
+        return scenarios.stream().collect(Collectors.groupingBy(Scenario::kind, TreeMap::new, Collectors.toList()));
     }
 
     private static Collection<List<Scenario>> byRanks(List<Scenario> scenarios) {

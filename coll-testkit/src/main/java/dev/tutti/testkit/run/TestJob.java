@@ -17,17 +17,22 @@ import org.jspecify.annotations.Nullable;
 
 /** One job that runs batches of cases in turn, watched from outside so that a hang becomes a failure. */
 public final class TestJob {
+    /** The cases that a rank's thread is running, by which the recorder knows a call's case. */
+    static final ScopedValue<List<Case>> BATCH = ScopedValue.newInstance();
+
     private static final Duration TIME_TO_END = Duration.ofSeconds(3);
 
     private final List<List<Case>> batches;
+    private final double tolerance;
     private final int ranks;
     private final AtomicIntegerArray finished;
     private final Set<Thread> threads = ConcurrentHashMap.newKeySet();
     private final RankRunner.SharedState shared = new RankRunner.SharedState();
     private final AtomicReference<@Nullable CaseFailure> first = new AtomicReference<>();
 
-    private TestJob(List<List<Case>> batches) {
+    private TestJob(List<List<Case>> batches, double tolerance) {
         this.batches = batches;
+        this.tolerance = tolerance;
         ranks = batches.getFirst().getFirst().ranks();
         finished = new AtomicIntegerArray(ranks);
     }
@@ -36,8 +41,8 @@ public final class TestJob {
      * Returns the first failure, if any. A job in which no rank finishes a batch for as long as {@code patience} counts
      * as hung.
      */
-    public static Optional<CaseFailure> run(Tutti.Builder builder, List<List<Case>> batches, Duration patience) {
-        TestJob trial = new TestJob(batches);
+    public static Optional<CaseFailure> run(Tutti.Builder builder, List<List<Case>> batches, double tolerance, Duration patience) {
+        TestJob trial = new TestJob(batches, tolerance);
         try {
             trial.watch(Thread.ofPlatform().daemon().name("tutti-testkit").start(() -> trial.job(builder)), patience);
         } catch (InterruptedException e) {
@@ -58,10 +63,10 @@ public final class TestJob {
 
     private void rank(Communicator world) {
         threads.add(Thread.currentThread());
-        RankRunner runner = new RankRunner(world, shared);
+        RankRunner runner = new RankRunner(world, shared, tolerance);
         for (List<Case> batch : batches) {
             try {
-                runner.run(batch);
+                ScopedValue.where(BATCH, batch).run(() -> runner.run(batch));
             } catch (RankRunner.Mismatch e) {
                 record(new CaseFailure(batch, "On rank " + world.rank() + ", " + e.getMessage() + ".", null));
                 throw e;

@@ -32,16 +32,17 @@ class ComponentsTest {
 
     @TestFactory
     List<DynamicTest> tunedConforms() {
-        return Conformance.of(new TunedComponent())
-                .set("coll", "tuned,basic,self,inter")
-                .seed(5)
-                .tests();
+        // CatalogueTest forces each algorithm, in far less time than a whole sweep of each would take.
+        return Conformance.of(new TunedComponent()).set("coll", "tuned,basic,self,inter").seed(5).tests().stream()
+                .filter(test -> !test.getDisplayName().contains("_algorithm="))
+                .toList();
     }
 
     @TestFactory
     List<DynamicTest> demoConforms() {
         return Conformance.of(new DemoComponent())
                 .set("coll_demo_priority", "100")
+                .interposer(true)
                 .seed(6)
                 .tests();
     }
