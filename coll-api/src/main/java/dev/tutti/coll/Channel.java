@@ -45,8 +45,10 @@ public interface Channel extends AutoCloseable {
     /** Returns the channel's {@link #scratch} as room for as many elements of the same datatype as some data has. */
     default Data scratchLike(Data data) {
         Datatype type = data.type();
-        Data memory = scratch(type.span(data.count()) + Math.max(0, type.trueLowerBound()));
-        return memory.slice(type.origin(data.count()), 0).as(data.count(), type);
+        long origin = type.origin(data.count());
+        // The origin lies beyond the span if all elements lie below it.
+        Data memory = scratch(Math.max(origin, type.span(data.count()) + Math.max(0, type.trueLowerBound())));
+        return memory.slice(origin, 0).as(data.count(), type);
     }
 
     /** Abandons what has not ended, and gives the channel back: it must not be used again. */

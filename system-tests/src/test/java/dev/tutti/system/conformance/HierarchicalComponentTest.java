@@ -42,6 +42,18 @@ class HierarchicalComponentTest {
     }
 
     @Test
+    void aLeaderHasRoomForElementsThatLieWhollyBelowTheirOrigin() {
+        Datatype below = Datatype.indexedBlock(1, new int[] {-5_000}, Datatype.INT);
+        job().execute(6, world -> {
+            int[] values = new int[5_001];
+            values[0] = world.rank();
+            int[] sum = new int[1];
+            world.reduce(Data.of(values, 5_000, 1).as(1, below), Data.of(sum), Op.SUM, 0);
+            assertThat(sum[0]).isEqualTo(world.rank() == 0 ? 15 : 0);
+        });
+    }
+
+    @Test
     void interleavedHostsGetEveryRootsResultAndKeepRankOrder() {
         job().execute(7, world -> {
             Communicator mixed = world.split(0, world.rank() % 3);
