@@ -11,7 +11,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -58,6 +61,32 @@ class ExampleProjectsIT {
             assertThat(job.lines()).containsExactly("200000", "200000");
             assertThat(job.err()).containsPattern("Rank 1 spent \\d+ ms in allreduce");
         }
+    }
+
+    @Test
+    @Tag("slow")
+    void theCompressingPluginPassesTheKitAndRunsFromItsZip() throws IOException {
+        Path project = copy("plugin-bfloat16");
+
+        assertThat(installation.build(project))
+                .contains("Tests run: 3, Failures: 0, Errors: 0, Skipped: 0")
+                .doesNotContain("[WARNING]");
+
+        Path plugins = project.resolve("target/plugins");
+        try (ZipFile zip = new ZipFile(plugins.resolve("bfloat16-1.0.0.zip").toFile())) {
+            assertThat(zip.stream().map(ZipEntry::getName))
+                    .contains("plugin.properties", "classes/org/example/bfloat16/Bfloat16Allreduce.class")
+                    .filteredOn(name -> name.endsWith(".jar"))
+                    .containsExactly("lib/HdrHistogram-2.2.2.jar");
+        }
+        Path program = Checkout.ROOT.resolve("examples/plugin-bfloat16/SumFloats.java");
+        Result job = Command.tutti("run", "-n", 2, "--plugins", plugins, program)
+                .run()
+                .succeeded();
+        assertThat(job.lines())
+                .containsExactlyInAnyOrder(
+                        "10 floats: 0.3", "10 floats: 0.3", "100000 floats: 0.30078125", "100000 floats: 0.30078125");
+        assertThat(job.err()).contains("Compressed calls: 1, with a median size of 39").doesNotContain("WARN");
     }
 
     @Test
