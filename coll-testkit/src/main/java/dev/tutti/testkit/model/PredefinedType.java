@@ -75,6 +75,7 @@ public enum PredefinedType {
     }
 
     /** Copies a value's bytes to the same offset in other memory, without a pair's padding. */
+    @SuppressWarnings("ByteBufferBackingArray") // Each buffer wraps a whole array.
     public void copy(ByteBuffer from, ByteBuffer to, int offset) {
         System.arraycopy(from.array(), offset, to.array(), offset, first.size);
         if (parts == 2) {
