@@ -11,6 +11,7 @@ import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Component;
+import dev.tutti.mca.Parameter;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
@@ -47,14 +48,21 @@ class AlgorithmPluginTest extends CollConformance {
     }
 
     @Test
-    void anAlgorithmForOnePrimitiveIsCheckedOnSymbolsAndInJobs() {
-        Conformance suite = Conformance.of(new FloatsUnreduced());
+    void anAlgorithmForOnePrimitiveIsCheckedWithTheTestsParameters() {
+        Conformance suite = Conformance.of(new FloatsUnreduced()).set("algorithm_floats_enable", "true");
 
         assertThat(failure(suite, "allreduce floats, on symbols")).contains("floats is wrong", "of FLOAT");
         assertThat(failure(suite, "allreduce floats, in jobs")).contains("on 2 ranks", "x FLOAT");
     }
 
     private record FloatsUnreduced() implements AlgorithmComponent, Algorithm {
+        private static final Parameter<Boolean> ENABLE = Parameter.flag("enable", false).help("Takes calls.");
+
+        @Override
+        public List<Parameter<?>> parameters() {
+            return List.of(ENABLE);
+        }
+
         @Override
         public String name() {
             return "floats";
@@ -77,7 +85,7 @@ class AlgorithmPluginTest extends CollConformance {
 
         @Override
         public Optional<String> obstacle(Shape shape) {
-            return shape.primitive().equals(Optional.of(Datatype.FLOAT))
+            return shape.parameters().get(ENABLE) && shape.primitive().equals(Optional.of(Datatype.FLOAT))
                     ? Optional.empty()
                     : Optional.of("it takes floats");
         }
