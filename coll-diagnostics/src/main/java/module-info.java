@@ -5,7 +5,6 @@ import org.jspecify.annotations.NullMarked;
 module dev.tutti.coll.diagnostics {
     requires com.fasterxml.jackson.core;
     requires dev.tutti;
-    requires static jdk.jfr;
 
     provides dev.tutti.mca.Component with
             dev.tutti.coll.check.CheckComponent,

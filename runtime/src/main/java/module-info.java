@@ -8,6 +8,8 @@ module dev.tutti.runtime {
     requires dev.tutti.base;
     requires transitive dev.tutti.mca;
     requires dev.tutti.transport;
+    requires static java.management;
+    requires static jdk.jfr;
     requires static jdk.management;
 
     exports dev.tutti.runtime.config to

@@ -19,6 +19,9 @@ public non-sealed interface Communicator
     /** Returns the number of ranks. */
     int size();
 
+    /** Returns the job that it belongs to, also where {@link Tutti.Builder#run} has started that. */
+    Job job();
+
     /** Returns the ranks, by their numbers in the job. */
     Group group();
 

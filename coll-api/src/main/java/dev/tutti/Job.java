@@ -2,6 +2,12 @@ package dev.tutti;
 
 /** One rank's membership of a job. */
 public interface Job extends AutoCloseable {
+    /**
+     * Returns the job's id: 16 hexadecimal digits that are the same on all of its ranks. It is drawn at random as the job
+     * starts, and is no secret.
+     */
+    String id();
+
     /** Returns the communicator of all ranks. */
     Communicator world();
 
@@ -21,6 +27,9 @@ public interface Job extends AutoCloseable {
      * @throws TuttiException if this rank has closed its job
      */
     JobStatus status();
+
+    /** Returns this rank's counters. Any thread may call this, also after {@link #close}; it never waits. */
+    JobMetrics metrics();
 
     /**
      * Leaves the job as a failed rank: other ranks' calls that need this one throw {@link RankFailedException}, whose

@@ -65,6 +65,9 @@ public interface CollContext extends CollQuery {
     /** Registers an observer of the buffers of the communicator's non-blocking and persistent calls. */
     void guardSends(SendGuard guard);
 
+    /** Registers an observer of the communicator's point-to-point calls. */
+    void observeMessages(MessageObserver observer);
+
     /**
      * Has a new task run before each exchange by which all ranks make a communicator or a window from this one. It takes
      * its turn among the collectives, which the stack otherwise does not see; if it throws, the making fails.

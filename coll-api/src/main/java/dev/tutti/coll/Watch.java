@@ -12,6 +12,12 @@ public interface Watch {
     void progressed();
 
     /**
+     * Adds payload that the task has written for other ranks to the {@linkplain dev.tutti.JobMetrics#bytesSent counter} of
+     * the transport that connects them. What goes through a {@link Channel} is counted already.
+     */
+    default void sent(long bytes) {}
+
+    /**
      * Notes whom the task waits for, and returns whether that rank is gone. What it wrote before it went is visible by
      * then, so the task looks once more before it calls {@link #failFor}.
      */

@@ -120,8 +120,33 @@ class TraceTest {
             return Request.awaitAll(pending);
         });
         assertThat(Trace.read(file()).calls(0).stream().map(event -> event.getInt("tid")))
-                .hasSize(3)
+                .hasSize(4)
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void pointToPointCallsHaveTheirPeerTagAndLengthAndOneThatHangsIsInTheFile() throws IOException {
+        try (Log log = new Log()) {
+            traced().execute(2, world -> {
+                if (world.rank() == 0) {
+                    while (Trace.readSoFar(file()).of(1, "B").isEmpty()) {
+                        Thread.sleep(10);
+                    }
+                    world.isend(ints(2), 1, 7).await();
+                } else {
+                    world.probe(Communicator.ANY_SOURCE, Communicator.ANY_TAG);
+                    world.recv(ints(9), Communicator.ANY_SOURCE, 7);
+                }
+            });
+            assertThat(log.text()).containsPattern("send +1 +8 ").containsPattern("recv +1 +8 ");
+        }
+        Trace trace = Trace.read(file());
+        assertThat(Stream.of(trace.calls(0), trace.of(1, "B").subList(0, 1), trace.calls(1))
+                        .flatMap(List::stream)
+                        .map(event -> Stream.of("name", "args.communicator", "args.peer", "args.tag", "args.bytes")
+                                .map(event::getString)
+                                .collect(Collectors.joining(" "))))
+                .containsExactly("send world 1 7 8", "probe world -1 -1 0", "probe world 0 7 0", "recv world 0 7 8");
     }
 
     @Test
@@ -166,7 +191,8 @@ class TraceTest {
             }
             return true;
         });
-        assertThat(Trace.read(file()).calls(2)).hasSize(1);
+        assertThat(Trace.read(file()).calls(2).stream().map(event -> event.getString("name")))
+                .containsExactly("send", "barrier");
     }
 
     @Test

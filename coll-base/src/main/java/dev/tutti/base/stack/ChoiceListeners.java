@@ -16,7 +16,7 @@ public final class ChoiceListeners {
     private final List<Dispatch> dispatches = new ArrayList<>();
     private final IdentityHashMap<CollModule, String> componentNames = new IdentityHashMap<>();
 
-    /** Tells a listener of the calls that the modules made so far take: those below the module that is being made. */
+    /** Tells a listener of the calls that the modules made so far take: those below the one being made, or all. */
     public void listen(BiConsumer<String, String> listener) {
         Subscription subscription = new Subscription(listener);
         for (Dispatch dispatch : dispatches) {

@@ -181,7 +181,9 @@ public final class Selection {
             }
             throw failure;
         }
-        return new Dispatch(byKind, belowAccelerator, modules, true);
+        Dispatch top = new Dispatch(byKind, belowAccelerator, modules, true);
+        choices.add(top);
+        return top;
     }
 
     /** Returns the offers, the highest first. */

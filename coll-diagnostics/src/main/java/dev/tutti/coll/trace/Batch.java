@@ -2,7 +2,7 @@ package dev.tutti.coll.trace;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tutti.Collective.Kind;
+import dev.tutti.call.OperationNames;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * entry:  type:1 site:3 lane:4 | call:8 | run:8 | bytes:8 | start:8 | end:8
  * </pre>
  *
+ * A point-to-point call has its peer:4 and tag:4 as its call.
  * An entry for calls that were only counted has their number as its call, and their total time as its run.
  */
 final class Batch {
     static final int ENTRIES = 1024;
 
     private static final int WORDS = 6;
-    private static final Kind[] KINDS = Kind.values();
     private static final Type[] TYPES = Type.values();
 
     enum Type {
@@ -53,10 +53,10 @@ final class Batch {
     }
 
     private final Map<Site, Integer> sites = new LinkedHashMap<>();
-    private final @Nullable Site[] lastSites = new Site[KINDS.length];
-    private final int[] lastIndices = new int[KINDS.length];
+    private final @Nullable Site[] lastSites = new Site[OperationNames.COUNT];
+    private final int[] lastIndices = new int[OperationNames.COUNT];
     private final Totals[] totals =
-            Stream.generate(Totals::new).limit(KINDS.length).toArray(Totals[]::new);
+            Stream.generate(Totals::new).limit(OperationNames.COUNT).toArray(Totals[]::new);
     private long[] words = new long[16 * WORDS];
     private int used;
 
@@ -68,7 +68,7 @@ final class Batch {
         ByteBuffer in = ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN).position(1);
         List<Site> sites = new ArrayList<>();
         for (int left = in.getInt(); left > 0; left--) {
-            Kind kind = KINDS[in.get()];
+            int kind = in.get();
             int ranks = in.getInt();
             sites.add(new Site(kind, text(in), ranks, text(in), text(in)));
         }
@@ -100,7 +100,7 @@ final class Batch {
 
     /** Notes a call that gets no entry of its own. */
     void count(Span span, long end) {
-        Totals total = totals[span.site.kind().ordinal()];
+        Totals total = totals[span.site.operation()];
         if (total.calls++ == 0) {
             // The entries of one kind share a lane, so they must not overlap.
             total.start = Math.max(span.start, total.end);
@@ -112,8 +112,8 @@ final class Batch {
 
     /** Returns the message, and is empty again. */
     byte[] drain(boolean last) {
-        for (Kind kind : KINDS) {
-            Totals total = totals[kind.ordinal()];
+        for (int kind = 0; kind < totals.length; kind++) {
+            Totals total = totals[kind];
             if (total.calls > 0) {
                 Site site = new Site(kind, "", 0, "", "");
                 add(Type.COUNTED, site, 0, total.calls, total.nanos, total.bytes, total.start, total.end);
@@ -131,7 +131,7 @@ final class Batch {
         ByteBuffer out = ByteBuffer.allocate(length).order(ByteOrder.LITTLE_ENDIAN);
         out.put((byte) (last ? 1 : 0)).putInt(sites.size());
         for (Site site : sites.keySet()) {
-            out.put((byte) site.kind().ordinal()).putInt(site.ranks());
+            out.put((byte) site.operation()).putInt(site.ranks());
             for (String text : List.of(site.communicator(), site.component(), site.algorithm())) {
                 byte[] bytes = text.getBytes(UTF_8);
                 out.putInt(bytes.length).put(bytes);
@@ -159,7 +159,7 @@ final class Batch {
 
     @SuppressWarnings("ReferenceEquality") // A short cut only.
     private int indexOf(Site site) {
-        int kind = site.kind().ordinal();
+        int kind = site.operation();
         if (lastSites[kind] != site) {
             lastSites[kind] = site;
             lastIndices[kind] = sites.computeIfAbsent(site, _ -> sites.size());

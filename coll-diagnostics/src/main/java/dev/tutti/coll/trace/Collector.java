@@ -149,7 +149,7 @@ final class Collector {
             return;
         }
         loggedTable = table;
-        log.info("The collectives in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", table);
+        log.info("The calls in {}, summed over {} {}:{}", path, size, size == 1 ? "rank" : "ranks", table);
         if (!lost.isEmpty()) {
             log.warn("The trace may lack the last calls of {}, which died.", name(lost));
         }

@@ -1,12 +1,10 @@
 package dev.tutti.coll.trace;
 
-import org.jspecify.annotations.Nullable;
-
 /** One prepared call, and the timing of its latest run. Only a persistent call has more than one. */
 class Span {
     static final int NOT_RUNNING = -1;
 
-    /** Its number among the communicator's calls, from 1. */
+    /** A collective's number among the communicator's, from 1; or a message's peer and tag, in 32 bits each. */
     long call;
 
     long bytes;
@@ -22,9 +20,6 @@ class Span {
 
     /** Whether the trace has been told of its start, because it is taking long. */
     boolean announced;
-
-    @Nullable
-    CollectiveEvent event;
 
     Span(Site site, long call, long bytes) {
         this.site = site;

@@ -1,18 +1,15 @@
 package dev.tutti.coll.trace;
 
-import dev.tutti.Collective.Kind;
+import dev.tutti.call.OperationNames;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /** The table at the end of a trace. */
 final class Summary {
     /** A call is forgotten if so many later ones come before all of its ranks have reported it. */
     private static final int MOST_OPEN = 1 << 16;
-
-    private static final Kind[] KINDS = Kind.values();
 
     private record Run(String communicator, long call, long run) {}
 
@@ -25,9 +22,9 @@ final class Summary {
         long longestEnd;
     }
 
-    private final long[] calls = new long[KINDS.length];
-    private final long[] bytes = new long[KINDS.length];
-    private final long[] nanos = new long[KINDS.length];
+    private final long[] calls = new long[OperationNames.COUNT];
+    private final long[] bytes = new long[OperationNames.COUNT];
+    private final long[] nanos = new long[OperationNames.COUNT];
     private final long[] waitedFor;
     private final long[] timesLast;
     private final LinkedHashMap<Run, Arrivals> open = new LinkedHashMap<>();
@@ -41,7 +38,7 @@ final class Summary {
         if (entry.type() == Batch.Type.BEGIN) {
             return;
         }
-        int kind = entry.site().kind().ordinal();
+        int kind = entry.site().operation();
         boolean counted = entry.type() == Batch.Type.COUNTED;
         calls[kind] += counted ? entry.call() : 1;
         nanos[kind] += counted ? entry.run() : entry.end() - entry.start();
@@ -55,11 +52,12 @@ final class Summary {
     @Override
     public String toString() {
         StringBuilder table = new StringBuilder(row("operation", "calls", "bytes", "seconds"));
-        Stream.of(KINDS)
-                .filter(kind -> calls[kind.ordinal()] > 0)
-                .sorted(Comparator.comparingLong(kind -> -nanos[kind.ordinal()]))
+        IntStream.range(0, OperationNames.COUNT)
+                .boxed()
+                .filter(kind -> calls[kind] > 0)
+                .sorted(Comparator.comparingLong(kind -> -nanos[kind]))
                 .forEach(kind -> table.append(
-                        row(kind, calls[kind.ordinal()], bytes[kind.ordinal()], seconds(nanos[kind.ordinal()]))));
+                        row(OperationNames.of(kind), calls[kind], bytes[kind], seconds(nanos[kind]))));
         int slowest = IntStream.range(0, waitedFor.length)
                 .reduce((one, other) -> waitedFor[other] > waitedFor[one] ? other : one)
                 .orElseThrow();

@@ -3,7 +3,7 @@ package dev.tutti.coll.trace;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
-import dev.tutti.Collective.Kind;
+import dev.tutti.call.OperationNames;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -18,13 +18,14 @@ import java.util.List;
  * Writes entries as events of the Trace Event Format. Each rank is a process, and each of its lanes a thread.
  *
  * <p>Viewers treat the id 0 specially, and want threads' ids to differ between processes. So rank r is the process r + 1,
- * and its lane n is the thread r + 1 + n × size; counted calls have lanes of their own, one for each kind.
+ * and its row n is the thread r + 1 + n × size. Row 0 is the first lane of collectives, and then each kind has a row for its
+ * counted calls. After those, the odd rows are the further lanes of collectives, and the even ones are point-to-point.
  */
 final class Timeline {
     /** Raised when a field goes or changes its meaning. */
     static final int VERSION = 1;
 
-    private static final Kind[] KINDS = Kind.values();
+    private static final int COLLECTIVES = OperationNames.SEND;
     private static final JsonFactory FACTORY =
             new JsonFactoryBuilder().rootValueSeparator((String) null).build();
 
@@ -86,14 +87,20 @@ final class Timeline {
             if (!ends && !begins) {
                 writeMicros("dur", entry.end() - entry.start());
             }
-            beginArguments(site.kind().toString());
-            if (type != Batch.Type.COUNTED) {
+            beginArguments(OperationNames.of(site.operation()));
+            json.writeNumberField("bytes", entry.bytes());
+            if (type == Batch.Type.COUNTED) {
+                json.writeNumberField("calls", entry.call());
+            } else if (site.isPointToPoint()) {
+                json.writeStringField("communicator", site.communicator());
+                json.writeNumberField("peer", (int) (entry.call() >> 32));
+                json.writeNumberField("tag", (int) entry.call());
+            } else {
                 json.writeStringField("communicator", site.communicator());
                 json.writeStringField("component", site.component());
                 json.writeStringField("algorithm", site.algorithm());
+                json.writeNumberField("call", entry.call());
             }
-            json.writeNumberField("bytes", entry.bytes());
-            json.writeNumberField(type == Batch.Type.COUNTED ? "calls" : "call", entry.call());
             if (type == Batch.Type.FAILED || type == Batch.Type.END_OF_FAILED) {
                 json.writeBooleanField("failed", true);
             }
@@ -126,14 +133,22 @@ final class Timeline {
     private int thread(int rank, Batch.Entry entry) throws IOException {
         boolean counted = entry.type() == Batch.Type.COUNTED;
         int lane = entry.lane();
-        int row = counted ? 1 + entry.site().kind().ordinal() : lane == 0 ? 0 : KINDS.length + lane;
+        int operation = entry.site().operation();
+        int row;
+        String name;
+        if (entry.site().isPointToPoint()) {
+            row = COLLECTIVES + 2 + 2 * ((counted ? operation : OperationNames.COUNT + lane) - COLLECTIVES);
+            name = "point-to-point";
+        } else {
+            row = counted ? 1 + operation : lane == 0 ? 0 : COLLECTIVES - 1 + 2 * lane;
+            name = lane == 0 ? "collectives" : "overlapping collectives";
+        }
         int thread = rank + 1 + row * size;
         if (!namedThreads.get(thread)) {
             namedThreads.set(thread);
-            String name = counted ? "counted calls" : lane == 0 ? "collectives" : "overlapping collectives";
             begin("M", rank, thread);
             beginArguments("thread_name");
-            json.writeStringField("name", name);
+            json.writeStringField("name", counted ? "counted calls" : name);
             end();
         }
         return thread;

@@ -9,7 +9,7 @@ import dev.tutti.mca.Parameter;
 import java.time.Duration;
 import java.util.List;
 
-/** An interposer: it records each collective of each rank, for one timeline. */
+/** An interposer: it records each collective and point-to-point call of each rank, for one timeline. */
 public final class TraceComponent implements CollComponent {
     /** Above {@code check}, so that a call which waits there is shown too. */
     private static final int PRIORITY = 1010;
@@ -17,7 +17,7 @@ public final class TraceComponent implements CollComponent {
     static final Parameter<String> FILE = Parameter.text("file", "")
             .path()
             .local()
-            .help("Write a timeline of all ranks' collectives to this file on rank 0's host, for Perfetto.");
+            .help("Write a timeline of all ranks' calls to this file on rank 0's host, for Perfetto.");
     static final Parameter<Integer> RATE = Parameter.integer("rate", 2_000)
             .atLeast(0)
             .local()
@@ -39,7 +39,7 @@ public final class TraceComponent implements CollComponent {
 
     @Override
     public String description() {
-        return "Records each collective in a timeline of all ranks, and for Java Flight Recorder.";
+        return "Records each collective and point-to-point call in a timeline of all ranks.";
     }
 
     @Override

@@ -38,15 +38,16 @@ final class TraceModule implements CollModule {
         ranks = context.size() + context.remoteSize();
         context.onChoice((component, algorithm) -> {
             if (latest != null) {
-                latest.site = site(latest.site.kind(), component, algorithm);
+                latest.site = site(latest.site.operation(), component, algorithm);
             }
         });
+        context.observeMessages(new MessageTracer(recorder, communicator));
     }
 
     @Override
     public Task prepare(Collective call) {
-        Kind kind = Calls.kind(call);
-        Site like = sites[kind.ordinal()];
+        int kind = Calls.kind(call).ordinal();
+        Site like = sites[kind];
         Site site = like == null ? site(kind, "", "") : like;
         Traced traced = latest;
         // Blocking calls come one after another, and so allocate nothing.
@@ -62,13 +63,13 @@ final class TraceModule implements CollModule {
         return traced;
     }
 
-    private Site site(Kind kind, String component, String algorithm) {
-        Site site = sites[kind.ordinal()];
+    private Site site(int kind, String component, String algorithm) {
+        Site site = sites[kind];
         if (site == null
                 || !site.component().equals(component)
                 || !site.algorithm().equals(algorithm)) {
             site = new Site(kind, communicator, ranks, component, algorithm);
-            sites[kind.ordinal()] = site;
+            sites[kind] = site;
         }
         return site;
     }

@@ -3,10 +3,7 @@ package dev.tutti.coll.trace;
 import dev.tutti.Communicator;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.Companion;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import jdk.jfr.FlightRecorder;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,21 +26,17 @@ final class TraceRecorder implements Companion {
     private final int rank;
     private final String file;
     private final Mail mail;
-    private final boolean hasFlightRecorder =
-            ModuleLayer.boot().findModule("jdk.jfr").isPresent();
     private final RateLimiter rateLimiter;
     private final int fullCredit;
     private final AtomicInteger credit;
     private final ExitHook exitHook;
     private final Batch batch = new Batch();
-    private final List<@Nullable Span> lanes = new ArrayList<>();
+    private final Lanes collectives = new Lanes();
+    private final Lanes messages = new Lanes();
     private @Nullable Collector collector;
 
     /** What is taken from this rank's clock to give the time in the trace. */
     private long origin;
-
-    /** No lane below this one is free. */
-    private int firstFree;
 
     private boolean left;
     private volatile boolean exitReported;
@@ -89,29 +82,13 @@ final class TraceRecorder implements Companion {
     }
 
     void begin(Span span) {
-        while (firstFree < lanes.size() && lanes.get(firstFree) != null) {
-            firstFree++;
-        }
-        if (firstFree == lanes.size()) {
-            lanes.add(span);
-        } else {
-            lanes.set(firstFree, span);
-        }
-        span.lane = firstFree++;
+        lanesOf(span).enter(span);
         span.run++;
-        // Loading an event's class takes long, and is left until there has been a recording.
-        if (hasFlightRecorder && FlightRecorder.isInitialized()) {
-            span.event = CollectiveEvent.begun();
-        }
         span.start = now();
     }
 
     void end(Span span, boolean failed) {
         long end = now();
-        if (span.event != null) {
-            span.event.commit(rank, span, failed);
-            span.event = null;
-        }
         if (span.announced) {
             batch.add(failed ? Batch.Type.END_OF_FAILED : Batch.Type.END, span, end);
         } else if (failed || (!batch.isFull() && rateLimiter.take(end))) {
@@ -119,9 +96,7 @@ final class TraceRecorder implements Companion {
         } else {
             batch.count(span, end);
         }
-        lanes.set(span.lane, null);
-        firstFree = Math.min(firstFree, span.lane);
-        span.lane = Span.NOT_RUNNING;
+        lanesOf(span).leave(span);
         span.announced = false;
         if (failed || batch.isFull()) {
             flush();
@@ -209,13 +184,22 @@ final class TraceRecorder implements Companion {
 
     /** Records the start of each call that has run for at least so long, so that a hang shows in the trace. */
     private void announce(long nanos) {
+        announce(collectives, nanos);
+        announce(messages, nanos);
+    }
+
+    private void announce(Lanes lanes, long nanos) {
         long now = now();
-        for (Span span : lanes) {
+        for (Span span : lanes.spans) {
             if (span != null && !span.announced && now - span.start >= nanos && !batch.isFull()) {
                 span.announced = true;
                 batch.add(Batch.Type.BEGIN, span, now);
             }
         }
+    }
+
+    private Lanes lanesOf(Span span) {
+        return span.site.isPointToPoint() ? messages : collectives;
     }
 
     private long now() {

@@ -19,7 +19,7 @@ class TimelineTest {
     @Test
     void everyKindOfEventIsAsInAStoredTraceOfVersion1(@TempDir Path folder) throws IOException {
         Path path = folder.resolve("run.json");
-        Site site = new Site(Kind.BCAST, "a \"µ\" \\ name", 2, "tuned", "binomial");
+        Site site = new Site(Kind.BCAST.ordinal(), "a \"µ\" \\ name", 2, "tuned", "binomial");
         try (TraceFile file = new TraceFile(path.toString(), Timeline.head(2, "run.json"))) {
             Timeline timeline = new Timeline(file, List.of("node1", "node2"));
             timeline.add(0, new Batch.Entry(Batch.Type.WHOLE, site, 0, 1, 1, 8, -5, 1_002));
@@ -27,7 +27,7 @@ class TimelineTest {
             timeline.add(1, new Batch.Entry(Batch.Type.BEGIN, site, 1, 1, 1, 8, 3_000, 0));
             timeline.markWaiting(86_400_000_000_000L);
             timeline.add(1, new Batch.Entry(Batch.Type.END, site, 1, 1, 1, 8, 3_000, 86_400_000_000_001L));
-            Site counted = new Site(Kind.BARRIER, "", 0, "", "");
+            Site counted = new Site(Kind.BARRIER.ordinal(), "", 0, "", "");
             timeline.add(1, new Batch.Entry(Batch.Type.COUNTED, counted, 0, 500, 900, 0, 4_000, 5_000));
             file.flush();
         }

@@ -13,7 +13,7 @@ class TraceRecorderTest {
     void withoutCreditCallsAreCountedRatherThanKept() {
         List<byte[]> sent = new ArrayList<>();
         TraceRecorder recorder = new TraceRecorder(1, 1_000, "", 0, (_, message) -> sent.add(message));
-        Span span = new Span(new Site(Kind.BCAST, "world", 1_000, "tuned", "binomial"), 1, 8);
+        Span span = new Span(new Site(Kind.BCAST.ordinal(), "world", 1_000, "tuned", "binomial"), 1, 8);
         for (int call = 0; call < 100_000; call++) {
             recorder.begin(span);
             recorder.end(span, false);
@@ -32,7 +32,7 @@ class TraceRecorderTest {
     void anExitReportsTheCallsThatEndedAndTheOneUnderWayAndDoesNotEndTheTrace() {
         List<byte[]> sent = new ArrayList<>();
         TraceRecorder recorder = new TraceRecorder(1, 2, "", 0, (_, message) -> sent.add(message));
-        Span span = new Span(new Site(Kind.BCAST, "world", 2, "tuned", "binomial"), 1, 8);
+        Span span = new Span(new Site(Kind.BCAST.ordinal(), "world", 2, "tuned", "binomial"), 1, 8);
         recorder.begin(span);
         recorder.end(span, false);
         recorder.begin(span);
@@ -49,7 +49,7 @@ class TraceRecorderTest {
 
     @Test
     void aRankThatComesAfterTheOtherIsDoneWasNotWaitedFor() {
-        Site site = new Site(Kind.BCAST, "world", 2, "tuned", "binomial");
+        Site site = new Site(Kind.BCAST.ordinal(), "world", 2, "tuned", "binomial");
         Summary summary = new Summary(2);
         summary.add(0, new Batch.Entry(Batch.Type.WHOLE, site, 0, 1, 1, 8, 0, 2_000));
         summary.add(1, new Batch.Entry(Batch.Type.WHOLE, site, 0, 1, 1, 8, 900_000, 901_000));

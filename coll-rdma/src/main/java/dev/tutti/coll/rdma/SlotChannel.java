@@ -156,7 +156,9 @@ final class SlotChannel implements Channel, Rdma.Completion {
                 memory.set(JAVA_LONG, slot + RdmaLayout.SIGNATURE, signature);
                 memory.set(JAVA_LONG, slot + RdmaLayout.LENGTH, send.length);
                 memory.set(JAVA_INT, slot + RdmaLayout.PIECE_LENGTH, piece);
-                peerSlots.write(send.pack(memory, slot + RdmaLayout.PIECE, piece));
+                int packed = send.pack(memory, slot + RdmaLayout.PIECE, piece);
+                peerSlots.write(packed);
+                watch.sent(packed);
                 watch.progressed();
             }
         }

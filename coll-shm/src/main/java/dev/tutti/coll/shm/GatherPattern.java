@@ -25,7 +25,7 @@ final class GatherPattern extends Pattern {
     @Override
     @NotInlined
     void write(long step, long index) {
-        payloads.put(payload(rank, step), input, own + index * chunk, length(index * chunk));
+        put(payload(rank, step), input, own + index * chunk, length(index * chunk));
     }
 
     @Override

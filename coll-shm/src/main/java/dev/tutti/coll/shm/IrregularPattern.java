@@ -135,7 +135,7 @@ abstract class IrregularPattern extends Pattern {
                 + (onePiece ? 0 : pieceOf(writer, reader)) * strides[writer]
                 + (int) (from - index * chunkBytes);
         if (edges == sends) {
-            payloads.put(at, edges.data[edge], edges.offsets[edge] + from - start, length);
+            put(at, edges.data[edge], edges.offsets[edge] + from - start, length);
         } else {
             payloads.get(at, edges.data[edge], edges.offsets[edge] + from - start, length);
         }

@@ -60,7 +60,13 @@ abstract class Pattern {
     /** Fills this rank's slot with the call's chunk of that index. Unless overridden, that is a chunk of the input. */
     @NotInlined
     void write(long step, long index) {
-        payloads.put(payload(rank, step), input, index * chunk, length(index * chunk));
+        put(payload(rank, step), input, index * chunk, length(index * chunk));
+    }
+
+    /** Copies bytes into this rank's slot, and counts them as sent. */
+    final void put(int at, Data source, long offset, int length) {
+        payloads.put(at, source, offset, length);
+        slots.watch.sent(length);
     }
 
     /** Takes that chunk out of the sources' slots, and out of this rank's own input. */

@@ -51,7 +51,7 @@ final class ReduceScatterPattern extends ReducePattern {
         long from = index * chunk;
         for (int peer = 0; peer < size; peer++) {
             if (peer != rank && lengthOf(peer, from) > 0) {
-                payloads.put(payload(rank, step) + peer * stride, input, starts[peer] + from, lengthOf(peer, from));
+                put(payload(rank, step) + peer * stride, input, starts[peer] + from, lengthOf(peer, from));
             }
         }
     }

@@ -32,7 +32,7 @@ final class ScatterPattern extends Pattern {
         int slot = payload(rank, step);
         for (int piece = 0; piece < size - 1; piece++) {
             int peer = piece < rank ? piece : piece + 1;
-            payloads.put(slot + piece * stride, input, peer * block + from, length(from));
+            put(slot + piece * stride, input, peer * block + from, length(from));
         }
     }
 

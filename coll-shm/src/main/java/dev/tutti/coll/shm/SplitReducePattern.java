@@ -40,7 +40,7 @@ final class SplitReducePattern extends ReducePattern {
     void write(long step, long index) {
         for (int peer = 0; peer < size && lengthOf(peer, index) > 0; peer++) {
             if (peer != rank) {
-                payloads.put(at(rank, peer, step), input, from(peer, index), lengthOf(peer, index));
+                put(at(rank, peer, step), input, from(peer, index), lengthOf(peer, index));
             }
         }
     }
@@ -52,10 +52,11 @@ final class SplitReducePattern extends ReducePattern {
         long own = from(rank, index);
         if (length > 0 && endOfSources == 0) {
             fold(rank, size, step, rank * stride, input, own, region, at(rank, rank, step), length);
+            slots.watch.sent(length);
         } else if (length > 0) {
             // The loops are fastest into an array, which the output mostly is.
             fold(rank, size, step, rank * stride, input, own, output, own, length);
-            payloads.put(at(rank, rank, step), output, own, length);
+            put(at(rank, rank, step), output, own, length);
         }
     }
 

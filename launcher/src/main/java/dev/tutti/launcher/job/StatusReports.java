@@ -27,6 +27,7 @@ final class StatusReports {
                 folder::status,
                 id,
                 plan.program().mainClass() + " on " + plan.ranks() + (plan.ranks() == 1 ? " rank" : " ranks"),
+                server::jobId,
                 server::status);
         if (socket.isPresent() && !Files.exists(folder.path())) {
             removeAtExit(folder.status(), id);

@@ -24,8 +24,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 
-/** A job of this user on this host, as {@code tutti status} finds it. */
-public record RunningJob(Path socket, String description) {
+/** A job of this user on this host, as {@code tutti status} finds it. Its {@code jobId} is empty if not known. */
+public record RunningJob(Path socket, String description, String jobId) {
     private static final Duration DESCRIPTION_LIMIT = Duration.ofSeconds(2);
     private static final Duration REPORT_LIMIT = Duration.ofSeconds(10);
 
@@ -37,9 +37,9 @@ public record RunningJob(Path socket, String description) {
         List<RunningJob> jobs = new ArrayList<>();
         for (Path socket : Files.isWritable(parent) ? StatusFolders.sockets(parent) : List.<Path>of()) {
             try {
-                jobs.add(new RunningJob(socket, ask(socket, Question.DESCRIPTION, DESCRIPTION_LIMIT)));
+                jobs.add(new RunningJob(socket, ask(socket, Question.DESCRIPTION, DESCRIPTION_LIMIT), ask(socket, Question.JOB_ID, DESCRIPTION_LIMIT)));
             } catch (TimeoutException _) {
-                jobs.add(new RunningJob(socket, "(does not answer)"));
+                jobs.add(new RunningJob(socket, "(does not answer)", ""));
             } catch (ExecutionException e) {
                 // It has ended, though its process may still be listed.
                 if (e.getCause() instanceof ConnectException) {
@@ -58,7 +58,7 @@ public record RunningJob(Path socket, String description) {
 
     public static String table(List<RunningJob> jobs) {
         return jobs.stream()
-                .map(job -> "%-14s %s".formatted(job.id(), job.description))
+                .map(job -> "%-14s %s".formatted(job.id(), job.description) + (job.jobId.isEmpty() ? "" : ", job " + job.jobId))
                 .collect(Collectors.joining("\n"));
     }
 
@@ -74,6 +74,7 @@ public record RunningJob(Path socket, String description) {
                 json.writeStartObject();
                 json.writeStringField("id", job.id());
                 json.writeStringField("description", job.description);
+                json.writeStringField("jobId", job.jobId);
                 json.writeEndObject();
             }
             json.writeEndArray();
@@ -88,7 +89,7 @@ public record RunningJob(Path socket, String description) {
     }
 
     public boolean isNamed(String name) {
-        return id().equals(name) || id().startsWith(name + "-");
+        return id().equals(name) || id().startsWith(name + "-") || (!jobId.isEmpty() && jobId.equals(name));
     }
 
     /** Returns nothing if the job does not answer. */

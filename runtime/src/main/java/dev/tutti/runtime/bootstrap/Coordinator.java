@@ -36,6 +36,10 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
     private final byte[] @Nullable [] finalLogs;
     private final Checksums checksums = new Checksums();
     private int contributed;
+
+    /** What rank 0 gave to the first allgather, which holds the job's id. */
+    private byte @Nullable [] firstOfRankZero;
+
     private @Nullable JobMonitor monitor;
     private long waitingThread;
 
@@ -60,6 +64,9 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
         }
         synchronized (this) {
             if (message.kind() == Kind.ALLGATHER) {
+                if (rank == 0 && firstOfRankZero == null) {
+                    firstOfRankZero = message.body();
+                }
                 contribute(rank, message.body());
             } else if (message.kind() == Kind.FINAL_LOGS) {
                 compareFinalLogs(rank, message.body());
@@ -69,6 +76,11 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
                 throw new ProtocolException("a message of kind " + message.kind());
             }
         }
+    }
+
+    /** Returns the job's id; or "" before rank 0 has joined, and in a coordinator that has taken over. */
+    synchronized String jobId() {
+        return firstOfRankZero == null ? "" : HostLayout.jobIdIn(firstOfRankZero);
     }
 
     /** Names the ranks that the allgather under way waits for, or returns "". */

@@ -161,6 +161,11 @@ public final class CoordinatorServer implements AutoCloseable {
         return coordinator.monitor().status();
     }
 
+    /** Returns the job's id, or "" if this server has not seen rank 0 join. */
+    public String jobId() {
+        return coordinator.jobId();
+    }
+
     @Override
     public synchronized void close() {
         coordinator.stop();
@@ -264,7 +269,7 @@ public final class CoordinatorServer implements AutoCloseable {
                 statusThread = Thread.ofPlatform()
                         .daemon()
                         .name("tutti-status-keeper")
-                        .start(new RankStatusSocket(port(), ranks.length, CoordinatorServer.this::status));
+                        .start(new RankStatusSocket(port(), ranks.length, coordinator::jobId, CoordinatorServer.this::status));
             }
             return coordinator.tick();
         }

@@ -4,6 +4,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.coll.Task;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.progress.CallCounters;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressCallback;
 import dev.tutti.runtime.progress.ProgressEngine;
@@ -21,6 +22,14 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
 
     /** The only thread that can touch its buffers, if they are confined. */
     private @Nullable Thread owner;
+
+    /** The larger of its send and receive buffers, and its number among the program's calls on the communicator. */
+    long bytes;
+
+    long call;
+
+    /** What carries it out, if a flight recording ran when it was prepared. */
+    CollectiveEvents.@Nullable Choice choice;
 
     private long eventsSeen;
     private boolean registered;
@@ -59,6 +68,12 @@ public final class CollectiveOperation extends AsyncOperation<CollectiveOperatio
 
     void start(long startOrdinal) {
         ordinal = startOrdinal;
+        CallCounters counters = engine.counters;
+        counters.calls[operation]++;
+        counters.bytes[operation] += bytes;
+        if (counters.recordedJob != null && operation != CallCounters.UNREPORTED) {
+            queue.events().begin(this);
+        }
         begin();
         step(true);
         if (!ready() && !registered) {

@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.TuttiException;
+import dev.tutti.base.stack.ChoiceListeners;
 import dev.tutti.call.Calls;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
@@ -15,6 +16,7 @@ import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
+import dev.tutti.runtime.progress.CallCounters;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
@@ -44,6 +46,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private static final long STALL_NANOS = 500_000_000;
 
     private final ProgressEngine engine;
+    private final Members members;
     private final MatchingContext matching;
     private final int jobRank;
     private final ArgumentCheck check;
@@ -59,6 +62,18 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     /** Null until the communicator has been built, and once it is closed. */
     private @Nullable CollModule stack;
+
+    private @Nullable ChoiceListeners choices;
+    private @Nullable CollectiveEvents events;
+
+    /** False for a component's subgroup, whose calls are not the program's. */
+    private boolean reported = true;
+
+    /** The number of calls that have been prepared. */
+    private long calls;
+
+    /** The index in the {@link CallCounters} of the blocking call that runs. */
+    private int blockingOperation = CallCounters.UNREPORTED;
 
     private @Nullable CollectiveOperation spare;
     private @Nullable Revocation revocation;
@@ -87,6 +102,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     public CollectiveQueue(ProgressEngine engine, Members members, ScratchPool scratch) {
         this.engine = engine;
+        this.members = members;
         matching = members.matching();
         jobRank = matching.jobRank(members.rank());
         check = new ArgumentCheck(members);
@@ -95,14 +111,21 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         watch = new MemoryWatch(engine, members, log);
     }
 
-    public void setStack(CollModule built) {
+    public void setStack(CollModule built, ChoiceListeners builtChoices) {
         stack = built;
+        choices = builtChoices;
+    }
+
+    /** Leaves its calls out of the counters and of flight recordings. */
+    public void stopReporting() {
+        reported = false;
     }
 
     /** Closes the stack's modules, once the queue is closed. */
     public void closeStack() {
         CollModule closing = stack;
         stack = null;
+        choices = null;
         if (closing != null) {
             closing.close();
         }
@@ -150,8 +173,9 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         Task task = prepare(call, Form.BLOCKING);
         blockedThreadId = Thread.currentThread().threadId();
         try {
-            runNow(task, isConfined(call));
+            runNow(task, call, isConfined(call));
         } finally {
+            blockingOperation = CallCounters.UNREPORTED;
             blockedThreadId = 0;
         }
         // Ranks that both only sent in an earlier call have left each other a message that no call will take.
@@ -179,7 +203,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     public void runCreationStep(Consumer<BlockingChannel> body) {
         checkNextCall();
-        runNow(creation(body), false);
+        runNow(creation(body), null, false);
     }
 
     /** As {@link #runCreationStep}, on a thread of its own. */
@@ -342,6 +366,15 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         started = Math.max(started, ordinal + 1);
     }
 
+    /** Returns the maker of Flight Recorder events, once the recorder runs. */
+    CollectiveEvents events() {
+        if (events == null) {
+            events = new CollectiveEvents(
+                    Objects.requireNonNull(engine.counters.recordedJob), members, Objects.requireNonNull(choices));
+        }
+        return events;
+    }
+
     void mayBlock(boolean allowed) {
         mayBlock = allowed;
     }
@@ -390,24 +423,28 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     }
 
     private Task blocking(TaskChannel channel, Consumer<BlockingChannel> body) {
-        return new BlockingTask(engine, channel, channels.scratch(), this::claimBlocking, body);
+        return new BlockingTask(engine, channel, channels.scratch(), () -> claimBlocking(channel), body);
     }
 
     /**
      * Returns whether blocking code may run on the calling thread. Only the first to ask in a step may, since other
      * threads get the lock while that code waits.
      */
-    private boolean claimBlocking() {
+    private boolean claimBlocking(TaskChannel channel) {
         boolean allowed = mayBlock;
+        // The waits of another thread are not the program's.
+        channel.operation = allowed ? blockingOperation : CallCounters.UNREPORTED;
         mayBlock = false;
         return allowed;
     }
 
     @NotInlined
-    private void runNow(Task task, boolean confined) {
+    private void runNow(Task task, @Nullable Collective call, boolean confined) {
         CollectiveOperation operation = spare == null ? new CollectiveOperation(engine, this) : spare;
         spare = null;
         operation.assign(task, log.count() - 1, false, confined);
+        label(operation, call);
+        blockingOperation = operation.operation;
         mayBlock = true;
         start(operation);
         operation.await();
@@ -423,7 +460,23 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         CollectiveOperation operation = new CollectiveOperation(engine, this);
         Task task = prepare(call, isPersistent ? Form.PERSISTENT : Form.NON_BLOCKING);
         operation.assign(task, log.count() - 1, isPersistent, false);
+        label(operation, call);
         return operation;
+    }
+
+    /** Says what an operation counts as. A step of making a communicator has no call. */
+    @NotInlined
+    private void label(CollectiveOperation operation, @Nullable Collective call) {
+        if (call == null || !reported) {
+            operation.operation = CallCounters.UNREPORTED;
+            return;
+        }
+        operation.operation = Calls.kind(call).ordinal();
+        operation.bytes = Math.max(Calls.input(call).bytes(), Calls.output(call).bytes());
+        operation.call = ++calls;
+        if (events != null) {
+            operation.choice = events.latest;
+        }
     }
 
     @NotInlined
@@ -434,6 +487,9 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         }
         form = callForm;
         log.begin(call);
+        if (engine.counters.recordedJob != null && reported) {
+            events().nextCall();
+        }
         try {
             return Objects.requireNonNull(Objects.requireNonNull(stack).prepare(call), "it returned no task");
         } catch (RuntimeException | Error e) {

@@ -28,6 +28,11 @@ final class MemoryWatch implements Watch {
     private final Membership members;
     private final DisplayNames names;
     private final CollectiveLog log;
+    private final long[] bytesSent;
+
+    /** Any other member's rank in the job. One transport reaches all of them, so any serves to count its bytes. */
+    private final int neighbor;
+
     private Collective.@Nullable Kind waitingIn;
     private int awaited;
 
@@ -42,11 +47,18 @@ final class MemoryWatch implements Watch {
         matching = members.matching();
         this.members = members;
         names = members.names();
+        bytesSent = matching.bytesSent();
+        neighbor = matching.jobRank((members.rank() + 1) % matching.peers());
     }
 
     @Override
     public void progressed() {
         engine.noteEvent();
+    }
+
+    @Override
+    public void sent(long bytes) {
+        bytesSent[neighbor] += bytes;
     }
 
     @Override

@@ -15,6 +15,7 @@ import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.Awaited;
+import dev.tutti.runtime.progress.CallCounters;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
 import dev.tutti.runtime.progress.WaitDependency;
@@ -46,6 +47,9 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     private int layer;
     private int tag;
     private long signature;
+
+    /** The index in the {@link CallCounters} to which blocking code's waits for it are added. */
+    int operation = CallCounters.UNREPORTED;
 
     TaskChannel(ProgressEngine engine, MatchingContext matching, ChannelTable table) {
         this.engine = engine;
@@ -146,6 +150,11 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     @Override
     public boolean ready() {
         return pending == 0 || failure != null;
+    }
+
+    @Override
+    public int operation() {
+        return operation;
     }
 
     @Override

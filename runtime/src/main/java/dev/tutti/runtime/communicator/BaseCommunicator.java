@@ -4,6 +4,7 @@ import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Group;
+import dev.tutti.Job;
 import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
@@ -46,6 +47,11 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     @Override
     public final int size() {
         return members.size();
+    }
+
+    @Override
+    public final Job job() {
+        return all.job;
     }
 
     @Override

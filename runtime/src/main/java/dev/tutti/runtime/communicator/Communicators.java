@@ -2,6 +2,7 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Communicator;
 import dev.tutti.Grid;
+import dev.tutti.Job;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.collective.Allgatherer;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a rank's first communicators, and holds what all of them share. The caller holds the engine's lock. */
 public final class Communicators implements ModuleHost {
+    final Job job;
     final Windows windows;
     private final ProgressEngine engine;
     private final MessageLayer messages;
@@ -36,7 +38,8 @@ public final class Communicators implements ModuleHost {
     private final BufferedSends buffered;
     private @Nullable CompanionRunner companions;
 
-    public Communicators(ProgressEngine engine, MessageLayer messages, TransportMap transports) {
+    public Communicators(Job job, ProgressEngine engine, MessageLayer messages, TransportMap transports) {
+        this.job = job;
         this.engine = engine;
         this.messages = messages;
         this.transports = transports;

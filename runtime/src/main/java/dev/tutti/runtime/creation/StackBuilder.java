@@ -46,7 +46,7 @@ public final class StackBuilder implements ContextFactory {
         try {
             Selection selection = select(inherited, overrides, allgatherer);
             StackAgreement.require(selection, arguments, allgatherer);
-            communicator.setStack(makeModules(selection));
+            communicator.setStack(makeModules(selection), choices);
         } catch (TuttiException e) {
             communicator.close(e);
             throw e;

@@ -2,6 +2,7 @@ package dev.tutti.runtime.job;
 
 import dev.tutti.Communicator;
 import dev.tutti.Job;
+import dev.tutti.JobMetrics;
 import dev.tutti.JobStatus;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
@@ -15,6 +16,7 @@ import dev.tutti.runtime.group.TransportMap;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.messaging.MessageLayer;
+import dev.tutti.runtime.metrics.RankMetrics;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.IdleStrategy;
 import dev.tutti.runtime.progress.ProgressEngine;
@@ -47,6 +49,7 @@ final class RankJob implements Job, JobListener, Runnable {
     private final TransportSetup transports;
     private final Runnable tick;
     private final AtomicBoolean closed = new AtomicBoolean();
+    private @Nullable RankMetrics metrics;
     private @Nullable Communicators communicators;
     private @Nullable Communicator world;
     private @Nullable Communicator self;
@@ -103,6 +106,16 @@ final class RankJob implements Job, JobListener, Runnable {
                 .parameters(JobParameters.PREFIX)
                 .get(JobParameters.SILENCE_LIMIT)
                 .toMillis());
+    }
+
+    @Override
+    public String id() {
+        return transports.jobId();
+    }
+
+    @Override
+    public JobMetrics metrics() {
+        return Objects.requireNonNull(metrics).read();
     }
 
     @Override
@@ -210,6 +223,7 @@ final class RankJob implements Job, JobListener, Runnable {
     private void connect(int hostCores) {
         bootstrap.listen(this);
         TransportMap fabric = transports.connect(messages, selector);
+        metrics = new RankMetrics(id(), bootstrap.rank(), engine.counters, messages.bytesSent(), transports.chosen());
         List<String> hosts = fabric.hosts();
         boolean crowded = Collections.frequency(hosts, hosts.get(bootstrap.rank()))
                 > Math.max(hostCores, transports.boundCores());
@@ -224,7 +238,7 @@ final class RankJob implements Job, JobListener, Runnable {
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
             WaitTimeout timeout = timeout(bootstrap.rank(), configuration);
-            communicators = new Communicators(engine, messages, fabric);
+            communicators = new Communicators(this, engine, messages, fabric);
             world = communicators.world(bootstrap.rank(), configuration, mine -> bootstrap.allgather(mine, timeout));
         } finally {
             engine.exit();
@@ -249,7 +263,8 @@ final class RankJob implements Job, JobListener, Runnable {
                         bootstrap.rank(),
                         bootstrap.size(),
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
-                        bootstrap::toMonitor);
+                        bootstrap::toMonitor,
+                        Objects.requireNonNull(metrics)::tick);
                 made.start();
                 watch = made;
             }
@@ -266,6 +281,7 @@ final class RankJob implements Job, JobListener, Runnable {
         }
         if (started != null) {
             started.stop();
+            Objects.requireNonNull(metrics).close();
         }
     }
 

@@ -65,7 +65,12 @@ final class TransportSetup {
     private final Map<String, Transport> open = new LinkedHashMap<>();
 
     private final List<String> declined = new ArrayList<>();
+
+    /** The name of the transport to each rank; empty for this one. */
+    private final List<String> chosen = new ArrayList<>();
+
     private int boundCores;
+    private String jobId = "";
 
     TransportSetup(BootstrapClient bootstrap, Configuration configuration, WaitTimeout timeout) {
         this.bootstrap = bootstrap;
@@ -77,6 +82,7 @@ final class TransportSetup {
     TransportMap connect(MessageLayer messages, Selector selector) {
         HostLayout layout = HostLayout.exchange(bootstrap, timeout);
         boundCores = layout.boundCores();
+        jobId = layout.jobId();
         if (bootstrap.size() > 1) {
             openAll(messages, selector, layout);
         }
@@ -91,7 +97,6 @@ final class TransportSetup {
             reach.put(each.getKey(), reached(each.getKey(), each.getValue(), published));
         }
         List<RankAddress> reaches = swap(new RankAddress("", reach));
-        List<String> chosen = new ArrayList<>();
         for (int peer = 0; peer < bootstrap.size(); peer++) {
             chosen.add(peer == bootstrap.rank() ? "" : choose(peer, reaches));
         }
@@ -108,13 +113,22 @@ final class TransportSetup {
                                 peer,
                                 Objects.requireNonNull(
                                         published.get(peer).entries().get(chosen.get(peer)))));
-        log(chosen);
-        return new TransportMap(layout.hosts(), swapUses(chosen), Map.copyOf(open));
+        log();
+        return new TransportMap(layout.hosts(), swapUses(), Map.copyOf(open));
     }
 
     /** Returns {@link HostLayout#boundCores}, once connected. */
     int boundCores() {
         return boundCores;
+    }
+
+    /** Returns {@link HostLayout#jobId}, once connected. */
+    String jobId() {
+        return jobId;
+    }
+
+    List<String> chosen() {
+        return chosen;
     }
 
     void close() {
@@ -196,7 +210,7 @@ final class TransportSetup {
     }
 
     // Each transport has one entry for its ranks, and then one for each attribute.
-    private List<Map<String, TransportMap.Use>> swapUses(List<String> chosen) {
+    private List<Map<String, TransportMap.Use>> swapUses() {
         Map<String, byte[]> mine = new LinkedHashMap<>();
         for (Map.Entry<String, Transport> each : open.entrySet()) {
             String name = each.getKey();
@@ -259,7 +273,7 @@ final class TransportSetup {
         return bits != null && BitSet.valueOf(bits).get(peer);
     }
 
-    private void log(List<String> chosen) {
+    private void log() {
         if (configuration.parameters(JobParameters.PREFIX).get(JobParameters.VERBOSE) > 0) {
             List<String> lines = new ArrayList<>(declined);
             if (boundCores > 0) {

@@ -105,6 +105,11 @@ public final class MatchingContext {
         return messages.rank();
     }
 
+    /** Returns {@link MessageLayer#bytesSent}. */
+    public long[] bytesSent() {
+        return messages.bytesSent();
+    }
+
     public int peers() {
         return jobRanks.length;
     }

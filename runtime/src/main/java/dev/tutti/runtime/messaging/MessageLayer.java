@@ -40,6 +40,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private final SelfEndpoint self = new SelfEndpoint();
     private final IntrusiveList<Outbound> busy = new IntrusiveList<>();
     private final List<Receive> deferred = new ArrayList<>();
+    private final long[] bytesSent;
     private Transport[] transports = {};
     private Peer[] peers = {};
     private @Nullable LinkWatch links;
@@ -69,6 +70,12 @@ public final class MessageLayer implements MessagePoller, Receiver {
         this.rank = rank;
         this.size = size;
         matcher = new Matcher(size);
+        bytesSent = new long[size];
+    }
+
+    /** Returns the counters themselves of the payload sent to each rank. Adding to them takes the engine's lock. */
+    public long[] bytesSent() {
+        return bytesSent;
     }
 
     /** Sets how many bytes of unexpected messages this rank takes beyond its peers' credit. */
@@ -84,7 +91,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
         Arrays.setAll(peers, peer -> {
             Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
             Credit[] credit = {new Credit(size, budget), new Credit(size, budget)};
-            Outbound out = new Outbound(engine, busy, copyGuard, endpoint, credit);
+            Outbound out = new Outbound(engine, busy, copyGuard, endpoint, credit, bytesSent, peer);
             Inbound in = new Inbound(peer, matcher, out, credit, budget, endpoint.remoteMemory(), copyGuard, deferred);
             return new Peer(peer, in, out, credit);
         });

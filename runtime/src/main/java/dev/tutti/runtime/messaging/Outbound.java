@@ -38,6 +38,8 @@ final class Outbound extends ListNode<Outbound> {
     private final SingleCopyGuard copyGuard;
     private final Endpoint endpoint;
     private final Credit[] credit;
+    private final long[] bytesSent;
+    private final int peer;
     private final int maxPayload;
     private final long eagerLimit;
     private final long singleCopyFrom;
@@ -52,6 +54,7 @@ final class Outbound extends ListNode<Outbound> {
     private @Nullable TuttiException gone;
     private long frames;
     private long lastRtsId;
+    private int claimedBytes;
 
     /** The memory that the last claim lay in. */
     private PackedBuffer buffer = Frame.NO_BUFFER;
@@ -62,12 +65,16 @@ final class Outbound extends ListNode<Outbound> {
             IntrusiveList<Outbound> busy,
             SingleCopyGuard copyGuard,
             Endpoint endpoint,
-            Credit[] credit) {
+            Credit[] credit,
+            long[] bytesSent,
+            int peer) {
         this.engine = engine;
         this.busy = busy;
         this.copyGuard = copyGuard;
         this.endpoint = endpoint;
         this.credit = credit;
+        this.bytesSent = bytesSent;
+        this.peer = peer;
         rtsWindow = new RtsWindow(credit[0]);
         // Whole elements of every predefined type, so that a piece can be reduced as it comes.
         maxPayload = endpoint.maxPayload() & -16;
@@ -154,11 +161,13 @@ final class Outbound extends ListNode<Outbound> {
             return Endpoint.FULL;
         }
         frames += controls.push(endpoint);
+        claimedBytes = bytes;
         return controls.isEmpty() ? endpoint.claim(bytes) : Endpoint.FULL;
     }
 
     void commitActive(long word0, long word1, long word2) {
         endpoint.commit(word0, word1, word2);
+        bytesSent[peer] += claimedBytes;
         frames++;
         if (!endpoint.flushed()) {
             markBusy();
@@ -203,7 +212,11 @@ final class Outbound extends ListNode<Outbound> {
                 queued.add(send);
                 markBusy();
             }
-            case Frame.FIN -> send.finish(null);
+            case Frame.FIN -> {
+                // The receiver has read an exposed buffer by a single copy.
+                bytesSent[peer] += send.exposed ? send.length : 0;
+                send.finish(null);
+            }
             case Frame.DEFER -> {}
             case Frame.CANCEL_NACK -> send.cancelPending = false;
             case Frame.CANCEL_ACK -> {
@@ -303,6 +316,7 @@ final class Outbound extends ListNode<Outbound> {
             }
             commit(send);
             send.sent += bytes;
+            bytesSent[peer] += bytes;
         } while (send.sent < send.length);
         if (endpoint.flushed()) {
             send.finish(null);

@@ -68,6 +68,10 @@ public class Send extends MessageOperation<Send> {
         owner = source.isConfined() ? Thread.currentThread() : null;
     }
 
+    public final long length() {
+        return length;
+    }
+
     /** Returns the peer in its communicator that it goes to. */
     public final int destination() {
         return destination;

@@ -14,6 +14,7 @@ import dev.tutti.coll.CollModule;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Companion;
 import dev.tutti.coll.Form;
+import dev.tutti.coll.MessageObserver;
 import dev.tutti.coll.SendGuard;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
@@ -145,6 +146,11 @@ public record ModuleContext(
     @Override
     public void guardSends(SendGuard guard) {
         communicator.addGuard(component.isPlugin() ? boundary().guard(SendGuard.class, guard) : guard);
+    }
+
+    @Override
+    public void observeMessages(MessageObserver observer) {
+        communicator.addObserver(observer);
     }
 
     @Override

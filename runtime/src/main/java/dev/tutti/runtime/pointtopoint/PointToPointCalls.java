@@ -7,6 +7,7 @@ import dev.tutti.PointToPoint;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.call.OperationNames;
 import dev.tutti.datatype.CodecSignature;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.group.Members;
@@ -15,6 +16,7 @@ import dev.tutti.runtime.messaging.Primitives;
 import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.progress.AsyncOperation;
+import dev.tutti.runtime.progress.CallCounters;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.registry.CommunicatorState;
@@ -237,6 +239,7 @@ public abstract class PointToPointCalls implements PointToPoint {
     final void start(Send send, int destination, int tag, boolean synchronous) {
         state.checkUsable();
         if (destination != NULL_RANK) {
+            send.operation = count(OperationNames.SEND, send, destination, tag, send.length());
             matching.send(send, firstTarget + destination, 0, tag, synchronous);
         }
     }
@@ -244,7 +247,39 @@ public abstract class PointToPointCalls implements PointToPoint {
     final void start(UserReceive receive, int source, int tag) {
         state.checkUsable();
         if (source != NULL_RANK) {
+            receive.operation = count(OperationNames.RECV, receive, source, tag, 0);
             matching.receive(receive, peer(source), 0, tag);
+        }
+    }
+
+    /**
+     * Counts a call that is about to start, has its run observed if anything observes, and returns its index in the
+     * counters. A probe has no run.
+     */
+    @NotInlined
+    final int count(int operation, @Nullable AsyncOperation<?> run, int peer, int tag, long bytes) {
+        int index = state.isSubgroup() ? CallCounters.UNREPORTED : operation;
+        CallCounters counters = engine.counters;
+        counters.calls[index]++;
+        counters.bytes[index] += bytes;
+        if (run != null && (counters.recordedJob != null || state.observers() != null)) {
+            new ObservedCall(state, operation, peer, tag, bytes).endWith(run);
+        }
+        return index;
+    }
+
+    private @Nullable UnexpectedMessage awaitMessage(int source, int tag) {
+        Probe probe = new Probe(state, peer(source), source, tag, count(OperationNames.PROBE, null, source, tag, 0));
+        if (engine.counters.recordedJob == null && state.observers() == null) {
+            return probe.find(true);
+        }
+        ObservedCall call = new ObservedCall(state, OperationNames.PROBE, source, tag, 0);
+        UnexpectedMessage found = null;
+        try {
+            found = probe.find(true);
+            return found;
+        } finally {
+            call.end(statusOf(found), found == null);
         }
     }
 
@@ -258,7 +293,9 @@ public abstract class PointToPointCalls implements PointToPoint {
             if (source == NULL_RANK) {
                 return Optional.of(found.apply(null));
             }
-            UnexpectedMessage unexpected = new Probe(state, peer(source), source, tag).find(wait);
+            UnexpectedMessage unexpected = wait
+                    ? awaitMessage(source, tag)
+                    : new Probe(state, peer(source), source, tag, CallCounters.UNREPORTED).find(false);
             return unexpected == null ? Optional.empty() : Optional.of(found.apply(unexpected));
         } finally {
             engine.exit();

@@ -11,7 +11,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One probe. As a wait, it ends when a message fits or none can come. */
-record Probe(CommunicatorState communicator, int peer, int source, int tag) implements Awaited {
+record Probe(CommunicatorState communicator, int peer, int source, int tag, int operation) implements Awaited {
     @Nullable
     UnexpectedMessage find(boolean wait) {
         if (wait) {

@@ -5,6 +5,7 @@ import dev.tutti.Message;
 import dev.tutti.Request;
 import dev.tutti.Status;
 import dev.tutti.TuttiException;
+import dev.tutti.call.OperationNames;
 import dev.tutti.runtime.messaging.UnexpectedMessage;
 import dev.tutti.runtime.request.OperationRequest;
 import org.jspecify.annotations.Nullable;
@@ -47,6 +48,7 @@ final class ProbedMessage implements Message {
             }
             received = true;
             if (unexpected != null) {
+                receive.operation = calls.count(OperationNames.RECV, receive, status.source(), status.tag(), 0);
                 calls.members.matching().receive(receive, unexpected);
             }
             return new OperationRequest(calls.engine, receive);

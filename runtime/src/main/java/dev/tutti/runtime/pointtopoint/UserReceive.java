@@ -55,6 +55,13 @@ public final class UserReceive extends Receive {
     }
 
     @Override
+    protected void ended(@Nullable TuttiException cause) {
+        if (cause == null && isMatched()) {
+            engine.counters.bytes[operation] += length;
+        }
+    }
+
+    @Override
     protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
         boolean exactMatch = signature == data.type().primitives()
                 && messageLength <= data.bytes()

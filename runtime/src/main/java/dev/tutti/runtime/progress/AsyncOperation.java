@@ -20,6 +20,12 @@ public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNo
     private @Nullable TuttiException failure;
     private @Nullable Runnable listener;
 
+    /** Its index in the {@link CallCounters}. */
+    public int operation = CallCounters.UNREPORTED;
+
+    /** Tells a trace or a flight recording of the end of this run. */
+    private @Nullable Runnable observer;
+
     protected AsyncOperation(ProgressEngine engine) {
         this.engine = engine;
     }
@@ -45,6 +51,16 @@ public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNo
     @Override
     public final boolean ready() {
         return ended;
+    }
+
+    @Override
+    public final int operation() {
+        return operation;
+    }
+
+    /** Runs something when the run that is about to start ends, before any listener. */
+    public final void observe(@Nullable Runnable atEnd) {
+        observer = atEnd;
     }
 
     public final @Nullable TuttiException failure() {
@@ -113,6 +129,11 @@ public abstract class AsyncOperation<T extends AsyncOperation<T>> extends ListNo
             engine.noteFailure();
         }
         ended(cause);
+        Runnable observing = observer;
+        if (observing != null) {
+            observer = null;
+            observing.run();
+        }
         Runnable action = listener;
         if (action != null) {
             listener = null;

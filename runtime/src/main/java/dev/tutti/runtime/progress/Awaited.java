@@ -14,6 +14,11 @@ public interface Awaited {
         return false;
     }
 
+    /** Returns the index in the {@link CallCounters} to which the time of the wait is added. */
+    default int operation() {
+        return CallCounters.UNREPORTED;
+    }
+
     /** Continues the sentence "Rank 3 waited for ...". */
     String describe();
 

@@ -61,9 +61,10 @@ public final class IdleStrategy {
         return idleNanos >= spinNanos + yields;
     }
 
+    /** Returns the time afterwards. */
     @NotInlined
     @SuppressWarnings("ThreadPriorityCheck") // Only speed rests on it.
-    void yieldCore(long now) {
+    long yieldCore(long now) {
         Thread.yield();
         long after = System.nanoTime();
         long took = after - now;
@@ -78,5 +79,6 @@ public final class IdleStrategy {
             backoff = again ? Math.min(2 * backoff, MAX_BACKOFF_NANOS) : MIN_BACKOFF_NANOS;
             backoffSince = after;
         }
+        return after;
     }
 }

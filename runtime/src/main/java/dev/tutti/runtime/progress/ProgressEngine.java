@@ -26,6 +26,8 @@ public final class ProgressEngine {
      */
     private static final long ROUTINE_EVENT = 1L << Integer.SIZE;
 
+    public final CallCounters counters = new CallCounters();
+
     private final ReentrantLock lock = new ReentrantLock();
     private final Queue<Runnable> posted = new ConcurrentLinkedQueue<>();
 
@@ -214,7 +216,7 @@ public final class ProgressEngine {
             waiters.giveWay();
         } else if (polls == 0 && !spins() && !awaited.ready()) {
             // A program that tests in a loop must not keep the core from the rank that it waits for.
-            idleStrategy.yieldCore(System.nanoTime());
+            long _ = idleStrategy.yieldCore(System.nanoTime());
         }
         return awaited.ready();
     }
@@ -290,6 +292,8 @@ public final class ProgressEngine {
         long lastEvent = begun;
         boolean hasSlept = false;
         WaitTimeout.Wait wait = null;
+        int operation = awaited.operation();
+        long counted = begun;
         for (boolean moved = progress(); !awaited.ready(); moved = progress()) {
             long now = System.nanoTime();
             lastEvent = moved ? now : lastEvent;
@@ -298,21 +302,27 @@ public final class ProgressEngine {
                 wait = checkLimits(awaited, limits, wait, begun, now);
             }
             hasSlept |= sleeps;
-            idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now, begun);
+            long after = idle(awaited, strategy, moved || strategy.spins(now - lastEvent), sleeps, now, begun);
+            // Added in each round, so that a wait shows in the counters while it lasts.
+            counters.waitNanos[operation] += after - counted;
+            counted = after;
         }
     }
 
+    /** Returns the time afterwards. A spin is too short to read the clock again. */
     @NotInlined
-    private void idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now, long begun) {
+    private long idle(Awaited awaited, IdleStrategy strategy, boolean spins, boolean sleeps, long now, long begun) {
         if (lock.hasQueuedThreads()) {
             waiters.follow(awaited, begun);
         } else if (sleeps) {
             sleep(awaited, begun);
         } else if (spins) {
             Thread.onSpinWait();
+            return now;
         } else {
-            strategy.yieldCore(now);
+            return strategy.yieldCore(now);
         }
+        return System.nanoTime();
     }
 
     @NotInlined

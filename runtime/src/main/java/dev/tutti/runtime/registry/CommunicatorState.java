@@ -4,7 +4,9 @@ import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
+import dev.tutti.base.stack.ChoiceListeners;
 import dev.tutti.coll.CollModule;
+import dev.tutti.coll.MessageObserver;
 import dev.tutti.coll.SendGuard;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.collective.CollectiveQueue;
@@ -32,6 +34,9 @@ public final class CommunicatorState {
 
     /** Null unless a module has asked to watch the buffers of sends. */
     private @Nullable SendGuard guard;
+
+    /** Null unless a module has asked to observe point-to-point calls. */
+    private @Nullable List<MessageObserver> observers;
 
     private boolean closed;
     private boolean isSubgroup;
@@ -77,8 +82,8 @@ public final class CommunicatorState {
         members.matching().listen(collectives);
     }
 
-    public void setStack(CollModule stack) {
-        collectives.setStack(stack);
+    public void setStack(CollModule stack, ChoiceListeners choices) {
+        collectives.setStack(stack, choices);
         logsMustMatch = true;
     }
 
@@ -90,12 +95,13 @@ public final class CommunicatorState {
     /** Takes over a communicator that one of its modules has made. That one fails and closes with this one. */
     public void addSubgroup(CommunicatorState subgroup) {
         subgroup.isSubgroup = true;
+        subgroup.collectives.stopReporting();
         subgroups.add(subgroup);
         collectives.addDependent(subgroup.collectives);
     }
 
     /** Returns whether a module made it for its own use. */
-    boolean isSubgroup() {
+    public boolean isSubgroup() {
         return isSubgroup;
     }
 
@@ -107,6 +113,18 @@ public final class CommunicatorState {
 
     public void addGuard(SendGuard added) {
         guard = guard == null ? added : new BothGuards(guard, added);
+    }
+
+    public void addObserver(MessageObserver added) {
+        if (observers == null) {
+            observers = new ArrayList<>();
+        }
+        observers.add(added);
+    }
+
+    /** Returns the modules' observers of point-to-point calls, or null if there are none. */
+    public @Nullable List<MessageObserver> observers() {
+        return observers;
     }
 
     /** Shows a non-blocking collective to the guards, and returns their check for its end, if there are any. */

@@ -57,6 +57,11 @@ final class WaitAll implements Awaited {
     }
 
     @Override
+    public int operation() {
+        return requests[Math.min(ended, requests.length - 1)].operation.operation;
+    }
+
+    @Override
     public String describe() {
         return requests[Math.min(ended, requests.length - 1)].describeAmong(requests.length);
     }

@@ -69,12 +69,21 @@ final class WaitAny implements Awaited {
     }
 
     @Override
+    public int operation() {
+        return firstPending().operation.operation;
+    }
+
+    @Override
     public String describe() {
+        return firstPending().describeAmong(requests.length);
+    }
+
+    private OperationRequest firstPending() {
         int pending = 0;
         while (pending < requests.length - 1 && requests[pending].operation.ready()) {
             pending++;
         }
-        return requests[pending].describeAmong(requests.length);
+        return requests[pending];
     }
 
     @Override

@@ -154,6 +154,12 @@ final class WatchedList implements Awaited {
     }
 
     @Override
+    public int operation() {
+        Place first = running.first();
+        return first == null ? Awaited.super.operation() : first.request.operation.operation;
+    }
+
+    @Override
     public boolean waitsForAll() {
         return false;
     }

@@ -53,6 +53,7 @@ public final class StallWatch implements Runnable {
     private final int size;
     private final boolean failsDeadlocks;
     private final Consumer<byte[]> coordinator;
+    private final Runnable onTick;
     private final Queue<byte[]> inbox = new ConcurrentLinkedQueue<>();
     private final Thread thread;
     private volatile boolean stopped;
@@ -71,13 +72,15 @@ public final class StallWatch implements Runnable {
             int rank,
             int size,
             boolean failsDeadlocks,
-            Consumer<byte[]> coordinator) {
+            Consumer<byte[]> coordinator,
+            Runnable onTick) {
         this.engine = engine;
         this.inventory = inventory;
         this.state = state;
         this.size = size;
         this.failsDeadlocks = failsDeadlocks;
         this.coordinator = coordinator;
+        this.onTick = onTick;
         waits = engine.longWaits(() -> status().toString());
         thread = Thread.ofPlatform().daemon().name("tutti-status-" + rank).unstarted(this);
     }
@@ -143,6 +146,7 @@ public final class StallWatch implements Runnable {
                 } else if (System.nanoTime() - nextTick >= 0) {
                     nextTick = System.nanoTime() + TICK_NANOS;
                     tick();
+                    onTick.run();
                 } else {
                     boolean _ = Thread.interrupted();
                     LockSupport.parkNanos(nextTick - System.nanoTime());

@@ -9,8 +9,10 @@ import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.testing.Ports;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import java.util.concurrent.FutureTask;
+import javax.management.ObjectName;
 
 /** Repeats something in a JVM of its own, and prints by how much the {@link Census} grew. */
 public final class Churn {
@@ -23,11 +25,22 @@ public final class Churn {
     public static void main(String[] args) throws Exception {
         int rounds = Integer.parseInt(args[1]);
         Census.take();
+        if (!args[0].equals("open")) {
+            Tutti.builder().execute(1, Churn::awaitMBean);
+        }
         switch (args[0]) {
             case "jobs" -> jobs(rounds, args[2]);
             case "dups" -> Tutti.builder().execute(2, world -> dups(world, rounds));
             case "open" -> open(args[2]);
             default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+
+    /** Any job that lasts a second registers an MBean, and the first loads classes for that. */
+    private static void awaitMBean(Communicator world) throws Exception {
+        ObjectName name = new ObjectName("dev.tutti:type=Job,id=" + world.job().id() + ",rank=0");
+        while (!ManagementFactory.getPlatformMBeanServer().isRegistered(name)) {
+            Thread.sleep(20);
         }
     }
 

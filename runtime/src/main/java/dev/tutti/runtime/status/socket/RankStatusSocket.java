@@ -9,7 +9,7 @@ import java.util.function.Supplier;
  *
  * @param port the coordinator's, which tells apart the jobs of one JVM
  */
-public record RankStatusSocket(int port, int ranks, Supplier<JobStatus> status) implements Runnable {
+public record RankStatusSocket(int port, int ranks, Supplier<String> jobId, Supplier<JobStatus> status) implements Runnable {
     @Override
     public void run() {
         // The program's arguments may be long, or secret.
@@ -18,6 +18,7 @@ public record RankStatusSocket(int port, int ranks, Supplier<JobStatus> status) 
                 () -> StatusFolders.unused(StatusFolders.parent()),
                 ProcessHandle.current().pid() + "-" + port,
                 program + " on " + ranks + " ranks",
+                jobId,
                 status);
         try {
             Thread.sleep(Long.MAX_VALUE);

@@ -28,12 +28,15 @@ public final class StatusSocket implements AutoCloseable {
         /** One line that tells the job from others. */
         DESCRIPTION,
         TEXT,
-        JSON
+        JSON,
+        /** {@link dev.tutti.Job#id}, or nothing if that is not known. */
+        JOB_ID
     }
 
     private final Path file;
     private final ServerSocketChannel listener;
     private final String description;
+    private final Supplier<String> jobId;
     private final Supplier<JobStatus> status;
     private final Thread acceptor =
             Thread.ofPlatform().daemon().name("tutti-status").unstarted(this::accept);
@@ -41,10 +44,11 @@ public final class StatusSocket implements AutoCloseable {
     /** For a JVM that exits with its job open. */
     private final Thread exitHook = new Thread(this::release, "tutti-status-exit");
 
-    private StatusSocket(Path file, ServerSocketChannel listener, String description, Supplier<JobStatus> status) {
+    private StatusSocket(Path file, ServerSocketChannel listener, String description, Supplier<String> jobId, Supplier<JobStatus> status) {
         this.file = file;
         this.listener = listener;
         this.description = description;
+        this.jobId = jobId;
         this.status = status;
     }
 
@@ -54,10 +58,10 @@ public final class StatusSocket implements AutoCloseable {
      * @param id what {@code tutti status} calls the job; it starts with this process's id
      */
     public static Optional<StatusSocket> open(
-            Supplier<Path> folder, String id, String description, Supplier<JobStatus> status) {
+            Supplier<Path> folder, String id, String description, Supplier<String> jobId, Supplier<JobStatus> status) {
         try {
             Path file = StatusFolders.create(folder.get()).resolve(id);
-            StatusSocket socket = new StatusSocket(file, listen(file), description, status);
+            StatusSocket socket = new StatusSocket(file, listen(file), description, jobId, status);
             socket.start();
             return Optional.of(socket);
         } catch (IOException | RuntimeException e) {
@@ -141,6 +145,7 @@ public final class StatusSocket implements AutoCloseable {
             if (asked >= 0 && asked < Question.values().length) {
                 String answer = switch (Question.values()[asked]) {
                     case DESCRIPTION -> description;
+                    case JOB_ID -> jobId.get();
                     case TEXT -> status.get().toString();
                     case JSON -> StatusJson.of(status.get());
                 };
