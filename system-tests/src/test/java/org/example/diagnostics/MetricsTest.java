@@ -123,9 +123,10 @@ class MetricsTest {
             while (waiting.get() == null || waited(waiting.get(), operation) < 30_000_000) {
                 Thread.sleep(5);
             }
-            switch (operation) {
-                case "barrier" -> world.start(Collective.barrier()).await();
-                case "send" -> world.recv(ints(1), 0, 0);
+            switch (operation + " " + way) {
+                case "barrier call" -> world.barrier();
+                case "barrier request" -> world.start(Collective.barrier()).await();
+                case "send call" -> world.recv(ints(1), 0, 0);
                 default -> world.send(ints(1), 0, 0);
             }
         });

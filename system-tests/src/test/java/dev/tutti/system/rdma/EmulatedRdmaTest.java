@@ -28,6 +28,19 @@ class EmulatedRdmaTest {
     }
 
     @Test
+    void whatIsWrittenToSlotsCountsAsSent() {
+        assertThat(Tutti.builder().component(rdma).run(2, world -> {
+                    world.bcast(Data.of(new int[1]), 0);
+                    long before = world.job().metrics().bytesSent().get("shm");
+                    long writes = rdma.writes.get();
+                    world.allreduce(Data.of(new int[100]), Op.SUM);
+                    assertThat(rdma.writes).hasValueGreaterThan(writes);
+                    return world.job().metrics().bytesSent().get("shm") - before;
+                }))
+                .containsOnly(400L);
+    }
+
+    @Test
     void ifOneRankCannotRegisterMemoryAllUseMessagesAndFreeTheirs() {
         EmulatedRdma scarce = new EmulatedRdma(Set.of(1));
 
