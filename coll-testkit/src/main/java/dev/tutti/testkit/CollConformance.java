@@ -74,7 +74,11 @@ public abstract class CollConformance {
     /** Returns the tests. */
     @TestFactory
     public final List<DynamicTest> conforms() {
-        Conformance suite = Conformance.of(component()).seed(seed()).patience(patience()).tolerance(tolerance()).interposer(interposer());
+        Conformance suite = Conformance.of(component())
+                .seed(seed())
+                .patience(patience())
+                .tolerance(tolerance())
+                .interposer(interposer());
         for (Map.Entry<String, String> parameter : parameters().entrySet()) {
             suite = suite.set(parameter.getKey(), parameter.getValue());
         }

@@ -44,12 +44,16 @@ public final class Conformance {
 
     /** Sets the seed from which all cases follow. */
     public Conformance seed(long seed) {
-        return new Conformance(new JobSetup(setup.components(), setup.parameters(), seed, setup.tolerance(), setup.patience()), interposer);
+        return new Conformance(
+                new JobSetup(setup.components(), setup.parameters(), seed, setup.tolerance(), setup.patience()),
+                interposer);
     }
 
     /** Sets how long a job may go without finishing a call on any rank, before it counts as hung. */
     public Conformance patience(Duration patience) {
-        return new Conformance(new JobSetup(setup.components(), setup.parameters(), setup.seed(), setup.tolerance(), patience), interposer);
+        return new Conformance(
+                new JobSetup(setup.components(), setup.parameters(), setup.seed(), setup.tolerance(), patience),
+                interposer);
     }
 
     /**
@@ -60,10 +64,12 @@ public final class Conformance {
     public Conformance tolerance(double tolerance) {
         if (Double.isNaN(tolerance) || tolerance < 0 || tolerance >= 1) {
             throw new IllegalArgumentException(
-                    "The tolerance is a relative error, at least 0 and below 1, such as 0.01. It cannot be " + tolerance + ".");
+                    "The tolerance is a relative error, at least 0 and below 1, such as 0.01. It cannot be " + tolerance
+                            + ".");
         }
         return new Conformance(
-                new JobSetup(setup.components(), setup.parameters(), setup.seed(), tolerance, setup.patience()), interposer);
+                new JobSetup(setup.components(), setup.parameters(), setup.seed(), tolerance, setup.patience()),
+                interposer);
     }
 
     /** Sets whether the component {@linkplain CollConformance#interposer only watches calls}. */

@@ -56,7 +56,8 @@ class AlgorithmPluginTest extends CollConformance {
     }
 
     private record FloatsUnreduced() implements AlgorithmComponent, Algorithm {
-        private static final Parameter<Boolean> ENABLE = Parameter.flag("enable", false).help("Takes calls.");
+        private static final Parameter<Boolean> ENABLE =
+                Parameter.flag("enable", false).help("Takes calls.");
 
         @Override
         public List<Parameter<?>> parameters() {

@@ -12,7 +12,8 @@ import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
 
 /** A component for one kind of collective, on plain communicators. */
-record Plugin(Kind kind, int priority, IntPredicate ranks, BiFunction<CollContext, Collective, Task> prepare) implements CollComponent {
+record Plugin(Kind kind, int priority, IntPredicate ranks, BiFunction<CollContext, Collective, Task> prepare)
+        implements CollComponent {
     Plugin(Kind kind, BiFunction<CollContext, Collective, Task> prepare) {
         this(kind, 100, _ -> true, prepare);
     }

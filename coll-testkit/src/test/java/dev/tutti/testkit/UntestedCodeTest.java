@@ -16,12 +16,13 @@ import org.junit.jupiter.api.Test;
 
 /** Plugins whose own code would not run, unless the kit saw to it. */
 class UntestedCodeTest {
-    private static final Plugin ONLY_EMPTY_OR_HUGE = new Plugin(Kind.BCAST, 100, ranks -> ranks <= 2, (context, call) -> {
-        long bytes = call.output().bytes();
-        return context.size() == 1 || bytes == 0 || bytes > 1 << 20
-                ? context.blocking(call, _ -> {})
-                : context.below().prepare(call);
-    });
+    private static final Plugin ONLY_EMPTY_OR_HUGE =
+            new Plugin(Kind.BCAST, 100, ranks -> ranks <= 2, (context, call) -> {
+                long bytes = call.output().bytes();
+                return context.size() == 1 || bytes == 0 || bytes > 1 << 20
+                        ? context.blocking(call, _ -> {})
+                        : context.below().prepare(call);
+            });
 
     @Test
     void aPluginThatHandsDownEveryCallThatMovesDataFails() {

@@ -85,11 +85,15 @@ class WrongValuesTest {
         Conformance suite = onTwoRanks(
                 Kind.BCAST,
                 (context, call) -> then(context.below().prepare(call), () -> {
-                    if (typeOf(call) == Datatype.SHORT_INT && context.rank() == 1 && call.output().count() > 0) {
+                    if (typeOf(call) == Datatype.SHORT_INT
+                            && context.rank() == 1
+                            && call.output().count() > 0) {
                         Data.of(new byte[Integer.BYTES]).copyTo(0, call.output(), Short.BYTES, Integer.BYTES);
                     }
                 }));
-        assertThat(failure(suite, "bcast")).contains("1 x SHORT_INT").containsPattern("is \\(-?\\d+, 0\\), but should be");
+        assertThat(failure(suite, "bcast"))
+                .contains("1 x SHORT_INT")
+                .containsPattern("is \\(-?\\d+, 0\\), but should be");
     }
 
     @Test
@@ -130,7 +134,8 @@ class WrongValuesTest {
                         float[] values = new float[(int) call.output().bytes() / Float.BYTES];
                         call.output().copyTo(Data.of(values));
                         for (int i = 0; i < values.length; i++) {
-                            values[i] = (float) changeOnRank.apply(context.rank()).applyAsDouble(values[i]);
+                            values[i] =
+                                    (float) changeOnRank.apply(context.rank()).applyAsDouble(values[i]);
                         }
                         Data.of(values).copyTo(call.output());
                     }

@@ -73,11 +73,13 @@ class DiscoveryTest {
                 public void close() { closed = true; }
                 public String description() { return closed ? "closed" : "open"; }""";
         Path jar = new Jars(folder)
-                .compile(Map.of("Plug", Jars.plug("mine", members).replace("Component {", "Component, AutoCloseable {")))
+                .compile(
+                        Map.of("Plug", Jars.plug("mine", members).replace("Component {", "Component, AutoCloseable {")))
                 .text(Jars.SERVICES, "plug.Plug")
                 .write(folder.resolve("mine.jar"));
         try (URLClassLoader program = new URLClassLoader(new URL[] {jar.toUri().toURL()})) {
-            Component found = resolve(empty().classLoader(program)).installed().getFirst().component();
+            Component found =
+                    resolve(empty().classLoader(program)).installed().getFirst().component();
             assertThat(found.description()).isEqualTo("closed");
 
             Component given = found.getClass().getConstructor().newInstance();

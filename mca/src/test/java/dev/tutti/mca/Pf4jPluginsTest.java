@@ -86,7 +86,8 @@ class Pf4jPluginsTest {
 
     @BeforeAll
     static void compile(@TempDir Path scratch) throws IOException {
-        String classPath = Stream.of(Component.class, Plugin.class, com.typesafe.config.Config.class, org.slf4j.Logger.class)
+        String classPath = Stream.of(
+                        Component.class, Plugin.class, com.typesafe.config.Config.class, org.slf4j.Logger.class)
                 .map(type -> Jars.locationOf(type).toString())
                 .collect(Collectors.joining(File.pathSeparator));
         compiled = new Jars(scratch).compile(SOURCES, "-cp", classPath);
@@ -126,7 +127,8 @@ class Pf4jPluginsTest {
         Callable<Path> job = () -> {
             try (Mca mca = loading(plugins()).open()) {
                 assertThat(allowed(mca.configuration())).containsExactly("one", "two");
-                return Jars.locationOf(mca.configuration().installed().getFirst().component().getClass());
+                return Jars.locationOf(
+                        mca.configuration().installed().getFirst().component().getClass());
             }
         };
         try (ExecutorService threads = Executors.newFixedThreadPool(6)) {
@@ -137,7 +139,8 @@ class Pf4jPluginsTest {
         assertThat(plugins().toFile().listFiles()).containsExactlyInAnyOrder(zip.toFile(), jar.toFile());
         if (Files.isDirectory(Path.of("/proc/self/fd"))) {
             for (File descriptor : new File("/proc/self/fd").listFiles()) {
-                assertThat(descriptor.getCanonicalPath()).doesNotContain(plugins().toString());
+                assertThat(descriptor.getCanonicalPath())
+                        .doesNotContain(plugins().toString());
             }
         }
     }
@@ -206,7 +209,8 @@ class Pf4jPluginsTest {
         write(plugins().resolve("enabled.txt"), "one\n");
         Configuration configuration = resolve(loading(plugins()));
         assertThat(allowed(configuration)).containsExactly("one");
-        assertThat(configuration.warnings()).containsExactly(two + " is not loaded: enabled.txt does not list \"two\".");
+        assertThat(configuration.warnings())
+                .containsExactly(two + " is not loaded: enabled.txt does not list \"two\".");
 
         write(plugins().resolve("enabled.txt"), "\n");
         assertThat(allowed(resolve(loading(plugins())))).containsExactly("one", "two");
@@ -235,15 +239,11 @@ class Pf4jPluginsTest {
 
     @Test
     void aDependencyLendsItsClassesStartsFirstAndStopsLast() throws IOException {
-        install(
-                flat("app")
-                        .without("lib/")
-                        .text("plugin.properties", """
+        install(flat("app").without("lib/").text("plugin.properties", """
                         plugin.id=app
                         plugin.version=1.0
                         plugin.class=plug.Life
-                        plugin.dependencies=base@>=1.2.0, absent?"""),
-                "app.jar");
+                        plugin.dependencies=base@>=1.2.0, absent?"""), "app.jar");
         plugin("base", "plugin.version=1.2\nplugin.class=plug.Life");
 
         InstalledComponent app = resolve(loading(plugins())).installed().getFirst();
@@ -253,8 +253,14 @@ class Pf4jPluginsTest {
         assertThat(events())
                 .filteredOn(event -> !event.startsWith("make"))
                 .containsExactly(
-                        "start base", "start app", "construct app", "construct base",
-                        "close base", "close app", "stop app", "stop base");
+                        "start base",
+                        "start app",
+                        "construct app",
+                        "construct base",
+                        "close base",
+                        "close app",
+                        "stop app",
+                        "stop base");
     }
 
     @ParameterizedTest
@@ -345,10 +351,12 @@ class Pf4jPluginsTest {
     void jarsThatStateNoVersionDifferByTheirClasses() throws IOException {
         Path jar = install(flat("mine"), "mine.jar");
         String version = resolve(loading(jar)).installed().getFirst().version();
-        assertThat(resolve(loading(install(flat("mine").text("README", ""), "copy.jar"))).installed())
+        assertThat(resolve(loading(install(flat("mine").text("README", ""), "copy.jar")))
+                        .installed())
                 .map(InstalledComponent::version)
                 .containsExactly(version);
-        assertThat(resolve(loading(install(flat("mine").without("deep/"), "other.jar"))).installed())
+        assertThat(resolve(loading(install(flat("mine").without("deep/"), "other.jar")))
+                        .installed())
                 .map(InstalledComponent::version)
                 .doesNotContain(version);
     }
@@ -384,14 +392,21 @@ class Pf4jPluginsTest {
     private Jars failing(String name, String step) {
         return part("plug/", "lib/", "deep/")
                 .text(Jars.SERVICES, "plug.Plug")
-                .text("reference.conf", "name=%s, fails=%s, log=\"%s\"".formatted(name, step, folder.resolve("events")));
+                .text(
+                        "reference.conf",
+                        "name=%s, fails=%s, log=\"%s\"".formatted(name, step, folder.resolve("events")));
     }
 
     /** Returns classes/ and lib/, without a descriptor. */
     private Jars layout(String name) throws IOException {
         Jars layout = new Jars(folder);
-        flat(name).without("lib/").without("deep/").entries.forEach((file, bytes) -> layout.entries.put("classes/" + file, bytes));
-        layout.entries.put("lib/lib.jar", Files.readAllBytes(part("lib/", "deep/").write(folder.resolve("lib.jar"))));
+        flat(name)
+                .without("lib/")
+                .without("deep/")
+                .entries
+                .forEach((file, bytes) -> layout.entries.put("classes/" + file, bytes));
+        layout.entries.put(
+                "lib/lib.jar", Files.readAllBytes(part("lib/", "deep/").write(folder.resolve("lib.jar"))));
         return layout;
     }
 

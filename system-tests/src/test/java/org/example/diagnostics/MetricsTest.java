@@ -45,7 +45,10 @@ class MetricsTest {
     void theIdIsTheSameOnAllRanksAndNewForEachJobOfOneSecret() throws IOException {
         Set<String> ids = ConcurrentHashMap.newKeySet();
         for (int job = 1; job <= 2; job++) {
-            assertThat(Ranks.separately(2, _ -> Tutti.builder(), world -> ids.add(world.job().id())))
+            assertThat(Ranks.separately(
+                            2,
+                            _ -> Tutti.builder(),
+                            world -> ids.add(world.job().id())))
                     .containsOnly("");
             assertThat(ids).hasSize(job).allMatch(id -> id.matches("[0-9a-f]{16}"));
         }
@@ -86,7 +89,9 @@ class MetricsTest {
                         world.send(ints(1), 1, 0);
                         world.send(ints(2), 1, 0, SendMode.BUFFERED);
                         world.issend(ints(3), 1, 0).await();
-                        world.persistentSend(ints(4), 1, 0, SendMode.STANDARD).start().await();
+                        world.persistentSend(ints(4), 1, 0, SendMode.STANDARD)
+                                .start()
+                                .await();
                         world.send(ints(9), Communicator.NULL_RANK, 0);
                     } else {
                         world.recv(ints(100), 0, 0);
@@ -102,7 +107,8 @@ class MetricsTest {
 
     /** Rank 1 acts only once rank 0's counter has shown 30 ms, so each wait must count while it lasts. */
     @ParameterizedTest
-    @CsvSource({"barrier, call", "barrier, request", "recv, call", "recv, all", "recv, any", "probe, call", "send, call"})
+    @CsvSource({"barrier, call", "barrier, request", "recv, call", "recv, all", "recv, any", "probe, call", "send, call"
+    })
     void aWaitIsChargedToItsOperationWhileItLasts(String operation, String way) {
         AtomicReference<Job> waiting = new AtomicReference<>();
         long begun = System.nanoTime();
@@ -130,7 +136,9 @@ class MetricsTest {
                 default -> world.send(ints(1), 0, 0);
             }
         });
-        assertThat(waiting.get().metrics().operations().values().stream().mapToLong(JobMetrics.Operation::waitNanos).sum())
+        assertThat(waiting.get().metrics().operations().values().stream()
+                        .mapToLong(JobMetrics.Operation::waitNanos)
+                        .sum())
                 .isEqualTo(waited(waiting.get(), operation))
                 .isLessThan(System.nanoTime() - begun);
     }
@@ -163,7 +171,8 @@ class MetricsTest {
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         List<ObjectName> names = Tutti.builder().run(2, world -> {
             world.allreduce(ints(2), Op.SUM);
-            ObjectName name = new ObjectName("dev.tutti:type=Job,id=" + world.job().id() + ",rank=" + world.rank());
+            ObjectName name =
+                    new ObjectName("dev.tutti:type=Job,id=" + world.job().id() + ",rank=" + world.rank());
             while (!server.isRegistered(name)) {
                 Thread.sleep(20);
             }
@@ -200,7 +209,16 @@ class MetricsTest {
         List<String> calls = new ArrayList<>();
         for (RecordedEvent event : RecordingFile.readAllEvents(dump)) {
             if (event.hasField("job") && job.equals(event.getString("job"))) {
-                calls.add(Stream.of("rank", "operation", "bytes", "communicator", "component", "algorithm", "call", "peer", "tag")
+                calls.add(Stream.of(
+                                "rank",
+                                "operation",
+                                "bytes",
+                                "communicator",
+                                "component",
+                                "algorithm",
+                                "call",
+                                "peer",
+                                "tag")
                         .filter(event::hasField)
                         .map(field -> event.<Object>getValue(field).toString())
                         .collect(Collectors.joining(" ")));
@@ -223,7 +241,8 @@ class MetricsTest {
     private static List<String> used(JobMetrics metrics) {
         return metrics.operations().entrySet().stream()
                 .filter(each -> each.getValue().calls() > 0)
-                .map(each -> each.getKey() + " " + each.getValue().calls() + " " + each.getValue().bytes())
+                .map(each -> each.getKey() + " " + each.getValue().calls() + " "
+                        + each.getValue().bytes())
                 .toList();
     }
 }

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.system.Command;
 import dev.tutti.system.Running;
+import dev.tutti.testing.Ports;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
-import dev.tutti.testing.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

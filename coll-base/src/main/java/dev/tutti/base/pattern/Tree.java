@@ -125,7 +125,8 @@ public record Tree(int parent, List<Integer> children) {
 
     private static void requireAtLeast(int least, int value, String what) {
         if (value < least) {
-            throw new IllegalArgumentException("A tree's " + what + " must be at least " + least + ", not " + value + ".");
+            throw new IllegalArgumentException(
+                    "A tree's " + what + " must be at least " + least + ", not " + value + ".");
         }
     }
 }

@@ -93,7 +93,8 @@ public final class Explanation {
         for (Layer layer : fromChosen) {
             Handling answer = ask(layer, shape);
             if (answer.algorithm().isPresent()) {
-                Algorithm algorithm = answer.algorithm().get().withParameters(layer.query().parameters());
+                Algorithm algorithm =
+                        answer.algorithm().get().withParameters(layer.query().parameters());
                 return Optional.of(new Scheduler(layer.name(), algorithm, answer.options()));
             }
         }

@@ -56,8 +56,8 @@ final class Summary {
                 .boxed()
                 .filter(kind -> calls[kind] > 0)
                 .sorted(Comparator.comparingLong(kind -> -nanos[kind]))
-                .forEach(kind -> table.append(
-                        row(OperationNames.of(kind), calls[kind], bytes[kind], seconds(nanos[kind]))));
+                .forEach(kind ->
+                        table.append(row(OperationNames.of(kind), calls[kind], bytes[kind], seconds(nanos[kind]))));
         int slowest = IntStream.range(0, waitedFor.length)
                 .reduce((one, other) -> waitedFor[other] > waitedFor[one] ? other : one)
                 .orElseThrow();

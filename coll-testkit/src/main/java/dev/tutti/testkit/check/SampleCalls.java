@@ -70,7 +70,8 @@ public final class SampleCalls {
         boolean inPlace = trial % 4 >= 2;
         Shape common = common(size, count).withRoot(root).withOptions(options());
         if (reduces() && count > 0) {
-            List<Datatype> fitting = PRIMITIVES.stream().filter(type -> unit % type.size() == 0).toList();
+            List<Datatype> fitting =
+                    PRIMITIVES.stream().filter(type -> unit % type.size() == 0).toList();
             common = common.withPrimitive(fitting.get((size + trial) % fitting.size()));
         }
         if (kind.compareTo(Kind.NEIGHBOR_ALLGATHER) >= 0) {

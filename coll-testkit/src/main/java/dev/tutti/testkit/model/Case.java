@@ -141,8 +141,7 @@ public record Case(
         if (isRooted(kind)) {
             text.add("root " + root);
         }
-        text.add(
-                (varies() ? "up to " : "") + count * arithmetic.width() + " x " + arithmetic.type() + " in a block");
+        text.add((varies() ? "up to " : "") + count * arithmetic.width() + " x " + arithmetic.type() + " in a block");
         if (reduces(kind)) {
             text.add(arithmetic.op().toString());
         }

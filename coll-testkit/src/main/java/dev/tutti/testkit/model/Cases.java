@@ -82,8 +82,12 @@ public final class Cases {
         int slot = 2 * Form.values().length * ranks;
         for (Form form : Form.values()) {
             for (boolean inPlace : new boolean[] {false, true}) {
-                PredefinedType type = PredefinedType.values()[Math.floorMod(seed + slot++, PredefinedType.values().length)];
-                cases.add(anyOf(type).withForm(form).withCount(TELLING_COUNT).withBuffers(inPlace, false, MemoryKind.HEAP));
+                PredefinedType type =
+                        PredefinedType.values()[Math.floorMod(seed + slot++, PredefinedType.values().length)];
+                cases.add(anyOf(type)
+                        .withForm(form)
+                        .withCount(TELLING_COUNT)
+                        .withBuffers(inPlace, false, MemoryKind.HEAP));
                 if (kind != Kind.BARRIER) {
                     cases.add(anyOf(type)
                             .withForm(form)

@@ -94,7 +94,8 @@ public final class Model {
         return contributors.stream()
                 .map(peer -> communicator == CommunicatorKind.WORLD
                         ? sent(peer, own, run)
-                        : Arrays.copyOfRange(sent(peer, run), from * type.parts, (from + sendLength(rank, own)) * type.parts))
+                        : Arrays.copyOfRange(
+                                sent(peer, run), from * type.parts, (from + sendLength(rank, own)) * type.parts))
                 .reduce((left, right) -> {
                     test.arithmetic().op().combine(type, left, right);
                     return right;
@@ -115,7 +116,9 @@ public final class Model {
                 double value = longBitsToDouble(expected[i]);
                 double other = type.isComplex() ? longBitsToDouble(expected[i ^ 1]) : 0;
                 double error = longBitsToDouble(actual[i]) - value;
-                if (exact || Double.isNaN(error) || error * error > allowed * allowed * (value * value + other * other)) {
+                if (exact
+                        || Double.isNaN(error)
+                        || error * error > allowed * allowed * (value * value + other * other)) {
                     return i / type.parts;
                 }
             }

@@ -95,10 +95,7 @@ public final class CoverageRecorder {
                         made.kinds().forEach(kind -> offered.add(scenario(kind, query)));
                     }
                     yield new Offer.Made(
-                            made.priority(),
-                            made.kinds(),
-                            context -> new WatchedModule(made, context),
-                            made.role());
+                            made.priority(), made.kinds(), context -> new WatchedModule(made, context), made.role());
                 }
             };
         }
@@ -129,9 +126,7 @@ public final class CoverageRecorder {
             });
             inner = offer.factory()
                     .apply(Interceptor.around(
-                            CollContext.class,
-                            context,
-                            (method, result) -> method.equals("below") ? below : result));
+                            CollContext.class, context, (method, result) -> method.equals("below") ? below : result));
         }
 
         @Override

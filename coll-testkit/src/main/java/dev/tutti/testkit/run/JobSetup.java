@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * @param components those to add to the ones that are discovered
  * @param tolerance the relative error that a floating-point result may have, beyond that of rounding
  */
-public record JobSetup(List<Component> components, Map<String, String> parameters, long seed, double tolerance, Duration patience) {
+public record JobSetup(
+        List<Component> components, Map<String, String> parameters, long seed, double tolerance, Duration patience) {
     private static final Duration PATIENCE_WHILE_SHRINKING = Duration.ofSeconds(2);
 
     public JobSetup with(Component component) {

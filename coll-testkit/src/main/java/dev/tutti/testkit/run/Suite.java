@@ -97,7 +97,8 @@ public final class Suite {
                     .filter(scenario ->
                             scenario.kind() == algorithm.kind() && scenario.communicator() != CommunicatorKind.INTER)
                     .toList();
-            tests.add(dynamicTest(subject.name() + ", on symbols", () -> checkSymbolically(configured(algorithm, subject))));
+            tests.add(dynamicTest(
+                    subject.name() + ", on symbols", () -> checkSymbolically(configured(algorithm, subject))));
             tests.add(dynamicTest(subject.name() + ", in jobs", () -> sweep(subject, scenarios)));
             tests.add(dynamicTest(subject.name() + ", " + MANY, () -> inFlight(subject.setup(), scenarios)));
         }
@@ -142,7 +143,11 @@ public final class Suite {
 
     /** Returns the algorithm with the test's parameters, which only a job resolves. "In jobs" reports if that fails. */
     private static Algorithm configured(Algorithm algorithm, Subject subject) {
-        Cases cases = new Cases(algorithm.kind(), 2, Cases.communicatorKinds(algorithm.kind(), 2).getFirst(), 0);
+        Cases cases = new Cases(
+                algorithm.kind(),
+                2,
+                Cases.communicatorKinds(algorithm.kind(), 2).getFirst(),
+                0);
         Optional<CaseFailure> _ = subject.setup().attempt(List.of(List.of(cases.any())));
         return Objects.requireNonNullElse(subject.coverage().configured.get(), algorithm);
     }

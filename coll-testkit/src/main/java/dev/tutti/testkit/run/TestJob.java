@@ -41,7 +41,8 @@ public final class TestJob {
      * Returns the first failure, if any. A job in which no rank finishes a batch for as long as {@code patience} counts
      * as hung.
      */
-    public static Optional<CaseFailure> run(Tutti.Builder builder, List<List<Case>> batches, double tolerance, Duration patience) {
+    public static Optional<CaseFailure> run(
+            Tutti.Builder builder, List<List<Case>> batches, double tolerance, Duration patience) {
         TestJob trial = new TestJob(batches, tolerance);
         try {
             trial.watch(Thread.ofPlatform().daemon().name("tutti-testkit").start(() -> trial.job(builder)), patience);

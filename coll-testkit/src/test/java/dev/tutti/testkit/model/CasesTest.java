@@ -16,9 +16,13 @@ class CasesTest {
         for (CommunicatorKind communicator : Cases.communicatorKinds(kind, 2)) {
             List<Case> cases = sweeps(kind, communicator);
 
-            assertThat(Cases.missingFrom(cases.stream().filter(test -> !test.derived() && test.count() > 0).toList()))
+            assertThat(Cases.missingFrom(cases.stream()
+                            .filter(test -> !test.derived() && test.count() > 0)
+                            .toList()))
                     .isEmpty();
-            assertThat(cases.stream().filter(Case::derived).map(test -> test.arithmetic().type()))
+            assertThat(cases.stream()
+                            .filter(Case::derived)
+                            .map(test -> test.arithmetic().type()))
                     .contains(PredefinedType.values());
         }
     }

@@ -17,7 +17,8 @@ final class StatusCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "JOB",
-            description = "The job's id, or the process id of its launcher or its rank 0. Needed only if several jobs run.")
+            description =
+                    "The job's id, or the process id of its launcher or its rank 0. Needed only if several jobs run.")
     private @Nullable String name;
 
     @Option(names = "--json", description = "Print JSON.")

@@ -37,7 +37,10 @@ public record RunningJob(Path socket, String description, String jobId) {
         List<RunningJob> jobs = new ArrayList<>();
         for (Path socket : Files.isWritable(parent) ? StatusFolders.sockets(parent) : List.<Path>of()) {
             try {
-                jobs.add(new RunningJob(socket, ask(socket, Question.DESCRIPTION, DESCRIPTION_LIMIT), ask(socket, Question.JOB_ID, DESCRIPTION_LIMIT)));
+                jobs.add(new RunningJob(
+                        socket,
+                        ask(socket, Question.DESCRIPTION, DESCRIPTION_LIMIT),
+                        ask(socket, Question.JOB_ID, DESCRIPTION_LIMIT)));
             } catch (TimeoutException _) {
                 jobs.add(new RunningJob(socket, "(does not answer)", ""));
             } catch (ExecutionException e) {
@@ -58,7 +61,8 @@ public record RunningJob(Path socket, String description, String jobId) {
 
     public static String table(List<RunningJob> jobs) {
         return jobs.stream()
-                .map(job -> "%-14s %s".formatted(job.id(), job.description) + (job.jobId.isEmpty() ? "" : ", job " + job.jobId))
+                .map(job -> "%-14s %s".formatted(job.id(), job.description)
+                        + (job.jobId.isEmpty() ? "" : ", job " + job.jobId))
                 .collect(Collectors.joining("\n"));
     }
 

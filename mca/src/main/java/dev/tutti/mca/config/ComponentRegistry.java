@@ -55,7 +55,9 @@ final class ComponentRegistry {
 
     /** Returns a component as {@link Component#boundTo} gets it. Tutti does not see the calls that others make to it. */
     Component forBinding(InstalledComponent each) {
-        return each.isPlugin() && Objects.requireNonNull(frameworks.get(each.framework())).extendsOthers()
+        return each.isPlugin()
+                        && Objects.requireNonNull(frameworks.get(each.framework()))
+                                .extendsOthers()
                 ? new PluginBoundary(each, McaException::new).guard(Component.class, each.component())
                 : each.component();
     }

@@ -12,7 +12,13 @@ import java.util.List;
  * @param dependencies the plugins that its own depends on, each as its id and version
  */
 public record InstalledComponent(
-        Component component, String framework, String name, String description, String version, String origin, List<String> dependencies) {
+        Component component,
+        String framework,
+        String name,
+        String description,
+        String version,
+        String origin,
+        List<String> dependencies) {
     /** Returns whether it is not one of Tutti's own, wherever it was found. */
     public boolean isPlugin() {
         return !LoadedComponent.isStandard(component.getClass());

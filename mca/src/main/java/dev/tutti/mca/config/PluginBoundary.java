@@ -66,7 +66,9 @@ public record PluginBoundary(InstalledComponent plugin, BiFunction<String, Throw
     }
 
     private static boolean isGuarded(Class<?> type) {
-        return type.isInterface() && !type.isSealed() && (type == Runnable.class || type.getName().startsWith(TUTTI));
+        return type.isInterface()
+                && !type.isSealed()
+                && (type == Runnable.class || type.getName().startsWith(TUTTI));
     }
 
     private record Guard(PluginBoundary boundary, Object target) implements InvocationHandler {

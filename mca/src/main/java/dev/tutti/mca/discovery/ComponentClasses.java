@@ -130,13 +130,16 @@ final class ComponentClasses {
         for (Path entry : plugin.classPath()) {
             if (Files.isDirectory(entry)) {
                 try (Stream<Path> files = Files.walk(entry)) {
-                    for (Path file : files.filter(each -> each.toString().endsWith(CLASS)).toList()) {
+                    for (Path file : files.filter(each -> each.toString().endsWith(CLASS))
+                            .toList()) {
                         addIfAnnotated(Files.readAllBytes(file), names);
                     }
                 }
             } else if (names.isEmpty()) {
                 try (ZipFile jar = new ZipFile(entry.toFile())) {
-                    for (ZipEntry file : jar.stream().filter(each -> each.getName().endsWith(CLASS)).toList()) {
+                    for (ZipEntry file : jar.stream()
+                            .filter(each -> each.getName().endsWith(CLASS))
+                            .toList()) {
                         try (InputStream in = jar.getInputStream(file)) {
                             addIfAnnotated(in.readAllBytes(), names);
                         }

@@ -55,7 +55,8 @@ final class Descriptors extends PropertiesPluginDescriptorFinder {
         try (ZipFile zip = new ZipFile(origin.toFile())) {
             read(name -> zip.getEntry(name) == null ? null : zip.getInputStream(zip.getEntry(name)));
             checksum = zip.stream()
-                    .filter(entry -> entry.getName().endsWith(".class") || entry.getName().endsWith(".jar"))
+                    .filter(entry -> entry.getName().endsWith(".class")
+                            || entry.getName().endsWith(".jar"))
                     .mapToLong(ZipEntry::getCrc)
                     .sum();
         }

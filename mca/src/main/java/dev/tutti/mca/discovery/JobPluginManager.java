@@ -183,7 +183,9 @@ final class JobPluginManager extends DefaultPluginManager {
     private void addDependencies(PluginDescriptor descriptor, Set<String> found) {
         for (PluginDependency dependency : descriptor.getDependencies()) {
             PluginWrapper other = getPlugin(dependency.getPluginId());
-            if (other != null && found.add(other.getPluginId() + " " + other.getDescriptor().getVersion())) {
+            if (other != null
+                    && found.add(
+                            other.getPluginId() + " " + other.getDescriptor().getVersion())) {
                 addDependencies(other.getDescriptor(), found);
             }
         }

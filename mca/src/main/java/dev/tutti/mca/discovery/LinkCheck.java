@@ -109,8 +109,8 @@ final class LinkCheck {
             }
         }
         if (!maybeRequired.isEmpty()) {
-            warnings.warn(plugin.origin() + " may need the class " + listing(maybeRequired) + ". "
-                    + LoadedComponent.BUNDLE);
+            warnings.warn(
+                    plugin.origin() + " may need the class " + listing(maybeRequired) + ". " + LoadedComponent.BUNDLE);
         }
     }
 
@@ -221,9 +221,7 @@ final class LinkCheck {
 
     private Optional<Class<?>> hostClass(String name) {
         try {
-            return name.startsWith(API)
-                    ? Optional.of(loader.getParent().loadClass(dotted(name)))
-                    : Optional.empty();
+            return name.startsWith(API) ? Optional.of(loader.getParent().loadClass(dotted(name))) : Optional.empty();
         } catch (ClassNotFoundException _) {
             return Optional.empty();
         }

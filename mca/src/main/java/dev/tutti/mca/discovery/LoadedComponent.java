@@ -44,8 +44,7 @@ public record LoadedComponent(Component component, String version, String origin
                 "it was built for another version of Tutti. Rebuild it against Tutti " + Versions.TUTTI + ". (" + e
                         + ")";
             case NoClassDefFoundError e ->
-                "it needs the class " + String.valueOf(e.getMessage()).replace('/', '.')
-                        + ". " + BUNDLE;
+                "it needs the class " + String.valueOf(e.getMessage()).replace('/', '.') + ". " + BUNDLE;
             default -> thrown.toString();
         };
     }

@@ -41,7 +41,8 @@ final class PluginPath {
                 throw new McaException(setting + ": there is no folder " + entry + ".");
             }
             try {
-                if (Files.isDirectory(entry) && contentObstacle(entry, describe(entry)).isPresent()) {
+                if (Files.isDirectory(entry)
+                        && contentObstacle(entry, describe(entry)).isPresent()) {
                     readFolder(entry);
                 } else if (Files.isDirectory(entry) || isArchive(entry)) {
                     readSingle(entry);
@@ -87,8 +88,8 @@ final class PluginPath {
                         continue;
                     }
                     skippedIds.put(id, file);
-                    obstacle = Optional.of(
-                            (disabled.contains(id) ? DISABLED + " lists" : ENABLED + " does not list") + " \"" + id + "\".");
+                    obstacle = Optional.of((disabled.contains(id) ? DISABLED + " lists" : ENABLED + " does not list")
+                            + " \"" + id + "\".");
                 }
             }
             plugins.skip(file, obstacle.get());
@@ -113,7 +114,8 @@ final class PluginPath {
         }
         try {
             Path root = hasSuffix(origin, ".zip") ? UnpackedZip.of(origin, plugins) : origin;
-            found.add(new PluginPackage(origin, root, descriptors.descriptor(), classPath(origin, root), !descriptors.isStated()));
+            found.add(new PluginPackage(
+                    origin, root, descriptors.descriptor(), classPath(origin, root), !descriptors.isStated()));
         } catch (IOException e) {
             throw unreadable(origin, "it", e);
         }
@@ -127,7 +129,9 @@ final class PluginPath {
         List<Path> entries = new ArrayList<>();
         if (Files.isDirectory(root.resolve("lib"))) {
             try (Stream<Path> files = Files.walk(root.resolve("lib"), FileVisitOption.FOLLOW_LINKS)) {
-                files.filter(file -> hasSuffix(file, ".jar") && !isHidden(file)).sorted().forEach(entries::add);
+                files.filter(file -> hasSuffix(file, ".jar") && !isHidden(file))
+                        .sorted()
+                        .forEach(entries::add);
             }
         }
         for (Path library : entries) {
@@ -142,7 +146,8 @@ final class PluginPath {
             entries.addFirst(root.resolve("classes"));
         }
         if (entries.isEmpty()) {
-            throw PluginPackage.refusal(origin, "it has neither classes/ nor a jar in lib/ beside its descriptor.", null);
+            throw PluginPackage.refusal(
+                    origin, "it has neither classes/ nor a jar in lib/ beside its descriptor.", null);
         }
         return entries;
     }

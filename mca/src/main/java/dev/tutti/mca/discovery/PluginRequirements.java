@@ -19,7 +19,8 @@ final class PluginRequirements {
     static final VersionManager VERSIONS = new DefaultVersionManager() {
         @Override
         public boolean checkVersionConstraint(String version, String constraint) {
-            String full = version.replaceFirst("^\\d+(?![\\d.])", "$0.0").replaceFirst("^\\d+\\.\\d+(?![\\d.])", "$0.0");
+            String full =
+                    version.replaceFirst("^\\d+(?![\\d.])", "$0.0").replaceFirst("^\\d+\\.\\d+(?![\\d.])", "$0.0");
             return super.checkVersionConstraint(full, constraint);
         }
     };
@@ -55,7 +56,8 @@ final class PluginRequirements {
                         .filter(id -> !byId.containsKey(id) && skipped.containsKey(id))
                         .findFirst()
                         .ifPresent(id -> {
-                            plugins.skip(plugin.origin(), "it depends on " + skipped.get(id) + ", which is not loaded.");
+                            plugins.skip(
+                                    plugin.origin(), "it depends on " + skipped.get(id) + ", which is not loaded.");
                             skipped.put(plugin.id(), plugin.origin());
                             byId.remove(plugin.id());
                         });

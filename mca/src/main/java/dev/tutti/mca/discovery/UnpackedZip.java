@@ -35,7 +35,8 @@ final class UnpackedZip {
     /** Returns the folder that holds the zip's files until the plugins are closed. */
     static Path of(Path zip, Plugins owner) {
         String ownPrefix = PREFIX + ProcessHandle.current().pid() + "-";
-        Path temporary = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().normalize();
+        Path temporary =
+                Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath().normalize();
         try {
             Path folder = Files.createTempDirectory(temporary, ownPrefix);
             owner.closeLater(() -> delete(folder), "the unpacked copy of " + zip);

@@ -269,7 +269,8 @@ public final class CoordinatorServer implements AutoCloseable {
                 statusThread = Thread.ofPlatform()
                         .daemon()
                         .name("tutti-status-keeper")
-                        .start(new RankStatusSocket(port(), ranks.length, coordinator::jobId, CoordinatorServer.this::status));
+                        .start(new RankStatusSocket(
+                                port(), ranks.length, coordinator::jobId, CoordinatorServer.this::status));
             }
             return coordinator.tick();
         }

@@ -47,7 +47,8 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
     private Consumer<long[]> onDecision = _ -> {};
     private @Nullable TuttiException failure;
 
-    private ConsensusOperation(CommunicatorState communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
+    private ConsensusOperation(
+            CommunicatorState communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
         this.communicator = communicator;
         this.call = call;
         engine = communicator.engine();
@@ -58,7 +59,10 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
                 .sorted(Comparator.comparingInt(matching::jobRank))
                 .mapToInt(peer -> peer)
                 .toArray();
-        int self = Arrays.stream(peers).boxed().toList().indexOf(communicator.members().rank());
+        int self = Arrays.stream(peers)
+                .boxed()
+                .toList()
+                .indexOf(communicator.members().rank());
         consensus = new Consensus(self, peers.length, summarise, this);
     }
 
@@ -104,7 +108,8 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
 
     @Override
     public String describe() {
-        return RankList.of(awaitedPeers()) + " in " + call + " on " + communicator.members().name();
+        return RankList.of(awaitedPeers()) + " in " + call + " on "
+                + communicator.members().name();
     }
 
     @Override
@@ -114,7 +119,9 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
 
     private List<Integer> awaitedPeers() {
         return IntStream.concat(
-                        receives.stream().filter(receive -> !receive.ready()).mapToInt(receive -> peers[receive.participant]),
+                        receives.stream()
+                                .filter(receive -> !receive.ready())
+                                .mapToInt(receive -> peers[receive.participant]),
                         sends.stream().filter(send -> !send.ready()).mapToInt(Send::destination))
                 .distinct()
                 .boxed()
@@ -189,8 +196,8 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
         protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
             return signature == call.hashCode() && messageLength == data.bytes()
                     ? null
-                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank " + peers[participant]
-                            + " did not. All ranks call agree and shrink in the same order.");
+                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank "
+                            + peers[participant] + " did not. All ranks call agree and shrink in the same order.");
         }
 
         @Override

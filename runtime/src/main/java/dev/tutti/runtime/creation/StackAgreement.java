@@ -71,10 +71,15 @@ final class StackAgreement {
     }
 
     private static byte[] encode(
-            Map<String, String> summary, Map<String, String> versions, Map<String, String> origins, Optional<String> problem) {
+            Map<String, String> summary,
+            Map<String, String> versions,
+            Map<String, String> origins,
+            Optional<String> problem) {
         StringJoiner text = new StringJoiner(SEPARATOR).add(problem.orElse(""));
-        summary.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")).add("false"));
-        versions.forEach((name, value) -> text.add(name).add(value).add(origins.getOrDefault(name, "")).add("true"));
+        summary.forEach((name, value) ->
+                text.add(name).add(value).add(origins.getOrDefault(name, "")).add("false"));
+        versions.forEach((name, value) ->
+                text.add(name).add(value).add(origins.getOrDefault(name, "")).add("true"));
         return text.toString().getBytes(UTF_8);
     }
 
@@ -105,11 +110,14 @@ final class StackAgreement {
 
     private static Optional<String> difference(String name, List<Map<String, Entry>> summaries) {
         Map<String, List<Integer>> ranksByValue = new LinkedHashMap<>();
-        boolean version = summaries.stream().anyMatch(summary -> summary.getOrDefault(name, ABSENT).version());
+        boolean version = summaries.stream()
+                .anyMatch(summary -> summary.getOrDefault(name, ABSENT).version());
         for (int rank = 0; rank < summaries.size(); rank++) {
             Entry entry = summaries.get(rank).getOrDefault(name, ABSENT);
             if (entry.version() == version) {
-                ranksByValue.computeIfAbsent(entry.value(), _ -> new ArrayList<>()).add(rank);
+                ranksByValue
+                        .computeIfAbsent(entry.value(), _ -> new ArrayList<>())
+                        .add(rank);
             }
         }
         if (ranksByValue.size() == 1) {

@@ -46,14 +46,17 @@ public final class CompanionRunner implements Awaited {
         this.messages = messages;
     }
 
-    Companion of(InstalledComponent component, CommunicatorState asking, Function<Companion.Mail, ? extends Companion> factory) {
+    Companion of(
+            InstalledComponent component,
+            CommunicatorState asking,
+            Function<Companion.Mail, ? extends Companion> factory) {
         Entry known = entries.get(component.name());
         if (known != null) {
             return known.companion();
         }
         if (!asking.members().isWorld()) {
-            throw new ConfigurationException(
-                    "The component " + component.name() + " cannot be switched on for one communicator. Set it for the job.");
+            throw new ConfigurationException("The component " + component.name()
+                    + " cannot be switched on for one communicator. Set it for the job.");
         }
         CompanionMail mail = new CompanionMail(
                 engine, messages.openContext(), asking.members().size());

@@ -155,7 +155,9 @@ public record ModuleContext(
 
     @Override
     public void beforeCreation(Supplier<Task> tasks) {
-        communicator.collectives().beforeCreation(component.isPlugin() ? PluginModule.guarded(boundary(), tasks) : tasks);
+        communicator
+                .collectives()
+                .beforeCreation(component.isPlugin() ? PluginModule.guarded(boundary(), tasks) : tasks);
     }
 
     @Override

@@ -222,7 +222,8 @@ public final class JobMonitor {
         if (!Quiescence.between(still, third) || !Quiescence.needsAnotherCall(third)) {
             return false;
         }
-        String text = "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + ReportBuilder.of(third);
+        String text =
+                "Deadlock: all ranks wait, and no thread is left that could end the wait.\n" + ReportBuilder.of(third);
         present(third)
                 .forEach(rank ->
                         send(rank, new Deadlock(third.get(rank).counters().activity(), text)));

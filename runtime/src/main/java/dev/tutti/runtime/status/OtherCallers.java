@@ -57,7 +57,8 @@ final class OtherCallers {
             return Found.ANY;
         }
         // A thread that was missed because it had just ended may have started another.
-        boolean noneNew = threads.keySet().containsAll(Thread.getAllStackTraces().keySet());
+        boolean noneNew =
+                threads.keySet().containsAll(Thread.getAllStackTraces().keySet());
         return noneNew && nextThreadId() == idBefore + 1 ? found : Found.ANY;
     }
 

@@ -199,7 +199,9 @@ public final class StallWatch implements Runnable {
                         ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm())
                         : OtherCallers.Found.ANY;
                 send(new Answer(
-                        question.round(), new SnapshotTaker(engine, waits, inventory, state, JVM).take(question), others));
+                        question.round(),
+                        new SnapshotTaker(engine, waits, inventory, state, JVM).take(question),
+                        others));
             }
             case Report report -> {
                 synchronized (this) {

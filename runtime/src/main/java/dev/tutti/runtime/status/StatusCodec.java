@@ -117,7 +117,8 @@ public final class StatusCodec {
     }
 
     private static WaitDependency need(StatusDecoder in) throws ProtocolException {
-        return new WaitDependency(in.oneOf(WaitDependency.Kind.values()), in.number(), (int) in.number(), in.list(in::rank));
+        return new WaitDependency(
+                in.oneOf(WaitDependency.Kind.values()), in.number(), (int) in.number(), in.list(in::rank));
     }
 
     private static void write(StatusEncoder out, JobStatus.Unmatched message) {

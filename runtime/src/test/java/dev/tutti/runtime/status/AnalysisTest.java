@@ -21,7 +21,8 @@ import org.junit.jupiter.api.Test;
 class AnalysisTest {
     private static final long BARRIER = (long) Collective.Kind.BARRIER.ordinal() << 51;
     private static final long SCAN = (long) Collective.Kind.SCAN.ordinal() << 51;
-    private static final WaitDependency COLLECTIVE = new WaitDependency(WaitDependency.Kind.COLLECTIVE, 0, 0, List.of());
+    private static final WaitDependency COLLECTIVE =
+            new WaitDependency(WaitDependency.Kind.COLLECTIVE, 0, 0, List.of());
 
     @Test
     void aRankThatLagsBehindDoesNotDisagree() {
@@ -130,7 +131,8 @@ class AnalysisTest {
         for (int trial = 0; trial < 5_000; trial++) {
             try {
                 if (StatusCodec.decode(Mutations.of(bytes, random), 2) instanceof Answer spoilt) {
-                    assertThat(ReportBuilder.of(List.of(snapshot, spoilt.snapshot())).ranks())
+                    assertThat(ReportBuilder.of(List.of(snapshot, spoilt.snapshot()))
+                                    .ranks())
                             .hasSize(2);
                 }
             } catch (ProtocolException _) {

@@ -38,27 +38,32 @@ import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class AlgorithmPluginsTest {
-    private static final Parameter<Integer> LEAST = Parameter.integer("least", 1).help("The fewest ranks that it takes.");
+    private static final Parameter<Integer> LEAST =
+            Parameter.integer("least", 1).help("The fewest ranks that it takes.");
 
     /** The parameter and the radix of each plan on rank 0. */
     private final List<String> plans = new CopyOnWriteArrayList<>();
 
-    private final Algorithm halving = new NamedAlgorithm(Kind.ALLREDUCE, "halving", "A test.", Set.of(Options.Key.RADIX)) {
-        @Override
-        public Optional<String> obstacle(Shape shape) {
-            return shape.size() < shape.parameters().get(LEAST) ? Optional.of("too few ranks") : Optional.empty();
-        }
+    private final Algorithm halving =
+            new NamedAlgorithm(Kind.ALLREDUCE, "halving", "A test.", Set.of(Options.Key.RADIX)) {
+                @Override
+                public Optional<String> obstacle(Shape shape) {
+                    return shape.size() < shape.parameters().get(LEAST)
+                            ? Optional.of("too few ranks")
+                            : Optional.empty();
+                }
 
-        @Override
-        public void plan(Shape shape, Schedule.Builder schedule) {
-            if (shape.rank() == 0) {
-                plans.add("least " + shape.parameters().get(LEAST) + ", radix " + shape.options().radix());
-            }
-            Butterfly butterfly = Butterfly.even(shape);
-            butterfly.reduceScatter(shape, schedule, shape.output());
-            butterfly.allgather(schedule, shape.output());
-        }
-    };
+                @Override
+                public void plan(Shape shape, Schedule.Builder schedule) {
+                    if (shape.rank() == 0) {
+                        plans.add("least " + shape.parameters().get(LEAST) + ", radix "
+                                + shape.options().radix());
+                    }
+                    Butterfly butterfly = Butterfly.even(shape);
+                    butterfly.reduceScatter(shape, schedule, shape.output());
+                    butterfly.allgather(schedule, shape.output());
+                }
+            };
 
     private record ForTuned(String name, String description, List<Parameter<?>> parameters, List<Algorithm> algorithms)
             implements AlgorithmComponent {}
@@ -108,14 +113,17 @@ class AlgorithmPluginsTest {
     @Test
     void ranksThatDifferInAnAlgorithmsParameterAreRefused() {
         assertThatThrownBy(() -> forced().execute(
-                        2, world -> world.dup(Map.of("algorithm_mine_least", Integer.toString(world.rank() + 1)))))
+                                2,
+                                world -> world.dup(Map.of("algorithm_mine_least", Integer.toString(world.rank() + 1)))))
                 .hasMessageContaining("algorithm_mine_least: 1 on rank 0; 2 on rank 1");
     }
 
     @Test
     void aComponentRunsABuiltInAlgorithmOnItsOwnChannel(@TempDir Path scratch) throws IOException {
         Tutti.Builder job = Tutti.builder()
-                .set("mca_plugin_path", PluginJar.example(scratch, "MeteredAllreduce").toString());
+                .set(
+                        "mca_plugin_path",
+                        PluginJar.example(scratch, "MeteredAllreduce").toString());
         // In a ring of three, a rank sends four thirds of its 48 bytes.
         assertThat(printed(System.err, System::setErr, () -> job.execute(3, AlgorithmPluginsTest::sum)))
                 .contains("An allreduce sent 64 B");
@@ -125,8 +133,18 @@ class AlgorithmPluginsTest {
     void theSimulatorPlansAPluginWithItsParameters(@TempDir Path scratch) throws IOException {
         String jar = PluginJar.example(scratch, "KaryBcast").toString();
         String[] words = {
-            "simulate", "-n", "16", "bcast", "--sizes", "1MiB", "--csv", "--plugins", jar, "--mca",
-            "algorithm_kary_children", "2"
+            "simulate",
+            "-n",
+            "16",
+            "bcast",
+            "--sizes",
+            "1MiB",
+            "--csv",
+            "--plugins",
+            jar,
+            "--mca",
+            "algorithm_kary_children",
+            "2"
         };
         String csv = printed(System.out, System::setOut, () -> TuttiCommand.execute(words));
         assertThat(time(csv, "kary")).isEqualTo(time(csv, "binary_tree"));

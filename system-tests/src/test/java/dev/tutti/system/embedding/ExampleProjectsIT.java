@@ -86,7 +86,9 @@ class ExampleProjectsIT {
         assertThat(job.lines())
                 .containsExactlyInAnyOrder(
                         "10 floats: 0.3", "10 floats: 0.3", "100000 floats: 0.30078125", "100000 floats: 0.30078125");
-        assertThat(job.err()).contains("Compressed calls: 1, with a median size of 39").doesNotContain("WARN");
+        assertThat(job.err())
+                .contains("Compressed calls: 1, with a median size of 39")
+                .doesNotContain("WARN");
     }
 
     @Test

@@ -55,7 +55,8 @@ class MetricsIT {
                 System.out.println("id=" + job.id() + ";");
                 job.world().barrier();
                 Thread.sleep(Long.parseLong(args[0]));
-                System.out.println("calls=" + job.metrics().operations().get("barrier").calls());
+                System.out.println(
+                        "calls=" + job.metrics().operations().get("barrier").calls());
             }
         }
     }
@@ -70,7 +71,9 @@ class MetricsIT {
     void joiningAndCallsLoadNeitherJmxNorFlightRecorder() {
         // The job's background thread would load a few after about a second.
         String out = java("-verbose:class", "-cp", Programs.classPath(), Sleeper.class.getName(), 0);
-        assertThat(out.split("StallWatch", 2)[0]).contains("CallCounters").doesNotContain("jdk.jfr", "javax.management");
+        assertThat(out.split("StallWatch", 2)[0])
+                .contains("CallCounters")
+                .doesNotContain("jdk.jfr", "javax.management");
     }
 
     @Test
@@ -92,13 +95,15 @@ class MetricsIT {
     @Test
     void theManualsMicrometerProgramPrintsWhatTheManualShows() throws IOException {
         String page = Files.readString(Checkout.ROOT.resolve("docs/embedding.md"));
-        String[] blocks = page.substring(page.indexOf("<!-- run by: MetricsIT -->")).split("```\\w*\n");
+        String[] blocks =
+                page.substring(page.indexOf("<!-- run by: MetricsIT -->")).split("```\\w*\n");
         Path program = Files.writeString(folder.resolve("Meters.java"), blocks[1]);
         assertThat(java("-cp", System.getProperty("java.class.path"), program)).isEqualTo(blocks[3]);
     }
 
     private static String java(Object... arguments) {
-        var result = Programs.java(Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), Stream.of(arguments)).toArray())
+        var result = Programs.java(Stream.concat(Stream.of("-XX:TieredStopAtLevel=1"), Stream.of(arguments))
+                        .toArray())
                 .run()
                 .succeeded();
         assertThat(result.err()).isEmpty();

@@ -137,8 +137,17 @@ class PluginBoundaryTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "factory itself", "prepare", "start", "test", "test itself", "test by misuse", "body", "close",
-                "algorithms", "plan", "address"
+                "factory itself",
+                "prepare",
+                "start",
+                "test",
+                "test itself",
+                "test by misuse",
+                "body",
+                "close",
+                "algorithms",
+                "plan",
+                "address"
             })
     void anErrorAtAnyStepNamesThePlugin(String step) {
         System.setProperty(FAIL_AT, step);

@@ -115,7 +115,8 @@ class JobsOnDevice {
 
     @Test
     void everyAttributeIsListed() {
-        Map<String, String> attributes = Verbs.COMPONENT.capabilities(Settings.DEFAULTS).describe();
+        Map<String, String> attributes =
+                Verbs.COMPONENT.capabilities(Settings.DEFAULTS).describe();
 
         assertThat(attributes).containsEntry("port", "rxe0 port 1 GID 1 (RoCE v2, MTU 1024)");
         assertThat(Stream.of(
@@ -135,7 +136,10 @@ class JobsOnDevice {
     @Test
     void tooLittleLockedMemoryIsNamedAndIsAnErrorOnlyIfVerbsWasAskedFor() {
         try (LockedMemory _ = LockedMemory.limit(64 << 10)) {
-            assertThat(Verbs.COMPONENT.capabilities(Settings.DEFAULTS).describe().get("available"))
+            assertThat(Verbs.COMPONENT
+                            .capabilities(Settings.DEFAULTS)
+                            .describe()
+                            .get("available"))
                     .startsWith("no: cannot register")
                     .contains("ulimit -l");
             assertThat(Tutti.builder().component(probe).set("transport", "^shm").run(2, Communicator::size))

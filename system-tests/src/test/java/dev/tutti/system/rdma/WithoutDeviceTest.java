@@ -15,7 +15,9 @@ class WithoutDeviceTest {
 
     @Test
     void verbsSaysWhyItDeclinesAndAdvertisesNothing() {
-        Map<String, String> attributes = Verbs.COMPONENT.capabilities(Verbs.settings(Map.of("device", "none_0"))).describe();
+        Map<String, String> attributes = Verbs.COMPONENT
+                .capabilities(Verbs.settings(Map.of("device", "none_0")))
+                .describe();
 
         assertThat(attributes.get("available")).matches("no: .+");
         assertThat(attributes).containsEntry("DAT_IB_COLL_BARRIER", "no");

@@ -77,7 +77,8 @@ class ChoiceByPrimitiveTest {
             int[] ints = {3, 4};
             long[] longs = {5};
             Datatype both = Datatype.contiguous(2, Datatype.FLOAT);
-            world.allreduce(world.rank() == 0 ? Data.of(floats) : Data.of(floats).as(1, both), Op.SUM);
+            world.allreduce(
+                    world.rank() == 0 ? Data.of(floats) : Data.of(floats).as(1, both), Op.SUM);
             world.allreduce(Data.of(ints), Op.SUM);
             world.allreduce(Data.of(longs), Op.SUM);
             world.allreduce(world.rank() == 0 ? Data.of(new float[0]) : Data.empty(), Op.SUM);

@@ -31,7 +31,8 @@ final class BenchPage {
                 .toList();
         List<String> method = List.of(
                 "Ranks: " + world.size() + ". Hosts: " + String.join(", ", hosts) + ". Java " + Runtime.version() + ".",
-                "Mean times of " + (plan.persistent() ? "persistent " : "") + "calls on " + plan.data().type() + "s in "
+                "Mean times of " + (plan.persistent() ? "persistent " : "") + "calls on "
+                        + plan.data().type() + "s in "
                         + (plan.data().memory() == BufferKind.HEAP ? "arrays." : "native memory."));
         List<Chart> charts = lines.values().stream()
                 .map(line -> new Chart(line.name(), List.of(line), List.of()))

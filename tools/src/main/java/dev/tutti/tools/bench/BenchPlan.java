@@ -29,10 +29,12 @@ public record BenchPlan(
     public void check(int ranks) {
         JavaPrimitive type = data.type();
         if (type == JavaPrimitive.BOOLEAN) {
-            throw new UsageException("--type boolean: the benchmark adds numbers. Bytes are as wide: give --type byte.");
+            throw new UsageException(
+                    "--type boolean: the benchmark adds numbers. Bytes are as wide: give --type byte.");
         }
         if (!Double.isFinite(data.tolerance()) || data.tolerance() < 0) {
-            throw new UsageException("--tolerance " + data.tolerance() + ": give a fraction of 0 or more, such as 0.01.");
+            throw new UsageException(
+                    "--tolerance " + data.tolerance() + ": give a fraction of 0 or more, such as 0.01.");
         }
         long largestBuffer = MOST_ELEMENTS * type.datatype().size();
         for (BenchOperation operation : operations) {

@@ -117,8 +117,9 @@ final class CollectiveWorkload implements Workload {
             double actual = receive.values.get(i);
             double right = receive.values.wrapped(expected(i));
             if (Double.isNaN(actual) || Math.abs(actual - right) > format.tolerance() * Math.abs(right)) {
-                throw new IllegalStateException(operation + " of " + count * elementBytes + " bytes gave a wrong result:"
-                        + " element " + i + " is " + actual + ", not " + right + ". For a lossy plugin, give --tolerance.");
+                throw new IllegalStateException(
+                        operation + " of " + count * elementBytes + " bytes gave a wrong result:" + " element " + i
+                                + " is " + actual + ", not " + right + ". For a lossy plugin, give --tolerance.");
             }
         }
     }

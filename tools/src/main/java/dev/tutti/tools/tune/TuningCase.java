@@ -18,7 +18,8 @@ public record TuningCase(BenchOperation operation, long bytes, List<Candidate> c
     /** An algorithm that can cut a longer message up is tried that way too. */
     private static final long SEGMENT = 64 << 10;
 
-    public static TuningCase of(BenchOperation operation, long bytes, int ranks, Function<Kind, List<Algorithm>> algorithms) {
+    public static TuningCase of(
+            BenchOperation operation, long bytes, int ranks, Function<Kind, List<Algorithm>> algorithms) {
         Kind kind = Kind.valueOf(operation.name());
         Shape shape = new ModelCall(kind, ranks, bytes, Datatype.DOUBLE, false, true).shape();
         List<Candidate> candidates = new ArrayList<>();

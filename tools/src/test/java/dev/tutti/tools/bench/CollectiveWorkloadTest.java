@@ -33,8 +33,7 @@ class CollectiveWorkloadTest {
 
         @Override
         public Offer query(CollQuery query) {
-            return Offer.of(
-                    100, Set.of(Kind.ALLREDUCE), context -> call -> context.blocking(call, _ -> distort(call)));
+            return Offer.of(100, Set.of(Kind.ALLREDUCE), context -> call -> context.blocking(call, _ -> distort(call)));
         }
 
         private static void distort(Collective call) {
@@ -51,7 +50,8 @@ class CollectiveWorkloadTest {
         try (Arena arena = Arena.ofShared()) {
             CollectiveWorkload workload = new CollectiveWorkload(world, operation, 200, data, arena);
             if (operation == BenchOperation.ALLREDUCE) {
-                assertThat(workload.collective().primitive()).contains(data.type().datatype());
+                assertThat(workload.collective().primitive())
+                        .contains(data.type().datatype());
             }
             workload.finish();
         }

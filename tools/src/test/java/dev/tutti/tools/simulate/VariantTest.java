@@ -39,8 +39,7 @@ class VariantTest {
 
     @Test
     void aVariantIsNamedByTheOptionsThatItsAlgorithmDeclares() {
-        Options options =
-                Options.DEFAULT.withSegmentSize(16).withChainFanout(2).withRadix(8);
+        Options options = Options.DEFAULT.withSegmentSize(16).withChainFanout(2).withRadix(8);
         Algorithm plugin = new NamedAlgorithm(Kind.BCAST, "wide", "Never planned.", Set.of(Options.Key.RADIX)) {
             @Override
             public void plan(Shape shape, Schedule.Builder schedule) {

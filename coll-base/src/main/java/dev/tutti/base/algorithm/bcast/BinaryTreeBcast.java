@@ -13,11 +13,7 @@ import java.util.Set;
 /** Binary-tree bcast: log p hops, and each inner rank sends the data twice. */
 final class BinaryTreeBcast extends NamedAlgorithm {
     BinaryTreeBcast() {
-        super(
-                Kind.BCAST,
-                "binary_tree",
-                "Segments flow down a binary tree.",
-                Set.of(Options.Key.SEGMENT_SIZE));
+        super(Kind.BCAST, "binary_tree", "Segments flow down a binary tree.", Set.of(Options.Key.SEGMENT_SIZE));
     }
 
     @Override

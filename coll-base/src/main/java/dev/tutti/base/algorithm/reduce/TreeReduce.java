@@ -23,7 +23,11 @@ final class TreeReduce extends NamedAlgorithm {
     }
 
     TreeReduce(
-            String name, String description, Set<Options.Key> options, Function<Shape, Tree> tree, Requirement... requirements) {
+            String name,
+            String description,
+            Set<Options.Key> options,
+            Function<Shape, Tree> tree,
+            Requirement... requirements) {
         super(Kind.REDUCE, name, description, options, requirements);
         this.tree = tree;
     }

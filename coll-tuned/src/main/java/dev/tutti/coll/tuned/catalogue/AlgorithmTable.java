@@ -22,7 +22,10 @@ import org.jspecify.annotations.Nullable;
 /** One collective's algorithms: the built-in ones, which are numbered from 1, and then those of plugins. */
 public final class AlgorithmTable {
     private record Entry(
-            Algorithm algorithm, List<String> otherNames, String owner, @Nullable AlgorithmComponent plugin) {}
+            Algorithm algorithm,
+            List<String> otherNames,
+            String owner,
+            @Nullable AlgorithmComponent plugin) {}
 
     private final Kind kind;
     private final List<Entry> entries = new ArrayList<>();
@@ -70,7 +73,9 @@ public final class AlgorithmTable {
         if (entry == null) {
             throw new IllegalStateException(kind + " has no algorithm \"" + name + "\".");
         }
-        return entry.plugin == null ? entry.algorithm : entry.algorithm.withParameters(query.parametersOf(entry.plugin));
+        return entry.plugin == null
+                ? entry.algorithm
+                : entry.algorithm.withParameters(query.parametersOf(entry.plugin));
     }
 
     /** Returns the names and descriptions, for refusals and {@code tutti info}. */

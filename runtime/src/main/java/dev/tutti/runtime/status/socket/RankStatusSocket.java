@@ -9,7 +9,8 @@ import java.util.function.Supplier;
  *
  * @param port the coordinator's, which tells apart the jobs of one JVM
  */
-public record RankStatusSocket(int port, int ranks, Supplier<String> jobId, Supplier<JobStatus> status) implements Runnable {
+public record RankStatusSocket(int port, int ranks, Supplier<String> jobId, Supplier<JobStatus> status)
+        implements Runnable {
     @Override
     public void run() {
         // The program's arguments may be long, or secret.

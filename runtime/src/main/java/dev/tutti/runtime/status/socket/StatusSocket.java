@@ -44,7 +44,12 @@ public final class StatusSocket implements AutoCloseable {
     /** For a JVM that exits with its job open. */
     private final Thread exitHook = new Thread(this::release, "tutti-status-exit");
 
-    private StatusSocket(Path file, ServerSocketChannel listener, String description, Supplier<String> jobId, Supplier<JobStatus> status) {
+    private StatusSocket(
+            Path file,
+            ServerSocketChannel listener,
+            String description,
+            Supplier<String> jobId,
+            Supplier<JobStatus> status) {
         this.file = file;
         this.listener = listener;
         this.description = description;
