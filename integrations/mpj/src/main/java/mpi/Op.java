@@ -55,8 +55,9 @@ public final class Op {
         Datatype type = like.type();
         int count = like.count();
         int origin = Datatype.narrow(type.layout.origin(count) / type.base.bytes);
-        int length = Datatype.narrow(
-                (Math.max(0, type.layout.trueLowerBound()) + type.layout.span(count)) / type.base.bytes);
+        long end = Math.max(0, type.layout.trueLowerBound()) + type.layout.span(count);
+        // The origin lies beyond the span if all elements lie below it.
+        int length = Math.max(origin, Datatype.narrow(end / type.base.bytes));
         return (left, right) -> {
             if (like.elements() == 0) {
                 return right;

@@ -118,6 +118,24 @@ class ObjectsTest {
     }
 
     @Test
+    void objectsThatLieWhollyBelowTheirOffsetAreReduced() {
+        Ranks.run(2, (world, rank) -> {
+            Datatype below = Datatype.Hindexed(new int[] {1}, new int[] {-3}, MPI.OBJECT);
+            below.Commit();
+            User_function join = new User_function() {
+                @Override
+                public void Call(Object in, int inOffset, Object inOut, int inOutOffset, int count, Datatype type) {
+                    ((String[]) inOut)[inOutOffset - 3] =
+                            ((String[]) in)[inOffset - 3] + ((String[]) inOut)[inOutOffset - 3];
+                }
+            };
+            String[] all = new String[4];
+            world.Allreduce(new String[] {"" + rank, "", "", ""}, 3, all, 3, 1, below, new Op(join, false));
+            assertThat(all).containsExactly("01", null, null, null);
+        });
+    }
+
+    @Test
     void mistakesWithObjectsAreNamed() {
         Ranks.run(1, (world, _) -> {
             refused("java.lang.Object must implement Serializable", () -> echo(world, new Object()));

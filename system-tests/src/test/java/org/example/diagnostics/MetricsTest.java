@@ -98,7 +98,7 @@ class MetricsTest {
                         world.irecv(ints(100), Communicator.ANY_SOURCE, 0).await();
                         world.mprobe(0, 0).recv(ints(100));
                         world.persistentRecv(ints(100), 0, 0).start().await();
-                        assertThat(world.irecv(ints(100), 0, 1).cancel()).isTrue();
+                        assertThat(world.irecv(ints(100), 1, 1).cancel()).isTrue();
                     }
                     return used(world.job().metrics());
                 }))

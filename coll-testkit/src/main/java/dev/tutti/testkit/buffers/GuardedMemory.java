@@ -67,7 +67,7 @@ final class GuardedMemory {
     }
 
     void store(ByteBuffer contents) {
-        memory.copyFrom(MemorySegment.ofArray(contents.array()));
+        memory.copyFrom(MemorySegment.ofBuffer(contents.duplicate().clear()));
         for (int i = 0; booleans != null && i < bytes; i++) {
             booleans[i] = contents.get(i) != 0;
         }

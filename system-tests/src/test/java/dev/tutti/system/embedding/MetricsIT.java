@@ -96,7 +96,7 @@ class MetricsIT {
     void theManualsMicrometerProgramPrintsWhatTheManualShows() throws IOException {
         String page = Files.readString(Checkout.ROOT.resolve("docs/embedding.md"));
         String[] blocks =
-                page.substring(page.indexOf("<!-- run by: MetricsIT -->")).split("```\\w*\n");
+                page.substring(page.indexOf("<!-- run by: MetricsIT -->")).split("```\\w*\n", -1);
         Path program = Files.writeString(folder.resolve("Meters.java"), blocks[1]);
         assertThat(java("-cp", System.getProperty("java.class.path"), program)).isEqualTo(blocks[3]);
     }
