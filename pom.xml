@@ -464,7 +464,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Adds the tests that are tagged slow: clusters, RDMA, other libraries and exhaustive sweeps. -->
+      <!-- Adds the tests that are tagged slow: clusters, RDMA, the manual, the example projects, soaks and sweeps. -->
       <id>slow</id>
       <properties>
         <excludedGroups/>

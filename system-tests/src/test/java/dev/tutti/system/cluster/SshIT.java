@@ -189,7 +189,7 @@ class SshIT {
                             .map(SshIT::commandLine))
                     .anyMatch(line -> line.contains("RankMain"))
                     .noneMatch(line -> line.contains(secret));
-            process("node1", "launcher.Main").destroyForcibly();
+            process("node1", "launcher.command.Main").destroyForcibly();
             job.await();
         }
     }

@@ -19,9 +19,11 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Runs every algorithm that tuned can be told to use, with random options, against the model. */
+@Tag("slow")
 class CatalogueTest {
     private static final Set<String> DECLARED =
             new TunedComponent().parameters().stream().map(Parameter::name).collect(Collectors.toSet());

@@ -8,11 +8,13 @@ import dev.tutti.coll.tuned.TunedComponent;
 import dev.tutti.testkit.Conformance;
 import java.util.List;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Our own components pass the suite that plugins get; each has a seed of its own, so that they meet more cases. */
 class ComponentsTest {
     @TestFactory
+    @Tag("slow")
     List<DynamicTest> basicConforms() {
         return Conformance.of(new BasicComponent())
                 .set("coll", "basic,inter")
@@ -31,6 +33,7 @@ class ComponentsTest {
     }
 
     @TestFactory
+    @Tag("slow")
     List<DynamicTest> tunedConforms() {
         // CatalogueTest forces each algorithm, in far less time than a whole sweep of each would take.
         return Conformance.of(new TunedComponent()).set("coll", "tuned,basic,self,inter").seed(5).tests().stream()
@@ -39,6 +42,7 @@ class ComponentsTest {
     }
 
     @TestFactory
+    @Tag("slow")
     List<DynamicTest> demoConforms() {
         return Conformance.of(new DemoComponent())
                 .set("coll_demo_priority", "100")

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -48,6 +49,7 @@ import org.junit.jupiter.params.provider.CsvSource;
  *                              this test class, Class.method, .ci/run or script that .ci/run names, which must exist
  * }</pre>
  */
+@Tag("slow")
 class DocsIT {
     private static final ExecutorService READERS = Executors.newFixedThreadPool(2);
 

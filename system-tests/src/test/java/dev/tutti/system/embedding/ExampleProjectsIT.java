@@ -21,6 +21,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Builds the stand-alone examples outside the checkout, against the installed artifacts, and runs them. */
 @Timeout(value = 6, unit = MINUTES)
+@Tag("slow")
 class ExampleProjectsIT {
     private static final String SERVICE = "org.example.embedding.PrimeService";
 
@@ -64,7 +65,6 @@ class ExampleProjectsIT {
     }
 
     @Test
-    @Tag("slow")
     void theCompressingPluginPassesTheKitAndRunsFromItsZip() throws IOException {
         Path project = copy("plugin-bfloat16");
 

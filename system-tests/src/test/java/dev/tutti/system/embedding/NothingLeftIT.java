@@ -11,12 +11,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The limits on objects lie below one for each round, and leave room for what the JVM itself adds as it warms up. */
 @Timeout(value = 6, unit = MINUTES)
+@Tag("slow")
 class NothingLeftIT {
     private static Path plugin;
 

@@ -12,9 +12,11 @@ import dev.tutti.system.cluster.Host;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code -Dprocesses=64 -Dthreads=512} runs the large jobs at their full size. */
+@Tag("slow")
 class LoadIT {
     @Test
     void aMillionSendsToAReceiverThatIsLateArriveInASmallHeap() {

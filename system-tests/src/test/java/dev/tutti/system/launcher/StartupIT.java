@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,6 +42,7 @@ class StartupIT {
 
     @Test
     @Timeout(400)
+    @Tag("slow")
     void theFirstJobLeavesACacheThatServesLaterOnesUntilAJarChanges(@TempDir Path folder) throws Exception {
         Path home = folder.resolve("my home");
         Path cache = folder.resolve("my cache");
