@@ -117,8 +117,7 @@ public final class Explanation {
                             .anyMatch(below -> ask(below, shape).isInsisting())) {
                 answer = Handling.handedDown("The user has chosen how a module below does this call.");
             }
-            Layer layer = providers.get(place);
-            report(layer.name(), answer, shape.withParameters(layer.query().parameters()));
+            report(providers.get(place), answer, shape);
             if (!answer.handsDown()) {
                 return place;
             }
@@ -131,6 +130,16 @@ public final class Explanation {
         try (ContextLoader _ = boundary.enter()) {
             Shape withOwn = shape.withParameters(layer.query().parameters());
             return Objects.requireNonNull(layer.component().explain(layer.query(), withOwn), "explain returned null");
+        } catch (Throwable e) {
+            throw boundary.named(e);
+        }
+    }
+
+    /** The answer's algorithm may be the plugin's own code. */
+    private void report(Layer layer, Handling answer, Shape shape) {
+        PluginBoundary boundary = PluginModule.boundaryOf(configuration.installed(layer.component()));
+        try (ContextLoader _ = boundary.enter()) {
+            report(layer.name(), answer, shape.withParameters(layer.query().parameters()));
         } catch (Throwable e) {
             throw boundary.named(e);
         }

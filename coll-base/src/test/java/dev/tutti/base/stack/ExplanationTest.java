@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Collective.Kind;
 import dev.tutti.ConfigurationException;
+import dev.tutti.coll.Algorithm;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
 import dev.tutti.coll.Offer;
+import dev.tutti.coll.Schedule;
 import dev.tutti.coll.Shape;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Framework;
@@ -78,6 +80,12 @@ class ExplanationTest {
                 .hasMessageContainingAll("\"plugin\"", "returned null");
     }
 
+    @Test
+    void soIsOneWhoseAlgorithmFailsToPlan() {
+        assertThatThrownBy(() -> explain(builder().component(new Scheduling()), BCAST))
+                .hasMessageContainingAll("scheduling", "no plan");
+    }
+
     private static Mca.Builder builder() {
         return Mca.builder()
                 .environment(Map.of())
@@ -88,6 +96,38 @@ class ExplanationTest {
     private static Explanation explain(Mca.Builder builder, Shape shape) {
         try (Mca mca = builder.open()) {
             return Explanation.of(mca.configuration(), shape);
+        }
+    }
+
+    private record Scheduling() implements CollComponent, Algorithm {
+        @Override
+        public String name() {
+            return "scheduling";
+        }
+
+        @Override
+        public String description() {
+            return "Fails to plan.";
+        }
+
+        @Override
+        public Offer query(CollQuery query) {
+            return Offer.of(99, Set.of(Kind.BCAST), CollContext::below);
+        }
+
+        @Override
+        public Handling explain(CollQuery query, Shape shape) {
+            return Handling.scheduled(this, shape.options(), List.of());
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.BCAST;
+        }
+
+        @Override
+        public void plan(Shape shape, Schedule.Builder schedule) {
+            throw new IllegalStateException("no plan");
         }
     }
 
