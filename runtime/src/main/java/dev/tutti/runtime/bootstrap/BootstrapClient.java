@@ -6,6 +6,7 @@ import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** One rank's link to its job's coordinator, through which the ranks swap addresses and hear who has gone. */
@@ -24,10 +25,18 @@ public interface BootstrapClient {
     /** Returns the address from which this rank reached the coordinator. */
     InetAddress localAddress();
 
-    /** Waits until every rank has given some bytes, and returns them all. Throws if a rank goes first. */
-    List<byte[]> allgather(byte[] mine, WaitTimeout timeout);
+    /** Waits until every rank has published some values, and returns them all. Throws if a rank goes first. */
+    Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout);
 
-    /** Starts the reports of ranks that go. Called before the last {@link #allgather}, so that none is missed. */
+    /** As {@link #exchange}, for one value from each rank. */
+    default List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
+        return exchange(Map.of("value", mine), timeout).required("value");
+    }
+
+    /** Returns how the job is spread over hosts. The first call is the first exchange, and so waits for all ranks. */
+    HostLayout layout(WaitTimeout timeout);
+
+    /** Starts the reports of ranks that go. Called before the last {@link #exchange}, so that none is missed. */
     void listen(JobListener listener);
 
     /** Reports that this rank cannot reach another. One of the two is then reported as failed, to all. */

@@ -13,7 +13,6 @@ import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.runtime.status.JobMonitor;
 import dev.tutti.runtime.status.Snapshot;
 import java.net.ProtocolException;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,17 +28,10 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
     private final int size;
     private final FailureDetector.Network network;
     private final FailureDetector detector;
-
-    /** What each rank has given to the allgather under way. */
-    private final @Nullable ControlMessage[] contributions;
-
+    private final ModexCollector collector;
     private final byte[] @Nullable [] finalLogs;
     private final Checksums checksums = new Checksums();
-    private int contributed;
-
-    /** What rank 0 gave to the first allgather, which holds the job's id. */
-    private byte @Nullable [] firstOfRankZero;
-
+    private String jobId = "";
     private @Nullable JobMonitor monitor;
     private long waitingThread;
 
@@ -47,7 +39,7 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
         this.size = size;
         this.network = network;
         detector = new FailureDetector(size, role, Clock.SYSTEM, network);
-        contributions = new ControlMessage[size];
+        collector = new ModexCollector(size, network);
         finalLogs = new byte[size][];
     }
 
@@ -64,10 +56,11 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
         }
         synchronized (this) {
             if (message.kind() == Kind.ALLGATHER) {
-                if (rank == 0 && firstOfRankZero == null) {
-                    firstOfRankZero = message.body();
+                Modex values = new Modex(message.body(), 1);
+                if (rank == 0 && jobId.isEmpty()) {
+                    jobId = HostLayout.jobIdIn(values);
                 }
-                contribute(rank, message.body());
+                collector.publish(rank, values);
             } else if (message.kind() == Kind.FINAL_LOGS) {
                 compareFinalLogs(rank, message.body());
             } else if (message.kind() == Kind.MISSING_RANKS) {
@@ -80,14 +73,14 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
 
     /** Returns the job's id; or "" before rank 0 has joined, and in a coordinator that has taken over. */
     synchronized String jobId() {
-        return firstOfRankZero == null ? "" : HostLayout.jobIdIn(firstOfRankZero);
+        return jobId;
     }
 
     /** Names the ranks that the allgather under way waits for, or returns "". */
     synchronized String missingRanks() {
         List<Integer> missing = IntStream.range(0, size)
                 .filter(rank ->
-                        contributions[rank] == null && detector.verdict(rank).isEmpty())
+                        !collector.hasPublished(rank) && detector.verdict(rank).isEmpty())
                 .boxed()
                 .toList();
         return missing.isEmpty() ? "" : RankList.of(missing);
@@ -216,24 +209,6 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
             rest = millis - (System.nanoTime() - start) / 1_000_000;
         }
         return detector.isFinished();
-    }
-
-    // If a rank goes first, the others get its verdict, which ends their wait.
-    private void contribute(int rank, byte[] bytes) {
-        ControlMessage part = new ControlMessage(Kind.ALLGATHER, rank, bytes);
-        contributed += contributions[rank] == null ? 1 : 0;
-        contributions[rank] = part;
-        if (contributed == size) {
-            for (int receiver = 0; receiver < size; receiver++) {
-                for (ControlMessage each : contributions) {
-                    if (each != null) {
-                        network.send(receiver, each);
-                    }
-                }
-            }
-            Arrays.fill(contributions, null);
-            contributed = 0;
-        }
     }
 
     // A rank sends its logs just before it leaves, so it hears of a difference ahead of its own verdict.

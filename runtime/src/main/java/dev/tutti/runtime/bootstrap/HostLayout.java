@@ -22,13 +22,14 @@ import java.util.concurrent.ThreadLocalRandom;
  */
 public record HostLayout(String jobId, List<String> hosts, boolean local, int boundCores) {
     private static final String JOB_ID = "job";
+    private static final String NAME = "host";
     private static final String SYSTEM = "system";
     private static final String AFFINITY = "affinity";
     private static final String BY_LOOPBACK = "loopback";
 
-    public static HostLayout exchange(BootstrapClient bootstrap, WaitTimeout timeout) {
-        HostIdentity here = HostIdentity.current();
+    static HostLayout exchange(BootstrapClient bootstrap, HostIdentity here, WaitTimeout timeout) {
         Map<String, byte[]> mine = new HashMap<>();
+        mine.put(NAME, here.name().getBytes(UTF_8));
         mine.put(SYSTEM, here.system().getBytes(UTF_8));
         mine.put(AFFINITY, CpuAffinity.current().getBytes(UTF_8));
         if (bootstrap.localAddress().isLoopbackAddress()) {
@@ -39,28 +40,25 @@ public record HostLayout(String jobId, List<String> hosts, boolean local, int bo
             long id = ThreadLocalRandom.current().nextLong() | Long.MIN_VALUE;
             mine.put(JOB_ID, Long.toHexString(id).getBytes(UTF_8));
         }
+        Modex all = bootstrap.exchange(mine, timeout);
+        List<byte[]> names = all.required(NAME);
+        List<byte[]> systems = all.required(SYSTEM);
+        List<byte[]> affinities = all.required(AFFINITY);
         List<HostIdentity> hosts = new ArrayList<>();
         Set<String> masks = new HashSet<>();
-        boolean allByLoopback = true;
-        List<byte[]> all = bootstrap.allgather(new RankAddress(here.name(), mine).encode(), timeout);
-        for (byte[] bytes : all) {
-            RankAddress address = RankAddress.decode(bytes);
-            hosts.add(new HostIdentity(address.host(), text(address, SYSTEM)));
+        for (int rank = 0; rank < names.size(); rank++) {
+            hosts.add(new HostIdentity(new String(names.get(rank), UTF_8), new String(systems.get(rank), UTF_8)));
             if (hosts.getLast().equals(here)) {
-                masks.add(text(address, AFFINITY));
+                masks.add(new String(affinities.get(rank), UTF_8));
             }
-            allByLoopback &= address.entries().containsKey(BY_LOOPBACK);
         }
-        boolean local = allByLoopback || Collections.frequency(hosts, here) == hosts.size();
-        return new HostLayout(jobIdIn(all.getFirst()), HostIdentity.names(hosts), local, CpuAffinity.cores(masks));
+        boolean local = !all.optional(BY_LOOPBACK).contains(null) || Collections.frequency(hosts, here) == hosts.size();
+        return new HostLayout(jobIdIn(all), HostIdentity.names(hosts), local, CpuAffinity.cores(masks));
     }
 
-    /** Returns the job's id, given rank 0's part of the first allgather. */
-    static String jobIdIn(byte[] contribution) {
-        return text(RankAddress.decode(contribution), JOB_ID);
-    }
-
-    private static String text(RankAddress address, String entry) {
-        return new String(address.entries().getOrDefault(entry, new byte[0]), UTF_8);
+    /** Returns the job's id if it is among rank 0's values, and else "". */
+    static String jobIdIn(Modex values) {
+        byte[] id = values.optional(JOB_ID).getFirst();
+        return id == null ? "" : new String(id, UTF_8);
     }
 }

@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,11 @@ public final class ProcessBootstrap implements BootstrapClient {
     private final @Nullable CoordinatorServer first;
 
     private @Nullable CoordinatorServer standby;
+
+    /** Set while the standbys' addresses are being swapped, which the first two exchanges do along the way. */
+    private @Nullable StandbyAddresses standbyAddresses;
+
+    private @Nullable HostLayout layout;
     private boolean gatheredBefore;
 
     private ProcessBootstrap(
@@ -109,12 +115,26 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     @Override
-    public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
-        if (!gatheredBefore && !launched && size() > 1) {
-            prepareFailover(timeout);
+    public HostLayout layout(WaitTimeout timeout) {
+        if (layout == null) {
+            layout = HostLayout.exchange(this, HostIdentity.current(), timeout);
         }
+        return layout;
+    }
+
+    @Override
+    public Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout) {
+        if (!gatheredBefore && !launched && size() > 1) {
+            standbyAddresses = new StandbyAddresses(job, client.localAddress(), client.remoteAddress());
+        }
+        byte[] values = Modex.encode(standbyAddresses == null ? mine : standbyAddresses.addTo(mine));
+        client.sendToCoordinator(new ControlMessage(Kind.ALLGATHER, rank(), values));
+        Modex all = client.inbox().awaitAllgather(timeout, () -> missingRanks() + " to join at " + job.address());
         gatheredBefore = true;
-        return exchange(mine, timeout);
+        if (standbyAddresses != null) {
+            prepareFailover(standbyAddresses, all);
+        }
+        return all;
     }
 
     @Override
@@ -139,26 +159,23 @@ public final class ProcessBootstrap implements BootstrapClient {
         return client.inbox().finalDifference();
     }
 
-    // Once every rank has a standby, the others need this rank's coordinator no longer.
+    // Once every rank has come, all hear the verdict at once, and need this rank's coordinator no longer.
     @Override
     public void fail(String how) {
         client.abort(how);
         close(gatheredBefore ? 0 : FAILED_JOIN_MILLIS, false);
     }
 
-    private void prepareFailover(WaitTimeout timeout) {
-        StandbyAddresses addresses = new StandbyAddresses(job, client.localAddress(), client.remoteAddress());
-        InetSocketAddress own = addresses.toListenOn(exchange(addresses.ownHost(), timeout));
-        CoordinatorServer server = new CoordinatorServer(own, ports, size(), job.secret(), Role.STANDBY);
-        standby = server;
-        List<InetSocketAddress> all = addresses.resolve(exchange(StandbyAddresses.encodePort(server.port()), timeout));
-        server.setStandbyAddresses(all);
-        client.enableFailover(server.coordinator(), all);
-    }
-
-    private List<byte[]> exchange(byte[] mine, WaitTimeout timeout) {
-        client.sendToCoordinator(new ControlMessage(Kind.ALLGATHER, rank(), mine));
-        return client.inbox().awaitAllgather(timeout, () -> missingRanks() + " to join at " + job.address());
+    private void prepareFailover(StandbyAddresses addresses, Modex all) {
+        if (standby == null) {
+            standby = new CoordinatorServer(addresses.toListenOn(all), ports, size(), job.secret(), Role.STANDBY);
+            addresses.listeningOn(standby.port());
+        } else {
+            List<InetSocketAddress> standbys = addresses.resolve(all);
+            standby.setStandbyAddresses(standbys);
+            client.enableFailover(standby.coordinator(), standbys);
+            standbyAddresses = null;
+        }
     }
 
     private String missingRanks() {

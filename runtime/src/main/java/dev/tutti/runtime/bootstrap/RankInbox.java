@@ -7,6 +7,7 @@ import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.Member;
 import dev.tutti.runtime.membership.Verdict;
 import dev.tutti.runtime.progress.WaitTimeout;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -17,11 +18,12 @@ final class RankInbox implements Member.Listener {
     private static final long CHECK_MILLIS = 50;
 
     private final int own;
+    private final int size;
     private final Runnable confirmProgress;
     private final Checksums checksums = new Checksums();
 
-    /** The parts of the allgather that is arriving. One thread at a time delivers them. */
-    private final byte[][] parts;
+    /** The pieces of the allgather that is arriving. One thread at a time delivers them. */
+    private final List<byte[]> pieces = new ArrayList<>();
 
     private volatile @Nullable JobListener listener;
     private volatile @Nullable ControlMessage difference;
@@ -35,8 +37,8 @@ final class RankInbox implements Member.Listener {
 
     RankInbox(int own, int size, Runnable confirmProgress) {
         this.own = own;
+        this.size = size;
         this.confirmProgress = confirmProgress;
-        parts = new byte[size][];
     }
 
     void listen(JobListener job) {
@@ -47,8 +49,8 @@ final class RankInbox implements Member.Listener {
     boolean receive(ControlMessage message) {
         switch (message.kind()) {
             case ALLGATHER -> {
-                parts[message.rank()] = message.body();
-                if (message.rank() == parts.length - 1) {
+                pieces.add(message.body());
+                if (ModexCollector.isLast(message)) {
                     completeAllgather();
                 }
             }
@@ -68,12 +70,12 @@ final class RankInbox implements Member.Listener {
     }
 
     /** {@code what} continues the sentence "Rank 3 waited for ...". */
-    List<byte[]> awaitAllgather(WaitTimeout timeout, Supplier<String> what) {
+    Modex awaitAllgather(WaitTimeout timeout, Supplier<String> what) {
         WaitTimeout.Wait wait = timeout.begin(what);
         while (true) {
             List<byte[]> all = pollAllgather();
             if (all != null) {
-                return all;
+                return ModexCollector.assemble(all, size);
             }
             wait.check();
         }
@@ -91,7 +93,7 @@ final class RankInbox implements Member.Listener {
 
     /** Returns a failure if all ranks have left, and their collectives were not the same. */
     Optional<TuttiException> finalDifference() {
-        if (!checksums.differ(parts.length)) {
+        if (!checksums.differ(size)) {
             return Optional.empty();
         }
         ControlMessage known = difference;
@@ -175,9 +177,10 @@ final class RankInbox implements Member.Listener {
 
     private synchronized void completeAllgather() {
         if (canGather()) {
-            gathered = List.of(parts);
+            gathered = List.copyOf(pieces);
             notifyAll();
         }
+        pieces.clear();
     }
 
     private synchronized void failAllgathers(int rank, String how) {

@@ -7,17 +7,23 @@ import java.net.InetSocketAddress;
 import java.net.UnknownHostException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Works out where a rank's standby coordinator listens, and where the others' are. The ranks first swap their hosts'
  * addresses, in which loopback stands for the first coordinator's host, and then their ports.
  */
 final class StandbyAddresses {
+    private static final String HOST = "standby host";
+    private static final String PORT = "standby port";
+
     private final int rank;
     private final InetAddress own;
     private final InetAddress coordinator;
     private final List<InetAddress> hosts = new ArrayList<>();
+    private int port;
 
     /** {@code local} and {@code coordinator} are the two ends of the rank's first connection. */
     StandbyAddresses(Rendezvous job, InetAddress local, InetAddress coordinator) {
@@ -30,26 +36,36 @@ final class StandbyAddresses {
         own = ambiguous ? InetAddress.getLoopbackAddress() : local;
     }
 
-    static byte[] encodePort(int port) {
-        return ByteBuffer.allocate(Character.BYTES).putChar((char) port).array();
+    /** Returns some values that the rank is about to publish, with its standby's host or else its port. */
+    Map<String, byte[]> addTo(Map<String, byte[]> values) {
+        Map<String, byte[]> all = new HashMap<>(values);
+        if (hosts.isEmpty()) {
+            all.put(HOST, own.getAddress());
+        } else {
+            all.put(
+                    PORT,
+                    ByteBuffer.allocate(Character.BYTES).putChar((char) port).array());
+        }
+        return all;
     }
 
-    byte[] ownHost() {
-        return own.getAddress();
-    }
-
-    /** Takes each rank's {@link #ownHost}, and returns what this rank's standby must listen on. */
-    InetSocketAddress toListenOn(List<byte[]> allHosts) {
+    /** Takes the first exchange, and returns what this rank's standby must listen on. */
+    InetSocketAddress toListenOn(Modex first) {
         boolean allByLoopback = true;
-        for (byte[] bytes : allHosts) {
+        for (byte[] bytes : first.required(HOST)) {
             hosts.add(decodeHost(bytes));
             allByLoopback &= hosts.getLast().isLoopbackAddress();
         }
         return own.isLoopbackAddress() && !allByLoopback ? new InetSocketAddress(0) : new InetSocketAddress(own, 0);
     }
 
-    /** Takes each rank's port, and returns where this rank reaches each standby. */
-    List<InetSocketAddress> resolve(List<byte[]> ports) {
+    void listeningOn(int ownPort) {
+        port = ownPort;
+    }
+
+    /** Takes the second exchange, and returns where this rank reaches each standby. */
+    List<InetSocketAddress> resolve(Modex second) {
+        List<byte[]> ports = second.required(PORT);
         List<InetSocketAddress> addresses = new ArrayList<>();
         for (int other = 0; other < hosts.size(); other++) {
             boolean onCoordinatorsHost = hosts.get(other).isLoopbackAddress() && other != rank;

@@ -13,7 +13,7 @@ import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;
 import java.net.InetAddress;
 import java.net.ProtocolException;
-import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -92,6 +92,7 @@ public final class ThreadBootstrap {
         private final int rank;
         private final RankInbox inbox;
         private final Member member;
+        private @Nullable HostLayout layout;
 
         ThreadRank(int rank) {
             this.rank = rank;
@@ -125,8 +126,16 @@ public final class ThreadBootstrap {
         }
 
         @Override
-        public List<byte[]> allgather(byte[] mine, WaitTimeout timeout) {
-            send(new ControlMessage(Kind.ALLGATHER, rank, mine));
+        public HostLayout layout(WaitTimeout timeout) {
+            if (layout == null) {
+                layout = HostLayout.exchange(this, HostIdentity.current(), timeout);
+            }
+            return layout;
+        }
+
+        @Override
+        public Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout) {
+            send(new ControlMessage(Kind.ALLGATHER, rank, Modex.encode(mine)));
             return inbox.awaitAllgather(timeout, () -> "the other ranks to start");
         }
 

@@ -6,9 +6,9 @@ import dev.tutti.mca.Parameters;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.context.ContextLoader;
+import dev.tutti.runtime.bootstrap.AddressExchange;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.HostLayout;
-import dev.tutti.runtime.bootstrap.RankAddress;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.group.TransportMap;
 import dev.tutti.runtime.messaging.MessageLayer;
@@ -25,9 +25,6 @@ import java.net.InetSocketAddress;
 import java.nio.channels.Selector;
 import java.nio.channels.ServerSocketChannel;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +32,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.slf4j.LoggerFactory;
 
-/**
- * Opens a rank's transports and gives each peer the best that works both ways. The ranks swap their addresses, and then
- * whom they can reach and with what priority, so that the two ends of a pair always choose alike.
- */
+/** Opens a rank's transports, and gives each peer the best that works both ways. */
 final class TransportSetup {
     private record Context(
             Parameters parameters,
@@ -80,25 +74,15 @@ final class TransportSetup {
 
     /** Gives the message layer its endpoints, and returns what connects the ranks. */
     TransportMap connect(MessageLayer messages, Selector selector) {
-        HostLayout layout = HostLayout.exchange(bootstrap, timeout);
+        HostLayout layout = bootstrap.layout(timeout);
         boundCores = layout.boundCores();
         jobId = layout.jobId();
         if (bootstrap.size() > 1) {
             openAll(messages, selector, layout);
         }
-        Map<String, byte[]> addresses = new LinkedHashMap<>();
-        for (Map.Entry<String, Transport> each : open.entrySet()) {
-            addresses.put(each.getKey(), each.getValue().address());
-        }
-        List<RankAddress> published = swap(new RankAddress("", addresses));
-
-        Map<String, byte[]> reach = new LinkedHashMap<>();
-        for (Map.Entry<String, Transport> each : open.entrySet()) {
-            reach.put(each.getKey(), reached(each.getKey(), each.getValue(), published));
-        }
-        List<RankAddress> reaches = swap(new RankAddress("", reach));
+        AddressExchange exchange = AddressExchange.run(bootstrap, layout, open, timeout);
         for (int peer = 0; peer < bootstrap.size(); peer++) {
-            chosen.add(peer == bootstrap.rank() ? "" : choose(peer, reaches));
+            chosen.add(peer == bootstrap.rank() ? "" : choose(peer, exchange.map()));
         }
 
         for (String name : List.copyOf(open.keySet())) {
@@ -109,12 +93,9 @@ final class TransportSetup {
         messages.wire(
                 List.copyOf(open.values()),
                 peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
-                        .endpoint(
-                                peer,
-                                Objects.requireNonNull(
-                                        published.get(peer).entries().get(chosen.get(peer)))));
+                        .endpoint(peer, exchange.address(chosen.get(peer), peer)));
         log();
-        return new TransportMap(layout.hosts(), swapUses(), Map.copyOf(open));
+        return exchange.map();
     }
 
     /** Returns {@link HostLayout#boundCores}, once connected. */
@@ -201,76 +182,16 @@ final class TransportSetup {
         return new ConfigurationException("Cannot use " + configuration.installed(component) + ": it " + what, cause);
     }
 
-    private List<RankAddress> swap(RankAddress mine) {
-        List<RankAddress> published = new ArrayList<>();
-        for (byte[] bytes : bootstrap.allgather(mine.encode(), timeout)) {
-            published.add(RankAddress.decode(bytes));
+    private String choose(int peer, TransportMap map) {
+        List<String> names = map.between(bootstrap.rank(), peer);
+        if (names.isEmpty()) {
+            throw new ConfigurationException(
+                    "No transport connects rank " + bootstrap.rank() + ", which has " + open.keySet() + ", to rank "
+                            + peer + ", which has " + map.transportsOf(peer)
+                            + ". Check the parameter transport on both." + (declined.isEmpty() ? "" : " " + declined),
+                    null);
         }
-        return published;
-    }
-
-    // Each transport has one entry for its ranks, and then one for each attribute.
-    private List<Map<String, TransportMap.Use>> swapUses() {
-        Map<String, byte[]> mine = new LinkedHashMap<>();
-        for (Map.Entry<String, Transport> each : open.entrySet()) {
-            String name = each.getKey();
-            BitSet ranks = new BitSet();
-            for (int peer = 0; peer < chosen.size(); peer++) {
-                ranks.set(peer, peer == bootstrap.rank() || chosen.get(peer).equals(name));
-            }
-            mine.put(name, ranks.toByteArray());
-            for (String attribute : each.getValue().attributes()) {
-                mine.put(name + " " + attribute, new byte[0]);
-            }
-        }
-        List<Map<String, TransportMap.Use>> all = new ArrayList<>();
-        for (RankAddress address : swap(new RankAddress("", mine))) {
-            all.add(uses(address));
-        }
-        return List.copyOf(all);
-    }
-
-    private static Map<String, TransportMap.Use> uses(RankAddress address) {
-        Map<String, TransportMap.Use> uses = new HashMap<>();
-        for (Map.Entry<String, byte[]> entry : address.entries().entrySet()) {
-            String[] words = entry.getKey().split(" ", 2);
-            if (words.length == 1) {
-                uses.put(words[0], new TransportMap.Use(BitSet.valueOf(entry.getValue()), new HashSet<>()));
-            } else {
-                Objects.requireNonNull(uses.get(words[0])).attributes().add(words[1]);
-            }
-        }
-        return uses;
-    }
-
-    private byte[] reached(String name, Transport transport, List<RankAddress> published) {
-        BitSet peers = new BitSet();
-        for (int peer = 0; peer < published.size(); peer++) {
-            byte[] address = published.get(peer).entries().get(name);
-            peers.set(peer, peer != bootstrap.rank() && address != null && transport.reaches(peer, address));
-        }
-        return peers.toByteArray();
-    }
-
-    // The lower rank's order of preference decides, in case the two have different priorities.
-    private String choose(int peer, List<RankAddress> reaches) {
-        int lower = Math.min(peer, bootstrap.rank());
-        int higher = Math.max(peer, bootstrap.rank());
-        for (String name : reaches.get(lower).entries().keySet()) {
-            if (reaches(reaches.get(lower), name, higher) && reaches(reaches.get(higher), name, lower)) {
-                return name;
-            }
-        }
-        throw new ConfigurationException(
-                "No transport connects rank " + bootstrap.rank() + ", which has " + open.keySet() + ", to rank " + peer
-                        + ", which has " + reaches.get(peer).entries().keySet()
-                        + ". Check the parameter transport on both." + (declined.isEmpty() ? "" : " " + declined),
-                null);
-    }
-
-    private static boolean reaches(RankAddress address, String transport, int peer) {
-        byte[] bits = address.entries().get(transport);
-        return bits != null && BitSet.valueOf(bits).get(peer);
+        return names.getFirst();
     }
 
     private void log() {

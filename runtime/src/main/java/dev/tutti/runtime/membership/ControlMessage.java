@@ -48,7 +48,7 @@ public final class ControlMessage {
         /** Down: the launcher has seen the process of a rank fail that had left, and how. */
         FAILED_AFTER_LEAVING,
 
-        /** Up: the rank's bytes for an allgather. Down: that rank's bytes; one comes for each rank, in order. */
+        /** Up: the values that the rank publishes in a round of the job's start. Down: a piece of all ranks' values. */
         ALLGATHER,
         /** Up: asks whom the allgather waits for. Down: their names. */
         MISSING_RANKS,

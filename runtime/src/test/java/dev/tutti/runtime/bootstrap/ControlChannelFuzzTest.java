@@ -16,7 +16,10 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -63,32 +66,37 @@ class ControlChannelFuzzTest {
     /** Far more than the sockets hold goes to rank 0, which reads it only after the others have had theirs. */
     @Test
     void aRankThatDoesNotReadHoldsUpNoOther() throws IOException {
-        byte[] longest = new byte[ControlMessage.MAX_BODY];
-        new Random(3).nextBytes(longest);
+        byte[][] values = new byte[SIZE][ControlMessage.MAX_BODY - 100];
+        Arrays.stream(values).forEach(new Random(3)::nextBytes);
         int rounds = 4;
         try (CoordinatorServer server = open();
                 Socket stopped = join(server, 0);
                 Socket second = join(server, 1);
                 Socket third = join(server, 2)) {
+            Socket[] ranks = {stopped, second, third};
             for (int round = 0; round < rounds; round++) {
-                for (Socket rank : new Socket[] {stopped, second, third}) {
-                    rank.getOutputStream().write(RawMessages.encode(Kind.ALLGATHER, 0, longest));
+                for (int rank = 0; rank < SIZE; rank++) {
+                    byte[] body = Modex.encode(Map.of("key", values[rank]));
+                    ranks[rank].getOutputStream().write(RawMessages.encode(Kind.ALLGATHER, 0, body));
                 }
-                assertGathered(second, longest);
-                assertGathered(third, longest);
+                assertGathered(second, values);
+                assertGathered(third, values);
             }
             for (int round = 0; round < rounds; round++) {
-                assertGathered(stopped, longest);
+                assertGathered(stopped, values);
             }
         }
     }
 
-    private static void assertGathered(Socket rank, byte[] each) throws IOException {
-        for (int part = 0; part < SIZE; part++) {
-            ControlMessage message = RawMessages.read(rank);
-            assertThat(message.rank()).isEqualTo(part);
-            assertThat(Arrays.mismatch(message.body(), each)).isEqualTo(-1);
-        }
+    private static void assertGathered(Socket rank, byte[][] values) throws IOException {
+        List<byte[]> pieces = new ArrayList<>();
+        ControlMessage piece;
+        do {
+            piece = RawMessages.read(rank);
+            pieces.add(piece.body());
+        } while (!ModexCollector.isLast(piece));
+        List<byte[]> gathered = ModexCollector.assemble(pieces, SIZE).required("key");
+        assertThat(Arrays.deepEquals(gathered.toArray(), values)).isTrue();
     }
 
     private static CoordinatorServer open() {

@@ -34,7 +34,7 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         }
         // After a failure the address stays published, so that a late rank is refused at once and does not wait for it.
         try {
-            bootstrap.allgather(new byte[0], timeout);
+            var _ = bootstrap.layout(timeout);
         } catch (TuttiException e) {
             bootstrap.fail("could not join: " + e.getMessage());
             throw e;

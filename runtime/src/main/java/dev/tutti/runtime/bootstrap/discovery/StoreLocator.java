@@ -57,7 +57,7 @@ final class StoreLocator extends ExchangeLocator {
     @Override
     public void afterConnect(BootstrapClient client, WaitTimeout timeout) {
         try {
-            var _ = client.allgather(new byte[0], timeout);
+            var _ = client.layout(timeout);
             if (job.rank() == 0) {
                 publish(entry(State.COMPLETE, 0, ""), timeout);
             }
