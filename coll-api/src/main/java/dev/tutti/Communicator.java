@@ -1,8 +1,10 @@
 package dev.tutti;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -126,6 +128,24 @@ public non-sealed interface Communicator
 
     /** Makes a window without memory, to which each rank {@linkplain Window#attach attaches} some. Its unit is 1. */
     Window createDynamicWindow();
+
+    /**
+     * Opens a UTF-8 text file, collectively, and returns this rank's share of its lines. The shares are consecutive, in
+     * rank order, and of about equally many bytes; together they are what {@link java.nio.file.Files#lines} gives, without
+     * a byte-order mark. The stream reads as it goes, and closes the file at its end or when it is closed.
+     *
+     * @throws FileFailedException on every rank, if one cannot open the file or they do not see the same contents; and
+     *     from the stream, at a byte that is not UTF-8
+     */
+    Stream<String> lines(Path path);
+
+    /**
+     * Writes the ranks' packed bytes as one file, in rank order, collectively. The file is on the disk when this returns.
+     * It appears whole or not at all, and until then any earlier file stays as it is.
+     *
+     * @throws FileFailedException on every rank, if one cannot write or they do not see the same folder
+     */
+    void writeOrdered(Path path, Data data);
 
     /**
      * Returns the members that this rank knows to have died or left, by their numbers in the job. Others may not know

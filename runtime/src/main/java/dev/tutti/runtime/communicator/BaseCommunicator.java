@@ -9,17 +9,22 @@ import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
 import dev.tutti.Topology;
+import dev.tutti.TuttiException;
 import dev.tutti.Window;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.collective.CollectiveOperation;
 import dev.tutti.runtime.collective.CollectiveQueue;
 import dev.tutti.runtime.creation.CommunicatorFactory;
+import dev.tutti.runtime.file.LineReader;
+import dev.tutti.runtime.file.OrderedWriter;
 import dev.tutti.runtime.pointtopoint.SendModeCalls;
 import dev.tutti.runtime.registry.CommunicatorState;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RestartableRequest;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The calls that every kind of communicator has. Those for point-to-point messages are inherited. */
@@ -27,6 +32,7 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     final Communicators all;
     private final CollectiveQueue collectives;
     private @Nullable Recovery recovery;
+    private @Nullable OrderedWriter orderedWriter;
 
     BaseCommunicator(Communicators all, CommunicatorState state) {
         super(state, all.buffered());
@@ -103,6 +109,21 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     @Override
     public final Window createDynamicWindow() {
         return all.windows.dynamic(new WindowParent(state));
+    }
+
+    @Override
+    public final Stream<String> lines(Path path) {
+        checkHasFiles();
+        return LineReader.lines(this, path);
+    }
+
+    @Override
+    public final void writeOrdered(Path path, Data data) {
+        checkHasFiles();
+        if (orderedWriter == null) {
+            orderedWriter = new OrderedWriter(this);
+        }
+        orderedWriter.write(path, data);
     }
 
     @Override
@@ -185,6 +206,12 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     @Override
     public final String toString() {
         return state.toString();
+    }
+
+    private void checkHasFiles() {
+        if (members.isInter()) {
+            throw new TuttiException("An intercommunicator has no files. Merge it first.");
+        }
     }
 
     /** Few programs recover, so its class is loaded only when one does. */

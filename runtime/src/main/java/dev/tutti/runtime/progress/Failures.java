@@ -1,6 +1,7 @@
 package dev.tutti.runtime.progress;
 
 import dev.tutti.CommunicatorFailedException;
+import dev.tutti.FileFailedException;
 import dev.tutti.RankFailedException;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
@@ -20,6 +21,9 @@ public final class Failures {
      */
     public static TuttiException here(TuttiException stored) {
         String message = String.valueOf(stored.getMessage());
+        if (stored instanceof FileFailedException failed) {
+            return new FileFailedException(failed.reason(), message, failed.getCause());
+        }
         TuttiException copy = switch (stored) {
             case RankFailedException lost -> new RankFailedException(lost.rank(), message);
             case CommunicatorFailedException echo -> new CommunicatorFailedException(echo.rank(), message);

@@ -17,6 +17,7 @@ import dev.tutti.runtime.progress.ProgressEngine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -37,6 +38,9 @@ public final class CommunicatorState {
 
     /** Null unless a module has asked to observe point-to-point calls. */
     private @Nullable List<MessageObserver> observers;
+
+    /** Null unless it is the communicator of an open file. */
+    private @Nullable Consumer<TuttiException> onClose;
 
     private boolean closed;
     private boolean isSubgroup;
@@ -98,6 +102,11 @@ public final class CommunicatorState {
         subgroup.collectives.stopReporting();
         subgroups.add(subgroup);
         collectives.addDependent(subgroup.collectives);
+    }
+
+    /** Has an action run with the cause once it is closed, as it is at the latest when the job ends. */
+    public void onClose(Consumer<TuttiException> action) {
+        onClose = action;
     }
 
     /** Returns whether a module made it for its own use. */
@@ -178,6 +187,9 @@ public final class CommunicatorState {
             subgroup.close(cause);
         }
         members.matching().close();
+        if (onClose != null) {
+            onClose.accept(cause);
+        }
         engine.noteEvent();
     }
 

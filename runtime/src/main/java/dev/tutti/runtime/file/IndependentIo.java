@@ -1,0 +1,95 @@
+package dev.tutti.runtime.file;
+
+import dev.tutti.Data;
+import dev.tutti.datatype.Stripe;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.util.Optional;
+
+/**
+ * One rank's own reads and writes. A write touches only its own bytes, with a system call for each block: to rewrite the
+ * gaps between blocks would undo what other ranks write there meanwhile.
+ */
+final class IndependentIo {
+    /** The most bytes in a system call, and so the size of a staging buffer. */
+    static final int CHUNK = 1 << 20;
+
+    /** Blocks that are closer than this are read with their gaps, which ROMIO calls data sieving. */
+    private static final long SIEVING_DISTANCE = 1 << 13;
+
+    private IndependentIo() {}
+
+    static void write(DiskFile disk, FileRange range, Data data) throws IOException {
+        var _ = transfer(disk, range, data, true);
+    }
+
+    /** Returns how many bytes it has read before the end of the file. */
+    static long read(DiskFile disk, FileRange range, Data data) throws IOException {
+        return range.hasGaps() && range.ascends() && range.view().blockDistance() < SIEVING_DISTANCE
+                ? sieve(disk, range.within(disk.size()), data)
+                : transfer(disk, range, data, false);
+    }
+
+    private static long transfer(DiskFile disk, FileRange range, Data data, boolean writes) throws IOException {
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment staging = MemorySegment.NULL;
+            for (long done = 0; done < range.length(); done += CHUNK) {
+                int length = (int) Math.min(CHUNK, range.length() - done);
+                Optional<MemorySegment> direct = data.nativeSegment(done, length);
+                if (direct.isEmpty() && staging.byteSize() < length) {
+                    staging = arena.allocate(length);
+                }
+                if (direct.isEmpty() && writes) {
+                    data.pack(done, staging, 0, length);
+                }
+                int moved = transferBlocks(
+                        disk, range, done, length, direct.orElse(staging).asByteBuffer(), writes);
+                if (direct.isEmpty() && !writes) {
+                    data.unpack(done, staging, 0, moved);
+                }
+                if (moved < length) {
+                    return done + moved;
+                }
+            }
+            return range.length();
+        }
+    }
+
+    private static int transferBlocks(
+            DiskFile disk, FileRange range, long from, int length, ByteBuffer packed, boolean writes)
+            throws IOException {
+        while (packed.position() < length) {
+            Stripe stripe = range.stripe(from + packed.position(), from + length);
+            for (long block = 0; block < stripe.count(); block++) {
+                long address = stripe.displacement() + block * stripe.stride();
+                packed.limit(packed.position() + (int) stripe.length());
+                if (writes) {
+                    disk.write(address, packed);
+                } else if (!disk.read(address, packed)) {
+                    return packed.position();
+                }
+            }
+        }
+        return length;
+    }
+
+    private static long sieve(DiskFile disk, FileRange range, Data data) throws IOException {
+        if (range.length() == 0) {
+            return 0;
+        }
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment buffer = arena.allocate(Math.min(CHUNK, range.endAddress() - range.address(0)));
+            MemorySegment packed = arena.allocate(Math.min(CHUNK, range.length()));
+            for (long from = 0, to; from < range.length(); from = to) {
+                long address = range.address(from);
+                to = range.bytesBelow(address + buffer.byteSize());
+                disk.readFully(address, buffer.asByteBuffer().limit((int) (range.address(to - 1) + 1 - address)));
+                new StripeList(range, from, to, address).gather(buffer, packed);
+                data.unpack(from, packed, 0, to - from);
+            }
+            return range.length();
+        }
+    }
+}

@@ -1,0 +1,73 @@
+package dev.tutti.runtime.file;
+
+import dev.tutti.Data;
+import dev.tutti.datatype.Stripe;
+import dev.tutti.memory.NativeMemory;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.BitSet;
+
+/**
+ * Where some packed bytes lie in a buffer that holds a piece of the file. Evenly spaced blocks take one entry however
+ * many they are, so the list is short enough to send with the bytes.
+ */
+final class StripeList {
+    /** An entry is a stripe's position, block length, count and stride. */
+    private static final int ENTRY = 4;
+
+    private int[] entries;
+    private int used;
+
+    /** Makes room for a list that another rank sends. */
+    StripeList(int stripes) {
+        entries = new int[stripes * ENTRY];
+        used = entries.length;
+    }
+
+    /** Lists a range's bytes from {@code from} to {@code to}, for a buffer that starts at an address. */
+    StripeList(FileRange range, long from, long to, long address) {
+        this(0);
+        for (long packed = from; packed < to; ) {
+            if (used == entries.length) {
+                entries = Arrays.copyOf(entries, 2 * used + ENTRY);
+            }
+            Stripe stripe = range.stripe(packed, to);
+            entries[used++] = (int) (stripe.displacement() - address);
+            entries[used++] = (int) stripe.length();
+            entries[used++] = (int) stripe.count();
+            entries[used++] = (int) stripe.stride();
+            packed += stripe.count() * stripe.length();
+        }
+    }
+
+    int stripes() {
+        return used / ENTRY;
+    }
+
+    Data data() {
+        return Data.of(entries, 0, used);
+    }
+
+    /** Copies the listed bytes out of the buffer. */
+    void gather(MemorySegment buffer, MemorySegment packed) {
+        for (int i = 0, offset = 0; i < used; i += ENTRY) {
+            int length = entries[i + 1];
+            int count = entries[i + 2];
+            NativeMemory.INSTANCE.gather(buffer, entries[i], entries[i + 3], packed, offset, length, length, count);
+            offset += length * count;
+        }
+    }
+
+    /** Copies the listed bytes into the buffer, and sets their bits. */
+    void scatter(MemorySegment packed, MemorySegment buffer, BitSet filled) {
+        for (int i = 0, offset = 0; i < used; i += ENTRY) {
+            int length = entries[i + 1];
+            int count = entries[i + 2];
+            NativeMemory.INSTANCE.scatter(buffer, entries[i], entries[i + 3], packed, offset, length, length, count);
+            offset += length * count;
+            for (int block = 0, at = entries[i]; block < count; block++, at += entries[i + 3]) {
+                filled.set(at, at + length);
+            }
+        }
+    }
+}
