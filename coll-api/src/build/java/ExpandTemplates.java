@@ -60,6 +60,8 @@ final class ExpandTemplates {
             list("Prod", type + "_COMPLEX", type + "ComplexProduct()");
             list("Sum", type + "_COMPLEX", type + "Sum()");
         }
+        halves("Float16", "Float.float16ToFloat", "Float.floatToFloat16");
+        halves("Bfloat16", "Rounding.bfloat16ToFloat", "Rounding.floatToBfloat16");
         for (String operator : List.of("Land", "Lor", "Lxor")) {
             list(operator, "BOOLEAN", "Byte" + operator + "()");
         }
@@ -98,6 +100,17 @@ final class ExpandTemplates {
             words.put("expression", narrowed(type, promoted, operator.expression()));
             expand("Loops", "reduction", type + operator.name(), words);
             list(operator.name(), type, type + operator.name() + "()");
+        }
+    }
+
+    /** Writes the loops of a format that is kept in shorts and computed in floats. */
+    private void halves(String format, String widen, String narrow) throws IOException {
+        for (Operator operator : ARITHMETIC) {
+            Map<String, String> words = words("Short");
+            String inFloats = operator.expression().replaceAll("\\b[ab]\\b", widen + "($0)");
+            words.put("expression", narrow + "(" + inFloats + ")");
+            expand("Loops", "reduction", format + operator.name(), words);
+            list(operator.name(), format, format + operator.name() + "()");
         }
     }
 

@@ -217,6 +217,14 @@ public interface Collectives {
     }
 
     /**
+     * Replaces each sum by the exact total of that sum on all ranks. The ranks' sums must be equally many. The call
+     * counts as two allreduces.
+     */
+    default void allreduce(ExactSums sums) {
+        sums.allreduce(this);
+    }
+
+    /**
      * Combines the ranks' data, and deals the result to them in blocks of any size.
      *
      * @param send this rank's contribution, a block for each rank

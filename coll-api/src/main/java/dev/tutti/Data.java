@@ -15,6 +15,7 @@ import dev.tutti.memory.MemoryKind;
 import dev.tutti.memory.ShortMemory;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +38,7 @@ public final class Data {
     /** Whether packed offset n lies at address {@code start + n}. */
     final boolean contiguous;
     /** The one primitive that typed memory holds, as its bit; 0 for memory that takes any datatype. */
-    final byte primitives;
+    final short primitives;
 
     private final Datatype type;
     private final long count;
@@ -60,7 +61,7 @@ public final class Data {
         this.count = count;
         this.type = type;
         this.contiguous = contiguous;
-        this.primitives = (byte) primitives;
+        this.primitives = (short) primitives;
         this.readOnly = readOnly;
     }
 
@@ -174,6 +175,11 @@ public final class Data {
         return DataViews.ofRows(FloatMemory.INSTANCE, rows, Datatype.FLOAT);
     }
 
+    /** Returns a view of the rows of all matrices, as {@link #of(List)} does. */
+    public static Data of(float[][][] matrices) {
+        return Tensors.join(matrices, Datatype.FLOAT);
+    }
+
     /** Returns a view of the whole array. */
     public static Data of(double[] array) {
         return of(array, 0, array.length);
@@ -187,6 +193,22 @@ public final class Data {
     /** Returns a view of the rows that the array holds now, one after another. Their lengths may differ. */
     public static Data of(double[][] rows) {
         return DataViews.ofRows(DoubleMemory.INSTANCE, rows, Datatype.DOUBLE);
+    }
+
+    /** Returns a view of the rows of all matrices, as {@link #of(List)} does. */
+    public static Data of(double[][][] matrices) {
+        return Tensors.join(matrices, Datatype.DOUBLE);
+    }
+
+    /**
+     * Returns one view of many tensors, one after another, so that a single call serves them all. A tensor is an array
+     * of primitives with any number of dimensions, a {@link Buffer}, a {@code Data}, or a list of tensors. A row that is
+     * replaced later is not seen. A list without tensors counts as floats.
+     *
+     * @throws BadArgumentException unless all are made of the same predefined type
+     */
+    public static Data of(List<?> tensors) {
+        return Tensors.join(tensors.toArray(), Datatype.FLOAT);
     }
 
     /**
@@ -221,7 +243,8 @@ public final class Data {
      * So {@code Data.of(matrix, j, 1).as(1, column)} is column j.
      *
      * @throws BadArgumentException if an element lies outside that memory, or the memory is an array or buffer of
-     *     another primitive than the datatype's; bytes and segments take any datatype
+     *     another primitive than the datatype's; bytes and segments take any datatype, and shorts also take
+     *     {@link Datatype#FLOAT16} and {@link Datatype#BFLOAT16}
      */
     public Data as(long count, Datatype type) {
         return DataViews.retype(this, count, type);
@@ -378,6 +401,15 @@ public final class Data {
         if (length > 0) {
             DataCopies.copy(this, offset, target, targetOffset, length);
         }
+    }
+
+    /**
+     * Converts all numbers to the format of another view, which holds as many and shares no memory with this one. Each
+     * view is made of one of {@code DOUBLE}, {@code FLOAT}, {@code FLOAT16} and {@code BFLOAT16}. A number is rounded to
+     * the nearest, and a tie to even; one that is too large becomes infinite.
+     */
+    public void convertTo(Data target) {
+        DataConversions.convert(this, target);
     }
 
     void checkRange(long offset, long length) {

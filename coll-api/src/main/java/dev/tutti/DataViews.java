@@ -1,5 +1,6 @@
 package dev.tutti;
 
+import dev.tutti.datatype.BasicType;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.memory.IndirectMemory;
 import dev.tutti.memory.MemoryKind;
@@ -104,7 +105,7 @@ final class DataViews {
     /** Returns elements of a type from the origin of the data. */
     @NotInlined
     static Data retype(Data data, long count, Datatype type) {
-        if (data.primitives != 0 && (type.map.primitives() & ~Byte.toUnsignedInt(data.primitives)) != 0) {
+        if (data.primitives != 0 && (type.map.primitives() & ~heldBy(data.primitives)) != 0) {
             throw new BadArgumentException(
                     "type",
                     type + " has other primitives than the memory of " + data
@@ -130,6 +131,12 @@ final class DataViews {
                 type.isContiguous(count),
                 data.primitives,
                 data.isReadOnly());
+    }
+
+    /** Returns the primitives that typed memory can hold. Java keeps numbers of half precision in shorts. */
+    private static int heldBy(int primitives) {
+        int shorts = Datatype.SHORT.primitives | BasicType.HALVES;
+        return (primitives & shorts) == 0 ? primitives : primitives | shorts;
     }
 
     private static void checkWithin(Data data, long origin, long count, Datatype type, long span) {

@@ -39,6 +39,13 @@ public final class Datatype extends DatatypeBase {
     public static final Datatype FLOAT = new Datatype(BasicType.FLOAT);
     /** A {@code double}. */
     public static final Datatype DOUBLE = new Datatype(BasicType.DOUBLE);
+    /**
+     * An IEEE 754 number of half precision, in a {@code short}: 11 significant bits, up to 65,504. {@link Data#convertTo}
+     * converts it. A collective combines such numbers as floats, and rounds once.
+     */
+    public static final Datatype FLOAT16 = new Datatype(BasicType.FLOAT16);
+    /** As {@link #FLOAT16}, in the format that is a {@code float}'s upper half: 8 significant bits, and its range. */
+    public static final Datatype BFLOAT16 = new Datatype(BasicType.BFLOAT16);
     /** A complex number: two {@code float}s, the real part first. */
     public static final Datatype FLOAT_COMPLEX =
             new Datatype(BasicType.FLOAT_COMPLEX, BasicType.FLOAT, BasicType.FLOAT);
@@ -73,6 +80,8 @@ public final class Datatype extends DatatypeBase {
         LONG,
         FLOAT,
         DOUBLE,
+        FLOAT16,
+        BFLOAT16,
         FLOAT_COMPLEX,
         DOUBLE_COMPLEX,
         SHORT_INT,

@@ -48,6 +48,19 @@ public final class Op {
     /** Of value-index pairs, the {@link #MAX} value with the least index that has it. */
     public static final Op MAXLOC = new Op("MAXLOC");
 
+    /**
+     * The {@link #SUM} of floating-point numbers, divided by the number of ranks that contribute to it. Only collectives
+     * take it.
+     */
+    public static final Op AVG = new Op("AVG");
+
+    /**
+     * The exact sum of floating-point numbers, rounded once, to the nearest. It does not depend on the order of the ranks,
+     * the algorithm, the form or the placement. Only collectives take it; {@link ExactSums} takes many terms from each
+     * rank.
+     */
+    public static final Op EXACT_SUM = new Op("EXACT_SUM");
+
     /** The new value takes the old one's place. Only a {@link Window}'s accumulates take it. */
     public static final Op REPLACE = new Op("REPLACE", false, false, null, null);
 
@@ -207,12 +220,28 @@ public final class Op {
     @NotInlined
     public int unit(Datatype type) {
         if (combiner == null) {
-            return kernel(type).unit();
+            return needsAllOperands() ? unitOfReals(type) : kernel(type).unit();
         }
         if (type.size() > Integer.MAX_VALUE) {
             throw new BadArgumentException("op", name + " takes elements under 2 GiB, but " + type + " is larger");
         }
         return Math.max(1, (int) type.size());
+    }
+
+    /** Returns whether this op cannot be applied to two operands at a time, and so has no kernels. */
+    private boolean needsAllOperands() {
+        return signature == OpSignatures.AVG || signature == OpSignatures.EXACT_SUM;
+    }
+
+    private int unitOfReals(Datatype type) {
+        BasicType basic = type.basic;
+        if (basic == null || !basic.isFloating()) {
+            throw new BadArgumentException(
+                    "op",
+                    name + " is not defined on " + type + ". It takes datatypes made of one of FLOAT, DOUBLE, FLOAT16,"
+                            + " BFLOAT16, FLOAT_COMPLEX, DOUBLE_COMPLEX. For integers use SUM, which does not round");
+        }
+        return basic.size();
     }
 
     /** Sets {@code inOut} to {@code in op inOut} on this rank alone, as {@code MPI_Reduce_local} does. */
@@ -331,6 +360,10 @@ public final class Op {
     private BadArgumentException notDefinedOn(Datatype type) {
         if (kernels == null) {
             return new BadArgumentException("op", name + " is for a window's accumulates, and reduces nothing");
+        }
+        if (needsAllOperands()) {
+            return new BadArgumentException(
+                    "op", name + " needs all ranks' values at once, so only a collective takes it. Use SUM here");
         }
         String choices = Stream.of(BasicType.values())
                 .filter(basic -> find(basic) != null)

@@ -267,7 +267,7 @@ public final class Shape {
         return shape;
     }
 
-    /** Returns this shape as a reduction of one of the eight primitives. The op's unit stays as it is. */
+    /** Returns this shape as a reduction of one primitive. The op's unit stays as it is. */
     public Shape withPrimitive(Datatype other) {
         Shape shape = copy();
         shape.primitive = other;

@@ -1,6 +1,6 @@
 package dev.tutti.datatype;
 
-/** The predefined datatypes: the eight primitives, then the pairs. Reductions work on one of these at a time. */
+/** The predefined datatypes: the primitives, then the pairs. Reductions work on one of these at a time. */
 public enum BasicType {
     BYTE(1),
     BOOLEAN(1),
@@ -10,6 +10,8 @@ public enum BasicType {
     LONG(8),
     FLOAT(4),
     DOUBLE(8),
+    FLOAT16(2),
+    BFLOAT16(2),
     FLOAT_COMPLEX(8),
     DOUBLE_COMPLEX(16),
     SHORT_INT(6),
@@ -21,6 +23,12 @@ public enum BasicType {
     FLOAT_FLOAT(8),
     DOUBLE_DOUBLE(16);
 
+    /** The width of a set of primitives. */
+    public static final int SET_BITS = 10;
+
+    /** The set of FLOAT16 and BFLOAT16. */
+    public static final int HALVES = 3 << 8;
+
     private final int size;
 
     BasicType(int size) {
@@ -30,6 +38,11 @@ public enum BasicType {
     /** Returns its packed bytes. */
     public int size() {
         return size;
+    }
+
+    /** Returns whether it is a floating-point number, real or complex. */
+    public boolean isFloating() {
+        return compareTo(FLOAT) >= 0 && compareTo(DOUBLE_COMPLEX) <= 0;
     }
 
     /** Returns a primitive's bit in a set of primitives. */

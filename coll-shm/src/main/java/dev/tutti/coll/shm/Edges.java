@@ -1,6 +1,7 @@
 package dev.tutti.coll.shm;
 
 import dev.tutti.Data;
+import dev.tutti.datatype.BasicType;
 import dev.tutti.datatype.TypeSignature;
 import java.util.Arrays;
 
@@ -10,7 +11,8 @@ import java.util.Arrays;
  */
 final class Edges {
     private static final int PRIMITIVES_SHIFT = 40;
-    private static final int HASH_SHIFT = 48;
+    private static final int PRIMITIVES_MASK = (1 << BasicType.SET_BITS) - 1;
+    private static final int HASH_SHIFT = PRIMITIVES_SHIFT + BasicType.SET_BITS;
     private static final int ORDER_SHIFT = 56;
     private static final long WITHOUT_ORDER = (1L << ORDER_SHIFT) - 1;
 
@@ -50,7 +52,7 @@ final class Edges {
     }
 
     /**
-     * Describes a stream in one word: {@code a hash of where its blocks start:16 | primitives:8 | bytes:40}. With several
+     * Describes a stream in one word: {@code a hash of where its blocks start:14 | primitives:10 | bytes:40}. With several
      * primitives, the top 8 bits are a hash of their order instead, or 0 if a block is of plain bytes.
      */
     long summary(int peer) {
@@ -91,7 +93,7 @@ final class Edges {
     }
 
     static int primitivesIn(long summary) {
-        return (int) (summary >>> PRIMITIVES_SHIFT) & 0xff;
+        return (int) (summary >>> PRIMITIVES_SHIFT) & PRIMITIVES_MASK;
     }
 
     static boolean areCutAlike(long summary, long other) {
@@ -107,7 +109,7 @@ final class Edges {
     }
 
     private static boolean isMixed(long summary) {
-        return Long.bitCount(summary & 0xffL << PRIMITIVES_SHIFT) > 1;
+        return Integer.bitCount(primitivesIn(summary)) > 1;
     }
 
     private long order(int peer) {

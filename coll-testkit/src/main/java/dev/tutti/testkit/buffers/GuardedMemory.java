@@ -90,7 +90,7 @@ final class GuardedMemory {
         return switch (type.first) {
             case BYTE, BOOLEAN -> MemorySegment.ofArray(new byte[length]);
             case CHAR -> MemorySegment.ofArray(new char[length]);
-            case SHORT -> MemorySegment.ofArray(new short[length]);
+            case SHORT, FLOAT16, BFLOAT16 -> MemorySegment.ofArray(new short[length]);
             case INT -> MemorySegment.ofArray(new int[length]);
             case LONG -> MemorySegment.ofArray(new long[length]);
             case FLOAT -> MemorySegment.ofArray(new float[length]);

@@ -29,6 +29,8 @@ final class Ops {
             case BXOR -> Op.BXOR;
             case MINLOC -> Op.MINLOC;
             case MAXLOC -> Op.MAXLOC;
+            case AVG -> Op.AVG;
+            case EXACT_SUM -> Op.EXACT_SUM;
             case USER_COMMUTATIVE -> lambda(op, primitive).commutative();
             case USER_ORDERED -> lambda(op, primitive);
             case USER_ELEMENTS -> onPairs(CaseBuffer.sharedDatatype(test));
@@ -46,6 +48,7 @@ final class Ops {
             case LONG -> Op.ofLongs((a, b) -> op.onIntegers(primitive, a, b));
             case FLOAT -> Op.ofFloats((a, b) -> (float) op.onReals(a, b));
             case DOUBLE -> Op.ofDoubles(op::onReals);
+            case FLOAT16, BFLOAT16 -> throw new IllegalArgumentException("No lambda takes " + primitive + ".");
         };
     }
 

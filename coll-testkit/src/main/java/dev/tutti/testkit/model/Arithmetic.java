@@ -45,7 +45,12 @@ public record Arithmetic(PredefinedType type, ModelOp op) {
 
     /** Returns whether a reduction's last bits depend on the order of its operands. */
     boolean rounds() {
-        return type.first.isFloating() && (op == ModelOp.SUM || op == ModelOp.PROD);
+        return type.first.isFloating() && !isGathered() && (op == ModelOp.SUM || op == ModelOp.PROD || op == ModelOp.AVG);
+    }
+
+    /** Returns whether Tutti reduces it above the stack, so that components see only calls that move its operands. */
+    boolean isGathered() {
+        return op == ModelOp.EXACT_SUM || type.first.isHalf();
     }
 
     /** Returns those that keep only the op or only the type, to show which of the two a failure needs. */

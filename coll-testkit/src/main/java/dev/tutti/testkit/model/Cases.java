@@ -64,6 +64,7 @@ public final class Cases {
                         .thenComparingDouble(test -> Math.abs(Math.log(test.bytes() / MODERATE_BYTES))));
         boolean reduces = Case.reduces(pattern.kind());
         List<Arithmetic> missing = new ArrayList<>(Arithmetic.distinctIn(pattern.kind()));
+        missing.removeIf(arithmetic -> reduces && arithmetic.isGathered());
         for (Case test : taken) {
             if (test.count() >= TELLING_COUNT) {
                 Arithmetic met = test.arithmetic();
@@ -102,10 +103,12 @@ public final class Cases {
         if (kind == Kind.BARRIER) {
             return cases;
         }
-        for (int count : new int[] {0, 0, 1, 1, ranks - 1, ranks, ranks + 1, 67, 1031}) {
+        for (int count : new int[] {0, 1, ranks - 1, ranks, ranks + 1, 1031}) {
             cases.add(any().withCount(count));
         }
-        if (Case.reduces(kind)) {
+        if (!Case.reduces(kind)) {
+            cases.addAll(List.of(any().withCount(0), any().withCount(1), any().withCount(67)));
+        } else {
             for (Arithmetic arithmetic : shareOfOps()) {
                 Case test = any().withArithmetic(arithmetic).withCount(6 * ranks + 31);
                 cases.add(test.withBuffers(test.inPlace(), false, test.place()));

@@ -91,15 +91,13 @@ public final class Model {
         int own = scattersResult() ? position(rank) : 0;
         int from =
                 IntStream.range(0, own).map(before -> sendLength(rank, before)).sum();
-        return contributors.stream()
+        List<long[]> operands = contributors.stream()
                 .map(peer -> communicator == CommunicatorKind.WORLD
                         ? sent(peer, own, run)
                         : Arrays.copyOfRange(
                                 sent(peer, run), from * type.parts, (from + sendLength(rank, own)) * type.parts))
-                .reduce((left, right) -> {
-                    test.arithmetic().op().combine(type, left, right);
-                    return right;
-                });
+                .toList();
+        return operands.isEmpty() ? Optional.empty() : Optional.of(test.arithmetic().op().reduce(type, operands));
     }
 
     /**
@@ -107,9 +105,8 @@ public final class Model {
      * must be exact. The error of a complex number's part is relative to the modulus, as a product's parts may cancel.
      */
     public int firstWrongValue(long[] expected, long[] actual) {
-        double ulp = type.first == Primitive.FLOAT ? Math.ulp(1f) : Math.ulp(1d);
         boolean rounds = Case.reduces(test.kind()) && test.arithmetic().rounds();
-        double allowed = tolerance + (rounds ? ULPS_PER_RANK * ranks * ulp : 0);
+        double allowed = tolerance + (rounds ? ULPS_PER_RANK * ranks * type.first.ulp() : 0);
         for (int i = 0; i < expected.length; i++) {
             if (expected[i] != actual[i]) {
                 boolean exact = allowed == 0 || !type.first.isFloating() || (type.isPair() && i % 2 == 1);

@@ -2,6 +2,8 @@ package dev.tutti.testkit.model;
 
 import static java.lang.Double.longBitsToDouble;
 
+import java.util.List;
+
 /** The ops of reductions, worked out without the library: the predefined ones, and three of a user's. */
 public enum ModelOp {
     SUM,
@@ -16,6 +18,8 @@ public enum ModelOp {
     BXOR,
     MINLOC,
     MAXLOC,
+    AVG,
+    EXACT_SUM,
     /** A lambda that commutes, and differs from every predefined op. */
     USER_COMMUTATIVE,
     /** A lambda whose result shows the order of its operands. */
@@ -31,9 +35,49 @@ public enum ModelOp {
             case LAND, LOR, LXOR -> type.parts == 1 && !type.first.isFloating();
             case BAND, BOR, BXOR -> number && !type.first.isFloating();
             case MINLOC, MAXLOC -> type.isPair();
-            case USER_COMMUTATIVE, USER_ORDERED -> type.parts == 1;
+            case AVG, EXACT_SUM -> type.first.isFloating() && !type.isPair();
+            case USER_COMMUTATIVE, USER_ORDERED -> type.parts == 1 && !type.first.isHalf();
             case USER_ELEMENTS -> type == PredefinedType.LONG;
         };
+    }
+
+    /** Returns the result for the operands of several ranks, in rank order. It may overwrite them. */
+    long[] reduce(PredefinedType type, List<long[]> operands) {
+        long[] result = operands.getLast();
+        if (this == AVG || this == EXACT_SUM || type.first.isHalf()) {
+            for (int i = 0; i < result.length; i++) {
+                result[i] = this == EXACT_SUM ? exactSum(type.first, operands, i) : roundOnce(type.first, operands, i);
+            }
+        } else {
+            for (int rank = 1; rank < operands.size(); rank++) {
+                combine(type, operands.get(rank - 1), operands.get(rank));
+            }
+        }
+        return result;
+    }
+
+    /** Numbers of half precision are combined as floats, and rounded at the end. */
+    private long roundOnce(Primitive primitive, List<long[]> operands, int i) {
+        Primitive wide = primitive.isHalf() ? Primitive.FLOAT : primitive;
+        double total = longBitsToDouble(operands.getFirst()[i]);
+        for (long[] operand : operands.subList(1, operands.size())) {
+            total = longBitsToDouble(wide.round(onReals(total, longBitsToDouble(operand[i]))));
+        }
+        return primitive.round(this == AVG ? longBitsToDouble(wide.round(total / operands.size())) : total);
+    }
+
+    /** The operands of a sum are whole multiples of 2^-60 below 2^8, so their upper and lower parts add up exactly. */
+    private static long exactSum(Primitive primitive, List<long[]> operands, int i) {
+        double upper = 0;
+        double lower = 0;
+        for (long[] operand : operands) {
+            double value = longBitsToDouble(operand[i]);
+            double coarse = Math.rint(value * 0x1p26) * 0x1p-26;
+            upper += coarse;
+            lower += value - coarse;
+        }
+        // This rounds the sum of doubles once. That of narrower numbers fits a double.
+        return primitive.round(upper + lower);
     }
 
     /** Sets {@code right} to {@code left op right}. */
@@ -57,7 +101,7 @@ public enum ModelOp {
     /** Combines floats or doubles. The user's ops never round, so they are associative. */
     public double onReals(double a, double b) {
         return switch (this) {
-            case SUM -> a + b;
+            case SUM, AVG -> a + b;
             case PROD -> a * b;
             case MIN -> Math.min(a, b);
             case MAX -> Math.max(a, b);

@@ -16,6 +16,8 @@ public enum PredefinedType {
     LONG(Datatype.LONG, Primitive.LONG),
     FLOAT(Datatype.FLOAT, Primitive.FLOAT),
     DOUBLE(Datatype.DOUBLE, Primitive.DOUBLE),
+    FLOAT16(Datatype.FLOAT16, Primitive.FLOAT16),
+    BFLOAT16(Datatype.BFLOAT16, Primitive.BFLOAT16),
     FLOAT_COMPLEX(Datatype.FLOAT_COMPLEX, Primitive.FLOAT, Primitive.FLOAT),
     DOUBLE_COMPLEX(Datatype.DOUBLE_COMPLEX, Primitive.DOUBLE, Primitive.DOUBLE),
     SHORT_INT(Datatype.SHORT_INT, Primitive.SHORT, Primitive.INT),

@@ -2,7 +2,7 @@ package dev.tutti.testkit.model;
 
 import java.nio.ByteBuffer;
 
-/** Java's primitives. The model holds each value in a long: an integer widened, or the bits of a double. */
+/** Java's primitives, and the two formats of half precision. The model holds each value in a long: an integer widened, or the bits of a double. */
 public enum Primitive {
     BYTE(1),
     BOOLEAN(1),
@@ -11,7 +11,9 @@ public enum Primitive {
     INT(4),
     LONG(8),
     FLOAT(4),
-    DOUBLE(8);
+    DOUBLE(8),
+    FLOAT16(2),
+    BFLOAT16(2);
 
     public final int size;
 
@@ -20,7 +22,21 @@ public enum Primitive {
     }
 
     public boolean isFloating() {
-        return this == FLOAT || this == DOUBLE;
+        return this == FLOAT || this == DOUBLE || isHalf();
+    }
+
+    public boolean isHalf() {
+        return this == FLOAT16 || this == BFLOAT16;
+    }
+
+    /** Returns the distance from 1 to the next floating-point number. */
+    double ulp() {
+        return switch (this) {
+            case FLOAT16 -> 0x1p-10;
+            case BFLOAT16 -> 0x1p-7;
+            case FLOAT -> 0x1p-23;
+            default -> 0x1p-52;
+        };
     }
 
     /** Returns the value that the low bits of an integer make. */
@@ -31,13 +47,20 @@ public enum Primitive {
             case CHAR -> (char) bits;
             case SHORT -> (short) bits;
             case INT -> (int) bits;
-            case LONG, FLOAT, DOUBLE -> bits;
+            case LONG, FLOAT, DOUBLE, FLOAT16, BFLOAT16 -> bits;
         };
     }
 
-    /** Returns the float or double nearest to a number. All NaNs become the same one. */
+    /** Returns the floating-point value nearest to a number. All NaNs become the same one. */
     long round(double number) {
-        return Double.doubleToLongBits(this == FLOAT ? (float) number : number);
+        if (!isHalf()) {
+            return Double.doubleToLongBits(this == FLOAT ? (float) number : number);
+        }
+        int maxExponent = this == FLOAT16 ? 15 : Float.MAX_EXPONENT;
+        double step = Math.scalb(ulp(), Math.clamp(Math.getExponent(number), 1 - maxExponent, maxExponent));
+        double nearest = Math.rint(number / step) * step;
+        boolean overflows = Math.getExponent(nearest) > maxExponent;
+        return Double.doubleToLongBits(overflows ? nearest * Double.POSITIVE_INFINITY : nearest);
     }
 
     long read(ByteBuffer memory, int offset) {
@@ -49,22 +72,27 @@ public enum Primitive {
             case LONG -> memory.getLong(offset);
             case FLOAT -> round(memory.getFloat(offset));
             case DOUBLE -> round(memory.getDouble(offset));
+            case FLOAT16 -> round(Float.float16ToFloat(memory.getShort(offset)));
+            case BFLOAT16 -> round(Float.intBitsToFloat(memory.getShort(offset) << 16));
         };
     }
 
     void write(ByteBuffer memory, int offset, long value) {
+        float real = (float) Double.longBitsToDouble(value);
         switch (this) {
             case BYTE, BOOLEAN -> memory.put(offset, (byte) value);
             case CHAR, SHORT -> memory.putShort(offset, (short) value);
             case INT -> memory.putInt(offset, (int) value);
-            case FLOAT -> memory.putFloat(offset, (float) Double.longBitsToDouble(value));
+            case FLOAT -> memory.putFloat(offset, real);
+            case FLOAT16 -> memory.putShort(offset, Float.floatToFloat16(real));
+            case BFLOAT16 -> memory.putShort(offset, (short) (Float.floatToIntBits(real) >> 16));
             case LONG, DOUBLE -> memory.putLong(offset, value);
         }
     }
 
     String show(long value) {
         return switch (this) {
-            case FLOAT -> Float.toString((float) Double.longBitsToDouble(value));
+            case FLOAT, FLOAT16, BFLOAT16 -> Float.toString((float) Double.longBitsToDouble(value));
             case DOUBLE -> Double.toString(Double.longBitsToDouble(value));
             default -> Long.toString(value);
         };

@@ -3,13 +3,18 @@ package dev.tutti.testkit.model;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.Collective.Kind;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class CasesTest {
+    /** They differ at most in their last bits. */
+    private static final Set<ModelOp> SUMS = EnumSet.of(ModelOp.SUM, ModelOp.EXACT_SUM);
+
     @ParameterizedTest
     @EnumSource(names = "BARRIER", mode = EnumSource.Mode.EXCLUDE)
     void theSweepsHaveEveryOpOnEveryTypeAndEveryTypeDerived(Kind kind) {
@@ -20,11 +25,26 @@ class CasesTest {
                             .filter(test -> !test.derived() && test.count() > 0)
                             .toList()))
                     .isEmpty();
+            if (Case.reduces(kind)) {
+                assertThat(cases.stream().map(Case::arithmetic)).containsAll(Arithmetic.ALL);
+            }
             assertThat(cases.stream()
                             .filter(Case::derived)
                             .map(test -> test.arithmetic().type()))
                     .contains(PredefinedType.values());
         }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"FLOAT", "DOUBLE"})
+    void theValuesShowAnExactSumThatRoundsOnTheWay(PredefinedType type) {
+        Case test = new Cases(Kind.ALLREDUCE, 3, CommunicatorKind.WORLD, 1)
+                .any()
+                .withArithmetic(new Arithmetic(type, ModelOp.EXACT_SUM))
+                .withCount(49);
+        Model model = new Model(test, 0);
+        long[] rounded = fold(model, new Arithmetic(type, ModelOp.SUM), 0, 3);
+        assertThat(model.firstWrongValue(model.expected(0, 0, 0).orElseThrow(), rounded)).isNotNegative();
     }
 
     @Test
@@ -39,7 +59,9 @@ class CasesTest {
                 long[] expected = model.expected(0, 0, 0).orElseThrow();
                 for (Arithmetic other : Arithmetic.on(arithmetic.type())) {
                     // Among an odd number of booleans, LXOR and its negation agree.
-                    if (other.op() != ModelOp.USER_ELEMENTS && !(ranks > 2 && other.type() == PredefinedType.BOOLEAN)) {
+                    boolean mayAgree = (ranks > 2 && other.type() == PredefinedType.BOOLEAN)
+                            || EnumSet.of(arithmetic.op(), other.op()).equals(SUMS);
+                    if (other.op() != ModelOp.USER_ELEMENTS && !mayAgree) {
                         assertThat(model.firstWrongValue(expected, fold(model, other, 0, ranks)) < 0)
                                 .as("%s in place of %s", other.op(), test)
                                 .isEqualTo(other.equals(arithmetic));
@@ -53,11 +75,8 @@ class CasesTest {
     }
 
     private static long[] fold(Model model, Arithmetic arithmetic, int from, int to) {
-        long[] result = model.sent(to - 1, 0);
-        for (int rank = to - 2; rank >= from; rank--) {
-            arithmetic.op().combine(arithmetic.type(), model.sent(rank, 0), result);
-        }
-        return result;
+        List<long[]> operands = IntStream.range(from, to).mapToObj(rank -> model.sent(rank, 0)).toList();
+        return arithmetic.op().reduce(arithmetic.type(), operands);
     }
 
     private static List<Case> sweeps(Kind kind, CommunicatorKind communicator) {

@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
 import dev.tutti.coll.Membership;
+import java.util.IdentityHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,16 +28,20 @@ public final class CollectiveLog {
 
     private long currentSignature;
 
+    /** The signatures of the program's calls that other calls carry out. Null until there has been one. */
+    private @Nullable IdentityHashMap<Collective, Long> inherited;
+
     CollectiveLog(Membership members) {
         rank = members.rank();
         size = members.remoteSize() > 0 ? 0 : members.size();
     }
 
-    /** Logs a call that is about to be prepared. */
-    void begin(Collective call) {
+    /** Logs a call that is about to be prepared, and returns false if it is certainly for the stack as it is. */
+    boolean begin(Collective call) {
         currentSignature = Signature.of(call, rank, size);
         current = call;
         add(size == 0 ? Signature.kindOnly(currentSignature) : currentSignature);
+        return size == 0 || Signature.mayBeComposed(currentSignature);
     }
 
     /** Forgets the call once it is prepared, so that the log does not keep the program's buffers alive. */
@@ -46,7 +51,25 @@ public final class CollectiveLog {
 
     /** Returns the signature of any call, also of one that an interposer has made. */
     long signatureOf(Collective call) {
-        return call == current ? currentSignature : Signature.of(call, rank, size);
+        if (call == current) {
+            return currentSignature;
+        }
+        Long signature = inherited == null ? null : inherited.get(call);
+        return signature != null ? signature : Signature.of(call, rank, size);
+    }
+
+    /** Gives a step of the current call that call's signature, so that errors speak of what the program called. */
+    void addStep(Collective step) {
+        if (inherited == null) {
+            inherited = new IdentityHashMap<>();
+        }
+        inherited.put(step, currentSignature);
+    }
+
+    void removeStep(Collective step) {
+        if (inherited != null) {
+            inherited.remove(step);
+        }
     }
 
     void add(long signature) {

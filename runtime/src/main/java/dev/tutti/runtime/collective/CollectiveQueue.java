@@ -486,12 +486,12 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             throw overlappingCalls();
         }
         form = callForm;
-        log.begin(call);
+        boolean mayBeComposed = log.begin(call);
         if (engine.counters.recordedJob != null && reported) {
             events().nextCall();
         }
         try {
-            return Objects.requireNonNull(Objects.requireNonNull(stack).prepare(call), "it returned no task");
+            return mayBeComposed ? ComposedReductions.prepare(this, members, call) : fromStack(call);
         } catch (RuntimeException | Error e) {
             TuttiException cause = Failures.of(e, "A coll module failed to prepare " + call.kind());
             fail(cause);
@@ -499,6 +499,20 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         } finally {
             log.end();
         }
+    }
+
+    /** Has the stack prepare a call in the current {@link #form}. */
+    Task fromStack(Collective call) {
+        return Objects.requireNonNull(Objects.requireNonNull(stack).prepare(call), "it returned no task");
+    }
+
+    /** Has the stack prepare a call in a form of the caller's choice. */
+    Task fromStack(Collective call, Form callForm) {
+        return prepareLater(this::fromStack, call, callForm);
+    }
+
+    ScratchPool scratch() {
+        return channels.scratch();
     }
 
     private TuttiException overlappingCalls() {

@@ -6,9 +6,11 @@ import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Intercommunicator;
+import dev.tutti.Op;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
 import dev.tutti.call.Calls;
+import dev.tutti.datatype.BasicType;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.reduction.OpSignatures;
 import dev.tutti.runtime.messaging.Primitives;
@@ -18,9 +20,12 @@ import java.util.StringJoiner;
  * What all ranks of a call must have alike, in one word that travels with each of its messages. A receiver can then
  * report a difference in the program's terms, whatever pieces the algorithm has cut the data into.
  *
- * <pre>primitives:8 | kind:5 | op:4 | root:12 | bytes:35</pre>
+ * <pre>primitives:10 | call:7 | root:12 | bytes:35</pre>
  *
- * The root and the bytes are kept modulo their width. The bytes and the primitives are 0 where a rank cannot know the
+ * Only six kinds take an op, so the kind and the op share a field. Its values are first the kinds without an op, and then
+ * those six kinds for each op in turn.
+ *
+ * <p>The root and the bytes are kept modulo their width. The bytes and the primitives are 0 where a rank cannot know the
  * others' to be the same; each message then has {@linkplain #inMessage primitives of its own}, with their order in place
  * of the bytes.
  *
@@ -35,11 +40,11 @@ import java.util.StringJoiner;
  */
 final class Signature {
     /** The signature of the runtime's own calls, which make communicators. */
-    static final long CREATION = 31L << 51;
+    static final long CREATION = 127L << 47;
 
-    private static final int PRIMITIVES_SHIFT = 56;
-    private static final int KIND_SHIFT = 51;
-    private static final int OP_SHIFT = 47;
+    private static final int PRIMITIVES_SHIFT = Long.SIZE - BasicType.SET_BITS;
+    private static final int CALL_SHIFT = 47;
+    private static final int CALL_MASK = (1 << 7) - 1;
     private static final int ROOT_SHIFT = 35;
     private static final long ROOT_MASK = (1 << 12) - 1;
     private static final long LOW_ROOT_MASK = (1 << 4) - 1;
@@ -48,6 +53,13 @@ final class Signature {
     private static final long WITHOUT_PRIMITIVES = (1L << PRIMITIVES_SHIFT) - 1;
 
     private static final Kind[] KINDS = Kind.values();
+    private static final int REDUCE = Kind.REDUCE.ordinal();
+    private static final int REDUCTIONS = Kind.EXSCAN.ordinal() - REDUCE + 1;
+
+    /** The values of the call field with a program's own op: from the first up to, but without, the last. */
+    private static final int FIRST_OWN = callField(REDUCE, OpSignatures.OWN);
+
+    private static final int END_OF_OWN = callField(REDUCE, OpSignatures.OWN_COMMUTATIVE + 1);
 
     /** A bit for each kind of which a rank may know only its own blocks. */
     private static final int IRREGULAR = 1 << Kind.GATHERV.ordinal()
@@ -64,16 +76,16 @@ final class Signature {
     @NotInlined
     static long of(Collective call, int rank, int size) {
         Kind kind = Calls.kind(call);
-        long signature = (long) kind.ordinal() << KIND_SHIFT;
         int root = Calls.root(call);
         boolean reduces = call instanceof Collective.Reduction && root != Communicator.NULL_RANK;
         int op = reduces ? ((Collective.Reduction) call).op().signature() : 0;
         long commonRoot = size == 0 ? 0 : root & ROOT_MASK;
+        long signature;
         if (op >= OpSignatures.OWN) {
-            signature = withOwnOp(signature, op, commonRoot);
+            signature = withOwnOp(kind, op, commonRoot);
         } else {
-            int code = op == OpSignatures.PROD ? productCode(call) : op;
-            signature |= (long) code << OP_SHIFT | commonRoot << ROOT_SHIFT;
+            int code = op == 0 ? 0 : predefinedCode((Collective.Reduction) call, op);
+            signature = (long) callField(kind.ordinal(), code) << CALL_SHIFT | commonRoot << ROOT_SHIFT;
         }
         if (size == 0 || isIrregular(kind)) {
             return signature;
@@ -94,8 +106,25 @@ final class Signature {
                 primitives == 0 && bytes > 0 && reduces ? Primitives.BYTE : primitives);
     }
 
-    private static long withOwnOp(long kindOnly, int op, long root) {
-        long signature = kindOnly | (long) (op & 15) << OP_SHIFT;
+    private static int callField(int kind, int op) {
+        return op == 0 ? kind : KINDS.length + (op - 1) * REDUCTIONS + kind - REDUCE;
+    }
+
+    private static int predefinedCode(Collective.Reduction call, int op) {
+        if (op == OpSignatures.SUM && call.op() != Op.SUM) {
+            return AverageTask.isItsSum(call.op()) ? OpSignatures.AVG : op;
+        }
+        return op == OpSignatures.PROD ? productCode(call) : op;
+    }
+
+    /** Returns false if a call within one group is certainly none of the {@link ComposedReductions}. */
+    static boolean mayBeComposed(long signature) {
+        int op = op(signature);
+        return op >= OpSignatures.AVG ? op < OpSignatures.OWN : (signature >>> PRIMITIVES_SHIFT & BasicType.HALVES) != 0;
+    }
+
+    private static long withOwnOp(Kind kind, int op, long root) {
+        long signature = (long) callField(kind.ordinal(), op & ((1 << OpSignatures.CODE_BITS) - 1)) << CALL_SHIFT;
         signature |= (root > LOW_ROOT_MASK ? root | HIGH_ROOT_FLAG : root) << ROOT_SHIFT;
         long field = nameField(signature);
         int hash = op >>> OpSignatures.CODE_BITS;
@@ -111,7 +140,7 @@ final class Signature {
         if (op(signature) < OpSignatures.OWN) {
             return 0;
         }
-        if (kind(signature) != Kind.REDUCE.ordinal()) {
+        if (kind(signature) != REDUCE) {
             return ROOT_MASK << ROOT_SHIFT;
         }
         boolean highRoot = (signature >>> ROOT_SHIFT & HIGH_ROOT_FLAG) != 0;
@@ -163,13 +192,13 @@ final class Signature {
 
     /** Adds a call to a hash of calls, without its primitives and its op's name: ranks may leave either open. */
     static long fold(long hash, long signature) {
-        long name = (signature >>> OP_SHIFT & 15) < OpSignatures.OWN ? 0 : nameField(signature);
+        long name = (signature >>> CALL_SHIFT & CALL_MASK) < FIRST_OWN ? 0 : nameField(signature);
         return Long.rotateLeft((hash ^ (signature & WITHOUT_PRIMITIVES & ~name)) * 0x9E3779B97F4A7C15L, 31) + 1;
     }
 
     /** Returns only the kind, which is all that the two groups of an intercommunicator are sure to share. */
     static long kindOnly(long signature) {
-        return signature & 31L << KIND_SHIFT;
+        return (long) kind(signature) << CALL_SHIFT;
     }
 
     static boolean agree(long mine, long theirs) {
@@ -254,7 +283,7 @@ final class Signature {
         if (op(signature) != 0) {
             arguments.add(opName(signature));
         }
-        boolean rooted = kind(signature) == Kind.REDUCE.ordinal()
+        boolean rooted = kind(signature) == REDUCE
                 || (kind(signature) >= Kind.BCAST.ordinal() && kind(signature) <= Kind.SCATTERV.ordinal());
         if (rooted) {
             arguments.add("root " + root(signature));
@@ -274,11 +303,13 @@ final class Signature {
     }
 
     private static int kind(long signature) {
-        return (int) (signature >>> KIND_SHIFT) & 31;
+        int call = (int) (signature >>> CALL_SHIFT) & CALL_MASK;
+        return call < KINDS.length || call >= END_OF_OWN ? call : REDUCE + (call - KINDS.length) % REDUCTIONS;
     }
 
     private static int op(long signature) {
-        return (int) (signature >>> OP_SHIFT) & 15;
+        int call = (int) (signature >>> CALL_SHIFT) & CALL_MASK;
+        return call < KINDS.length || call >= END_OF_OWN ? 0 : 1 + (call - KINDS.length) / REDUCTIONS;
     }
 
     private static long root(long signature) {

@@ -2,6 +2,7 @@ package dev.tutti.runtime.messaging;
 
 import dev.tutti.Data;
 import dev.tutti.Datatype;
+import dev.tutti.datatype.BasicType;
 import dev.tutti.datatype.TypeSignature;
 import java.util.List;
 import java.util.Locale;
@@ -11,7 +12,7 @@ import java.util.StringJoiner;
  * The set of primitive types in a message, as a bit mask. It is sent with the message, so that ints never arrive as
  * floats. A set of several may have a hash of their order beside it:
  *
- * <pre>order:24 | set:8</pre>
+ * <pre>order:22 | set:10</pre>
  *
  * The order is 0 where it is unknown, and for a single primitive, whose messages so need no hashing.
  */
@@ -20,13 +21,13 @@ public final class Primitives {
     public static final int BYTE = 1;
 
     private static final List<String> NAMES =
-            List.of("byte", "boolean", "char", "short", "int", "long", "float", "double");
+            List.of("byte", "boolean", "char", "short", "int", "long", "float", "double", "float16", "bfloat16");
 
-    private static final int[] WIDTHS = {1, 1, 2, 2, 4, 8, 4, 8};
+    private static final int[] WIDTHS = {1, 1, 2, 2, 4, 8, 4, 8, 2, 2};
 
-    private static final int SET_BITS = 8;
+    private static final int SET_BITS = BasicType.SET_BITS;
     private static final int SET_MASK = (1 << SET_BITS) - 1;
-    private static final int ORDER_MASK = (1 << 24) - 1;
+    private static final int ORDER_MASK = (1 << (Integer.SIZE - SET_BITS)) - 1;
 
     private Primitives() {}
 
@@ -107,6 +108,6 @@ public final class Primitives {
     }
 
     private static int width(int set) {
-        return Integer.bitCount(set) == 1 ? WIDTHS[Integer.numberOfTrailingZeros(set) & 7] : 1;
+        return Integer.bitCount(set & SET_MASK) == 1 ? WIDTHS[Integer.numberOfTrailingZeros(set)] : 1;
     }
 }

@@ -42,6 +42,8 @@ record Update(Op op, Datatype element, @Nullable Data compare) {
             Datatype.LONG,
             Datatype.FLOAT,
             Datatype.DOUBLE,
+            Datatype.FLOAT16,
+            Datatype.BFLOAT16,
             Datatype.FLOAT_COMPLEX,
             Datatype.DOUBLE_COMPLEX,
             Datatype.SHORT_INT,
@@ -53,14 +55,18 @@ record Update(Op op, Datatype element, @Nullable Data compare) {
             Datatype.FLOAT_FLOAT,
             Datatype.DOUBLE_DOUBLE);
 
-    private static final int PRIMITIVES = 8;
+    private static final int PRIMITIVES = 10;
     private static final int SWAP = 1 << 16;
 
     /** Returns the predefined type that an op would work on in a datatype, or throws why it cannot. */
     static Datatype elementOf(Datatype type, Op op) {
         if (indexOf(op) < 0) {
             throw new BadArgumentException(
-                    "op", op + " is not one of Op's constants. A target cannot run an op that another rank wrote.");
+                    "op",
+                    op == Op.AVG || op == Op.EXACT_SUM
+                            ? op + " needs all ranks' values at once, but a window takes one at a time."
+                                    + " Accumulate with SUM, or use a collective."
+                            : op + " is not one of Op's constants. A target cannot run an op that another rank wrote.");
         }
         Datatype element = type.predefined().orElse(null);
         if (element == null) {

@@ -19,8 +19,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class AnalysisTest {
-    private static final long BARRIER = (long) Collective.Kind.BARRIER.ordinal() << 51;
-    private static final long SCAN = (long) Collective.Kind.SCAN.ordinal() << 51;
+    private static final long BARRIER = (long) Collective.Kind.BARRIER.ordinal() << 47;
+    private static final long SCAN = (long) Collective.Kind.SCAN.ordinal() << 47;
     private static final WaitDependency COLLECTIVE =
             new WaitDependency(WaitDependency.Kind.COLLECTIVE, 0, 0, List.of());
 

@@ -1,0 +1,52 @@
+package dev.tutti.runtime.collective;
+
+import dev.tutti.Data;
+import dev.tutti.Op;
+
+/** Applies a predefined op to numbers of half precision as floats. */
+final class FloatAccumulator implements Accumulator {
+    private final Op op;
+    private final boolean averages;
+    private final float[] totals;
+    private final float[] operands;
+    private int rows;
+
+    FloatAccumulator(Op op, int mostColumns) {
+        averages = op.signature() == Op.AVG.signature();
+        this.op = averages ? Op.SUM : op;
+        totals = new float[mostColumns];
+        operands = new float[mostColumns];
+    }
+
+    @Override
+    public void begin(Data row) {
+        row.convertTo(like(row, totals));
+        rows = 1;
+    }
+
+    @Override
+    public void add(Data row) {
+        row.convertTo(like(row, operands));
+        op.apply(like(row, operands), like(row, totals));
+        rows++;
+    }
+
+    @Override
+    public void round(Data row) {
+        if (averages) {
+            System.arraycopy(totals, 0, operands, 0, (int) row.count());
+            divide(operands, (int) row.count(), rows);
+        }
+        like(row, averages ? operands : totals).convertTo(row);
+    }
+
+    static void divide(float[] values, int count, float divisor) {
+        for (int i = 0; i < count; i++) {
+            values[i] /= divisor;
+        }
+    }
+
+    private static Data like(Data row, float[] values) {
+        return Data.of(values, 0, (int) row.count());
+    }
+}
