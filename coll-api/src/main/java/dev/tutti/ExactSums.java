@@ -65,7 +65,8 @@ public final class ExactSums {
             addRare(index, term, place);
             return;
         }
-        // This doubles the fraction of a subnormal number, as its exponent is one too low, and adds the hidden bit to any
+        // This doubles the fraction of a subnormal number, as its exponent is one too low, and adds the hidden bit to
+        // any
         // other. A branch would be mispredicted where many terms are 0.
         long significand = (bits & (HIDDEN_BIT - 1)) + Math.min(magnitude, HIDDEN_BIT);
         long sign = bits >> 63;
@@ -177,19 +178,22 @@ public final class ExactSums {
     /** Leaves a digit that fits an int, and passes the rest on. Signed digits keep a negative sum short. */
     private void carry(int index, int place) {
         long[] digit = allocated(place);
+        if (place == DIGITS - 1) {
+            // This takes 2^76 times the greatest double, which only reducing the same sums again and again can reach.
+            digit[index] = Math.clamp(digit[index], Integer.MIN_VALUE, Integer.MAX_VALUE);
+            return;
+        }
         long carry = (digit[index] - (int) digit[index]) >> 32;
         digit[index] = (int) digit[index];
-        if (carry != 0 && place == DIGITS - 1) {
-            // That is 2^76 times the greatest double, which only reducing the same sums again and again can reach.
-            add(index, carry * Double.POSITIVE_INFINITY);
-        } else if (carry != 0 && Math.abs(allocated(place + 1)[index] += carry) >= FULL) {
+        if (carry != 0 && Math.abs(allocated(place + 1)[index] += carry) >= FULL) {
             carry(index, place + 1);
         }
     }
 
     /** Returns the double nearest to a sum times a sign, or -1 if that is negative. */
     private double round(int index, int first, int last, int sign) {
-        // With all carries passed on: the highest two digits that are not both 0, the next one, and any bit below those.
+        // With all carries passed on: the highest two digits that are not both 0, the next one, and any bit below
+        // those.
         int top = -1;
         long head = 0;
         long third = 0;
@@ -217,7 +221,8 @@ public final class ExactSums {
         int zeros = Long.numberOfLeadingZeros(head);
         long leading = head << zeros | (third << zeros) >>> 32;
         boolean inexact = below || (int) (third << zeros) != 0 || (leading & 1) != 0;
-        // The cast rounds to the nearest; its lowest bit tells it that a seeming tie is none. Scaling is then exact, even
+        // The cast rounds to the nearest; its lowest bit tells it that a seeming tie is none. Scaling is then exact,
+        // even
         // to a subnormal number, because every sum is a multiple of the least one.
         return Math.scalb((double) (leading >>> 1 | (inexact ? 1 : 0)), UNIT + 32 * (top - 1) - zeros + 1);
     }

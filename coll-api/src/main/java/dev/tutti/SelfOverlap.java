@@ -36,7 +36,7 @@ final class SelfOverlap {
     private static boolean overlap(Parts parts) {
         Boolean known = parts.overlap();
         if (known == null) {
-            known = examine(parts);
+            known = !parts.areSeparateArrays() && examine(parts);
             parts.setOverlap(known);
         }
         return known;

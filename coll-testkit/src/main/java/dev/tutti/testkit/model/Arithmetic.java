@@ -45,7 +45,9 @@ public record Arithmetic(PredefinedType type, ModelOp op) {
 
     /** Returns whether a reduction's last bits depend on the order of its operands. */
     boolean rounds() {
-        return type.first.isFloating() && !isGathered() && (op == ModelOp.SUM || op == ModelOp.PROD || op == ModelOp.AVG);
+        return type.first.isFloating()
+                && !isGathered()
+                && (op == ModelOp.SUM || op == ModelOp.PROD || op == ModelOp.AVG);
     }
 
     /** Returns whether Tutti reduces it above the stack, so that components see only calls that move its operands. */

@@ -97,7 +97,9 @@ public final class Model {
                         : Arrays.copyOfRange(
                                 sent(peer, run), from * type.parts, (from + sendLength(rank, own)) * type.parts))
                 .toList();
-        return operands.isEmpty() ? Optional.empty() : Optional.of(test.arithmetic().op().reduce(type, operands));
+        return operands.isEmpty()
+                ? Optional.empty()
+                : Optional.of(test.arithmetic().op().reduce(type, operands));
     }
 
     /**

@@ -51,7 +51,7 @@ record Operands(Arithmetic arithmetic, boolean lossy) {
         }
         int exponent = lossy || op == ModelOp.PROD ? (int) (bits & 1) - 1 : (int) (bits & 15) - 8;
         double magnitude = Double.longBitsToDouble(((1023L + exponent) << 52) | (bits >>> 12));
-        boolean negative = op == ModelOp.SUM || op == ModelOp.AVG ? position % 3 == 2 : (bits & 16) != 0;
+        boolean negative = (op == ModelOp.SUM || op == ModelOp.AVG) ? position % 3 == 2 : (bits & 16) != 0;
         return primitive.round(negative ? -magnitude : magnitude);
     }
 

@@ -44,7 +44,8 @@ class CasesTest {
                 .withCount(49);
         Model model = new Model(test, 0);
         long[] rounded = fold(model, new Arithmetic(type, ModelOp.SUM), 0, 3);
-        assertThat(model.firstWrongValue(model.expected(0, 0, 0).orElseThrow(), rounded)).isNotNegative();
+        assertThat(model.firstWrongValue(model.expected(0, 0, 0).orElseThrow(), rounded))
+                .isNotNegative();
     }
 
     @Test
@@ -75,7 +76,8 @@ class CasesTest {
     }
 
     private static long[] fold(Model model, Arithmetic arithmetic, int from, int to) {
-        List<long[]> operands = IntStream.range(from, to).mapToObj(rank -> model.sent(rank, 0)).toList();
+        List<long[]> operands =
+                IntStream.range(from, to).mapToObj(rank -> model.sent(rank, 0)).toList();
         return arithmetic.op().reduce(arithmetic.type(), operands);
     }
 

@@ -25,14 +25,13 @@ final class ComposedReductions {
         }
         int op = call.op().signature();
         Data operand = Calls.root(call) == Intercommunicator.ROOT ? call.output() : call.input();
-        Datatype primitive = Collective.allreduce(operand, call.op()).primitive().orElse(Datatype.FLOAT);
+        Datatype primitive =
+                Collective.allreduce(operand, call.op()).primitive().orElse(Datatype.FLOAT);
         boolean half = (primitive.primitives() & BasicType.HALVES) != 0;
         if (op == OpSignatures.EXACT_SUM || (half && op < OpSignatures.OWN)) {
             return new GatheredReductionTask(queue, members, call, primitive, operand.bytes() / primitive.size());
         }
-        return op == OpSignatures.AVG
-                ? new AverageTask(queue, members, call, primitive)
-                : queue.fromStack(call);
+        return op == OpSignatures.AVG ? new AverageTask(queue, members, call, primitive) : queue.fromStack(call);
     }
 
     /** Returns the number of ranks whose operands make this rank's result, which is 0 if it gets none. */

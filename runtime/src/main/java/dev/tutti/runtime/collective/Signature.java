@@ -120,7 +120,9 @@ final class Signature {
     /** Returns false if a call within one group is certainly none of the {@link ComposedReductions}. */
     static boolean mayBeComposed(long signature) {
         int op = op(signature);
-        return op >= OpSignatures.AVG ? op < OpSignatures.OWN : (signature >>> PRIMITIVES_SHIFT & BasicType.HALVES) != 0;
+        return op >= OpSignatures.AVG
+                ? op < OpSignatures.OWN
+                : (signature >>> PRIMITIVES_SHIFT & BasicType.HALVES) != 0;
     }
 
     private static long withOwnOp(Kind kind, int op, long root) {
