@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.tutti</groupId>
-      <artifactId>tutti-coll-api</artifactId>
+      <artifactId>tutti-coll-base</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -31,6 +31,12 @@ public interface CollModule {
         return below.prepare(call);
     }
 
+    /**
+     * Tells the module of a call that one above has taken, but might hand down on a rank that gave another size. A module
+     * that counts it, by opening and closing a channel, cannot mistake a later call's messages for that rank's.
+     */
+    default void skip(Collective call) {}
+
     /** Frees what the module holds, after its last task. It must not communicate. */
     default void close() {}
 }

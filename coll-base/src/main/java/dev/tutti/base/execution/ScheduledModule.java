@@ -44,6 +44,11 @@ public final class ScheduledModule implements CollModule {
         return prepare(call, context.open(call));
     }
 
+    @Override
+    public void skip(Collective call) {
+        context.open(call).close();
+    }
+
     /** Prepares a call to run over a channel of the caller's, which the task closes. */
     @NotInlined
     public Task prepare(Collective call, Channel channel) {

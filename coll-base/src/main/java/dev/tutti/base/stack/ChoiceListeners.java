@@ -62,6 +62,11 @@ public final class ChoiceListeners {
             return report(turn, module.bypass(call, below));
         }
 
+        @Override
+        public void skip(Collective call) {
+            module.skip(call);
+        }
+
         private Task report(long turn, Task task) {
             if (subscription.turns == turn && task != null) {
                 subscription.listener.accept(component, task.algorithm());

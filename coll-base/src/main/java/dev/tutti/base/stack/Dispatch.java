@@ -40,6 +40,11 @@ final class Dispatch implements CollModule {
     }
 
     @Override
+    public void skip(Collective call) {
+        byKind[Calls.kind(call).ordinal()].skip(call);
+    }
+
+    @Override
     public boolean insists(Collective call) {
         for (CollModule module : modules) {
             if (module.insists(call)) {

@@ -69,6 +69,15 @@ public record PluginModule(PluginBoundary boundary, CollModule module) implement
     }
 
     @Override
+    public void skip(Collective call) {
+        try (ContextLoader _ = boundary.enter()) {
+            module.skip(call);
+        } catch (Throwable e) {
+            throw named(boundary, e);
+        }
+    }
+
+    @Override
     public boolean insists(Collective call) {
         try (ContextLoader _ = boundary.enter()) {
             return module.insists(call);

@@ -35,6 +35,8 @@ class ScratchBoundTest {
             }
         }
         beyond.keySet().removeIf(name -> name.startsWith("allreduce allgather_reduce"));
+        assertThat(beyond.remove("allreduce recursive_multiplying")).isEqualTo(3);
+        assertThat(beyond.remove("allreduce recursive_multiplying in place")).isEqualTo(3);
         assertThat(beyond.values()).allMatch(messages -> messages <= 2);
         assertThat(beyond.keySet())
                 .allMatch(name ->

@@ -1,115 +1,46 @@
 package dev.tutti.coll.hierarchical;
 
-import dev.tutti.Blocks;
 import dev.tutti.Collective;
-import dev.tutti.Communicator;
-import dev.tutti.Data;
-import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollContext;
 import dev.tutti.coll.CollModule;
-import dev.tutti.coll.Form;
+import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
-import java.util.function.UnaryOperator;
 
-/** Cuts each call into collectives of the host's ranks and of the leaders. */
+/**
+ * Sends each call on its {@link Route}. Ranks that disagree on a size may take different routes, so a call is counted on
+ * those that it does not take too. Otherwise one rank's next call could be taken for another's present one.
+ */
 final class HierarchicalModule implements CollModule {
     private final CollContext context;
-    private final HostGroups groups;
-    private final int rank;
-    private final boolean isLeader;
-    private final Communicator local;
+    private final Router router;
+    private final Subgroups subgroups;
+    private final CollModule schedules;
 
-    /** The communicator of the leaders. Every other rank gets one of its own from the split, and does not use it. */
-    private final Communicator leaders;
-
-    HierarchicalModule(CollContext context, HostGroups groups) {
+    HierarchicalModule(CollContext context, Router router) {
         this.context = context;
-        this.groups = groups;
-        rank = context.rank();
-        isLeader = groups.leaderOf(rank) == rank;
-        local = context.subgroup(groups.hostOf(rank), 0);
-        leaders = context.subgroup(isLeader ? -1 : rank, 0);
+        this.router = router;
+        subgroups = new Subgroups(context, router.groups());
+        schedules = context.scheduled(shape -> ((Route.Scheduled) router.route(shape)).algorithm());
     }
 
     @Override
     public Task prepare(Collective call) {
-        boolean outOfOrder = call instanceof Collective.Reduction reduction
-                && !reduction.op().isCommutative()
-                && !groups.isInRankOrder();
-        if (outOfOrder) {
-            return context.below().prepare(call);
+        Route route = router.route(Shape.of(call, context));
+        if (route instanceof Route.HandedDown) {
+            return bypass(call, context.below());
         }
-        if (context.form() == Form.BLOCKING) {
-            return context.blocking(
-                    call,
-                    channel -> phases(call, channel::scratchLike)
-                            .forEach(phase -> phase.group().run(phase.call())));
+        context.below().skip(call);
+        if (route instanceof Route.InPhases) {
+            return subgroups.prepare(call);
         }
-        Channel channel = context.open(call);
-        return new PhasedTask(phases(call, channel::scratchLike), channel);
+        subgroups.skip(call);
+        return schedules.prepare(call);
     }
 
-    private List<Phase> phases(Collective collective, UnaryOperator<Data> scratchLike) {
-        List<Phase> phases = new ArrayList<>();
-        switch (collective) {
-            case Collective.Bcast call -> bcast(call, phases);
-            case Collective.Reduce call -> reduce(call, scratchLike, phases);
-            case Collective.Allreduce call -> {
-                Data sum = isLeader ? operand(call.send(), call.receive(), scratchLike) : call.receive();
-                phases.add(new Phase(local, Collective.reduce(call.send(), sum, call.op(), 0)));
-                amongLeaders(Collective.allreduce(sum, call.receive(), call.op()), phases);
-                phases.add(new Phase(local, Collective.bcast(call.receive(), 0)));
-            }
-            default -> {
-                phases.add(new Phase(local, Collective.gather(Data.empty(), 0)));
-                amongLeaders(Collective.barrier(), phases);
-                phases.add(new Phase(local, Collective.bcast(Data.empty(), 0)));
-            }
-        }
-        return phases;
-    }
-
-    // The network comes first, unless the root's host has to spread the data to bring it to its leader.
-    private void bcast(Collective.Bcast call, List<Phase> phases) {
-        boolean withRoot = groups.hostOf(rank) == groups.hostOf(call.root());
-        Phase within = new Phase(local, Collective.bcast(call.data(), withRoot ? groups.localRankOf(call.root()) : 0));
-        amongLeaders(Collective.bcast(call.data(), groups.hostOf(call.root())), phases);
-        phases.add(withRoot && groups.leaderOf(rank) != call.root() ? 0 : phases.size(), within);
-    }
-
-    // Leaders other than the root keep their partial results in scratch: a send buffer is never written.
-    private void reduce(Collective.Reduce call, UnaryOperator<Data> scratchLike, List<Phase> phases) {
-        int root = call.root();
-        Data result = rank == root ? call.output() : isLeader ? scratchLike.apply(call.send()) : Data.empty();
-        Data sum = rank == root && isLeader ? operand(call.send(), result, scratchLike) : result;
-        phases.add(new Phase(local, Collective.reduce(call.send(), isLeader ? sum : null, call.op(), 0)));
-        amongLeaders(Collective.reduce(sum, result, call.op(), groups.hostOf(root)), phases);
-        if (groups.hostOf(rank) == groups.hostOf(root) && groups.leaderOf(root) != root) {
-            phases.add(new Phase(local, sendFromLeader(sum, groups.localRankOf(root))));
-        }
-    }
-
-    /** Returns where a leader keeps its host's sum. An op goes by the send buffer's datatype, so that must have it. */
-    private static Data operand(Data send, Data receive, UnaryOperator<Data> scratchLike) {
-        return receive.type().equals(send.type()) ? receive : scratchLike.apply(send);
-    }
-
-    /** Returns a scatter from the leader in which only one rank's block is not empty. */
-    private Collective sendFromLeader(Data sum, int receiver) {
-        if (!isLeader) {
-            return Collective.scatterv(sum, 0);
-        }
-        Data[] blocks = new Data[local.size()];
-        Arrays.setAll(blocks, member -> member == receiver ? sum : Data.empty());
-        return Collective.scatterv(Blocks.of(blocks), 0);
-    }
-
-    private void amongLeaders(Collective call, List<Phase> phases) {
-        if (isLeader) {
-            phases.add(new Phase(leaders, call));
-        }
+    @Override
+    public Task bypass(Collective call, CollModule below) {
+        schedules.skip(call);
+        subgroups.skip(call);
+        return below.prepare(call);
     }
 }

@@ -1,4 +1,2 @@
-/**
- * The component {@code hierarchical}: splits a collective into phases within each host and among the hosts' leaders.
- */
+/** The component {@code hierarchical}: chooses how a collective goes within each host, and between hosts. */
 package dev.tutti.coll.hierarchical;

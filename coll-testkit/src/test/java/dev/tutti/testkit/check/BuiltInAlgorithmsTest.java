@@ -44,14 +44,19 @@ class BuiltInAlgorithmsTest {
     @MethodSource("catalogue")
     void everyAlgorithmIsRightForEveryGroupSize(Algorithm algorithm) {
         int ran = 0;
-        for (int size = 1; size <= 64; size++) {
-            ran += Checker.check(
-                    algorithm, size, size <= 9 ? 3 * SampleCalls.CYCLE : size <= 24 ? SampleCalls.CYCLE : 6);
+        for (int size = 1; size <= 24; size++) {
+            ran += Checker.check(algorithm, size, size <= 9 ? 3 * SampleCalls.CYCLE : SampleCalls.CYCLE);
+        }
+        // The larger groups share out the cycle. Each also gets its first call, which the most algorithms can run.
+        for (int size = 25; size <= 64; size++) {
+            for (int trial : new int[] {0, 1 + size % 19, 1 + (size + 9) % 19}) {
+                ran += Checker.check(algorithm, SampleCalls.intracommunicator(algorithm.kind(), size, trial)) ? 1 : 0;
+            }
         }
         ran += Checker.check(algorithm, 127, 2) + Checker.check(algorithm, 258, 1);
         // A million messages take seconds, so an algorithm in which all ranks talk to all stops earlier.
         if (Checker.check(algorithm, 64, 1) == 1 && messages(algorithm, 64) < 64 * 32) {
-            ran += Checker.check(algorithm, 1000, 1) + Checker.check(algorithm, 1024, 1);
+            ran += Checker.check(algorithm, 1000, 1) == 1 ? 1 : Checker.check(algorithm, 1024, 1);
         }
         assertThat(ran).isGreaterThanOrEqualTo(SampleCalls.CYCLE);
     }

@@ -41,7 +41,7 @@ final class AlgorithmChooser {
         values = group.parameters();
         dynamicRules = values.get(TunedParameters.USE_DYNAMIC_RULES);
         file = dynamicRules ? values.get(declared.rulesFile()) : Rules.NONE;
-        placement = file.list().isEmpty() ? RankDistribution.ANY : RankDistribution.of(group);
+        placement = RankDistribution.of(group);
     }
 
     /** Returns whether a parameter or a rules file may decide some calls of a kind. */
@@ -75,10 +75,10 @@ final class AlgorithmChooser {
                     Proposal.matching(file, shape, placement, MessageSize.inFiles(shape.kind())));
         }
         if (choice == null) {
-            choice = search.consider(selector.propose(shape));
+            choice = search.consider(selector.propose(shape, placement));
         }
         if (choice == null && selector != Selector.DEFAULT) {
-            choice = search.consider(Selector.DEFAULT.propose(shape));
+            choice = search.consider(Selector.DEFAULT.propose(shape, placement));
         }
         return choice != null ? choice : search.fallback();
     }
@@ -137,11 +137,12 @@ final class AlgorithmChooser {
         }
     }
 
-    /** Returns the algorithm of about the same cost that needs no special number of ranks. */
+    /** Returns the algorithm of about the same cost that needs no special number of ranks, or no op that commutes. */
     private static @Nullable String substitute(Kind kind, String name) {
         return switch (kind) {
             case ALLGATHER, ALLGATHERV ->
                 name.equals("recursive_doubling") ? "bruck" : name.equals("neighbor") ? "ring" : null;
+            case ALLREDUCE -> name.equals("circulant") ? "rabenseifner" : null;
             case ALLTOALL, ALLTOALLV -> name.equals("pair") ? "pairwise" : null;
             default -> null;
         };

@@ -52,11 +52,11 @@ final class OperationParameters {
         radix = Parameter.integer(name + "_knomial_radix", DEFAULT.radix())
                 .atLeast(2)
                 .distinctFromUnset()
-                .help("The radix of the knomial algorithm's tree.");
+                .help("The radix, for knomial and recursive_multiplying.");
         List<Parameter<?>> standard = switch (kind) {
             case BARRIER, ALLTOALLV -> List.of(algorithm);
             case SCAN, EXSCAN -> List.of(algorithm, segmentSize);
-            case BCAST -> List.of(algorithm, segmentSize, treeFanout, chainFanout, radix);
+            case BCAST, ALLREDUCE -> List.of(algorithm, segmentSize, treeFanout, chainFanout, radix);
             case REDUCE -> List.of(algorithm, segmentSize, treeFanout, chainFanout, maxRequests, radix);
             case ALLTOALL, SCATTER -> List.of(algorithm, segmentSize, treeFanout, chainFanout, maxRequests);
             default -> List.of(algorithm, segmentSize, treeFanout, chainFanout);

@@ -34,6 +34,11 @@ final class TunedModule implements CollModule {
     }
 
     @Override
+    public void skip(Collective call) {
+        schedules.skip(call);
+    }
+
+    @Override
     public boolean insists(Collective call) {
         Kind kind = Calls.kind(call);
         Boolean maybe = maybeUserChosen[kind.ordinal()];

@@ -158,6 +158,17 @@ class AlgorithmChooserTest {
     }
 
     @Test
+    void onlyRanksWithAHostEachGetTheRulesForThatPlacement() {
+        Setup setup = new Setup();
+        Shape shape = Shape.of(ALLREDUCE, 12, 65_536);
+        assertThat(setup.choose(shape, 1).algorithm().name()).isEqualTo("circulant");
+        assertThat(setup.choose(shape.withOp(8, false), 1).algorithm().name()).isEqualTo("rabenseifner");
+        assertThat(setup.choose(shape, 2).algorithm().name()).isEqualTo("rabenseifner");
+        assertThat(setup.choose(Shape.of(ALLREDUCE, 12, 1 << 30), 1).algorithm().name())
+                .isEqualTo("ring");
+    }
+
+    @Test
     void anAllgatherThatNeedsOtherRanksGivesWayToItsLikeAsInOpenMpi() {
         Shape shape = Shape.of(ALLGATHER, 5, 8);
         assertThat(new Setup("allgather_algorithm", "rdb").algorithm(shape)).isEqualTo("bruck");
@@ -200,10 +211,10 @@ class AlgorithmChooserTest {
 
     @Test
     void aBrokenFileIsRefusedWithTheConfiguration() throws IOException {
-        String broken = file("1\n2 1\n4 1\n0 9 0 0\n");
+        String broken = file("1\n2 1\n4 1\n0 99 0 0\n");
         assertThatThrownBy(() -> new Setup(RULES, broken))
                 .isInstanceOf(McaException.class)
-                .hasMessageContaining(broken + ":4: allreduce algorithm \"9\": no such algorithm");
+                .hasMessageContaining(broken + ":4: allreduce algorithm \"99\": no such algorithm");
     }
 
     @Test

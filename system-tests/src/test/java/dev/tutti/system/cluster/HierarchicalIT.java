@@ -19,7 +19,7 @@ class HierarchicalIT {
     private static final boolean TIMED = CALLS > 1;
     private static final double MESSAGE = 4 << 20;
 
-    /** With {@code -Dcalls=16} it also prints the times that the manual gives. */
+    /** With {@code -Dcalls=6} it also prints the times that the manual gives. */
     @Test
     void aMessageCrossesASlowLinkOnceInEachDirectionThatNeedsIt() {
         try (Cluster cluster = Cluster.of("a", "b")) {
@@ -50,6 +50,11 @@ class HierarchicalIT {
                 assertThat(crossings.get("ALLREDUCE" + placement + "hierarchical"))
                         .isBetween(2.0, 2.6)
                         .isLessThan(crossings.get("ALLREDUCE" + placement + "tuned"));
+                for (String call : List.of("ALLGATHER", "REDUCE_SCATTER")) {
+                    assertThat(crossings.get(call + placement + "hierarchical"))
+                            .isBetween(1.0, 1.3)
+                            .isLessThan(crossings.get(call + placement + "tuned"));
+                }
                 assertThat(crossings.get("BCAST_FROM_FIRST" + placement + "hierarchical"))
                         .isBetween(1.0, 1.3);
                 assertThat(crossings.get("BCAST_FROM_EACH" + placement + "hierarchical"))

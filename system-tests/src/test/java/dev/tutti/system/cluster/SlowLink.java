@@ -1,5 +1,6 @@
 package dev.tutti.system.cluster;
 
+import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Job;
@@ -25,6 +26,8 @@ public final class SlowLink {
         ALLREDUCE,
         BCAST_FROM_FIRST,
         BCAST_FROM_EACH,
+        ALLGATHER,
+        REDUCE_SCATTER,
         /** From the first rank to the last: the least that a bcast can take. */
         SEND
     }
@@ -59,7 +62,12 @@ public final class SlowLink {
 
     private static List<Case> cases(String placement, Communicator ranks) {
         Communicator flat = ranks.dup(Map.of("coll", "^hierarchical"));
-        return Stream.of(Call.ALLREDUCE, Call.BCAST_FROM_FIRST, Call.BCAST_FROM_EACH)
+        return Stream.of(
+                        Call.ALLREDUCE,
+                        Call.BCAST_FROM_FIRST,
+                        Call.BCAST_FROM_EACH,
+                        Call.ALLGATHER,
+                        Call.REDUCE_SCATTER)
                 .flatMap(call -> Stream.of(
                         new Case(call, placement + "/hierarchical", ranks), new Case(call, placement + "/tuned", flat)))
                 .toList();
@@ -84,6 +92,7 @@ public final class SlowLink {
         int last = ranks.size() - 1;
         int root = each.call == Call.BCAST_FROM_EACH ? last - turn % ranks.size() : 0;
         Arrays.fill(values, ranks.rank() + 1);
+        int block = values.length / ranks.size();
         ranks.barrier();
         long start = System.nanoTime();
         int expected = switch (each.call) {
@@ -95,6 +104,14 @@ public final class SlowLink {
                 ranks.bcast(Data.of(values), root);
                 yield root + 1;
             }
+            case ALLGATHER -> {
+                ranks.run(Collective.allgather(Data.of(values)));
+                yield 0;
+            }
+            case REDUCE_SCATTER -> {
+                ranks.run(Collective.reduceScatterBlock(Data.of(values), Op.SUM));
+                yield ranks.size() * (ranks.size() + 1) / 2;
+            }
             case SEND -> {
                 if (ranks.rank() == 0) {
                     ranks.send(Data.of(values), last, 0);
@@ -105,8 +122,8 @@ public final class SlowLink {
             }
         };
         double millis = ranks.allreduce((System.nanoTime() - start) / 1e6, Op.MAX);
-        for (double value : values) {
-            if (value != expected) {
+        for (int i = 0; i < (each.call == Call.REDUCE_SCATTER ? block : values.length); i++) {
+            if (values[i] != (each.call == Call.ALLGATHER ? i / block + 1 : expected)) {
                 throw new AssertionError(each + " is wrong");
             }
         }

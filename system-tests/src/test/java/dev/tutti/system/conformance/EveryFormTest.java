@@ -37,7 +37,8 @@ class EveryFormTest {
         "3, coll_shm_slot_size, 0",
         "5, coll_shm_slot_size, 8KiB",
         "4, coll_shm_memory_limit, 0",
-        "4, transport, tcp"
+        "4, transport, tcp",
+        "7, coll_hierarchical_group_size, 3"
     })
     void aFloatingPointReductionGivesTheSameBitsInEveryForm(int size, String parameter, String value) {
         List<BiFunction<Data, Data, Collective>> reductions = List.of(
@@ -54,7 +55,10 @@ class EveryFormTest {
                                         .toArray()),
                         receive.slice(0, send.count() / size),
                         Op.SUM));
-        job().set(parameter, value).execute(size, world -> {
+        // With groups, hierarchical goes first, and pipelines the longest count.
+        Tutti.Builder builder =
+                job().set("coll_hierarchical_priority", "70").set("coll_hierarchical_segment_size", "64KiB");
+        builder.set(parameter, value).execute(size, world -> {
             Random random = new Random(world.rank());
             for (int count : new int[] {size, 300 * size, 20_000 * size}) {
                 double[] terms = random.doubles(count)

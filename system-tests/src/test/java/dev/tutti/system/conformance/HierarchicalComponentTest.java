@@ -3,23 +3,30 @@ package dev.tutti.system.conformance;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.InstanceOfAssertFactories.STRING;
 
 import dev.tutti.Collective;
+import dev.tutti.Collective.Kind;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Datatype;
 import dev.tutti.Op;
 import dev.tutti.RankFailedException;
+import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.coll.hierarchical.HierarchicalComponent;
 import dev.tutti.testkit.Conformance;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import org.assertj.core.util.Throwables;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Groups of three ranks stand for hosts here; the cluster tests have real ones. */
 class HierarchicalComponentTest {
@@ -37,8 +44,65 @@ class HierarchicalComponentTest {
         return Conformance.of(new HierarchicalComponent())
                 .set("coll_hierarchical_group_size", "3")
                 .set("coll_hierarchical_priority", "70")
+                // The longer cases then go through the pipelines.
+                .set("coll_hierarchical_segment_size", "8KiB")
                 .seed(10)
                 .tests();
+    }
+
+    /** Ranks that disagree take different routes, and the next call has the size that the other rank gave. */
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            BCAST,                0, 1,     4000
+            BCAST,                0, 4000,  1
+            BCAST,                4, 4000,  4256
+            REDUCE,               4, 4000,  1
+            ALLREDUCE,            3, 1,     4000
+            GATHER,               0, 1000,  1
+            GATHER,               4, 1000,  1
+            SCATTER,              0, 1,     1000
+            SCATTER,              0, 1000,  1
+            ALLGATHER,            5, 1,     1000
+            ALLTOALL,             2, 1,     1000
+            REDUCE_SCATTER_BLOCK, 1, 1000,  1
+            """)
+    void ranksThatDisagreeOnASizeNeverGetAnotherCallsData(Kind kind, int odd, int oddCount, int count) {
+        assertThatThrownBy(() -> job().set("coll_hierarchical_segment_size", "1KiB")
+                        .execute(6, world -> {
+                            List<Integer> counts = List.of(count, oddCount);
+                            List<Request> requests = new ArrayList<>();
+                            for (int each : world.rank() == odd ? counts.reversed() : counts) {
+                                requests.add(world.start(call(kind, each, world)));
+                            }
+                            Request.awaitAll(requests);
+                            boolean needsOdd = switch (kind) {
+                                case BCAST, SCATTER -> (world.rank() == odd) != (odd == 0) && world.rank() != 0;
+                                case REDUCE, GATHER -> world.rank() == 0;
+                                default -> true;
+                            };
+                            assertThat(needsOdd)
+                                    .as("rank %d got a result", world.rank())
+                                    .isFalse();
+                            world.barrier();
+                        }))
+                .hasMessageContaining("Their buffers must be of the same size")
+                .extracting(Throwables::getStackTrace, STRING)
+                .doesNotContain("got a result");
+    }
+
+    private static Collective call(Kind kind, int count, Communicator world) {
+        Data one = Data.of(new int[count]);
+        Data all = Data.of(new int[count * world.size()]);
+        return switch (kind) {
+            case BCAST -> Collective.bcast(one, 0);
+            case REDUCE -> Collective.reduce(one, Op.SUM, 0);
+            case ALLREDUCE -> Collective.allreduce(one, Op.SUM);
+            case GATHER -> Collective.gather(one, all, 0);
+            case SCATTER -> Collective.scatter(all, one, 0);
+            case ALLGATHER -> Collective.allgather(one, all);
+            case ALLTOALL -> Collective.alltoall(all);
+            default -> Collective.reduceScatterBlock(all, one, Op.SUM);
+        };
     }
 
     @Test

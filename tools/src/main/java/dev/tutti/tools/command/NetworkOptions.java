@@ -31,6 +31,9 @@ final class NetworkOptions {
     @Option(names = "--ranks-per-host", paramLabel = "RANKS", description = "The ranks that share a link" + DEFAULT)
     private int ranksPerHost = 1;
 
+    @Option(names = "--map-by", paramLabel = "slot|node", description = "Fill each host, or deal ranks round" + DEFAULT)
+    private String mapBy = "slot";
+
     @Option(names = "--local-latency", paramLabel = "TIME", description = "A message's delay within a host" + DEFAULT)
     private String localLatency = "300ns";
 
@@ -46,14 +49,18 @@ final class NetworkOptions {
     @Option(names = "--eager-limit", paramLabel = "SIZE", description = "Longer sends wait for their receive" + DEFAULT)
     private String eagerLimit = "256KiB";
 
-    Network network() {
+    Network network(int ranks) {
         if (ranksPerHost < 1) {
             throw new UsageException("--ranks-per-host " + ranksPerHost + ": give 1 or more.");
         }
+        if (!List.of("slot", "node").contains(mapBy)) {
+            throw new UsageException("--map-by " + mapBy + ": give slot or node.");
+        }
+        int hosts = Math.ceilDiv(ranks, ranksPerHost);
         return new Network(
                 new Link(nanos("--latency", latency), perByte("--bandwidth", bandwidth)),
                 new Link(nanos("--local-latency", localLatency), perByte("--local-bandwidth", localBandwidth)),
-                ranksPerHost,
+                mapBy.equals("slot") ? rank -> rank / ranksPerHost : rank -> rank % hosts,
                 nanos("--overhead", overhead),
                 Arguments.parse("--eager-limit", eagerLimit, Units::parseBytes),
                 perByte("--reduce-rate", reduceRate),
@@ -64,7 +71,11 @@ final class NetworkOptions {
     List<String> describe(int ranks) {
         int hosts = Math.ceilDiv(ranks, ranksPerHost);
         List<String> lines = new ArrayList<>();
-        lines.add(ranks + " ranks on " + (hosts == 1 ? "one host." : hosts + " hosts, " + ranksPerHost + " per host."));
+        lines.add(ranks + " ranks on "
+                + (hosts == 1
+                        ? "one host."
+                        : hosts + " hosts, " + ranksPerHost + " per host"
+                                + (mapBy.equals("slot") ? "." : ", by node.")));
         if (hosts > 1) {
             lines.add("Between hosts: latency " + latency + ", bandwidth " + bandwidth + ".");
         }

@@ -78,7 +78,7 @@ public final class SimulateCommand implements Subcommand {
     @Override
     public Integer call() throws IOException {
         List<ModelCall> calls = calls();
-        Network network = model.network();
+        Network network = model.network(ranks);
         long segmentBytes = Arguments.parse("--segment", segment, Units::parseBytes);
         Path rulesFile = out == null ? null : Arguments.writable("--out", out);
         Path page = html == null ? null : Arguments.writable("--html", html);

@@ -7,6 +7,7 @@ import dev.tutti.coll.AlgorithmComponent;
 import dev.tutti.coll.CollComponent;
 import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Handling;
+import dev.tutti.coll.Offer;
 import dev.tutti.coll.Options;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
@@ -45,15 +46,21 @@ public final class CandidateVariants {
         return variants.stream().distinct().toList();
     }
 
+    /** Returns the schedule that a component would run for a call; null if it declines, hands down or has none. */
     @Nullable
-    Variant tunedChoice(ModelCall call, Network network) {
+    Variant choiceOf(String name, ModelCall call, Network network) {
         for (CollComponent component : configuration.components(CollComponent.FRAMEWORK, CollComponent.class)) {
-            if (component.name().equals("tuned") && AlgorithmTables.KINDS.contains(call.kind())) {
+            if (component.name().equals(name)) {
                 Shape shape = call.shape();
                 CollQuery query =
                         Explanation.query(configuration, component, shape, rank -> "host" + network.hostOf(rank));
-                Handling handling = component.explain(query, shape);
-                return new Variant(handling.algorithm().orElseThrow(), handling.options());
+                if (component.query(query) instanceof Offer.Made offer
+                        && offer.kinds().contains(call.kind())) {
+                    Handling handling = component.explain(query, shape);
+                    return handling.algorithm()
+                            .map(algorithm -> new Variant(algorithm, handling.options()))
+                            .orElse(null);
+                }
             }
         }
         return null;

@@ -9,12 +9,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timed the fastest first
  * @param tuned what tuned chooses, or null if it would not get the call
+ * @param hierarchical that component's schedule, if it has one for the call. No rule can name it, so it is not ranked.
  */
 public record Ranking(
         ModelCall call,
         List<Timed> timed,
         List<Excluded> excluded,
-        @Nullable Variant tuned) {
+        @Nullable Variant tuned,
+        @Nullable Timed hierarchical) {
     /** One variant's time, or why it has none. */
     sealed interface Outcome {}
 

@@ -16,17 +16,17 @@ public final class RankingText {
             String title = ranking.call().title();
             text.append(String.format(Locale.ROOT, "%n%-36s %16s %10s%n", title, "microseconds", "over best"));
             for (Timed entry : ranking.timed()) {
-                text.append(String.format(
-                                Locale.ROOT,
-                                "  %-34s %16.2f %10.2f",
-                                entry.variant(),
-                                entry.nanos() / 1000,
-                                ranking.ratio(entry)))
-                        .append(mark(ranking, entry.variant()));
+                text.append(row(ranking, entry)).append(mark(ranking, entry.variant()));
             }
             for (Excluded entry : ranking.excluded()) {
                 text.append(String.format(Locale.ROOT, "  %-34s %s", entry.variant(), entry.reason()))
                         .append(mark(ranking, entry.variant()));
+            }
+            Timed hierarchical = ranking.hierarchical();
+            if (hierarchical != null && !ranking.timed().isEmpty()) {
+                text.append(row(ranking, hierarchical))
+                        .append("  <- hierarchical's choice")
+                        .append(System.lineSeparator());
             }
         }
         return text.toString();
@@ -51,6 +51,11 @@ public final class RankingText {
             }
         }
         return text.toString();
+    }
+
+    private static String row(Ranking ranking, Timed entry) {
+        return String.format(
+                Locale.ROOT, "  %-34s %16.2f %10.2f", entry.variant(), entry.nanos() / 1000, ranking.ratio(entry));
     }
 
     private static String mark(Ranking ranking, Variant variant) {

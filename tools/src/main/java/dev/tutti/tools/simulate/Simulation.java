@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Times every candidate on every call. */
@@ -35,7 +36,8 @@ public final class Simulation {
     private record CallVariants(
             ModelCall call,
             List<Variant> variants,
-            @Nullable Variant tuned) {}
+            @Nullable Variant tuned,
+            @Nullable Variant hierarchical) {}
 
     private record VariantCall(Variant variant, ModelCall call) {}
 
@@ -56,9 +58,12 @@ public final class Simulation {
         List<CallVariants> allVariants = new ArrayList<>();
         Map<Variant, Set<ModelCall>> work = new LinkedHashMap<>();
         for (ModelCall call : calls) {
-            Variant tuned = candidates.tunedChoice(call, network);
-            allVariants.add(new CallVariants(call, candidates.of(call, tuned), tuned));
-            for (Variant variant : allVariants.getLast().variants()) {
+            Variant tuned = candidates.choiceOf("tuned", call, network);
+            Variant hierarchical = candidates.choiceOf("hierarchical", call, network);
+            allVariants.add(new CallVariants(call, candidates.of(call, tuned), tuned, hierarchical));
+            for (Variant variant : Stream.concat(
+                            allVariants.getLast().variants().stream(), Stream.ofNullable(hierarchical))
+                    .toList()) {
                 work.computeIfAbsent(variant.canonical(), _ -> new LinkedHashSet<>())
                         .add(call);
             }
@@ -115,6 +120,9 @@ public final class Simulation {
         }
         // As floats, times that differ only by rounding are a tie.
         timed.sort(Comparator.comparingDouble(entry -> (float) entry.nanos()));
-        return new Ranking(candidates.call(), timed, excluded, candidates.tuned());
+        Variant hierarchical = candidates.hierarchical();
+        Outcome byHosts = hierarchical == null ? null : outcomes.get(new VariantCall(hierarchical, candidates.call()));
+        return new Ranking(
+                candidates.call(), timed, excluded, candidates.tuned(), byHosts instanceof Timed time ? time : null);
     }
 }

@@ -19,6 +19,7 @@ class AlgorithmManualTest {
             pipeline, 4, bcast,     224KiB, pipeline,           64KiB
             doubling, 8, allreduce, 1KiB,   recursive_doubling, 0
             halving,  8, allreduce, 1MiB,   rabenseifner,       0
+            circulant, 6, reduce_scatter_block, 64KiB, circulant, 0
             ring,     4, allreduce, 1MiB,   ring,               0
             bruck,    6, alltoall,  8,      modified_bruck,     0
             pairwise, 6, alltoall,  1MiB,   pairwise,           0
@@ -45,7 +46,7 @@ class AlgorithmManualTest {
             barrier   | bruck
             bcast     | knomial knomial knomial scatter_allgather scatter_allgather split_binary_tree/64KiB
             reduce    | knomial knomial knomial rabenseifner rabenseifner pipeline/64KiB
-            allreduce | recursive_doubling recursive_doubling recursive_doubling rabenseifner rabenseifner rabenseifner
+            allreduce | recursive_multiplying recursive_multiplying recursive_multiplying rabenseifner rabenseifner rabenseifner
             gather    | binomial binomial basic_linear basic_linear basic_linear basic_linear
             scatter   | binomial binomial basic_linear basic_linear basic_linear basic_linear
             alltoall  | modified_bruck modified_bruck linear linear linear linear

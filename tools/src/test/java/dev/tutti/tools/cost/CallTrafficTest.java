@@ -55,7 +55,7 @@ class CallTrafficTest {
 
     @Test
     void segmentsOverlapAlongAPipeline() {
-        Network plain = new Network(new Link(0, 1), WITHIN, 1, 0, Long.MAX_VALUE, 0, 0);
+        Network plain = new Network(new Link(0, 1), WITHIN, rank -> rank, 0, Long.MAX_VALUE, 0, 0);
         CallTraffic traffic = CallTraffic.of(
                 Costs.algorithm(Kind.BCAST, "pipeline"),
                 Options.DEFAULT.withSegmentSize(100),
@@ -166,7 +166,7 @@ class CallTrafficTest {
     }
 
     private static Network network(int ranksPerHost, long eagerLimit) {
-        return new Network(BETWEEN, WITHIN, ranksPerHost, 50, eagerLimit, 0.25, 0.125);
+        return new Network(BETWEEN, WITHIN, rank -> rank / ranksPerHost, 50, eagerLimit, 0.25, 0.125);
     }
 
     private record Plugin(Kind kind, String name, String description, BiConsumer<Shape, Schedule.Builder> steps)

@@ -100,7 +100,7 @@ class ClosedFormTest {
     void aDoublingReduceScatterCostsWhatThePaperSaysLessTheBlocksThatItLeavesOut(int p) {
         double lg = Integer.numberOfTrailingZeros(p);
         double paper = lg * ALPHA + (lg - (p - 1.0) / p) * 1024 * p * BETA;
-        Network freeOp = new Network(new Link(ALPHA, BETA), new Link(0, 0), 1, 0, 0, 0, 0);
+        Network freeOp = new Network(new Link(ALPHA, BETA), new Link(0, 0), rank -> rank, 0, 0, 0, 0);
         assertThat(Costs.nanos(REDUCE_SCATTER, "recursive_doubling", p, 1024, freeOp))
                 .isCloseTo(paper - (p - 1 - lg) * 1024 * BETA, withinPercentage(1e-6));
     }
@@ -125,6 +125,6 @@ class ClosedFormTest {
     }
 
     private static Network network(long eagerLimit) {
-        return new Network(new Link(ALPHA, BETA), new Link(0, 0), 1, 0, eagerLimit, GAMMA, 0);
+        return new Network(new Link(ALPHA, BETA), new Link(0, 0), rank -> rank, 0, eagerLimit, GAMMA, 0);
     }
 }

@@ -48,7 +48,7 @@ final class SimGrid {
 
     /** A route has two links, so its latency is 5 microseconds. Within a host all is free. */
     static Network network(int ranksPerHost) {
-        return new Network(new Link(5000, 1), new Link(0, 0), ranksPerHost, 0, -1, 0, 0);
+        return new Network(new Link(5000, 1), new Link(0, 0), rank -> rank / ranksPerHost, 0, -1, 0, 0);
     }
 
     /** Returns the slowest rank's nanoseconds for each size. */

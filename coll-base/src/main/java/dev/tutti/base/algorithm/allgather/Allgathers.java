@@ -19,7 +19,8 @@ public final class Allgathers {
                 new TwoRankAllgather(Kind.ALLGATHER),
                 new SparbitAllgather(Kind.ALLGATHER),
                 new DirectAllgather(Kind.ALLGATHER),
-                BruckAllgather.withFanout());
+                BruckAllgather.withFanout(),
+                new CirculantAllgather(Kind.ALLGATHER));
     }
 
     /** Returns those for allgatherv, in the order of Open MPI's numbers. */
@@ -31,6 +32,7 @@ public final class Allgathers {
                 new NeighborExchangeAllgather(Kind.ALLGATHERV),
                 new TwoRankAllgather(Kind.ALLGATHERV),
                 new SparbitAllgather(Kind.ALLGATHERV),
-                new RecursiveDoublingAllgather(Kind.ALLGATHERV));
+                new RecursiveDoublingAllgather(Kind.ALLGATHERV),
+                new CirculantAllgather(Kind.ALLGATHERV));
     }
 }

@@ -16,6 +16,8 @@ public final class Allreduces {
                 RingAllreduce.whole(),
                 RingAllreduce.segmented(),
                 new RabenseifnerAllreduce(),
-                new AllgatherReduce());
+                new AllgatherReduce(),
+                new CirculantAllreduce(),
+                new RecursiveMultiplyingAllreduce());
     }
 }

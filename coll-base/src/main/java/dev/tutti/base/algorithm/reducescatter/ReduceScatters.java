@@ -16,7 +16,8 @@ public final class ReduceScatters {
                 new RingReduceScatter(),
                 new ButterflyReduceScatter(Kind.REDUCE_SCATTER),
                 new RecursiveDoubling(Kind.REDUCE_SCATTER),
-                new PairwiseReduceScatter(Kind.REDUCE_SCATTER));
+                new PairwiseReduceScatter(Kind.REDUCE_SCATTER),
+                new CirculantReduceScatter(Kind.REDUCE_SCATTER));
     }
 
     /** Returns those for reduce_scatter_block, in the order of Open MPI's numbers. */
@@ -26,6 +27,7 @@ public final class ReduceScatters {
                 new RecursiveDoubling(Kind.REDUCE_SCATTER_BLOCK),
                 new RecursiveHalving(Kind.REDUCE_SCATTER_BLOCK),
                 new ButterflyReduceScatter(Kind.REDUCE_SCATTER_BLOCK),
-                new PairwiseReduceScatter(Kind.REDUCE_SCATTER_BLOCK));
+                new PairwiseReduceScatter(Kind.REDUCE_SCATTER_BLOCK),
+                new CirculantReduceScatter(Kind.REDUCE_SCATTER_BLOCK));
     }
 }

@@ -9,14 +9,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Tutti's own rules. They are in the classic format, which needs no JSON parser, and so delays no job's start. */
 final class DefaultRules {
-    private static final String FILE = "default.rules";
+    private static final Rules GENERAL = read("default.rules");
 
-    /** Its names are taken as they stand: to check them here would load every algorithm. */
-    private static final Rules RULES = RulesFile.parse("tuned's " + FILE, Resources.text(FILE), (_, name) -> name);
+    /** A class of its own, so that only a job on several hosts reads the file. */
+    private static final class OnePerHost {
+        static final Rules RULES = read("one-per-host.rules");
+    }
 
     private DefaultRules() {}
 
-    static @Nullable Proposal propose(Shape shape) {
-        return Proposal.matching(RULES, shape, RankDistribution.ANY, MessageSize.inFiles(shape.kind()));
+    static @Nullable Proposal propose(Shape shape, RankDistribution placement) {
+        MessageSize meaning = MessageSize.inFiles(shape.kind());
+        Proposal special = placement == RankDistribution.ONE_PER_NODE
+                ? Proposal.matching(OnePerHost.RULES, shape, placement, meaning)
+                : null;
+        return special != null ? special : Proposal.matching(GENERAL, shape, placement, meaning);
+    }
+
+    /** The names are taken as they stand: to check them here would load every algorithm. */
+    private static Rules read(String file) {
+        return RulesFile.parse("tuned's " + file, Resources.text(file), (_, name) -> name);
     }
 }

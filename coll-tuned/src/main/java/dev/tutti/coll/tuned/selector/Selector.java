@@ -1,6 +1,7 @@
 package dev.tutti.coll.tuned.selector;
 
 import dev.tutti.coll.Shape;
+import dev.tutti.coll.tuned.rules.RankDistribution;
 import dev.tutti.mca.Choice;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -27,9 +28,9 @@ public enum Selector {
     }
 
     /** Returns its choice, unless it has no thresholds for this collective. */
-    public @Nullable Proposal propose(Shape shape) {
+    public @Nullable Proposal propose(Shape shape, RankDistribution placement) {
         return switch (this) {
-            case DEFAULT -> DefaultRules.propose(shape);
+            case DEFAULT -> DefaultRules.propose(shape, placement);
             case OMPI -> OpenMpiThresholds.propose(shape);
             case MPICH -> MpichThresholds.propose(shape);
         };

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.Collective.Kind;
 import dev.tutti.coll.Shape;
 import dev.tutti.coll.tuned.catalogue.AlgorithmTables;
+import dev.tutti.coll.tuned.rules.RankDistribution;
 import dev.tutti.coll.tuned.rules.Rule;
 import dev.tutti.coll.tuned.rules.Rules;
 import dev.tutti.coll.tuned.rules.RulesFile;
@@ -29,7 +30,7 @@ class SelectorTest {
     }
 
     private static String choice(Selector selector, Shape shape) {
-        return requireNonNull(selector.propose(shape)).algorithm();
+        return requireNonNull(selector.propose(shape, RankDistribution.ANY)).algorithm();
     }
 
     @Test
@@ -110,5 +111,8 @@ class SelectorTest {
         assertThat(rules.list()).noneMatch(Rule::ignores);
         assertThat(rules.list().stream().map(Rule::kind).distinct())
                 .containsExactlyInAnyOrderElementsOf(AlgorithmTables.KINDS);
+        assertThat(RulesFile.parse("one-per-host.rules", Resources.text("one-per-host.rules"), TABLES)
+                        .list())
+                .anyMatch(rule -> rule.algorithm().equals("circulant"));
     }
 }
