@@ -15,6 +15,8 @@ record ArrayCodec<A>(Class<A> type, Element element) implements Codec<A> {
     static final Codec<int[]> INTS = of(int[].class);
     /** For {@code long[]}. */
     static final Codec<long[]> LONGS = of(long[].class);
+    /** For {@code float[]}. */
+    static final Codec<float[]> FLOATS = of(float[].class);
     /** For {@code double[]}. */
     static final Codec<double[]> DOUBLES = of(double[].class);
 
@@ -39,12 +41,17 @@ record ArrayCodec<A>(Class<A> type, Element element) implements Codec<A> {
 
     @Override
     public A decode(byte[] bytes) throws IOException {
-        if (bytes.length % element.size != 0) {
-            throw new IOException(bytes.length + " B are no whole number of " + element.primitive + "s");
-        }
-        Object array = element.allocate(bytes.length / element.size);
+        Object array = element.allocate((int) lengthOf(bytes.length));
         Data.of(bytes).copyTo(element.view(array));
         return type.cast(array);
+    }
+
+    /** Returns the length of the array that has so many bytes. */
+    long lengthOf(long bytes) throws IOException {
+        if (bytes % element.size != 0) {
+            throw new IOException(bytes + " B are no whole number of " + element.primitive + "s");
+        }
+        return bytes / element.size;
     }
 
     /** The primitives. Their ordinals go on the wire. */

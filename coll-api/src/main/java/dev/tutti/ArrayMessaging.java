@@ -19,6 +19,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     }
 
     /** As {@link #send(int[], int, int)}. */
+    default void send(float[] value, int destination, int tag) {
+        send(ArrayCodec.FLOATS, value, destination, tag);
+    }
+
+    /** As {@link #send(int[], int, int)}. */
     default void send(double[] value, int destination, int tag) {
         send(ArrayCodec.DOUBLES, value, destination, tag);
     }
@@ -36,6 +41,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     /** As {@link #recvInts}. */
     default long[] recvLongs(int source, int tag) {
         return recv(ArrayCodec.LONGS, source, tag);
+    }
+
+    /** As {@link #recvInts}. */
+    default float[] recvFloats(int source, int tag) {
+        return recv(ArrayCodec.FLOATS, source, tag);
     }
 
     /** As {@link #recvInts}. */
@@ -59,6 +69,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     }
 
     /** As {@link #bcast(int[], int)}. */
+    default float[] bcast(float @Nullable [] value, int root) {
+        return bcast(ArrayCodec.FLOATS, value, root);
+    }
+
+    /** As {@link #bcast(int[], int)}. */
     default double[] bcast(double @Nullable [] value, int root) {
         return bcast(ArrayCodec.DOUBLES, value, root);
     }
@@ -76,6 +91,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     /** As {@link #scatter(int[][], int)}. */
     default long[] scatter(long @Nullable [][] parts, int root) {
         return scatter(ArrayCodec.LONGS, parts == null ? null : Arrays.asList(parts), root);
+    }
+
+    /** As {@link #scatter(int[][], int)}. */
+    default float[] scatter(float @Nullable [][] parts, int root) {
+        return scatter(ArrayCodec.FLOATS, parts == null ? null : Arrays.asList(parts), root);
     }
 
     /** As {@link #scatter(int[][], int)}. */
@@ -99,6 +119,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     }
 
     /** As {@link #gather(int[], int)}. */
+    default float[][] gather(float[] value, int root) {
+        return gather(ArrayCodec.FLOATS, value, root).toArray(float[][]::new);
+    }
+
+    /** As {@link #gather(int[], int)}. */
     default double[][] gather(double[] value, int root) {
         return gather(ArrayCodec.DOUBLES, value, root).toArray(double[][]::new);
     }
@@ -119,6 +144,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     }
 
     /** As {@link #allgather(int[])}. */
+    default float[][] allgather(float[] value) {
+        return allgather(ArrayCodec.FLOATS, value).toArray(float[][]::new);
+    }
+
+    /** As {@link #allgather(int[])}. */
     default double[][] allgather(double[] value) {
         return allgather(ArrayCodec.DOUBLES, value).toArray(double[][]::new);
     }
@@ -136,6 +166,11 @@ public sealed interface ArrayMessaging extends ValueMessaging permits Communicat
     /** As {@link #alltoall(int[][])}. */
     default long[][] alltoall(long[][] parts) {
         return alltoall(ArrayCodec.LONGS, Arrays.asList(parts)).toArray(long[][]::new);
+    }
+
+    /** As {@link #alltoall(int[][])}. */
+    default float[][] alltoall(float[][] parts) {
+        return alltoall(ArrayCodec.FLOATS, Arrays.asList(parts)).toArray(float[][]::new);
     }
 
     /** As {@link #alltoall(int[][])}. */

@@ -8,7 +8,8 @@ import java.util.TreeMap;
  * One rank's counters, over all of its communicators since it joined. They only grow, and each map keeps its keys for the
  * whole job. Counters that are read during a call may include only a part of it.
  *
- * @param operations by name: each {@linkplain Collective.Kind collective}, {@code send}, {@code recv} and {@code probe}
+ * @param operations by name: each {@linkplain Collective.Kind collective}, {@code send}, {@code recv}, {@code probe}
+ *     and {@code exchange}, which also counts each round of a shuffle
  * @param bytesSent the payload that this rank has sent, by the name of the transport; {@code self} is that to itself
  */
 public record JobMetrics(Map<String, Operation> operations, Map<String, Long> bytesSent) {

@@ -43,7 +43,7 @@ final class ValueCollective<T> {
         EncodedValue[] sent = communicator.rank() == root ? packAll(parts) : new EncodedValue[0];
         long[] header = new long[HEADER_LONGS];
         communicator.scatter(Data.of(headers(sent)), Data.of(header), root);
-        EncodedValue received = EncodedValue.allocateFor(header, 0, root, null);
+        EncodedValue received = EncodedValue.allocateFor(codec, header, 0, root, null);
         communicator.scatterv(communicator.rank() == root ? blocks(sent) : null, received.data(), root);
         throwOwnFailure();
         return received.unpack(codec, root);
@@ -83,7 +83,7 @@ final class ValueCollective<T> {
     EncodedValue bcastEncoded(@Nullable EncodedValue given, @Nullable Object reusable, int root) {
         long[] header = given == null ? new long[HEADER_LONGS] : headers(given);
         communicator.bcast(Data.of(header), root);
-        EncodedValue encoded = given == null ? EncodedValue.allocateFor(header, 0, root, reusable) : given;
+        EncodedValue encoded = given == null ? EncodedValue.allocateFor(codec, header, 0, root, reusable) : given;
         communicator.bcast(encoded.data(), root);
         return encoded;
     }
@@ -104,6 +104,10 @@ final class ValueCollective<T> {
     EncodedValue recordFailure(Throwable cause) {
         failure = failure == null ? cause : failure;
         return EncodedValue.failedOn(communicator.rank());
+    }
+
+    boolean hasFailed() {
+        return failure != null;
     }
 
     void throwOwnFailure() {
@@ -137,9 +141,9 @@ final class ValueCollective<T> {
         return values;
     }
 
-    private static EncodedValue[] allocateFor(long[] headers) {
+    private EncodedValue[] allocateFor(long[] headers) {
         EncodedValue[] encodedValues = new EncodedValue[headers.length / HEADER_LONGS];
-        Arrays.setAll(encodedValues, sender -> EncodedValue.allocateFor(headers, sender, sender, null));
+        Arrays.setAll(encodedValues, sender -> EncodedValue.allocateFor(codec, headers, sender, sender, null));
         return encodedValues;
     }
 

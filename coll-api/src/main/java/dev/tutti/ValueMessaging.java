@@ -1,13 +1,16 @@
 package dev.tutti;
 
+import dev.tutti.spi.ValueTransfers;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A communicator's calls on whole values, whose length only the sender knows. All of them block, and the collectives
- * are not for intercommunicators.
+ * A communicator's calls on whole values, whose length only the sender knows. Their bytes may exceed 2 GiB. The
+ * collectives block, and are not for intercommunicators.
  *
  * <p>When a codec or a merge function throws in a collective, the call still ends on every rank. It throws on that rank
  * and on each that needed its value, and the communicator stays usable.
@@ -19,7 +22,21 @@ import org.jspecify.annotations.Nullable;
 public sealed interface ValueMessaging permits ArrayMessaging {
     /** Sends a value as one message, which holds its bytes alone. If the codec throws, nothing is sent. */
     default <T> void send(Codec<T> codec, T value, int destination, int tag) {
-        self().send(withCodecSignature(EncodedValue.pack(codec, value), codec), destination, tag);
+        self().send(EncodedValue.pack(codec, value).markedData(codec), destination, tag);
+    }
+
+    /**
+     * Starts to send a value. It is encoded at once, and may then be changed. Only an array of primitives with {@link
+     * Codec#array} is sent from where it lies, and must stay as it is until the request has ended.
+     */
+    default <T> Request isend(Codec<T> codec, T value, int destination, int tag) {
+        return self().isend(EncodedValue.pack(codec, value).markedData(codec), destination, tag);
+    }
+
+    /** Starts to receive a value. It takes its turn among the receives of buffers, and needs no length. */
+    @SuppressWarnings("unchecked") // The request gives what the ExpectedValue decodes.
+    default <T> ValueRequest<T> irecv(Codec<T> codec, int source, int tag) {
+        return (ValueRequest<T>) transfers().receiveValue(new ExpectedValue<>(codec), source, tag);
     }
 
     /** Receives a value. */
@@ -29,9 +46,9 @@ public sealed interface ValueMessaging permits ArrayMessaging {
 
     /** Receives the value in a probed message, whose status tells who sent it. */
     default <T> T recv(Codec<T> codec, Message message) {
-        EncodedValue encoded = EncodedValue.allocateFor(codec, message.status().bytes());
-        message.recv(withCodecSignature(encoded, codec));
-        return encoded.unpack(codec, message.status().source());
+        ExpectedValue<T> value = new ExpectedValue<>(codec);
+        message.recv(value.allocate(message.status().bytes()));
+        return value.decode(message.status().source());
     }
 
     /**
@@ -77,10 +94,35 @@ public sealed interface ValueMessaging permits ArrayMessaging {
         return new ValueReduction<>(self(), codec, merge).allreduce(value);
     }
 
-    /** The codec's signature goes in the datatype, so that it travels beside the message's bytes and not in them. */
-    private static Data withCodecSignature(EncodedValue encoded, Codec<?> codec) {
-        Data data = encoded.data();
-        return data.as(data.count(), data.type().withCodecSignature(BuiltInCodec.signatureOf(codec)));
+    /**
+     * Sends each value to the rank that is its key, and returns what has been sent to this rank, by source and in rank
+     * order. All ranks call it, and none need know who sends to it. Its cost grows with the number of messages and with
+     * log p. If a rank's map or codec fails before it sends, all ranks throw.
+     */
+    default <T> Map<Integer, T> exchange(Codec<T> codec, Map<Integer, ? extends T> byDestination) {
+        return new SparseExchange<>(self(), transfers(), codec, false).exchange(byDestination);
+    }
+
+    /**
+     * Deals all ranks' items by key, and returns those for this rank: an item goes to rank {@code Math.floorMod(key,
+     * size())}. They are ordered by the rank that gave them, and then as it gave them. An item that stays on its rank is
+     * not copied.
+     *
+     * <p>The items are read once, and move in batches of a bounded size. So they may be made as they are asked for, as by
+     * {@code stream::iterator}.
+     *
+     * @param key must give an item the same number in every JVM. The {@code hashCode} of an enum or array does not.
+     */
+    default <T> List<T> shuffle(Codec<T> codec, Iterable<? extends T> items, ToIntFunction<? super T> key) {
+        return new Shuffle<>(self(), transfers(), codec).run(items, key);
+    }
+
+    @SuppressWarnings("unchecked") // Only the runtime implements it, and with these arguments.
+    private ValueTransfers<Data, Request> transfers() {
+        if (this instanceof ValueTransfers<?, ?> own) {
+            return (ValueTransfers<Data, Request>) own;
+        }
+        throw new TuttiException(this + " is not one of Tutti's own communicators, which this call needs.");
     }
 
     private Communicator self() {

@@ -92,10 +92,10 @@ final class ValueReduction<T> {
         tree.send(encoded.data(), destination, 0);
     }
 
-    private static EncodedValue receive(Communicator tree, int source) {
+    private EncodedValue receive(Communicator tree, int source) {
         long[] header = new long[EncodedValue.HEADER_LONGS];
         tree.recv(Data.of(header), source, 0);
-        EncodedValue encoded = EncodedValue.allocateFor(header, 0, source, null);
+        EncodedValue encoded = EncodedValue.allocateFor(codec, header, 0, source, null);
         tree.recv(encoded.data(), source, 0);
         return encoded;
     }

@@ -78,7 +78,8 @@ class CodecSignatureTest {
     }
 
     private static List<Codec<?>> distinctCodecs() {
-        List<Codec<?>> leaves = new ArrayList<>(List.of(STRING, INT, LONG, DOUBLE));
+        List<Codec<?>> leaves = new ArrayList<>(
+                List.of(STRING, INT, LONG, DOUBLE, Codec.FLOAT, Codec.BOOLEAN, Codec.record(Status.class)));
         for (Class<?> primitive : List.of(
                 byte.class, boolean.class, char.class, short.class, int.class, long.class, float.class, double.class)) {
             leaves.add(Codec.array(primitive.arrayType()));

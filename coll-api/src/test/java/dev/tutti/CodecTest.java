@@ -17,6 +17,7 @@ class CodecTest {
                 Codec.map(Codec.STRING, Codec.list(Codec.DOUBLE)),
                 Map.of("", List.of(), "π", List.of(-0.0, Double.NaN)));
         assertComesBack(Codec.list(Codec.INT), List.of(Integer.MIN_VALUE, 7));
+        assertComesBack(Codec.map(Codec.BOOLEAN, Codec.FLOAT), Map.of(true, -0f, false, Float.NaN));
         assertComesBack(Codec.LONG.convert(Duration::toNanos, Duration::ofNanos), Duration.ofDays(3));
     }
 

@@ -1,50 +1,51 @@
 package dev.tutti.datatype;
 
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Which built-in codec made a value, in 32 bits that travel beside its bytes. A codec is a <em>formula</em>: its symbols
- * in prefix order, one hex digit each, so that {@code map(STRING, list(INT))} is {@code e1d2}.
+ * in prefix order, one hex digit each, so that {@code map(STRING, list(INT))} is {@code e1d6}.
  *
  * <pre>
  * up to 8 symbols   | the symbols, then zeros                                              |
  * more              | 0 | the first 3 symbols | 16 bits: a hash of all, or 0 if one is OWN |
  * </pre>
  *
- * A program's own codec may write any format, so {@link #OWN} fits every codec in its place.
+ * A program's own codec may write any format, so {@link #OWN} fits every codec in its place. All records have one
+ * symbol, since their bytes name their type.
  */
 public final class CodecSignature {
     /** The signature of a buffer, and of a program's own codec. */
     public static final int NONE = 0;
 
     public static final String STRING = "1";
-    public static final String INT = "2";
-    public static final String LONG = "3";
-    public static final String DOUBLE = "4";
+    public static final String RECORD = "b";
     public static final String LIST = "d";
     public static final String MAP = "e";
     public static final String OWN = "f";
 
-    /** The codecs' names by symbol, from symbol 1. */
+    /** The codecs' names by symbol, from symbol 1. Symbol c is spare. */
     private static final List<String> NAMES = List.of(
             "STRING",
+            "BYTE",
+            "BOOLEAN",
+            "CHAR",
+            "SHORT",
             "INT",
             "LONG",
+            "FLOAT",
             "DOUBLE",
-            "array(byte[])",
-            "array(boolean[])",
-            "array(char[])",
-            "array(short[])",
-            "array(int[])",
-            "array(long[])",
-            "array(float[])",
-            "array(double[])",
+            "array",
+            "record(...)",
+            "unknown",
             "list",
             "map",
             "a codec of the program's");
 
-    private static final int FIRST_ARRAY = 5;
+    private static final int FIRST_PRIMITIVE = 2;
+    private static final int ARRAY_SYMBOL = 0xa;
     private static final int LIST_SYMBOL = 0xd;
     private static final int MAP_SYMBOL = 0xe;
     private static final int OWN_SYMBOL = 0xf;
@@ -54,9 +55,14 @@ public final class CodecSignature {
 
     private CodecSignature() {}
 
-    /** Returns the formula of arrays of a primitive, numbered as in {@link BasicType}. */
+    /** Returns the formula of one primitive, numbered as in {@link BasicType}. */
+    public static String primitive(int primitive) {
+        return Integer.toHexString(FIRST_PRIMITIVE + primitive);
+    }
+
+    /** Returns the formula of arrays of a primitive. */
     public static String array(int primitive) {
-        return Integer.toHexString(FIRST_ARRAY + primitive);
+        return Integer.toHexString(ARRAY_SYMBOL).concat(primitive(primitive));
     }
 
     /** Returns the signature of a formula. */
@@ -142,8 +148,7 @@ public final class CodecSignature {
 
     /** Returns whether the bytes are something other than primitives as they lie in memory. */
     private static boolean isEncoded(int signature) {
-        int first = first(symbols(signature));
-        return first < FIRST_ARRAY || first >= LIST_SYMBOL;
+        return first(symbols(signature)) != ARRAY_SYMBOL;
     }
 
     /** Returns whether the signature stands for one codec alone. */
@@ -171,7 +176,7 @@ public final class CodecSignature {
     }
 
     private static int arguments(int symbol) {
-        return symbol == MAP_SYMBOL ? 2 : symbol == LIST_SYMBOL ? 1 : 0;
+        return symbol == MAP_SYMBOL ? 2 : symbol == LIST_SYMBOL || symbol == ARRAY_SYMBOL ? 1 : 0;
     }
 
     private static int afterCodec(int symbols) {
@@ -186,6 +191,12 @@ public final class CodecSignature {
         int symbol = first(symbols);
         name.append(symbol == 0 ? "..." : NAMES.get(symbol - 1));
         int rest = symbols << 4;
+        if (symbol == ARRAY_SYMBOL && first(rest) != 0) {
+            name.append('(')
+                    .append(NAMES.get(first(rest) - 1).toLowerCase(Locale.ROOT))
+                    .append("[])");
+            return;
+        }
         for (int i = 0; i < arguments(symbol); i++) {
             appendCodec(rest, name.append(i == 0 ? "(" : ", "));
             rest = afterCodec(rest);

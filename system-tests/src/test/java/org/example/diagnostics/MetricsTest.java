@@ -60,7 +60,7 @@ class MetricsTest {
         assertThat(job.metrics().operations().values()).containsOnly(new JobMetrics.Operation(0, 0, 0));
         job.self().barrier();
         job.close();
-        assertThat(job.metrics().operations()).hasSize(Collective.Kind.values().length + 3);
+        assertThat(job.metrics().operations()).hasSize(Collective.Kind.values().length + 4);
         assertThat(OperationNames.SEND).isEqualTo(Collective.Kind.values().length);
         assertThat(used(job.metrics())).containsExactly("barrier 1 0");
     }

@@ -21,8 +21,8 @@ import org.jspecify.annotations.Nullable;
 final class ChannelTable {
     private static final int KEPT = CollectiveLog.KEPT;
 
-    /** Layer 0 is the program's. */
-    static final int CREATION_LAYER = 1;
+    /** For making communicators, and for sparse exchanges. Layer 0 is the program's. */
+    static final int RUNTIME_LAYER = 1;
 
     static final int FIRST_MODULE_LAYER = 2;
 
@@ -53,7 +53,7 @@ final class ChannelTable {
         names = members.names();
     }
 
-    /** Opens a layer's next channel; without a call, it is for making a communicator. */
+    /** Opens a layer's next channel; without a call, it is for the runtime's own collective that was logged last. */
     @NotInlined
     TaskChannel open(int layer, @Nullable Collective call) {
         if (layer >= opened.length) {
@@ -64,7 +64,7 @@ final class ChannelTable {
         if (channel == null) {
             channel = new TaskChannel(engine, matching, this);
         }
-        long signature = call == null ? Signature.CREATION : log.signatureOf(call);
+        long signature = call == null ? log.signature(log.count() - 1) : log.signatureOf(call);
         boolean irregular = call != null && (isInter() || Signature.isIrregular(Calls.kind(call)));
         signatures[layer * KEPT + (opened[layer] & (KEPT - 1))] = signature;
         channel.open(layer, opened[layer]++ & Integer.MAX_VALUE, irregular ? call : null, signature);

@@ -1,9 +1,11 @@
 package dev.tutti.runtime.collective;
 
 import dev.tutti.Collective;
+import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.base.stack.ChoiceListeners;
 import dev.tutti.call.Calls;
+import dev.tutti.call.OperationNames;
 import dev.tutti.coll.BlockingChannel;
 import dev.tutti.coll.Channel;
 import dev.tutti.coll.CollModule;
@@ -21,9 +23,11 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.request.OperationRequest;
+import dev.tutti.spi.ValueTransfers;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -183,6 +187,36 @@ public final class CollectiveQueue implements MatchingContext.Listener {
             matching.checkStrayMessages();
             checkNotFailed();
         }
+    }
+
+    /** Runs one sparse exchange, as {@link ValueTransfers#exchangeMessages} describes. It bypasses the stack. */
+    public long exchange(
+            boolean shuffle,
+            Map<Integer, Data> messages,
+            int codecSignature,
+            ValueTransfers.Inbox<Data> inbox,
+            long vote) {
+        checkNextCall();
+        if (blockedThreadId != 0) {
+            throw overlappingCalls();
+        }
+        log.add(shuffle ? Signature.SHUFFLE : Signature.EXCHANGE);
+        ExchangeTask task = new ExchangeTask(channels, matching, messages, codecSignature, inbox, vote);
+        CollectiveOperation operation = new CollectiveOperation(engine, this);
+        operation.assign(task, log.count() - 1, false, false);
+        operation.operation = reported ? OperationNames.EXCHANGE : CallCounters.UNREPORTED;
+        operation.call = ++calls;
+        for (Data message : messages.values()) {
+            operation.bytes += message.bytes();
+        }
+        blockedThreadId = Thread.currentThread().threadId();
+        try {
+            start(operation);
+            operation.await();
+        } finally {
+            blockedThreadId = 0;
+        }
+        return task.result();
     }
 
     /** Prepares a call below a module, in the form that it had when it came. */
@@ -415,7 +449,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
 
     private Task creation(Consumer<BlockingChannel> body) {
         log.add(Signature.CREATION);
-        Task task = blocking(channels.open(ChannelTable.CREATION_LAYER, null), body);
+        Task task = blocking(channels.open(ChannelTable.RUNTIME_LAYER, null), body);
         for (Supplier<Task> tasks : beforeCreation) {
             task = new TaskSequence(tasks.get(), task);
         }

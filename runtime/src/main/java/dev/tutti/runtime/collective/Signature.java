@@ -42,6 +42,11 @@ final class Signature {
     /** The signature of the runtime's own calls, which make communicators. */
     static final long CREATION = 127L << 47;
 
+    /** The signatures of the sparse exchanges, which are no {@link Collective}. */
+    static final long EXCHANGE = 126L << 47;
+
+    static final long SHUFFLE = 125L << 47;
+
     private static final int PRIMITIVES_SHIFT = Long.SIZE - BasicType.SET_BITS;
     private static final int CALL_SHIFT = 47;
     private static final int CALL_MASK = (1 << 7) - 1;
@@ -175,9 +180,10 @@ final class Signature {
         return withPrimitives(signature, Primitives.set(primitives)) | Primitives.order(primitives);
     }
 
-    /** Returns a message's signature without the order that {@link #inMessage} may have added. */
+    /** Returns a message's signature without the order that {@link #inMessage} may have added, or an exchange's codec. */
     static long withoutOrder(long signature, boolean inter) {
-        return inter || (IRREGULAR >> kind(signature) & 1) != 0 ? signature & ~BYTES_MASK : signature;
+        int kind = kind(signature);
+        return inter || kind >= KINDS.length || (IRREGULAR >> kind & 1) != 0 ? signature & ~BYTES_MASK : signature;
     }
 
     /** Compares the signatures of a message and its receive, from {@link #inMessage}, which otherwise agree. */
@@ -273,7 +279,10 @@ final class Signature {
 
     static String name(long signature) {
         int kind = kind(signature);
-        return kind < KINDS.length ? KINDS[kind].toString() : "a communicator's constructor";
+        if (kind < KINDS.length) {
+            return KINDS[kind].toString();
+        }
+        return kind == kind(EXCHANGE) ? "exchange" : kind == kind(SHUFFLE) ? "shuffle" : "a communicator's constructor";
     }
 
     /** Formats a call with the arguments that its signature holds. */

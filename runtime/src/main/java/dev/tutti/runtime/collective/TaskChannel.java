@@ -70,19 +70,44 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
     @NotInlined
     public void send(Data data, long offset, long length, int peer) {
         checkTransfer(data, offset, length, peer);
-        if (sendsInUse == sends.size()) {
-            sends.add(new Send(engine) {
-                @Override
-                protected void ended(@Nullable TuttiException cause) {
-                    transferEnded(cause);
-                }
-            });
-        }
-        Send send = sends.get(sendsInUse++);
+        Send send = sendsInUse < sends.size() ? sends.get(sendsInUse) : newSend();
+        sendsInUse++;
         Collective call = irregular;
         send.setBuffer(data, offset, length, call == null ? signature : signatureOf(call, data, offset, length, peer));
         pending++;
         matching.send(send, peer, layer, tag, false);
+    }
+
+    /** Starts a send that ends only once it is matched. The detail travels in the low half of its signature. */
+    void sendSynchronous(Data data, int peer, int detail) {
+        checkTransfer(data, 0, data.bytes(), peer);
+        Send send = sendsInUse < sends.size() ? sends.get(sendsInUse) : newSend();
+        sendsInUse++;
+        send.setBuffer(data, 0, data.bytes(), signature | Integer.toUnsignedLong(detail));
+        pending++;
+        matching.send(send, peer, layer, tag, true);
+    }
+
+    /** Returns the oldest unmatched message of each peer that has sent one. Throws if one is of another call. */
+    List<UnexpectedMessage> arrivals() {
+        List<UnexpectedMessage> arrivals = matching.findEach(layer, tag);
+        for (UnexpectedMessage message : arrivals) {
+            TuttiException mistake =
+                    disagreement(matching.peerOf(message.sender()), Signature.withoutOrder(message.signature(), false));
+            if (mistake != null) {
+                throw mistake;
+            }
+        }
+        return arrivals;
+    }
+
+    /** Starts to receive one of the {@link #arrivals}. */
+    void receive(UnexpectedMessage message, Data data) {
+        int peer = matching.peerOf(message.sender());
+        ChannelReceive receive = nextReceive(data, 0, data.bytes(), peer);
+        receive.setCopy(data, 0, data.bytes(), peer, message.signature());
+        pending++;
+        matching.receive(receive, message);
     }
 
     @Override
@@ -290,6 +315,17 @@ final class TaskChannel extends ListNode<TaskChannel> implements Channel, Awaite
         sends.forEach(send -> send.abort(cause));
         receives.forEach(receive -> receive.abort(cause));
         engine.noteEvent();
+    }
+
+    private Send newSend() {
+        Send send = new Send(engine) {
+            @Override
+            protected void ended(@Nullable TuttiException cause) {
+                transferEnded(cause);
+            }
+        };
+        sends.add(send);
+        return send;
     }
 
     @NotInlined

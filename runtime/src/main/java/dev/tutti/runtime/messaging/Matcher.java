@@ -126,6 +126,19 @@ final class Matcher {
         }
     }
 
+    /** Returns each peer's earliest unexpected message with that context and tag. */
+    List<UnexpectedMessage> findEach(long context, int tag) {
+        pruneWithUnexpected();
+        List<UnexpectedMessage> found = new ArrayList<>();
+        for (MatchQueues queues : withUnexpected) {
+            UnexpectedMessage unexpected = queues.context == context ? queues.unexpectedFor(tag) : null;
+            if (unexpected != null) {
+                found.add(unexpected);
+            }
+        }
+        return found;
+    }
+
     /** Returns a peer's messages that nothing has received, the oldest first, with those that a probe has set aside. */
     List<UnexpectedMessage> unexpectedFrom(int peer) {
         List<UnexpectedMessage> found = new ArrayList<>();

@@ -201,6 +201,11 @@ public final class MatchingContext {
         return peer == Communicator.ANY_SOURCE ? findAny(context, tag) : findFrom(peer, context, tag);
     }
 
+    /** Returns the earliest message that fits from each peer that has one. It does not visit the other peers. */
+    public List<UnexpectedMessage> findEach(int layer, int tag) {
+        return matcher.findEach(Frame.context(id, layer), tag);
+    }
+
     private @Nullable UnexpectedMessage findFrom(int peer, long context, int tag) {
         MatchQueues own = matcher.find(jobRanks[peer], context);
         return own == null ? null : own.unexpectedFor(tag);

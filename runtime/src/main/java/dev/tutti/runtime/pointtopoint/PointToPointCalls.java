@@ -319,7 +319,7 @@ public abstract class PointToPointCalls implements PointToPoint {
         return source == ANY_SOURCE ? source : firstTarget + source;
     }
 
-    private void checkSource(int source, int tag, String tagArgument) {
+    final void checkSource(int source, int tag, String tagArgument) {
         if (source != ANY_SOURCE) {
             checkRank(source, "source", " or ANY_SOURCE.");
         }

@@ -13,11 +13,17 @@ import dev.tutti.runtime.progress.AsyncOperation;
 import dev.tutti.runtime.registry.CommunicatorState;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RestartableRequest;
+import dev.tutti.spi.IncomingValue;
+import dev.tutti.spi.ValueTransfers;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The point-to-point calls that build on the plain ones: send modes, persistent requests and sendrecvReplace. */
-public abstract class SendModeCalls extends PointToPointCalls {
+/**
+ * The calls that build on the plain point-to-point ones: send modes, persistent requests, sendrecvReplace, and the
+ * transfers of values.
+ */
+public abstract class SendModeCalls extends PointToPointCalls implements ValueTransfers<Data, Request> {
     private final BufferedSends buffered;
 
     protected SendModeCalls(CommunicatorState state, BufferedSends buffered) {
@@ -76,6 +82,23 @@ public abstract class SendModeCalls extends PointToPointCalls {
         outgoing.setBuffer(copy, 0, data.bytes(), Primitives.withOrder(data, 0, data.bytes()));
         UserReceive incoming = newReceive(data, "receive", source, receiveTag, "receiveTag");
         return exchange(outgoing, destination, sendTag, incoming, source, receiveTag);
+    }
+
+    @Override
+    public final Request receiveValue(IncomingValue<Data, ?> value, int source, int tag) {
+        return ValueReceive.start(this, value, source, tag);
+    }
+
+    @Override
+    public final long exchangeMessages(
+            boolean shuffle, Map<Integer, Data> messages, int codecSignature, Inbox<Data> inbox, long vote) {
+        engine.enter();
+        try {
+            state.checkUsable();
+            return state.collectives().exchange(shuffle, messages, codecSignature, inbox, vote);
+        } finally {
+            engine.exit();
+        }
     }
 
     /** In buffered mode a copy is sent instead, and {@code send} is never started, so its request has ended at once. */

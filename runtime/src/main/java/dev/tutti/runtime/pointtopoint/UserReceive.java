@@ -15,7 +15,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One of the program's receives, which takes any message that fits its buffer. */
-public final class UserReceive extends Receive {
+public sealed class UserReceive extends Receive permits ValueReceive {
     private final Members members;
     private final String argument;
     private final int source;

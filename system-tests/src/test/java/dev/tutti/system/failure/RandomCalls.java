@@ -1,10 +1,12 @@
 package dev.tutti.system.failure;
 
+import dev.tutti.Codec;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntToLongFunction;
 
@@ -32,7 +34,7 @@ final class RandomCalls {
         long[] one = new long[count];
         long[] all = new long[count * size];
         Data out = Data.of(one);
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(12)) {
             case 0 -> run(Collective.barrier());
             case 1 -> {
                 Arrays.setAll(one, i -> value(rank, i));
@@ -70,6 +72,13 @@ final class RandomCalls {
             case 9 -> {
                 run(Collective.scan(mine(count), out, Op.SUM));
                 check("scan", one, i -> sum(rank + 1, i));
+            }
+            case 10 -> {
+                Arrays.setAll(one, i -> value(rank, i));
+                int source = Math.floorMod(rank - root, size);
+                Map<Integer, long[]> received =
+                        team.exchange(Codec.array(long[].class), Map.of((rank + root) % size, one));
+                check("exchange", received.get(source), i -> value(source, i));
             }
             default -> {
                 try (Communicator half = team.split(rank % 2, 0)) {

@@ -3,6 +3,7 @@ package dev.tutti.system.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.Codec;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -11,6 +12,7 @@ import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
@@ -25,6 +27,7 @@ class StalledMistakeTest {
     private static final List<Mistake> MISTAKES = List.of(
             new Mistake(2, StalledMistakeTest::scanAgainstAllreduce, "scan(1 x INT, SUM)", "allreduce(1 x INT, SUM)"),
             new Mistake(2, StalledMistakeTest::dupAgainstBarrier, "barrier", "a communicator's constructor"),
+            new Mistake(2, StalledMistakeTest::exchangeAgainstAllreduce, "exchange", "allreduce(1 x INT, SUM)"),
             new Mistake(2, world -> world.reduce(1, Op.SUM, world.rank()), "root"),
             new Mistake(2, world -> poll(idupAgainstBarrier(world)), "barrier", "constructor"),
             new Mistake(2, world -> eachAsRoot(world).await(), "reduce", "root"),
@@ -65,6 +68,14 @@ class StalledMistakeTest {
 
     private static void scanAgainstAllreduce(Communicator world) {
         int _ = world.rank() == 1 ? world.scan(1, Op.SUM) : world.allreduce(1, Op.SUM);
+    }
+
+    private static void exchangeAgainstAllreduce(Communicator world) {
+        if (world.rank() == 1) {
+            world.exchange(Codec.INT, Map.of(0, 1));
+        } else {
+            world.allreduce(1, Op.SUM);
+        }
     }
 
     private static void dupAgainstBarrier(Communicator world) {

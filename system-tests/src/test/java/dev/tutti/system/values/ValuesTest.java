@@ -13,8 +13,11 @@ import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -46,6 +49,62 @@ class ValuesTest {
             assertThat(world.allgather(r * r)).containsExactly(0, 1, 4, 9);
             assertThat(world.allgather((long) -r)).containsExactly(0, -1, -2, -3);
             assertThat(world.allgather(r / 2.0)).containsExactly(0, 0.5, 1, 1.5);
+        });
+    }
+
+    @Test
+    void floatsAndBooleansGoWhereDoublesDo() {
+        Tutti.builder().execute(2, world -> {
+            int r = world.rank();
+            float[] scalars = {
+                world.allreduce(0.5f, Op.SUM),
+                world.reduce(1.5f, Op.SUM, 1),
+                world.scan(2f, Op.SUM),
+                world.exscan(5f, Op.SUM),
+                world.bcast(r + 0.25f, 1)
+            };
+            assertThat(scalars).containsExactly(1, 3 * r, 2 + 2 * r, 5 * r, 1.25f);
+            boolean[] flags = {
+                world.reduce(r == 0, Op.LOR, 1),
+                world.scan(r == 0, Op.LAND),
+                world.exscan(true, Op.LOR),
+                world.bcast(r == 1, 1)
+            };
+            assertThat(flags).containsExactly(r == 1, r == 0, r == 1, true);
+            assertThat(world.allgather(r / 2f)).containsExactly(0, 0.5f);
+            assertThat(world.allgather(r == 1)).containsExactly(false, true);
+
+            float[][] rows = {{1}, {2, 3}};
+            assertThat(world.allgather(rows[r])).isEqualTo(rows);
+            assertThat(world.gather(rows[r], 0)).isEqualTo(r == 0 ? rows : new float[0][]);
+            assertThat(world.scatter(rows, 0)).isEqualTo(rows[r]);
+            assertThat(world.alltoall(rows)).isEqualTo(new float[][] {rows[r], rows[r]});
+            assertThat(world.bcast(rows[r], 1)).isEqualTo(rows[1]);
+            world.send(rows[r], 1 - r, 0);
+            assertThat(world.recvFloats(1 - r, 0)).isEqualTo(rows[1 - r]);
+        });
+    }
+
+    /** It takes the way of a value over 2 GiB, which only has more pieces. */
+    @Test
+    void aValueOfSeveralPiecesPassesThroughEveryCall() {
+        Codec<List<long[]>> codec = Codec.list(Codec.array(long[].class));
+        List<long[]> value =
+                List.of(new long[] {1}, new Random(1).longs(600_000).toArray());
+        Tutti.builder().execute(2, world -> {
+            int peer = 1 - world.rank();
+            List<List<long[]>> copies = new ArrayList<>();
+            Request sent = world.isend(codec, value, peer, 0);
+            copies.add(world.recv(codec, peer, 0));
+            sent.await();
+            copies.add(world.bcast(codec, world.rank() == 0 ? value : null, 0));
+            copies.add(world.scatter(codec, List.of(value, value), 0));
+            copies.addAll(world.gather(codec, value, 0));
+            copies.addAll(world.allgather(codec, value));
+            copies.addAll(world.alltoall(codec, List.of(value, value)));
+            copies.add(world.allreduce(codec, value, (_, right) -> right));
+            copies.add(world.exchange(codec, Map.of(peer, value)).get(peer));
+            assertThat(copies).allMatch(copy -> Arrays.deepEquals(copy.toArray(), value.toArray()));
         });
     }
 

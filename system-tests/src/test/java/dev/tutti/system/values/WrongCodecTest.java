@@ -27,10 +27,14 @@ class WrongCodecTest {
         }
     }
 
+    record Point(int x, int y) {}
+
     /** Some are empty, and some beyond the eager limits. */
     private static final List<Sample<?>> SAMPLES = List.of(
             new Sample<>("Codec.LONG", Codec.LONG, 42L),
             new Sample<>("Codec.DOUBLE", Codec.DOUBLE, 0.5),
+            new Sample<>("Codec.FLOAT", Codec.FLOAT, 0.5f),
+            new Sample<>("Codec.record", Codec.record(Point.class), new Point(1, 2)),
             new Sample<>("Codec.INT", Codec.INT, 42),
             new Sample<>("Codec.STRING", Codec.STRING, "12345678".repeat(40_000)),
             new Sample<>("Codec.array(int[])", Codec.array(int[].class), new int[] {65, 66}),

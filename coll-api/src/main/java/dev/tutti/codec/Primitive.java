@@ -1,0 +1,119 @@
+package dev.tutti.codec;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** The primitives: how each is written when it is boxed, and how its arrays are copied. */
+enum Primitive implements TypeFormat {
+    BYTE(byte.class, Byte.class, 1),
+    BOOLEAN(boolean.class, Boolean.class, 1),
+    CHAR(char.class, Character.class, 2),
+    SHORT(short.class, Short.class, 2),
+    INT(int.class, Integer.class, 4),
+    LONG(long.class, Long.class, 8),
+    FLOAT(float.class, Float.class, 4),
+    DOUBLE(double.class, Double.class, 8);
+
+    private static final Primitive[] ALL = values();
+
+    final int size;
+    private final Class<?> type;
+    private final Class<?> box;
+
+    Primitive(Class<?> type, Class<?> box, int size) {
+        this.type = type;
+        this.box = box;
+        this.size = size;
+    }
+
+    static Primitive of(Class<?> type) {
+        Primitive found = find(type);
+        if (found == null) {
+            throw new IllegalArgumentException(type + " is no primitive");
+        }
+        return found;
+    }
+
+    /** Returns the primitive that a class is or boxes, if any. */
+    static @Nullable Primitive find(Class<?> type) {
+        for (Primitive primitive : ALL) {
+            if (primitive.type == type || primitive.box == type) {
+                return primitive;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void write(Object value, ValueWriter out) {
+        switch (this) {
+            case BYTE -> out.writeByte((byte) value);
+            case BOOLEAN -> out.writeBoolean((boolean) value);
+            case CHAR -> out.writeChar((char) value);
+            case SHORT -> out.writeShort((short) value);
+            case INT -> out.writeInt((int) value);
+            case LONG -> out.writeLong((long) value);
+            case FLOAT -> out.writeFloat((float) value);
+            case DOUBLE -> out.writeDouble((double) value);
+        }
+    }
+
+    @Override
+    public Object read(ValueReader in) throws IOException {
+        return switch (this) {
+            case BYTE -> in.readByte();
+            case BOOLEAN -> in.readBoolean();
+            case CHAR -> in.readChar();
+            case SHORT -> in.readShort();
+            case INT -> in.readInt();
+            case LONG -> in.readLong();
+            case FLOAT -> in.readFloat();
+            case DOUBLE -> in.readDouble();
+        };
+    }
+
+    /** Copies elements of an array to a buffer's position, and moves that past them. */
+    void put(Object array, int from, int count, ByteBuffer target) {
+        ByteBuffer bytes = take(target, count);
+        switch (this) {
+            case BYTE -> bytes.put((byte[]) array, from, count);
+            case BOOLEAN -> {
+                for (int i = 0; i < count; i++) {
+                    bytes.put((byte) (((boolean[]) array)[from + i] ? 1 : 0));
+                }
+            }
+            case CHAR -> bytes.asCharBuffer().put((char[]) array, from, count);
+            case SHORT -> bytes.asShortBuffer().put((short[]) array, from, count);
+            case INT -> bytes.asIntBuffer().put((int[]) array, from, count);
+            case LONG -> bytes.asLongBuffer().put((long[]) array, from, count);
+            case FLOAT -> bytes.asFloatBuffer().put((float[]) array, from, count);
+            case DOUBLE -> bytes.asDoubleBuffer().put((double[]) array, from, count);
+        }
+    }
+
+    /** The reverse of {@link #put}. */
+    void get(ByteBuffer source, Object array, int from, int count) {
+        ByteBuffer bytes = take(source, count);
+        switch (this) {
+            case BYTE -> bytes.get((byte[]) array, from, count);
+            case BOOLEAN -> {
+                for (int i = 0; i < count; i++) {
+                    ((boolean[]) array)[from + i] = bytes.get() != 0;
+                }
+            }
+            case CHAR -> bytes.asCharBuffer().get((char[]) array, from, count);
+            case SHORT -> bytes.asShortBuffer().get((short[]) array, from, count);
+            case INT -> bytes.asIntBuffer().get((int[]) array, from, count);
+            case LONG -> bytes.asLongBuffer().get((long[]) array, from, count);
+            case FLOAT -> bytes.asFloatBuffer().get((float[]) array, from, count);
+            case DOUBLE -> bytes.asDoubleBuffer().get((double[]) array, from, count);
+        }
+    }
+
+    private ByteBuffer take(ByteBuffer buffer, int count) {
+        int at = buffer.position();
+        return buffer.position(at + count * size).slice(at, count * size).order(ByteOrder.nativeOrder());
+    }
+}

@@ -1,0 +1,186 @@
+package dev.tutti.codec;
+
+import java.io.IOException;
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.List;
+
+/**
+ * Reads what a {@link ValueWriter} has written, from pieces that may be cut anywhere. The bytes come from a peer, so each
+ * length is checked against those that are left before it sizes anything.
+ */
+public final class ValueReader {
+    private final Iterator<ByteBuffer> pieces;
+    private ByteBuffer piece = ByteBuffer.allocate(0);
+
+    /** The bytes in the pieces after the current one. */
+    private long later;
+
+    /** The bytes after the end of the current part. */
+    private long beyondPart;
+
+    private int depth;
+
+    /** Reads each piece from its position to its limit, and moves neither. */
+    public ValueReader(List<ByteBuffer> all) {
+        pieces = all.iterator();
+        for (ByteBuffer each : all) {
+            later += each.remaining();
+        }
+    }
+
+    /** Returns how many bytes are left in the current part, or else in the value. */
+    public long remaining() {
+        return piece.remaining() + later - beyondPart;
+    }
+
+    /** Reads a part's length, and returns what {@link #endPart} takes. */
+    public long beginPart() throws IOException {
+        int first = readInt();
+        long length = first == ValueWriter.LONG_PART ? readLong() : first;
+        if (length < 0 || length > remaining()) {
+            throw new IOException("a part claims " + length + " B, but " + remaining() + " B are left");
+        }
+        long outer = beyondPart;
+        beyondPart += remaining() - length;
+        return outer;
+    }
+
+    /** Returns to what surrounds a part, which must have been read whole. */
+    public void endPart(long outer) throws IOException {
+        checkEnd();
+        beyondPart = outer;
+    }
+
+    /** Throws unless just the bytes of the current part, or else of the value, have been read. */
+    public void checkEnd() throws IOException {
+        long left = remaining();
+        if (left != 0) {
+            throw left < 0 ? endsEarly() : new IOException(left + " B are left over after the value");
+        }
+    }
+
+    /** Reads an array of so many primitives. */
+    public Object readElements(Class<?> type, long length) throws IOException {
+        Primitive primitive = Primitive.of(type);
+        if (length > remaining() / primitive.size) {
+            throw new IOException("an array claims " + length + " " + type + "s, but " + remaining() + " B are left");
+        }
+        if (length > ValueWriter.MAX_ARRAY_LENGTH) {
+            throw new IOException(length + " " + type + "s are more than an array holds");
+        }
+        Object array = Array.newInstance(type, (int) length);
+        for (int done = 0; done < length; ) {
+            ByteBuffer source = next(primitive.size);
+            int count = Math.min((int) length - done, source.remaining() / primitive.size);
+            primitive.get(source, array, done, count);
+            done += count;
+        }
+        return array;
+    }
+
+    int readCount() throws IOException {
+        long count = 0;
+        for (int shift = 0; shift < Integer.SIZE; shift += 7) {
+            byte group = readByte();
+            count |= (group & 0x7FL) << shift;
+            if (group >= 0 && count <= Integer.MAX_VALUE) {
+                return (int) count;
+            }
+        }
+        throw new IOException("a count is more than an int holds");
+    }
+
+    /** Reads the size of a collection, each of whose elements takes a byte or more. */
+    int readSize() throws IOException {
+        int size = readCount();
+        if (size > remaining()) {
+            throw new IOException("a collection claims " + size + " elements, but " + remaining() + " B are left");
+        }
+        return size;
+    }
+
+    /** Reads the number of one of so many alternatives. */
+    int readChoice(int choices, Class<?> type) throws IOException {
+        int choice = readCount();
+        if (choice >= choices) {
+            throw new IOException(type.getSimpleName() + " has " + choices + " cases, and none numbered " + choice);
+        }
+        return choice;
+    }
+
+    boolean readBoolean() throws IOException {
+        return readByte() != 0;
+    }
+
+    byte readByte() throws IOException {
+        return next(Byte.BYTES).get();
+    }
+
+    char readChar() throws IOException {
+        return next(Character.BYTES).getChar();
+    }
+
+    short readShort() throws IOException {
+        return next(Short.BYTES).getShort();
+    }
+
+    int readInt() throws IOException {
+        return next(Integer.BYTES).getInt();
+    }
+
+    long readLong() throws IOException {
+        return next(Long.BYTES).getLong();
+    }
+
+    float readFloat() throws IOException {
+        return next(Float.BYTES).getFloat();
+    }
+
+    double readDouble() throws IOException {
+        return next(Double.BYTES).getDouble();
+    }
+
+    void enterRecord() throws IOException {
+        if (++depth > ValueWriter.MAX_DEPTH) {
+            throw new IOException("records lie more than " + ValueWriter.MAX_DEPTH + " deep in each other");
+        }
+    }
+
+    void leaveRecord() {
+        depth--;
+    }
+
+    /** Returns a buffer that holds at least the next bytes. */
+    private ByteBuffer next(int bytes) throws IOException {
+        return piece.remaining() >= bytes ? piece : acrossPieces(bytes);
+    }
+
+    private ByteBuffer acrossPieces(int bytes) throws IOException {
+        skipEmptyPieces();
+        if (piece.remaining() >= bytes) {
+            return piece;
+        }
+        ByteBuffer joined = ByteBuffer.allocate(bytes);
+        while (joined.hasRemaining()) {
+            skipEmptyPieces();
+            joined.put(piece.get());
+        }
+        return joined.flip();
+    }
+
+    private void skipEmptyPieces() throws IOException {
+        while (!piece.hasRemaining()) {
+            if (!pieces.hasNext()) {
+                throw endsEarly();
+            }
+            piece = pieces.next().duplicate();
+            later -= piece.remaining();
+        }
+    }
+
+    private static IOException endsEarly() {
+        return new IOException("the bytes end in the middle of a value");
+    }
+}
