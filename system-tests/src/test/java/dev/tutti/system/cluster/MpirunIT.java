@@ -51,6 +51,11 @@ class MpirunIT {
     void openMpiStartsAJob() throws IOException {
         Checks.ranOn(
                 asRoot(Checks.recipe(cluster, first, "MpirunIT.openMpiStartsAJob"))
+                        // As in a pod that was made for PyTorch.
+                        .env("RANK", 0)
+                        .env("WORLD_SIZE", 1)
+                        .env("MASTER_ADDR", "node1")
+                        .env("MASTER_PORT", 29500)
                         .run(),
                 "node1",
                 "node1",
@@ -68,6 +73,16 @@ class MpirunIT {
                 "node1",
                 "node1",
                 "node2",
+                "node2");
+    }
+
+    @Test
+    void mpichStartsAJobThroughItsPmiPort() {
+        Checks.ranOn(
+                first.command("mpiexec.mpich", "-pmi-port", "-hosts", "node1,node2", Host.javaWords(Report.class))
+                        .env("HOME", "/proc/nowhere")
+                        .run(),
+                "node1",
                 "node2");
     }
 

@@ -40,8 +40,9 @@ class PublishedAddressTest {
         Map<String, String> variables = new HashMap<>(Map.of(
                 "SLURM_JOB_ID", "7",
                 "SLURM_STEP_NUM_TASKS", "2",
-                "SLURM_STEP_NUM_NODES", "1",
-                "SLURM_SRUN_COMM_PORT", "99"));
+                "SLURM_STEP_NUM_NODES", "1"));
+        // srun listens on a port for every 48 nodes, and for each part of a heterogeneous step.
+        variables.put("SLURM_SRUN_COMM_PORT", Integer.toString(40_000 + rank));
         variables.put("SLURM_PROCID", Integer.toString(rank));
         variables.put("SLURM_STEP_ID", Integer.toString(step));
         variables.put("HOME", home.toString());
@@ -118,7 +119,7 @@ class PublishedAddressTest {
 
     @Test
     void aPmiDescriptorThatWasNotInheritedIsNamed() {
-        assertThatThrownBy(() -> LaunchersTest.find("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE)
+        assertThatThrownBy(() -> Launchers.locate(LaunchersTest.environment("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE))
                         .orElseThrow()
                         .connect(settings(1, Duration.ZERO)))
                 .hasMessageContaining("PMI_FD")

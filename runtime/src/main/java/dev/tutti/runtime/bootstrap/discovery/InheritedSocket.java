@@ -19,10 +19,7 @@ import java.lang.invoke.MethodHandle;
  * Lines over a socket that the process inherited as a number, which Java can reach only through the C library. It uses
  * {@code send} and not {@code write}, so that a stray number cannot damage a file that has it now.
  */
-final class InheritedSocket {
-    private static final int LONGEST_LINE = 4096;
-    private static final int POLL_MILLIS = 100;
-
+final class InheritedSocket implements PmiChannel {
     /** {@code struct pollfd} is an int and two shorts: the descriptor, the events asked for, and those that came. */
     private static final long POLLFD_SIZE = 8;
 
@@ -46,7 +43,8 @@ final class InheritedSocket {
         poll = link("poll", FunctionDescriptor.of(JAVA_INT, ADDRESS, JAVA_LONG, JAVA_INT));
     }
 
-    void writeLine(String line) throws IOException {
+    @Override
+    public void writeLine(String line) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment rest = arena.allocateFrom(JAVA_BYTE, (line + "\n").getBytes(US_ASCII));
             while (rest.byteSize() > 0) {
@@ -56,7 +54,8 @@ final class InheritedSocket {
     }
 
     /** The launcher speaks only when asked, so nothing follows the line. */
-    String readLine(WaitTimeout.Wait wait) throws IOException {
+    @Override
+    public String readLine(WaitTimeout.Wait wait) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment line = arena.allocate(LONGEST_LINE);
             MemorySegment request = arena.allocate(POLLFD_SIZE, Integer.BYTES);
@@ -73,6 +72,11 @@ final class InheritedSocket {
             }
             return new String(line.asSlice(0, length - 1).toArray(JAVA_BYTE), US_ASCII);
         }
+    }
+
+    @Override
+    public void close() {
+        // The descriptor is not ours: its number may be a file's by now.
     }
 
     private boolean isReadable(MemorySegment request) throws IOException {

@@ -3,86 +3,131 @@ package dev.tutti.runtime.bootstrap.discovery;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.TuttiException;
+import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/**
- * Finds the job that a process was started in. A launcher counts only if all the variables that it gives a rank are
- * there, so that a stray one changes nothing. Launchers nest, as {@code mpirun} does in Slurm: the innermost is first.
- */
+/** Finds the job that a process was started in: by Tutti's own variables, else by the innermost {@link Launcher}'s. */
 public final class Launchers {
     static final String FOLDER = "TUTTI_RENDEZVOUS_FOLDER";
     static final String OTHER_WAY = "With TUTTI_RENDEZVOUS and TUTTI_SECRET, a job needs no such exchange.";
 
-    /** Slurm numbers the steps that are no work of srun's, such as a batch script or salloc's shell, from here. */
-    private static final long FIRST_SPECIAL_STEP = 0xfffffff0L;
+    /** The ranks of launchers that give no way to find the job: PMIx's, Cray's, MVAPICH's, and a filtered srun's. */
+    private static final List<String> OTHER_RANKS =
+            List.of("PMIX_RANK", "PALS_RANKID", "ALPS_APP_PE", "MV2_COMM_WORLD_RANK", "SLURM_PROCID");
 
-    private enum Launcher {
-        TORCHRUN("RANK", "WORLD_SIZE"),
-        OPEN_MPI("OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"),
-        PMI("PMI_RANK", "PMI_SIZE"),
-        SRUN("SLURM_PROCID", "SLURM_STEP_NUM_TASKS");
+    /** From here up, Linux gives no port to a socket that asks for any, and people seldom choose one. */
+    private static final int FIRST_SPARE_PORT = 61_000;
 
-        private final String rank;
-        private final String size;
-
-        Launcher(String rank, String size) {
-            this.rank = rank;
-            this.size = size;
-        }
-    }
+    private static final int SPARE_PORTS = 65_536 - FIRST_SPARE_PORT;
 
     private final Environment environment;
+    private final LinuxProcess self;
 
-    private Launchers(Environment environment) {
+    private Launchers(Environment environment, LinuxProcess self) {
         this.environment = environment;
+        this.self = self;
     }
 
     /** Returns nothing for a process that is a world of one. */
     public static Optional<JobLocator> locate(Environment environment) {
-        return new Launchers(environment).find();
+        return locate(environment, Path.of("/proc/self"));
     }
 
-    private Optional<JobLocator> find() {
-        if (environment.get(Environment.SIZE).equals("1") && !has(Environment.RANK) && !has(Environment.ADDRESS)) {
-            return Optional.empty();
-        }
-        if (!has(Environment.RANK) && !has(Environment.SIZE)) {
-            for (Launcher launcher : Launcher.values()) {
-                if (started(launcher)) {
-                    return locate(launcher);
-                }
+    /** As {@link #locate(Environment)}, for the process that has this folder in {@code /proc}. */
+    public static Optional<JobLocator> locate(Environment environment, Path process) {
+        if (environment.get(Environment.RANK).isEmpty()) {
+            String size = environment.get(Environment.SIZE);
+            if (size.isEmpty()) {
+                return new Launchers(environment, new LinuxProcess(process)).find();
+            } else if (size.equals("1") && environment.get(Environment.ADDRESS).isEmpty()) {
+                return Optional.empty();
             }
         }
+        return byOwnVariables(environment);
+    }
+
+    private static Optional<JobLocator> byOwnVariables(Environment environment) {
         Optional<Rendezvous> own = environment.rendezvous();
         return own.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new JobLocator.KnownAddress(own.get(), environment.launched()));
     }
 
-    private boolean started(Launcher launcher) {
-        return has(launcher.rank)
-                && has(launcher.size)
-                && switch (launcher) {
-                    case TORCHRUN -> has("MASTER_ADDR") && has("MASTER_PORT");
-                    case OPEN_MPI -> has("PMIX_NAMESPACE");
-                    case PMI -> has("PMI_FD") || has(Environment.ADDRESS);
-                    // With --pty, the user has one shell, whatever the number of tasks.
-                    case SRUN ->
-                        has("SLURM_SRUN_COMM_PORT")
-                                && !has("SLURM_PTY_PORT")
-                                && isOrdinaryStep(environment.get("SLURM_STEP_ID"));
+    private Optional<JobLocator> find() {
+        List<Launcher> started = new ArrayList<>();
+        for (Launcher launcher : Launcher.values()) {
+            if (launcher.hasStarted(environment, self)) {
+                started.add(launcher);
+            }
+        }
+        Optional<JobLocator> job =
+                switch (started.size()) {
+                    case 0 -> byOwnVariables(environment);
+                    case 1 -> locate(started.getFirst());
+                    default -> locate(Launcher.innermost(started, environment, self));
                 };
+        if (job.isEmpty()) {
+            warnIfOneOfSeveral();
+        }
+        return job;
     }
 
-    private static boolean isOrdinaryStep(String step) {
-        return step.matches("\\d{1,10}") && Long.parseLong(step) < FIRST_SPECIAL_STEP;
+    /** Ranks that each compute alone give a wrong answer that looks right. */
+    private void warnIfOneOfSeveral() {
+        List<String> signs = new ArrayList<>();
+        for (Launcher launcher : Launcher.values()) {
+            if (has(launcher.rank) && isAbove(launcher.size, 1) && !isLeftOver(launcher)) {
+                signs.add(launcher.size + " = " + environment.get(launcher.size));
+            }
+        }
+        for (String rank : OTHER_RANKS) {
+            if (isAbove(rank, 0)) {
+                signs.add(rank + " = " + environment.get(rank));
+            }
+        }
+        if (!signs.isEmpty()) {
+            LoggerFactory.getLogger(Launchers.class)
+                    .warn(
+                            "This process runs alone, as a world of one, although {}. For one job, start java with srun,"
+                                    + " mpirun or tutti run, or set TUTTI_RANK, TUTTI_SIZE, TUTTI_RENDEZVOUS and"
+                                    + " TUTTI_SECRET. If it is meant to run alone, set TUTTI_SIZE=1.",
+                            String.join(" and ", signs));
+        }
+    }
+
+    /** A batch script is one process, though it has the variables of the step that submitted it. */
+    private boolean isLeftOver(Launcher launcher) {
+        SlurmStep step = new SlurmStep(environment, self);
+        return launcher == Launcher.SRUN ? !step.isOfSrun() : launcher == Launcher.PMI_FD && step.hasStalePmi();
     }
 
     private Optional<JobLocator> locate(Launcher launcher) {
         int rank = environment.number(launcher.rank);
-        int size = environment.number(launcher.size);
+        if (launcher != Launcher.PMI_PORT) {
+            return locate(launcher, rank, environment.number(launcher.size), null);
+        }
+        String address = environment.get("PMI_PORT");
+        try {
+            PmiPort port = new PmiPort(address, rank);
+            if (port.size() == 1 || has(Environment.ADDRESS)) {
+                port.finish();
+            }
+            return locate(launcher, rank, port.size(), port);
+        } catch (IOException e) {
+            throw new TuttiException(
+                    "Rank " + rank + " cannot find its job through its launcher's PMI_PORT " + address + ": "
+                            + e.getMessage() + ". Set " + Environment.SIZE + "=1 to run alone.",
+                    e);
+        }
+    }
+
+    private Optional<JobLocator> locate(Launcher launcher, int rank, int size, @Nullable PmiPort port) {
         if (rank < 0 || rank >= size || size > Rendezvous.MAX_SIZE) {
             throw new ConfigurationException(
                     launcher.rank + " = " + rank + " and " + launcher.size + " = " + size
@@ -93,34 +138,37 @@ public final class Launchers {
         } else if (has(Environment.ADDRESS)) {
             return Optional.of(atAddress(launcher, rank, size, environment.get(Environment.ADDRESS)));
         }
-        String secret = environment.get(Environment.SECRET);
         return Optional.of(
                 switch (launcher) {
                     case TORCHRUN -> atAddress(launcher, rank, size, master());
                     case OPEN_MPI ->
-                        new PublishedAddress(
+                        published(
                                 rank,
                                 size,
                                 is("OMPI_COMM_WORLD_LOCAL_SIZE", size),
-                                secret,
                                 // Open MPI 4's namespaces repeat; the key that mpirun makes for each job does not.
                                 file("PMIX_NAMESPACE", "OMPI_MCA_orte_precondition_transports"));
-                    case PMI ->
-                        new PublishedAddress(
+                    case PMI_PORT, PMI_FD ->
+                        published(
                                 rank,
                                 size,
                                 has("MPI_LOCALNRANKS") ? is("MPI_LOCALNRANKS", size) : is("SLURM_STEP_NUM_NODES", 1),
-                                secret,
-                                new PmiStore(environment.number("PMI_FD")));
+                                port == null
+                                        ? PmiStore.onDescriptor(environment.number("PMI_FD"))
+                                        : PmiStore.on(port));
                     case SRUN ->
-                        new PublishedAddress(
+                        published(
                                 rank,
                                 size,
                                 is("SLURM_STEP_NUM_NODES", 1),
-                                secret,
-                                // A job that is requeued keeps its id.
-                                file("SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT", "SLURM_SRUN_COMM_PORT"));
+                                // Clusters may share a home folder, and a job that is requeued keeps its id. None of
+                                // srun's ports will do: they differ between the nodes of a large or heterogeneous step.
+                                file("SLURM_CLUSTER_NAME", "SLURM_JOB_ID", "SLURM_STEP_ID", "SLURM_RESTART_COUNT"));
                 });
+    }
+
+    private JobLocator published(int rank, int size, boolean oneHost, AddressStore store) {
+        return new PublishedAddress(rank, size, oneHost, environment.get(Environment.SECRET), store);
     }
 
     private JobLocator atAddress(Launcher launcher, int rank, int size, String address) {
@@ -135,12 +183,16 @@ public final class Launchers {
                 new Rendezvous(rank, size, address, environment.get(Environment.SECRET)), false);
     }
 
-    /** Where torchrun's agent keeps its own store on the port, the job takes the next. */
+    /**
+     * Where torchrun's agent keeps its own store on the port, the job takes a spare one. Jobs that share a host are
+     * given neighbouring ports, so those must lead to different ones, and none may lead to its neighbour.
+     */
     private String master() {
         String host = environment.get("MASTER_ADDR");
+        int port = environment.number("MASTER_PORT");
         boolean taken = environment.get("TORCHELASTIC_USE_AGENT_STORE").equalsIgnoreCase("true");
         return (host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host) + ":"
-                + (environment.number("MASTER_PORT") + (taken ? 1 : 0));
+                + (taken ? FIRST_SPARE_PORT + port % SPARE_PORTS : port);
     }
 
     private AddressStore file(String... idVariables) {
@@ -152,6 +204,10 @@ public final class Launchers {
 
     private boolean has(String name) {
         return !environment.get(name).isEmpty();
+    }
+
+    private boolean isAbove(String name, int least) {
+        return has(name) && environment.get(name).matches("\\d{1,9}") && environment.number(name) > least;
     }
 
     private boolean is(String name, int value) {

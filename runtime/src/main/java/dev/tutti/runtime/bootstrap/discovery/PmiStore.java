@@ -15,34 +15,53 @@ final class PmiStore implements AddressStore {
 
     private static final String END = "!";
 
-    private final int descriptor;
+    /** Opens the way to the launcher. */
+    private interface Connector {
+        PmiChannel connect() throws IOException;
+    }
 
-    PmiStore(int descriptor) {
-        this.descriptor = descriptor;
+    private final String name;
+    private final Connector connector;
+
+    private PmiStore(String name, Connector connector) {
+        this.name = name;
+        this.connector = connector;
+    }
+
+    static PmiStore onDescriptor(int descriptor) {
+        return new PmiStore("PMI_FD " + descriptor, () -> new InheritedSocket(descriptor));
+    }
+
+    static PmiStore on(PmiPort port) {
+        return new PmiStore(port.toString(), () -> port);
     }
 
     @Override
     public void publish(String line, WaitTimeout timeout) throws IOException {
-        Session session = new Session(timeout);
-        String text = line + END;
-        for (int start = 0; start < text.length(); start += PIECE) {
-            String piece = text.substring(start, Math.min(text.length(), start + PIECE));
-            session.ask("put", session.key(start) + " value=" + piece);
+        try (PmiChannel channel = connector.connect()) {
+            Session session = new Session(channel, timeout);
+            String text = line + END;
+            for (int start = 0; start < text.length(); start += PIECE) {
+                String piece = text.substring(start, Math.min(text.length(), start + PIECE));
+                session.ask("put", session.key(start) + " value=" + piece);
+            }
+            session.ask("barrier_in", "");
+            session.ask("finalize", "");
         }
-        session.ask("barrier_in", "");
-        session.ask("finalize", "");
     }
 
     @Override
     public String read(WaitTimeout timeout) throws IOException {
-        Session session = new Session(timeout);
-        session.ask("barrier_in", "");
-        String text = "";
-        while (!text.endsWith(END)) {
-            text += field(session.ask("get", session.key(text.length())), "value");
+        try (PmiChannel channel = connector.connect()) {
+            Session session = new Session(channel, timeout);
+            session.ask("barrier_in", "");
+            String text = "";
+            while (!text.endsWith(END)) {
+                text += field(session.ask("get", session.key(text.length())), "value");
+            }
+            session.ask("finalize", "");
+            return text.substring(0, text.length() - END.length());
         }
-        session.ask("finalize", "");
-        return text.substring(0, text.length() - END.length());
     }
 
     @Override
@@ -52,23 +71,24 @@ final class PmiStore implements AddressStore {
 
     @Override
     public String toString() {
-        return "its launcher's PMI_FD " + descriptor;
+        return "its launcher's " + name;
     }
 
-    private static String field(Map<String, String> answer, String name) throws IOException {
-        String value = answer.getOrDefault(name, "");
+    private static String field(Map<String, String> answer, String key) throws IOException {
+        String value = answer.getOrDefault(key, "");
         if (value.isEmpty()) {
-            throw new IOException("the launcher's answer has no " + name);
+            throw new IOException("the launcher's answer has no " + key);
         }
         return value;
     }
 
     private final class Session {
-        private final InheritedSocket socket = new InheritedSocket(descriptor);
+        private final PmiChannel channel;
         private final WaitTimeout.Wait wait;
         private final String space;
 
-        Session(WaitTimeout timeout) throws IOException {
+        Session(PmiChannel channel, WaitTimeout timeout) throws IOException {
+            this.channel = channel;
             wait = timeout.begin(() -> "all ranks to reach " + PmiStore.this);
             ask("init", " pmi_version=1 pmi_subversion=1");
             space = field(ask("get_my_kvsname", ""), "kvsname");
@@ -79,9 +99,9 @@ final class PmiStore implements AddressStore {
         }
 
         Map<String, String> ask(String command, String arguments) throws IOException {
-            socket.writeLine("cmd=" + command + arguments);
+            channel.writeLine("cmd=" + command + arguments);
             Map<String, String> answer = new HashMap<>();
-            for (String word : socket.readLine(wait).split(" ", -1)) {
+            for (String word : channel.readLine(wait).split(" ", -1)) {
                 String[] parts = word.split("=", 2);
                 answer.put(parts[0], parts[parts.length - 1]);
             }
