@@ -7,6 +7,7 @@ import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.placement.Hostfile;
 import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.launcher.placement.Node;
+import dev.tutti.launcher.placement.Scheduler;
 import dev.tutti.launcher.placement.SlurmAllocation;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.Cluster;
@@ -33,7 +34,7 @@ final class HostOptions {
     @Option(
             names = {"--host", "-host", "-H"},
             paramLabel = "HOST[:SLOTS],...",
-            description = "Run on these hosts (default: those of the Slurm job, else this one).")
+            description = "Run on these hosts (default: those of the scheduler's job, else this one).")
     private List<String> hostLists = new ArrayList<>();
 
     @Option(
@@ -106,7 +107,7 @@ final class HostOptions {
     }
 
     /** Returns the hosts that {@link #place} chose. */
-    Hosts hosts(JobPlan plan, JobFolder folder) throws IOException {
+    Hosts hosts(JobPlan plan, JobFolder folder) throws IOException, InterruptedException {
         return new Cluster(plan, folder, placement, shell(), directory);
     }
 
@@ -119,14 +120,14 @@ final class HostOptions {
         } else if (!hostLists.isEmpty()) {
             return Node.parseList(String.join(",", hostLists));
         }
-        Optional<SlurmAllocation> allocation = SlurmAllocation.of(System.getenv());
-        return allocation.isPresent() ? allocation.get().nodes() : List.of();
+        return Scheduler.nodes(System.getenv());
     }
 
-    private RemoteShell shell() {
+    private RemoteShell shell() throws InterruptedException {
         Optional<SlurmAllocation> allocation = SlurmAllocation.of(System.getenv());
         return ssh == null && allocation.isPresent()
-                ? new RemoteShell.Srun(allocation.get().thisNode())
+                ? new RemoteShell.Srun(
+                        allocation.get().thisNode(), allocation.get().gpuOptions())
                 : new RemoteShell.Ssh(Objects.requireNonNullElse(ssh, RemoteShell.Ssh.DEFAULT));
     }
 }

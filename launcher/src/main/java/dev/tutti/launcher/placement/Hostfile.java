@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.BiFunction;
 
 /** Open MPI's list of hosts: {@code name slots=4 max_slots=8} on each line, and comments after {@code #}. */
 public final class Hostfile {
@@ -17,13 +18,18 @@ public final class Hostfile {
     private Hostfile() {}
 
     public static List<Node> read(Path file) {
+        return read(file, Hostfile::parse);
+    }
+
+    /** Reads a file with a host on each line. The parser is given the line, and its place for an error's message. */
+    static List<Node> read(Path file, BiFunction<String, String, Node> parser) {
         List<String> lines = text(file).replace("\uFEFF", "").lines().toList();
         List<Node> nodes = new ArrayList<>();
         for (int i = 0; i < lines.size(); i++) {
             String line =
                     lines.get(i).replace('\u00A0', ' ').split("#|//", 2)[0].strip();
             if (!line.isEmpty()) {
-                nodes.add(parse(line, file + ":" + (i + 1)));
+                nodes.add(parser.apply(line, file + ":" + (i + 1)));
             }
         }
         if (nodes.isEmpty()) {

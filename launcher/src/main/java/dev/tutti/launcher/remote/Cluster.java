@@ -10,14 +10,12 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +32,10 @@ public final class Cluster implements Hosts {
     private final Map<Integer, String> losses = new ConcurrentHashMap<>();
     private final List<String> placement;
     private final RemoteShell shell;
-    private final Set<String> remoteHosts = new HashSet<>();
+
+    /** The number of ranks on each other host. */
+    private final Map<String, Integer> remoteRanks = new LinkedHashMap<>();
+
     private final Map<String, RemoteHost> agents = new HashMap<>();
     private final List<AgentMessage> planMessages;
     private final @Nullable LocalHost here;
@@ -49,16 +50,20 @@ public final class Cluster implements Hosts {
         this.folder = folder;
         this.placement = placement;
         this.shell = shell;
-        int ranksHere = 0;
-        for (String host : new HashSet<>(placement)) {
-            if (host.equals(THIS_HOST) || shell.isHere(host)) {
-                ranksHere += Collections.frequency(placement, host);
-            } else {
-                remoteHosts.add(host);
+        for (String host : placement) {
+            if (!host.equals(THIS_HOST)) {
+                remoteRanks.merge(host, 1, Integer::sum);
             }
         }
+        if (!remoteRanks.isEmpty()) {
+            remoteRanks.keySet().removeAll(shell.here(remoteRanks.keySet()));
+        }
+        int ranksHere = placement.size();
+        for (int ranks : remoteRanks.values()) {
+            ranksHere -= ranks;
+        }
         here = ranksHere == 0 ? null : new LocalHost(plan, ranksHere, folder, directory);
-        planMessages = remoteHosts.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
+        planMessages = remoteRanks.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
         if (here == null) {
             // Were the launcher killed, no rank would be here to remove it.
             folder.delete();
@@ -67,26 +72,29 @@ public final class Cluster implements Hosts {
 
     @Override
     public boolean areLocal() {
-        return remoteHosts.isEmpty();
+        return remoteRanks.isEmpty();
     }
 
     @Override
     public Process start(int rank, Map<String, String> rendezvous) throws IOException {
-        String host = placement.get(rank);
-        if (!remoteHosts.contains(host)) {
-            return Objects.requireNonNull(here).start(rank, rendezvous, Redirect.INHERIT);
+        if (agents.isEmpty()) {
+            startAgents();
         }
-        RemoteHost agent = agents.get(host);
-        if (agent == null) {
-            agent = new RemoteHost(host, shell, remoteFailures::put, losses::put);
-            agents.put(host, agent);
+        RemoteHost agent = agents.get(placement.get(rank));
+        return agent == null
+                ? Objects.requireNonNull(here).start(rank, rendezvous, Redirect.INHERIT)
+                : agent.start(rank, rendezvous);
+    }
+
+    /** Waits for none of them, so all hosts log in at once, and while this one starts its own ranks. */
+    private void startAgents() throws IOException {
+        for (Map.Entry<String, Integer> host : remoteRanks.entrySet()) {
+            RemoteHost agent = new RemoteHost(host.getKey(), shell, remoteFailures::put, losses::put);
+            agents.put(host.getKey(), agent);
             planMessages.forEach(agent::send);
             agent.send(AgentMessage.of(
-                    MessageType.PROGRAM,
-                    Collections.frequency(placement, host),
-                    List.of(plan.program().mainClass())));
+                    MessageType.PROGRAM, host.getValue(), List.of(plan.program().mainClass())));
         }
-        return agent.start(rank, rendezvous);
     }
 
     @Override

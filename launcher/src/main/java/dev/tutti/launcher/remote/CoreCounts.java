@@ -10,19 +10,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Asks hosts for their cores, where a hostfile leaves the slots to them. */
 public final class CoreCounts {
-    private static final List<String> COUNT_CORES =
-            List.of("sh", "-c", "echo; nproc 2>/dev/null || getconf _NPROCESSORS_ONLN");
+    /** nproc would answer with OpenMP's number of threads, which login scripts often set to 1. */
+    private static final List<String> COUNT_CORES = List.of(
+            "sh", "-c", "unset OMP_NUM_THREADS OMP_THREAD_LIMIT; echo; nproc 2>/dev/null || getconf _NPROCESSORS_ONLN");
 
     private CoreCounts() {}
 
     public static List<Node> fillIn(List<Node> nodes, RemoteShell shell) throws IOException, InterruptedException {
+        Set<String> here = shell.here(nodes.stream()
+                .filter(node -> node.slots() == Node.CORES)
+                .map(Node::name)
+                .toList());
         Map<Node, Process> asked = new HashMap<>();
         try {
             for (Node node : nodes) {
-                if (node.slots() == Node.CORES && !shell.isHere(node.name())) {
+                if (node.slots() == Node.CORES && !here.contains(node.name())) {
                     ProcessBuilder question =
                             shell.command(node.name(), COUNT_CORES).redirectError(Redirect.INHERIT);
                     asked.put(node, question.start());

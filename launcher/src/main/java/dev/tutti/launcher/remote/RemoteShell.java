@@ -4,7 +4,13 @@ import dev.tutti.transport.network.Interfaces;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /** How a command is run on another host, with its standard streams here. */
@@ -14,14 +20,16 @@ public sealed interface RemoteShell {
 
     ProcessBuilder command(String host, List<String> words);
 
-    /** Returns whether the launcher can start a host's ranks itself. */
-    boolean isHere(String host);
+    /** Returns those of the hosts whose ranks the launcher can start itself. */
+    Set<String> here(Collection<String> hosts);
 
     /** Uses ssh or the like: a command that takes the host, and then one line for that host's shell. */
     record Ssh(String line) implements RemoteShell {
         /** A prompt for a password, or a host that has fallen silent, must not hang the job. */
         public static final String DEFAULT =
                 "ssh -T -o BatchMode=yes -o ConnectTimeout=30 -o ServerAliveInterval=10 -o ServerAliveCountMax=6";
+
+        private static final int PARALLEL_LOOK_UPS = 64;
 
         @Override
         public String name() {
@@ -38,8 +46,23 @@ public sealed interface RemoteShell {
             return new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " \"$@\"", "tutti", host, quoted);
         }
 
+        /** Looks the names up at once, since each may take a name server seconds. */
         @Override
-        public boolean isHere(String host) {
+        public Set<String> here(Collection<String> hosts) {
+            Set<String> here = ConcurrentHashMap.newKeySet();
+            try (ExecutorService lookUps = Executors.newFixedThreadPool(PARALLEL_LOOK_UPS)) {
+                for (String host : hosts) {
+                    lookUps.execute(() -> {
+                        if (isHere(host)) {
+                            here.add(host);
+                        }
+                    });
+                }
+            }
+            return here;
+        }
+
+        private static boolean isHere(String host) {
             try {
                 return !host.contains("@") && Interfaces.ofThisHost().has(InetAddress.getByName(host));
             } catch (IOException perhapsAnAliasOfSsh) {
@@ -48,14 +71,27 @@ public sealed interface RemoteShell {
         }
     }
 
-    /** Uses a step of the Slurm job; {@code thisNode} is the one that the launcher is on, if any. */
-    record Srun(String thisNode) implements RemoteShell {
+    /**
+     * Uses a step of the Slurm job.
+     *
+     * @param thisNode the one that the launcher is on, if any
+     * @param gpuOptions by node, where the step must ask for its GPUs
+     */
+    record Srun(String thisNode, Map<String, List<String>> gpuOptions) implements RemoteShell {
+        /**
+         * The variables that srun reads as options, and that would confine the step to one task's share, ask one node
+         * for the whole job's, or redirect or change the lines that it carries.
+         */
+        private static final String UNWANTED = "S(LURM|RUN)_(CPUS_PER_(TASK|GPU)|NTASKS_PER_.*|TRES_(PER_TASK|BIND)"
+                + "|GPUS|GPUS_PER_.*|GPU_BIND|MEM_BIND.*|EXACT|EXCLUSIVE|DISTRIBUTION|HOSTFILE"
+                + "|LABELIO|UNBUFFEREDIO|STD(IN|OUT|ERR)MODE|INPUT|OUTPUT|ERROR)";
+
         @Override
         public String name() {
             return "srun";
         }
 
-        /** One task stands for all of the node's ranks, so it gets all of the job's processors there. */
+        /** One task stands for all of the node's ranks, so it gets all of the job's processors and GPUs there. */
         @Override
         public ProcessBuilder command(String host, List<String> words) {
             List<String> command = new ArrayList<>(List.of(
@@ -68,24 +104,18 @@ public sealed interface RemoteShell {
                     "--mpi=none",
                     "--export=ALL",
                     "--job-name=tutti"));
+            command.addAll(gpuOptions.getOrDefault(host, List.of()));
             command.addAll(words);
             ProcessBuilder builder = new ProcessBuilder(command);
-            // These would confine the step to one task's share, or change the lines that it carries.
-            List.of(
-                            "SLURM_CPUS_PER_TASK",
-                            "SRUN_CPUS_PER_TASK",
-                            "SLURM_TRES_PER_TASK",
-                            "SLURM_NTASKS_PER_NODE",
-                            "SLURM_EXACT",
-                            "SLURM_LABELIO",
-                            "SLURM_UNBUFFEREDIO")
-                    .forEach(builder.environment()::remove);
+            builder.environment().keySet().removeIf(name -> name.matches(UNWANTED));
             return builder;
         }
 
         @Override
-        public boolean isHere(String host) {
-            return host.equals(thisNode) || host.equalsIgnoreCase("localhost");
+        public Set<String> here(Collection<String> hosts) {
+            return hosts.stream()
+                    .filter(host -> host.equals(thisNode) || host.equalsIgnoreCase("localhost"))
+                    .collect(Collectors.toSet());
         }
     }
 }

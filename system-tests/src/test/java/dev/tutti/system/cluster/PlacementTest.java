@@ -7,10 +7,12 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.placement.Hostfile;
 import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.launcher.placement.Node;
+import dev.tutti.launcher.placement.Scheduler;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +70,36 @@ class PlacementTest {
     })
     void aBadHostfileNamesTheCause(String text, String message) {
         assertThatThrownBy(() -> read(text)).isInstanceOf(UsageException.class).hasMessageContaining(message);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "PBS_NODEFILE, 'a\nb\na\na\n'",
+        "PBS_NODEFILE, '\uFEFFa \r\na\r\n\r\na\r\nb'",
+        "LSB_DJOB_HOSTFILE, 'a\na\na\nb\n'",
+        "PE_HOSTFILE, 'a 2 all.q@a UNDEFINED\nb 1 all.q@b 0,0:0,1\na 1 long.q@a <NULL>\n'"
+    })
+    void aSchedulersFileGivesTheHostsAndTheirSlots(String variable, String text) throws Exception {
+        Path file = Files.writeString(folder.resolve("nodes"), text);
+        assertThat(slots(Scheduler.nodes(Map.of(variable, file.toString())))).containsExactly("a 3", "b 1");
+    }
+
+    @Test
+    void lsfsListGivesTheHostsAndTheirSlots() throws InterruptedException {
+        assertThat(slots(Scheduler.nodes(Map.of("LSB_MCPU_HOSTS", "a 1 b 16 a 2 ", "LSB_DJOB_HOSTFILE", "/absent"))))
+                .containsExactly("a 3", "b 16");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "LSB_MCPU_HOSTS, a 2 b, LSB_MCPU_HOSTS: no number of slots follows \"b\"",
+        "LSB_MCPU_HOSTS, a b, LSB_MCPU_HOSTS: \"b\" is not a number",
+        "PBS_NODEFILE, /absent, 'PBS_NODEFILE names /absent, which cannot be read here'"
+    })
+    void aSchedulersListThatCannotBeReadIsNamed(String variable, String value, String message) {
+        assertThatThrownBy(() -> Scheduler.nodes(Map.of(variable, value)))
+                .isInstanceOf(UsageException.class)
+                .hasMessageContaining(message);
     }
 
     @Test

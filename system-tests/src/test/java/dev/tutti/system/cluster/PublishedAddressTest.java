@@ -119,7 +119,8 @@ class PublishedAddressTest {
 
     @Test
     void aPmiDescriptorThatWasNotInheritedIsNamed() {
-        assertThatThrownBy(() -> Launchers.locate(LaunchersTest.environment("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE))
+        assertThatThrownBy(() -> Launchers.locate(
+                                LaunchersTest.environment("PMI_RANK=1 PMI_SIZE=2 PMI_FD=" + Integer.MAX_VALUE))
                         .orElseThrow()
                         .connect(settings(1, Duration.ZERO)))
                 .hasMessageContaining("PMI_FD")

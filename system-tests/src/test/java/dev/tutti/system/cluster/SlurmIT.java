@@ -9,6 +9,7 @@ import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -26,6 +27,7 @@ class SlurmIT {
         cluster = Cluster.of("login", "node1", "node2");
         login = cluster.host("login");
         login.shell("mkdir slurm; (umask 077; head -c 64 /dev/urandom >munge.key)");
+        cluster.write("slurm/gres.conf", "Name=gpu Type=toy File=/dev/zero\nName=gpu Type=toy File=/dev/full\n");
         cluster.write("slurm/slurm.conf", """
                 ClusterName=test
                 SlurmctldHost=login
@@ -36,11 +38,12 @@ class SlurmIT {
                 TaskPlugin=task/affinity
                 SelectType=select/cons_tres
                 SelectTypeParameters=CR_CPU
-                SchedulerParameters=batch_sched_delay=0,sched_min_interval=0
+                SchedulerParameters=batch_sched_delay=0,sched_min_interval=0,bf_interval=1
                 SlurmdParameters=config_overrides
                 MessageTimeout=60
                 MailProg=/bin/true
-                NodeName=node[1-2] CPUs=8
+                GresTypes=gpu
+                NodeName=node[1-2] CPUs=8 Gres=gpu:toy:2
                 PartitionName=all Nodes=ALL Default=YES
                 """);
         for (Host host : cluster.hosts()) {
@@ -73,6 +76,34 @@ class SlurmIT {
     }
 
     @Test
+    void theComponentsOfAHeterogeneousStepAreOneJob() {
+        List<Object> java = Host.javaWords(Report.class);
+        Checks.ranOn(
+                login.command("srun", "-w", "node1", java, ":", "-w", "node2", java)
+                        .run(),
+                "node1",
+                "node2");
+    }
+
+    @Test
+    @Needs(Tool.SCRIPT)
+    void inAnInteractiveShellJavaIsAloneAndSrunStartsAJob() {
+        String java = Host.javaWords(Report.class).stream()
+                .map(word -> "'" + word + "'")
+                .collect(Collectors.joining(" "));
+        cluster.write("typed", java + " >alone\nsrun --overlap " + java + " >together </dev/null\nexit\n");
+        // With -m, a shell controls jobs as an interactive one does. The other task has no terminal, and ends at once.
+        String shell = "srun -N2 --pty sh -c '[ ! -t 0 ] || exec bash -m typed'";
+        try (Running session =
+                login.command("script", "-qec", shell, "/dev/null").start()) {
+            session.await().succeeded();
+        }
+        assertThat(login.shell("cat alone").lines()).containsExactlyElementsOf(Checks.reports("node1"));
+        assertThat(login.shell("cat together").lines())
+                .containsExactlyInAnyOrderElementsOf(Checks.reports("node1", "node2"));
+    }
+
+    @Test
     void withPmiSrunNeedsNoSharedFolder() {
         Result result = login.command("srun", "--mpi=pmi2", "-N2", Host.javaWords(Report.class))
                 .env("HOME", "/proc/nowhere")
@@ -101,9 +132,10 @@ class SlurmIT {
                 "$tutti" run -cp "$classes" %s
                 touch done
                 """.formatted(Report.class.getName()));
-        // sbatch --wait would poll only every few seconds.
+        // One node cannot give a step all three GPUs. sbatch --wait would poll only every few seconds.
         login.command(
-                        List.of("sbatch", "-N2", "-n3", "-c2", "-o", "batch.out", "-e", "batch.err", "script"),
+                        List.of("sbatch", "-N2", "-n3", "-c2", "--gpus=3"),
+                        List.of("-o", "batch.out", "-e", "batch.err", "script"),
                         List.of(Checkout.distribution().resolve("bin/tutti"), Checks.CLASSES),
                         Host.javaWords(Report.class))
                 .cached()

@@ -97,6 +97,18 @@ class SshIT {
     }
 
     @Test
+    void theHostsOfAPbsJobAreAllLoggedInToAtOnce() {
+        // No login goes ahead until both have begun.
+        cluster.write(
+                "together",
+                "touch began-$1; until [ -e began-node2 -a -e began-node3 ]; do sleep 0.05; done; exec ssh \"$@\"");
+        Result result = run("--ssh", "sh together", Report.class.getName())
+                .env("PBS_NODEFILE", cluster.write("nodes", "node2\nnode3\n"))
+                .run();
+        Checks.ranOn(result, "node2", "node3");
+    }
+
+    @Test
     void aSourceFileArgumentsVariablesAndTheFolderArriveAsTyped() throws IOException {
         Path source = cluster.write("Echo.java", """
                 void main(String[] arguments) {
@@ -236,10 +248,10 @@ class SshIT {
     @Test
     void aHostWithoutSlotsGetsARankForEachOfItsCores() {
         cluster.write("bare", "node2\n");
-        // The command that stands for ssh confines the other host to one core.
+        // The command that stands for ssh confines the other host to one core, and tells OpenMP otherwise.
         cluster.write(
                 "one-core",
-                "host=$1; exec ssh \"$host\" \"taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[,-].*//') $2\"");
+                "host=$1; exec ssh \"$host\" \"OMP_NUM_THREADS=3 taskset -c $(taskset -cp $$ | sed 's/.*: //; s/[,-].*//') $2\"");
         Checks.ranOn(
                 run("--hostfile", "bare", "--ssh", "sh one-core", Report.class.getName())
                         .run(),

@@ -105,6 +105,18 @@ class StartupIT {
     }
 
     @Test
+    void theCacheHoldsNoMachineCodeThatAnotherProcessorMightLack() {
+        Result result = Command.shell("""
+                        "$JAVA_HOME/bin/java" -XX:AOTCache="$(echo "$CACHE"/*/launcher.aot)" -Xlog:aot+codecache+init \\
+                            -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -cp "$LIB/*:$LIB/launcher/*" -version
+                        """)
+                .env("CACHE", Checkout.startupCache())
+                .env("LIB", Checkout.distribution().resolve("lib"))
+                .run();
+        assertThat(result.succeeded().out()).contains("AOT Code Cache is empty");
+    }
+
+    @Test
     void aJobLoadsNeitherTheToolsNorJackson(@TempDir Path folder) throws IOException {
         Path rules = Files.writeString(folder.resolve("classic.conf"), "1 6 1 2 1 0 1 0 0");
         Result result = Scenarios.run(2, "bcast 100", "--mca", "coll_tuned_dynamic_rules_filename", rules)

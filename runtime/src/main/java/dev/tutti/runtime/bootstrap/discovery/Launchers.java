@@ -2,8 +2,8 @@ package dev.tutti.runtime.bootstrap.discovery;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
-import dev.tutti.runtime.bootstrap.Environment;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.Environment;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,12 +66,11 @@ public final class Launchers {
                 started.add(launcher);
             }
         }
-        Optional<JobLocator> job =
-                switch (started.size()) {
-                    case 0 -> byOwnVariables(environment);
-                    case 1 -> locate(started.getFirst());
-                    default -> locate(Launcher.innermost(started, environment, self));
-                };
+        Optional<JobLocator> job = switch (started.size()) {
+            case 0 -> byOwnVariables(environment);
+            case 1 -> locate(started.getFirst());
+            default -> locate(Launcher.innermost(started, environment, self));
+        };
         if (job.isEmpty()) {
             warnIfOneOfSeveral();
         }
@@ -153,9 +152,7 @@ public final class Launchers {
                                 rank,
                                 size,
                                 has("MPI_LOCALNRANKS") ? is("MPI_LOCALNRANKS", size) : is("SLURM_STEP_NUM_NODES", 1),
-                                port == null
-                                        ? PmiStore.onDescriptor(environment.number("PMI_FD"))
-                                        : PmiStore.on(port));
+                                port == null ? PmiStore.onDescriptor(environment.number("PMI_FD")) : PmiStore.on(port));
                     case SRUN ->
                         published(
                                 rank,

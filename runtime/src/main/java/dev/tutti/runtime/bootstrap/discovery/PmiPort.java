@@ -89,7 +89,8 @@ final class PmiPort implements PmiChannel {
     }
 
     private String expect(String pattern) throws IOException {
-        String line = readLine(new WaitTimeout(rank, LIMIT, LIMIT).begin(this::toString)).strip();
+        String line = readLine(new WaitTimeout(rank, LIMIT, LIMIT).begin(this::toString))
+                .strip();
         if (!line.matches(pattern)) {
             throw new IOException("what answers there does not speak PMI-1");
         }
