@@ -10,4 +10,7 @@ module dev.tutti.transport {
             dev.tutti.launcher,
             dev.tutti.runtime,
             dev.tutti.transport.tcp;
+    exports dev.tutti.transport.tls to
+            dev.tutti.runtime,
+            dev.tutti.transport.tcp;
 }

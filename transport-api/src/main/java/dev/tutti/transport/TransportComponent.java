@@ -23,6 +23,14 @@ public interface TransportComponent extends Component {
     }
 
     /**
+     * Returns whether what it sends stays on this host, or else is encrypted when {@code transport_tcp_tls} asks for
+     * that. With {@code transport_tcp_tls = required}, a transport that does not say so is not opened.
+     */
+    default boolean keepsDataPrivate() {
+        return false;
+    }
+
+    /**
      * Opens the transport for one rank. May block briefly.
      *
      * @throws IOException to decline, with the reason; the job goes on if other transports reach every peer

@@ -17,6 +17,7 @@ import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Mca;
+import dev.tutti.mca.config.Setting;
 import dev.tutti.mca.context.ContextLoader;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -37,6 +38,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Selection {
     private static final String PREFIX = "coll_base";
+    private static final String TLS = "transport_tcp_tls";
     private static final int KINDS = Kind.values().length;
     private static final Parameter<Integer> VERBOSE = Parameter.integer("verbose", 0)
             .atLeast(0)
@@ -85,11 +87,16 @@ public final class Selection {
 
     /**
      * Returns the versions that must be alike on all ranks that have the component: those of the stack, and of the
-     * algorithms and transports that it may use. The algorithms' parameters are compared in the same way.
+     * algorithms and transports that it may use. The algorithms' parameters, and whether TCP is encrypted, are
+     * compared in the same way.
      */
     public Map<String, String> versions() {
         Map<String, String> versions = new LinkedHashMap<>();
         versions.put("the version of Tutti", Mca.VERSION);
+        Optional<Setting> tls = configuration.setting(TLS);
+        if (tls.isPresent()) {
+            versions.put(TLS, tls.get().value());
+        }
         for (InstalledComponent plugin : comparedPlugins()) {
             versions.put(versionOf(plugin), plugin.comparedVersion());
         }
@@ -129,7 +136,7 @@ public final class Selection {
         return hash;
     }
 
-    /** Returns the jar behind each offer and version. It is not compared: each host has its own paths. */
+    /** Returns the jar or source behind each offer and version. It is not compared: each host has its own paths. */
     public Map<String, String> origins() {
         Map<String, String> origins = new LinkedHashMap<>();
         for (Layer layer : layers) {
@@ -139,6 +146,7 @@ public final class Selection {
         for (InstalledComponent plugin : comparedPlugins()) {
             origins.put(versionOf(plugin), plugin.origin());
         }
+        configuration.setting(TLS).filter(Setting::isSet).ifPresent(tls -> origins.put(TLS, tls.source()));
         return origins;
     }
 

@@ -2,6 +2,8 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.transport.network.Encryption;
+import dev.tutti.transport.tls.TlsChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -16,6 +18,7 @@ import java.nio.channels.UnsupportedAddressTypeException;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * A TCP connection that carries {@link ControlMessage}s. Any thread may {@link #send} and {@link #close}, which only
@@ -24,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * kind:32 | rank:32 | length:32 | body
  * </pre>
+ *
+ * <p>The end that connected may {@linkplain #startTls start TLS} instead of sending its first message.
  */
 final class ControlChannel implements Runnable {
     /** Hears nothing more once {@link #close} has been called. */
@@ -31,8 +36,11 @@ final class ControlChannel implements Runnable {
         /** An outgoing connection has been accepted. */
         default void opened() {}
 
+        /** The TLS handshake is over, and the two ends have this {@linkplain TlsChannel#binding binding}. */
+        default void encrypted(byte[] binding) {}
+
         /** If this runs out of memory, it gets the same message again later. */
-        void received(ControlMessage message) throws ProtocolException;
+        void received(ControlMessage message) throws IOException;
 
         void closed(IOException cause);
     }
@@ -63,6 +71,9 @@ final class ControlChannel implements Runnable {
     private @Nullable InetSocketAddress target;
     private @Nullable SocketChannel socket;
     private @Nullable SelectionKey key;
+    private @Nullable TlsChannel tls;
+    private boolean awaitsTlsHandshake;
+    private boolean heardFromPeer;
     private @Nullable ControlMessage incoming;
     private int bytesRead;
     private @Nullable ControlMessage outgoing;
@@ -86,6 +97,15 @@ final class ControlChannel implements Runnable {
         socket = accepted;
         accepted.setOption(StandardSocketOptions.TCP_NODELAY, true).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         key = loop.register(accepted, accepted.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT, this);
+    }
+
+    /** Encrypts all that follows. The receiver hears when it is {@linkplain Receiver#encrypted ready}. */
+    void startTls() throws IOException {
+        if (input.hasRemaining()) {
+            throw new ProtocolException("bytes that came ahead of TLS");
+        }
+        tls = TlsChannel.client(Objects.requireNonNull(socket), BUFFER);
+        awaitsTlsHandshake = true;
     }
 
     /** Notes that the peer has proved the secret, and says who hears from it from now on. */
@@ -112,6 +132,10 @@ final class ControlChannel implements Runnable {
     /** Returns whether there is a socket. A process that is out of descriptors fails to connect without one. */
     boolean hasSocket() {
         return socket != null;
+    }
+
+    boolean leavesHost() throws IOException {
+        return Encryption.leavesHost(Objects.requireNonNull(socket));
     }
 
     InetAddress localAddress() throws IOException {
@@ -183,6 +207,11 @@ final class ControlChannel implements Runnable {
 
     private void fail(IOException cause) {
         if (!closed) {
+            if (tls != null && tls.hasFailed() && maxBody > MAX_UNPROVED_BODY) {
+                // The verdict will say only that a connection has closed.
+                LoggerFactory.getLogger(ControlChannel.class)
+                        .warn("A connection between a rank and the rendezvous broke: {}", cause.getMessage());
+            }
             receiver.closed(cause);
         }
         closed = true;
@@ -192,10 +221,12 @@ final class ControlChannel implements Runnable {
     private void read(SocketChannel open) throws IOException {
         deliver();
         int count = BUFFER;
-        for (int reads = 0; reads < READS_IN_A_TURN && count > BUFFER - HEADER && !closed; reads++) {
+        for (int reads = 0;
+                !closed && ((reads < READS_IN_A_TURN && count > BUFFER - HEADER) || hasTlsInput());
+                reads++) {
             input.compact();
             try {
-                count = open.read(input);
+                count = tls == null ? open.read(input) : tls.read(input);
             } finally {
                 input.flip();
             }
@@ -206,8 +237,29 @@ final class ControlChannel implements Runnable {
         }
     }
 
+    /** Returns whether TLS holds bytes that it has read, for which the selector would not wake the loop. */
+    private boolean hasTlsInput() {
+        return tls != null && tls.hasInput();
+    }
+
+    /** Follows a caller into TLS, whose first byte no message begins with, and reports the end of the handshake. */
+    private void advanceTls() throws IOException {
+        if (!heardFromPeer && input.hasRemaining()) {
+            if (target == null && input.get(input.position()) == TlsChannel.FIRST_BYTE) {
+                tls = TlsChannel.server(Objects.requireNonNull(socket), BUFFER, input);
+                awaitsTlsHandshake = true;
+            }
+            heardFromPeer = true;
+        }
+        if (awaitsTlsHandshake && Objects.requireNonNull(tls).isEstablished()) {
+            receiver.encrypted(tls.binding());
+            awaitsTlsHandshake = false;
+        }
+    }
+
     // The input is consumed only after each allocation, so that an OutOfMemoryError loses nothing.
-    private void deliver() throws ProtocolException {
+    private void deliver() throws IOException {
+        advanceTls();
         while (!closed && (incoming != null || input.remaining() >= HEADER)) {
             if (incoming == null) {
                 incoming = parseHeader();
@@ -241,19 +293,23 @@ final class ControlChannel implements Runnable {
 
     private void write(SocketChannel open) {
         boolean full = false;
-        while (!full && fillOutput()) {
+        while (!full && !awaitsTlsHandshake && (fillOutput() || hasTlsOutput())) {
             output.flip();
             try {
-                open.write(output);
+                int _ = tls == null ? open.write(output) : tls.write(output);
             } catch (IOException _) {
                 // Reading reports the failure, after the messages that the peer sent before it.
                 output.position(output.limit());
             } finally {
-                full = output.hasRemaining();
+                full = output.hasRemaining() || hasTlsOutput();
                 output.compact();
             }
         }
         Objects.requireNonNull(key).interestOps(SelectionKey.OP_READ | (full ? SelectionKey.OP_WRITE : 0));
+    }
+
+    private boolean hasTlsOutput() {
+        return tls != null && !tls.isFlushed();
     }
 
     /** Returns whether there is anything to write. */

@@ -23,6 +23,7 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
     private static final long ACKNOWLEDGEMENT_MILLIS = 5_000;
 
     private final Rendezvous job;
+    private final Credentials credentials;
     private final HeartbeatTimeouts timeouts;
     private final RankInbox inbox;
     private final Member member;
@@ -39,8 +40,9 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
     private @Nullable InetAddress localAddress;
     private @Nullable InetAddress remoteAddress;
 
-    CoordinatorClient(Rendezvous job, boolean launched, HeartbeatTimeouts timeouts) {
+    CoordinatorClient(Rendezvous job, Credentials credentials, boolean launched, HeartbeatTimeouts timeouts) {
         this.job = job;
+        this.credentials = credentials;
         this.timeouts = timeouts;
         inbox = new RankInbox(job.rank(), job.size(), this::confirmProgress);
         member = new Member(job.rank(), job.size(), launched, timeouts, Clock.SYSTEM, this, inbox);
@@ -56,6 +58,11 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
             loop.close();
             throw e;
         }
+    }
+
+    @Override
+    public Credentials credentials() {
+        return credentials;
     }
 
     RankInbox inbox() {

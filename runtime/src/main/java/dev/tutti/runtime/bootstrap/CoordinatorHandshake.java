@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,18 +15,22 @@ import org.jspecify.annotations.Nullable;
  * other end. The bodies of the messages are:
  *
  * <pre>
- * coordinator: GREETING   MAGIC:32 | VERSION:32 | challenge
+ * coordinator: GREETING   MAGIC:32 | VERSION:32 | challenge | wants TLS:8
  * rank:        HELLO      rank:32 | size:32 | challenge | proof
  * coordinator: WELCOME    proof;  or REFUSED, and why
  * </pre>
+ *
+ * <p>If either end wants TLS, the rank starts it after the greeting, and both sign the connection's binding instead of
+ * the challenges. So nobody who alters the greeting can turn it off, and ranks that differ on it still meet and are told
+ * so. The rank proves first: a stranger who connects gets nothing to guess the secret from.
  */
 final class CoordinatorHandshake implements ControlChannel.Receiver {
     static final int MAGIC = 0x54555454;
 
     /** Covers the frames between ranks too: ranks of different versions never meet. */
-    static final int VERSION = 2;
+    static final int VERSION = 3;
 
-    static final int GREETING_LENGTH = 2 * Integer.BYTES + Secret.LENGTH;
+    static final int GREETING_LENGTH = 2 * Integer.BYTES + Secret.LENGTH + 1;
     static final int HELLO_LENGTH = 2 * Integer.BYTES + 2 * Secret.LENGTH;
 
     private static final String FOREIGN = "what listens there is not a rendezvous of this version of Tutti";
@@ -42,6 +45,8 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
 
     /** Hears how a handshake ends, and after a success all that comes on its channel. */
     interface Client extends ControlChannel.Receiver {
+        Credentials credentials();
+
         void welcomed(ControlChannel channel) throws IOException;
 
         /** A {@link ProtocolException} says that what listens there will never let this rank in. */
@@ -53,29 +58,31 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         private static final long serialVersionUID = 1;
 
         HangUpException(IOException cause) {
-            super("the connection was closed before the job's secret was proved", cause);
+            super(
+                    "the connection was closed before the job's secret was proved"
+                            + (cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")"),
+                    cause);
         }
     }
 
     private final Rendezvous job;
-    private final Secret secret;
     private final Client client;
     private final ControlChannel channel;
-    private final byte[] challenge = Secret.challenge();
+    private byte[] challenge = Secret.challenge();
+    private boolean underTls;
     private Stage stage = Stage.CONNECTING;
     private @Nullable IOException failure;
 
     CoordinatorHandshake(EventLoop loop, InetSocketAddress address, Rendezvous job, Client client) {
         this.job = job;
         this.client = client;
-        secret = new Secret(job.secret());
         channel = new ControlChannel(loop, job.size(), this);
         channel.connect(address);
     }
 
-    /** Returns what a proof is for, so that none serves for another speaker, rank or job size. */
-    static String purpose(String speaker, int rank, int size) {
-        return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size;
+    /** Returns what a proof is for, so that none serves for another speaker, rank, job size or kind of connection. */
+    static String purpose(String speaker, int rank, int size, boolean underTls) {
+        return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size + (underTls ? " tls" : "");
     }
 
     Stage stage() {
@@ -97,13 +104,18 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     }
 
     @Override
-    public void received(ControlMessage message) throws ProtocolException {
+    public void encrypted(byte[] binding) {
+        challenge = binding;
+        channel.send(hello(binding));
+    }
+
+    @Override
+    public void received(ControlMessage message) throws IOException {
         if (stage == Stage.AWAITING_GREETING) {
-            channel.send(hello(message));
-            stage = Stage.AWAITING_WELCOME;
+            answer(message);
         } else if (message.kind() == Kind.REFUSED) {
             throw new ProtocolException(message.text());
-        } else if (!secret.accepts(purpose("server", job.rank(), job.size()), challenge, message.body())) {
+        } else if (!secret().accepts(purpose("server", job.rank(), job.size(), underTls), challenge, message.body())) {
             throw new ProtocolException("what listens there does not know the job's secret");
         } else {
             try {
@@ -130,17 +142,31 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         client.handshakeFailed(reason);
     }
 
-    private ControlMessage hello(ControlMessage greeting) throws ProtocolException {
+    private void answer(ControlMessage greeting) throws IOException {
         ByteBuffer in = ByteBuffer.wrap(greeting.body());
         if (in.remaining() != GREETING_LENGTH || in.getInt() != MAGIC || in.getInt() != VERSION) {
             throw new ProtocolException(FOREIGN);
         }
-        byte[] theirs = Arrays.copyOfRange(greeting.body(), in.position(), GREETING_LENGTH);
+        stage = Stage.AWAITING_WELCOME;
+        byte[] theirs = new byte[Secret.LENGTH];
+        underTls = in.get(theirs).get() != 0 || (client.credentials().encrypts() && channel.leavesHost());
+        if (underTls) {
+            channel.startTls();
+        } else {
+            channel.send(hello(theirs));
+        }
+    }
+
+    private Secret secret() {
+        return client.credentials().secret(underTls);
+    }
+
+    private ControlMessage hello(byte[] signed) {
         ByteBuffer out = ByteBuffer.allocate(HELLO_LENGTH)
                 .putInt(job.rank())
                 .putInt(job.size())
                 .put(challenge)
-                .put(secret.prove(purpose("rank", job.rank(), job.size()), theirs));
+                .put(secret().prove(purpose("rank", job.rank(), job.size(), underTls), signed));
         return new ControlMessage(Kind.HELLO, 0, out.array());
     }
 }

@@ -8,7 +8,6 @@ import dev.tutti.runtime.membership.FailureDetector;
 import dev.tutti.runtime.membership.FailureDetector.Role;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.status.socket.RankStatusSocket;
-import dev.tutti.transport.Secret;
 import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -24,6 +23,7 @@ import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Serves a {@link Coordinator} over TCP, in the launcher or in a rank. Each rank stays connected for as long as it is
@@ -40,7 +40,7 @@ public final class CoordinatorServer implements AutoCloseable {
     private static final long STATUS_DELAY_NANOS = 1_000_000_000;
 
     private final Role role;
-    private final String secret;
+    private final Credentials credentials;
     private final Coordinator coordinator;
     private final EventLoop loop;
     private final ServerSocketChannel listener;
@@ -57,9 +57,10 @@ public final class CoordinatorServer implements AutoCloseable {
     private volatile @Nullable BiConsumer<Integer, String> onExpulsion;
     private volatile @Nullable Thread statusThread;
     private String address = "";
+    private boolean warned;
 
-    CoordinatorServer(InetSocketAddress address, PortRange ports, int size, String secret, Role role) {
-        this.secret = secret;
+    CoordinatorServer(InetSocketAddress address, PortRange ports, int size, Credentials credentials, Role role) {
+        this.credentials = credentials;
         this.role = role;
         ranks = new RankConnection[size];
         Driver driver = new Driver();
@@ -86,14 +87,18 @@ public final class CoordinatorServer implements AutoCloseable {
         loop.start();
     }
 
-    /** Serves a launcher's job: on loopback if all ranks are on this host, and otherwise on every interface. */
+    /**
+     * Serves a launcher's job: on loopback if all ranks are on this host, and otherwise on every interface. It leaves
+     * the choice of TLS to the ranks, whose program may set it; a launcher's secret is too long to be guessed either way.
+     */
     public static CoordinatorServer onFreePort(int size, boolean oneHost, PortRange ports, String secret) {
-        return new CoordinatorServer(freePort(oneHost), ports, size, secret, Role.SOLE);
+        return new CoordinatorServer(freePort(oneHost), ports, size, new Credentials(secret, false), Role.SOLE);
     }
 
     /** As {@link #onFreePort}, in rank 0 of a job that some other launcher has started. */
-    public static CoordinatorServer inRankZero(int size, boolean oneHost, PortRange ports, String secret) {
-        return new CoordinatorServer(freePort(oneHost), ports, size, secret, Role.FIRST);
+    public static CoordinatorServer inRankZero(int size, boolean oneHost, JoinSettings settings, String secret) {
+        Credentials credentials = new Credentials(secret, settings.encrypts());
+        return new CoordinatorServer(freePort(oneHost), settings.ports(), size, credentials, Role.FIRST);
     }
 
     /** Returns where ranks find it. */
@@ -131,7 +136,7 @@ public final class CoordinatorServer implements AutoCloseable {
                 Environment.ADDRESS,
                 address(),
                 Environment.SECRET,
-                secret,
+                credentials.text(),
                 Environment.SERVED,
                 "true");
     }
@@ -218,6 +223,18 @@ public final class CoordinatorServer implements AutoCloseable {
         unproved.remove(connection);
     }
 
+    /** Called by the loop for each encrypted connection. */
+    void warnIfSecretIsShort() {
+        if (role == Role.FIRST && credentials.isShort() && !warned) {
+            warned = true;
+            LoggerFactory.getLogger(CoordinatorServer.class)
+                    .warn(
+                            "The job's secret has fewer than {} characters, so an impostor on the network may guess it."
+                                    + " Use random text, as from: head -c 32 /dev/urandom | base64",
+                            Credentials.LONG_SECRET);
+        }
+    }
+
     void forget(RankConnection connection) {
         unproved.remove(connection);
     }
@@ -244,7 +261,7 @@ public final class CoordinatorServer implements AutoCloseable {
             try {
                 socket = listener.accept();
                 if (socket != null) {
-                    RankConnection connection = new RankConnection(CoordinatorServer.this, loop, new Secret(secret));
+                    RankConnection connection = new RankConnection(CoordinatorServer.this, loop, credentials);
                     connection.greet(socket);
                     unproved.add(connection);
                 }

@@ -51,7 +51,8 @@ public final class ProcessBootstrap implements BootstrapClient {
         this.launched = launched;
         this.first = first;
         ports = settings.ports();
-        client = new CoordinatorClient(job, launched, settings.heartbeats());
+        client = new CoordinatorClient(
+                job, new Credentials(job.secret(), settings.encrypts()), launched, settings.heartbeats());
     }
 
     /**
@@ -62,8 +63,9 @@ public final class ProcessBootstrap implements BootstrapClient {
     public static BootstrapClient join(Rendezvous job, boolean launched, JoinSettings settings) {
         CoordinatorAddress address = CoordinatorAddress.parse(job.address());
         if (job.rank() == 0 && !launched) {
+            Credentials credentials = new Credentials(job.secret(), settings.encrypts());
             CoordinatorServer server =
-                    new CoordinatorServer(address.toServe(), PortRange.ANY, job.size(), job.secret(), Role.FIRST);
+                    new CoordinatorServer(address.toServe(), PortRange.ANY, job.size(), credentials, Role.FIRST);
             return joinOwn(job, server, settings);
         }
         ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, settings);
@@ -168,7 +170,8 @@ public final class ProcessBootstrap implements BootstrapClient {
 
     private void prepareFailover(StandbyAddresses addresses, Modex all) {
         if (standby == null) {
-            standby = new CoordinatorServer(addresses.toListenOn(all), ports, size(), job.secret(), Role.STANDBY);
+            standby =
+                    new CoordinatorServer(addresses.toListenOn(all), ports, size(), client.credentials(), Role.STANDBY);
             addresses.listeningOn(standby.port());
         } else {
             List<InetSocketAddress> standbys = addresses.resolve(all);

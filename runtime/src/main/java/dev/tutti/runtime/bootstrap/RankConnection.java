@@ -3,6 +3,7 @@ package dev.tutti.runtime.bootstrap;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.transport.Secret;
+import dev.tutti.transport.network.Encryption;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -14,25 +15,29 @@ final class RankConnection implements ControlChannel.Receiver {
 
     private final CoordinatorServer server;
     private final Coordinator coordinator;
-    private final Secret secret;
+    private final Credentials credentials;
     private final ControlChannel channel;
-    private final byte[] challenge = Secret.challenge();
     private final long acceptedAt = System.nanoTime();
+    private byte[] challenge = Secret.challenge();
+    private boolean wantsTls;
+    private boolean underTls;
     private int rank = UNPROVED;
 
-    RankConnection(CoordinatorServer server, EventLoop loop, Secret secret) {
+    RankConnection(CoordinatorServer server, EventLoop loop, Credentials credentials) {
         this.server = server;
-        this.secret = secret;
+        this.credentials = credentials;
         coordinator = server.coordinator();
         channel = new ControlChannel(loop, coordinator.size(), this);
     }
 
     void greet(SocketChannel socket) throws IOException {
         channel.adopt(socket);
+        wantsTls = credentials.encrypts() && channel.leavesHost();
         ByteBuffer body = ByteBuffer.allocate(CoordinatorHandshake.GREETING_LENGTH)
                 .putInt(CoordinatorHandshake.MAGIC)
                 .putInt(CoordinatorHandshake.VERSION)
-                .put(challenge);
+                .put(challenge)
+                .put((byte) (wantsTls ? 1 : 0));
         channel.send(new ControlMessage(Kind.GREETING, 0, body.array()));
     }
 
@@ -42,6 +47,15 @@ final class RankConnection implements ControlChannel.Receiver {
 
     long ageMillis() {
         return (System.nanoTime() - acceptedAt) / 1_000_000;
+    }
+
+    @Override
+    public void encrypted(byte[] binding) {
+        underTls = true;
+        challenge = binding;
+        server.warnIfSecretIsShort();
+        // Stretches a short secret while the rank does the same.
+        var _ = credentials.secret(true);
     }
 
     @Override
@@ -71,12 +85,16 @@ final class RankConnection implements ControlChannel.Receiver {
         byte[] theirChallenge = new byte[Secret.LENGTH];
         byte[] proof = new byte[Secret.LENGTH];
         in.get(theirChallenge).get(proof);
-        if (!secret.accepts(CoordinatorHandshake.purpose("rank", claimed, size), challenge, proof)) {
+        Secret secret = credentials.secret(underTls);
+        if (wantsTls && !underTls) {
+            refuse("it did not encrypt its connection, as " + Encryption.PARAMETER + " asks of ranks on other hosts");
+        } else if (!secret.accepts(CoordinatorHandshake.purpose("rank", claimed, size, underTls), challenge, proof)) {
             refuse("its secret is not the job's. Give every rank the same " + Environment.SECRET);
         } else if (size != coordinator.size() || claimed < 0 || claimed >= size) {
             refuse("it counts " + size + " ranks, and the job has " + coordinator.size());
         } else {
-            welcome(claimed, secret.prove(CoordinatorHandshake.purpose("server", claimed, size), theirChallenge));
+            String purpose = CoordinatorHandshake.purpose("server", claimed, size, underTls);
+            welcome(claimed, secret.prove(purpose, underTls ? challenge : theirChallenge));
         }
     }
 

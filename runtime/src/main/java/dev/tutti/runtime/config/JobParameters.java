@@ -2,9 +2,12 @@ package dev.tutti.runtime.config;
 
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.mca.config.Setting;
+import dev.tutti.transport.network.Encryption;
 import dev.tutti.transport.network.PortRange;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** The parameters of the job itself. */
 public final class JobParameters {
@@ -76,6 +79,12 @@ public final class JobParameters {
             TIMEOUT, WARN_AFTER, FAIL_DEADLOCKS, SILENCE_LIMIT, PORT_RANGE, BACKLOG_LIMIT, SPIN, YIELD, VERBOSE);
 
     private JobParameters() {}
+
+    /** Returns the value of {@link Encryption#PARAMETER}. The rendezvous follows it, even if tcp is not installed. */
+    public static String tls(Configuration configuration) {
+        Optional<Setting> setting = configuration.setting(Encryption.PARAMETER);
+        return setting.isPresent() ? setting.get().value() : Encryption.AUTO;
+    }
 
     /** Returns the ports that the job may listen on. */
     public static PortRange portRange(Configuration configuration) {

@@ -23,6 +23,7 @@ import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
+import dev.tutti.transport.network.Encryption;
 import dev.tutti.transport.network.PortRange;
 import java.time.Duration;
 import java.util.List;
@@ -115,7 +116,8 @@ public final class JobBuilder implements Tutti.Builder {
         JoinSettings settings = new JoinSettings(
                 RankJob.timeout(locator.rank(), configuration),
                 RankJob.heartbeatTimeouts(configuration),
-                JobParameters.portRange(configuration));
+                JobParameters.portRange(configuration),
+                !JobParameters.tls(configuration).equals(Encryption.OFF));
         BootstrapClient client = locator.connect(settings);
         locator.afterConnect(client, settings.timeout());
         return client;
@@ -139,7 +141,7 @@ public final class JobBuilder implements Tutti.Builder {
             HeartbeatTimeouts heartbeats = new HeartbeatTimeouts(
                     JobParameters.SILENCE_LIMIT.defaultValue().toMillis());
             WaitTimeout limit = new WaitTimeout(locator.rank(), locator.failureReportLimit(), Duration.ofDays(1));
-            locator.connect(new JoinSettings(limit, heartbeats, PortRange.ANY))
+            locator.connect(new JoinSettings(limit, heartbeats, PortRange.ANY, true))
                     .fail("could not join: " + cause.getMessage());
         } catch (TuttiException e) {
             cause.addSuppressed(e);

@@ -18,6 +18,7 @@ import dev.tutti.transport.Secret;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.network.Encryption;
 import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -141,6 +142,9 @@ final class TransportSetup {
                     messages,
                     JobParameters.portRange(configuration));
             try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
+                if (JobParameters.tls(configuration).equals(Encryption.REQUIRED) && !component.keepsDataPrivate()) {
+                    throw new IOException("it does not encrypt, and " + Encryption.PARAMETER + " is required");
+                }
                 Transport transport = component.open(context);
                 InstalledComponent installed = configuration.installed(component);
                 open.put(

@@ -101,7 +101,11 @@ class ControlChannelFuzzTest {
 
     private static CoordinatorServer open() {
         return new CoordinatorServer(
-                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), PortRange.ANY, SIZE, SECRET, Role.SOLE);
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                PortRange.ANY,
+                SIZE,
+                new Credentials(SECRET, true),
+                Role.SOLE);
     }
 
     private static Socket connect(CoordinatorServer server) throws IOException {
@@ -111,12 +115,12 @@ class ControlChannelFuzzTest {
     private static Socket join(CoordinatorServer server, int rank) throws IOException {
         Socket socket = connect(server);
         byte[] challenge = Arrays.copyOfRange(
-                RawMessages.read(socket).body(), 2 * Integer.BYTES, CoordinatorHandshake.GREETING_LENGTH);
+                RawMessages.read(socket).body(), 2 * Integer.BYTES, 2 * Integer.BYTES + Secret.LENGTH);
         ByteBuffer hello = ByteBuffer.allocate(CoordinatorHandshake.HELLO_LENGTH)
                 .putInt(rank)
                 .putInt(SIZE)
                 .put(Secret.challenge())
-                .put(new Secret(SECRET).prove(CoordinatorHandshake.purpose("rank", rank, SIZE), challenge));
+                .put(new Secret(SECRET).prove(CoordinatorHandshake.purpose("rank", rank, SIZE, false), challenge));
         socket.getOutputStream().write(RawMessages.encode(Kind.HELLO, 0, hello.array()));
         assertThat(RawMessages.read(socket).kind()).isEqualTo(Kind.WELCOME);
         return socket;

@@ -34,7 +34,7 @@ class FirstConnectionTest {
             Rendezvous job = new Rendezvous(0, 2, "127.0.0.1:" + server.getLocalPort(), "secret");
 
             assertThatThrownBy(() -> ProcessBootstrap.join(
-                            job, true, new JoinSettings(TIMEOUT, new HeartbeatTimeouts(30_000), PortRange.ANY)))
+                            job, true, new JoinSettings(TIMEOUT, new HeartbeatTimeouts(30_000), PortRange.ANY, true)))
                     .hasMessageContaining(message);
         }
     }

@@ -51,7 +51,7 @@ class AddressesIT {
                                 .env("TUTTI_RANK", cluster.hosts().indexOf(host))
                                 .env("TUTTI_SIZE", 2)
                                 .env("TUTTI_RENDEZVOUS", rendezvous)
-                                .env("TUTTI_SECRET", "secret"))
+                                .env("TUTTI_SECRET", Cluster.SECRET))
                         .start())
                 .toList();
     }
@@ -88,7 +88,7 @@ class AddressesIT {
                 .env("TUTTI_RANK", 0)
                 .env("TUTTI_SIZE", 2)
                 .env("TUTTI_RENDEZVOUS", "b.job:7000")
-                .env("TUTTI_SECRET", "secret")
+                .env("TUTTI_SECRET", Cluster.SECRET)
                 .run();
 
         assertThat(result.exitedWith(1).err()).contains("b.job:7000 names a host that does not resolve");

@@ -29,6 +29,9 @@ import java.util.List;
  * removes the hosts and all that runs on them.
  */
 public final class Cluster implements AutoCloseable {
+    /** Long, as the manual asks. Each rank would spend a second on stretching a short one. */
+    public static final String SECRET = "the secret of a job between the hosts of a test";
+
     private final Path folder = Checkout.scratch("cluster");
     private final List<Host> hosts = new ArrayList<>();
     private final List<Running> keepers = new ArrayList<>();

@@ -29,10 +29,12 @@ class HierarchicalIT {
                             .java(SlowLink.class, CALLS, TIMED ? 25 : 0)
                             // Without the optimising compiler, the sums would take longer than the link.
                             .env("_JAVA_OPTIONS", "-XX:TieredStopAtLevel=" + (TIMED ? 4 : 1))
+                            // Without it, encrypting would take longer still.
+                            .env("TUTTI_MCA_transport_tcp_tls", TIMED ? "auto" : "false")
                             .env("TUTTI_RANK", rank)
                             .env("TUTTI_SIZE", 8)
                             .env("TUTTI_RENDEZVOUS", "a:7000")
-                            .env("TUTTI_SECRET", "secret")
+                            .env("TUTTI_SECRET", Cluster.SECRET)
                             .start())
                     .toList();
             ranks.getFirst().awaitOutput(out -> !out.isEmpty());

@@ -24,7 +24,7 @@ class HostsIT {
                             .env("TUTTI_RANK", rank)
                             .env("TUTTI_SIZE", 3)
                             .env("TUTTI_RENDEZVOUS", "a:7000")
-                            .env("TUTTI_SECRET", "secret")
+                            .env("TUTTI_SECRET", Cluster.SECRET)
                             .start())
                     .toList();
             assertThat(ranks.stream().map(rank -> rank.await().succeeded().out().strip()))

@@ -33,7 +33,7 @@ class PublishedAddressTest {
     Path home;
 
     private static JoinSettings settings(int rank, Duration timeout) {
-        return new JoinSettings(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE, PortRange.ANY);
+        return new JoinSettings(new WaitTimeout(rank, timeout, Duration.ofDays(1)), SILENCE, PortRange.ANY, true);
     }
 
     private BootstrapClient accept(int rank, int step, String secret, Duration timeout) {

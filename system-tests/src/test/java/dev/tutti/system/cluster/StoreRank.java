@@ -29,8 +29,8 @@ public final class StoreRank implements Bootstrap.Store {
 
     /** The arguments are the rank and the size. */
     public static void main(String[] arguments) throws IOException {
-        Bootstrap bootstrap =
-                Bootstrap.of(Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]), "secret", new StoreRank());
+        Bootstrap bootstrap = Bootstrap.of(
+                Integer.parseInt(arguments[0]), Integer.parseInt(arguments[1]), Cluster.SECRET, new StoreRank());
         try (Job job = Tutti.builder().bootstrap(bootstrap).join()) {
             Communicator world = job.world();
             System.out.println("sum " + world.allreduce(1, Op.SUM));

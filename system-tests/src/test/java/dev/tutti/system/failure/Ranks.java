@@ -3,6 +3,7 @@ package dev.tutti.system.failure;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.system.cluster.Cluster;
 import dev.tutti.system.cluster.Host;
 import dev.tutti.testing.Ports;
 import java.util.ArrayList;
@@ -22,7 +23,7 @@ final class Ranks implements AutoCloseable {
                     .env("TUTTI_RANK", rank)
                     .env("TUTTI_SIZE", size)
                     .env("TUTTI_RENDEZVOUS", rendezvous)
-                    .env("TUTTI_SECRET", "secret")
+                    .env("TUTTI_SECRET", Cluster.SECRET)
                     .start());
         }
     }

@@ -117,9 +117,17 @@ class StartupIT {
     }
 
     @Test
-    void aJobLoadsNeitherTheToolsNorJackson(@TempDir Path folder) throws IOException {
+    void aJobOnOneHostLoadsNeitherTheToolsNorJacksonNorTls(@TempDir Path folder) throws IOException {
         Path rules = Files.writeString(folder.resolve("classic.conf"), "1 6 1 2 1 0 1 0 0");
-        Result result = Scenarios.run(2, "bcast 100", "--mca", "coll_tuned_dynamic_rules_filename", rules)
+        Result result = Scenarios.run(
+                        2,
+                        "bcast 100",
+                        "--mca",
+                        "transport",
+                        "tcp",
+                        "--mca",
+                        "coll_tuned_dynamic_rules_filename",
+                        rules)
                 .env("JAVA_TOOL_OPTIONS", "-Xlog:class+load,class+path:file=" + folder.resolve("%p.log"))
                 .run();
 
@@ -131,7 +139,8 @@ class StartupIT {
                     .allSatisfy(log -> assertThat(log)
                             .content()
                             .contains("dev.tutti.coll.tuned.rules.ClassicReader")
-                            .doesNotContain("com.fasterxml", "dev.tutti.tools", "lib/tools"));
+                            .doesNotContain(
+                                    "com.fasterxml", "dev.tutti.tools", "lib/tools", "javax.net.ssl", "transport.tls"));
         }
     }
 

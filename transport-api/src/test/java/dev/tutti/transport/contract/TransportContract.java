@@ -3,6 +3,7 @@ package dev.tutti.transport.contract;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.sun.management.ThreadMXBean;
 import dev.tutti.mca.Component;
@@ -45,6 +46,11 @@ public abstract class TransportContract {
     /** Returns how many threads of its own an open transport has. */
     protected int ownThreads() {
         return 0;
+    }
+
+    /** Returns whether its frames go through code that is known to allocate, such as the JDK's TLS. */
+    protected boolean allocates() {
+        return false;
     }
 
     protected final Ranks ranks(Settings settings, int size) throws IOException {
@@ -304,6 +310,7 @@ public abstract class TransportContract {
 
     @Test
     void aFrameAllocatesNothing() throws IOException, InterruptedException {
+        assumeFalse(allocates());
         Sum sum = new Sum();
         Settings settings = Settings.DEFAULTS;
         try (Selector selector = Selector.open();

@@ -99,6 +99,11 @@ public final class ShmComponent implements TransportComponent {
     }
 
     @Override
+    public boolean keepsDataPrivate() {
+        return true;
+    }
+
+    @Override
     public Transport open(TransportContext context) throws IOException {
         return new ShmTransport(context);
     }

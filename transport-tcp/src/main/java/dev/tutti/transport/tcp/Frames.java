@@ -94,9 +94,11 @@ abstract sealed class Frames {
         /** Writes once; returns whether the socket took anything. */
         @NotInlined
         boolean writeTo(WritableByteChannel socket) throws IOException {
-            int written = socket.write(buffer.limit(tail).position(head));
-            head += written;
-            return written > 0;
+            try {
+                return socket.write(buffer.limit(tail).position(head)) > 0;
+            } finally {
+                head = buffer.position();
+            }
         }
 
         void discard() {

@@ -2,6 +2,7 @@ package dev.tutti.transport.tcp;
 
 import dev.tutti.transport.Secret;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.tls.TlsChannel;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -18,33 +19,40 @@ import java.nio.ByteBuffer;
  *   &lt;--  proof (32), once the server has chosen this connection for the pair
  * </pre>
  *
- * <p>A proof covers the other end's challenge, the prover's role ("caller" or "callee"), the version, both ranks and
- * the server's random id. The client proves first, so an outsider who connects gets nothing to guess the secret from.
- * Each end reads exactly the bytes that it expects, because frames may follow at once.
+ * <p>Between hosts the hello begins with "tutti-ts", and all that follows it is TLS. The server then sends no challenge:
+ * both ends sign the connection's {@linkplain TlsChannel#binding binding} instead.
+ *
+ * <p>A proof covers the other end's challenge, the prover's role ("caller" or "callee"), the version, both ranks,
+ * whether there is TLS, and the server's random id. That id travels only through the rendezvous, so an impostor who gets
+ * a proof cannot test guesses of the secret against it. Each end reads exactly the bytes that it expects, because frames may follow at once.
  */
 abstract sealed class Handshake {
     /** Changes with this exchange, {@link Frames} and {@link TcpAddress}. */
     static final int VERSION = 1;
 
     private static final long MAGIC = 0x74757474692d7463L;
+    private static final long TLS_MAGIC = 0x74757474692d7473L;
     private static final int HELLO = 20 + Secret.LENGTH;
 
     final WatchedSocket socket;
+    final TcpTransport transport;
     final TransportContext context;
     final ByteBuffer input = ByteBuffer.allocate(HELLO);
 
-    private Handshake(WatchedSocket socket, TransportContext context) {
+    private Handshake(WatchedSocket socket, TcpTransport transport, TransportContext context) {
         this.socket = socket;
+        this.transport = transport;
         this.context = context;
     }
 
-    private static String purpose(String role, int client, int server, long serverId) {
-        return "tcp " + VERSION + " " + role + " " + client + " to " + server + " " + serverId;
+    final String purpose(String role, int client, int server, long serverId) {
+        return (socket.tls == null ? "tcp " : "tls ") + VERSION + " " + role + " " + client + " to " + server + " "
+                + serverId;
     }
 
     /** Returns whether that many bytes have come; they are then in {@link #input}, which the reader clears. */
     final boolean received(int length) throws IOException {
-        if (socket.channel.read(input.limit(length)) < 0) {
+        if (socket.stream().read(input.limit(length)) < 0) {
             throw new EOFException("the connection was closed before the job's secret was proved");
         } else if (input.hasRemaining()) {
             return false;
@@ -60,7 +68,8 @@ abstract sealed class Handshake {
     }
 
     final void send(byte[] message) throws IOException {
-        if (socket.channel.write(ByteBuffer.wrap(message)) < message.length) {
+        if (socket.stream().write(ByteBuffer.wrap(message)) < message.length
+                || (socket.tls != null && !socket.tls.isFlushed())) {
             throw new IOException("a new socket did not take " + message.length + " bytes");
         }
     }
@@ -69,40 +78,54 @@ abstract sealed class Handshake {
     static final class Client extends Handshake {
         private final int server;
         private final long serverId;
-        private final byte[] challenge = Secret.challenge();
+        private byte[] challenge = Secret.challenge();
         private boolean proved;
 
-        Client(WatchedSocket socket, TransportContext context, int server, long serverId) {
-            super(socket, context);
+        Client(WatchedSocket socket, TcpTransport transport, TransportContext context, int server, long serverId) {
+            super(socket, transport, context);
             this.server = server;
             this.serverId = serverId;
         }
 
         void sendHello() throws IOException {
+            boolean encrypted = transport.needsTls(socket);
             send(ByteBuffer.allocate(HELLO)
-                    .putLong(MAGIC)
+                    .putLong(encrypted ? TLS_MAGIC : MAGIC)
                     .putInt(VERSION)
                     .putInt(context.rank())
                     .putInt(server)
                     .put(challenge)
                     .array());
+            if (encrypted) {
+                socket.tls = TlsChannel.client(socket.channel, transport.tlsBytes());
+            }
         }
 
         /** Goes on as far as the bytes allow; returns whether the connection is ready for frames. */
         boolean advance() throws IOException {
-            if (!received(Secret.LENGTH)) {
+            boolean answered = received(Secret.LENGTH);
+            TlsChannel tls = socket.tls;
+            if (tls != null && tls.isEstablished() && !proved) {
+                challenge = tls.binding();
+                prove(challenge);
+            }
+            if (!answered) {
                 return false;
             }
             byte[] answer = takeChallengeOrProof();
             if (!proved) {
-                send(context.secret().prove(purpose("caller", context.rank(), server, serverId), answer));
-                proved = true;
+                prove(answer);
                 return false;
             }
             if (!context.secret().accepts(purpose("callee", context.rank(), server, serverId), challenge, answer)) {
                 throw new ProtocolException("what answers there does not know the job's secret");
             }
             return true;
+        }
+
+        private void prove(byte[] signed) throws IOException {
+            send(context.secret().prove(purpose("caller", context.rank(), server, serverId), signed));
+            proved = true;
         }
     }
 
@@ -113,8 +136,8 @@ abstract sealed class Handshake {
         private byte[] clientChallenge = {};
         private byte[] challenge = {};
 
-        Server(WatchedSocket socket, TransportContext context, long id) {
-            super(socket, context);
+        Server(WatchedSocket socket, TcpTransport transport, TransportContext context, long id) {
+            super(socket, transport, context);
             this.id = id;
         }
 
@@ -128,6 +151,10 @@ abstract sealed class Handshake {
             } else if (!received(Secret.LENGTH)) {
                 return false;
             }
+            if (socket.tls != null) {
+                challenge = socket.tls.binding();
+                clientChallenge = challenge;
+            }
             String purpose = purpose("caller", client, context.rank(), id);
             if (!context.secret().accepts(purpose, challenge, takeChallengeOrProof())) {
                 throw new ProtocolException("the caller does not know the job's secret");
@@ -136,16 +163,21 @@ abstract sealed class Handshake {
         }
 
         private void answerHello() throws IOException {
-            if (input.getLong() != MAGIC || input.getInt() != VERSION) {
-                throw new ProtocolException("the caller speaks another protocol or version");
+            long magic = input.getLong();
+            if ((magic != TLS_MAGIC && (magic != MAGIC || transport.needsTls(socket))) || input.getInt() != VERSION) {
+                throw new ProtocolException("the caller speaks another protocol or version, or should encrypt");
             }
             client = input.getInt();
             if (client < 0 || client >= context.size() || input.getInt() != context.rank()) {
                 throw new ProtocolException("the caller is of another job");
             }
             clientChallenge = takeChallengeOrProof();
-            challenge = Secret.challenge();
-            send(challenge);
+            if (magic == TLS_MAGIC) {
+                socket.tls = TlsChannel.server(socket.channel, transport.tlsBytes(), ByteBuffer.allocate(0));
+            } else {
+                challenge = Secret.challenge();
+                send(challenge);
+            }
         }
 
         int client() {

@@ -14,7 +14,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
-import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -28,22 +27,17 @@ final class Listener {
     private final TransportContext context;
     private final Selector selector;
     private final long id;
-    private final Consumer<Handshake.Server> proved;
+    private final TcpTransport transport;
     private final Map<InetSocketAddress, ServerSocketChannel> acceptors = new LinkedHashMap<>();
     private final SequencedSet<Handshake.Server> unauthenticated = new LinkedHashSet<>();
     private boolean warned;
 
-    Listener(
-            TransportContext context,
-            List<InetAddress> addresses,
-            Selector selector,
-            long id,
-            Consumer<Handshake.Server> proved)
+    Listener(TransportContext context, List<InetAddress> addresses, Selector selector, long id, TcpTransport transport)
             throws IOException {
         this.context = context;
         this.selector = selector;
         this.id = id;
-        this.proved = proved;
+        this.transport = transport;
         IOException failure = new IOException("there is no address to listen on");
         for (InetAddress local : addresses) {
             try {
@@ -85,7 +79,8 @@ final class Listener {
                 if (channel == null) {
                     return;
                 }
-                Handshake.Server server = new Handshake.Server(new WatchedSocket(channel, selector), context, id);
+                Handshake.Server server =
+                        new Handshake.Server(new WatchedSocket(channel, selector), transport, context, id);
                 server.socket.onReady(SelectionKey.OP_READ, () -> advance(server));
                 unauthenticated.add(server);
                 if (unauthenticated.size() > context.size() + MOST_UNAUTHENTICATED) {
@@ -109,7 +104,7 @@ final class Listener {
         try {
             if (server.advance()) {
                 unauthenticated.remove(server);
-                proved.accept(server);
+                transport.accept(server);
             }
         } catch (IOException e) {
             unauthenticated.remove(server);

@@ -1,11 +1,13 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.mca.Choice;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.network.Encryption;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -41,8 +43,26 @@ public final class TcpComponent implements TransportComponent {
             .local()
             .help("Between hosts, do not listen on these interfaces, as in docker0,172.16.0.0/12.");
 
+    static final Parameter<String> TLS = Parameter.choice(
+                    "tls",
+                    Encryption.AUTO,
+                    new Choice(Encryption.AUTO, "Encrypt between hosts. RDMA may be used, and is not encrypted."),
+                    new Choice(
+                            Encryption.REQUIRED, "As auto, but use no transport that cannot encrypt, such as verbs."),
+                    new Choice(Encryption.OFF, "Encrypt nothing: for a network that you trust."))
+            .help("Whether messages and the rendezvous use TLS 1.3 between hosts. All ranks must have the same value.");
+
+    private final boolean everyPeerIsRemote;
+
     /** For {@link java.util.ServiceLoader}. */
-    public TcpComponent() {}
+    public TcpComponent() {
+        this(false);
+    }
+
+    /** Lets a test treat loopback as a network between hosts. */
+    TcpComponent(boolean everyPeerIsRemote) {
+        this.everyPeerIsRemote = everyPeerIsRemote;
+    }
 
     @Override
     public String name() {
@@ -56,7 +76,7 @@ public final class TcpComponent implements TransportComponent {
 
     @Override
     public List<Parameter<?>> parameters() {
-        return List.of(PRIORITY, FRAME_SIZE, EAGER_LIMIT, LINGER, IF_INCLUDE, IF_EXCLUDE);
+        return List.of(PRIORITY, FRAME_SIZE, EAGER_LIMIT, LINGER, IF_INCLUDE, IF_EXCLUDE, TLS);
     }
 
     @Override
@@ -66,11 +86,18 @@ public final class TcpComponent implements TransportComponent {
 
     @Override
     public Capabilities capabilities(Parameters parameters) {
-        return Capabilities.available();
+        return parameters.get(TLS).equals(Encryption.OFF)
+                ? Capabilities.available().withDetail("encrypted", "no: " + parameters.describe(TLS))
+                : Capabilities.available().withDetail("encrypted", "between hosts, with TLS 1.3");
+    }
+
+    @Override
+    public boolean keepsDataPrivate() {
+        return true;
     }
 
     @Override
     public Transport open(TransportContext context) throws IOException {
-        return new TcpTransport(context);
+        return new TcpTransport(context, everyPeerIsRemote);
     }
 }

@@ -3,16 +3,21 @@ package dev.tutti.transport.tcp;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.transport.Endpoint;
 import dev.tutti.transport.Receiver;
+import dev.tutti.transport.tls.TlsChannel;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.net.ProtocolException;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A connection whose ends have proved the job's secret, and which carries frames both ways. */
 final class TcpConnection {
     private final WatchedSocket socket;
+    private final ByteChannel stream;
+    private final @Nullable TlsChannel tls;
     private final Frames.Outgoing out;
     private final Frames.Incoming in;
     private boolean readable;
@@ -25,6 +30,8 @@ final class TcpConnection {
 
     TcpConnection(WatchedSocket socket, Frames.Outgoing out, Frames.Incoming in) {
         this.socket = socket;
+        stream = socket.stream();
+        tls = socket.tls;
         this.out = out;
         this.in = in;
         socket.onReady(SelectionKey.OP_READ, () -> readable = true);
@@ -49,16 +56,32 @@ final class TcpConnection {
     }
 
     boolean flushed() {
-        return out.isEmpty();
+        return out.isEmpty() && (tls == null || tls.isFlushed());
+    }
+
+    /** Returns whether TLS holds bytes that it has read, of which the selector knows nothing. */
+    private boolean hasTlsInput() {
+        return tls != null && tls.hasInput();
     }
 
     private boolean write() {
         try {
-            return out.writeTo(socket.channel);
+            return out.writeTo(stream) || flushed();
         } catch (IOException e) {
             writeFailed = true;
             out.discard();
             return true;
+        } catch (OutOfMemoryError _) {
+            // TLS needs the heap. The frames stay where they are until the program has freed some.
+            return false;
+        }
+    }
+
+    private int read() throws IOException {
+        try {
+            return in.readFrom(stream);
+        } catch (OutOfMemoryError _) {
+            return 0;
         }
     }
 
@@ -69,14 +92,14 @@ final class TcpConnection {
      */
     @NotInlined
     boolean poll(int peer, Receiver receiver, boolean withoutSelect) {
-        boolean happened = !out.isEmpty() && write();
+        boolean happened = !flushed() && write();
         try {
             if (!in.isReady()) {
-                if (!readable && !withoutSelect) {
+                if (!readable && !withoutSelect && !hasTlsInput()) {
                     return happened;
                 }
                 readable = false;
-                int read = in.readFrom(socket.channel);
+                int read = read();
                 if (read < 0) {
                     end = "its connection ended without a goodbye";
                 }
@@ -90,9 +113,18 @@ final class TcpConnection {
         } catch (ProtocolException e) {
             end = "it sent " + e.getMessage();
         } catch (IOException e) {
-            end = "its connection broke: " + e.getMessage();
+            broke(peer, e);
         }
         return true;
+    }
+
+    private void broke(int peer, IOException cause) {
+        end = "its connection broke: " + cause.getMessage();
+        if (tls != null && tls.hasFailed()) {
+            // The job's verdict may give the other end's reason instead, which can be just that the connection ended.
+            LoggerFactory.getLogger(TcpConnection.class)
+                    .warn("The connection to rank {} broke: {}", peer, cause.getMessage());
+        }
     }
 
     /** Returns why no more frames will come, once that is so. */
@@ -103,8 +135,8 @@ final class TcpConnection {
 
     /** Returns whether the rank may sleep. */
     boolean arm(Selector sleepSelector) throws IOException {
-        socket.arm(sleepSelector, out.isEmpty() ? 0 : SelectionKey.OP_WRITE);
-        return !in.isReady();
+        socket.arm(sleepSelector, flushed() ? 0 : SelectionKey.OP_WRITE);
+        return !in.isReady() && !hasTlsInput();
     }
 
     /**
@@ -118,9 +150,12 @@ final class TcpConnection {
 
     private void drain() {
         try {
-            if (!out.isEmpty() && out.writeTo(socket.channel) && out.isEmpty()) {
-                socket.channel.shutdownOutput();
-                socket.onReady(SelectionKey.OP_READ, this::drain);
+            if (!flushed()) {
+                out.writeTo(stream);
+                if (flushed()) {
+                    socket.channel.shutdownOutput();
+                    socket.onReady(SelectionKey.OP_READ, this::drain);
+                }
             }
             in.discard();
             if (in.readFrom(socket.channel) < 0) {

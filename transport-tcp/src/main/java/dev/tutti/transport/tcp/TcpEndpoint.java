@@ -107,7 +107,7 @@ final class TcpEndpoint implements Endpoint {
 
     private void sendHello(InetSocketAddress target, WatchedSocket socket) {
         attempts++;
-        Handshake.Client client = new Handshake.Client(socket, context, peer, address.id());
+        Handshake.Client client = new Handshake.Client(socket, transport, context, peer, address.id());
         handshake = client;
         socket.onReady(SelectionKey.OP_READ, () -> advance(target, client));
         try {

@@ -7,6 +7,8 @@ import dev.tutti.transport.Receiver;
 import dev.tutti.transport.Secret;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportContext;
+import dev.tutti.transport.network.Encryption;
+import dev.tutti.transport.tls.TlsChannel;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.foreign.Arena;
@@ -41,6 +43,8 @@ final class TcpTransport implements Transport {
     private final LocalAddresses addresses;
     private final Listener listener;
     private final TcpAddress address;
+    private final boolean encrypts;
+    private final boolean everyPeerIsRemote;
     private final int eagerLimit;
     private final Duration linger;
     private final Arena buffers = Arena.ofShared();
@@ -53,10 +57,12 @@ final class TcpTransport implements Transport {
     private int peers;
     private long nextSelect = System.nanoTime();
 
-    TcpTransport(TransportContext context) throws IOException {
+    TcpTransport(TransportContext context, boolean everyPeerIsRemote) throws IOException {
         this.context = context;
+        this.everyPeerIsRemote = everyPeerIsRemote;
         Parameters parameters = context.parameters();
         eagerLimit = Math.toIntExact(parameters.get(TcpComponent.EAGER_LIMIT));
+        encrypts = !parameters.get(TcpComponent.TLS).equals(Encryption.OFF);
         linger = parameters.get(TcpComponent.LINGER);
         long share = Math.max(SHORTEST_DEFAULT_FRAME, Long.highestOneBit(BUFFERS_PER_RANK / context.size()));
         long frameSize = parameters.get(TcpComponent.FRAME_SIZE);
@@ -66,7 +72,7 @@ final class TcpTransport implements Transport {
         addresses = LocalAddresses.choose(context);
         selector = Selector.open();
         try {
-            listener = new Listener(context, addresses.own(), selector, id, this::accept);
+            listener = new Listener(context, addresses.own(), selector, id, this);
         } catch (IOException e) {
             selector.close();
             throw e;
@@ -91,11 +97,14 @@ final class TcpTransport implements Transport {
         TcpEndpoint endpoint =
                 new TcpEndpoint(this, context, peer, other, Math.min(address.maxPayload(), other.maxPayload()));
         endpoints[peer] = endpoint;
-        peers++;
+        if (peers++ == 0 && encrypts && !context.isLocalJob()) {
+            TlsChannel.prepare();
+        }
         return endpoint;
     }
 
-    private void accept(Handshake.Server server) {
+    /** Takes a connection whose caller has proved the secret. */
+    void accept(Handshake.Server server) {
         TcpEndpoint endpoint = endpoints[server.client()];
         if (endpoint == null) {
             server.socket.close();
@@ -200,6 +209,15 @@ final class TcpTransport implements Transport {
 
     void activate(TcpEndpoint endpoint) {
         active.add(endpoint);
+    }
+
+    boolean needsTls(WatchedSocket socket) throws IOException {
+        return encrypts && (everyPeerIsRemote || Encryption.leavesHost(socket.channel));
+    }
+
+    /** Returns the size of a connection's TLS buffers. The least is a whole record, whatever the peer's frames are. */
+    int tlsBytes() {
+        return Math.max(TlsChannel.MOST_PLAINTEXT, address.maxPayload());
     }
 
     LocalAddresses addresses() {

@@ -1,15 +1,23 @@
 package dev.tutti.transport.tcp;
 
+import dev.tutti.transport.tls.TlsChannel;
 import java.io.IOException;
 import java.net.StandardSocketOptions;
+import java.nio.channels.ByteChannel;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
+import org.jspecify.annotations.Nullable;
 
 /** A non-blocking socket, watched by the transport's own selector and, while the rank sleeps, by the runtime's. */
 final class WatchedSocket {
     final SocketChannel channel;
+
+    /** What all bytes after the hello go through, on an encrypted connection. */
+    @Nullable
+    TlsChannel tls;
+
     private final SelectionKey key;
 
     /** Takes the channel over, and closes it on failure. */
@@ -23,6 +31,11 @@ final class WatchedSocket {
             channel.close();
             throw e;
         }
+    }
+
+    /** Returns what to read and write. */
+    ByteChannel stream() {
+        return tls == null ? channel : tls;
     }
 
     /** Has a poll run the action whenever the socket is ready for one of these operations. */

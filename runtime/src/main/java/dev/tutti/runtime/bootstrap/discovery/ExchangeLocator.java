@@ -101,7 +101,7 @@ public abstract sealed class ExchangeLocator implements JobLocator permits Store
 
     private CoordinatorServer listen(JoinSettings settings) {
         try {
-            return CoordinatorServer.inRankZero(job.size(), false, settings.ports(), job.secret());
+            return CoordinatorServer.inRankZero(job.size(), false, settings, job.secret());
         } catch (TuttiException e) {
             try {
                 publish(entry(State.FAILED, 0, String.valueOf(e.getMessage())), settings.timeout());

@@ -59,7 +59,7 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
 
     private BootstrapClient serveAndPublish(JoinSettings settings) throws IOException {
         String secret = ownSecret.isEmpty() ? Secret.generate() : ownSecret;
-        CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, settings.ports(), secret);
+        CoordinatorServer server = CoordinatorServer.inRankZero(size, oneHost, settings, secret);
         try {
             store.publish(server.address() + "/" + (ownSecret.isEmpty() ? secret : ""), settings.timeout());
             return ProcessBootstrap.joinOwn(new Rendezvous(0, size, server.address(), secret), server, settings);
