@@ -1,104 +1,75 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.Data;
-import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.Consensus;
+import dev.tutti.runtime.membership.Tally;
+import dev.tutti.runtime.messaging.ConsensusRouter;
 import dev.tutti.runtime.messaging.MatchingContext;
-import dev.tutti.runtime.messaging.Receive;
-import dev.tutti.runtime.messaging.Send;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressCallback;
-import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.RankList;
 import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.runtime.registry.CommunicatorState;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Runs one {@link Consensus} over a communicator's messages. The participants are its ranks in the order of the job,
- * which is the same in both groups of an intercommunicator.
- */
-final class ConsensusOperation implements Consensus.Network, ProgressCallback, Awaited {
-    /** Far above the layers of coll modules, and untouched by the communicator's failure. */
-    private static final int LAYER = 0x7ffe;
+/** The wait for one {@link Consensus} of a communicator. That goes on if its caller stops, since the others need it. */
+final class ConsensusOperation implements ProgressCallback, Awaited {
+    /** What a consensus is for. Each has a flag above the caller's 32, which is left only if all ranks have set it. */
+    enum Purpose {
+        AGREE,
+        GATHER_SURVIVORS,
+        CONFIRM_SHRINK;
+
+        long flag() {
+            return 1L << (Integer.SIZE + ordinal());
+        }
+
+        String call() {
+            return this == AGREE ? "agree" : "shrink";
+        }
+    }
+
+    /** The number of a rank that is gone and was not counted. */
+    static final long ABSENT = -1;
 
     private final CommunicatorState communicator;
-    private final ProgressEngine engine;
     private final MatchingContext matching;
-    private final String call;
-    private final int firstTag;
+    private final Purpose purpose;
     private final Consensus consensus;
-
-    /** Each participant's rank in the communicator. */
-    private final int[] peers;
-
-    private final List<Send> sends = new ArrayList<>();
-    private final List<Numbers> receives = new ArrayList<>();
-    private boolean over;
-    private Consumer<long[]> onDecision = _ -> {};
+    private @Nullable Consumer<long[]> onNumbers;
     private @Nullable TuttiException failure;
+    private boolean over;
 
-    private ConsensusOperation(
-            CommunicatorState communicator, String call, int ordinal, UnaryOperator<long[]> summarise) {
+    /** Starts the communicator's next consensus, with this rank's flags and at most one number. */
+    ConsensusOperation(CommunicatorState communicator, Purpose purpose, int flags, long... number) {
         this.communicator = communicator;
-        this.call = call;
-        engine = communicator.engine();
+        this.purpose = purpose;
         matching = communicator.members().matching();
-        firstTag = 2 * ordinal & Integer.MAX_VALUE;
-        peers = IntStream.range(0, matching.peers())
-                .boxed()
-                .sorted(Comparator.comparingInt(matching::jobRank))
-                .mapToInt(peer -> peer)
-                .toArray();
-        int self = Arrays.stream(peers)
-                .boxed()
-                .toList()
-                .indexOf(communicator.members().rank());
-        consensus = new Consensus(self, peers.length, summarise, this);
+        consensus = communicator
+                .registry()
+                .messages()
+                .consensuses()
+                .start(matching, purpose.flag() | Integer.toUnsignedLong(flags), number);
+        communicator.engine().register(this);
     }
 
-    /**
-     * Starts a communicator's next consensus. It goes on if its caller stops waiting, since the others need this rank.
-     *
-     * @param summarise takes the numbers in the order of the job, and returns equally many on all ranks
-     */
-    static ConsensusOperation start(
-            CommunicatorState communicator, String call, int ordinal, long number, UnaryOperator<long[]> summarise) {
-        ConsensusOperation operation = new ConsensusOperation(communicator, call, ordinal, summarise);
-        operation.consensus.propose(number);
-        operation.engine.register(operation);
-        return operation;
+    /** Returns the bitwise and of the flags. */
+    int awaitFlags() {
+        return (int) await().flags();
     }
 
-    long[] await() {
-        engine.await(this);
-        if (failure != null) {
-            throw Failures.here(failure);
-        }
-        return consensus.decision();
+    /** Returns each peer's number, or {@link #ABSENT}. */
+    long[] awaitNumbers() {
+        return byPeer(await());
     }
 
-    /** Renumbers a summary that has one number for each rank. The groups of an intercommunicator number them apart. */
-    long[] byPeer(long[] inJobOrder) {
-        long[] numbers = new long[peers.length];
-        for (int participant = 0; participant < peers.length; participant++) {
-            numbers[peers[participant]] = inJobOrder[participant];
-        }
-        return numbers;
-    }
-
-    /** Has the outcome used after its caller has stopped waiting. */
+    /** Has the numbers used after the caller has stopped waiting. */
     void whenDecided(Consumer<long[]> action) {
-        onDecision = action;
+        onNumbers = action;
     }
 
     @Override
@@ -107,102 +78,70 @@ final class ConsensusOperation implements Consensus.Network, ProgressCallback, A
     }
 
     @Override
+    public boolean advance() {
+        try {
+            communicator.checkOpen();
+            Tally decision = consensus.decision().orElse(null);
+            if (decision == null) {
+                return true;
+            }
+            if ((decision.flags() & purpose.flag()) == 0) {
+                throw mismatch();
+            }
+            if (onNumbers != null) {
+                onNumbers.accept(byPeer(decision));
+            }
+        } catch (TuttiException e) {
+            failure = e;
+        }
+        over = true;
+        communicator.engine().noteEvent();
+        return false;
+    }
+
+    @Override
     public String describe() {
-        return RankList.of(awaitedPeers()) + " in " + call + " on "
-                + communicator.members().name();
+        List<Integer> peers = awaitedJobRanks().stream().map(matching::peerOf).toList();
+        return (peers.isEmpty() ? "the verdict on a rank that is gone" : RankList.of(peers)) + " in " + purpose.call()
+                + " on " + communicator.members().name();
     }
 
     @Override
     public void addDependencies(List<WaitDependency> dependencies) {
-        awaitedPeers().forEach(peer -> dependencies.add(WaitDependency.signalFrom(matching.jobRank(peer))));
+        awaitedJobRanks().forEach(rank -> dependencies.add(WaitDependency.signalFrom(rank)));
     }
 
-    private List<Integer> awaitedPeers() {
-        return IntStream.concat(
-                        receives.stream()
-                                .filter(receive -> !receive.ready())
-                                .mapToInt(receive -> peers[receive.participant]),
-                        sends.stream().filter(send -> !send.ready()).mapToInt(Send::destination))
-                .distinct()
-                .boxed()
+    private Tally await() {
+        communicator.engine().await(this);
+        if (failure != null) {
+            throw Failures.here(failure);
+        }
+        return consensus.decision().orElseThrow();
+    }
+
+    private List<Integer> awaitedJobRanks() {
+        int[] jobRanks = ConsensusRouter.inOrder(matching);
+        return consensus.awaited().stream()
+                .map(participant -> jobRanks[participant])
                 .toList();
     }
 
-    @Override
-    public boolean advance() {
-        try {
-            communicator.checkOpen();
-            while (!consensus.isDecided() && receives.stream().allMatch(Receive::ready)) {
-                deliverReceives();
+    private long[] byPeer(Tally decision) {
+        int[] jobRanks = ConsensusRouter.inOrder(matching);
+        long[] given = decision.numbers();
+        long[] numbers = new long[jobRanks.length];
+        Arrays.fill(numbers, ABSENT);
+        for (int participant = 0, next = 0; participant < jobRanks.length && next < given.length; participant++) {
+            if (decision.counts(participant)) {
+                numbers[matching.peerOf(jobRanks[participant])] = given[next++];
             }
-            sends.removeIf(Send::ready);
-            over = consensus.isDecided() && sends.isEmpty();
-            if (over) {
-                onDecision.accept(consensus.decision());
-            }
-        } catch (TuttiException e) {
-            receives.forEach(receive -> receive.abort(e));
-            sends.forEach(send -> send.abort(e));
-            failure = e;
-            over = true;
         }
-        if (over) {
-            engine.noteEvent();
-        }
-        return !over;
+        return numbers;
     }
 
-    @Override
-    public void send(int participant, Consensus.Phase phase, long[] numbers) {
-        Data data = Data.of(numbers);
-        Send send = new Send(engine);
-        send.setBuffer(data, 0, data.bytes(), call.hashCode());
-        sends.add(send);
-        matching.send(send, peers[participant], LAYER, firstTag + phase.ordinal(), false);
-    }
-
-    @Override
-    public void expect(int participant, Consensus.Phase phase, int count) {
-        Numbers receive = new Numbers(participant, new long[count]);
-        receives.add(receive);
-        matching.receive(receive, peers[participant], LAYER, firstTag + phase.ordinal());
-    }
-
-    // The last of them makes the consensus post its next receive.
-    private void deliverReceives() {
-        List<Numbers> finished = List.copyOf(receives);
-        receives.clear();
-        for (Numbers receive : finished) {
-            boolean senderGone = receive.failure() instanceof RankFailedException;
-            if (!senderGone) {
-                receive.throwIfFailed();
-            }
-            consensus.received(receive.participant, senderGone ? null : receive.numbers);
-        }
-    }
-
-    private final class Numbers extends Receive {
-        final int participant;
-        final long[] numbers;
-
-        Numbers(int participant, long[] numbers) {
-            super(communicator.engine());
-            this.participant = participant;
-            this.numbers = numbers;
-            setBuffer(Data.of(numbers), 0, false);
-        }
-
-        @Override
-        protected @Nullable TuttiException checkEnvelope(long messageLength, long signature) {
-            return signature == call.hashCode() && messageLength == data.bytes()
-                    ? null
-                    : new TuttiException("Rank " + communicator.members().rank() + " called " + call + ", and rank "
-                            + peers[participant] + " did not. All ranks call agree and shrink in the same order.");
-        }
-
-        @Override
-        public String describe() {
-            return ConsensusOperation.this.describe();
-        }
+    private TuttiException mismatch() {
+        return new TuttiException("Rank " + communicator.members().rank() + " called " + purpose.call() + " on "
+                + communicator.members().name()
+                + ", and another rank did not. All ranks call agree and shrink in the same order.");
     }
 }

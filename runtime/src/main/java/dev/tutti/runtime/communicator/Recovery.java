@@ -4,8 +4,8 @@ import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Group;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.communicator.ConsensusOperation.Purpose;
 import dev.tutti.runtime.creation.CommunicatorFactory;
-import dev.tutti.runtime.membership.Consensus;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.module.ModuleHost;
@@ -27,7 +27,6 @@ final class Recovery {
     private final CommunicatorState communicator;
     private final ProgressEngine engine;
     private final MatchingContext matching;
-    private int agreements;
 
     Recovery(ModuleHost host, CommunicatorState communicator) {
         this.host = host;
@@ -58,7 +57,7 @@ final class Recovery {
     }
 
     int agree(int flags) {
-        return locked(() -> (int) vote("agree", flags).await()[0]);
+        return locked(() -> new ConsensusOperation(communicator, Purpose.AGREE, flags).awaitFlags());
     }
 
     CommunicatorState shrink() {
@@ -78,17 +77,17 @@ final class Recovery {
         try {
             child = CommunicatorFactory.ofFailed(host, communicator, this::gatherSurvivors);
         } catch (RankFailedException e) {
-            if ((vote("shrink", WORTH_REPEATING).await()[0] & WORTH_REPEATING) == 0) {
+            if ((vote(WORTH_REPEATING).awaitFlags() & WORTH_REPEATING) == 0) {
                 throw e;
             }
             return Optional.empty();
         } catch (TuttiException e) {
-            var _ = vote("shrink", 0);
+            var _ = vote(0);
             throw e;
         }
-        long outcome = 0;
+        int outcome = 0;
         try {
-            outcome = vote("shrink", MADE | WORTH_REPEATING).await()[0];
+            outcome = vote(MADE | WORTH_REPEATING).awaitFlags();
         } finally {
             if ((outcome & MADE) == 0) {
                 child.collectives().fail(new TuttiException("It has given up the shrunk communicator."));
@@ -104,18 +103,13 @@ final class Recovery {
 
     private CommunicatorState gatherSurvivors(CommunicatorFactory child) {
         ConsensusOperation gathering =
-                ConsensusOperation.start(communicator, "shrink", agreements++, child.contextId(), given -> given);
+                new ConsensusOperation(communicator, Purpose.GATHER_SURVIVORS, 0, child.contextId());
         long[] contextIds;
         try {
-            contextIds = gathering.byPeer(gathering.await());
+            contextIds = gathering.awaitNumbers();
         } catch (TuttiException e) {
-            gathering.whenDecided(ids -> withdraw(gathering.byPeer(ids), e));
+            gathering.whenDecided(ids -> withdraw(ids, e));
             throw e;
-        }
-        if (contextIds[communicator.members().rank()] == Consensus.ABSENT) {
-            // The others' decision has overtaken the coordinator's verdict on this rank.
-            int own = matching.jobRank(communicator.members().rank());
-            throw new RankFailedException(own, "Rank " + own + " is gone for the other ranks, and cannot come back.");
         }
         return child.ofSurvivors(contextIds);
     }
@@ -123,7 +117,7 @@ final class Recovery {
     /** Fails the new communicator on the other ranks, which would wait there for this one. */
     private void withdraw(long[] contextIds, TuttiException cause) {
         int[] peers = IntStream.range(0, contextIds.length)
-                .filter(peer -> contextIds[peer] != Consensus.ABSENT)
+                .filter(peer -> contextIds[peer] != ConsensusOperation.ABSENT)
                 .toArray();
         MatchingContext abandoned = communicator.registry().messages().openContext();
         abandoned.connect(
@@ -135,14 +129,8 @@ final class Recovery {
         abandoned.close();
     }
 
-    private ConsensusOperation vote(String call, int flags) {
-        return ConsensusOperation.start(communicator, call, agreements++, Integer.toUnsignedLong(flags), Recovery::all);
-    }
-
-    private static long[] all(long[] flags) {
-        return new long[] {
-            Arrays.stream(flags).filter(given -> given != Consensus.ABSENT).reduce(-1, (a, b) -> a & b)
-        };
+    private ConsensusOperation vote(int flags) {
+        return new ConsensusOperation(communicator, Purpose.CONFIRM_SHRINK, flags);
     }
 
     private <T> T locked(Supplier<T> call) {

@@ -25,13 +25,15 @@ import java.lang.foreign.MemorySegment;
  * REVOKE       id       type:8 | lost:24 | origin:32  ordinal    the reason, as UTF-8
  * HEARTBEAT             type                                     (there has been nothing else to send for a while)
  * ACTIVE       id       type:8 | kind:24 | detail:32  value      anything, for an {@link ActiveMessagePort}
+ * AGREE        id       type:8 | step:24 | ordinal:32 sender's id  a piece of a tally, for the {@link ConsensusRouter}
  * </pre>
  *
  * <p>A short message goes at once, as EAGER. Any other is announced by RTS (request to send), and its bytes follow the
  * receiver's CTS (clear to send). The frames of one message are consecutive, except for control frames between them.
  *
  * <p>A context is the receiver's id for the communicator, and then 16 bits for the layer: 0 for the program's messages,
- * and more for those of collectives. The id of REVOKE and ACTIVE is that of a communicator; any other is that of an RTS.
+ * and more for those of collectives. The id of REVOKE, ACTIVE and AGREE is that of a communicator; any other is
+ * that of an RTS.
  */
 final class Frame {
     static final int EAGER = 1;
@@ -51,6 +53,7 @@ final class Frame {
     static final int ACTIVE = 15;
     static final int HEARTBEAT = 16;
     static final int DEFER = 17;
+    static final int AGREE = 20;
 
     /** A flag of RTS: the message would have been eager, had there been credit. */
     static final int NO_CREDIT = 1;

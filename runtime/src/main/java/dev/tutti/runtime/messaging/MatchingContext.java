@@ -52,6 +52,9 @@ public final class MatchingContext {
     @Nullable
     ActiveMessagePort port;
 
+    /** Made by the first consensus, or by its first message. */
+    ConsensusRouter.@Nullable Participants participants;
+
     private int[] jobRanks = {};
     private long[] ids = {};
     private int firstSource;

@@ -46,6 +46,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private @Nullable LinkWatch links;
     private long contexts;
     private boolean anyGone;
+    private @Nullable ConsensusRouter consensuses;
 
     /** The error that made this rank lose a frame. It is kept until there is enough memory to report it. */
     private @Nullable OutOfMemoryError unreported;
@@ -102,6 +103,14 @@ public final class MessageLayer implements MessagePoller, Receiver {
         MatchingContext matching = new MatchingContext(this, matcher, contexts++);
         matcher.contexts().put(matching.id(), matching);
         return matching;
+    }
+
+    /** Few programs call agree or shrink, so this is made on first use. */
+    public ConsensusRouter consensuses() {
+        if (consensuses == null) {
+            consensuses = new ConsensusRouter(this, size);
+        }
+        return consensuses;
     }
 
     public void left(int peer, long frames) {
@@ -341,6 +350,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
                     matching.port.deliver(peer.rank, word1, word2, memory, at, bytes);
                 }
             }
+            case Frame.AGREE -> {
+                return consensuses().receive(peer, word0, word1, word2, memory.asSlice(at, bytes));
+            }
             default -> {
                 return false;
             }
@@ -379,6 +391,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
             if (matching.port != null) {
                 matching.port.gone(peer, cause);
             }
+        }
+        if (consensuses != null) {
+            consensuses.peerGone(peer);
         }
         abortWildcards();
     }

@@ -26,21 +26,33 @@ class MembershipSimulationTest {
     private static final long LIMIT = 5_000;
     private static final int ROUNDS = 6;
 
+    private enum Setting {
+        LAUNCHER,
+        NO_LAUNCHER,
+        /** No launcher and more ranks, and the messages of agreements also bring faults on. */
+        AMID_AGREEMENTS
+    }
+
     private record Run(SimulatedJob job, SimulatedAgreements agreements, RandomFaults faults) {}
 
     @Test
     void survivorsOfAnyFaultsAreOnePartWithOneVerdictAndAgree() {
-        simulate(false, List.of(Fault.values()), _ -> {});
+        simulate(Setting.NO_LAUNCHER, List.of(Fault.values()), _ -> {});
     }
 
     @Test
     void survivorsOfPartitionsAndPausesAreOnePartWithOneVerdictAndAgree() {
-        simulate(false, List.of(Fault.PARTITION, Fault.CUT_LINK, Fault.LONG_PAUSE, Fault.HEAL), _ -> {});
+        simulate(Setting.NO_LAUNCHER, List.of(Fault.PARTITION, Fault.CUT_LINK, Fault.LONG_PAUSE, Fault.HEAL), _ -> {});
+    }
+
+    @Test
+    void faultsInTheMiddleOfAgreementsLeaveOneResult() {
+        simulate(Setting.AMID_AGREEMENTS, List.of(Fault.values()), _ -> {});
     }
 
     @Test
     void killsAndShortPausesCostNoOtherRank() {
-        simulate(false, List.of(Fault.KILL, Fault.LEAVE, Fault.SHORT_PAUSE), run -> {
+        simulate(Setting.NO_LAUNCHER, List.of(Fault.KILL, Fault.LEAVE, Fault.SHORT_PAUSE), run -> {
             List<Integer> spared = IntStream.range(0, run.job().ranks.size())
                     .filter(rank -> !run.faults().removed.contains(rank))
                     .boxed()
@@ -51,7 +63,7 @@ class MembershipSimulationTest {
 
     @Test
     void underALauncherSurvivorsAlsoAgreeOnHowEachRankWent() {
-        simulate(true, List.of(Fault.values()), run -> {
+        simulate(Setting.LAUNCHER, List.of(Fault.values()), run -> {
             for (Rank rank : run.job().survivors()) {
                 assertThat(rank.verdicts).isEqualTo(run.job().survivors().getFirst().verdicts);
             }
@@ -60,15 +72,15 @@ class MembershipSimulationTest {
 
     /** Rare schedules, in which the only rank that knew of both sides of a split dies during a failover. */
     @ParameterizedTest
-    @ValueSource(longs = {21_985, 48_471})
+    @ValueSource(longs = {15_574, 122_918})
     void aDeathDuringAFailoverDoesNotHideASplit(long seed) {
-        var _ = check(seed, false, List.of(Fault.values()), _ -> {});
+        var _ = check(seed, Setting.NO_LAUNCHER, List.of(Fault.values()), _ -> {});
     }
 
-    private static void simulate(boolean launched, List<Fault> choices, Consumer<Run> furtherChecks) {
+    private static void simulate(Setting setting, List<Fault> choices, Consumer<Run> furtherChecks) {
         int withLossesAndSurvivors = 0;
         for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
-            SimulatedJob job = check(seed, launched, choices, furtherChecks);
+            SimulatedJob job = check(seed, setting, choices, furtherChecks);
             int survivors = job.survivors().size();
             withLossesAndSurvivors += survivors > 0 && survivors < job.ranks.size() ? 1 : 0;
         }
@@ -76,11 +88,19 @@ class MembershipSimulationTest {
         assertThat(withLossesAndSurvivors).isGreaterThanOrEqualTo(SCHEDULES / 3);
     }
 
-    private static SimulatedJob check(long seed, boolean launched, List<Fault> choices, Consumer<Run> furtherChecks) {
+    private static SimulatedJob check(long seed, Setting setting, List<Fault> choices, Consumer<Run> furtherChecks) {
         // Random's first numbers are alike for neighbouring seeds.
         Random random = new Random(new SplittableRandom(seed).nextLong());
-        SimulatedJob job = new SimulatedJob(2 + random.nextInt(6), launched, LIMIT, 1 + random.nextInt(30), random);
-        Run run = new Run(job, new SimulatedAgreements(job, ROUNDS, random), new RandomFaults(job, random, choices));
+        int size = 2 + random.nextInt(setting == Setting.AMID_AGREEMENTS ? 10 : 6);
+        SimulatedJob job = new SimulatedJob(size, setting == Setting.LAUNCHER, LIMIT, 1 + random.nextInt(30), random);
+        Run run = new Run(
+                job,
+                new SimulatedAgreements(job, new Random(random.nextLong())),
+                new RandomFaults(job, random, choices));
+        if (setting == Setting.AMID_AGREEMENTS) {
+            run.agreements().onSend = run.faults()::messageSent;
+        }
+        run.agreements().run(ROUNDS, true, LIMIT / 2);
         try {
             run.faults().run(1 + random.nextInt(5));
             settle(run);
@@ -119,8 +139,8 @@ class MembershipSimulationTest {
     }
 
     private static boolean wentOnWithout(Run run, Rank rank, Rank other) {
-        List<long[]> decisions = run.agreements().decisions(rank);
-        return !decisions.isEmpty() && decisions.getLast()[other.number] == Consensus.ABSENT;
+        List<Tally> decisions = run.agreements().decisions(rank);
+        return !decisions.isEmpty() && !decisions.getLast().counts(other.number);
     }
 
     /** Each survivor holds exactly those ranks gone that are no survivors. */
@@ -134,21 +154,21 @@ class MembershipSimulationTest {
         }
     }
 
-    /** Termination, agreement and validity. */
+    /** Termination, validity, and agreement also with the ranks that went after they had decided. */
     private static void assertAgreement(Run run) {
         List<Rank> survivors = run.job().survivors();
         assertThat(haveFinished(run)).as("all survivors have decided").isTrue();
         for (int round = 0; round < ROUNDS && !survivors.isEmpty(); round++) {
-            long[] decision = run.agreements().decisions(survivors.getFirst()).get(round);
+            Tally decision = run.agreements().decisions(survivors.getFirst()).get(round);
+            int next = 0;
             for (Rank rank : run.job().ranks) {
-                boolean counted = decision[rank.number] == SimulatedAgreements.proposal(round, rank.number);
-                boolean valid = rank.isInJob()
-                        ? counted
-                                && Arrays.equals(
-                                        run.agreements().decisions(rank).get(round), decision)
-                        : counted || decision[rank.number] == Consensus.ABSENT;
-                if (!valid) {
-                    throw new AssertionError(rank + " is at odds with " + Arrays.toString(decision) + " in " + round);
+                List<Tally> own = run.agreements().decisions(rank);
+                boolean valid = decision.counts(rank.number)
+                        ? decision.numbers()[next++] == SimulatedAgreements.proposal(round, rank.number)
+                        : !rank.isInJob();
+                if (!valid
+                        || (round < own.size() && !Arrays.equals(own.get(round).encode(), decision.encode()))) {
+                    throw new AssertionError(rank + " is at odds with " + Arrays.toString(decision.numbers()));
                 }
             }
         }

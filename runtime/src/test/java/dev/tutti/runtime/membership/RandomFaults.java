@@ -47,10 +47,17 @@ final class RandomFaults {
         limit = job.timeouts.limit();
         nextPause = new long[job.ranks.size()];
         job.onSend = message -> {
-            if (message.kind() != Kind.HEARTBEAT_ACK && --countdown == 0) {
-                job.clock.after(random.nextInt(3), this::strike);
+            if (message.kind() != Kind.HEARTBEAT_ACK) {
+                messageSent();
             }
         };
+    }
+
+    /** Notes a message, after which the next fault may be due. */
+    void messageSent() {
+        if (--countdown == 0) {
+            job.clock.after(random.nextInt(3), this::strike);
+        }
     }
 
     /** Runs the job through so many faults, until every pause has ended. */

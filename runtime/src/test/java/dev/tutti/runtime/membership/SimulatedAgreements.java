@@ -1,6 +1,5 @@
 package dev.tutti.runtime.membership;
 
-import dev.tutti.runtime.membership.Consensus.Phase;
 import dev.tutti.runtime.membership.SimulatedJob.Rank;
 import dev.tutti.runtime.membership.SimulatedNetwork.Pipe;
 import java.util.ArrayList;
@@ -8,116 +7,112 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
-/** A program for a {@link SimulatedJob}: all ranks run one real {@link Consensus} after another, on all their numbers. */
+/** A program for a {@link SimulatedJob}: all ranks run one real {@link Consensus} after another. */
 final class SimulatedAgreements {
-    private record Envelope(int round, int sender, Phase phase) {}
+    /** The three words of a frame. */
+    static final int FRAME_HEADER = 24;
+
+    /** Runs for each message that is sent. */
+    Runnable onSend = () -> {};
 
     private final SimulatedJob job;
     private final Random random;
-    private final int rounds;
     private final List<Participant> participants = new ArrayList<>();
 
-    SimulatedAgreements(SimulatedJob job, int rounds, Random random) {
+    /** It draws on {@code random} alone, so that a change to the consensus leaves the job's schedule as it was. */
+    SimulatedAgreements(SimulatedJob job, Random random) {
         this.job = job;
-        this.rounds = rounds;
         this.random = random;
         job.ranks.forEach(rank -> participants.add(new Participant(rank)));
-        participants.forEach(Participant::computeThenPropose);
     }
 
     static long proposal(int round, int rank) {
-        return 1000L * round + rank;
+        return 10_000L * round + rank;
+    }
+
+    /** Has each rank take part in so many more rounds, after computing for up to so long before half of them. */
+    void run(int rounds, boolean withNumbers, long longestMillis) {
+        for (Participant participant : participants) {
+            participant.roundsLeft = rounds;
+            participant.withNumbers = withNumbers;
+            participant.longestMillis = longestMillis;
+            participant.computeThenPropose();
+        }
     }
 
     /** Returns what a rank has decided in each round that it has finished. */
-    List<long[]> decisions(Rank rank) {
+    List<Tally> decisions(Rank rank) {
         return participants.get(rank.number).decisions;
     }
 
     private final class Participant implements Consensus.Network {
         final Rank rank;
-        final List<long[]> decisions = new ArrayList<>();
+        final ConsensusSequence sequence;
+        final List<Tally> decisions = new ArrayList<>();
         final Map<Integer, Pipe> pipes = new HashMap<>();
-        final Map<Envelope, long[]> arrived = new HashMap<>();
-        final Map<Integer, Phase> expected = new TreeMap<>();
-        Consensus consensus;
+        int roundsLeft;
+        boolean withNumbers;
+        long longestMillis;
+
+        @Nullable
+        Consensus current;
 
         Participant(Rank rank) {
             this.rank = rank;
-            consensus = next();
-            rank.onVerdict = _ -> job.clock.after(0, () -> rank.node.execute(this::match));
+            sequence = new ConsensusSequence(rank.number, job.ranks.size(), this);
+            rank.onVerdict = _ -> {
+                if (sequence.isRunning()) {
+                    job.clock.after(0, () -> rank.node.execute(() -> handle(sequence::participantGone)));
+                }
+            };
             rank.node.onDeath(() -> pipes.values().forEach(pipe -> pipe.close(() -> {})));
         }
 
-        void computeThenPropose() {
-            long millis = random.nextBoolean() ? 0 : random.nextLong(job.timeouts.limit() / 2);
-            job.clock.after(millis, () -> rank.node.execute(this::propose));
+        @Override
+        public void send(int other, ConsensusMessage message) {
+            if (!isGone(other)) {
+                Participant receiver = participants.get(other);
+                int bytes = FRAME_HEADER + message.tally().encode().length;
+                rank.traffic.add(bytes);
+                pipes.computeIfAbsent(other, _ -> job.network.pipe(rank.node, receiver.rank.node, random))
+                        .send(() -> receiver.arrive(rank.number, message, bytes));
+                onSend.run();
+            }
         }
 
         @Override
-        public void send(int other, Phase phase, long[] numbers) {
-            if (rank.verdicts.containsKey(other)) {
-                return;
-            }
-            Participant receiver = participants.get(other);
-            Envelope envelope = new Envelope(decisions.size(), rank.number, phase);
-            pipes.computeIfAbsent(other, _ -> job.network.pipe(rank.node, receiver.rank.node))
-                    .send(() -> receiver.arrive(envelope, numbers));
+        public boolean isGone(int other) {
+            return rank.verdicts.containsKey(other);
         }
 
-        @Override
-        public void expect(int other, Phase phase, int count) {
-            expected.put(other, phase);
-        }
-
-        private Consensus next() {
-            return new Consensus(rank.number, job.ranks.size(), all -> all, this);
-        }
-
-        private boolean isRunning() {
-            return rank.isInJob() && !rank.leaving;
-        }
-
-        private void propose() {
-            if (isRunning()) {
-                consensus.propose(proposal(decisions.size(), rank.number));
-                match();
-            }
+        private void computeThenPropose() {
+            long millis = random.nextBoolean() ? 0 : random.nextLong(longestMillis + 1);
+            long[] numbers = withNumbers ? new long[] {proposal(decisions.size(), rank.number)} : new long[0];
+            job.clock.after(millis, () -> rank.node.execute(() -> handle(() -> current = sequence.start(-1, numbers))));
         }
 
         /** As in the message layer, what comes after its sender's verdict is dropped. */
-        private void arrive(Envelope envelope, long[] numbers) {
-            if (!rank.verdicts.containsKey(envelope.sender())) {
-                arrived.put(envelope, numbers);
-                match();
+        private void arrive(int sender, ConsensusMessage message, int bytes) {
+            rank.traffic.add(bytes);
+            if (!isGone(sender)) {
+                handle(() -> sequence.receive(sender, message));
             }
         }
 
-        private void match() {
-            while (isRunning() && matchOne()) {
-                // Each message may lead to another receive.
+        private void handle(Runnable event) {
+            if (!rank.isInJob() || rank.leaving) {
+                return;
             }
-            if (consensus.isDecided()) {
-                decisions.add(consensus.decision());
-                consensus = next();
-                if (decisions.size() < rounds) {
+            event.run();
+            if (current != null && current.decision().isPresent()) {
+                decisions.add(current.decision().get());
+                current = null;
+                if (--roundsLeft > 0) {
                     computeThenPropose();
                 }
             }
-        }
-
-        private boolean matchOne() {
-            for (int other : expected.keySet()) {
-                long[] message = arrived.remove(new Envelope(decisions.size(), other, expected.get(other)));
-                if (message != null || rank.verdicts.containsKey(other)) {
-                    expected.remove(other);
-                    consensus.received(other, message);
-                    return true;
-                }
-            }
-            return false;
         }
     }
 }

@@ -14,13 +14,17 @@ import java.util.OptionalInt;
 import java.util.Random;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A job of real {@link Member}s and {@link FailureDetector}s. It does for them what the bootstrap package does. */
 final class SimulatedJob {
+    private static final int MESSAGE_HEADER = 12;
+
     final SimulatedClock clock = new SimulatedClock();
     final SimulatedNetwork network;
     final HeartbeatTimeouts timeouts;
@@ -31,6 +35,15 @@ final class SimulatedJob {
 
     /** Sees each message that a coordinator sends. */
     Consumer<ControlMessage> onSend = _ -> {};
+
+    // These two take the messages that are not of the membership protocol, with the number of the rank.
+    BiConsumer<Integer, ControlMessage> atCoordinator = SimulatedJob::refuse;
+    BiConsumer<Integer, ControlMessage> atRank = SimulatedJob::refuse;
+
+    /** Which messages between a rank and a coordinator add to the rank's {@link Traffic}. */
+    Predicate<ControlMessage> counted = _ -> true;
+
+    final FailureDetector.Network firstCoordinator;
 
     private final int size;
     private final boolean launched;
@@ -44,6 +57,7 @@ final class SimulatedJob {
         IntStream.range(0, size).forEach(rank -> ranks.add(new Rank(rank)));
         coordinatorNode = launched ? network.addNode() : ranks.getFirst().node;
         Server first = new Server(coordinatorNode, launched ? Role.SOLE : Role.FIRST);
+        firstCoordinator = first;
         for (Rank rank : ranks) {
             clock.after(random.nextLong(timeouts.interval()), () -> rank.connection = new Connection(rank, first));
         }
@@ -80,10 +94,15 @@ final class SimulatedJob {
         }
     }
 
+    private static void refuse(int rank, ControlMessage message) {
+        throw new AssertionError("Nobody takes " + message);
+    }
+
     /** What both state machines need of their process. */
     abstract class Prober implements LivenessProbe.Network {
         final Node node;
         final Timer timer;
+        final Traffic traffic = new Traffic();
         private int batch;
 
         Prober(Node node) {
@@ -99,6 +118,8 @@ final class SimulatedJob {
         public void probe(int rank) {
             Server target = ranks.get(rank).standby;
             int own = batch;
+            traffic.add(0);
+            ranks.get(rank).traffic.add(0);
             network.toKernel(node, target.node, () -> {
                 boolean refused = !target.listening;
                 network.pipe(target.node, node).send(() -> {
@@ -321,11 +342,21 @@ final class SimulatedJob {
         }
 
         void sendUp(ControlMessage message) {
-            up.send(() -> atServer(() -> requireHandled(server.detector.receive(rank.number, message), message)));
+            count(message);
+            up.send(() -> atServer(() -> {
+                if (!server.detector.receive(rank.number, message)) {
+                    atCoordinator.accept(rank.number, message);
+                }
+            }));
         }
 
         void sendDown(ControlMessage message) {
-            down.send(() -> atRank(() -> requireHandled(rank.member.receive(message), message)));
+            down.send(() -> atRank(() -> {
+                count(message);
+                if (!rank.member.receive(message)) {
+                    atRank.accept(rank.number, message);
+                }
+            }));
         }
 
         void closeAtRank() {
@@ -366,9 +397,9 @@ final class SimulatedJob {
             }
         }
 
-        private static void requireHandled(boolean handled, ControlMessage message) {
-            if (!handled) {
-                throw new AssertionError("Nobody takes " + message);
+        private void count(ControlMessage message) {
+            if (counted.test(message)) {
+                rank.traffic.add(MESSAGE_HEADER + message.body().length);
             }
         }
     }

@@ -42,13 +42,13 @@ final class SimulatedNetwork {
     void heal(Node one, Node other) {
         one.cutFrom.clear(other.id);
         other.cutFrom.clear(one.id);
-        waitingForHeal.forEach(retry -> clock.after(delay(), retry));
+        waitingForHeal.forEach(retry -> clock.after(delay(random), retry));
         waitingForHeal.clear();
     }
 
     /** Sends a packet that the receiver's kernel handles, even if the process is paused or dead. */
     void toKernel(Node from, Node to, Runnable arrival) {
-        clock.after(delay(), () -> {
+        clock.after(delay(random), () -> {
             if (from.isCutFrom(to)) {
                 waitingForHeal.add(() -> toKernel(from, to, arrival));
             } else {
@@ -58,11 +58,16 @@ final class SimulatedNetwork {
     }
 
     Pipe pipe(Node from, Node to) {
-        return new Pipe(from, to);
+        return pipe(from, to, random);
     }
 
-    private int delay() {
-        return 1 + random.nextInt(longestDelay);
+    /** Returns a pipe whose delays and losses are drawn from {@code chance}. */
+    Pipe pipe(Node from, Node to, Random chance) {
+        return new Pipe(from, to, chance);
+    }
+
+    private int delay(Random chance) {
+        return 1 + chance.nextInt(longestDelay);
     }
 
     /** One process, on a host of its own. */
@@ -163,18 +168,20 @@ final class SimulatedNetwork {
 
         private final Node from;
         private final Node to;
+        private final Random chance;
         private final ArrayDeque<Message> inFlight = new ArrayDeque<>();
         private boolean delivering;
         private boolean closed;
 
-        private Pipe(Node from, Node to) {
+        private Pipe(Node from, Node to, Random chance) {
+            this.chance = chance;
             this.from = from;
             this.to = to;
         }
 
         void send(Runnable action) {
             if (!closed && !to.dead) {
-                inFlight.add(new Message(clock.millis() + delay(), action));
+                inFlight.add(new Message(clock.millis() + delay(chance), action));
                 scheduleNext();
             }
         }
@@ -185,7 +192,7 @@ final class SimulatedNetwork {
          */
         void close(Runnable endOfFile) {
             if (!closed && (from.dead || from.isCutFrom(to))) {
-                for (int lost = random.nextInt(inFlight.size() + 1); lost > 0; lost--) {
+                for (int lost = chance.nextInt(inFlight.size() + 1); lost > 0; lost--) {
                     inFlight.removeLast();
                 }
             }

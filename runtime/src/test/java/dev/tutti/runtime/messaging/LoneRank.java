@@ -15,7 +15,8 @@ public record LoneRank(ProgressEngine engine, MessageLayer messages, MatchingCon
         ProgressEngine engine =
                 new ProgressEngine(selector, new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1)));
         MessageLayer messages = new MessageLayer(engine, 0, size, (peer, _) -> accused.accept(peer), engine::shutDown);
-        messages.wire(List.of(), _ -> new Sink());
+        Sink sink = new Sink();
+        messages.wire(List.of(), _ -> sink);
         MatchingContext matching = messages.openContext();
         matching.connect(IntStream.range(0, size).toArray(), new long[size], 0);
         return new LoneRank(engine, messages, matching);

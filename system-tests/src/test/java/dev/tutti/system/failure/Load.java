@@ -54,12 +54,12 @@ final class Load {
         }
     }
 
-    // The agreement's messages queue behind all that the sender has let out by then.
+    // The messages that make a communicator queue behind all that the sender has let out by then.
     private static void isend(Communicator world) {
         List<Request> sends = IntStream.range(0, world.rank() == 0 ? MESSAGES : 0)
                 .mapToObj(i -> world.isend(Data.of(new long[] {i}), 1, 0))
                 .toList();
-        world.agree(true);
+        world.dup().close();
         sends.forEach(Request::await);
         if (world.rank() == 1) {
             receiveInBatches(world);
