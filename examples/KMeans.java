@@ -9,7 +9,7 @@ void main(String[] args) {
         Communicator world = job.world();
         try {
             require(args.length == 1 || args.length == 2, "usage: KMeans.java FILE.csv [k]");
-            double[][] rows = read(Path.of(args[0]));
+            double[][] rows = Csv.read(Path.of(args[0]));
             String text = args.length == 2 ? args[1] : "10";
             int k = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
             require(
@@ -97,56 +97,6 @@ double[][] share(Communicator world, double[][] rows) {
             rows,
             (int) (count * world.rank() / world.size()),
             (int) (count * (world.rank() + 1) / world.size()));
-}
-
-double[][] read(Path file) {
-    List<String> lines;
-    try {
-        lines = Files.readAllLines(file);
-    } catch (NoSuchFileException e) {
-        throw new IllegalArgumentException(file + ": no such file", e);
-    } catch (IOException e) {
-        throw new IllegalArgumentException(file + " cannot be read as UTF-8 text: " + e, e);
-    }
-    List<double[]> rows = new ArrayList<>();
-    for (int n = 0; n < lines.size(); n++) {
-        String line = lines.get(n).replace("\uFEFF", "").strip();
-        if (!line.matches(
-                ",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
-            String place = file + ", line " + (n + 1);
-            double[] row =
-                    Stream.of(line.split(",", -1))
-                            .mapToDouble(cell -> number(cell, place))
-                            .toArray();
-            rows.add(row);
-            int width = rows.getFirst().length;
-            require(
-                    row.length == width,
-                    "%s has %d numbers, but the first row has %d",
-                    place,
-                    row.length,
-                    width);
-        }
-    }
-    require(!rows.isEmpty(), "%s has no rows", file);
-    return rows.toArray(double[][]::new);
-}
-
-double number(String cell, String place) {
-    try {
-        double value = new BigDecimal(cell.strip().replaceAll("^\"(.*)\"$", "$1")).doubleValue();
-        require(
-                Math.abs(value) <= 1e100,
-                "%s: %s is beyond 1e100, too large to square and sum",
-                place,
-                cell);
-        return value;
-    } catch (NumberFormatException e) {
-        throw new IllegalArgumentException(
-                "%s: '%.40s' is not a number; give numbers between commas, with no header"
-                        .formatted(place, cell),
-                e);
-    }
 }
 
 void require(boolean condition, String problem, Object... details) {

@@ -1,9 +1,9 @@
 // K-means that outlives its ranks. All hold the centres and can read every row, so when one dies
-// the others share the
-// rows anew and repeat the pass. RANK@PASS has that rank die in that pass, as under kill -9.
+// the others share the rows anew and repeat the pass. RANK@PASS has that rank die in that pass, as
+// under kill -9.
 //
-//     ./tutti run -n 4 --keep-going examples/ResilientKMeans.java examples/data/digits.csv
-// [RANK@PASS]...
+//     ./tutti run -n 4 --keep-going examples/ResilientKMeans.java examples/data/digits.csv \
+//         [RANK@PASS]...
 
 import dev.tutti.*;
 
@@ -26,9 +26,11 @@ void main(String[] args) {
                                     death.matches("\\d+@\\d+"),
                                     death + " is not RANK@PASS, as in 2@5"));
             int rank = job.world().rank();
+            double[][] rows = Csv.read(Path.of(args[0]));
+            require(rows.length >= K, args[0] + " has fewer than " + K + " rows");
             cluster(
                     job.world(),
-                    read(Path.of(args[0])),
+                    rows,
                     pass -> deaths.contains(rank + "@" + pass));
         } catch (IllegalArgumentException badInput) {
             if (job.world().rank() == 0) { // all ranks read the same input, so one speaks for them
@@ -118,45 +120,6 @@ double distance(double[] a, double[] b) {
 void say(Communicator team, String line) {
     if (team.rank() == 0) {
         IO.println(line);
-    }
-}
-
-double[][] read(Path file) {
-    List<String> lines;
-    try {
-        lines = Files.readAllLines(file);
-    } catch (IOException e) {
-        throw new IllegalArgumentException(
-                file + " cannot be read as UTF-8 text: " + e.getClass().getSimpleName(), e);
-    }
-    List<double[]> rows = new ArrayList<>();
-    for (int n = 0; n < lines.size(); n++) {
-        String line = lines.get(n).replace("\uFEFF", "").strip();
-        if (!line.matches(
-                ",*|#(?!N/A|[A-Z/0]+[!?]).*")) { // an empty row or a comment, which #REF! is not
-            String place = file + ", line " + (n + 1);
-            rows.add(
-                    Stream.of(line.split(",", -1))
-                            .mapToDouble(cell -> number(cell, place))
-                            .toArray());
-            require(
-                    rows.getLast().length == rows.getFirst().length,
-                    place + " is not as long as the first row");
-        }
-    }
-    require(rows.size() >= K, file + " has fewer than " + K + " rows");
-    return rows.toArray(double[][]::new);
-}
-
-double number(String cell, String place) {
-    try {
-        double value = new BigDecimal(cell.strip()).doubleValue();
-        require(
-                Math.abs(value) <= 1e100,
-                place + ": " + cell + " is beyond 1e100, too large to square and sum");
-        return value;
-    } catch (NumberFormatException e) {
-        throw new IllegalArgumentException("%s: '%.40s' is not a number".formatted(place, cell), e);
     }
 }
 

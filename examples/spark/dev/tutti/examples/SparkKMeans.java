@@ -4,6 +4,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
 import dev.tutti.spark.TuttiSpark;
+import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +18,7 @@ import org.apache.spark.api.java.JavaSparkContext;
 public final class SparkKMeans {
     private SparkKMeans() {}
 
-    /** Takes a file of numbers between commas, and the number of ranks. */
+    /** Takes a CSV file of numbers, and the number of ranks. */
     public static void main(String[] args) {
         try (JavaSparkContext spark = new JavaSparkContext(new SparkConf().setAppName("k-means"))) {
             run(spark, args[0], Integer.parseInt(args[1]), 10).forEach(System.out::println);
@@ -26,12 +27,10 @@ public final class SparkKMeans {
 
     /** Returns the lines of the report. */
     public static List<String> run(JavaSparkContext spark, String file, int ranks, int k) {
-        List<double[]> all = spark.textFile(file)
-                .filter(line -> !line.isBlank())
-                .map(line -> Arrays.stream(line.split(",", -1))
-                        .mapToDouble(Double::parseDouble)
-                        .toArray())
-                .collect();
+        List<double[]> all = parse(file, spark.textFile(file).collect());
+        if (all.size() < k) {
+            throw new IllegalArgumentException(file + " has " + all.size() + " rows, but " + k + " are needed");
+        }
         double[][] start = all.subList(0, k).toArray(double[][]::new);
         JavaRDD<double[]> rows = spark.parallelize(all, ranks);
         return TuttiSpark.<double[], String>mapPartitions(rows, (world, share) -> {
@@ -41,6 +40,32 @@ public final class SparkKMeans {
                     return (world.rank() == 0 ? report : List.<String>of()).iterator();
                 })
                 .collect();
+    }
+
+    /** Reads numbers with decimal points, between semicolons, tabs or commas. A first line without any is a header. */
+    private static List<double[]> parse(String file, List<String> lines) {
+        List<double[]> rows = new ArrayList<>();
+        for (int n = 0; n < lines.size(); n++) {
+            String line = lines.get(n).replaceAll("[\uFEFF\"]", "").strip();
+            String[] cells = line.split(line.contains(";") ? ";" : line.contains("\t") ? "\t" : ",");
+            if (line.matches("[,;]*") || (n == 0 && Arrays.stream(cells).allMatch(cell -> cell.matches(" *\\p{L}.*")))) {
+                continue;
+            }
+            String place = file + ", line " + (n + 1);
+            rows.add(Arrays.stream(cells).mapToDouble(cell -> number(cell, place)).toArray());
+            if (cells.length != rows.getFirst().length) {
+                throw new IllegalArgumentException(place + " is not as long as the first row");
+            }
+        }
+        return rows;
+    }
+
+    private static double number(String cell, String place) {
+        try {
+            return new BigDecimal(cell.strip()).doubleValue();
+        } catch (NumberFormatException e) {
+            throw new IllegalArgumentException(place + ": '" + cell + "' is not a number such as -1234.5", e);
+        }
     }
 
     private static List<String> cluster(Communicator world, List<double[]> rows, double[][] centres) {

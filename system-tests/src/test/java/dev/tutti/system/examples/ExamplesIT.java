@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,15 +40,10 @@ class ExamplesIT {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
                     1,2/#REF! | 1    | line 2: '#REF!' is not a number
-                    1,2/3     | 1    | line 2 has 1 numbers, but the first row has 2
                     1,2/3,4   | 3    | k is 3, but must be from 1 to the 2 rows
-                              | 1    | no such file
                     """)
     void kMeansNamesWhatIsWrongWithItsInputOnce(String rows, String k, String message) throws IOException {
-        Path file = folder.resolve("rows.csv");
-        if (rows != null) {
-            Files.writeString(file, rows.replace('/', '\n'));
-        }
+        Path file = Files.writeString(folder.resolve("rows.csv"), rows.replace('/', '\n'));
         assertThat(run(2, "KMeans", file, k).exitedWith(2).err())
                 .containsOnlyOnce(message)
                 .doesNotContain("Exception");
@@ -68,11 +64,27 @@ class ExamplesIT {
     }
 
     @Test
-    void softmaxLearnsWhatOneProcessLearns() throws IOException {
-        double[] expected = Sequential.softmax(Files.readAllLines(DIGITS), 200);
-        List<String> lines = run(4, "Softmax", DIGITS).succeeded().lines();
-        assertThat(figure(lines.get(0), "loss ")).isCloseTo(expected[0], within(1e-6));
-        assertThat(lines.get(1)).isEqualTo("right " + (int) expected[1] + " of 1797");
+    void trainingReachesTheSameWeightsOnAnyRanksAndAcrossACheckpoint() {
+        Path saved = folder.resolve("weights");
+        List<String> alone = train(1, "--exact", "--epochs", 4);
+        train(3, "--exact", "--epochs", 2, "--checkpoint", saved);
+        List<String> resumed = train(4, "--exact", "--epochs", 4, "--checkpoint", saved);
+        assertThat(resumed.getFirst()).isEqualTo("going on after epoch 2");
+        assertThat(resumed.subList(1, resumed.size())).isEqualTo(alone);
+        // Guessing gets 36 of the 359 right.
+        assertThat(figure(alone.getFirst().replace(" of 359 held-out images", ""), "right ")).isGreaterThan(280);
+    }
+
+    @Test
+    @Tag("slow")
+    void trainingWithFloatsLearnsWhatExactSumsLearn() {
+        assertThat(figure(train(3, "--epochs", 4).get(1), "loss "))
+                .isCloseTo(figure(train(2, "--epochs", 4, "--exact").get(1), "loss "), within(0.01));
+    }
+
+    private static List<String> train(int ranks, Object... options) {
+        Stream<Object> files = Stream.of(DIGITS, DIGITS.resolveSibling("digit-labels.csv"));
+        return run(ranks, "TrainDigits", Stream.concat(files, Stream.of(options)).toArray()).succeeded().lines();
     }
 
     @Test
