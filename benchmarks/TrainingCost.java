@@ -5,6 +5,7 @@ import dev.tutti.ExactSums;
 import dev.tutti.Job;
 import dev.tutti.Op;
 import dev.tutti.Tutti;
+import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -37,8 +38,8 @@ public final class TrainingCost {
         if (part.equals("terms")) {
             terms(1, 0);
             terms(1024, 0);
-            terms(1024, 60);
             terms(TERMS, 0);
+            terms(1024, 60);
             return;
         }
         tensors(100, 4096);
@@ -122,15 +123,19 @@ public final class TrainingCost {
         double[] ratios = new double[TURNS];
         double latest = micros(subject, TURN_NANOS);
         double peerLatest = micros(peer, TURN_NANOS);
-        // The first half only warms up.
-        for (int turn = -TURNS; turn < TURNS; turn++) {
+        // The clock starts once no rank's compilers have finished a method for a while.
+        long compiled = 0;
+        for (int turn = 0, quiet = 0; turn < 10 * TURNS && quiet < TURNS; turn++) {
             latest = micros(subject, latest);
             peerLatest = micros(peer, peerLatest);
-            if (turn >= 0) {
-                micros[turn] = latest;
-                peerMicros[turn] = peerLatest;
-                ratios[turn] = latest / peerLatest;
-            }
+            long before = compiled;
+            compiled = world.allreduce(ManagementFactory.getCompilationMXBean().getTotalCompilationTime(), Op.SUM);
+            quiet = compiled - before > 1 ? 0 : quiet + 1;
+        }
+        for (int turn = 0; turn < TURNS; turn++) {
+            micros[turn] = micros(subject, latest);
+            peerMicros[turn] = micros(peer, peerLatest);
+            ratios[turn] = micros[turn] / peerMicros[turn];
         }
         if (world.rank() == 0) {
             System.out.printf(

@@ -412,6 +412,11 @@ public final class Data {
         DataConversions.convert(this, target);
     }
 
+    /** Divides each number in place, as {@link Op#AVG} does after summing. The view is made of floats or of doubles. */
+    public void divide(int divisor) {
+        DataDivision.divide(this, divisor);
+    }
+
     void checkRange(long offset, long length) {
         if ((offset | length) < 0 || length > bytes() - offset) {
             throw outOfBounds(offset, length, "length", bytes(), "packed bytes");

@@ -143,15 +143,22 @@ final class DataConversions {
         }
     }
 
+    // JDK 25 vectorises the arithmetic only in a loop that does not also change the width.
     private static void widenBfloat16(short[] from, int[] to, int count) {
         for (int i = 0; i < count; i++) {
-            to[i] = from[i] << 16;
+            to[i] = from[i];
+        }
+        for (int i = 0; i < count; i++) {
+            to[i] <<= 16;
         }
     }
 
     private static void narrowBfloat16(int[] from, short[] to, int count) {
         for (int i = 0; i < count; i++) {
-            to[i] = Rounding.floatBitsToBfloat16(from[i]);
+            from[i] = Rounding.floatBitsToBfloat16(from[i]);
+        }
+        for (int i = 0; i < count; i++) {
+            to[i] = (short) from[i];
         }
     }
 }

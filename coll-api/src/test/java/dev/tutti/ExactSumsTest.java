@@ -89,6 +89,12 @@ class ExactSumsTest {
             double[] terms = new double[50_000];
             Arrays.fill(terms, term);
             assertThat(sum(terms)).isEqualTo(term * terms.length);
+
+            // Terms that no two doubles can hold together send the others to the digits.
+            for (int i = 0; i < terms.length; i += 100) {
+                System.arraycopy(new double[] {1e-100, 1e-200, 1e-300, -1e-100, -1e-200, -1e-300}, 0, terms, i, 6);
+            }
+            assertThat(sum(terms)).isEqualTo(term * 47_000);
         }
     }
 

@@ -30,6 +30,10 @@ class TensorsTest {
         Data.of(new float[] {7, 6, 5, 4, 3, 2, 1}).copyTo(all);
         assertThat(cube[2][0]).containsExactly(5);
         assertThat(matrix).containsExactly(2, 0, 1, 0);
+
+        all.slice(1, 5).divide(4);
+        assertThat(flat(all)).containsExactly(7, 1.5f, 1.25f, 1, 0.75f, 0.5f, 1);
+        assertRefused("this", "neither of floats nor of doubles", () -> Data.of(new int[1]).divide(2));
     }
 
     @Test

@@ -21,14 +21,14 @@ final class AverageTask implements Task {
     private final Task sum;
     private final Data result;
     private final long bytes;
-    private final boolean doubles;
+    private final Datatype primitive;
     private final int divisor;
 
     AverageTask(CollectiveQueue queue, Membership members, Collective.Reduction call, Datatype primitive) {
         result = call.output();
         divisor = ComposedReductions.contributors(call, members);
         bytes = divisor > 1 ? ComposedReductions.resultBytes(call, members) : 0;
-        doubles = primitive == Datatype.DOUBLE;
+        this.primitive = primitive;
         sum = queue.fromStack(asSum(call));
     }
 
@@ -63,31 +63,25 @@ final class AverageTask implements Task {
         if (!sum.test()) {
             return false;
         }
-        try (StagingBuffer stage = StagingBuffer.take()) {
-            for (long done = 0; done < bytes; done += StagingBuffer.BYTES) {
-                int length = (int) Math.min(StagingBuffer.BYTES, bytes - done);
-                if (doubles) {
-                    divide(stage.array(double[].class, StagingBuffer.BYTES / Double.BYTES), done, length);
-                } else {
-                    divide(stage.array(float[].class, StagingBuffer.BYTES / Float.BYTES), done, length);
-                }
-            }
+        if (bytes > 0 && bytes == result.bytes() && result.type().primitives() == primitive.primitives()) {
+            result.divide(divisor);
+        } else if (bytes > 0) {
+            divideInCopies();
         }
         return true;
     }
 
-    private void divide(double[] staged, long offset, int length) {
-        result.copyTo(offset, Data.of(staged), 0, length);
-        for (int i = 0; i < length / Double.BYTES; i++) {
-            staged[i] /= divisor;
+    /** For a result that is only the start of the output, or that is received as plain bytes. */
+    private void divideInCopies() {
+        try (StagingBuffer stage = StagingBuffer.take()) {
+            Data staged = Data.of(stage.segment(), primitive);
+            for (long done = 0; done < bytes; done += StagingBuffer.BYTES) {
+                long length = Math.min(StagingBuffer.BYTES, bytes - done);
+                result.copyTo(done, staged, 0, length);
+                staged.slice(0, length / primitive.size()).divide(divisor);
+                staged.copyTo(0, result, done, length);
+            }
         }
-        Data.of(staged).copyTo(0, result, offset, length);
-    }
-
-    private void divide(float[] staged, long offset, int length) {
-        result.copyTo(offset, Data.of(staged), 0, length);
-        FloatAccumulator.divide(staged, length / Float.BYTES, divisor);
-        Data.of(staged).copyTo(0, result, offset, length);
     }
 
     @Override

@@ -2,26 +2,26 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Data;
 import dev.tutti.Datatype;
-import dev.tutti.ExactSums;
 import dev.tutti.reduction.Rounding;
+import dev.tutti.reduction.Superaccumulators;
 import java.util.Arrays;
 
 /**
  * Sums without rounding. A column's sum is held by two doubles: the rounded sum, and the sum of the rounding errors. That
- * is nearly always enough. A term that they cannot take exactly goes to {@link ExactSums}, which is slower to read.
+ * is nearly always enough. A term that they cannot take exactly goes to {@link Superaccumulators}, which are slower.
  */
 final class ExactAccumulator implements Accumulator {
     private final double[] sums;
     private final double[] errors;
     private final double[] staged;
-    private final ExactSums spill;
+    private final Superaccumulators spill;
     private final boolean[] spilled;
 
     ExactAccumulator(int mostColumns) {
         sums = new double[mostColumns];
         errors = new double[mostColumns];
         staged = new double[mostColumns];
-        spill = new ExactSums(mostColumns);
+        spill = new Superaccumulators(mostColumns);
         spilled = new boolean[mostColumns];
     }
 
@@ -39,10 +39,9 @@ final class ExactAccumulator implements Accumulator {
         row.convertTo(Data.of(staged, 0, columns));
         for (int i = 0; i < columns; i++) {
             double sum = sums[i] + staged[i];
-            double error = error(sums[i], staged[i], sum);
+            double error = Rounding.error(sums[i], staged[i], sum);
             double allErrors = errors[i] + error;
-            // An overflow, or a term that is not finite, makes this NaN.
-            if (error(errors[i], error, allErrors) == 0) {
+            if (Rounding.isExact(errors[i], error, allErrors)) {
                 sums[i] = sum;
                 errors[i] = allErrors;
             } else {
@@ -62,7 +61,7 @@ final class ExactAccumulator implements Accumulator {
             if (spilled[i]) {
                 staged[i] = roundSpilled(i, roundedAgain);
             } else {
-                staged[i] = roundedAgain ? Rounding.toOdd(nearest, error(sums[i], errors[i], nearest)) : nearest;
+                staged[i] = roundedAgain ? Rounding.toOdd(nearest, Rounding.error(sums[i], errors[i], nearest)) : nearest;
             }
         }
         Data.of(staged, 0, columns).convertTo(row);
@@ -80,11 +79,5 @@ final class ExactAccumulator implements Accumulator {
         spill.add(column, -nearest);
         sums[column] = nearest;
         return Rounding.toOdd(nearest, spill.get(column));
-    }
-
-    /** Returns exactly what {@code sum = a + b} has lost, by Knuth's TwoSum. */
-    private static double error(double a, double b, double sum) {
-        double roundedB = sum - a;
-        return (a - (sum - roundedB)) + (b - roundedB);
     }
 }

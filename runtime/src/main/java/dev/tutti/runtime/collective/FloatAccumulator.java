@@ -35,15 +35,9 @@ final class FloatAccumulator implements Accumulator {
     public void round(Data row) {
         if (averages) {
             System.arraycopy(totals, 0, operands, 0, (int) row.count());
-            divide(operands, (int) row.count(), rows);
+            like(row, operands).divide(rows);
         }
         like(row, averages ? operands : totals).convertTo(row);
-    }
-
-    static void divide(float[] values, int count, float divisor) {
-        for (int i = 0; i < count; i++) {
-            values[i] /= divisor;
-        }
     }
 
     private static Data like(Data row, float[] values) {

@@ -191,6 +191,19 @@ class ComposedReductionsTest {
     }
 
     @Test
+    void aResultMayBeReceivedAsPlainBytes() {
+        Jobs.standard().execute(3, world -> {
+            for (Datatype format : List.of(Datatype.FLOAT, Datatype.DOUBLE, FLOAT16)) {
+                double[] own = new double[4 * LONG];
+                Arrays.fill(own, world.rank());
+                Data bytes = Data.of(new byte[own.length * (int) format.size()]);
+                world.reduceScatterBlock(Data.of(List.of(of(format, own), of(format, own), of(format, own))), bytes, Op.AVG);
+                assertThat(numbers(bytes.as(format))).containsOnly(1);
+            }
+        });
+    }
+
+    @Test
     void longCallsWorkInEveryFormAndInAnyOrderOfStarts() {
         for (Tutti.Builder job :
                 List.of(Jobs.over("shm"), Jobs.over("tcp"), byHosts().set("coll_check_enable", "true"))) {
