@@ -28,10 +28,7 @@ void main(String[] args) {
             int rank = job.world().rank();
             double[][] rows = Csv.read(Path.of(args[0]));
             require(rows.length >= K, args[0] + " has fewer than " + K + " rows");
-            cluster(
-                    job.world(),
-                    rows,
-                    pass -> deaths.contains(rank + "@" + pass));
+            cluster(job.world(), rows, pass -> deaths.contains(rank + "@" + pass));
         } catch (IllegalArgumentException badInput) {
             if (job.world().rank() == 0) { // all ranks read the same input, so one speaks for them
                 System.err.println(badInput.getMessage());

@@ -9,7 +9,8 @@
 
 import dev.tutti.*;
 
-static final String USAGE = "usage: TrainDigits.java IMAGES.csv LABELS.csv [--exact] [--epochs N] [--checkpoint FILE]";
+static final String USAGE =
+        "usage: TrainDigits.java IMAGES.csv LABELS.csv [--exact] [--epochs N] [--checkpoint FILE]";
 static final int PIXELS = 64;
 static final int HIDDEN = 32;
 static final int CLASSES = 10;
@@ -52,7 +53,10 @@ void train(List<Image> images) throws IOException {
     float[] epochsDone = {0};
     Data state = Data.of(List.of(epochsDone, hidden.weights, output.weights));
     if (checkpoint != null && Files.exists(checkpoint)) {
-        require(Files.size(checkpoint) == state.bytes(), "%s is no checkpoint of this network", checkpoint);
+        require(
+                Files.size(checkpoint) == state.bytes(),
+                "%s is no checkpoint of this network",
+                checkpoint);
         Data.of(Files.readAllBytes(checkpoint)).copyTo(state);
         say("going on after epoch %.0f", epochsDone[0]);
     }
@@ -63,7 +67,8 @@ void train(List<Image> images) throws IOException {
         epochsDone[0]++;
         if (checkpoint != null) {
             long first = start(world.rank(), state.count());
-            world.writeOrdered(checkpoint, state.slice(first, start(world.rank() + 1, state.count()) - first));
+            world.writeOrdered(
+                    checkpoint, state.slice(first, start(world.rank() + 1, state.count()) - first));
         }
     }
 }
@@ -100,7 +105,9 @@ void test(List<Image> images) {
     world.allreduce(loss);
     say("right %d of %d held-out images", world.allreduce(right, Op.SUM), images.size());
     say("loss %.4f", loss.get(0) / images.size());
-    say("hash of the weights %08x", Arrays.deepHashCode(new float[][][] {hidden.weights, output.weights}));
+    say(
+            "hash of the weights %08x",
+            Arrays.deepHashCode(new float[][][] {hidden.weights, output.weights}));
 }
 
 /** A dense layer. Each output has a row of weights, of which the last is its bias. */
@@ -118,7 +125,10 @@ class Layer {
             }
         }
         int length = outputs * (inputs + 1);
-        gradient = exact ? new ExactGradient(world, new ExactSums(length), background) : new FloatGradient(world, new float[length]);
+        gradient =
+                exact
+                        ? new ExactGradient(world, new ExactSums(length), background)
+                        : new FloatGradient(world, new float[length]);
     }
 
     float[] forward(float[] input) {
@@ -198,7 +208,10 @@ record FloatGradient(Communicator world, float[] sums) implements Gradient {
     }
 }
 
-/** Its allreduce blocks, so it runs on another thread. One thread for all layers keeps their calls in order. */
+/**
+ * Its allreduce blocks, so it runs on another thread. One thread for all layers keeps their calls
+ * in order.
+ */
 record ExactGradient(Communicator world, ExactSums sums, Executor background) implements Gradient {
     @Override
     public void add(int index, float term) {
@@ -251,7 +264,8 @@ float max(float[] values) {
 }
 
 List<Image> share(List<Image> images) {
-    return images.subList(start(world.rank(), images.size()), start(world.rank() + 1, images.size()));
+    return images.subList(
+            start(world.rank(), images.size()), start(world.rank() + 1, images.size()));
 }
 
 int start(int rank, long count) {
@@ -266,7 +280,12 @@ void parseOptions(String[] args) {
         } else if (args[i].equals("--checkpoint") && i + 1 < args.length) {
             checkpoint = Path.of(args[++i]);
         } else {
-            require(args[i].equals("--epochs") && i + 1 < args.length && args[i + 1].matches("\\d{1,6}"), "cannot use %s; " + USAGE, args[i]);
+            require(
+                    args[i].equals("--epochs")
+                            && i + 1 < args.length
+                            && args[i + 1].matches("\\d{1,6}"),
+                    "cannot use %s; " + USAGE,
+                    args[i]);
             epochs = Integer.parseInt(args[++i]);
         }
     }
@@ -275,19 +294,44 @@ void parseOptions(String[] args) {
 List<Image> read(Path imageFile, Path labelFile) {
     double[][] rows = Csv.read(imageFile);
     double[][] labels = Csv.read(labelFile);
-    require(rows[0].length == PIXELS, "%s has %d numbers in a row, but an image has %d pixels", imageFile, rows[0].length, PIXELS);
-    require(labels[0].length == 1, "%s has %d numbers in a row, but must have one", labelFile, labels[0].length);
-    require(rows.length == labels.length, "%s has %d images, but %s has %d labels", imageFile, rows.length, labelFile, labels.length);
+    require(
+            rows[0].length == PIXELS,
+            "%s has %d numbers in a row, but an image has %d pixels",
+            imageFile,
+            rows[0].length,
+            PIXELS);
+    require(
+            labels[0].length == 1,
+            "%s has %d numbers in a row, but must have one",
+            labelFile,
+            labels[0].length);
+    require(
+            rows.length == labels.length,
+            "%s has %d images, but %s has %d labels",
+            imageFile,
+            rows.length,
+            labelFile,
+            labels.length);
     require(rows.length >= 5, "%s needs at least 5 images, as a fifth is held out", imageFile);
     List<Image> images = new ArrayList<>();
     for (int i = 0; i < rows.length; i++) {
         float[] pixels = new float[PIXELS];
         for (int j = 0; j < PIXELS; j++) {
-            require(rows[i][j] >= 0 && rows[i][j] <= 16, "%s: image %d has the pixel %s, which is not from 0 to 16", imageFile, i + 1, rows[i][j]);
+            require(
+                    rows[i][j] >= 0 && rows[i][j] <= 16,
+                    "%s: image %d has the pixel %s, which is not from 0 to 16",
+                    imageFile,
+                    i + 1,
+                    rows[i][j]);
             pixels[j] = (float) rows[i][j] / 16;
         }
         double label = labels[i][0];
-        require(label == (int) label && label >= 0 && label < CLASSES, "%s: label %d is %s, which is no digit", labelFile, i + 1, label);
+        require(
+                label == (int) label && label >= 0 && label < CLASSES,
+                "%s: label %d is %s, which is no digit",
+                labelFile,
+                i + 1,
+                label);
         images.add(new Image(pixels, (int) label));
     }
     return images;

@@ -48,11 +48,14 @@ public final class SparkKMeans {
         for (int n = 0; n < lines.size(); n++) {
             String line = lines.get(n).replaceAll("[\uFEFF\"]", "").strip();
             String[] cells = line.split(line.contains(";") ? ";" : line.contains("\t") ? "\t" : ",");
-            if (line.matches("[,;]*") || (n == 0 && Arrays.stream(cells).allMatch(cell -> cell.matches(" *\\p{L}.*")))) {
+            if (line.matches("[,;]*")
+                    || (n == 0 && Arrays.stream(cells).allMatch(cell -> cell.matches(" *\\p{L}.*")))) {
                 continue;
             }
             String place = file + ", line " + (n + 1);
-            rows.add(Arrays.stream(cells).mapToDouble(cell -> number(cell, place)).toArray());
+            rows.add(Arrays.stream(cells)
+                    .mapToDouble(cell -> number(cell, place))
+                    .toArray());
             if (cells.length != rows.getFirst().length) {
                 throw new IllegalArgumentException(place + " is not as long as the first row");
             }

@@ -283,6 +283,11 @@ public final class Data {
         return contiguous && !type.isContiguous(count);
     }
 
+    /** Returns whether it is a range of typed memory, without gaps, that begins at one of that memory's elements. */
+    boolean isTypedRange() {
+        return contiguous && primitives != 0 && (start & (type.map.alignment() - 1)) == 0;
+    }
+
     /** Returns the number of elements. */
     public long count() {
         return count;

@@ -20,7 +20,7 @@ final class DataDivision {
 
     private static void divide(Data data, long offset, long length, boolean floats, int divisor) {
         long address = data.start + offset;
-        boolean typedRange = data.contiguous && data.primitives != 0;
+        boolean typedRange = data.isTypedRange();
         if (typedRange && data.base instanceof float[] array) {
             divide(array, (int) (address / Float.BYTES), (int) (length / Float.BYTES), divisor);
         } else if (typedRange && data.base instanceof double[] array) {

@@ -35,7 +35,7 @@ final class JoinedMemory extends MemoryKind {
                     kept[count] = part;
                     ends[count + 1] = Math.addExact(ends[count], part.bytes());
                     anyConfined |= part.isConfined();
-                    alike &= part.contiguous && part.primitives != 0 && part.memory == kept[0].memory;
+                    alike &= part.isTypedRange() && part.memory == kept[0].memory;
                     count++;
                 }
             }

@@ -33,7 +33,10 @@ class TensorsTest {
 
         all.slice(1, 5).divide(4);
         assertThat(flat(all)).containsExactly(7, 1.5f, 1.25f, 1, 0.75f, 0.5f, 1);
-        assertRefused("this", "neither of floats nor of doubles", () -> Data.of(new int[1]).divide(2));
+        assertRefused(
+                "this",
+                "neither of floats nor of doubles",
+                () -> Data.of(new int[1]).divide(2));
     }
 
     @Test
@@ -78,6 +81,18 @@ class TensorsTest {
             }
             assertThat(flat(view)).isEqualTo(expected);
         }
+    }
+
+    @Test
+    void aTensorMayBeginInsideAnElementOfItsArray() {
+        Data shifted = Data.of(new float[3]).as(1, Datatype.hindexedBlock(2, new long[] {2}, Datatype.FLOAT));
+        Data view = Data.of(List.of(shifted, new float[1]));
+        Data.of(new float[] {1, 2, 3}).copyTo(view);
+        PackedBuffer buffer = PackedBuffer.of(Arena.ofAuto().allocate(12));
+        buffer.put(0, view, 0, 12);
+        buffer.reduce(0, Op.PROD, Datatype.FLOAT, true, view, 0, view, 0, 12);
+        view.divide(2);
+        assertThat(flat(view)).containsExactly(0.5f, 2, 4.5f);
     }
 
     @Test

@@ -61,7 +61,8 @@ final class ExactAccumulator implements Accumulator {
             if (spilled[i]) {
                 staged[i] = roundSpilled(i, roundedAgain);
             } else {
-                staged[i] = roundedAgain ? Rounding.toOdd(nearest, Rounding.error(sums[i], errors[i], nearest)) : nearest;
+                staged[i] =
+                        roundedAgain ? Rounding.toOdd(nearest, Rounding.error(sums[i], errors[i], nearest)) : nearest;
             }
         }
         Data.of(staged, 0, columns).convertTo(row);

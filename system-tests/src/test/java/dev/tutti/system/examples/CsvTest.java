@@ -32,7 +32,8 @@ class CsvTest {
     static void compile() throws Exception {
         String source = Checkout.ROOT.resolve("examples/Csv.java").toString();
         ToolProvider javac = ToolProvider.findFirst("javac").orElseThrow();
-        assertThat(javac.run(System.out, System.err, "-proc:none", "-d", folder.toString(), source)).isZero();
+        assertThat(javac.run(System.out, System.err, "-proc:none", "-d", folder.toString(), source))
+                .isZero();
         loader = new URLClassLoader(new URL[] {folder.toUri().toURL()});
         read = loader.loadClass("Csv").getDeclaredMethod("read", Path.class);
         read.setAccessible(true);
@@ -48,17 +49,18 @@ class CsvTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "1.5,-2\n3,4000\n",
-        "\uFEFF1.5;-2\r\n3;4e3",
-        "1.5\t-2\t\r3\t4000\t\r",
-        "1,5;-2;\n3;4000,000;\n",
-        "\"1,5\",\"-2\"\n\"3\",\"4000\"\n",
-        " 1.5  -2\n 3  4000\n",
-        "Survey 2; part A\n\n\"x, in m\",y2\n1.5, -2,\n,,\n# checked\n3, 4000, \n",
-        "sep=|\nx|y\n1.5|-2\n3|4000\n",
-        ",x,y\n0,1.5,-2\n1,3,4000\n"
-    })
+    @ValueSource(
+            strings = {
+                "1.5,-2\n3,4000\n",
+                "\uFEFF1.5;-2\r\n3;4e3",
+                "1.5\t-2\t\r3\t4000\t\r",
+                "1,5;-2;\n3;4000,000;\n",
+                "\"1,5\",\"-2\"\n\"3\",\"4000\"\n",
+                " 1.5  -2\n 3  4000\n",
+                "Survey 2; part A\n\n\"x, in m\",y2\n1.5, -2,\n,,\n# checked\n3, 4000, \n",
+                "sep=|\nx|y\n1.5|-2\n3|4000\n",
+                ",x,y\n0,1.5,-2\n1,3,4000\n"
+            })
     void everyFormGivesTheSameNumbers(String text) throws Exception {
         assertThat(read(text)).isDeepEqualTo(new double[][] {{1.5, -2}, {3, 4000}});
     }
@@ -84,6 +86,8 @@ class CsvTest {
     void aFileThatCannotBeReadIsNamed() throws IOException {
         Path wide = Files.writeString(folder.resolve("wide.csv"), "1,2", StandardCharsets.UTF_16);
         assertThatThrownBy(() -> read.invoke(null, wide)).cause().hasMessageContaining("wide.csv is not UTF-8");
-        assertThatThrownBy(() -> read.invoke(null, folder.resolve("none"))).cause().hasMessageContaining("no such file");
+        assertThatThrownBy(() -> read.invoke(null, folder.resolve("none")))
+                .cause()
+                .hasMessageContaining("no such file");
     }
 }

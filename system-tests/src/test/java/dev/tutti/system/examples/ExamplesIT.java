@@ -72,7 +72,8 @@ class ExamplesIT {
         assertThat(resumed.getFirst()).isEqualTo("going on after epoch 2");
         assertThat(resumed.subList(1, resumed.size())).isEqualTo(alone);
         // Guessing gets 36 of the 359 right.
-        assertThat(figure(alone.getFirst().replace(" of 359 held-out images", ""), "right ")).isGreaterThan(280);
+        assertThat(figure(alone.getFirst().replace(" of 359 held-out images", ""), "right "))
+                .isGreaterThan(280);
     }
 
     @Test
@@ -84,7 +85,12 @@ class ExamplesIT {
 
     private static List<String> train(int ranks, Object... options) {
         Stream<Object> files = Stream.of(DIGITS, DIGITS.resolveSibling("digit-labels.csv"));
-        return run(ranks, "TrainDigits", Stream.concat(files, Stream.of(options)).toArray()).succeeded().lines();
+        return run(
+                        ranks,
+                        "TrainDigits",
+                        Stream.concat(files, Stream.of(options)).toArray())
+                .succeeded()
+                .lines();
     }
 
     @Test

@@ -1,7 +1,6 @@
 package dev.tutti.system.examples;
 
 import java.util.Arrays;
-import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;

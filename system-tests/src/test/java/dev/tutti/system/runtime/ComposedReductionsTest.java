@@ -197,7 +197,8 @@ class ComposedReductionsTest {
                 double[] own = new double[4 * LONG];
                 Arrays.fill(own, world.rank());
                 Data bytes = Data.of(new byte[own.length * (int) format.size()]);
-                world.reduceScatterBlock(Data.of(List.of(of(format, own), of(format, own), of(format, own))), bytes, Op.AVG);
+                world.reduceScatterBlock(
+                        Data.of(List.of(of(format, own), of(format, own), of(format, own))), bytes, Op.AVG);
                 assertThat(numbers(bytes.as(format))).containsOnly(1);
             }
         });
