@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Prints, for 4 MiB calls by the default stack and by flat tuned, the mean time and the bytes that crossed eth0. It
@@ -62,15 +62,14 @@ public final class SlowLink {
 
     private static List<Case> cases(String placement, Communicator ranks) {
         Communicator flat = ranks.dup(Map.of("coll", "^hierarchical"));
-        return Stream.of(
-                        Call.ALLREDUCE,
-                        Call.BCAST_FROM_FIRST,
-                        Call.BCAST_FROM_EACH,
-                        Call.ALLGATHER,
-                        Call.REDUCE_SCATTER)
-                .flatMap(call -> Stream.of(
-                        new Case(call, placement + "/hierarchical", ranks), new Case(call, placement + "/tuned", flat)))
-                .toList();
+        Communicator whole = ranks.dup(Map.of("coll_hierarchical_segment_size", "1GiB"));
+        List<Case> cases = new ArrayList<>();
+        for (Call call : EnumSet.complementOf(EnumSet.of(Call.SEND))) {
+            cases.add(new Case(call, placement + "/hierarchical", ranks));
+            cases.add(new Case(call, placement + "/tuned", flat));
+        }
+        cases.add(new Case(Call.ALLREDUCE, placement + "/unpipelined", whole));
+        return cases;
     }
 
     private void measure(Case each, int calls) throws IOException {

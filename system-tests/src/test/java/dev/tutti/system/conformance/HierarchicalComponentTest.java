@@ -74,7 +74,7 @@ class HierarchicalComponentTest {
                             for (int each : world.rank() == odd ? counts.reversed() : counts) {
                                 requests.add(world.start(call(kind, each, world)));
                             }
-                            Request.awaitAll(requests);
+                            requests.getFirst().await();
                             boolean needsOdd = switch (kind) {
                                 case BCAST, SCATTER -> (world.rank() == odd) != (odd == 0) && world.rank() != 0;
                                 case REDUCE, GATHER -> world.rank() == 0;
@@ -83,7 +83,8 @@ class HierarchicalComponentTest {
                             assertThat(needsOdd)
                                     .as("rank %d got a result", world.rank())
                                     .isFalse();
-                            world.barrier();
+                            requests.getLast().await();
+world.barrier();
                         }))
                 .hasMessageContaining("Their buffers must be of the same size")
                 .extracting(Throwables::getStackTrace, STRING)
