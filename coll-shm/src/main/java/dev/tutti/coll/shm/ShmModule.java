@@ -68,6 +68,14 @@ final class ShmModule implements CollModule {
     }
 
     @Override
+    public void skip(Collective call) {
+        calls++;
+        if (ordered != null) {
+            ordered.skip(call, calls);
+        }
+    }
+
+    @Override
     public void close() {
         if (setup != null) {
             setup.close();

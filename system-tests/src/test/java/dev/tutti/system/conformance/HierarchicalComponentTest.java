@@ -53,21 +53,22 @@ class HierarchicalComponentTest {
     /** Ranks that disagree take different routes, and the next call has the size that the other rank gave. */
     @ParameterizedTest
     @CsvSource(textBlock = """
-            BCAST,                0, 1,     4000
-            BCAST,                0, 4000,  1
-            BCAST,                4, 4000,  4256
-            REDUCE,               4, 4000,  1
-            ALLREDUCE,            3, 1,     4000
-            GATHER,               0, 1000,  1
-            GATHER,               4, 1000,  1
-            SCATTER,              0, 1,     1000
-            SCATTER,              0, 1000,  1
-            ALLGATHER,            5, 1,     1000
-            ALLTOALL,             2, 1,     1000
-            REDUCE_SCATTER_BLOCK, 1, 1000,  1
+            BCAST,                0, 1,    4000, ''
+            BCAST,                0, 4000, 1,    ''
+            BCAST,                0, 4000, 1,    ^shm
+            BCAST,                4, 4000, 4256, ''
+            REDUCE,               4, 4000, 1,    ''
+            ALLREDUCE,            3, 1,    4000, ^shm
+            GATHER,               0, 1000, 1,    ''
+            GATHER,               0, 1000, 1,    ^shm
+            SCATTER,              0, 1,    1000, ^shm
+            SCATTER,              0, 1000, 1,    ''
+            ALLGATHER,            5, 1,    1000, ''
+            ALLTOALL,             2, 1,    1000, ^shm
+            REDUCE_SCATTER_BLOCK, 1, 1000, 1,    ''
             """)
-    void ranksThatDisagreeOnASizeNeverGetAnotherCallsData(Kind kind, int odd, int oddCount, int count) {
-        assertThatThrownBy(() -> job().set("coll_hierarchical_segment_size", "1KiB")
+    void ranksThatDisagreeOnASizeNeverGetAnotherCallsData(Kind kind, int odd, int oddCount, int count, String coll) {
+        assertThatThrownBy(() -> job().set("coll", coll).set("coll_hierarchical_segment_size", "1KiB")
                         .execute(6, world -> {
                             List<Integer> counts = List.of(count, oddCount);
                             List<Request> requests = new ArrayList<>();
@@ -86,7 +87,7 @@ class HierarchicalComponentTest {
                             requests.getLast().await();
 world.barrier();
                         }))
-                .hasMessageContaining("Their buffers must be of the same size")
+                .hasMessageMatching("(?s).*(must be of the same size|sizes differ|called " + kind + "\\(.* where rank).*")
                 .extracting(Throwables::getStackTrace, STRING)
                 .doesNotContain("got a result");
     }
