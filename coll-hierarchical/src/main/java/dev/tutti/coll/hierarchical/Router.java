@@ -42,10 +42,14 @@ record Router(HostGroups groups, long segmentSize, boolean insisted) {
         return bytes / segmentSize >= 2L * (groups.hosts() + groups.mostOnAHost());
     }
 
+    /**
+     * Each round of a ring waits for the network's latency, which long segments spread. A chain's sends run ahead of its
+     * receives if they are eager, and by default half a segment is that on every transport.
+     */
     private Route pipeline(Kind kind) {
         return new Route.Scheduled(
                 kind == Kind.BCAST || kind == Kind.REDUCE
-                        ? new HostChain(kind, groups, segmentSize)
+                        ? new HostChain(kind, groups, segmentSize / 2)
                         : new HostRing(kind, groups, segmentSize));
     }
 
