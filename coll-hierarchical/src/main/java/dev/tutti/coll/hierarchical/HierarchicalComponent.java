@@ -24,7 +24,8 @@ public final class HierarchicalComponent implements CollComponent {
 
     private static final Parameter<Long> SEGMENT_SIZE = Parameter.bytes("segment_size", 128 * 1024)
             .atLeast(1024L)
-            .help("The size of the segments in which long messages are pipelined; half of it for bcast and reduce. What counts as long grows with it.");
+            .help(
+                    "The size of the segments in which long messages are pipelined; half of it for bcast and reduce. What counts as long grows with it.");
 
     private static final Set<Kind> KINDS = Set.of(
             Kind.BARRIER,
@@ -76,13 +77,13 @@ public final class HierarchicalComponent implements CollComponent {
     public Handling explain(CollQuery query, Shape shape) {
         HostGroups groups = groupsOf(query);
         return switch (router(query, groups).route(shape)) {
-            case Route.HandedDown down -> Handling.handedDown(down.reason());
-            case Route.Scheduled scheduled ->
+            case CallRoute.HandedDown down -> Handling.handedDown(down.reason());
+            case CallRoute.Scheduled scheduled ->
                 Handling.scheduled(
                         scheduled.algorithm(),
                         Options.DEFAULT,
                         List.of("The ranks are on " + groups.hosts() + " hosts."));
-            case Route.InPhases _ ->
+            case CallRoute.InPhases _ ->
                 Handling.direct("It works within each of " + groups.hosts()
                         + " hosts and between their leaders; each part goes through a stack of its own.");
         };

@@ -7,7 +7,7 @@ import dev.tutti.coll.Shape;
 import dev.tutti.coll.Task;
 
 /**
- * Sends each call on its {@link Route}. Ranks that disagree on a size may take different routes, so a call is counted on
+ * Sends each call on its {@link CallRoute}. Ranks that disagree on a size may take different routes, so a call is counted on
  * those that it does not take too. Otherwise one rank's next call could be taken for another's present one.
  */
 final class HierarchicalModule implements CollModule {
@@ -20,17 +20,17 @@ final class HierarchicalModule implements CollModule {
         this.context = context;
         this.router = router;
         subgroups = new Subgroups(context, router.groups());
-        schedules = context.scheduled(shape -> ((Route.Scheduled) router.route(shape)).algorithm());
+        schedules = context.scheduled(shape -> ((CallRoute.Scheduled) router.route(shape)).algorithm());
     }
 
     @Override
     public Task prepare(Collective call) {
-        Route route = router.route(Shape.of(call, context));
-        if (route instanceof Route.HandedDown) {
+        CallRoute route = router.route(Shape.of(call, context));
+        if (route instanceof CallRoute.HandedDown) {
             return bypass(call, context.below());
         }
         context.below().skip(call);
-        if (route instanceof Route.InPhases) {
+        if (route instanceof CallRoute.InPhases) {
             return subgroups.prepare(call);
         }
         subgroups.skip(call);

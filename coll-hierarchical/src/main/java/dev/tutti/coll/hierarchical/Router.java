@@ -19,14 +19,14 @@ import dev.tutti.coll.hierarchical.algorithm.TreeGatherScatter;
  */
 record Router(HostGroups groups, long segmentSize, boolean insisted) {
     private static final long KIB = 1024;
-    private static final Route IN_PHASES = new Route.InPhases();
-    private static final Route NO_GAIN =
-            new Route.HandedDown("At this size and placement, going by hosts gains nothing.");
+    private static final CallRoute IN_PHASES = new CallRoute.InPhases();
+    private static final CallRoute NO_GAIN =
+            new CallRoute.HandedDown("At this size and placement, going by hosts gains nothing.");
 
-    Route route(Shape shape) {
+    CallRoute route(Shape shape) {
         Kind kind = shape.kind();
         if (!shape.commutative() && !groups.isInRankOrder()) {
-            return new Route.HandedDown("The op does not commute, and the hosts' ranks are interleaved.");
+            return new CallRoute.HandedDown("The op does not commute, and the hosts' ranks are interleaved.");
         }
         return switch (kind) {
             case GATHER, SCATTER -> gatherOrScatter(kind, shape.bytes());
@@ -46,26 +46,28 @@ record Router(HostGroups groups, long segmentSize, boolean insisted) {
      * Each round of a ring waits for the network's latency, which long segments spread. A chain's sends run ahead of its
      * receives if they are eager, and by default half a segment is that on every transport.
      */
-    private Route pipeline(Kind kind) {
-        return new Route.Scheduled(
+    private CallRoute pipeline(Kind kind) {
+        return new CallRoute.Scheduled(
                 kind == Kind.BCAST || kind == Kind.REDUCE
                         ? new HostChain(kind, groups, segmentSize / 2)
                         : new HostRing(kind, groups, segmentSize));
     }
 
     /** Long blocks cross the network once whatever the algorithm, so only short ones can gain, from fewer messages. */
-    private Route gatherOrScatter(Kind kind, long block) {
+    private CallRoute gatherOrScatter(Kind kind, long block) {
         boolean gains = groups.hosts() >= 3 && groups.size() >= 16 && block * groups.size() <= 64 * KIB;
-        return block <= KIB && (gains || insisted) ? new Route.Scheduled(new TreeGatherScatter(kind, groups)) : NO_GAIN;
+        return block <= KIB && (gains || insisted)
+                ? new CallRoute.Scheduled(new TreeGatherScatter(kind, groups))
+                : NO_GAIN;
     }
 
     /** As for a gather; and each rank also pays for a message to each other rank of its host. */
-    private Route alltoall(long block) {
+    private CallRoute alltoall(long block) {
         boolean gains = groups.hosts() >= 2 * groups.mostOnAHost() && groups.size() >= 16;
-        return block <= 256 && (gains || insisted) ? new Route.Scheduled(new AggregatedAlltoall(groups)) : NO_GAIN;
+        return block <= 256 && (gains || insisted) ? new CallRoute.Scheduled(new AggregatedAlltoall(groups)) : NO_GAIN;
     }
 
-    private Route allgather(long block) {
+    private CallRoute allgather(long block) {
         // Where each host's ranks are in a row, tuned's ring crosses each link once too, with a few blocks to spare.
         boolean ringSuffices = groups.isInRankOrder() && !insisted;
         if (isLong(block)) {
@@ -73,22 +75,22 @@ record Router(HostGroups groups, long segmentSize, boolean insisted) {
             return gains ? pipeline(Kind.ALLGATHER) : NO_GAIN;
         }
         boolean gains = groups.size() >= 8 && savesBytes(block, 128 * KIB) && !(ringSuffices && block > 2 * KIB);
-        return gains || insisted ? new Route.Scheduled(new LeaderAllgather(groups)) : NO_GAIN;
+        return gains || insisted ? new CallRoute.Scheduled(new LeaderAllgather(groups)) : NO_GAIN;
     }
 
-    private Route reduceScatter(Shape shape) {
+    private CallRoute reduceScatter(Shape shape) {
         if (!shape.commutative()) {
-            return new Route.HandedDown(
+            return new CallRoute.HandedDown(
                     "The op does not commute; a butterfly combines each host's ranks first anyway.");
         }
         long mean = shape.input().length() / shape.size();
         if (!isLong(mean)) {
             boolean gains = ranksPerHost() >= 6 && savesBytes(mean, 192 * KIB);
-            return gains || insisted ? new Route.Scheduled(new LeaderReduceScatter(shape.kind(), groups)) : NO_GAIN;
+            return gains || insisted ? new CallRoute.Scheduled(new LeaderReduceScatter(shape.kind(), groups)) : NO_GAIN;
         }
         for (int rank = 0; rank < shape.size(); rank++) {
             if (shape.input(rank).length() / 4 > mean) {
-                return new Route.HandedDown("The blocks are too uneven for a pipeline.");
+                return new CallRoute.HandedDown("The blocks are too uneven for a pipeline.");
             }
         }
         return doublingSuffices(mean) ? NO_GAIN : pipeline(shape.kind());

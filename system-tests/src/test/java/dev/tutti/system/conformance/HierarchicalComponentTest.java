@@ -68,7 +68,8 @@ class HierarchicalComponentTest {
             REDUCE_SCATTER_BLOCK, 1, 1000, 1,    ''
             """)
     void ranksThatDisagreeOnASizeNeverGetAnotherCallsData(Kind kind, int odd, int oddCount, int count, String coll) {
-        assertThatThrownBy(() -> job().set("coll", coll).set("coll_hierarchical_segment_size", "1KiB")
+        assertThatThrownBy(() -> job().set("coll", coll)
+                        .set("coll_hierarchical_segment_size", "1KiB")
                         .execute(6, world -> {
                             List<Integer> counts = List.of(count, oddCount);
                             List<Request> requests = new ArrayList<>();
@@ -85,9 +86,10 @@ class HierarchicalComponentTest {
                                     .as("rank %d got a result", world.rank())
                                     .isFalse();
                             requests.getLast().await();
-world.barrier();
+                            world.barrier();
                         }))
-                .hasMessageMatching("(?s).*(must be of the same size|sizes differ|called " + kind + "\\(.* where rank).*")
+                .hasMessageMatching(
+                        "(?s).*(must be of the same size|sizes differ|called " + kind + "\\(.* where rank).*")
                 .extracting(Throwables::getStackTrace, STRING)
                 .doesNotContain("got a result");
     }
