@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.codec.ValueWriter;
+import dev.tutti.jit.NotInlined;
 import dev.tutti.spi.ValueTransfers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -22,14 +23,14 @@ final class Shuffle<T> {
 
     private static final int SMALLEST_BATCH = 4 << 10;
 
-    /** A batch of this size stays in the processor's cache, and a round's fixed cost is small beside it. */
-    private static final int LARGEST_BATCH = 256 << 10;
+    /** Ranks wait for each other in every round, so shorter batches are slower. */
+    private static final int LARGEST_BATCH = 1_000_000;
 
     private final int rank;
     private final int batchBytes;
     private final StreamingCodec<T> codec;
     private final SparseExchange<List<T>> exchange;
-    private final @Nullable ValueWriter[] batches;
+    private final ValueWriter[] batches;
 
     /** The items for this rank by their source, a list for each round. */
     private final SortedMap<Integer, List<List<T>>> received = new TreeMap<>();
@@ -42,6 +43,9 @@ final class Shuffle<T> {
         codec = StreamingCodec.of(itemCodec);
         exchange = new SparseExchange<>(communicator, transfers, CompositeCodecs.batch(codec), true);
         batches = new ValueWriter[communicator.size()];
+        for (int destination = 0; destination < batches.length; destination++) {
+            batches[destination] = new ValueWriter();
+        }
     }
 
     List<T> run(Iterable<? extends T> items, ToIntFunction<? super T> key) {
@@ -79,44 +83,42 @@ final class Shuffle<T> {
     private boolean fillBatches(Iterator<? extends T> rest, ToIntFunction<? super T> key) throws IOException {
         List<T> own = new ArrayList<>();
         for (ValueWriter batch : batches) {
-            if (batch != null) {
-                batch.clear();
-            }
+            batch.clear();
+            codec.writeHeader(batch);
         }
-        boolean full = false;
-        while (!full && rest.hasNext()) {
-            full = deal(rest.next(), key, own);
-        }
+        long headerBytes = batches[rank].size();
+        dealUntilFull(rest, key, own);
         keep(rank, own);
         for (int destination = 0; destination < batches.length; destination++) {
-            ValueWriter batch = batches[destination];
-            if (batch != null && batch.size() > 0) {
-                exchange.add(destination, EncodedValue.of(batch, codec));
+            if (batches[destination].size() > headerBytes) {
+                exchange.add(destination, EncodedValue.of(batches[destination], codec));
             }
         }
         return rest.hasNext();
     }
 
-    /** Adds an item to its rank's batch, and returns whether that is full. */
-    private boolean deal(@Nullable T item, ToIntFunction<? super T> key, List<T> own) throws IOException {
+    /** The loop is alone in its method, since the JIT compiler compiles it anew after each way out that it first sees. */
+    private void dealUntilFull(Iterator<? extends T> rest, ToIntFunction<? super T> key, List<T> own)
+            throws IOException {
+        long size = 0;
+        while (size < batchBytes && rest.hasNext()) {
+            size = deal(rest.next(), key, own);
+        }
+    }
+
+    /** Adds an item to its rank's batch, and returns the size of that. */
+    @NotInlined
+    private long deal(@Nullable T item, ToIntFunction<? super T> key, List<T> own) throws IOException {
         if (item == null) {
             throw new BadArgumentException("items", "one is null, which cannot be sent.");
         }
         int destination = Math.floorMod(key.applyAsInt(item), batches.length);
         if (destination == rank) {
             own.add(item);
-            return false;
+            return 0;
         }
-        ValueWriter batch = batches[destination];
-        if (batch == null) {
-            batch = new ValueWriter();
-            batches[destination] = batch;
-        }
-        if (batch.size() == 0) {
-            codec.writeHeader(batch);
-        }
-        codec.writeItem(item, batch);
-        return batch.size() >= batchBytes;
+        codec.writeItem(item, batches[destination]);
+        return batches[destination].size();
     }
 
     private void keep(Map<Integer, List<T>> bySource) {

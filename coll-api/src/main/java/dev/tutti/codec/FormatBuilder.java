@@ -109,7 +109,7 @@ final class FormatBuilder {
                 throw new IllegalArgumentException(type.raw().getName() + " cannot be inspected: " + e, e);
             }
         }
-        return format;
+        return format.resolved();
     }
 
     private void define(RecordFormat format, DeclaredType type) throws ReflectiveOperationException {

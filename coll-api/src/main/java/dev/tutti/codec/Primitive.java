@@ -74,46 +74,43 @@ enum Primitive implements TypeFormat {
         };
     }
 
-    /** Copies elements of an array to a buffer's position, and moves that past them. */
-    void put(Object array, int from, int count, ByteBuffer target) {
-        ByteBuffer bytes = take(target, count);
+    /** Copies elements of an array to bytes, in native order. */
+    void put(Object array, int from, int count, byte[] target, int at) {
         switch (this) {
-            case BYTE -> bytes.put((byte[]) array, from, count);
+            case BYTE -> System.arraycopy(array, from, target, at, count);
             case BOOLEAN -> {
                 for (int i = 0; i < count; i++) {
-                    bytes.put((byte) (((boolean[]) array)[from + i] ? 1 : 0));
+                    target[at + i] = (byte) (((boolean[]) array)[from + i] ? 1 : 0);
                 }
             }
-            case CHAR -> bytes.asCharBuffer().put((char[]) array, from, count);
-            case SHORT -> bytes.asShortBuffer().put((short[]) array, from, count);
-            case INT -> bytes.asIntBuffer().put((int[]) array, from, count);
-            case LONG -> bytes.asLongBuffer().put((long[]) array, from, count);
-            case FLOAT -> bytes.asFloatBuffer().put((float[]) array, from, count);
-            case DOUBLE -> bytes.asDoubleBuffer().put((double[]) array, from, count);
+            case CHAR -> view(target, at).asCharBuffer().put((char[]) array, from, count);
+            case SHORT -> view(target, at).asShortBuffer().put((short[]) array, from, count);
+            case INT -> view(target, at).asIntBuffer().put((int[]) array, from, count);
+            case LONG -> view(target, at).asLongBuffer().put((long[]) array, from, count);
+            case FLOAT -> view(target, at).asFloatBuffer().put((float[]) array, from, count);
+            case DOUBLE -> view(target, at).asDoubleBuffer().put((double[]) array, from, count);
         }
     }
 
     /** The reverse of {@link #put}. */
-    void get(ByteBuffer source, Object array, int from, int count) {
-        ByteBuffer bytes = take(source, count);
+    void get(byte[] source, int at, Object array, int from, int count) {
         switch (this) {
-            case BYTE -> bytes.get((byte[]) array, from, count);
+            case BYTE -> System.arraycopy(source, at, array, from, count);
             case BOOLEAN -> {
                 for (int i = 0; i < count; i++) {
-                    ((boolean[]) array)[from + i] = bytes.get() != 0;
+                    ((boolean[]) array)[from + i] = source[at + i] != 0;
                 }
             }
-            case CHAR -> bytes.asCharBuffer().get((char[]) array, from, count);
-            case SHORT -> bytes.asShortBuffer().get((short[]) array, from, count);
-            case INT -> bytes.asIntBuffer().get((int[]) array, from, count);
-            case LONG -> bytes.asLongBuffer().get((long[]) array, from, count);
-            case FLOAT -> bytes.asFloatBuffer().get((float[]) array, from, count);
-            case DOUBLE -> bytes.asDoubleBuffer().get((double[]) array, from, count);
+            case CHAR -> view(source, at).asCharBuffer().get((char[]) array, from, count);
+            case SHORT -> view(source, at).asShortBuffer().get((short[]) array, from, count);
+            case INT -> view(source, at).asIntBuffer().get((int[]) array, from, count);
+            case LONG -> view(source, at).asLongBuffer().get((long[]) array, from, count);
+            case FLOAT -> view(source, at).asFloatBuffer().get((float[]) array, from, count);
+            case DOUBLE -> view(source, at).asDoubleBuffer().get((double[]) array, from, count);
         }
     }
 
-    private ByteBuffer take(ByteBuffer buffer, int count) {
-        int at = buffer.position();
-        return buffer.position(at + count * size).slice(at, count * size).order(ByteOrder.nativeOrder());
+    private static ByteBuffer view(byte[] bytes, int from) {
+        return ByteBuffer.wrap(bytes, from, bytes.length - from).order(ByteOrder.nativeOrder());
     }
 }

@@ -12,7 +12,9 @@ import java.util.List;
  */
 public final class ValueReader {
     private final Iterator<ByteBuffer> pieces;
-    private ByteBuffer piece = ByteBuffer.allocate(0);
+    private byte[] piece = {};
+    private int at;
+    private int limit;
 
     /** The bytes in the pieces after the current one. */
     private long later;
@@ -22,17 +24,20 @@ public final class ValueReader {
 
     private int depth;
 
-    /** Reads each piece from its position to its limit, and moves neither. */
-    public ValueReader(List<ByteBuffer> all) {
+    /** Reads each piece, which is on the heap, from its position to its limit, and moves neither. */
+    public ValueReader(List<ByteBuffer> all) throws IOException {
         pieces = all.iterator();
         for (ByteBuffer each : all) {
             later += each.remaining();
+        }
+        if (later > 0) {
+            nextPiece();
         }
     }
 
     /** Returns how many bytes are left in the current part, or else in the value. */
     public long remaining() {
-        return piece.remaining() + later - beyondPart;
+        return limit - at + later - beyondPart;
     }
 
     /** Reads a part's length, and returns what {@link #endPart} takes. */
@@ -72,10 +77,14 @@ public final class ValueReader {
         }
         Object array = Array.newInstance(type, (int) length);
         for (int done = 0; done < length; ) {
-            ByteBuffer source = next(primitive.size);
-            int count = Math.min((int) length - done, source.remaining() / primitive.size);
-            primitive.get(source, array, done, count);
-            done += count;
+            int count = Math.min((int) length - done, (limit - at) / primitive.size);
+            if (count > 0) {
+                primitive.get(piece, at, array, done, count);
+                at += count * primitive.size;
+                done += count;
+            } else {
+                primitive.get(acrossPieces(primitive.size).array(), 0, array, done++, 1);
+            }
         }
         return array;
     }
@@ -115,31 +124,44 @@ public final class ValueReader {
     }
 
     byte readByte() throws IOException {
-        return next(Byte.BYTES).get();
+        if (at == limit) {
+            nextPiece();
+        }
+        return piece[at++];
     }
 
     char readChar() throws IOException {
-        return next(Character.BYTES).getChar();
+        return (char) readShort();
     }
 
     short readShort() throws IOException {
-        return next(Short.BYTES).getShort();
+        return (short) (readByte() << 8 | (readByte() & 0xFF));
     }
 
     int readInt() throws IOException {
-        return next(Integer.BYTES).getInt();
+        int index = at;
+        if (limit - index < Integer.BYTES) {
+            return acrossPieces(Integer.BYTES).getInt();
+        }
+        at = index + Integer.BYTES;
+        return intAt(piece, index);
     }
 
     long readLong() throws IOException {
-        return next(Long.BYTES).getLong();
+        int index = at;
+        if (limit - index < Long.BYTES) {
+            return acrossPieces(Long.BYTES).getLong();
+        }
+        at = index + Long.BYTES;
+        return (long) intAt(piece, index) << Integer.SIZE | (intAt(piece, index + Integer.BYTES) & 0xFFFFFFFFL);
     }
 
     float readFloat() throws IOException {
-        return next(Float.BYTES).getFloat();
+        return Float.intBitsToFloat(readInt());
     }
 
     double readDouble() throws IOException {
-        return next(Double.BYTES).getDouble();
+        return Double.longBitsToDouble(readLong());
     }
 
     void enterRecord() throws IOException {
@@ -152,31 +174,31 @@ public final class ValueReader {
         depth--;
     }
 
-    /** Returns a buffer that holds at least the next bytes. */
-    private ByteBuffer next(int bytes) throws IOException {
-        return piece.remaining() >= bytes ? piece : acrossPieces(bytes);
+    private static int intAt(byte[] bytes, int index) {
+        return bytes[index] << 24
+                | (bytes[index + 1] & 0xFF) << 16
+                | (bytes[index + 2] & 0xFF) << 8
+                | (bytes[index + 3] & 0xFF);
     }
 
-    private ByteBuffer acrossPieces(int bytes) throws IOException {
-        skipEmptyPieces();
-        if (piece.remaining() >= bytes) {
-            return piece;
+    private ByteBuffer acrossPieces(int length) throws IOException {
+        byte[] joined = new byte[length];
+        for (int i = 0; i < length; i++) {
+            joined[i] = readByte();
         }
-        ByteBuffer joined = ByteBuffer.allocate(bytes);
-        while (joined.hasRemaining()) {
-            skipEmptyPieces();
-            joined.put(piece.get());
-        }
-        return joined.flip();
+        return ByteBuffer.wrap(joined);
     }
 
-    private void skipEmptyPieces() throws IOException {
-        while (!piece.hasRemaining()) {
+    private void nextPiece() throws IOException {
+        while (at == limit) {
             if (!pieces.hasNext()) {
                 throw endsEarly();
             }
-            piece = pieces.next().duplicate();
-            later -= piece.remaining();
+            ByteBuffer next = pieces.next();
+            piece = next.array();
+            at = next.arrayOffset() + next.position();
+            limit = next.arrayOffset() + next.limit();
+            later -= next.remaining();
         }
     }
 

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -13,6 +14,8 @@ import java.util.List;
  * <pre>
  * | int length | bytes |     or, from 2 GiB on,     | int LONG_PART | long length | bytes |
  * </pre>
+ *
+ * Numbers are stored byte by byte, since in a cold JVM the accessors of a {@code ByteBuffer} take several times as long.
  */
 public final class ValueWriter {
     /** The bytes in a piece. With its array's header it just fills whole regions of the G1 collector. */
@@ -35,7 +38,8 @@ public final class ValueWriter {
     private final List<ByteBuffer> full = new ArrayList<>(0);
 
     private long fullBytes;
-    private ByteBuffer piece;
+    private byte[] piece;
+    private int at;
     private int depth;
 
     public ValueWriter() {
@@ -46,18 +50,18 @@ public final class ValueWriter {
     public ValueWriter(int pieceBytes, int longestShortPart) {
         this.pieceBytes = pieceBytes;
         this.longestShortPart = longestShortPart;
-        piece = ByteBuffer.allocate(Math.min(FIRST_BYTES, pieceBytes));
+        piece = new byte[Math.min(FIRST_BYTES, pieceBytes)];
     }
 
     /** Returns how many bytes have been written. */
     public long size() {
-        return fullBytes + piece.position();
+        return fullBytes + at;
     }
 
     /** Returns the bytes, without copying them. */
     public List<ByteBuffer> pieces() {
         List<ByteBuffer> all = new ArrayList<>(full);
-        all.add(piece.slice(0, piece.position()));
+        all.add(ByteBuffer.wrap(piece, 0, at));
         return all;
     }
 
@@ -65,7 +69,7 @@ public final class ValueWriter {
     public void clear() {
         full.clear();
         fullBytes = 0;
-        piece.clear();
+        at = 0;
     }
 
     /** Starts a part, and returns what {@link #endPart} takes. */
@@ -78,7 +82,7 @@ public final class ValueWriter {
     public void endPart(long start) {
         long length = size() - start;
         if (start > fullBytes && length <= longestShortPart) {
-            piece.putInt((int) (start - fullBytes) - Integer.BYTES, (int) length);
+            putInt(piece, (int) (start - fullBytes) - Integer.BYTES, (int) length);
         } else {
             endEarlierPart(start, length);
         }
@@ -90,11 +94,12 @@ public final class ValueWriter {
         int length = Array.getLength(array);
         for (int done = 0; done < length; ) {
             long wanted = (long) (length - done) * primitive.size;
-            if (piece.remaining() < wanted) {
+            if (piece.length - at < wanted) {
                 grow(primitive.size, wanted);
             }
-            int count = Math.min(length - done, piece.remaining() / primitive.size);
-            primitive.put(array, done, count, piece);
+            int count = Math.min(length - done, (piece.length - at) / primitive.size);
+            primitive.put(array, done, count, piece, at);
+            at += count * primitive.size;
             done += count;
         }
     }
@@ -113,31 +118,52 @@ public final class ValueWriter {
     }
 
     void writeByte(byte value) {
-        room(Byte.BYTES).put(value);
+        if (at == piece.length) {
+            grow(Byte.BYTES, Byte.BYTES);
+        }
+        piece[at++] = value;
     }
 
     void writeChar(char value) {
-        room(Character.BYTES).putChar(value);
+        writeShort((short) value);
     }
 
     void writeShort(short value) {
-        room(Short.BYTES).putShort(value);
+        writeByte((byte) (value >> 8));
+        writeByte((byte) value);
     }
 
     void writeInt(int value) {
-        room(Integer.BYTES).putInt(value);
+        if (piece.length - at < Integer.BYTES) {
+            grow(Integer.BYTES, Integer.BYTES);
+        }
+        putInt(piece, at, value);
+        at += Integer.BYTES;
     }
 
     void writeLong(long value) {
-        room(Long.BYTES).putLong(value);
+        if (piece.length - at < Long.BYTES) {
+            grow(Long.BYTES, Long.BYTES);
+        }
+        byte[] bytes = piece;
+        int index = at;
+        bytes[index] = (byte) (value >> 56);
+        bytes[index + 1] = (byte) (value >> 48);
+        bytes[index + 2] = (byte) (value >> 40);
+        bytes[index + 3] = (byte) (value >> 32);
+        bytes[index + 4] = (byte) (value >> 24);
+        bytes[index + 5] = (byte) (value >> 16);
+        bytes[index + 6] = (byte) (value >> 8);
+        bytes[index + 7] = (byte) value;
+        at = index + Long.BYTES;
     }
 
     void writeFloat(float value) {
-        room(Float.BYTES).putFloat(value);
+        writeInt(Float.floatToRawIntBits(value));
     }
 
     void writeDouble(double value) {
-        room(Double.BYTES).putDouble(value);
+        writeLong(Double.doubleToRawLongBits(value));
     }
 
     void enterRecord() throws IOException {
@@ -151,28 +177,28 @@ public final class ValueWriter {
         depth--;
     }
 
-    private ByteBuffer room(int bytes) {
-        if (piece.remaining() < bytes) {
-            grow(bytes, bytes);
-        }
-        return piece;
+    private static void putInt(byte[] bytes, int index, int value) {
+        bytes[index] = (byte) (value >> 24);
+        bytes[index + 1] = (byte) (value >> 16);
+        bytes[index + 2] = (byte) (value >> 8);
+        bytes[index + 3] = (byte) value;
     }
 
     /** Makes room for the bytes that are needed, and for as many of those that are wanted as a piece holds. */
     private void grow(int needed, long wanted) {
-        if (piece.capacity() < pieceBytes) {
-            long capacity = Math.max(2L * piece.capacity(), piece.position() + wanted);
-            piece = ByteBuffer.allocate((int) Math.min(capacity, pieceBytes)).put(piece.flip());
+        if (piece.length < pieceBytes) {
+            piece = Arrays.copyOf(piece, (int) Math.min(Math.max(2L * piece.length, at + wanted), pieceBytes));
         }
-        if (piece.remaining() < needed) {
+        if (piece.length - at < needed) {
             startPiece(pieceBytes);
         }
     }
 
     private void startPiece(int capacity) {
-        fullBytes += piece.position();
-        full.add(piece.flip());
-        piece = ByteBuffer.allocate(capacity);
+        full.add(ByteBuffer.wrap(piece, 0, at));
+        fullBytes += at;
+        piece = new byte[capacity];
+        at = 0;
     }
 
     /** Ends a part whose length lies in a full piece, or needs more room than was left for it. */
@@ -186,12 +212,12 @@ public final class ValueWriter {
             pieceStart -= full.get(--index).limit();
         }
         ByteBuffer holder = full.get(index);
-        int at = (int) (start - pieceStart);
-        holder.putInt(at - Integer.BYTES, length <= longestShortPart ? (int) length : LONG_PART);
+        int end = (int) (start - pieceStart);
+        holder.putInt(end - Integer.BYTES, length <= longestShortPart ? (int) length : LONG_PART);
         if (length > longestShortPart) {
-            full.set(index, holder.slice(0, at));
+            full.set(index, holder.slice(0, end));
             full.add(index + 1, ByteBuffer.allocate(Long.BYTES).putLong(0, length));
-            full.add(index + 2, holder.slice(at, holder.limit() - at));
+            full.add(index + 2, holder.slice(end, holder.limit() - end));
             fullBytes += Long.BYTES;
         }
     }

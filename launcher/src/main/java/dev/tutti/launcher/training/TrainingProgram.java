@@ -1,6 +1,7 @@
 package dev.tutti.launcher.training;
 
 import dev.tutti.Blocks;
+import dev.tutti.Codec;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -15,6 +16,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 
 /** Makes each common call, so that the start-up cache knows the classes and methods that a program's first calls need. */
@@ -94,8 +96,16 @@ final class TrainingProgram {
                         Data.of(matrix, 1, 1).as(1, column));
                 exchange(world, direct(), direct());
                 makeShortCalls(world);
+                moveRecords(world);
             }
         }
+    }
+
+    private static void moveRecords(Communicator world) {
+        Codec<Result> codec = Codec.record(Result.class);
+        Result result = new Result("training", 1 - world.rank(), 1, 0.5f, 0.25);
+        var _ = world.shuffle(codec, List.of(result, result, result), Result::rank);
+        var _ = world.exchange(codec, Map.of(result.rank(), result));
     }
 
     private static Data direct() {
