@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -146,6 +147,15 @@ public non-sealed interface Communicator
      * @throws FileFailedException on every rank, if one cannot write or they do not see the same folder
      */
     void writeOrdered(Path path, Data data);
+
+    /**
+     * Opens a file for all ranks, collectively and with the same options; with none, for reading. They mean what they do
+     * for a channel, except that {@code APPEND} only starts both pointers at the end. The file does not need this
+     * communicator to stay open.
+     *
+     * @throws FileFailedException on every rank, if one cannot open the file or they do not see the same one
+     */
+    SharedFile openFile(Path path, StandardOpenOption... options);
 
     /**
      * Returns the members that this rank knows to have died or left, by their numbers in the job. Others may not know

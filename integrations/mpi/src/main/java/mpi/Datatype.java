@@ -24,7 +24,7 @@ public final class Datatype implements Freeable, Cloneable {
     /** Makes the null datatype. */
     Datatype() {
         base = BaseType.BYTE;
-        elementSequence = ElementSequence.predefined(0);
+        elementSequence = ElementSequence.predefined(0, base);
         predefined = true;
     }
 
@@ -32,7 +32,7 @@ public final class Datatype implements Freeable, Cloneable {
         this.name = name;
         this.layout = layout;
         this.base = base;
-        elementSequence = ElementSequence.predefined(layout.size());
+        elementSequence = ElementSequence.predefined(layout.size(), base);
         predefined = true;
         committed = true;
     }
@@ -213,6 +213,16 @@ public final class Datatype implements Freeable, Cloneable {
                 .mapToObj(i -> new ElementSequence.Part(blockLengths[i], types[i].elementSequence))
                 .toList();
         return new Datatype(layout, BaseType.BYTE, ElementSequence.of(parts));
+    }
+
+    /** Returns a committed datatype with the same layout, which stays when the program frees this one. */
+    Datatype retained() {
+        if (predefined) {
+            return this;
+        }
+        Datatype copy = new Datatype(layout(this), base, elementSequence);
+        copy.markCommitted();
+        return copy;
     }
 
     void markCommitted() {

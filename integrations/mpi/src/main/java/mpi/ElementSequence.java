@@ -8,15 +8,18 @@ import java.util.List;
  * @param bytes the packed size
  * @param elements how many predefined elements that is
  * @param parts what it is made of; nothing, if it is predefined
+ * @param firstPrimitive the bytes of a predefined element's only primitive, or of the first of its two
  */
-record ElementSequence(long bytes, long elements, List<Part> parts) {
+record ElementSequence(long bytes, long elements, List<Part> parts, long firstPrimitive) {
     /** What {@link #elementsIn} gives for bytes that end inside an element. */
     static final long PARTIAL = -1;
 
     record Part(long repeats, ElementSequence of) {}
 
-    static ElementSequence predefined(long bytes) {
-        return new ElementSequence(bytes, 1, List.of());
+    static ElementSequence predefined(long bytes, BaseType base) {
+        // Pairs count in bytes, and all end with an int.
+        boolean pair = base == BaseType.BYTE && bytes > 1;
+        return new ElementSequence(bytes, 1, List.of(), pair ? bytes - Integer.BYTES : base.bytes);
     }
 
     static ElementSequence of(List<Part> parts) {
@@ -25,7 +28,8 @@ record ElementSequence(long bytes, long elements, List<Part> parts) {
                 parts.stream()
                         .mapToLong(part -> part.repeats * part.of.elements)
                         .sum(),
-                parts);
+                parts,
+                0);
     }
 
     /** Merges a repeat of a repeat. So only structs deepen the recursion, and their depth is limited. */

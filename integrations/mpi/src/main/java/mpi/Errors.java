@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.BadArgumentException;
 import dev.tutti.CommunicatorFailedException;
+import dev.tutti.FileFailedException;
 import dev.tutti.RankFailedException;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
@@ -92,7 +93,22 @@ final class Errors {
             case TruncationException _ -> MPI.ERR_TRUNCATE;
             case RankFailedException _ -> MPI.ERR_PROC_ABORTED;
             case BadArgumentException bad -> classOf(bad.argument());
+            case FileFailedException failed -> classOf(failed.reason());
             default -> MPI.ERR_OTHER;
+        };
+    }
+
+    private static int classOf(FileFailedException.Reason reason) {
+        return switch (reason) {
+            case NO_SUCH_FILE -> MPI.ERR_NO_SUCH_FILE;
+            case ALREADY_EXISTS -> MPI.ERR_FILE_EXISTS;
+            case NOT_A_FILE -> MPI.ERR_BAD_FILE;
+            case ACCESS_DENIED -> MPI.ERR_ACCESS;
+            case READ_ONLY -> MPI.ERR_READ_ONLY;
+            case NO_SPACE -> MPI.ERR_NO_SPACE;
+            case QUOTA -> MPI.ERR_QUOTA;
+            case NOT_SAME -> MPI.ERR_NOT_SAME;
+            case OTHER -> MPI.ERR_IO;
         };
     }
 

@@ -59,7 +59,7 @@ public class Request implements Freeable {
             return Status.empty();
         }
         // Not await: waitAny and waitSome skip a call that has been awaited.
-        return owner().compute(call::test) ? new Status(call.future().join(), call.isCancelled()) : null;
+        return owner().compute(call::test) ? statusOf(call.future().join(), call.isCancelled()) : null;
     }
 
     /** Withdraws it, unless it is too late. It must still be waited for, and its status tells which. */
@@ -84,7 +84,7 @@ public class Request implements Freeable {
         if (call == null) {
             handle.release();
         } else {
-            var _ = call.future().whenComplete((_, _) -> handle.release());
+            var _ = call.future().thenAccept(ended -> statusOf(ended, false)).whenComplete((_, _) -> handle.release());
         }
     }
 
@@ -163,11 +163,16 @@ public class Request implements Freeable {
             return Status.empty();
         }
         try {
-            return new Status(call.await(), call.isCancelled());
+            return statusOf(call.await(), call.isCancelled());
         } finally {
             active = null;
             deallocate();
         }
+    }
+
+    /** Called before the program learns that the call has ended well, and maybe more than once. */
+    Status statusOf(dev.tutti.Status ended, boolean cancelled) {
+        return new Status(ended, cancelled);
     }
 
     void deallocate() {

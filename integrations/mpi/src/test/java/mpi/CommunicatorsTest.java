@@ -276,9 +276,7 @@ class CommunicatorsTest extends Ranked {
     }
 
     @Test
-    void filesAndSpawningAreRefusedWhateverTheErrorHandler() throws Exception {
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> new File(MPI.COMM_SELF, "x", MPI.MODE_CREATE));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> File.delete("x"));
+    void spawningIsRefusedWhateverTheErrorHandler() throws Exception {
         fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> MPI.COMM_SELF.spawn("x", null, 1, MPI.INFO_NULL, 0, null));
         fails(MPI.ERR_UNSUPPORTED_OPERATION, Intracomm::openPort);
     }

@@ -8,6 +8,7 @@ import dev.tutti.Job;
 import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
+import dev.tutti.SharedFile;
 import dev.tutti.Topology;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
@@ -16,12 +17,15 @@ import dev.tutti.runtime.collective.CollectiveOperation;
 import dev.tutti.runtime.collective.CollectiveQueue;
 import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.runtime.file.LineReader;
+import dev.tutti.runtime.file.OpenOptions;
 import dev.tutti.runtime.file.OrderedWriter;
+import dev.tutti.runtime.file.RankFile;
 import dev.tutti.runtime.pointtopoint.SendModeCalls;
 import dev.tutti.runtime.registry.CommunicatorState;
 import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RestartableRequest;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -124,6 +128,15 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
             orderedWriter = new OrderedWriter(this);
         }
         orderedWriter.write(path, data);
+    }
+
+    @Override
+    public final SharedFile openFile(Path path, StandardOpenOption... options) {
+        checkHasFiles();
+        OpenOptions checked = new OpenOptions(options);
+        CommunicatorState own = CommunicatorFactory.of(all, state, child -> child.copy(Optional.empty()));
+        own.collectives().stopReporting();
+        return RankFile.open(all.frontOf(own), own, path, checked);
     }
 
     @Override

@@ -21,15 +21,11 @@ final class IndependentIo {
 
     private IndependentIo() {}
 
-    static void write(DiskFile disk, FileRange range, Data data) throws IOException {
-        var _ = transfer(disk, range, data, true);
-    }
-
-    /** Returns how many bytes it has read before the end of the file. */
-    static long read(DiskFile disk, FileRange range, Data data) throws IOException {
-        return range.hasGaps() && range.ascends() && range.view().blockDistance() < SIEVING_DISTANCE
+    /** Returns how many bytes it has moved, which for a read are those before the end of the file. */
+    static long run(DiskFile disk, FileRange range, Data data, boolean writes) throws IOException {
+        return !writes && range.hasGaps() && range.ascends() && range.view().blockDistance() < SIEVING_DISTANCE
                 ? sieve(disk, range.within(disk.size()), data)
-                : transfer(disk, range, data, false);
+                : transfer(disk, range, data, writes);
     }
 
     private static long transfer(DiskFile disk, FileRange range, Data data, boolean writes) throws IOException {

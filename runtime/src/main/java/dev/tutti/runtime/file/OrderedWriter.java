@@ -94,7 +94,7 @@ public final class OrderedWriter {
 
     private void writePart(Path path, Path temporary, long offset, Data data) throws IOException {
         try (DiskFile disk = new DiskFile(temporary, Set.of(WRITE))) {
-            IndependentIo.write(disk, FileView.BYTES.range(offset, data.bytes()), data);
+            var _ = IndependentIo.run(disk, FileView.BYTES.range(offset, data.bytes()), data, true);
             disk.force();
         } catch (NoSuchFileException _) {
             throw FileCall.notSame("the folder of " + path.toAbsolutePath() + " of rank " + ranks.rank() + " on "
