@@ -28,10 +28,10 @@ final class FileCall {
      * Where an agreement's allreduce holds what, after the caller's values. Its length is the same in every call, so
      * that ranks in different calls can be told what each of them called.
      */
-    private static final int HIGHEST_CALL = 5;
+    private static final int HIGHEST_CALL = 4;
 
-    private static final int LOWEST_CALL = 6;
-    private static final int FAILED_RANK = 7;
+    private static final int LOWEST_CALL = 5;
+    private static final int FAILED_RANK = 6;
 
     final Communicator ranks;
     final Path path;
@@ -75,7 +75,7 @@ final class FileCall {
         var _ = agreeOnMaxima();
     }
 
-    /** As {@link #agree}, and returns the maximum over the ranks of each of up to five values. */
+    /** As {@link #agree}, and returns the maximum over the ranks of each of up to four values. */
     long[] agreeOnMaxima(long... values) {
         long[] words = Arrays.copyOf(values, FAILED_RANK + 1);
         words[HIGHEST_CALL] = (long) hash << Integer.SIZE | ranks.rank();

@@ -26,6 +26,7 @@ final class FileHandle {
     final Communicator ranks;
     final Path path;
     final OpenOptions options;
+    final boolean spansHosts;
     final FileErrors errors;
     final DiskFile disk;
     final FileWindow window;
@@ -48,6 +49,7 @@ final class FileHandle {
         this.communicator = communicator;
         this.path = path;
         this.options = options;
+        spansHosts = FileOpening.spansHosts(ranks);
         collectives = new FileQueue(communicator, true, this::fail);
         independents = new FileQueue(communicator, false, this::fail);
         FileCall call = new FileCall(ranks, path, "openFile with " + options);
@@ -59,7 +61,7 @@ final class FileHandle {
             call.onFirstRank("create", this::create);
             disk = opened = new FileOpening(call).open(options.ofDescriptor());
             window = allocated = new FileWindow(ranks, this::fail);
-            call.attempt("open", () -> hostsCache = FileOpening.spansHosts(ranks) && isOnNfs(path));
+            call.attempt("open", () -> hostsCache = spansHosts && isOnNfs(path));
             call.agree();
             // It comes last, so that a call which fails has destroyed nothing.
             if (options.has(TRUNCATE_EXISTING)) {

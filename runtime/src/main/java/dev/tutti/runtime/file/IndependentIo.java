@@ -82,7 +82,9 @@ final class IndependentIo {
                 long address = range.address(from);
                 to = range.bytesBelow(address + buffer.byteSize());
                 disk.readFully(address, buffer.asByteBuffer().limit((int) (range.address(to - 1) + 1 - address)));
-                new StripeList(range, from, to, address).gather(buffer, packed);
+                StripeList stripes = new StripeList(0);
+                int _ = stripes.add(range, from, to, address);
+                stripes.gather(buffer, packed);
                 data.unpack(from, packed, 0, to - from);
             }
             return range.length();

@@ -18,7 +18,6 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.registry.CommunicatorState;
 import dev.tutti.runtime.request.OperationRequest;
 import java.io.IOException;
-import java.lang.foreign.Arena;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -325,11 +324,11 @@ public final class RankFile implements SharedFile {
         if (!writes && !atomic && wanted.ascends()) {
             call.attempt(verb, () -> range[0] = wanted.within(disk.size()));
         }
-        TwoPhaseIo.Survey survey = TwoPhaseIo.Survey.of(call, range[0]);
+        TwoPhaseIo.Survey survey = TwoPhaseIo.Survey.of(call, range[0], handle.spansHosts);
         long[] moved = {range[0].length()};
         if (survey.isWorthGathering() && !atomic) {
-            try (Arena arena = Arena.ofConfined()) {
-                new TwoPhaseIo(call, disk, range[0], data, survey, arena).run(writes);
+            try (TwoPhaseIo io = new TwoPhaseIo(call, disk, range[0], data, survey)) {
+                io.run(writes);
             }
         } else {
             call.attempt(verb, () -> moved[0] = transfer(range[0], data, writes));

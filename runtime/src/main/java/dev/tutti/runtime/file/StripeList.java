@@ -13,20 +13,20 @@ import java.util.BitSet;
  */
 final class StripeList {
     /** An entry is a stripe's position, block length, count and stride. */
-    private static final int ENTRY = 4;
+    static final int ENTRY = 4;
 
     private int[] entries;
     private int used;
 
-    /** Makes room for a list that another rank sends. */
-    StripeList(int stripes) {
-        entries = new int[stripes * ENTRY];
-        used = entries.length;
+    /** Makes a list of so many ints, to receive other ranks' lists into. */
+    StripeList(int length) {
+        entries = new int[length];
+        used = length;
     }
 
-    /** Lists a range's bytes from {@code from} to {@code to}, for a buffer that starts at an address. */
-    StripeList(FileRange range, long from, long to, long address) {
-        this(0);
+    /** Adds a range's bytes from {@code from} to {@code to}, for a buffer at an address. Returns how many ints that took. */
+    int add(FileRange range, long from, long to, long address) {
+        int before = used;
         for (long packed = from; packed < to; ) {
             if (used == entries.length) {
                 entries = Arrays.copyOf(entries, 2 * used + ENTRY);
@@ -38,10 +38,7 @@ final class StripeList {
             entries[used++] = (int) stripe.stride();
             packed += stripe.count() * stripe.length();
         }
-    }
-
-    int stripes() {
-        return used / ENTRY;
+        return used - before;
     }
 
     Data data() {
@@ -50,21 +47,23 @@ final class StripeList {
 
     /** Copies the listed bytes out of the buffer. */
     void gather(MemorySegment buffer, MemorySegment packed) {
-        for (int i = 0, offset = 0; i < used; i += ENTRY) {
+        long offset = 0;
+        for (int i = 0; i < used; i += ENTRY) {
             int length = entries[i + 1];
             int count = entries[i + 2];
             NativeMemory.INSTANCE.gather(buffer, entries[i], entries[i + 3], packed, offset, length, length, count);
-            offset += length * count;
+            offset += (long) length * count;
         }
     }
 
     /** Copies the listed bytes into the buffer, and sets their bits. */
     void scatter(MemorySegment packed, MemorySegment buffer, BitSet filled) {
-        for (int i = 0, offset = 0; i < used; i += ENTRY) {
+        long offset = 0;
+        for (int i = 0; i < used; i += ENTRY) {
             int length = entries[i + 1];
             int count = entries[i + 2];
             NativeMemory.INSTANCE.scatter(buffer, entries[i], entries[i + 3], packed, offset, length, length, count);
-            offset += length * count;
+            offset += (long) length * count;
             for (int block = 0, at = entries[i]; block < count; block++, at += entries[i + 3]) {
                 filled.set(at, at + length);
             }

@@ -1,16 +1,18 @@
 package dev.tutti.runtime.file;
 
+import dev.tutti.Blocks;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Op;
+import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
 
 /**
- * One collective read or write of short blocks, in two phases (Thakur, Gropp and Lusk, 1999). In each round every rank
- * is the aggregator of one domain of the file: it alone reads or writes there, and exchanges the blocks with their
- * owners.
+ * One collective read or write of short blocks, in two phases (Thakur, Gropp and Lusk, 1999). In each round a rank is the
+ * aggregator of one domain of the file: it alone reads or writes there, and exchanges the blocks with their owners.
  *
  * <pre>
  * owners of the blocks   0 1 2 0 1 2 0 1 2 0 1 2 0 1 2 0 1 2 0 1 2 0 1 2
@@ -18,42 +20,49 @@ import java.util.BitSet;
  *                       |        round 1        |        round 2        |
  * </pre>
  *
- * A rank exchanges with one peer at a time, so it needs three buffers of a domain's size however many ranks there are.
  * A round starts at the lowest byte that is left, and so skips a stretch that no rank touches.
  */
-final class TwoPhaseIo {
-    /** Blocks of this length are large writes already. */
-    private static final long LONG_BLOCK = 1 << 18;
+final class TwoPhaseIo implements AutoCloseable {
+    /** From this length, a block costs less to write into one host's page cache than to send to an aggregator. */
+    private static final long LONG_BLOCK_ON_ONE_HOST = 1 << 14;
 
     /** If the ranks touch less than one in so many bytes, few of their blocks can be neighbours. */
     private static final int SPARSE = 8;
+
+    /** If they read each byte more often than this, an aggregator would send more than each can read for itself. */
+    private static final int MOST_READERS = 4;
+
+    /** This bounds the bytes that a rank packs for one round. */
+    private static final int MOST_AGGREGATORS = 64;
 
     private static final int SMALLEST_DOMAIN = 1 << 16;
     private static final long NO_ADDRESS = Long.MAX_VALUE;
 
     /**
-     * What all ranks' ranges are like.
+     * What all ranks' ranges are like. It is the same on every rank.
      *
      * @param start the lowest address
      * @param end the address after the highest
-     * @param isWorthGathering the same on all ranks
      */
     record Survey(long start, long end, boolean isWorthGathering) {
-        /** It is collective, and is the call's first agreement. */
-        static Survey of(FileCall call, FileRange range) {
+        /** It is collective, and starts with an agreement. */
+        static Survey of(FileCall call, FileRange range, boolean spansHosts) {
             boolean empty = range.length() == 0;
+            long longBlock = spansHosts ? IndependentIo.CHUNK : LONG_BLOCK_ON_ONE_HOST;
             long[] maxima = call.agreeOnMaxima(
                     empty ? -NO_ADDRESS : -range.address(0),
                     empty ? 0 : range.endAddress(),
-                    range.length(),
-                    range.hasGaps() && range.view().blockLength() < LONG_BLOCK ? 1 : 0,
+                    range.hasGaps() && range.view().blockLength() < longBlock ? 1 : 0,
                     range.ascends() ? 0 : 1);
             long start = -maxima[0];
             long end = maxima[1];
-            boolean dense = (end - start) / SPARSE / call.ranks.size() <= maxima[2];
-            boolean anyShortBlocks = maxima[3] == 1;
-            boolean allAscend = maxima[4] == 0;
-            return new Survey(start, end, call.ranks.size() > 1 && dense && anyShortBlocks && allAscend);
+            boolean anyShortBlocks = maxima[2] == 1;
+            boolean allAscend = maxima[3] == 0;
+            if (call.ranks.size() == 1 || !anyShortBlocks || !allAscend) {
+                return new Survey(start, end, false);
+            }
+            long total = call.ranks.allreduce(range.length(), Op.SUM);
+            return new Survey(start, end, (end - start) / SPARSE <= total && total / MOST_READERS <= end - start);
         }
     }
 
@@ -63,35 +72,38 @@ final class TwoPhaseIo {
     private final FileRange range;
     private final Data data;
     private final Survey survey;
+    private final int aggregators;
     private final int domainSize;
-    private final MemorySegment domain;
-    private final MemorySegment outgoing;
-    private final MemorySegment incoming;
+    private final Arena arena = Arena.ofConfined();
 
-    /** Where this rank's bytes for each aggregator begin in its data, in this round; and then where the last end. */
-    private final long[] cuts;
+    /** How many bytes of this round this rank has in each rank's domain, and each rank has in this one's. */
+    private final int[] ownBytes;
 
-    /** Where those bytes lie in each aggregator's domain. */
-    private final StripeList[] lists;
+    private final int[] servedBytes;
 
-    /** How many stripes and how many bytes each rank has in this rank's domain. */
-    private final int[] announced;
+    /** Those bytes, in rank order. */
+    private MemorySegment own = MemorySegment.NULL;
 
-    TwoPhaseIo(FileCall call, DiskFile disk, FileRange range, Data data, Survey survey, Arena arena) {
+    private MemorySegment served = MemorySegment.NULL;
+    private MemorySegment domain = MemorySegment.NULL;
+
+    /** This round's part of the data. */
+    private long from;
+
+    private long to;
+
+    TwoPhaseIo(FileCall call, DiskFile disk, FileRange range, Data data, Survey survey) {
         this.call = call;
         this.disk = disk;
         this.range = range;
         this.data = data;
         this.survey = survey;
         ranks = call.ranks;
-        long share = (survey.end - survey.start) / ranks.size();
+        aggregators = Math.min(ranks.size(), MOST_AGGREGATORS);
+        long share = (survey.end - survey.start) / aggregators;
         domainSize = Math.clamp(2 * Long.highestOneBit(share), SMALLEST_DOMAIN, IndependentIo.CHUNK);
-        domain = arena.allocate(domainSize);
-        outgoing = arena.allocate(domainSize);
-        incoming = arena.allocate(domainSize);
-        cuts = new long[ranks.size() + 1];
-        lists = new StripeList[ranks.size()];
-        announced = new int[2 * ranks.size()];
+        ownBytes = new int[ranks.size()];
+        servedBytes = new int[ranks.size()];
     }
 
     /** Ends with an agreement. A range to read must lie within the file. */
@@ -99,99 +111,93 @@ final class TwoPhaseIo {
         for (long next = survey.start; next != NO_ADDRESS; ) {
             // Domains start at multiples of their size, as a parallel file system's stripes and locks do.
             long roundStart = next - next % domainSize;
-            planRound(roundStart);
-            long address = roundStart + (long) ranks.rank() * domainSize;
+            StripeList stripes = planRound(roundStart);
+            long address = domainOf(ranks.rank(), roundStart);
             if (writes) {
-                writeRound(address);
+                data.pack(from, own, 0, to - from);
+                ranks.alltoallv(Blocks.of(Data.of(own), ownBytes), Blocks.of(Data.of(served), servedBytes));
+                call.attempt("write", () -> writeDomain(stripes, address));
             } else {
-                readRound(address);
+                call.attempt("read", () -> readDomain(stripes, address));
+                ranks.alltoallv(Blocks.of(Data.of(served), servedBytes), Blocks.of(Data.of(own), ownBytes));
+                data.unpack(from, own, 0, to - from);
             }
-            long done = cuts[ranks.size()];
-            next = -call.agreeOnMaxima(done == range.length() ? -NO_ADDRESS : -range.address(done))[0];
+            next = -call.agreeOnMaxima(to == range.length() ? -NO_ADDRESS : -range.address(to))[0];
         }
     }
 
-    private void planRound(long roundStart) {
-        int[] own = new int[announced.length];
-        cuts[0] = cuts[ranks.size()];
-        for (int aggregator = 0; aggregator < ranks.size(); aggregator++) {
-            long address = roundStart + (long) aggregator * domainSize;
-            cuts[aggregator + 1] = range.bytesBelow(address + domainSize);
-            lists[aggregator] = new StripeList(range, cuts[aggregator], cuts[aggregator + 1], address);
-            own[2 * aggregator] = lists[aggregator].stripes();
-            own[2 * aggregator + 1] = bytesFor(aggregator);
-        }
-        ranks.alltoall(Data.of(own), Data.of(announced));
+    @Override
+    public void close() {
+        arena.close();
     }
 
-    private void writeRound(long address) {
-        BitSet filled = new BitSet(domainSize);
-        for (int step = 0; step < ranks.size(); step++) {
-            int aggregator = (ranks.rank() + step) % ranks.size();
-            int owner = Math.floorMod(ranks.rank() - step, ranks.size());
-            data.pack(cuts[aggregator], outgoing, 0, bytesFor(aggregator));
-            StripeList list = exchangeLists(aggregator, owner);
-            list.scatter(exchangeBytes(bytesFor(aggregator), aggregator, bytesOf(owner), owner), domain, filled);
+    /** Returns where a rank's domain starts. It ends where the next rank's starts, so it is empty for a non-aggregator. */
+    private long domainOf(int rank, long roundStart) {
+        return roundStart + (long) rank * aggregators / ranks.size() * domainSize;
+    }
+
+    /** Tells each aggregator where this rank's bytes lie in its domain, and returns the stripes in this rank's. */
+    private StripeList planRound(long roundStart) {
+        int size = ranks.size();
+        StripeList ownStripes = new StripeList(0);
+        int[] ownInts = new int[size];
+        int[] counts = new int[2 * size];
+        from = to;
+        for (int rank = 0; rank < size; rank++) {
+            long address = domainOf(rank, roundStart);
+            long end = domainOf(rank + 1, roundStart);
+            long cut = end == address ? to : range.bytesBelow(end);
+            counts[2 * rank] = ownInts[rank] = ownStripes.add(range, to, cut, address);
+            counts[2 * rank + 1] = ownBytes[rank] = (int) (cut - to);
+            to = cut;
         }
-        call.attempt("write", () -> writeFilled(address, filled));
+        int[] announced = new int[2 * size];
+        ranks.alltoall(Data.of(counts), Data.of(announced));
+        int[] servedInts = new int[size];
+        int ints = 0;
+        long bytes = 0;
+        for (int rank = 0; rank < size; rank++) {
+            servedInts[rank] = checked(announced[2 * rank], StripeList.ENTRY * domainSize);
+            servedBytes[rank] = checked(announced[2 * rank + 1], domainSize);
+            ints = Math.addExact(ints, servedInts[rank]);
+            bytes += servedBytes[rank];
+        }
+        own = atLeast(own, to - from);
+        served = atLeast(served, bytes);
+        domain = atLeast(domain, bytes == 0 ? 0 : domainSize);
+        StripeList stripes = new StripeList(ints);
+        ranks.alltoallv(Blocks.of(ownStripes.data(), ownInts), Blocks.of(stripes.data(), servedInts));
+        return stripes;
     }
 
     /** Leaves the gaps alone: a rank may be writing there by itself. */
-    private void writeFilled(long address, BitSet filled) throws IOException {
-        for (int from = filled.nextSetBit(0), to; from >= 0; from = filled.nextSetBit(to)) {
-            to = filled.nextClearBit(from);
-            disk.write(address + from, domain.asByteBuffer().limit(to).position(from));
+    private void writeDomain(StripeList stripes, long address) throws IOException {
+        BitSet filled = new BitSet(domainSize);
+        stripes.scatter(served, domain, filled);
+        for (int start = filled.nextSetBit(0), end; start >= 0; start = filled.nextSetBit(end)) {
+            end = filled.nextClearBit(start);
+            disk.write(address + start, domain.asByteBuffer().limit(end).position(start));
         }
     }
 
-    private void readRound(long address) {
-        int from = Math.clamp(survey.start - address, 0, domainSize);
-        int to = Math.clamp(survey.end - address, 0, domainSize);
-        call.attempt("read", () -> disk.readFully(address + from, domain.asByteBuffer().limit(to).position(from)));
-        for (int step = 0; step < ranks.size(); step++) {
-            int aggregator = (ranks.rank() + step) % ranks.size();
-            int owner = Math.floorMod(ranks.rank() - step, ranks.size());
-            exchangeLists(aggregator, owner).gather(domain, outgoing);
-            MemorySegment packed = exchangeBytes(bytesOf(owner), owner, bytesFor(aggregator), aggregator);
-            data.unpack(cuts[aggregator], packed, 0, bytesFor(aggregator));
+    private void readDomain(StripeList stripes, long address) throws IOException {
+        if (stripes.data().count() > 0) {
+            int start = Math.clamp(survey.start - address, 0, domainSize);
+            int end = Math.clamp(survey.end - address, 0, domainSize);
+            disk.readFully(address + start, domain.asByteBuffer().limit(end).position(start));
+            stripes.gather(domain, served);
         }
     }
 
-    /** Sends an aggregator its list, and returns an owner's list for this rank's domain. */
-    private StripeList exchangeLists(int aggregator, int owner) {
-        if (owner == ranks.rank()) {
-            return lists[owner];
+    /** An arena frees nothing before its end, so buffers grow by doubling. */
+    private MemorySegment atLeast(MemorySegment buffer, long bytes) {
+        return bytes <= buffer.byteSize() ? buffer : arena.allocate(2 * Long.highestOneBit(bytes - 1 | 1));
+    }
+
+    private static int checked(int count, int most) {
+        if (count < 0 || count > most) {
+            throw new TuttiException("A rank has announced " + count + " items for a domain with room for " + most + ".");
         }
-        // A wrong count cannot size more than a domain's worth, and then fails the receive.
-        StripeList theirs = new StripeList(Math.clamp(announced[2 * owner], 0, domainSize));
-        exchange(lists[aggregator].data(), aggregator, theirs.data(), owner);
-        return theirs;
-    }
-
-    /** Sends from {@link #outgoing}, and returns the buffer that holds the source's bytes. */
-    private MemorySegment exchangeBytes(int sent, int destination, int received, int source) {
-        if (source == ranks.rank()) {
-            return outgoing;
-        }
-        exchange(Data.of(outgoing).slice(0, sent), destination, Data.of(incoming).slice(0, received), source);
-        return incoming;
-    }
-
-    private void exchange(Data send, int destination, Data receive, int source) {
-        ranks.sendrecv(
-                send,
-                send.bytes() == 0 ? Communicator.NULL_RANK : destination,
-                0,
-                receive,
-                receive.bytes() == 0 ? Communicator.NULL_RANK : source,
-                0);
-    }
-
-    private int bytesFor(int aggregator) {
-        return (int) (cuts[aggregator + 1] - cuts[aggregator]);
-    }
-
-    private int bytesOf(int owner) {
-        return announced[2 * owner + 1];
+        return count;
     }
 }
