@@ -111,7 +111,8 @@ final class OpenFile extends Handle {
 
     FileView view() {
         FileView own = view;
-        return new FileView(own.getDisp(), own.getEType().retained(), own.getFileType().retained(), own.getDataRep());
+        return new FileView(
+                own.getDisp(), own.getEType().retained(), own.getFileType().retained(), own.getDataRep());
     }
 
     void seek(Pointer pointer, long offset, int whence) {
@@ -123,7 +124,8 @@ final class OpenFile extends Handle {
         open().seek(pointer, offset, origin);
     }
 
-    Status run(Access access, Position position, @Nullable Object buffer, int count, Datatype type) throws MPIException {
+    Status run(Access access, Position position, @Nullable Object buffer, int count, Datatype type)
+            throws MPIException {
         return compute(() -> {
             checkOpen();
             Data data = BufferViews.view(buffer, count, type);

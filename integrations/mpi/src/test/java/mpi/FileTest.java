@@ -26,7 +26,8 @@ class FileTest extends Ranked {
     private String newName() throws MPIException {
         long[] number = {new Random().nextLong(Long.MAX_VALUE)};
         world.bcast(number, 1, MPI.LONG, 0);
-        return Path.of(System.getProperty("java.io.tmpdir"), "mpi-file-" + number[0]).toString();
+        return Path.of(System.getProperty("java.io.tmpdir"), "mpi-file-" + number[0])
+                .toString();
     }
 
     private File scratch() throws MPIException {

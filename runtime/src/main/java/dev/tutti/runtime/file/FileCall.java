@@ -24,6 +24,11 @@ final class FileCall {
         void run() throws IOException;
     }
 
+    /** A step with a result. */
+    interface LongStep {
+        long run() throws IOException;
+    }
+
     /**
      * Where an agreement's allreduce holds what, after the caller's values. Its length is the same in every call, so
      * that ranks in different calls can be told what each of them called.
@@ -60,6 +65,13 @@ final class FileCall {
                 failure = errors.of(verb, e);
             }
         }
+    }
+
+    /** As {@link #attempt}, and returns the step's result, or 0 after a failure. */
+    long compute(String verb, LongStep step) {
+        long[] result = {0};
+        attempt(verb, () -> result[0] = step.run());
+        return result[0];
     }
 
     /** Runs a step on rank 0 alone, and agrees on its outcome. */

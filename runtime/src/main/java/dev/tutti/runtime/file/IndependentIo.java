@@ -1,6 +1,7 @@
 package dev.tutti.runtime.file;
 
 import dev.tutti.Data;
+import dev.tutti.PackedBuffer;
 import dev.tutti.datatype.Stripe;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -30,20 +31,24 @@ final class IndependentIo {
 
     private static long transfer(DiskFile disk, FileRange range, Data data, boolean writes) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
-            MemorySegment staging = MemorySegment.NULL;
+            PackedBuffer staging = null;
             for (long done = 0; done < range.length(); done += CHUNK) {
                 int length = (int) Math.min(CHUNK, range.length() - done);
                 Optional<MemorySegment> direct = data.nativeSegment(done, length);
-                if (direct.isEmpty() && staging.byteSize() < length) {
-                    staging = arena.allocate(length);
-                }
-                if (direct.isEmpty() && writes) {
-                    data.pack(done, staging, 0, length);
-                }
-                int moved = transferBlocks(
-                        disk, range, done, length, direct.orElse(staging).asByteBuffer(), writes);
-                if (direct.isEmpty() && !writes) {
-                    data.unpack(done, staging, 0, moved);
+                int moved;
+                if (direct.isPresent()) {
+                    moved = transferBlocks(
+                            disk, range, done, length, direct.get().asByteBuffer(), writes);
+                } else {
+                    staging = staging == null ? PackedBuffer.of(arena.allocate(length)) : staging;
+                    if (writes) {
+                        staging.put(0, data, done, length);
+                    }
+                    moved = transferBlocks(
+                            disk, range, done, length, staging.segment().asByteBuffer(), writes);
+                    if (!writes) {
+                        staging.get(0, data, done, moved);
+                    }
                 }
                 if (moved < length) {
                     return done + moved;

@@ -125,17 +125,18 @@ public final class RankFile implements SharedFile {
             individual.set(checkedOffset(originOf(pointer, whence), offset));
             return;
         }
-        long[] origin = {0};
-        afterRequests("seek(SHARED, " + offset + ", " + whence + ")", call -> {
+        long origin = handle.collective("seek(SHARED, " + offset + ", " + whence + ")", call -> {
             // Every rank's earlier calls have then moved the pointer, and the file's end.
             agreeOnContents(call);
-            call.attempt("seek in", () -> origin[0] = ranks.rank() == 0 ? originOf(pointer, whence) : 0);
-            origin[0] = call.agreeOnMaxima(origin[0])[0];
-            if (origin[0] + offset >= 0) {
-                setSharedPointer(call, origin[0] + offset);
+            long first = ranks.rank() == 0 ? call.compute("seek in", () -> originOf(pointer, whence)) : 0;
+            long agreed = call.agreeOnMaxima(first)[0];
+            if (agreed + offset >= 0) {
+                setSharedPointer(call, agreed + offset);
             }
+            return agreed;
         });
-        var _ = checkedOffset(origin[0], offset);
+        // Outside the call, so that a bad offset does not fail the file.
+        var _ = checkedOffset(origin, offset);
     }
 
     @Override
@@ -320,21 +321,19 @@ public final class RankFile implements SharedFile {
             // What a rank has written before this call may be read or overwritten by another for it.
             agreeOnContents(call);
         }
-        FileRange[] range = {wanted};
-        if (!writes && !atomic && wanted.ascends()) {
-            call.attempt(verb, () -> range[0] = wanted.within(disk.size()));
-        }
-        TwoPhaseIo.Survey survey = TwoPhaseIo.Survey.of(call, range[0], handle.spansHosts);
-        long[] moved = {range[0].length()};
+        boolean clips = !writes && !atomic && wanted.ascends();
+        FileRange range = clips ? wanted.within(call.compute(verb, disk::size)) : wanted;
+        TwoPhaseIo.Survey survey = TwoPhaseIo.Survey.of(call, range, handle.spansHosts);
+        long moved = range.length();
         if (survey.isWorthGathering() && !atomic) {
-            try (TwoPhaseIo io = new TwoPhaseIo(call, disk, range[0], data, survey)) {
+            try (TwoPhaseIo io = new TwoPhaseIo(call, disk, range, data, survey)) {
                 io.run(writes);
             }
         } else {
-            call.attempt(verb, () -> moved[0] = transfer(range[0], data, writes));
+            moved = call.compute(verb, () -> transfer(range, data, writes));
         }
         agreeOnContents(call);
-        return moved[0];
+        return moved;
     }
 
     /** An agreement after which every rank sees what any has written before it. */

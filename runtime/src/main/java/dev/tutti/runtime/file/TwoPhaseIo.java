@@ -4,6 +4,7 @@ import dev.tutti.Blocks;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
+import dev.tutti.PackedBuffer;
 import dev.tutti.TuttiException;
 import java.io.IOException;
 import java.lang.foreign.Arena;
@@ -114,13 +115,13 @@ final class TwoPhaseIo implements AutoCloseable {
             StripeList stripes = planRound(roundStart);
             long address = domainOf(ranks.rank(), roundStart);
             if (writes) {
-                data.pack(from, own, 0, to - from);
+                PackedBuffer.of(own).put(0, data, from, (int) (to - from));
                 ranks.alltoallv(Blocks.of(Data.of(own), ownBytes), Blocks.of(Data.of(served), servedBytes));
                 call.attempt("write", () -> writeDomain(stripes, address));
             } else {
                 call.attempt("read", () -> readDomain(stripes, address));
                 ranks.alltoallv(Blocks.of(Data.of(served), servedBytes), Blocks.of(Data.of(own), ownBytes));
-                data.unpack(from, own, 0, to - from);
+                PackedBuffer.of(own).get(0, data, from, (int) (to - from));
             }
             next = -call.agreeOnMaxima(to == range.length() ? -NO_ADDRESS : -range.address(to))[0];
         }
@@ -196,7 +197,8 @@ final class TwoPhaseIo implements AutoCloseable {
 
     private static int checked(int count, int most) {
         if (count < 0 || count > most) {
-            throw new TuttiException("A rank has announced " + count + " items for a domain with room for " + most + ".");
+            throw new TuttiException(
+                    "A rank has announced " + count + " items for a domain with room for " + most + ".");
         }
         return count;
     }

@@ -145,7 +145,10 @@ class FileFailuresIT {
             Path old = Files.writeString(disk.resolve("old"), "old");
             Data part = Data.of(new long[1 << 17]);
             job().execute(3, world -> {
-                fails(Reason.NO_SPACE, "No space", () -> world.writeOrdered(old, world.rank() == 1 ? part : Data.empty()));
+                fails(
+                        Reason.NO_SPACE,
+                        "No space",
+                        () -> world.writeOrdered(old, world.rank() == 1 ? part : Data.empty()));
                 SharedFile file = world.openFile(disk.resolve("new"), CREATE, WRITE, DELETE_ON_CLOSE);
                 fails(Reason.NO_SPACE, "Rank 0", () -> file.preallocate(1 << 21));
                 file.setView(8L * world.rank(), Datatype.LONG, Datatype.resized(Datatype.LONG, 0, 24));

@@ -57,7 +57,8 @@ class SharedFileTest {
 
     /** Linux counts each thread's writing system calls. */
     private static long writeCalls() throws IOException {
-        return Long.parseLong(Files.readString(Path.of("/proc/thread-self/io")).replaceAll("(?s).*syscw: (\\d+).*", "$1"));
+        return Long.parseLong(
+                Files.readString(Path.of("/proc/thread-self/io")).replaceAll("(?s).*syscw: (\\d+).*", "$1"));
     }
 
     @Test
@@ -67,8 +68,11 @@ class SharedFileTest {
             try (SharedFile file = world.openFile(path, CREATE, READ, WRITE)) {
                 int[] sizes = {rows, 3};
                 int[] starts = {0, world.rank()};
-                file.setView(0, INT, Datatype.subarray(sizes, new int[] {rows, 1}, starts, Datatype.Order.ROW_MAJOR, INT));
-                int[] column = IntStream.range(0, rows).map(row -> 3 * row + world.rank()).toArray();
+                file.setView(
+                        0, INT, Datatype.subarray(sizes, new int[] {rows, 1}, starts, Datatype.Order.ROW_MAJOR, INT));
+                int[] column = IntStream.range(0, rows)
+                        .map(row -> 3 * row + world.rank())
+                        .toArray();
                 long before = writeCalls();
                 file.writeAll(INDIVIDUAL, Data.of(column));
                 // Waking a sleeping peer is a write too.
@@ -179,7 +183,8 @@ class SharedFileTest {
             SharedFile file = world.openFile(path, CREATE, READ, WRITE);
             Thread.currentThread().interrupt();
             file.write(at(world.rank()), text("x"));
-            assertThat(file.read(at(world.rank()), Data.of(new byte[1])).bytes()).isOne();
+            assertThat(file.read(at(world.rank()), Data.of(new byte[1])).bytes())
+                    .isOne();
             assertThat(Thread.interrupted()).isTrue();
             file.sync();
             if (world.rank() == 0) {
