@@ -37,6 +37,7 @@ class FileViewsTest {
      *
      * @param places where the filetype's bytes lie, in packed order
      */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
     private record Share(Datatype filetype, int[] places, int offset, int length) {
         int address(int packed) {
             int index = offset + packed;
