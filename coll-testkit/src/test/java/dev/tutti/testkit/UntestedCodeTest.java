@@ -10,6 +10,7 @@ import dev.tutti.coll.CollQuery;
 import dev.tutti.coll.Offer;
 import dev.tutti.mca.Choice;
 import dev.tutti.mca.Parameter;
+import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -51,6 +52,13 @@ class UntestedCodeTest {
 
         assertThatThrownBy(() -> suite.sample(Kind.BCAST, 2, 5)).hasMessageContaining("coll_two_bcast_algorithm=idle");
         suite.set("coll_two_bcast_algorithm", "chain").sample(Kind.BCAST, 2, 5);
+    }
+
+    @Test
+    void theKitsWrapperLeavesNoMethodOfAModuleToItsDefault() throws ClassNotFoundException {
+        Class<?> wrapper = Class.forName("dev.tutti.testkit.run.CoverageRecorder$WatchedModule");
+
+        assertThat(wrapper.getMethods()).noneMatch(Method::isDefault);
     }
 
     private static final class TwoAlgorithms implements CollComponent {

@@ -153,6 +153,38 @@ class HoconLoadingTest {
                 .containsExactly("job_timeout=9s");
     }
 
+    /** The launcher of a Spring Boot jar cannot see its application.conf. */
+    @Test
+    void aRankReadsTheFilesOfItsOwnLoaderUnlessItsLauncherHasReadOrReplacedThem() {
+        file("lib/reference.conf", "tutti.coll.shm.priority = 1");
+        file("app/application.conf", "tutti.job.timeout = 5s, tutti.coll.tuned.priority = 2");
+        Map<String, String> unseen =
+                resolve(standard().set("coll_tuned_priority", "3", "--mca")).rankEnvironment();
+        assertThat(valuesSet(resolve(job().environment(unseen))))
+                .containsExactly("job_timeout=5s", "coll_shm_priority=1", "coll_tuned_priority=3");
+
+        Map<String, String> seen = resolve(job()).rankEnvironment();
+        Map<String, String> replaced =
+                resolve(standard().configFile(file("empty.conf", ""))).rankEnvironment();
+        file("app/application.conf", "{ broken");
+        assertThat(valuesSet(resolve(job().environment(seen)))).contains("job_timeout=5s");
+        assertThat(valuesSet(resolve(job().environment(replaced)))).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a.conf       | "tutti.job.timeout" = 5s   | Remove the quotes
+            a.conf       | tuti.coll.shm.priority = 1 | Did you mean "tutti"?
+            a.properties | MARKtutti.job.timeout=5s   | byte order mark
+            """)
+    void aKeyThatJustMissesTheSectionIsNamed(String name, String line, String hint) {
+        Path file = file(name, line.replace("MARK", "\uFEFF") + "\ntutti.coll.tuned.priority = 2");
+        assertThat(resolve(job().configFile(file)).warnings())
+                .singleElement()
+                .asString()
+                .contains(file.toString(), hint);
+    }
+
     @Test
     void aRankReadsOnlyANamedFileThatItsLauncherHasNot() {
         Path file = file("a.conf", "tutti.job.timeout = 5s");

@@ -125,7 +125,7 @@ class HoconTest {
             assertThat(setting(reading("tutti {}").classLoader(program), "job_timeout")
                             .isSet())
                     .isFalse();
-            Map<String, String> rankEnvironment = resolve(standard()).rankEnvironment();
+            Map<String, String> rankEnvironment = resolve(reading("tutti {}")).rankEnvironment();
             assertThat(setting(standard().classLoader(program).environment(rankEnvironment), "job_timeout")
                             .isSet())
                     .isFalse();

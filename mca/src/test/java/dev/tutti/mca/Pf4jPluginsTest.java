@@ -268,6 +268,8 @@ class Pf4jPluginsTest {
             plugin.dependencies=absent       |                          | depends on the plugin "absent"
             plugin.dependencies=base@>=2.0.0 | plugin.version=1.0       | base.jar is version 1.0
             plugin.dependencies=base         | plugin.dependencies=mine | form a cycle
+            plugin.dependencies=base?        | plugin.dependencies=mine | form a cycle
+            plugin.dependencies=base?@>=2.0  | plugin.version=1.0       | base.jar is version 1.0
             plugin.id=base                   |                          | base.jar has the same id
             plugin.requires=soon             |                          | "soon"
             plugin.class=plug.Lfie           |                          | lacks its plugin class plug.Lfie
@@ -318,6 +320,56 @@ class Pf4jPluginsTest {
         assertThat(allowed(resolve(loading(plugins())))).containsExactly("extra", "mine", "other");
 
         assertRefused(install(contents.text("META-INF/extensions.idx", "plug.Gone"), "mine.jar"), "plug.Gone");
+    }
+
+    @Test
+    void anExtensionWithoutAnIndexIsFoundBesideAServicesFile() throws IOException {
+        Jars contents = flat("mine").text("plugin.properties", "plugin.id=other");
+        contents.entries.put("extra/Extra.class", compiled.entries.get("extra/Extra.class"));
+        install(contents, "mine.jar");
+        assertThat(allowed(resolve(loading(plugins())))).containsExactly("extra", "mine");
+    }
+
+    @Test
+    void aPluginDoesNotInheritTheIndexOfOneThatItDependsOn() throws IOException {
+        install(
+                flat("base").text("plugin.properties", "plugin.id=base").text("META-INF/extensions.idx", "plug.Plug"),
+                "base.jar");
+        install(part("extra/").text("plugin.properties", "plugin.id=other\nplugin.dependencies=base"), "other.jar");
+        assertThat(allowed(resolve(loading(plugins())))).containsExactly("base", "extra");
+    }
+
+    @Test
+    void aRequirementHoldsAfterAByteOrderMarkOnALastLineWithoutEndAndBesideTheOtherDescriptor() throws IOException {
+        for (List<String> files : List.of(
+                List.of("\uFEFFplugin.requires=9.0.0\n", "Plugin-Id: mine\n"),
+                List.of("", "\uFEFFPlugin-Requires: 9.0.0"),
+                List.of("plugin.id=mine\n", "Plugin-Requires: 9.0.0\n"))) {
+            install(
+                    layout("mine")
+                            .text("plugin.properties", files.getFirst())
+                            .text("classes/META-INF/MANIFEST.MF", files.getLast()),
+                    "mine.zip");
+            assertThat(resolve(loading(plugins())).warnings())
+                    .singleElement()
+                    .asString()
+                    .contains("it requires Tutti >=9.0.0");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            plugin.properties    | plugin.require=9       | plugin.requires
+            plugin.properties    | plugin.requires>=9     | plugin.requires
+            plugin.properties    | Plugin-Requires: 9     | plugin.requires
+            META-INF/MANIFEST.MF | Plugin-Dependency: one | Plugin-Dependencies
+            """)
+    void aMisspeltKeyOfADescriptorIsNamed(String file, String line, String meant) throws IOException {
+        Path jar = install(flat("mine").text(file, "Plugin-Name: x\nPlugin-Url: y\n" + line), "mine.jar");
+        assertThat(resolve(loading(plugins())).warnings())
+                .singleElement()
+                .asString()
+                .endsWith(jar + ". Did you mean " + meant + "?");
     }
 
     @Test

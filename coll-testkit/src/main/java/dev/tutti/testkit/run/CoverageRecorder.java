@@ -152,6 +152,11 @@ public final class CoverageRecorder {
         }
 
         @Override
+        public void skip(Collective call) {
+            inner.skip(call);
+        }
+
+        @Override
         public void close() {
             inner.close();
         }

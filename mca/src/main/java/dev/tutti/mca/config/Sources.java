@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The places that values come from, and their precedence. */
 final class Sources {
+    /** Tells ranks that their launcher has read application.conf, or what takes its place. */
+    private static final Assignment APPLICATION = new Assignment("", "", Precedence.CONFIG, "application.conf", "");
+
     final List<Assignment> code = new ArrayList<>();
     final List<Config> configs = new ArrayList<>();
     final List<Path> configFiles = new ArrayList<>();
@@ -78,7 +81,7 @@ final class Sources {
         List<Path> files = files(ProcessSettings.CONFIG_FILE, configFiles, notes);
         String replacement = configs.isEmpty() ? replacement(notes) : null;
         boolean given = replacement != null || !files.isEmpty() || !configs.isEmpty();
-        if (!given && hasLauncher()) {
+        if (!given && hasLauncher() && !hasFilesOfItsOwn(context, notes)) {
             return List.of();
         }
         ClassLoader loader = ClassPathFiles.programLoader(context);
@@ -88,8 +91,11 @@ final class Sources {
             return List.of();
         }
         Hocon hocon = new Hocon(frameworks, loader, properties, environment, notes.warnings);
-        if (!hasLauncher()) {
+        if (!given || !hasLauncher()) {
             hocon.addReference();
+        }
+        if (given || application) {
+            notes.namedFiles.add(APPLICATION);
         }
         if (application) {
             hocon.addApplication();
@@ -105,6 +111,13 @@ final class Sources {
         List<List<Assignment>> found = hocon.assignments();
         notes.substituted.addAll(hocon.substituted());
         return found;
+    }
+
+    /** A launcher sees only the class path, and not into a loader that the program makes, as a Spring Boot jar does. */
+    private static boolean hasFilesOfItsOwn(ClassLoader context, SourceNotes notes) {
+        ClassLoader system = ClassLoader.getSystemClassLoader();
+        return (context != system || Sources.class.getClassLoader() != system)
+                && !isInherited(APPLICATION, notes.namedFiles);
     }
 
     /** Returns the property that names a replacement for application.conf, if there is one still to be read. */

@@ -29,6 +29,7 @@ import org.pf4j.PluginManager;
 /** Finds the classes of one plugin's components, in its services file and among its extensions, and runs none. */
 final class ComponentClasses {
     private static final String EXTENSION = "Lorg/pf4j/Extension;";
+    private static final String INDEX = "META-INF/extensions.idx";
     private static final String CLASS = ".class";
     private static final String LIST_IT =
             "Name the component's class in " + IsolatedClassLoader.SERVICES + ", or mark it @Extension.";
@@ -51,11 +52,7 @@ final class ComponentClasses {
         ServiceLoader.load(Component.class, loader).stream().forEach(provider -> types.add(provider.type()));
         // A fat jar also lists the standard components, which resolve to the host's copies.
         types.removeIf(type -> type.getClassLoader() != loader);
-        Set<String> extensions = new TreeSet<>(manager.getExtensionClassNames(plugin.id()));
-        if (types.isEmpty() && extensions.isEmpty()) {
-            extensions = annotatedClasses();
-        }
-        for (String name : extensions) {
+        for (String name : extensions(!types.isEmpty())) {
             if (hasItsPlugins(name)) {
                 Class<?> type = load(name, "extension");
                 if (Component.class.isAssignableFrom(type) && !Modifier.isAbstract(type.getModifiers())) {
@@ -76,6 +73,17 @@ final class ComponentClasses {
                 .anyMatch(dependency -> manager.getPlugin(dependency.getPluginId()) == null);
         new LinkCheck(plugin, loader, roots, lacksOptional).run(owner);
         return List.copyOf(types);
+    }
+
+    private Set<String> extensions(boolean hasServices) throws IOException {
+        // For a plugin without an index, pf4j would give that of the program, or of a plugin that it depends on.
+        Set<String> indexed =
+                loader.findResource(INDEX) == null ? Set.of() : manager.getExtensionClassNames(plugin.id());
+        if (!indexed.isEmpty() || (hasServices && plugin.plainJar())) {
+            return new TreeSet<>(indexed);
+        }
+        // Libraries take long to search, so they are left out once the plugin is known to have a component.
+        return annotatedClasses(hasServices ? plugin.classPath().subList(0, 1) : plugin.classPath());
     }
 
     private Class<?> load(String name, String role) {
@@ -125,9 +133,9 @@ final class ComponentClasses {
     }
 
     /** Since Java 23, javac runs pf4j's annotation processor only if told to, so a plugin may lack its index. */
-    private Set<String> annotatedClasses() throws IOException {
+    private static Set<String> annotatedClasses(List<Path> classPath) throws IOException {
         Set<String> names = new TreeSet<>();
-        for (Path entry : plugin.classPath()) {
+        for (Path entry : classPath) {
             if (Files.isDirectory(entry)) {
                 try (Stream<Path> files = Files.walk(entry)) {
                     for (Path file : files.filter(each -> each.toString().endsWith(CLASS))

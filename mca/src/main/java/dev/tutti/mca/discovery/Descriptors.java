@@ -1,13 +1,21 @@
 package dev.tutti.mca.discovery;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import dev.tutti.mca.text.Spelling;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.TreeSet;
 import java.util.jar.Attributes;
 import java.util.jar.Manifest;
 import java.util.zip.ZipEntry;
@@ -17,7 +25,7 @@ import org.pf4j.PluginDescriptor;
 import org.pf4j.PropertiesPluginDescriptorFinder;
 
 /**
- * Reads a plugin's {@code plugin.properties}, or else its manifest. pf4j's own finders open a jar as a file system that
+ * Reads a plugin's {@code plugin.properties}, over its manifest. pf4j's own finders open a jar as a file system that
  * the whole JVM shares, and close it under any other rank that is reading it.
  */
 final class Descriptors extends PropertiesPluginDescriptorFinder {
@@ -40,6 +48,7 @@ final class Descriptors extends PropertiesPluginDescriptorFinder {
 
     private final Path origin;
     private final Properties stated = new Properties();
+    private final List<String> misspelt = new ArrayList<>();
     private Attributes manifest = new Attributes();
 
     /** The sum of an archive's checksums of its classes and jars. */
@@ -67,6 +76,11 @@ final class Descriptors extends PropertiesPluginDescriptorFinder {
         return !stated.isEmpty();
     }
 
+    /** Returns a sentence on each key that is not read, but is near to one that would be. */
+    List<String> misspelt() {
+        return misspelt;
+    }
+
     /** Returns the name by which {@code enabled.txt} and {@code disabled.txt} know it. */
     String id() {
         return stated.getProperty(PLUGIN_ID, Versions.withoutVersion(String.valueOf(origin.getFileName())));
@@ -90,7 +104,9 @@ final class Descriptors extends PropertiesPluginDescriptorFinder {
         for (String name : MANIFESTS) {
             try (InputStream in = entries.open(name)) {
                 if (in != null) {
-                    manifest = new Manifest(in).getMainAttributes();
+                    // The JDK drops a last line that has no line end.
+                    byte[] ended = (text(in) + "\n").getBytes(ISO_8859_1);
+                    manifest = new Manifest(new ByteArrayInputStream(ended)).getMainAttributes();
                     break;
                 }
             }
@@ -98,13 +114,35 @@ final class Descriptors extends PropertiesPluginDescriptorFinder {
         Properties file = new Properties();
         try (InputStream in = entries.open(DEFAULT_PROPERTIES_FILE_NAME)) {
             if (in != null) {
-                file.load(in);
+                file.load(new StringReader(text(in)));
             }
         }
-        ATTRIBUTES.keySet().forEach(key -> state(key, file.getProperty(key)));
-        if (!isStated()) {
-            ATTRIBUTES.forEach((key, attribute) -> state(key, manifest.getValue(attribute)));
+        ATTRIBUTES.forEach((key, attribute) -> {
+            state(key, manifest.getValue(attribute));
+            state(key, file.getProperty(key));
+        });
+        for (String key : new TreeSet<>(file.stringPropertyNames())) {
+            if (!ATTRIBUTES.containsKey(key)) {
+                noteIfMisspelt(key, DEFAULT_PROPERTIES_FILE_NAME, ATTRIBUTES.keySet());
+            }
         }
+        for (Object attribute : manifest.keySet()) {
+            if (ATTRIBUTES.values().stream().noneMatch(attribute.toString()::equalsIgnoreCase)) {
+                noteIfMisspelt(attribute.toString(), "manifest", ATTRIBUTES.values());
+            }
+        }
+    }
+
+    /** Returns one character for each byte, without the mark that Windows puts before UTF-8. */
+    private static String text(InputStream in) throws IOException {
+        return new String(in.readAllBytes(), ISO_8859_1).replaceFirst("^\\xEF\\xBB\\xBF", "");
+    }
+
+    private void noteIfMisspelt(String key, String file, Collection<String> known) {
+        // Stricter than for other names, since all keys start alike.
+        Spelling.within(key.length() / 5, key, known)
+                .ifPresent(meant -> misspelt.add(
+                        "Ignoring \"" + key + "\" in the " + file + " of " + origin + ". Did you mean " + meant + "?"));
     }
 
     private void state(String key, @Nullable String value) {

@@ -14,7 +14,6 @@ import java.util.TreeSet;
 import java.util.concurrent.Callable;
 import org.pf4j.DefaultExtensionFinder;
 import org.pf4j.DefaultPluginManager;
-import org.pf4j.DependencyResolver;
 import org.pf4j.ExtensionFinder;
 import org.pf4j.Plugin;
 import org.pf4j.PluginDependency;
@@ -45,15 +44,7 @@ final class JobPluginManager extends DefaultPluginManager {
             byRoot.put(plugin.root(), plugin);
             loadPluginFromPath(plugin.root());
         }
-        try {
-            resolvePlugins();
-        } catch (DependencyResolver.CyclicDependencyException e) {
-            List<Path> dependents = found.stream()
-                    .filter(plugin -> !plugin.descriptor().getDependencies().isEmpty())
-                    .map(PluginPackage::origin)
-                    .toList();
-            throw new McaException("Cannot load the plugins " + dependents + ": their dependencies form a cycle.", e);
-        }
+        resolvePlugins();
         Map<PluginPackage, List<Class<? extends Component>>> types = new LinkedHashMap<>();
         for (PluginPackage plugin : found) {
             types.put(plugin, call(plugin, () -> new ComponentClasses(this, plugin, owner).checked()));

@@ -112,6 +112,7 @@ final class PluginPath {
         if (!seen.add(origin.toRealPath())) {
             return;
         }
+        descriptors.misspelt().forEach(plugins::warn);
         try {
             Path root = hasSuffix(origin, ".zip") ? UnpackedZip.of(origin, plugins) : origin;
             found.add(new PluginPackage(

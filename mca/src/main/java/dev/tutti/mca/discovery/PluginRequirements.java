@@ -1,5 +1,6 @@
 package dev.tutti.mca.discovery;
 
+import dev.tutti.mca.McaException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -64,14 +65,32 @@ final class PluginRequirements {
             }
         }
         byId.values().forEach(plugin -> checkDependencies(plugin, byId));
+        refuseCycle(byId);
         return List.copyOf(byId.values());
     }
 
+    /** pf4j overlooks a cycle through an optional dependency, and then follows it until the stack overflows. */
+    private static void refuseCycle(Map<String, PluginPackage> byId) {
+        Map<String, PluginPackage> waiting = new LinkedHashMap<>(byId);
+        while (!waiting.isEmpty()) {
+            if (!waiting.values()
+                    .removeIf(plugin -> plugin.descriptor().getDependencies().stream()
+                            .noneMatch(dependency -> waiting.containsKey(dependency.getPluginId())))) {
+                List<Path> files =
+                        waiting.values().stream().map(PluginPackage::origin).toList();
+                throw new McaException("Cannot load the plugins " + files + ": their dependencies form a cycle.");
+            }
+        }
+    }
+
     private static void checkDependencies(PluginPackage plugin, Map<String, PluginPackage> byId) {
-        for (PluginDependency dependency : required(plugin)) {
+        for (PluginDependency dependency : plugin.descriptor().getDependencies()) {
             String needs = "it depends on the plugin \"" + dependency.getPluginId() + "\"";
             PluginPackage other = byId.get(dependency.getPluginId());
             if (other == null) {
+                if (dependency.isOptional()) {
+                    continue;
+                }
                 throw plugin.refusal(needs + ", and no descriptor on the plugin path has that id. Add that plugin.");
             }
             String version = other.descriptor().getVersion();

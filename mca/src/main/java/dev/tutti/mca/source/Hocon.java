@@ -176,9 +176,7 @@ public final class Hocon {
     private List<Assignment> assignments(Config layer, Config defaults) {
         Config stacked = layer.withFallback(defaults);
         Config resolved = overrides(stacked).withFallback(stacked).resolve(resolving);
-        if (sections(layer).isEmpty()) {
-            refuseMisplacedSection(resolved.root(), layer.root().keySet());
-        }
+        checkOtherKeys(resolved.root(), layer);
         List<Assignment> found = new ArrayList<>();
         List<Assignment> fromReference = new ArrayList<>();
         for (String section : sections(resolved)) {
@@ -212,15 +210,27 @@ public final class Hocon {
     }
 
     /** Other top-level keys belong to the application, unless they hold what is plainly meant for us. */
-    private void refuseMisplacedSection(ConfigObject root, Set<String> keys) {
-        for (String key : root.keySet().stream().filter(keys::contains).toList()) {
+    private void checkOtherKeys(ConfigObject root, Config layer) {
+        List<String> sections = sections(layer);
+        for (String key : new TreeSet<>(root.keySet())) {
+            if (!layer.root().keySet().contains(key) || sections.contains(key)) {
+                continue;
+            }
             ConfigValue value = child(root, key);
             boolean misspelt = Spelling.nearest(SECTION, List.of(key)).isPresent()
                     && value instanceof ConfigObject object
                     && object.keySet().stream().anyMatch(frameworks::contains);
-            if (misspelt || key.equals("coll")) {
+            if (sections.isEmpty() && (misspelt || key.equals("coll"))) {
                 throw new McaException("The configuration has the key \"" + key + "\" (from " + place(value.origin())
                         + ") but no \"tutti\" section. Keys start with it, as in tutti.coll.tuned.priority = 40.");
+            }
+            String ignoring = "Ignoring the key \"" + key + "\" (from " + place(value.origin()) + ")";
+            if (key.equalsIgnoreCase("\uFEFF" + SECTION)) {
+                warnings.add(ignoring + ": a byte order mark has become part of it. Save the file without one.");
+            } else if (key.startsWith(SECTION + ".")) {
+                warnings.add(ignoring + ": in quotes, its dots make no path. Remove the quotes.");
+            } else if (misspelt) {
+                warnings.add(ignoring + ". Did you mean \"" + SECTION + "\"?");
             }
         }
     }
