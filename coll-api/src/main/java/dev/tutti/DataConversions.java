@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.memory.StagingBuffer;
+import dev.tutti.reduction.Kernel;
 import dev.tutti.reduction.Rounding;
 import java.lang.foreign.MemorySegment;
 
@@ -68,16 +69,16 @@ final class DataConversions {
             StagingBuffer stage) {
         if (format == Datatype.DOUBLE) {
             copy(source, first, Data.of(doubles(stage)), 0, count, Double.BYTES);
-            narrow(doubles(stage), floats(stage), count, roundedAgain);
+            narrow(doubles(stage), floats(stage), padded(count), roundedAgain);
             copy(Data.of(floats(stage)), 0, target, targetFirst, count, Float.BYTES);
         } else if (format == Datatype.FLOAT16) {
             copy(source, first, Data.of(shorts(stage)), 0, count, Short.BYTES);
-            widenFloat16(shorts(stage), floats(stage), count);
+            widenFloat16(shorts(stage), floats(stage), padded(count));
             copy(Data.of(floats(stage)), 0, target, targetFirst, count, Float.BYTES);
         } else {
             // JDK 25 does not vectorise Float.intBitsToFloat, so the bits become floats by being copied.
             copy(source, first, Data.of(shorts(stage)), 0, count, Short.BYTES);
-            widenBfloat16(shorts(stage), ints(stage), count);
+            widenBfloat16(shorts(stage), ints(stage), padded(count));
             target.unpack(targetFirst * Float.BYTES, MemorySegment.ofArray(ints(stage)), 0, (long) count * Float.BYTES);
         }
     }
@@ -86,17 +87,22 @@ final class DataConversions {
             Data source, long first, Data target, Datatype format, long targetFirst, int count, StagingBuffer stage) {
         if (format == Datatype.DOUBLE) {
             copy(source, first, Data.of(floats(stage)), 0, count, Float.BYTES);
-            widen(floats(stage), doubles(stage), count);
+            widen(floats(stage), doubles(stage), padded(count));
             copy(Data.of(doubles(stage)), 0, target, targetFirst, count, Double.BYTES);
         } else if (format == Datatype.FLOAT16) {
             copy(source, first, Data.of(floats(stage)), 0, count, Float.BYTES);
-            narrowFloat16(floats(stage), shorts(stage), count);
+            narrowFloat16(floats(stage), shorts(stage), padded(count));
             copy(Data.of(shorts(stage)), 0, target, targetFirst, count, Short.BYTES);
         } else {
             source.pack(first * Float.BYTES, MemorySegment.ofArray(ints(stage)), 0, (long) count * Float.BYTES);
-            narrowBfloat16(ints(stage), shorts(stage), count);
+            narrowBfloat16(ints(stage), shorts(stage), padded(count));
             copy(Data.of(shorts(stage)), 0, target, targetFirst, count, Short.BYTES);
         }
+    }
+
+    /** Converting what lies beyond a short piece does no harm, and keeps the loops vectorised. */
+    private static int padded(int count) {
+        return Math.max(count, Kernel.LONG_LOOP);
     }
 
     private static double[] doubles(StagingBuffer stage) {

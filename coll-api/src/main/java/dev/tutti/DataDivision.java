@@ -1,6 +1,7 @@
 package dev.tutti;
 
 import dev.tutti.memory.StagingBuffer;
+import dev.tutti.reduction.Kernel;
 
 /** Divides the floats or doubles of a {@link Data}: in their arrays if it can, and else a piece at a time in a copy. */
 final class DataDivision {
@@ -47,13 +48,26 @@ final class DataDivision {
         }
     }
 
+    // Short ranges have a loop of their own, so that they stay out of the profile of the long one.
     private static void divide(float[] values, int first, int count, float divisor) {
+        if (count < Kernel.LONG_LOOP) {
+            for (int i = first; i < first + count; i++) {
+                values[i] /= divisor;
+            }
+            return;
+        }
         for (int i = first; i < first + count; i++) {
             values[i] /= divisor;
         }
     }
 
     private static void divide(double[] values, int first, int count, double divisor) {
+        if (count < Kernel.LONG_LOOP) {
+            for (int i = first; i < first + count; i++) {
+                values[i] /= divisor;
+            }
+            return;
+        }
         for (int i = first; i < first + count; i++) {
             values[i] /= divisor;
         }

@@ -6,6 +6,12 @@ import java.lang.foreign.MemorySegment;
 
 /** One operator on packed values of one basic type. The target may be the very same range as an operand. */
 public interface Kernel {
+    /**
+     * The JIT compiler vectorises a loop only if it has seen it run about this long on average. A program that averages
+     * one number in every step must not make its long reductions slow.
+     */
+    int LONG_LOOP = 64;
+
     /** Returns whether {@link #combine} can access this memory directly. Off-heap segments always qualify. */
     default boolean canAccess(Object base, long address) {
         return OffHeap.is(base);

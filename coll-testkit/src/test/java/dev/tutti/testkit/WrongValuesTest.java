@@ -46,12 +46,15 @@ class WrongValuesTest {
         Set<String> defined = new HashSet<>();
         for (Op op : constants(Op.class)) {
             for (Datatype type : constants(Datatype.class)) {
-                if (catchThrowable(() -> op.unit(type)) == null) {
+                // These reach the stack only as calls that move data.
+                boolean gathered = op == Op.EXACT_SUM || type == Datatype.FLOAT16 || type == Datatype.BFLOAT16;
+                if (!gathered && catchThrowable(() -> op.unit(type)) == null) {
                     defined.add(op.name() + " " + type);
                 }
             }
         }
         assertThat(defined).hasSizeGreaterThan(80);
+        assertThat(met).noneMatch(call -> call.contains("EXACT_SUM") || call.contains("FLOAT16"));
         assertThat(met).containsAll(defined).contains("Op.ofFloats FLOAT", "Op.ofBooleans BOOLEAN", "Op.of LONG");
     }
 

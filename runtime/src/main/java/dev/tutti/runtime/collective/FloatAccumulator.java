@@ -2,6 +2,7 @@ package dev.tutti.runtime.collective;
 
 import dev.tutti.Data;
 import dev.tutti.Op;
+import dev.tutti.reduction.Kernel;
 
 /** Applies a predefined op to numbers of half precision as floats. */
 final class FloatAccumulator implements Accumulator {
@@ -14,8 +15,8 @@ final class FloatAccumulator implements Accumulator {
     FloatAccumulator(Op op, int mostColumns) {
         averages = op.signature() == Op.AVG.signature();
         this.op = averages ? Op.SUM : op;
-        totals = new float[mostColumns];
-        operands = new float[mostColumns];
+        totals = new float[Math.max(mostColumns, Kernel.LONG_LOOP)];
+        operands = new float[totals.length];
     }
 
     @Override
@@ -27,7 +28,8 @@ final class FloatAccumulator implements Accumulator {
     @Override
     public void add(Data row) {
         row.convertTo(like(row, operands));
-        op.apply(like(row, operands), like(row, totals));
+        // The whole arrays, whatever lies beyond the row, so that the op's loop is never short.
+        op.apply(Data.of(operands), Data.of(totals));
         rows++;
     }
 
