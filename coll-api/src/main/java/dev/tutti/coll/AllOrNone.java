@@ -33,6 +33,14 @@ public final class AllOrNone {
         /** Acquires this rank's part, and returns what the others need to reach it: at most 16 KiB, and possibly nothing. */
         byte[] acquire() throws IOException;
 
+        /**
+         * Begins or continues what {@link #connect} must wait for, and returns whether that is over. It is asked once all
+         * ranks have acquired their parts, by {@link #test} alone, and must come true within seconds.
+         */
+        default boolean prepareToConnect() {
+            return true;
+        }
+
         /** Connects to the other parts. The descriptors are in rank order, and include this rank's own. */
         void connect(List<byte[]> descriptors) throws IOException;
     }
@@ -49,6 +57,7 @@ public final class AllOrNone {
         NEW,
         GREETING,
         ACQUIRING,
+        PREPARING,
         CONNECTING,
         OVER
     }
@@ -105,10 +114,11 @@ public final class AllOrNone {
                 greetings.receive(Data.empty(), 0, 0, peer);
             }
             refusal = firstRefusal(allgather.result());
-            if (refusal == null) {
-                allgather.start(connect(resource, allgather.result()));
-            }
-            stage = refusal == null ? Stage.CONNECTING : Stage.OVER;
+            stage = refusal == null ? Stage.PREPARING : Stage.OVER;
+        }
+        if (stage == Stage.PREPARING && resource.prepareToConnect()) {
+            allgather.start(connect(resource, allgather.result()));
+            stage = Stage.CONNECTING;
         }
         if (stage == Stage.CONNECTING && allgather.test()) {
             refusal = firstRefusal(allgather.result());

@@ -36,6 +36,11 @@ public interface Endpoint {
     /** Notes that no frame needs to reach the peer any more, so that {@link Transport#close} does not wait for it. */
     default void abandon() {}
 
+    /** Returns why it has not connected so far, for the warning that a pair {@linkplain Transport#fallbackAfter falls back}. */
+    default String obstacle() {
+        return "no answer";
+    }
+
     /** Returns direct access to the peer's memory, where the transport has it. */
     default Optional<RemoteMemory> remoteMemory() {
         return Optional.empty();

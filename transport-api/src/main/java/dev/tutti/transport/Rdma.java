@@ -72,6 +72,17 @@ public interface Rdma {
      */
     Registration register(MemorySegment memory) throws IOException;
 
+    /**
+     * Returns whether operations are known to get through to a peer, and else begins to find out. A poll then returns
+     * true once there is an answer. It is for a caller that could use messages instead: others need not ask, but their
+     * operations take much longer to fail.
+     *
+     * @throws IOException if they do not, which takes a few seconds at most to find
+     */
+    default boolean connect(int peer) throws IOException {
+        return true;
+    }
+
     /** Copies bytes to a peer. The source must stay unchanged until completion. */
     void write(int peer, Registration source, long from, Key target, long to, long length, Completion completion);
 

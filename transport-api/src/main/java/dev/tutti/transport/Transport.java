@@ -1,5 +1,6 @@
 package dev.tutti.transport;
 
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 
@@ -15,7 +16,15 @@ public interface Transport extends AutoCloseable {
     boolean reaches(int peer, byte[] address);
 
     /**
-     * Returns the endpoint for a peer that this transport was chosen for. Called once for each such peer before the
+     * Returns how long it may take to connect two running ranks, if {@link #reaches} cannot be sure. A pair that takes
+     * longer, or is lost before its first message, then uses the next transport. It must be present on all ranks or none.
+     */
+    default Optional<Duration> fallbackAfter() {
+        return Optional.empty();
+    }
+
+    /**
+     * Returns the endpoint for a peer that this transport was chosen for, first or as a fallback. Called once for each such peer before the
      * first {@link #poll}, so connections and buffers should wait for the first frame.
      */
     Endpoint endpoint(int peer, byte[] address);

@@ -29,6 +29,7 @@ final class RdmaSlots implements AllOrNone.Resource {
     private final PeerSlots[] peers;
     private final AllOrNone setup;
     private Rdma.@Nullable Registration registration;
+    private @Nullable IOException connectFailure;
     private boolean setupOver;
     private boolean usable;
 
@@ -122,8 +123,26 @@ final class RdmaSlots implements AllOrNone.Resource {
         }
     }
 
+    /** A write that cannot be made fails its call, so each pair is tried first. That includes this rank itself. */
+    @Override
+    public boolean prepareToConnect() {
+        boolean connected = true;
+        try {
+            for (int rank = 0; rank < peers.length; rank++) {
+                connected &= rdma.connect(context.jobRank(rank));
+            }
+            return connected;
+        } catch (IOException e) {
+            connectFailure = e;
+            return true;
+        }
+    }
+
     @Override
     public void connect(List<byte[]> keys) throws IOException {
+        if (connectFailure != null) {
+            throw connectFailure;
+        }
         for (int rank = 0; rank < peers.length; rank++) {
             ByteBuffer key = ByteBuffer.wrap(keys.get(rank));
             if (key.remaining() != KEY_BYTES || key.getLong(Long.BYTES) != layout.bytes()) {

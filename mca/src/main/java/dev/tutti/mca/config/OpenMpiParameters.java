@@ -96,6 +96,8 @@ final class OpenMpiParameters {
                 transports.add("shm");
             } else if (btl.equals("tcp")) {
                 transports.add("tcp");
+            } else if (btl.equals("openib")) {
+                transports.add("verbs");
             } else if (!btl.equals("self") && !btls.excludes()) {
                 ignoreOrRefuse(
                         given,

@@ -24,6 +24,8 @@ import java.lang.foreign.MemorySegment;
  * CREDIT       lane     type                          bytes
  * REVOKE       id       type:8 | lost:24 | origin:32  ordinal    the reason, as UTF-8
  * HEARTBEAT             type                                     (there has been nothing else to send for a while)
+ * PROBE                 type                                     filler (see {@link FallbackEndpoint})
+ * CONFIRM               type                                     why the sender has given up the other transport, as UTF-8
  * ACTIVE       id       type:8 | kind:24 | detail:32  value      anything, for an {@link ActiveMessagePort}
  * AGREE        id       type:8 | step:24 | ordinal:32 sender's id  a piece of a tally, for the {@link ConsensusRouter}
  * </pre>
@@ -53,6 +55,8 @@ final class Frame {
     static final int ACTIVE = 15;
     static final int HEARTBEAT = 16;
     static final int DEFER = 17;
+    static final int PROBE = 18;
+    static final int CONFIRM = 19;
     static final int AGREE = 20;
 
     /** A flag of RTS: the message would have been eager, had there been credit. */

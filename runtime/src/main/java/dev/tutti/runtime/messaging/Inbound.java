@@ -31,7 +31,6 @@ final class Inbound {
     private final Credit[] credit;
     private final BacklogBudget budget;
     private final RtsQueue rtsQueue;
-    private final Optional<RemoteMemory> remoteMemory;
     private final SingleCopyGuard copyGuard;
     private final List<Receive> deferred;
 
@@ -61,7 +60,6 @@ final class Inbound {
             Outbound outbound,
             Credit[] credit,
             BacklogBudget budget,
-            Optional<RemoteMemory> remoteMemory,
             SingleCopyGuard copyGuard,
             List<Receive> deferred) {
         this.peer = peer;
@@ -70,7 +68,6 @@ final class Inbound {
         this.credit = credit;
         this.budget = budget;
         rtsQueue = new RtsQueue(peer, outbound, credit, budget);
-        this.remoteMemory = remoteMemory;
         this.copyGuard = copyGuard;
         this.deferred = deferred;
     }
@@ -357,12 +354,13 @@ final class Inbound {
 
     private boolean readDirectly(Rts rts, Receive receive) {
         Rts.Source source = rts.source;
-        if (source == null || remoteMemory.isEmpty()) {
+        RemoteMemory remote = source == null ? null : outbound.endpoint().remoteMemory().orElse(null);
+        if (source == null || remote == null) {
             return false;
         }
         try {
             Optional<MemorySegment> target = receive.directTarget();
-            return target.isPresent() && copyGuard.read(remoteMemory.get(), source, target.get());
+            return target.isPresent() && copyGuard.read(remote, source, target.get());
         } catch (IllegalStateException e) {
             // The target's arena is closed, which the first frame will report.
             return false;

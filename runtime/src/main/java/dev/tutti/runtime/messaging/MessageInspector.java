@@ -64,12 +64,17 @@ public final class MessageInspector {
         return Frame.contextId(message.context);
     }
 
-    /** Returns the number of frames sent to the ranks that are not gone, without heartbeats. */
+    /**
+     * Returns the number of frames sent to the ranks that are not gone, without heartbeats. A first frame that waits for
+     * its connection counts as sent, so that the wait is not taken for a deadlock.
+     */
     public long framesSent() {
         long frames = 0;
         for (int rank = 0; rank < size; rank++) {
             Peer peer = messages.peer(rank);
-            frames += peer.gone == null ? peer.out.frames() - peer.heartbeatsSent : 0;
+            if (peer.gone == null) {
+                frames += peer.out.frames() == 0 && peer.out.isBusy() ? 1 : peer.out.frames() - peer.heartbeatsSent;
+            }
         }
         return frames;
     }

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A rank's messaging: it polls the transports, and dispatches each frame to the state of the peer that sent it. */
 public final class MessageLayer implements MessagePoller, Receiver {
-    private static final long DRAIN_TICK_MILLIS = 20;
+    private static final long BRIEF_SLEEP_MILLIS = 20;
 
     private final ProgressEngine engine;
     private final int rank;
@@ -44,6 +45,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private Transport[] transports = {};
     private Peer[] peers = {};
     private @Nullable LinkWatch links;
+    private @Nullable Fallbacks fallbacks;
     private long contexts;
     private boolean anyGone;
     private @Nullable ConsensusRouter consensuses;
@@ -93,9 +95,22 @@ public final class MessageLayer implements MessagePoller, Receiver {
             Endpoint endpoint = peer == rank ? self : endpoints.apply(peer);
             Credit[] credit = {new Credit(size, budget), new Credit(size, budget)};
             Outbound out = new Outbound(engine, busy, copyGuard, endpoint, credit, bytesSent, peer);
-            Inbound in = new Inbound(peer, matcher, out, credit, budget, endpoint.remoteMemory(), copyGuard, deferred);
+            Inbound in = new Inbound(peer, matcher, out, credit, budget, copyGuard, deferred);
             return new Peer(peer, in, out, credit);
         });
+    }
+
+    /**
+     * Lets peers have a second transport, once wired.
+     *
+     * @param open the transports that were wired, by name
+     * @param chosen the name of the transport to each rank, which is changed when that pair falls back
+     */
+    public Fallbacks fallbacks(Map<String, Transport> open, List<String> chosen) {
+        if (fallbacks == null) {
+            fallbacks = new Fallbacks(this, departures, open, chosen);
+        }
+        return fallbacks;
     }
 
     /** Opens a matching context. The first has the id 0 on every rank. */
@@ -126,6 +141,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
     /** Has each tick look after the links to some peers. */
     public void watchLinks(BitSet ranks, HeartbeatTimeouts silence) {
         links = new LinkWatch(ranks.stream().mapToObj(this::peer).toList(), silence, departures);
+        if (fallbacks != null) {
+            fallbacks.keepWithin(silence);
+        }
     }
 
     /** Does what depends on time passing. */
@@ -134,6 +152,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
         long _ = review(engine.hasWaiters(), false);
         if (links != null) {
             links.tick();
+        }
+        if (fallbacks != null) {
+            fallbacks.pollAllNext();
         }
         if (anyGone) {
             List.copyOf(matcher.contexts().values()).forEach(MatchingContext::reviewLosses);
@@ -165,6 +186,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     /** Ends all traffic, and returns how many frames each peer was sent. */
     public long[] stop(TuttiException cause) {
         transports = new Transport[0];
+        fallbacks = null;
         long[] frames = new long[size];
         for (Peer peer : peers) {
             peer.out.close(cause);
@@ -180,8 +202,12 @@ public final class MessageLayer implements MessagePoller, Receiver {
         if (moved) {
             self.deliverTo(this, rank);
         }
-        for (Transport transport : transports) {
-            moved |= transport.poll();
+        if (fallbacks == null) {
+            for (Transport transport : transports) {
+                moved |= transport.poll();
+            }
+        } else {
+            moved |= fallbacks.poll();
         }
         if (departures.isDraining()) {
             departures.afterPoll();
@@ -202,7 +228,8 @@ public final class MessageLayer implements MessagePoller, Receiver {
         for (Transport transport : transports) {
             quiet &= transport.arm();
         }
-        return !quiet ? 0 : departures.isDraining() ? Math.min(millis, DRAIN_TICK_MILLIS) : millis;
+        boolean timed = departures.isDraining() || (fallbacks != null && fallbacks.isUnderWay());
+        return !quiet ? 0 : timed ? Math.min(millis, BRIEF_SLEEP_MILLIS) : millis;
     }
 
     @Override
@@ -214,6 +241,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
     public void disarm() {
         for (Transport transport : transports) {
             transport.disarm();
+        }
+        if (fallbacks != null) {
+            fallbacks.pollAllNext();
         }
     }
 
@@ -252,7 +282,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
 
     @Override
     public void lost(int peer, String reason) {
-        departures.lost(peers[peer], reason);
+        if (fallbacks == null || fallbacks.lost(peer, reason)) {
+            departures.lost(peers[peer], reason);
+        }
     }
 
     Peer peer(int jobRank) {
@@ -336,6 +368,11 @@ public final class MessageLayer implements MessagePoller, Receiver {
             case Frame.CTS, Frame.FIN, Frame.REJECT, Frame.CANCEL_ACK, Frame.CANCEL_NACK, Frame.DEFER ->
                 peer.out.onRtsReply(type, word0);
             case Frame.HEARTBEAT -> peer.heartbeatsReceived++;
+            case Frame.PROBE, Frame.CONFIRM -> {
+                // Neither rank counts these, because some are lost with the transport that does not connect.
+                peer.framesReceived--;
+                return fallbacks != null && fallbacks.received(peer.rank, type, memory.asSlice(at, bytes));
+            }
             case Frame.CANCEL -> peer.in.onCancel(word0);
             case Frame.WITHDRAW -> peer.in.onWithdraw(word0);
             case Frame.ABORT -> peer.in.onAbort();

@@ -36,13 +36,9 @@ final class Outbound extends ListNode<Outbound> {
     private final ProgressEngine engine;
     private final IntrusiveList<Outbound> busy;
     private final SingleCopyGuard copyGuard;
-    private final Endpoint endpoint;
     private final Credit[] credit;
     private final long[] bytesSent;
     private final int peer;
-    private final int maxPayload;
-    private final long eagerLimit;
-    private final long singleCopyFrom;
     private final ControlQueue controls = new ControlQueue();
     private final RtsWindow rtsWindow;
     private final IntrusiveList<Send> queued = new IntrusiveList<>();
@@ -51,6 +47,10 @@ final class Outbound extends ListNode<Outbound> {
     /** The sends whose last frame is committed, but which the transport has not flushed yet. */
     private final IntrusiveList<Send> unflushed = new IntrusiveList<>();
 
+    private Endpoint endpoint;
+    private int maxPayload;
+    private long eagerLimit;
+    private long singleCopyFrom;
     private @Nullable TuttiException gone;
     private long frames;
     private long lastRtsId;
@@ -71,11 +71,20 @@ final class Outbound extends ListNode<Outbound> {
         this.engine = engine;
         this.busy = busy;
         this.copyGuard = copyGuard;
-        this.endpoint = endpoint;
         this.credit = credit;
         this.bytesSent = bytesSent;
         this.peer = peer;
         rtsWindow = new RtsWindow(credit[0]);
+        use(endpoint);
+    }
+
+    Endpoint endpoint() {
+        return endpoint;
+    }
+
+    /** Sets the endpoint, which may change until the first frame is sent. */
+    void use(Endpoint chosen) {
+        endpoint = chosen;
         // Whole elements of every predefined type, so that a piece can be reduced as it comes.
         maxPayload = endpoint.maxPayload() & -16;
         eagerLimit = Math.min(endpoint.eagerLimit(), credit[0].longest());

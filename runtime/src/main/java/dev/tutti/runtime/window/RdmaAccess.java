@@ -4,6 +4,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.transport.Rdma;
+import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
@@ -22,6 +23,8 @@ final class RdmaAccess implements SendRetries.Source {
     private final int target;
     private final Queue<Copy> queued = new ArrayDeque<>(0);
     private final IntrusiveList<RmaOperation> underWay = new IntrusiveList<>();
+    private boolean connected;
+    private boolean unreachable;
 
     RdmaAccess(WindowState state, SendRetries retries, Rdma rdma, BounceBuffers slots, int target) {
         this.state = state;
@@ -34,7 +37,7 @@ final class RdmaAccess implements SendRetries.Source {
     /** Takes an operation within a range, if the device can do it, and returns whether it can. */
     boolean offer(RmaOperation operation, AddressRange range) {
         TargetBuffer buffer = operation.buffer;
-        if (range.key() == null || operation.update != null || !buffer.type().isContiguous(buffer.count())) {
+        if (range.key() == null || operation.update != null || !buffer.type().isContiguous(buffer.count()) || !isConnected()) {
             return false;
         }
         underWay.add(operation);
@@ -71,6 +74,18 @@ final class RdmaAccess implements SendRetries.Source {
             }
         }
         return true;
+    }
+
+    /** Accesses go by messages until the device is known to reach the target, and for good if it does not. */
+    private boolean isConnected() {
+        if (!connected && !unreachable) {
+            try {
+                connected = rdma.connect(state.port.jobRank(target));
+            } catch (IOException _) {
+                unreachable = true;
+            }
+        }
+        return connected;
     }
 
     private void startPiece(Copy copy, long slot) {

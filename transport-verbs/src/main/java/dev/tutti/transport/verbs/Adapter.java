@@ -2,17 +2,21 @@ package dev.tutti.transport.verbs;
 
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.Secret;
+import dev.tutti.transport.verbs.ibv.ArenaGuard;
 import dev.tutti.transport.verbs.ibv.CompletionQueue;
 import dev.tutti.transport.verbs.ibv.Device;
 import dev.tutti.transport.verbs.ibv.DevicePort;
 import dev.tutti.transport.verbs.ibv.Devices;
 import dev.tutti.transport.verbs.ibv.EventChannel;
+import dev.tutti.transport.verbs.ibv.Library;
 import dev.tutti.transport.verbs.ibv.QueuePair;
 import dev.tutti.transport.verbs.ibv.WorkRequest;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.net.InetAddress;
 import java.nio.ByteBuffer;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /** The resources on a device that a rank shares among all its peers. If this opens, the transport is available. */
 final class Adapter implements AutoCloseable {
@@ -21,7 +25,8 @@ final class Adapter implements AutoCloseable {
     /** More reads under way gain nothing, and each costs the device memory in every queue pair. */
     private static final int MAX_READS = 16;
 
-    private static final int MAX_DEPTH = 64;
+    /** As many as a rank's windows have under way. A send queue is locked memory, up to 512 B a request on mlx5. */
+    private static final int MAX_ONE_SIDED = 32;
 
     final Device device;
     final Arena arena;
@@ -36,8 +41,9 @@ final class Adapter implements AutoCloseable {
     final QueuePair datagrams;
     final VerbsAddress address;
 
-    /** The length of every send queue. */
-    final int depth;
+    private final int framesDepth;
+    private final int oneSidedDepth;
+    private @Nullable ArenaGuard arenaGuard;
 
     private Adapter(Device device, Arena arena, EventChannel events, Parameters parameters, int ranks)
             throws IOException {
@@ -47,32 +53,35 @@ final class Adapter implements AutoCloseable {
         Device.Limits limits = device.limits();
         DevicePort port = device.port();
         if (limits.receiveQueue() == 0) {
-            throw new IOException(port.device() + " has no shared receive queues");
+            throw new IOException("it has no shared receive queues");
         }
         int receives = Math.min(parameters.get(VerbsComponent.BUFFERS), limits.receiveQueue());
         int maxPayload =
                 (int) Math.min(parameters.get(VerbsComponent.FRAME_SIZE), port.maxMessage() - VerbsEndpoint.HEADER);
         // Room for a completion of every request that can be under way: two lanes for each rank, and the connect
         // messages.
-        long queues = 2L * ranks + 1;
-        depth = (int) Math.min(Math.min(MAX_DEPTH, limits.sendQueue()), (limits.completions() - receives) / queues);
+        long depth = Math.min(limits.sendQueue(), (limits.completions() - receives) / (2L * ranks + 1));
         if (depth < 1) {
-            throw new IOException(
-                    "the completion queues of " + port.device() + " are too short for " + ranks + " ranks");
+            throw new IOException("its completion queues are too short for " + ranks + " ranks");
         }
-        completions = new CompletionQueue(device, (int) (receives + queues * depth), events);
-        readCompletions = new CompletionQueue(device, depth, null);
+        framesDepth = (int) Math.min(depth, parameters.get(VerbsComponent.CREDITS));
+        oneSidedDepth = (int) Math.min(depth, MAX_ONE_SIDED);
+        completions = new CompletionQueue(
+                device, receives + ranks * (framesDepth + oneSidedDepth) + depth(Lane.CONNECT_MESSAGES), events);
+        readCompletions = new CompletionQueue(device, depth(Lane.LONG_MESSAGES), null);
         buffers = new BufferPool(device, arena, receives, VerbsEndpoint.HEADER + maxPayload);
         request = new WorkRequest(device);
         ByteBuffer random = ByteBuffer.wrap(Secret.challenge());
         // Keys with the top bit set are for privileged users.
         int key = random.getInt() >>> 1;
-        datagrams = QueuePair.datagrams(device, depth, completions, buffers.receives, key);
+        datagrams = QueuePair.datagrams(device, depth(Lane.CONNECT_MESSAGES), completions, buffers.receives, key);
         address = new VerbsAddress(
                 random.getLong(),
                 port.kind(),
                 port.gid(),
                 port.lid(),
+                port.needsGrh(),
+                device.partition().key(),
                 datagrams.number(),
                 key,
                 port.mtu(),
@@ -81,12 +90,23 @@ final class Adapter implements AutoCloseable {
                 Math.clamp(receives / 2, 2, parameters.get(VerbsComponent.CREDITS)));
     }
 
-    @SuppressWarnings("MustBeClosedChecker") // The adapter owns the arena.
-    static Adapter open(Parameters parameters, InetAddress local, int ranks) throws IOException {
-        Device device;
-        try (Devices devices = new Devices()) {
-            device = devices.take(PortChoice.best(devices.ports(), devices.faults(), parameters, local));
+    /** Opens the first port that has all that is needed. */
+    static Adapter open(Library library, Parameters parameters, InetAddress local, int ranks) throws IOException {
+        try (Devices devices = new Devices(library)) {
+            StringJoiner faults = new StringJoiner("; ");
+            for (DevicePort port : PortChoice.inOrder(devices.ports(), devices.faults(), parameters, local)) {
+                try {
+                    return open(devices.take(port, parameters.get(VerbsComponent.PKEY).value()), parameters, ranks);
+                } catch (IOException e) {
+                    faults.add(port.device() + " port " + port.number() + ": " + e.getMessage());
+                }
+            }
+            throw new IOException(faults.toString());
         }
+    }
+
+    @SuppressWarnings("MustBeClosedChecker") // The adapter owns the arena.
+    private static Adapter open(Device device, Parameters parameters, int ranks) throws IOException {
         Arena arena = Arena.ofShared();
         EventChannel events = null;
         try {
@@ -99,6 +119,19 @@ final class Adapter implements AutoCloseable {
                 throw e;
             }
         }
+    }
+
+    /** Returns the length of a lane's send queues. */
+    int depth(Lane lane) {
+        return lane == Lane.FRAMES ? framesDepth : lane == Lane.LONG_MESSAGES ? 1 : oneSidedDepth;
+    }
+
+    /** It is made on first use, because linking it takes long. */
+    ArenaGuard arenaGuard() {
+        if (arenaGuard == null) {
+            arenaGuard = new ArenaGuard(arena);
+        }
+        return arenaGuard;
     }
 
     /** Returns the longest piece of a read or write. */

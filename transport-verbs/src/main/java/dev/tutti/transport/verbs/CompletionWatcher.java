@@ -41,7 +41,7 @@ final class CompletionWatcher {
         }
     }
 
-    /** Says whether the rank must also wake now and then, to repeat a connect message. */
+    /** Says whether the rank must also wake now and then, for a timer. */
     void tick(boolean wanted) {
         if (wanted != ticking) {
             ticking = wanted;

@@ -1,5 +1,6 @@
 package dev.tutti.transport.verbs;
 
+import dev.tutti.mca.Parameter;
 import dev.tutti.mca.Parameters;
 import dev.tutti.transport.TransportContext;
 import dev.tutti.transport.verbs.ibv.MemoryRegion;
@@ -9,6 +10,7 @@ import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.security.SecureRandom;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -17,6 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -30,10 +33,15 @@ final class ConnectionManager {
 
     private static final int STRIDE = 64;
 
+    /** Timers are looked at no more often than this, as that may take a system call. */
+    private static final long TICK_NANOS = 1_000_000;
+
     private record Datagram(long addressHandle, VerbsAddress to, ConnectMessage message) {}
 
     final Adapter adapter;
     final TransportContext context;
+    final QueuePairDrain drain;
+    private final int depth;
     private final @Nullable VerbsAddress[] addresses;
     private final long[] addressHandles;
     private final MemoryRegion sendBuffer;
@@ -43,16 +51,20 @@ final class ConnectionManager {
     private final Map<Integer, VerbsConnection> byQueuePair = new HashMap<>();
     private long posted;
     private long completed;
+    private long lastTick = System.nanoTime();
+    private boolean warned;
 
     ConnectionManager(Adapter adapter, TransportContext context) throws IOException {
         this.adapter = adapter;
         this.context = context;
+        drain = new QueuePairDrain(adapter.device);
+        depth = adapter.depth(Lane.CONNECT_MESSAGES);
         addresses = new VerbsAddress[context.size()];
         addresses[context.rank()] = adapter.address;
         addressHandles = new long[context.size()];
         sendBuffer = new MemoryRegion(
                 adapter.device,
-                adapter.arena.allocate((long) adapter.depth * STRIDE, STRIDE),
+                adapter.arena.allocate((long) depth * STRIDE, STRIDE),
                 MemoryRegion.Access.LOCAL);
     }
 
@@ -75,6 +87,7 @@ final class ConnectionManager {
                 new Route(
                         other.gid(),
                         other.lid(),
+                        other.needsGrh(),
                         parameters.get(VerbsComponent.SERVICE_LEVEL),
                         parameters.get(VerbsComponent.TRAFFIC_CLASS)),
                 Math.min(other.mtu(), adapter.address.mtu()),
@@ -128,11 +141,33 @@ final class ConnectionManager {
                 : Optional.empty();
     }
 
-    /** Repeats the connect messages that are due, and ends the connections that have timed out. */
+    boolean needsTicks() {
+        return !connecting.isEmpty() || !drain.isEmpty();
+    }
+
+    /**
+     * Repeats the connect messages that are due, ends the connections that have timed out, and destroys the queue pairs
+     * that are drained. The completion queue must have just been found empty.
+     */
     void tick() {
-        if (!connecting.isEmpty()) {
-            long now = System.nanoTime();
+        long now = System.nanoTime();
+        if (now - lastTick >= TICK_NANOS) {
+            lastTick = now;
+            drain.advance(now);
             List.copyOf(connecting).forEach(connection -> connection.tick(now));
+        }
+    }
+
+    long nanos(Parameter<Duration> parameter) {
+        return TimeUnit.NANOSECONDS.convert(context.parameters().get(parameter));
+    }
+
+    /** Warns of the first refusal only, since those to other peers have the same cause. */
+    void warnOfRefusal(int peer, String refusal) {
+        if (!warned) {
+            warned = true;
+            LoggerFactory.getLogger(VerbsComponent.class)
+                    .warn("Rank {}, verbs: no queue pair for rank {} so far: {}", context.rank(), peer, refusal);
         }
     }
 
@@ -143,10 +178,10 @@ final class ConnectionManager {
     }
 
     private void post() {
-        while (!unsent.isEmpty() && posted - completed < adapter.depth) {
+        while (!unsent.isEmpty() && posted - completed < depth) {
             Datagram datagram = unsent.remove();
             byte[] bytes = datagram.message().encode(context.secret(), adapter.address, datagram.to());
-            long offset = posted % adapter.depth * STRIDE;
+            long offset = posted % depth * STRIDE;
             MemorySegment.copy(bytes, 0, sendBuffer.memory(), ValueLayout.JAVA_BYTE, offset, bytes.length);
             try {
                 adapter.request

@@ -10,6 +10,7 @@ import java.util.Map;
 /**
  * Long messages in native memory, to and from one peer, by RDMA read. Both ends register a message for its transfer
  * alone: a cache would need to hear when memory is freed, and Java does not tell. Whatever fails, frames take over.
+ * A read is never given up: its caller waits until the device is done with the target, which cannot be freed meanwhile.
  */
 final class LongMessages extends VerbsConnection implements RemoteMemory {
     /** Set in every key, so that none is {@link #NO_KEY}. */
@@ -21,6 +22,9 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
     private final RdmaCounters counters;
     private final long threshold;
     private final Map<Long, MemoryRegion> exposed = new HashMap<>();
+
+    /** How many bytes of the last read are in place. */
+    private long fetched;
 
     LongMessages(ConnectionManager manager, int peer, MemoryRegistry registry, RdmaCounters counters) {
         super(manager, Lane.LONG_MESSAGES, peer, manager.adapter.readCompletions);
@@ -69,33 +73,34 @@ final class LongMessages extends VerbsConnection implements RemoteMemory {
     @Override
     public boolean read(long address, long key, MemorySegment target) {
         // The peer exposes nothing until its own end is connected.
-        if (!isConnected()
-                || !target.isNative()
-                || target.isReadOnly()
-                || !target.scope().isAlive()) {
-            return false;
-        }
+        boolean read = isConnected()
+                && target.isNative()
+                && !target.isReadOnly()
+                && adapter.arenaGuard().whileOpen(target, () -> fetch(address, (int) key, target))
+                && fetched == target.byteSize();
+        counters.read += read ? fetched : 0;
+        return read;
+    }
+
+    private void fetch(long address, int key, MemorySegment target) {
+        fetched = 0;
         try (MemoryRegion region = new MemoryRegion(adapter.device, target, MemoryRegion.Access.LOCAL)) {
-            for (long done = 0; done < target.byteSize() && isConnected(); done += adapter.maxMessage()) {
-                long length = Math.min(adapter.maxMessage(), target.byteSize() - done);
-                post(adapter.request.of(region, done, length).read(address + done, (int) key));
-                awaitRead(region);
+            while (fetched < target.byteSize() && isConnected()) {
+                long length = Math.min(adapter.maxMessage(), target.byteSize() - fetched);
+                post(adapter.request.of(region, fetched, length).read(address + fetched, key));
+                awaitRead();
+                fetched += isConnected() ? length : 0;
             }
         } catch (IOException e) {
             manager.log("a long message travels as frames: " + e.getMessage());
-            return false;
         }
-        counters.read += isConnected() ? target.byteSize() : 0;
-        return isConnected();
     }
 
     /** The device ends the wait: with the bytes, or with an error once its retries are spent. */
     @SuppressWarnings("ThreadPriorityCheck")
-    private void awaitRead(MemoryRegion target) {
+    private void awaitRead() {
         for (long polls = 0; underWay() > 0; polls++) {
-            if (!target.isUsable()) {
-                end("the memory of a receive was freed");
-            } else if (adapter.readCompletions.fetch() && adapter.readCompletions.next()) {
+            if (adapter.readCompletions.fetch() && adapter.readCompletions.next()) {
                 complete();
             } else if (polls > SPINS) {
                 Thread.yield();

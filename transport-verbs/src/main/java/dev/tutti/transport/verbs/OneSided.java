@@ -8,19 +8,25 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.Objects;
 import java.util.Queue;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The transport's one-sided service: it checks each operation, and cuts it into what the device takes. */
 final class OneSided implements Rdma {
+    final PathProbes probes;
     private final ConnectionManager manager;
     private final MemoryRegistry registry;
     private final RdmaCounters counters;
     private final long maxMessage;
     private final @Nullable OneSidedConnection[] connections;
     private final Queue<Runnable> failures = new ArrayDeque<>();
+    private final IntPredicate abandoned;
     private boolean closed;
 
-    OneSided(ConnectionManager manager, MemoryRegistry registry, RdmaCounters counters) {
+    /** {@code abandoned} tells the peers for which the runtime has given this transport up. */
+    OneSided(ConnectionManager manager, MemoryRegistry registry, RdmaCounters counters, IntPredicate abandoned) {
+        this.abandoned = abandoned;
+        probes = new PathProbes(manager);
         this.manager = manager;
         this.registry = registry;
         this.counters = counters;
@@ -38,6 +44,18 @@ final class OneSided implements Rdma {
     public Registration register(MemorySegment memory) throws IOException {
         requireOpen();
         return registry.register(memory);
+    }
+
+    @Override
+    public boolean connect(int peer) throws IOException {
+        requireOpen();
+        if (probes.hasPassed(peer)) {
+            return true;
+        } else if (abandoned.test(peer)) {
+            throw new IOException("verbs does not connect to rank " + peer);
+        }
+        probes.ask(connection(peer));
+        return false;
     }
 
     @Override

@@ -62,6 +62,7 @@ final class OneSidedConnection extends VerbsConnection {
         long fetched = 0;
         switch (operation.kind()) {
             case WRITE, SIGNAL -> counters.written += operation.length();
+            case PROBE -> {}
             case READ -> counters.read += operation.length();
             case FETCH_ADD, COMPARE_SWAP -> {
                 counters.atomics++;
@@ -99,6 +100,7 @@ final class OneSidedConnection extends VerbsConnection {
         return switch (operation.kind()) {
             case WRITE -> request.write(address, key);
             case SIGNAL -> request.write(address, key, (int) operation.first());
+            case PROBE -> request.send(0);
             case READ -> request.read(address, key);
             case FETCH_ADD -> request.fetchAdd(address, key, operation.first());
             case COMPARE_SWAP -> request.compareSwap(address, key, operation.first(), operation.second());
@@ -108,12 +110,12 @@ final class OneSidedConnection extends VerbsConnection {
     private MemoryRegion results() throws IOException {
         if (results == null) {
             results = new MemoryRegion(
-                    adapter.device, adapter.arena.allocate(JAVA_LONG, adapter.depth), MemoryRegion.Access.LOCAL);
+                    adapter.device, adapter.arena.allocate(JAVA_LONG, depth), MemoryRegion.Access.LOCAL);
         }
         return results;
     }
 
     private long resultOffset(long atomic) {
-        return atomic % adapter.depth * Long.BYTES;
+        return atomic % depth * Long.BYTES;
     }
 }

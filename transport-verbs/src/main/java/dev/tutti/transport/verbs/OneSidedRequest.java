@@ -26,6 +26,8 @@ record OneSidedRequest(
         SIGNAL,
         READ,
         FETCH_ADD,
-        COMPARE_SWAP
+        COMPARE_SWAP,
+        /** A send that only shows that packets get through. */
+        PROBE
     }
 }

@@ -1,6 +1,7 @@
 package dev.tutti.transport.verbs;
 
 import dev.tutti.transport.verbs.ibv.DevicePort;
+import dev.tutti.transport.verbs.ibv.Partition;
 import java.nio.ByteBuffer;
 import java.util.Optional;
 
@@ -14,6 +15,8 @@ record VerbsAddress(
         DevicePort.Kind kind,
         DevicePort.Gid gid,
         int lid,
+        boolean needsGrh,
+        int partitionKey,
         int queuePair,
         int queueKey,
         int mtu,
@@ -23,7 +26,7 @@ record VerbsAddress(
     static final int MIN_PAYLOAD = 1024;
     static final int MAX_CREDITS = 255;
 
-    private static final int BYTES = 3 * Long.BYTES + 8 * Integer.BYTES;
+    private static final int BYTES = 3 * Long.BYTES + 10 * Integer.BYTES;
 
     byte[] encode() {
         return ByteBuffer.allocate(BYTES)
@@ -32,6 +35,8 @@ record VerbsAddress(
                 .putLong(gid.prefix())
                 .putLong(gid.suffix())
                 .putInt(lid)
+                .putInt(needsGrh ? 1 : 0)
+                .putInt(partitionKey)
                 .putInt(queuePair)
                 .putInt(queueKey)
                 .putInt(mtu)
@@ -52,6 +57,8 @@ record VerbsAddress(
                         DevicePort.Kind.values()[kind],
                         new DevicePort.Gid(in.getLong(), in.getLong()),
                         in.getInt(),
+                        in.getInt() != 0,
+                        in.getInt(),
                         in.getInt(),
                         in.getInt(),
                         in.getInt(),
@@ -65,6 +72,7 @@ record VerbsAddress(
     /** Returns whether packets can pass between the two, as far as addresses tell. */
     boolean sharesFabricWith(VerbsAddress other) {
         return kind == other.kind
+                && Partition.connects(partitionKey, other.partitionKey)
                 && (kind == DevicePort.Kind.INFINIBAND
                         ? gid.prefix() == other.gid.prefix()
                         : gid.isIpv4() == other.gid.isIpv4());

@@ -7,6 +7,7 @@ import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.TransportContext;
 import dev.tutti.transport.verbs.ibv.Device;
+import dev.tutti.transport.verbs.ibv.Library;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ public final class VerbsComponent implements TransportComponent {
             Parameter.integer("priority", 30).help("Each pair of ranks uses the highest transport that both can use.");
     static final Parameter<String> DEVICE = Parameter.text("device", "")
             .local()
-            .help("The device to use, such as mlx5_0. If empty, the best: InfiniBand, then RoCE v2, then RoCE v1.");
+            .help("The device to use, such as mlx5_0. If empty, the fastest that can be used.");
     static final Parameter<Integer> PORT = Parameter.integer("port", 0)
             .atLeast(0)
             .atMost(255)
@@ -32,6 +33,10 @@ public final class VerbsComponent implements TransportComponent {
             .local()
             .help("The GID to use. At -1, on RoCE, the address at which the rank reached its job, or else an IPv4"
                     + " address, or else one that is not link-local.");
+    static final Parameter<PartitionKey> PKEY = Parameter.of("pkey", "integer", "0", PartitionKey::parse)
+            .local()
+            .help("The key of the InfiniBand partition to use, such as 0x8001. At 0, one in which the port is a full"
+                    + " member: the default partition, or else the lowest.");
     static final Parameter<Integer> SERVICE_LEVEL =
             Parameter.integer("service_level", 0).atLeast(0).atMost(15).help("The service level of every packet.");
     static final Parameter<Integer> TRAFFIC_CLASS = Parameter.integer("traffic_class", 0)
@@ -61,10 +66,14 @@ public final class VerbsComponent implements TransportComponent {
             .atLeast(1)
             .atMost(31)
             .help("The device sends a packet again after 4.096 microseconds times two to this power, six times.");
+    static final Parameter<Duration> FALLBACK_AFTER = Parameter.duration("fallback_after", Duration.ofSeconds(3))
+            .atLeast(Duration.ofMillis(1))
+            .local()
+            .help("How long two running ranks try to connect, before they use the next transport.");
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.duration("connect_timeout", Duration.ofSeconds(60))
             .atLeast(Duration.ofMillis(1))
             .local()
-            .help("How long a rank calls a peer that does not answer, before the peer counts as lost.");
+            .help("How long a rank calls a peer that does not answer, before it gives up.");
     static final Parameter<Duration> LINGER = Parameter.duration("linger", Duration.ofSeconds(10))
             .local()
             .help("How long a rank that leaves waits for its last frames to be acknowledged.");
@@ -97,6 +106,7 @@ public final class VerbsComponent implements TransportComponent {
                 DEVICE,
                 PORT,
                 GID_INDEX,
+                PKEY,
                 SERVICE_LEVEL,
                 TRAFFIC_CLASS,
                 FRAME_SIZE,
@@ -105,6 +115,7 @@ public final class VerbsComponent implements TransportComponent {
                 EAGER_LIMIT,
                 READ_THRESHOLD,
                 ACK_TIMEOUT,
+                FALLBACK_AFTER,
                 CONNECT_TIMEOUT,
                 LINGER,
                 MASK,
@@ -120,7 +131,7 @@ public final class VerbsComponent implements TransportComponent {
     public Capabilities capabilities(Parameters parameters) {
         try {
             requireDevice();
-            try (Adapter adapter = Adapter.open(parameters, InetAddress.getLoopbackAddress(), 2)) {
+            try (Adapter adapter = Adapter.open(Library.load(), parameters, InetAddress.getLoopbackAddress(), 2)) {
                 return capabilities(adapter.device, parameters);
             }
         } catch (IOException e) {
@@ -134,7 +145,7 @@ public final class VerbsComponent implements TransportComponent {
 
     private static Capabilities capabilities(Device device, Parameters parameters) {
         Capabilities found =
-                Capabilities.available().withDetail("port", device.port().toString());
+                Capabilities.available().withDetail("port", device.port().toString()).withDetail("partition", device.partition().toString());
         found = device.limits().atomics() ? found.with("atomics") : found.without("atomics");
         for (VerbsAttribute attribute : VerbsAttribute.values()) {
             Optional<String> obstacle = attribute.obstacle(device, parameters);
@@ -146,7 +157,7 @@ public final class VerbsComponent implements TransportComponent {
     @Override
     public Transport open(TransportContext context) throws IOException {
         requireDevice();
-        return VerbsTransport.open(context);
+        return VerbsTransport.open(Library.load(), context);
     }
 
     /** Most machines have no device, and find that out here without linking or loading anything. */

@@ -17,15 +17,17 @@ import org.jspecify.annotations.Nullable;
  * A: CREATED  →  B connects, and answers CONNECTED  →  A connects, may send, and answers READY  →  B may send
  * </pre>
  *
- * After a failure both ends destroy their queue pairs, and the next use makes new ones in the next epoch.
+ * An end that is refused a queue pair, as for the limit of locked memory, says nothing and tries again later. After a
+ * failure both ends drain and destroy their queue pairs, and the next use makes new ones in the next epoch.
  */
 abstract class VerbsConnection {
     private static final long FIRST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-    private static final long LONGEST_PAUSE_NANOS = TimeUnit.SECONDS.toNanos(2);
+    private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
 
     final int peer;
     protected final ConnectionManager manager;
     protected final Adapter adapter;
+    protected final int depth;
     private final Lane lane;
     private final CompletionQueue completions;
     private @Nullable QueuePair queuePair;
@@ -37,12 +39,22 @@ abstract class VerbsConnection {
     private long firstAttempt;
     private long nextAttempt;
 
+    /** The id of the requests under way, which stays that of an ended epoch until they have completed. */
+    private long requestId;
+
+    /** Why the last epoch ended, for as long as the device may still use the memory of its requests. */
+    private @Nullable String flushing;
+
+    private @Nullable String refusal;
+    private long firstRefusal;
+
     VerbsConnection(ConnectionManager manager, Lane lane, int peer, CompletionQueue completions) {
         this.manager = manager;
         this.lane = lane;
         this.peer = peer;
         this.completions = completions;
         adapter = manager.adapter;
+        depth = adapter.depth(lane);
     }
 
     /** Called when requests can be posted, or more of them. */
@@ -51,7 +63,10 @@ abstract class VerbsConnection {
     /** Called when the oldest request has succeeded. */
     protected abstract void succeeded();
 
-    /** Called when the requests under way will never complete. It may come in the middle of any call. */
+    /**
+     * Called when the requests that have not succeeded never will, and the device is done with their memory. It may come
+     * in the middle of any call.
+     */
     protected abstract void ended(String reason);
 
     /** Returns whether there may be another epoch. */
@@ -61,10 +76,10 @@ abstract class VerbsConnection {
 
     /** Returns whether a request can be posted now. If there is no connection yet, it starts to make one. */
     final boolean hasRoom() {
-        if (stage != Stage.READY && !connecting) {
+        if (stage != Stage.READY && !connecting && flushing == null) {
             startConnecting();
         }
-        return stage == Stage.READY && underWay < adapter.depth;
+        return stage == Stage.READY && underWay < depth;
     }
 
     /** Returns whether this end has been joined to the other, which may not know it yet. */
@@ -80,9 +95,14 @@ abstract class VerbsConnection {
         return underWay;
     }
 
+    /** Returns why there is no connection so far. */
+    public final String obstacle() {
+        return refusal != null ? refusal : "no answer over " + adapter.device.port();
+    }
+
     final void post(WorkRequest request) {
         try {
-            request.post(Objects.requireNonNull(queuePair), lane.id(epoch, peer));
+            request.post(Objects.requireNonNull(queuePair), requestId);
             underWay++;
         } catch (IOException e) {
             end(String.valueOf(e.getMessage()));
@@ -91,14 +111,17 @@ abstract class VerbsConnection {
 
     /** Acts on the queue's current completion, unless that is left over from an earlier epoch. */
     final void complete() {
-        if (completions.id() != lane.id(epoch, peer)) {
+        if (completions.id() != requestId || underWay == 0) {
             return;
         }
+        underWay--;
         if (completions.succeeded()) {
-            underWay--;
             succeeded();
-        } else {
+        } else if (flushing == null) {
             end(completions.status());
+        }
+        if (underWay == 0) {
+            finishFlush();
         }
     }
 
@@ -122,34 +145,36 @@ abstract class VerbsConnection {
     }
 
     final void tick(long now) {
-        long waited = now - firstAttempt;
-        if (waited > TimeUnit.NANOSECONDS.convert(manager.context.parameters().get(VerbsComponent.CONNECT_TIMEOUT))) {
-            end("no answer over " + adapter.device.port() + " within "
-                    + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
-                    + "; if RDMA does not connect the hosts, set transport to ^verbs");
+        if (now - firstAttempt > manager.nanos(VerbsComponent.CONNECT_TIMEOUT)) {
+            end(obstacle() + " (" + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
+                    + "); if RDMA does not connect the hosts, set transport to ^verbs");
         } else if (now - nextAttempt >= 0) {
-            nextAttempt = now + Math.clamp(waited, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
-            try {
-                sendStage(epoch, stage);
-            } catch (IOException e) {
-                end(String.valueOf(e.getMessage()));
+            attempt(now);
+            if (stage == Stage.READY) {
+                writable();
             }
         }
     }
 
-    /** Ends this epoch, and tells the peer. */
+    /** Ends this epoch after a failure. */
     final void end(String reason) {
         manager.log("the connection to rank " + peer + " for " + lane + " has ended: " + reason);
-        int over = epoch;
-        enterEpoch(over + 1, reason);
-        sendEnded(over);
+        disconnect(reason);
     }
 
-    /** Tells the peer that this rank is leaving. */
-    final void disconnect() {
-        if (queuePair != null) {
-            sendEnded(epoch);
+    /** Ends this epoch, and tells the peer if that may have heard of it. */
+    final void disconnect(String reason) {
+        int over = epoch;
+        boolean known = queuePair != null;
+        enterEpoch(over + 1, reason);
+        if (known) {
+            sendEnded(over);
         }
+    }
+
+    /** Ends this epoch without a word to the peer. */
+    final void drop(String reason) {
+        enterEpoch(epoch + 1, reason);
     }
 
     private void sendEnded(int over) {
@@ -162,18 +187,26 @@ abstract class VerbsConnection {
     }
 
     private void startConnecting() {
+        connecting = true;
+        manager.connecting().add(this);
+        firstAttempt = System.nanoTime();
+        attempt(firstAttempt);
+    }
+
+    private void attempt(long now) {
+        nextAttempt = now + Math.clamp(now - firstAttempt, FIRST_PAUSE_NANOS, LONGEST_PAUSE_NANOS);
+        QueuePair own = create();
+        if (own == null) {
+            return;
+        }
         try {
-            QueuePair own = create();
             if (peer == manager.context.rank()) {
                 own.connect(manager.path(peer), firstPacket, own.number(), firstPacket);
                 stage = Stage.READY;
-                return;
+                stopConnecting();
+            } else {
+                sendStage(epoch, stage);
             }
-            sendStage(epoch, stage);
-            connecting = true;
-            firstAttempt = System.nanoTime();
-            nextAttempt = firstAttempt + FIRST_PAUSE_NANOS;
-            manager.connecting().add(this);
         } catch (IOException e) {
             end(String.valueOf(e.getMessage()));
         }
@@ -181,6 +214,10 @@ abstract class VerbsConnection {
 
     private void connectTo(ConnectMessage message) throws IOException {
         QueuePair own = create();
+        if (own == null) {
+            // The peer repeats its message.
+            return;
+        }
         if (stage == Stage.CREATED) {
             own.connect(manager.path(peer), firstPacket, message.queuePair(), message.firstPacket());
             stage = Stage.CONNECTED;
@@ -197,14 +234,31 @@ abstract class VerbsConnection {
         }
     }
 
-    private QueuePair create() throws IOException {
-        if (queuePair == null) {
-            queuePair = QueuePair.reliable(adapter.device, adapter.depth, completions, adapter.buffers.receives);
-            manager.byQueuePair().put(queuePair.number(), this);
-            firstPacket = manager.firstPacket();
-            stage = Stage.CREATED;
+    /** Returns this epoch's queue pair, or null if there can be none yet. */
+    private @Nullable QueuePair create() {
+        if (queuePair == null && flushing == null) {
+            try {
+                queuePair = QueuePair.reliable(adapter.device, depth, completions, adapter.buffers.receives);
+                manager.byQueuePair().put(queuePair.number(), this);
+                firstPacket = manager.firstPacket();
+                requestId = lane.id(epoch, peer);
+                stage = Stage.CREATED;
+                refusal = null;
+            } catch (IOException e) {
+                refused(String.valueOf(e.getMessage()));
+            }
         }
         return queuePair;
+    }
+
+    private void refused(String reason) {
+        long now = System.nanoTime();
+        firstRefusal = refusal == null ? now : firstRefusal;
+        refusal = reason;
+        // Where frames can fall back to another transport, they do so sooner, with a warning that gives this reason.
+        if (lane != Lane.FRAMES || (now - firstRefusal) / 2 > manager.nanos(VerbsComponent.FALLBACK_AFTER)) {
+            manager.warnOfRefusal(peer, reason);
+        }
     }
 
     private void sendStage(int about, Stage reached) throws IOException {
@@ -215,14 +269,31 @@ abstract class VerbsConnection {
     private void enterEpoch(int next, String reason) {
         if (queuePair != null) {
             manager.byQueuePair().remove(queuePair.number());
-            queuePair.close();
+            long id = requestId;
+            manager.drain.add(queuePair, () -> {
+                if (requestId == id) {
+                    finishFlush();
+                }
+            });
             queuePair = null;
         }
         stopConnecting();
         stage = Stage.ENDED;
         epoch = next;
-        underWay = 0;
-        ended(reason);
+        flushing = flushing == null ? reason : flushing;
+        if (underWay == 0) {
+            finishFlush();
+        }
+    }
+
+    /** Reports the end of an epoch, when its last request has completed or its queue pair is destroyed. */
+    private void finishFlush() {
+        String reason = flushing;
+        if (reason != null) {
+            flushing = null;
+            underWay = 0;
+            ended(reason);
+        }
     }
 
     private void stopConnecting() {

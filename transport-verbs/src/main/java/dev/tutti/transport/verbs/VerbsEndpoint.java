@@ -48,6 +48,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
     private boolean isActive;
     private @Nullable String loss;
     private boolean lossReported;
+    private boolean abandoned;
 
     /** It keeps itself in {@code active} while a poll may have something to do for it. */
     VerbsEndpoint(ConnectionManager manager, int peer, RemoteMemory longMessages, List<VerbsEndpoint> active) {
@@ -62,7 +63,7 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         window = adapter.address.credits();
         credits = manager.address(peer).credits();
         self = manager.context.rank();
-        sending = new IntQueue(adapter.depth);
+        sending = new IntQueue(depth);
         arrived = new IntQueue(2 * window);
     }
 
@@ -114,9 +115,23 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         return Optional.of(longMessages);
     }
 
+    /** Frees the queue pair, and reports no loss. */
+    @Override
+    public void abandon() {
+        abandoned = true;
+        lossReported = true;
+        if (loss == null) {
+            disconnect("this rank has given it up");
+        }
+    }
+
+    boolean isAbandoned() {
+        return abandoned;
+    }
+
     /** Returns whether the peer's device has every frame, or never will. */
     boolean isAcknowledged() {
-        return unacknowledged == 0;
+        return unacknowledged == 0 || abandoned;
     }
 
     /** Takes a filled receive buffer, and posts it again when it is done with it. */

@@ -5,7 +5,9 @@ import dev.tutti.transport.Rdma;
 import dev.tutti.transport.Transport;
 import dev.tutti.transport.TransportContext;
 import dev.tutti.transport.verbs.ibv.CompletionQueue;
+import dev.tutti.transport.verbs.ibv.Library;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,6 +23,11 @@ import org.jspecify.annotations.Nullable;
 /** One rank's transport. It polls the completion queue, and passes each completion to its connection. */
 final class VerbsTransport implements Transport {
     private static final long CLOSING_PAUSE_NANOS = 100_000;
+
+    /** The shared receive queue is about to go, so a driver that is slow to drain need not be waited for. */
+    private static final long CLOSING_DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+    private static final String LEAVING = "this rank is leaving";
 
     private final TransportContext context;
     private final Adapter adapter;
@@ -41,15 +48,15 @@ final class VerbsTransport implements Transport {
         completions = adapter.completions;
         manager = new ConnectionManager(adapter, context);
         registry = new MemoryRegistry(adapter.device);
-        oneSided = new OneSided(manager, registry, counters);
         endpoints = new VerbsEndpoint[context.size()];
+        oneSided = new OneSided(manager, registry, counters, this::isAbandoned);
         longMessages = new LongMessages[context.size()];
         watcher = new CompletionWatcher(adapter.events, context.rank());
         manager.log("using " + adapter.device.port());
     }
 
-    static Transport open(TransportContext context) throws IOException {
-        Adapter adapter = Adapter.open(context.parameters(), context.localAddress(), context.size());
+    static Transport open(Library library, TransportContext context) throws IOException {
+        Adapter adapter = Adapter.open(library, context.parameters(), context.localAddress(), context.size());
         try {
             return new VerbsTransport(context, adapter);
         } catch (IOException | RuntimeException | Error e) {
@@ -68,6 +75,12 @@ final class VerbsTransport implements Transport {
         return VerbsAddress.decode(address)
                 .filter(adapter.address::sharesFabricWith)
                 .isPresent();
+    }
+
+    /** Addresses do not show whether a cable joins two ports. */
+    @Override
+    public Optional<Duration> fallbackAfter() {
+        return Optional.of(context.parameters().get(VerbsComponent.FALLBACK_AFTER));
     }
 
     @Override
@@ -108,11 +121,11 @@ final class VerbsTransport implements Transport {
             while (completions.next()) {
                 happened |= dispatch();
             }
-        } else {
+        } else if (needsTicks()) {
             // Timeouts are checked only while the queue is empty, because an answer may be waiting in it.
             manager.tick();
-        }
-        if (manager.connecting().isEmpty()) {
+            happened = oneSided.probes.expire();
+        } else {
             watcher.tick(false);
         }
         for (int i = active.size() - 1; i >= 0; i--) {
@@ -132,7 +145,7 @@ final class VerbsTransport implements Transport {
     @Override
     public boolean arm() {
         watcher.register(context.sleepSelector());
-        watcher.tick(!manager.connecting().isEmpty());
+        watcher.tick(needsTicks());
         // An event comes only for a completion after the request, so look once more after making it.
         boolean idle = completions.requestEvent() && !completions.fetch() && !oneSided.hasFailures();
         for (int i = 0; i < active.size(); i++) {
@@ -157,14 +170,27 @@ final class VerbsTransport implements Transport {
             watcher.close();
             List<VerbsEndpoint> all =
                     Arrays.stream(endpoints).filter(Objects::nonNull).toList();
-            linger(() -> all.stream().allMatch(VerbsEndpoint::isAcknowledged));
-            all.forEach(VerbsEndpoint::disconnect);
-            linger(manager::isFlushed);
+            long limit = manager.nanos(VerbsComponent.LINGER);
+            linger(limit, () -> all.stream().allMatch(VerbsEndpoint::isAcknowledged));
+            all.forEach(endpoint -> endpoint.disconnect(LEAVING));
+            linger(limit, manager::isFlushed);
+            List.copyOf(manager.byQueuePair().values()).forEach(connection -> connection.drop(LEAVING));
+            manager.drain.add(adapter.datagrams, () -> {});
+            linger(CLOSING_DRAIN_NANOS, manager.drain::isEmpty);
             manager.log("wrote " + counters.written + " B and read " + counters.read + " B by RDMA, and did "
                     + counters.atomics + " atomic operations");
         } finally {
             registry.close();
         }
+    }
+
+    private boolean needsTicks() {
+        return manager.needsTicks() || oneSided.probes.isWaiting();
+    }
+
+    private boolean isAbandoned(int peer) {
+        VerbsEndpoint endpoint = manager.knows(peer) ? endpoints[peer] : null;
+        return endpoint != null && endpoint.isAbandoned();
     }
 
     /** Handles the current completion, and returns whether a user of one-sided operations may now be able to go on. */
@@ -195,8 +221,12 @@ final class VerbsTransport implements Transport {
             // A rank that is closing drops frames, or two such ranks could each wait for the other's buffers.
             if (endpoint != null && endpoint.owns(queuePair) && !closed) {
                 endpoint.received(buffer, completions.length(), immediate);
-            } else {
-                adapter.buffers.receiveInto(buffer);
+                return false;
+            }
+            adapter.buffers.receiveInto(buffer);
+            if (!closed && manager.byQueuePair().get(queuePair) instanceof OneSidedConnection probed) {
+                oneSided.probes.received(probed);
+                return true;
             }
             return false;
         }
@@ -225,14 +255,14 @@ final class VerbsTransport implements Transport {
                 : Objects.requireNonNull(lane == Lane.FRAMES ? endpoints[peer] : longMessages[peer]);
     }
 
-    private void linger(BooleanSupplier done) {
-        long limit = TimeUnit.NANOSECONDS.convert(context.parameters().get(VerbsComponent.LINGER));
+    private void linger(long limit, BooleanSupplier done) {
         long start = System.nanoTime();
         boolean interrupted = Thread.interrupted();
         while (!done.getAsBoolean() && System.nanoTime() - start < limit) {
             if (completions.fetch() && completions.next()) {
                 dispatch();
             } else {
+                manager.drain.advance(System.nanoTime());
                 LockSupport.parkNanos(CLOSING_PAUSE_NANOS);
             }
         }

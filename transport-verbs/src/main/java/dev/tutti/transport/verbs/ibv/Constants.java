@@ -6,6 +6,8 @@ final class Constants {
     static final int LINK_LAYER_ETHERNET = 2;
     static final int GID_TYPE_ROCE_V2 = 2;
     static final int ATOMIC_NONE = 0;
+    static final int QPF_GRH_REQUIRED = 1;
+    static final int EVENT_QP_LAST_WQE_REACHED = 16;
 
     static final int ACCESS_LOCAL_WRITE = 1;
     static final int ACCESS_REMOTE_WRITE = 2;
@@ -17,6 +19,7 @@ final class Constants {
     static final int QPS_INIT = 1;
     static final int QPS_RTR = 2;
     static final int QPS_RTS = 3;
+    static final int QPS_ERR = 6;
 
     static final int QP_STATE = 1;
     static final int QP_ACCESS_FLAGS = 8;

@@ -21,15 +21,17 @@ public final class Device implements AutoCloseable {
     final Arena structs = Arena.ofAuto();
 
     private final DevicePort port;
+    private final Partition partition;
     private final Limits limits;
 
     /** The function that destroys each object. */
     private final SequencedMap<Long, String> objects = new LinkedHashMap<>();
 
-    Device(Library library, long context, DevicePort port) throws IOException {
+    Device(Library library, long context, DevicePort port, int partitionKey) throws IOException {
         this.library = library;
         this.context = context;
         this.port = port;
+        partition = Partition.find(library, context, port.number(), partitionKey);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = arena.allocate(DeviceAttr.SIZE, Long.BYTES);
             library.check("ibv_query_device", context, attributes.address());
@@ -47,6 +49,10 @@ public final class Device implements AutoCloseable {
 
     public DevicePort port() {
         return port;
+    }
+
+    public Partition partition() {
+        return partition;
     }
 
     public Limits limits() {

@@ -9,7 +9,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,19 +19,21 @@ public final class Devices implements AutoCloseable {
     /** The most that the kernel can be asked for, as the length of the table travels in 16 bits. */
     private static final int MAX_GIDS = 0xffff / GidEntry.SIZE;
 
-    private final Library library = new Library();
-    private final Map<String, Long> contexts = new LinkedHashMap<>();
+    private final Library library;
+    private final long list;
+    private final Map<String, Long> handles = new HashMap<>();
+    private final Map<String, Long> contexts = new HashMap<>();
     private final List<DevicePort> ports = new ArrayList<>();
     private final List<String> faults = new ArrayList<>();
 
-    public Devices() throws IOException {
+    public Devices(Library library) throws IOException {
+        this.library = library;
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment count = arena.allocate(JAVA_INT);
-            long list = library.create("ibv_get_device_list", count.address());
+            list = library.create("ibv_get_device_list", count.address());
             for (int i = 0; i < count.get(JAVA_INT, 0); i++) {
                 probe(new Field((long) i * Long.BYTES, Long.BYTES).at(list), arena);
             }
-            library.call("ibv_free_device_list", list);
             if (count.get(JAVA_INT, 0) == 0) {
                 faults.add("libibverbs finds no device; install ibverbs-providers, and check /dev/infiniband");
             }
@@ -48,18 +50,28 @@ public final class Devices implements AutoCloseable {
         return faults;
     }
 
-    /** Hands a port's device to the caller, who closes it. */
-    public Device take(DevicePort port) throws IOException {
-        Device device = new Device(library, Objects.requireNonNull(contexts.get(port.device())), port);
+    /** Hands a port's device to the caller, who closes it. {@code partitionKey} may be {@link Partition#ANY}. */
+    public Device take(DevicePort port, int partitionKey) throws IOException {
+        Device device = new Device(library, open(port.device()), port, partitionKey);
         contexts.remove(port.device());
         return device;
     }
 
+    /** A device is opened again if it was taken for another of its ports. */
+    private long open(String name) throws IOException {
+        Long context = contexts.get(name);
+        if (context == null) {
+            context = library.create("ibv_open_device", Objects.requireNonNull(handles.get(name)));
+            contexts.put(name, context);
+        }
+        return context;
+    }
+
     private void probe(long device, Arena arena) {
         String name = library.text("ibv_get_device_name", device);
+        handles.put(name, device);
         try {
-            long context = library.create("ibv_open_device", device);
-            contexts.put(name, context);
+            long context = open(name);
             MemorySegment table = arena.allocate((long) MAX_GIDS * GidEntry.SIZE, Long.BYTES);
             long entries = library.call("_ibv_query_gid_table", context, table.address(), MAX_GIDS, 0, GidEntry.SIZE);
             if (entries < 0) {
@@ -87,20 +99,47 @@ public final class Devices implements AutoCloseable {
         DevicePort.Kind roce = GidEntry.GID_TYPE.get(entry) == Constants.GID_TYPE_ROCE_V2
                 ? DevicePort.Kind.ROCE_V2
                 : DevicePort.Kind.ROCE_V1;
+        boolean ethernet = PortAttr.LINK_LAYER.get(port) == Constants.LINK_LAYER_ETHERNET;
         ByteBuffer gid = GidEntry.GID.in(entry).asByteBuffer();
         ports.add(new DevicePort(
                 name,
                 number,
                 (int) GidEntry.GID_INDEX.get(entry),
-                PortAttr.LINK_LAYER.get(port) == Constants.LINK_LAYER_ETHERNET ? roce : DevicePort.Kind.INFINIBAND,
+                ethernet ? roce : DevicePort.Kind.INFINIBAND,
                 new DevicePort.Gid(gid.getLong(), gid.getLong()),
                 (int) PortAttr.LID.get(port),
                 (int) PortAttr.ACTIVE_MTU.get(port),
-                PortAttr.MAX_MSG_SZ.get(port)));
+                PortAttr.MAX_MSG_SZ.get(port),
+                gigabits(port),
+                ethernet || (PortAttr.FLAGS.get(port) & Constants.QPF_GRH_REQUIRED) != 0));
+    }
+
+    /** The codes are those of the kernel's {@code ib_port_width} and {@code ib_port_speed}, from SDR to NDR. */
+    private static int gigabits(MemorySegment port) {
+        int lanes = switch ((int) PortAttr.ACTIVE_WIDTH.get(port)) {
+            case 1 -> 1;
+            case 2 -> 4;
+            case 4 -> 8;
+            case 8 -> 12;
+            case 16 -> 2;
+            default -> 0;
+        };
+        double each = switch ((int) PortAttr.ACTIVE_SPEED.get(port)) {
+            case 1 -> 2.5;
+            case 2 -> 5;
+            case 4, 8 -> 10;
+            case 16 -> 14;
+            case 32 -> 25;
+            case 64 -> 50;
+            case 128 -> 100;
+            default -> 0;
+        };
+        return (int) (lanes * each);
     }
 
     @Override
     public void close() {
         contexts.values().forEach(context -> library.call("ibv_close_device", context));
+        library.call("ibv_free_device_list", list);
     }
 }

@@ -16,10 +16,11 @@ import java.lang.foreign.MemorySegment;
  * </pre>
  */
 public final class EventChannel implements AutoCloseable {
-    private static final short POLLIN = 1;
+    static final short POLLIN = 1;
+    static final int POLLFD = 8;
+    static final int EVENTS = 4;
+
     private static final int EFD_CLOEXEC = 0x80000;
-    private static final int POLLFD = 8;
-    private static final int EVENTS = 4;
     private static final int REVENTS = 6;
     private static final int QUEUE = 16;
     private static final int IGNORED = 24;

@@ -17,7 +17,7 @@ import java.util.Arrays;
  * argument that we pass travels in a register of its own, and a function ignores those that it does not take.
  */
 @SuppressWarnings("restricted")
-final class Library {
+public class Library {
     private static final String NAME = "libibverbs.so.1";
     private static final int ARGUMENTS = 5;
     private static final int EPERM = 1;
@@ -30,20 +30,26 @@ final class Library {
     private static final MethodHandle DATA_PATH =
             Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG));
 
-    private record Result(long value, int errno) {}
+    record Result(long value, int errno) {}
 
     private final SymbolLookup symbols;
 
-    Library() throws IOException {
+    /** A test overrides {@link #invoke} to stand in for a card. */
+    Library(SymbolLookup symbols) {
+        this.symbols = symbols;
+    }
+
+    public static Library load() throws IOException {
+        SymbolLookup symbols;
         try {
-            symbols = SymbolLookup.libraryLookup(NAME, Arena.global())
-                    .or(Linker.nativeLinker().defaultLookup());
+            symbols = SymbolLookup.libraryLookup(NAME, Arena.global());
         } catch (IllegalArgumentException e) {
             throw new IOException(NAME + " is not installed; it comes with rdma-core", e);
         }
         if (symbols.find("_ibv_query_gid_table").isEmpty()) {
             throw new IOException(NAME + " is too old; install rdma-core 32 or later");
         }
+        return new Library(symbols.or(Linker.nativeLinker().defaultLookup()));
     }
 
     /** Calls a function whose result needs no check, or is checked by the caller. */
@@ -91,7 +97,7 @@ final class Library {
         }
     }
 
-    private Result invoke(String function, long... arguments) {
+    Result invoke(String function, long... arguments) {
         MemorySegment address = symbols.findOrThrow(function);
         long[] a = Arrays.copyOf(arguments, ARGUMENTS);
         try (Arena arena = Arena.ofConfined()) {

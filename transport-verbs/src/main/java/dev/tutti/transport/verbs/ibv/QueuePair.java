@@ -45,6 +45,7 @@ public final class QueuePair implements AutoCloseable {
     final int maxInline;
     private final Device device;
     private final int number;
+    private boolean receiving;
 
     private QueuePair(Device device, int type, int depth, CompletionQueue completions, ReceiveQueue receives)
             throws IOException {
@@ -76,9 +77,8 @@ public final class QueuePair implements AutoCloseable {
         QueuePair pair = new QueuePair(device, Constants.QPT_UD, depth, completions, receives);
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = arena.allocate(QpAttr.SIZE, Long.BYTES);
-            QpAttr.PORT_NUM.set(attributes, device.port().number());
             QpAttr.QKEY.set(attributes, key);
-            pair.enter(QPS_INIT, attributes, QP_PKEY_INDEX | QP_PORT | QP_QKEY);
+            pair.initialise(attributes, QP_QKEY);
             pair.enter(QPS_RTR, attributes, 0);
             pair.enter(QPS_RTS, attributes, QP_SQ_PSN);
         }
@@ -107,9 +107,8 @@ public final class QueuePair implements AutoCloseable {
     public void connect(Path path, int firstSent, int peer, int firstReceived) throws IOException {
         try (Arena arena = Arena.ofConfined()) {
             MemorySegment attributes = arena.allocate(QpAttr.SIZE, Long.BYTES);
-            QpAttr.PORT_NUM.set(attributes, device.port().number());
             QpAttr.QP_ACCESS_FLAGS.set(attributes, MemoryRegion.remoteAccess(device));
-            enter(QPS_INIT, attributes, QP_PKEY_INDEX | QP_PORT | QP_ACCESS_FLAGS);
+            initialise(attributes, QP_ACCESS_FLAGS);
 
             path.route().describe(QpAttr.AH_ATTR.in(attributes), device.port());
             QpAttr.PATH_MTU.set(attributes, path.mtu());
@@ -131,9 +130,31 @@ public final class QueuePair implements AutoCloseable {
         }
     }
 
+    /**
+     * Stops it, so that the device completes its requests with an error. Returns false if no completion is to be expected:
+     * it has never been able to receive, or the device has failed.
+     */
+    public boolean enterErrorState() {
+        try (Arena arena = Arena.ofConfined()) {
+            if (receiving) {
+                enter(Constants.QPS_ERR, arena.allocate(QpAttr.SIZE, Long.BYTES), 0);
+            }
+            return receiving;
+        } catch (IOException _) {
+            return false;
+        }
+    }
+
+    private void initialise(MemorySegment attributes, int members) throws IOException {
+        QpAttr.PORT_NUM.set(attributes, device.port().number());
+        QpAttr.PKEY_INDEX.set(attributes, device.partition().index());
+        enter(QPS_INIT, attributes, QP_PKEY_INDEX | QP_PORT | members);
+    }
+
     private void enter(int state, MemorySegment attributes, int members) throws IOException {
         QpAttr.QP_STATE.set(attributes, state);
         device.library.check("ibv_modify_qp", handle, attributes.address(), QP_STATE | members);
+        receiving |= state == QPS_RTR;
     }
 
     /** Destroys it. Its requests touch no memory after this, and may never complete. */

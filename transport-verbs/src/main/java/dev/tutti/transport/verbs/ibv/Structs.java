@@ -12,6 +12,7 @@ final class Structs {
         Field OPS__REQ_NOTIFY_CQ = new Field(104, 8);
         Field OPS__POST_SRQ_RECV = new Field(168, 8);
         Field OPS__POST_SEND = new Field(208, 8);
+        Field ASYNC_FD = new Field(268, 4);
     }
 
     interface DeviceAttr {
@@ -29,8 +30,18 @@ final class Structs {
         Field STATE = new Field(0, 4);
         Field ACTIVE_MTU = new Field(8, 4);
         Field MAX_MSG_SZ = new Field(20, 4);
+        Field PKEY_TBL_LEN = new Field(32, 2);
         Field LID = new Field(34, 2);
+        Field ACTIVE_WIDTH = new Field(43, 1);
+        Field ACTIVE_SPEED = new Field(44, 1);
         Field LINK_LAYER = new Field(46, 1);
+        Field FLAGS = new Field(47, 1);
+    }
+
+    interface AsyncEvent {
+        int SIZE = 16;
+        Field ELEMENT__QP = new Field(0, 8);
+        Field EVENT_TYPE = new Field(8, 4);
     }
 
     interface GidEntry {
@@ -94,6 +105,7 @@ final class Structs {
         Field DEST_QP_NUM = new Field(28, 4);
         Field QP_ACCESS_FLAGS = new Field(32, 4);
         Field AH_ATTR = new Field(56, 32);
+        Field PKEY_INDEX = new Field(120, 2);
         Field MAX_RD_ATOMIC = new Field(126, 1);
         Field MAX_DEST_RD_ATOMIC = new Field(127, 1);
         Field MIN_RNR_TIMER = new Field(128, 1);
