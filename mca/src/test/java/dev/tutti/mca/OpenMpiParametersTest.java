@@ -29,8 +29,9 @@ class OpenMpiParametersTest {
     @CsvSource(delimiter = '|', textBlock = """
             btl                | self,vader    | transport                | shm
             btl                | sm, vader,tcp | transport                | shm,tcp
-            btl                | ^openib,tcp   | transport                | ^tcp
-            btl                | ^openib       | transport                | ''
+            btl                | ^openib,tcp   | transport                | ^verbs,tcp
+            btl                | ^openib       | transport                | ^verbs
+            btl                | ^uct          | transport                | ''
             btl_tcp_if_include | eth0          | transport_tcp_if_include | eth0
             pml                | ob1           | transport                | ''
             pml                | ^ucx          | transport                | ''
@@ -56,6 +57,16 @@ class OpenMpiParametersTest {
             assertThat(configuration.settings()).noneMatch(Setting::isSet);
             assertThat(configuration.ignored()).singleElement().asString().contains(value);
         });
+    }
+
+    @Test
+    void aSiteMayExcludeOpenibWhereVerbsIsNotInstalled() {
+        Configuration configuration = resolve(standard()
+                .framework(new Framework("transport", Component.class, "Transports."))
+                .component(new Fixtures.Stub("transport", "tcp", List.of()))
+                .environment(Map.of("OMPI_MCA_btl", "^openib")));
+
+        assertThat(configuration.setting("transport").orElseThrow().value()).isEmpty();
     }
 
     @Test
@@ -102,6 +113,7 @@ class OpenMpiParametersTest {
         return standard()
                 .framework(new Framework("transport", Component.class, "Transports."))
                 .component(new Fixtures.Stub("transport", "shm", List.of()))
+                .component(new Fixtures.Stub("transport", "verbs", List.of()))
                 .component(new Fixtures.Stub("transport", "tcp", List.of(Parameter.text("if_include", ""))));
     }
 }

@@ -137,7 +137,7 @@ final class ConfigurationResolver {
                 Optional<Assignment> ours = openMpi.withoutTheirComponents(list, settings.get(name));
                 if (ours.isPresent()) {
                     lists.add(
-                            list.level().isFile()
+                            list.level().isFile() || list.level().isSharedWithOpenMpi()
                                     ? AbsentPlugins.withoutAbsent(ours.get(), settings.get(name), notes.ignored)
                                     : ours.get());
                 }

@@ -96,7 +96,8 @@ final class OpenMpiParameters {
                 transports.add("shm");
             } else if (btl.equals("tcp")) {
                 transports.add("tcp");
-            } else if (btl.equals("openib")) {
+            } else if (btl.equals("openib") && btls.excludes()) {
+                // A list that asks for openib is not taken to ask for verbs, which would fail every host with no card.
                 transports.add("verbs");
             } else if (!btl.equals("self") && !btls.excludes()) {
                 ignoreOrRefuse(

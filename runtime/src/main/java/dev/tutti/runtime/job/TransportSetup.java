@@ -61,7 +61,10 @@ final class TransportSetup {
 
     private final List<String> declined = new ArrayList<>();
 
-    /** The name of the transport to each rank; empty for this one. */
+    /** Those that the user asked for by name. */
+    private final List<String> requested = new ArrayList<>();
+
+    /** The name of the transport to each rank; empty for this one. It changes when a pair falls back. */
     private final List<String> chosen = new ArrayList<>();
 
     private int boundCores;
@@ -82,12 +85,15 @@ final class TransportSetup {
             openAll(messages, selector, layout);
         }
         AddressExchange exchange = AddressExchange.run(bootstrap, layout, open, timeout);
+        List<String> fallbacks = new ArrayList<>();
         for (int peer = 0; peer < bootstrap.size(); peer++) {
-            chosen.add(peer == bootstrap.rank() ? "" : choose(peer, exchange.map()));
+            List<String> names = peer == bootstrap.rank() ? List.of("") : between(peer, exchange.map());
+            chosen.add(names.getFirst());
+            fallbacks.add(fallbackAmong(names));
         }
 
         for (String name : List.copyOf(open.keySet())) {
-            if (!chosen.contains(name)) {
+            if (!chosen.contains(name) && !fallbacks.contains(name)) {
                 Objects.requireNonNull(open.remove(name)).close();
             }
         }
@@ -95,6 +101,13 @@ final class TransportSetup {
                 List.copyOf(open.values()),
                 peer -> Objects.requireNonNull(open.get(chosen.get(peer)))
                         .endpoint(peer, exchange.address(chosen.get(peer), peer)));
+        for (int peer = 0; peer < bootstrap.size(); peer++) {
+            String name = fallbacks.get(peer);
+            if (!name.isEmpty()) {
+                messages.fallbacks(open, chosen)
+                        .add(peer, name, exchange.address(name, peer), requested.contains(chosen.get(peer)));
+            }
+        }
         log();
         return exchange.map();
     }
@@ -152,6 +165,9 @@ final class TransportSetup {
                         installed.isPlugin()
                                 ? PluginModule.boundaryOf(installed).guard(Transport.class, transport)
                                 : transport);
+                if (configuration.isRequested(component)) {
+                    requested.add(component.name());
+                }
             } catch (PortRange.FullException e) {
                 throw refusal(component, "cannot listen: " + e.getMessage() + ".", e);
             } catch (IOException e) {
@@ -186,7 +202,7 @@ final class TransportSetup {
         return new ConfigurationException("Cannot use " + configuration.installed(component) + ": it " + what, cause);
     }
 
-    private String choose(int peer, TransportMap map) {
+    private List<String> between(int peer, TransportMap map) {
         List<String> names = map.between(bootstrap.rank(), peer);
         if (names.isEmpty()) {
             throw new ConfigurationException(
@@ -195,7 +211,14 @@ final class TransportSetup {
                             + ". Check the parameter transport on both." + (declined.isEmpty() ? "" : " " + declined),
                     null);
         }
-        return names.getFirst();
+        return names;
+    }
+
+    /** Returns the second of a pair's transports if the first may fail to connect, and else "". */
+    private String fallbackAmong(List<String> names) {
+        boolean needed = names.size() > 1
+                && Objects.requireNonNull(open.get(names.getFirst())).fallbackAfter().isPresent();
+        return needed ? names.get(1) : "";
     }
 
     private void log() {

@@ -117,7 +117,7 @@ class OpenMpiLaunchIT {
                 .run()
                 .succeeded();
         assertThat(result.out())
-                .contains("^shm", "TUTTI_MCA_coll_tuned_priority", "OMPI_MCA_coll_tuned_bcast_algorithm")
+                .contains("^verbs,shm", "TUTTI_MCA_coll_tuned_priority", "OMPI_MCA_coll_tuned_bcast_algorithm")
                 .doesNotContain("OMPI_MCA_coll_tuned_priority");
         assertThat(result.err()).contains("Ignoring", "init_tree_fanout");
     }

@@ -65,6 +65,7 @@ class CollectivesOnDevice {
     void conforms(Kind kind, int ranks) {
         Conformance.ofStack()
                 .set("transport", "verbs")
+                .set("transport_verbs_fallback_after", "60s")
                 .set("transport_verbs_frame_size", "4KiB")
                 .set("coll", "rdma,basic,self")
                 .set("coll_rdma_slot_size", "4KiB")

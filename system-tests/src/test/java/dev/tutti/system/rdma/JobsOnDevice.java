@@ -104,6 +104,14 @@ class JobsOnDevice {
     }
 
     @Test
+    void aPairThatVerbsConnectsDoesNotFallBack() {
+        Tutti.builder().set("transport", "^shm").set("transport_verbs_fallback_after", "60s").execute(2, world -> {
+            assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
+            assertThat(world.job().metrics().bytesSent()).containsOnlyKeys("self", "verbs");
+        });
+    }
+
+    @Test
     void aDeviceThatIsNotThereIsAnErrorOnlyIfVerbsWasAskedFor() {
         Tutti.Builder job = Tutti.builder().set("transport_verbs_device", "mlx9_9");
 
@@ -118,7 +126,8 @@ class JobsOnDevice {
         Map<String, String> attributes =
                 Verbs.COMPONENT.capabilities(Settings.DEFAULTS).describe();
 
-        assertThat(attributes).containsEntry("port", "rxe0 port 1 GID 1 (RoCE v2, MTU 1024)");
+        assertThat(attributes.get("port")).matches("rxe0 port 1 GID 1 .RoCE v2, [1-9]\\d* Gbit/s, MTU 1024.");
+        assertThat(attributes).containsEntry("partition", "0xffff");
         assertThat(Stream.of(
                         "available",
                         "atomics",
@@ -140,7 +149,7 @@ class JobsOnDevice {
                             .capabilities(Settings.DEFAULTS)
                             .describe()
                             .get("available"))
-                    .startsWith("no: cannot register")
+                    .startsWith("no: rxe0 port 1: cannot register")
                     .contains("ulimit -l");
             assertThat(Tutti.builder().component(probe).set("transport", "^shm").run(2, Communicator::size))
                     .containsExactly(2, 2);

@@ -29,7 +29,8 @@ final class Verbs {
         return new Settings(values);
     }
 
+    /** An emulated machine may take long over anything, which must not be taken for a missing cable. */
     static Tutti.Builder job() {
-        return Tutti.builder().set("transport", "verbs").set("job_timeout", "120s");
+        return Tutti.builder().set("transport", "verbs").set("transport_verbs_fallback_after", "60s").set("job_timeout", "120s");
     }
 }

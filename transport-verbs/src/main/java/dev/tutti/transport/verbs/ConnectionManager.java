@@ -171,6 +171,11 @@ final class ConnectionManager {
         }
     }
 
+    /** Notes that the runtime has told the user of a refusal. */
+    void refusalWasReported() {
+        warned = true;
+    }
+
     void log(String message) {
         if (context.parameters().get(VerbsComponent.VERBOSE) > 0) {
             LoggerFactory.getLogger(VerbsComponent.class).info("Rank {}, verbs: {}", context.rank(), message);

@@ -57,7 +57,7 @@ final class PathProbes {
         if (awaited.isEmpty() || System.nanoTime() - lastNews < manager.nanos(VerbsComponent.FALLBACK_AFTER)) {
             return false;
         }
-        Map.copyOf(awaited).forEach((peer, connection) -> fail(peer, connection.obstacle()));
+        Map.copyOf(awaited).forEach((peer, connection) -> fail(peer, connection.whyUnconnected()));
         return true;
     }
 

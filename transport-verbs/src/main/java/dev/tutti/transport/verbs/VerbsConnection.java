@@ -96,8 +96,12 @@ abstract class VerbsConnection {
     }
 
     /** Returns why there is no connection so far. */
-    public final String obstacle() {
+    final String whyUnconnected() {
         return refusal != null ? refusal : "no answer over " + adapter.device.port();
+    }
+
+    final boolean wasRefused() {
+        return refusal != null;
     }
 
     final void post(WorkRequest request) {
@@ -146,7 +150,7 @@ abstract class VerbsConnection {
 
     final void tick(long now) {
         if (now - firstAttempt > manager.nanos(VerbsComponent.CONNECT_TIMEOUT)) {
-            end(obstacle() + " (" + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
+            end(whyUnconnected() + " (" + manager.context.parameters().describe(VerbsComponent.CONNECT_TIMEOUT)
                     + "); if RDMA does not connect the hosts, set transport to ^verbs");
         } else if (now - nextAttempt >= 0) {
             attempt(now);

@@ -115,6 +115,14 @@ final class VerbsEndpoint extends VerbsConnection implements Endpoint {
         return Optional.of(longMessages);
     }
 
+    @Override
+    public String obstacle() {
+        if (wasRefused()) {
+            manager.refusalWasReported();
+        }
+        return whyUnconnected();
+    }
+
     /** Frees the queue pair, and reports no loss. */
     @Override
     public void abandon() {

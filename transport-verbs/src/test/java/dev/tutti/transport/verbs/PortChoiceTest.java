@@ -23,15 +23,15 @@ class PortChoiceTest {
 
     private static DevicePort port(String device, int gidIndex, Kind kind, String address) {
         return new DevicePort(
-                device, 1, gidIndex, kind, DevicePort.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30);
+                device, 1, gidIndex, kind, DevicePort.Gid.of(InetAddress.ofLiteral(address)), 0, 3, 1 << 30, 100, true);
     }
 
     private static DevicePort best(List<DevicePort> ports, Settings settings, String local) throws IOException {
-        return PortChoice.best(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local));
+        return PortChoice.inOrder(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local)).getFirst();
     }
 
     @Test
-    void infinibandComesBeforeRoce() throws IOException {
+    void atEqualSpeedInfinibandComesBeforeRoce() throws IOException {
         assertThat(best(List.of(IPV4, INFINIBAND), Settings.DEFAULTS, "192.0.2.1"))
                 .isEqualTo(INFINIBAND);
     }
@@ -43,6 +43,12 @@ class PortChoiceTest {
         assertThat(best(ROCE, Settings.DEFAULTS, "127.0.0.1")).isEqualTo(IPV4);
         assertThat(best(List.of(LINK_LOCAL, IPV6), Settings.DEFAULTS, "127.0.0.1"))
                 .isEqualTo(IPV6);
+    }
+
+    @Test
+    void eachPortIsTriedOnceWithItsBestGid() throws IOException {
+        assertThat(PortChoice.inOrder(ROCE, List.of(), Settings.DEFAULTS, InetAddress.getLoopbackAddress()))
+                .containsExactly(IPV4, OTHER_CARD);
     }
 
     @Test
@@ -58,6 +64,6 @@ class PortChoiceTest {
         assertThatIOException()
                 .isThrownBy(() -> best(ROCE, Settings.DEFAULTS.with(VerbsComponent.PORT, 2), "192.0.2.1"))
                 .withMessageContainingAll(
-                        "port = 2", "mlx5_1 port 1 GID 3 (RoCE v2, MTU 1024)", "mlx5_3 has no active port");
+                        "port = 2", "mlx5_1 port 1 GID 3 (RoCE v2, 100 Gbit/s, MTU 1024)", "mlx5_3 has no active port");
     }
 }
