@@ -36,7 +36,7 @@ public interface Endpoint {
     /** Notes that no frame needs to reach the peer any more, so that {@link Transport#close} does not wait for it. */
     default void abandon() {}
 
-    /** Returns why it has not connected so far, for the warning that a pair {@linkplain Transport#fallbackAfter falls back}. */
+    /** Returns why it has not connected so far. It is asked in order to tell the user. */
     default String obstacle() {
         return "no answer";
     }

@@ -133,6 +133,11 @@ final class FallbackEndpoint implements Endpoint {
         secondary.endpoint.abandon();
     }
 
+    @Override
+    public String obstacle() {
+        return primary.loss != null ? primary.loss : primary.transport + ": " + primary.endpoint.obstacle();
+    }
+
     /** Takes a PROBE or a CONFIRM, and returns false if it is out of turn. */
     boolean received(String transport, int type, MemorySegment payload) {
         Leg leg = leg(transport);
@@ -163,7 +168,7 @@ final class FallbackEndpoint implements Endpoint {
         waitedNanos += nanos;
         sincePeerRanNanos += secondary.received == Step.NONE ? 0 : nanos;
         if (ownReason == null && mustGiveUpPrimary()) {
-            ownReason = primary.loss != null ? primary.loss : primary.transport + ": " + primary.endpoint.obstacle();
+            ownReason = obstacle();
         }
         if (ownReason == null) {
             primary.probe();

@@ -54,7 +54,9 @@ final class LinkWatch {
         link.sinceReceived = link.received == link.peer.framesReceived ? link.sinceReceived + millis : 0;
         link.received = link.peer.framesReceived;
         if (link.sinceReceived >= silence.overdue()) {
-            departures.lost(link.peer, "the link " + silence.exceeded());
+            Outbound out = link.peer.out;
+            String cause = out.frames() == 0 && out.isBusy() ? ", and never connected: " + out.endpoint().obstacle() : "";
+            departures.lost(link.peer, "the link " + silence.exceeded() + cause);
         }
     }
 

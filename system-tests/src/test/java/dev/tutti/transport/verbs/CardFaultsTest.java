@@ -83,7 +83,6 @@ class CardFaultsTest {
 
         try (Adapter adapter = open(Settings.DEFAULTS.with(VerbsComponent.PKEY, PartitionKey.parse("0x11")))) {
             assertThat(adapter.device.partition().index()).isEqualTo(2);
-            adapter.datagrams.enterErrorState();
         }
         assertThatIOException()
                 .isThrownBy(() -> open(Settings.DEFAULTS.with(VerbsComponent.PKEY, PartitionKey.parse("0x8012"))))
@@ -112,7 +111,6 @@ class CardFaultsTest {
 
         try (Adapter adapter = open(Settings.DEFAULTS)) {
             assertThat(adapter.device.port()).hasToString("edr port 1 GID 0 (InfiniBand, 100 Gbit/s, MTU 4096)");
-            adapter.datagrams.enterErrorState();
         }
     }
 

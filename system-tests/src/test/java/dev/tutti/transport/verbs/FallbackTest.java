@@ -21,6 +21,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -182,17 +185,16 @@ class FallbackTest {
         assertThat(warnings()).hasSize(1);
     }
 
-    /** Packets get through just as one end or the other gives up, or only some of them do. */
+    /** Packets are so late that some pairs connect just as one end or the other gives up. */
     @Test
     void bothEndsChooseAlikeHoweverCloseTheRace() {
         Random random = new Random(1);
-        fabric.drop((_, _, reliable, _) -> random.nextInt(reliable ? 2 : 4) == 0);
+        fabric.drop((_, _, reliable, _) -> reliable && random.nextInt(12) > 0);
 
-        job.set("transport_card_fallback_after", "5ms").set("coll", "^rdma").execute(5, world -> {
-            world.alltoall(Data.of(new int[world.size()]));
-            fabric.drop((_, _, _, _) -> false);
-            exchangeMessages(world);
-        });
+        try (ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor()) {
+            var _ = timer.scheduleWithFixedDelay(fabric::retransmit, 0, 1, TimeUnit.MILLISECONDS);
+            job.set("transport_card_fallback_after", "5ms").execute(5, FallbackTest::exchangeMessages);
+        }
     }
 
     @Test

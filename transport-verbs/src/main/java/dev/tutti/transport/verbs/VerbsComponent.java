@@ -69,7 +69,8 @@ public final class VerbsComponent implements TransportComponent {
     static final Parameter<Duration> FALLBACK_AFTER = Parameter.duration("fallback_after", Duration.ofSeconds(3))
             .atLeast(Duration.ofMillis(1))
             .local()
-            .help("How long two running ranks try to connect, before they use the next transport.");
+            .help("How long two running ranks try to connect, before they use the next transport."
+ + " It is cut to under a quarter of job_silence_limit.");
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.duration("connect_timeout", Duration.ofSeconds(60))
             .atLeast(Duration.ofMillis(1))
             .local()

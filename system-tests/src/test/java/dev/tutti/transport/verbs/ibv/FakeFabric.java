@@ -52,6 +52,11 @@ public final class FakeFabric {
         advance();
     }
 
+    /** Sends the reliable packets again that were lost. */
+    public synchronized void retransmit() {
+        advance();
+    }
+
     /** Refuses a rank more reliable queue pairs than that, as its limit of locked memory would. */
     public synchronized void limitQueuePairs(int rank, int most) {
         queuePairLimits.put(rank, most);

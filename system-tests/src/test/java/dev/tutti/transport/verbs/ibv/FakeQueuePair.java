@@ -148,7 +148,7 @@ final class FakeQueuePair {
     void destroy() {
         fabric.queuePairs.remove(number);
         completions.entries.removeIf(completion -> completion.queuePair() == number);
-        if (state >= Constants.QPS_RTR && state != Constants.QPS_ERR) {
+        if (reliable && isListening(this)) {
             fabric.mistakes.add("a queue pair was destroyed without being moved to the error state");
         }
         fabric.advance();
