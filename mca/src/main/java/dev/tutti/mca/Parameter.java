@@ -43,7 +43,7 @@ public final class Parameter<T> {
         this.choices = choices;
     }
 
-    /** Declares a whole number. */
+    /** Declares a whole number, which may be written in hexadecimal after {@code 0x}. */
     public static Parameter<Integer> integer(String name, int defaultValue) {
         ValueType<Integer> type = new ValueType<>("integer", Parameter::parseInteger, null);
         return new Parameter<>(name, type, Integer.toString(defaultValue), Scale.COUNT);
@@ -216,7 +216,7 @@ public final class Parameter<T> {
 
     private static Integer parseInteger(String text) {
         try {
-            return Integer.valueOf(text);
+            return text.startsWith("0x") ? Integer.decode(text) : Integer.valueOf(text);
         } catch (NumberFormatException e) {
             throw new IllegalArgumentException(
                     text.matches("[-+]?[0-9]+") ? "out of range. It must fit in 32 bits" : "not a whole number", e);

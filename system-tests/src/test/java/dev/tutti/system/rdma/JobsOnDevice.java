@@ -7,10 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.Communicator;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Data;
+import dev.tutti.Job;
 import dev.tutti.Op;
+import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
+import dev.tutti.system.Command;
+import dev.tutti.testing.Ports;
 import dev.tutti.transport.Rdma;
 import dev.tutti.transport.contract.Rank;
 import dev.tutti.transport.contract.Ranks;
@@ -22,6 +26,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -104,11 +111,39 @@ class JobsOnDevice {
     }
 
     @Test
-    void aPairThatVerbsConnectsDoesNotFallBack() {
-        Tutti.builder().set("transport", "^shm").set("transport_verbs_fallback_after", "60s").execute(2, world -> {
-            assertThat(world.allreduce(1, Op.SUM)).isEqualTo(2);
-            assertThat(world.job().metrics().bytesSent()).containsOnlyKeys("self", "verbs");
-        });
+    void aPairUsesVerbsIfItConnectsThemAndElseTcp() throws Exception {
+        assertThat(transportsBetween("rxe0", "rxe0", "60s")).containsOnly("self", "verbs");
+
+        shell("ip link add roce1 type dummy; ip address add 198.51.100.1/24 dev roce1; ip link set roce1 up;"
+                + " rdma link add rxe1 type rxe netdev roce1");
+        try {
+            assertThat(transportsBetween("rxe0", "rxe1", "500ms")).containsOnly("self", "tcp");
+        } finally {
+            shell("rdma link delete rxe1; ip link delete roce1");
+        }
+    }
+
+    private static void shell(String commands) {
+        Command.of("sh", "-ec", commands).run().succeeded();
+    }
+
+    private static Set<String> transportsBetween(String device0, String device1, String patience) throws Exception {
+        String address = Ports.freeAddress();
+        IntFunction<Set<String>> rank = number -> {
+            try (Job job = Tutti.builder()
+                    .set("transport", "^shm")
+                    .set("transport_verbs_device", number == 0 ? device0 : device1)
+                    .set("transport_verbs_fallback_after", patience)
+                    .rendezvous(new Rendezvous(number, 2, address, "secret"))
+                    .join()) {
+                assertThat(job.world().allreduce(number + 1, Op.SUM)).isEqualTo(3);
+                return job.metrics().bytesSent().keySet();
+            }
+        };
+        CompletableFuture<Set<String>> first = CompletableFuture.supplyAsync(() -> rank.apply(0), Thread.ofPlatform()::start);
+        Set<String> second = rank.apply(1);
+        assertThat(first.get()).isEqualTo(second);
+        return second;
     }
 
     @Test

@@ -81,11 +81,11 @@ class CardFaultsTest {
     void aPartitionThatIsAskedForIsUsedOrMissed() throws IOException {
         fabric.install(_ -> inPartitions(0xffff, 0x0011, 0x8011));
 
-        try (Adapter adapter = open(Settings.DEFAULTS.with(VerbsComponent.PKEY, PartitionKey.parse("0x11")))) {
+        try (Adapter adapter = open(Settings.DEFAULTS.with(VerbsComponent.PKEY, 0x11))) {
             assertThat(adapter.device.partition().index()).isEqualTo(2);
         }
         assertThatIOException()
-                .isThrownBy(() -> open(Settings.DEFAULTS.with(VerbsComponent.PKEY, PartitionKey.parse("0x8012"))))
+                .isThrownBy(() -> open(Settings.DEFAULTS.with(VerbsComponent.PKEY, 0x8012)))
                 .withMessage("mlx5_0 port 1: it is not in the partition 0x8012, but in [0xffff, 0x0011, 0x8011]");
     }
 

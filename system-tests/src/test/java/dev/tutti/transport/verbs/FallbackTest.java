@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Op;
+import dev.tutti.RankFailedException;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
@@ -138,7 +139,7 @@ class FallbackTest {
 
     @Test
     void pairsThatAreConnectedKeepVerbsAndWriteByRdma() {
-        assertThat(job.set("transport_card_fallback_after", "60s").run(3, FallbackTest::useEverything))
+        assertThat(job.set("transport_card_fallback_after", "60s").set("transport_card_pkey", "0x7fff").run(3, FallbackTest::useEverything))
                 .containsOnly(Set.of("self", "card"));
 
         assertThat(warnings()).isEmpty();
@@ -183,6 +184,21 @@ class FallbackTest {
         });
 
         assertThat(warnings()).hasSize(1);
+    }
+
+    @Test
+    void aPeerThatLeftBeforeFirstUseIsGoneAndCausesNoWarning() {
+        fabric.drop((_, _, _, _) -> true);
+
+        job.set("transport_card_fallback_after", "60s").execute(2, world -> {
+            if (world.rank() == 0) {
+                assertThatThrownBy(() -> world.send(Data.of(new int[1]), 1, 0))
+                        .isInstanceOf(RankFailedException.class)
+                        .hasMessageContaining("has left");
+            }
+        });
+
+        assertThat(warnings()).isEmpty();
     }
 
     /** Packets are so late that some pairs connect just as one end or the other gives up. */

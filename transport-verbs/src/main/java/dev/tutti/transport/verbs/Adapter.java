@@ -96,7 +96,7 @@ final class Adapter implements AutoCloseable {
             StringJoiner faults = new StringJoiner("; ");
             for (DevicePort port : PortChoice.inOrder(devices.ports(), devices.faults(), parameters, local)) {
                 try {
-                    return open(devices.take(port, parameters.get(VerbsComponent.PKEY).value()), parameters, ranks);
+                    return open(devices.take(port, parameters.get(VerbsComponent.PKEY)), parameters, ranks);
                 } catch (IOException e) {
                     faults.add(port.device() + " port " + port.number() + ": " + e.getMessage());
                 }

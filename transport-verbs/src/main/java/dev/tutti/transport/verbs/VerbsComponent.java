@@ -33,7 +33,7 @@ public final class VerbsComponent implements TransportComponent {
             .local()
             .help("The GID to use. At -1, on RoCE, the address at which the rank reached its job, or else an IPv4"
                     + " address, or else one that is not link-local.");
-    static final Parameter<PartitionKey> PKEY = Parameter.of("pkey", "integer", "0", PartitionKey::parse)
+    static final Parameter<Integer> PKEY = Parameter.integer("pkey", 0).atLeast(0).atMost(0xffff)
             .local()
             .help("The key of the InfiniBand partition to use, such as 0x8001. At 0, one in which the port is a full"
                     + " member: the default partition, or else the lowest.");
