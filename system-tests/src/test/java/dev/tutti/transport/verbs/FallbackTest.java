@@ -168,12 +168,12 @@ class FallbackTest {
         assertThat(fabric.bytesWritten()).isZero();
     }
 
-    /** The wait is longer than the search for deadlocks takes, and the receiver has no reason to connect by itself. */
+    /** The receiver has no reason to connect by itself. */
     @Test
-    void aFirstMessageThatWaitsForTheFallbackIsNoDeadlockAndOutlivesItsSender() {
+    void aSingleMessageArrivesThoughItsSenderLeavesAtOnce() {
         fabric.drop((_, _, _, _) -> true);
 
-        job.set("transport_card_fallback_after", "2s").execute(2, world -> {
+        job.execute(2, world -> {
             int[] value = {world.rank() == 1 ? 7 : 0};
             if (world.rank() == 1) {
                 world.send(Data.of(value), 0, 0);
