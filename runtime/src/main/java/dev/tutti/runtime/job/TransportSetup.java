@@ -217,7 +217,9 @@ final class TransportSetup {
     /** Returns the second of a pair's transports if the first may fail to connect, and else "". */
     private String fallbackAmong(List<String> names) {
         boolean needed = names.size() > 1
-                && Objects.requireNonNull(open.get(names.getFirst())).fallbackAfter().isPresent();
+                && Objects.requireNonNull(open.get(names.getFirst()))
+                        .fallbackAfter()
+                        .isPresent();
         return needed ? names.get(1) : "";
     }
 

@@ -354,7 +354,8 @@ final class Inbound {
 
     private boolean readDirectly(Rts rts, Receive receive) {
         Rts.Source source = rts.source;
-        RemoteMemory remote = source == null ? null : outbound.endpoint().remoteMemory().orElse(null);
+        RemoteMemory remote =
+                source == null ? null : outbound.endpoint().remoteMemory().orElse(null);
         if (source == null || remote == null) {
             return false;
         }

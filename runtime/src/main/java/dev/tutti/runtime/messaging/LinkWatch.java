@@ -55,7 +55,9 @@ final class LinkWatch {
         link.received = link.peer.framesReceived;
         if (link.sinceReceived >= silence.overdue()) {
             Outbound out = link.peer.out;
-            String cause = out.frames() == 0 && out.isBusy() ? ", and never connected: " + out.endpoint().obstacle() : "";
+            String cause = out.frames() == 0 && out.isBusy()
+                    ? ", and never connected: " + out.endpoint().obstacle()
+                    : "";
             departures.lost(link.peer, "the link " + silence.exceeded() + cause);
         }
     }

@@ -37,7 +37,10 @@ final class RdmaAccess implements SendRetries.Source {
     /** Takes an operation within a range, if the device can do it, and returns whether it can. */
     boolean offer(RmaOperation operation, AddressRange range) {
         TargetBuffer buffer = operation.buffer;
-        if (range.key() == null || operation.update != null || !buffer.type().isContiguous(buffer.count()) || !isConnected()) {
+        if (range.key() == null
+                || operation.update != null
+                || !buffer.type().isContiguous(buffer.count())
+                || !isConnected()) {
             return false;
         }
         underWay.add(operation);

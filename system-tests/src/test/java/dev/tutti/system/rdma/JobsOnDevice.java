@@ -140,7 +140,8 @@ class JobsOnDevice {
                 return job.metrics().bytesSent().keySet();
             }
         };
-        CompletableFuture<Set<String>> first = CompletableFuture.supplyAsync(() -> rank.apply(0), Thread.ofPlatform()::start);
+        CompletableFuture<Set<String>> first =
+                CompletableFuture.supplyAsync(() -> rank.apply(0), Thread.ofPlatform()::start);
         Set<String> second = rank.apply(1);
         assertThat(first.get()).isEqualTo(second);
         return second;

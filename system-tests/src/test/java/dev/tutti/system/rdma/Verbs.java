@@ -31,6 +31,9 @@ final class Verbs {
 
     /** An emulated machine may take long over anything, which must not be taken for a missing cable. */
     static Tutti.Builder job() {
-        return Tutti.builder().set("transport", "verbs").set("transport_verbs_fallback_after", "60s").set("job_timeout", "120s");
+        return Tutti.builder()
+                .set("transport", "verbs")
+                .set("transport_verbs_fallback_after", "60s")
+                .set("job_timeout", "120s");
     }
 }

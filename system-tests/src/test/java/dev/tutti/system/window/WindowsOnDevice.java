@@ -51,38 +51,42 @@ class WindowsOnDevice {
         // More than the bounce slots hold at once.
         byte[] bytes = new byte[1_100_001];
         new Random(1).nextBytes(bytes);
-        Setup.over(VERBS).set("transport_verbs_fallback_after", "60s").component(spy).execute(2, world -> {
-            for (Kind kind : List.of(Kind.HEAP, Kind.NATIVE, Kind.ALLOCATED, Kind.DYNAMIC)) {
-                Setup.Exposed exposed = new Setup(VERBS, kind).expose(world, bytes.length + 3);
-                Window window = exposed.window();
-                if (world.rank() == 0) {
-                    Rdma rdma = Objects.requireNonNull(spy.services.get(0));
-                    window.lock(1);
-                    // Accesses go by messages until the first has made the connection.
-                    while (kind != Kind.HEAP && rdma.counters().bytesWritten() == 0) {
-                        window.put(Data.of(new byte[1]), 1, exposed.at(1, 0));
-                        window.flush(1);
+        Setup.over(VERBS)
+                .set("transport_verbs_fallback_after", "60s")
+                .component(spy)
+                .execute(2, world -> {
+                    for (Kind kind : List.of(Kind.HEAP, Kind.NATIVE, Kind.ALLOCATED, Kind.DYNAMIC)) {
+                        Setup.Exposed exposed = new Setup(VERBS, kind).expose(world, bytes.length + 3);
+                        Window window = exposed.window();
+                        if (world.rank() == 0) {
+                            Rdma rdma = Objects.requireNonNull(spy.services.get(0));
+                            window.lock(1);
+                            // Accesses go by messages until the first has made the connection.
+                            while (kind != Kind.HEAP && rdma.counters().bytesWritten() == 0) {
+                                window.put(Data.of(new byte[1]), 1, exposed.at(1, 0));
+                                window.flush(1);
+                            }
+                            Rdma.Counters before = rdma.counters();
+                            byte[] read = new byte[bytes.length];
+                            window.put(Data.of(bytes), 1, exposed.at(1, 3));
+                            window.flush(1);
+                            window.get(Data.of(read), 1, exposed.at(1, 3));
+                            window.unlock(1);
+                            long expected = kind == Kind.HEAP ? 0 : bytes.length;
+                            assertThat(Arrays.mismatch(read, bytes)).isEqualTo(-1);
+                            assertThat(rdma.counters().bytesWritten() - before.bytesWritten())
+                                    .isEqualTo(expected);
+                            assertThat(rdma.counters().bytesRead() - before.bytesRead())
+                                    .isEqualTo(expected);
+                        }
+                        window.fence();
+                        if (world.rank() == 1) {
+                            assertThat(exposed.memory().asSlice(3).mismatch(MemorySegment.ofArray(bytes)))
+                                    .isEqualTo(-1);
+                        }
+                        window.free();
                     }
-                    Rdma.Counters before = rdma.counters();
-                    byte[] read = new byte[bytes.length];
-                    window.put(Data.of(bytes), 1, exposed.at(1, 3));
-                    window.flush(1);
-                    window.get(Data.of(read), 1, exposed.at(1, 3));
-                    window.unlock(1);
-                    long expected = kind == Kind.HEAP ? 0 : bytes.length;
-                    assertThat(Arrays.mismatch(read, bytes)).isEqualTo(-1);
-                    assertThat(rdma.counters().bytesWritten() - before.bytesWritten())
-                            .isEqualTo(expected);
-                    assertThat(rdma.counters().bytesRead() - before.bytesRead()).isEqualTo(expected);
-                }
-                window.fence();
-                if (world.rank() == 1) {
-                    assertThat(exposed.memory().asSlice(3).mismatch(MemorySegment.ofArray(bytes)))
-                            .isEqualTo(-1);
-                }
-                window.free();
-            }
-        });
+                });
     }
 
     @Test

@@ -168,7 +168,8 @@ class CardFaultsTest {
             fabric.stall(1, true);
 
             CompletableFuture<Boolean> read = CompletableFuture.supplyAsync(
-                    () -> receiver.read(message.address(), key, target), Thread.ofPlatform().daemon()::start);
+                    () -> receiver.read(message.address(), key, target),
+                    Thread.ofPlatform().daemon()::start);
             while (!fabric.hasUnfinishedRequests() && !read.isDone()) {
                 Thread.sleep(1);
             }

@@ -113,8 +113,14 @@ class FallbackTest {
                 fault("no cable", "no answer over mlx5_0", fabric -> fabric.drop((_, _, _, _) -> true)),
                 fault("one way only", "no answer", fabric -> fabric.drop((from, _, _, _) -> from == 1)),
                 fault("only datagrams", "no answer", fabric -> fabric.drop((_, _, reliable, _) -> reliable)),
-                fault("no full packets from 0", "no answer", fabric -> fabric.drop((from, _, _, bytes) -> from == 0 && bytes > 1500)),
-                fault("no full packets from 1", "no answer", fabric -> fabric.drop((from, _, _, bytes) -> from == 1 && bytes > 1500)),
+                fault(
+                        "no full packets from 0",
+                        "no answer",
+                        fabric -> fabric.drop((from, _, _, bytes) -> from == 0 && bytes > 1500)),
+                fault(
+                        "no full packets from 1",
+                        "no answer",
+                        fabric -> fabric.drop((from, _, _, bytes) -> from == 1 && bytes > 1500)),
                 fault("no locked memory at 0", "ulimit -l", fabric -> fabric.limitQueuePairs(0, 0)),
                 fault("no locked memory at 1", "ulimit -l", fabric -> fabric.limitQueuePairs(1, 0)));
     }
@@ -130,16 +136,15 @@ class FallbackTest {
 
         assertThat(job.run(2, FallbackTest::useEverything)).containsOnly(Set.of("self", "tcp"));
 
-        assertThat(warnings())
-                .singleElement()
-                .asString()
-                .contains("Ranks 0 and 1 use tcp", reason, "^card");
+        assertThat(warnings()).singleElement().asString().contains("Ranks 0 and 1 use tcp", reason, "^card");
         assertThat(fabric.bytesWritten()).isZero();
     }
 
     @Test
     void pairsThatAreConnectedKeepVerbsAndWriteByRdma() {
-        assertThat(job.set("transport_card_fallback_after", "60s").set("transport_card_pkey", "0x7fff").run(3, FallbackTest::useEverything))
+        assertThat(job.set("transport_card_fallback_after", "60s")
+                        .set("transport_card_pkey", "0x7fff")
+                        .run(3, FallbackTest::useEverything))
                 .containsOnly(Set.of("self", "card"));
 
         assertThat(warnings()).isEmpty();
@@ -153,7 +158,9 @@ class FallbackTest {
 
         job.execute(3, world -> {
             assertThat(world.allreduce(world.rank() + 1, Op.SUM)).isEqualTo(6);
-            assertThat(useEverything(world)).contains("self").matches(used -> world.rank() == 0 || used.contains("tcp"));
+            assertThat(useEverything(world))
+                    .contains("self")
+                    .matches(used -> world.rank() == 0 || used.contains("tcp"));
         });
     }
 

@@ -63,9 +63,7 @@ final class ConnectionManager {
         addresses[context.rank()] = adapter.address;
         addressHandles = new long[context.size()];
         sendBuffer = new MemoryRegion(
-                adapter.device,
-                adapter.arena.allocate((long) depth * STRIDE, STRIDE),
-                MemoryRegion.Access.LOCAL);
+                adapter.device, adapter.arena.allocate((long) depth * STRIDE, STRIDE), MemoryRegion.Access.LOCAL);
     }
 
     void addPeer(int peer, VerbsAddress address) {

@@ -18,8 +18,8 @@ final class PortChoice {
     private PortChoice() {}
 
     /** Returns those that the parameters allow, the fastest first, and among equals the first. */
-    static List<DevicePort> inOrder(List<DevicePort> ports, List<String> faults, Parameters parameters, InetAddress local)
-            throws IOException {
+    static List<DevicePort> inOrder(
+            List<DevicePort> ports, List<String> faults, Parameters parameters, InetAddress local) throws IOException {
         String device = parameters.get(VerbsComponent.DEVICE);
         int number = parameters.get(VerbsComponent.PORT);
         int gidIndex = parameters.get(VerbsComponent.GID_INDEX);

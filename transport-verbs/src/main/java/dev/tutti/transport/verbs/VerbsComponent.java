@@ -33,7 +33,9 @@ public final class VerbsComponent implements TransportComponent {
             .local()
             .help("The GID to use. At -1, on RoCE, the address at which the rank reached its job, or else an IPv4"
                     + " address, or else one that is not link-local.");
-    static final Parameter<Integer> PKEY = Parameter.integer("pkey", 0).atLeast(0).atMost(0xffff)
+    static final Parameter<Integer> PKEY = Parameter.integer("pkey", 0)
+            .atLeast(0)
+            .atMost(0xffff)
             .local()
             .help("The key of the InfiniBand partition to use, such as 0x8001. At 0, one in which the port is a full"
                     + " member: the default partition, or else the lowest.");
@@ -70,7 +72,7 @@ public final class VerbsComponent implements TransportComponent {
             .atLeast(Duration.ofMillis(1))
             .local()
             .help("How long two running ranks try to connect, before they use the next transport."
- + " It is cut to under a quarter of job_silence_limit.");
+                    + " It is cut to under a quarter of job_silence_limit.");
     static final Parameter<Duration> CONNECT_TIMEOUT = Parameter.duration("connect_timeout", Duration.ofSeconds(60))
             .atLeast(Duration.ofMillis(1))
             .local()
@@ -145,8 +147,9 @@ public final class VerbsComponent implements TransportComponent {
     }
 
     private static Capabilities capabilities(Device device, Parameters parameters) {
-        Capabilities found =
-                Capabilities.available().withDetail("port", device.port().toString()).withDetail("partition", device.partition().toString());
+        Capabilities found = Capabilities.available()
+                .withDetail("port", device.port().toString())
+                .withDetail("partition", device.partition().toString());
         found = device.limits().atomics() ? found.with("atomics") : found.without("atomics");
         for (VerbsAttribute attribute : VerbsAttribute.values()) {
             Optional<String> obstacle = attribute.obstacle(device, parameters);

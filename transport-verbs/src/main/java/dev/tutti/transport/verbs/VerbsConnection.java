@@ -272,9 +272,11 @@ abstract class VerbsConnection {
 
     private void enterEpoch(int next, String reason) {
         if (queuePair != null) {
-            manager.byQueuePair().remove(queuePair.number());
+            int number = queuePair.number();
             long id = requestId;
             manager.drain.add(queuePair, () -> {
+                // Signals whose writers saw them succeed may come until now.
+                manager.byQueuePair().remove(number);
                 if (requestId == id) {
                     finishFlush();
                 }

@@ -243,7 +243,7 @@ final class VerbsTransport implements Transport {
         }
         if (completions.succeeded()) {
             registry.signalled(connection.peer, completions.immediate(), completions.length());
-        } else {
+        } else if (connection.owns(queuePair)) {
             connection.end(completions.status());
         }
         return true;

@@ -14,7 +14,8 @@ class ConnectMessageTest {
     private final byte[] bytes = MESSAGE.encode(SECRET, address(1), address(2));
 
     private static VerbsAddress address(long id) {
-        return new VerbsAddress(id, DevicePort.Kind.ROCE_V2, new DevicePort.Gid(0, 0), 0, true, 0xffff, 1, 1, 3, 16, 1024, 2);
+        return new VerbsAddress(
+                id, DevicePort.Kind.ROCE_V2, new DevicePort.Gid(0, 0), 0, true, 0xffff, 1, 1, 3, 16, 1024, 2);
     }
 
     @Test

@@ -27,7 +27,8 @@ class PortChoiceTest {
     }
 
     private static DevicePort best(List<DevicePort> ports, Settings settings, String local) throws IOException {
-        return PortChoice.inOrder(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local)).getFirst();
+        return PortChoice.inOrder(ports, List.of("mlx5_3 has no active port"), settings, InetAddress.ofLiteral(local))
+                .getFirst();
     }
 
     @Test

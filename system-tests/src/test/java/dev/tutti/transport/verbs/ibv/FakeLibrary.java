@@ -127,7 +127,9 @@ final class FakeLibrary extends Library {
         switch (function) {
             case "ibv_get_device_list" -> {
                 at(a[0]).set(JAVA_INT, 0, cards.size());
-                return arena.allocateFrom(JAVA_LONG, cards.stream().mapToLong(this::make).toArray()).address();
+                return arena.allocateFrom(
+                                JAVA_LONG, cards.stream().mapToLong(this::make).toArray())
+                        .address();
             }
             case "ibv_get_device_name" -> {
                 return arena.allocateFrom(object(a[0], Card.class).name()).address();
@@ -150,7 +152,10 @@ final class FakeLibrary extends Library {
             case "ibv_query_port" -> describePort(object(a[0], Card.class), at(a[2]));
             case "ibv_query_pkey" ->
                 at(a[3]).asByteBuffer()
-                        .putShort(object(a[0], Card.class).partitionKeys().get((int) a[2]).shortValue());
+                        .putShort(object(a[0], Card.class)
+                                .partitionKeys()
+                                .get((int) a[2])
+                                .shortValue());
             case "ibv_query_device" -> {
                 for (Field limit : List.of(
                         DeviceAttr.MAX_QP_WR,
@@ -243,13 +248,18 @@ final class FakeLibrary extends Library {
     private long stub(Field function) {
         try {
             MethodHandle method = MethodHandles.lookup()
-                    .bind(this, "provide", MethodType.methodType(int.class, Field.class, long.class, long.class, long.class));
+                    .bind(
+                            this,
+                            "provide",
+                            MethodType.methodType(int.class, Field.class, long.class, long.class, long.class));
             return Linker.nativeLinker()
                     .upcallStub(
-                            method.bindTo(function), FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG), arena)
+                            method.bindTo(function),
+                            FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+                            arena)
                     .address();
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
+            throw new LinkageError(e.getMessage(), e);
         }
     }
 

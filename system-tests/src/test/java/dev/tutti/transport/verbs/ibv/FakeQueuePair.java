@@ -27,7 +27,8 @@ final class FakeQueuePair {
     private static final int ROUTING_HEADER = 40;
     private static final int POLLS_UNTIL_FLUSH = 3;
 
-    record Request(long id, long opcode, long address, long length, long localKey, long immediate, long remote, long key) {}
+    record Request(
+            long id, long opcode, long address, long length, long localKey, long immediate, long remote, long key) {}
 
     final FakeLibrary owner;
     final boolean reliable;

@@ -31,7 +31,7 @@ public final class ArenaGuard {
                     linker.upcallStub(back, FunctionDescriptor.ofVoid(), lifetime),
                     FunctionDescriptor.ofVoid(ValueLayout.ADDRESS));
         } catch (ReflectiveOperationException e) {
-            throw new AssertionError(e);
+            throw new LinkageError(e.getMessage(), e);
         }
     }
 

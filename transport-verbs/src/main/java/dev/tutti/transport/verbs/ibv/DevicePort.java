@@ -12,7 +12,16 @@ import java.nio.ByteBuffer;
  * @param needsGrh whether packets to and from it need a global routing header, as on RoCE and on many virtual functions
  */
 public record DevicePort(
-        String device, int number, int gidIndex, Kind kind, Gid gid, int lid, int mtu, long maxMessage, int gigabits, boolean needsGrh) {
+        String device,
+        int number,
+        int gidIndex,
+        Kind kind,
+        Gid gid,
+        int lid,
+        int mtu,
+        long maxMessage,
+        int gigabits,
+        boolean needsGrh) {
     /** What a port speaks, from the least wanted to the most. */
     public enum Kind {
         ROCE_V1,
@@ -45,6 +54,7 @@ public record DevicePort(
             case ROCE_V2 -> "RoCE v2";
             case INFINIBAND -> "InfiniBand";
         };
-        return device + " port " + number + " GID " + gidIndex + " (" + speaks + ", " + gigabits + " Gbit/s, MTU " + (128 << mtu) + ")";
+        return device + " port " + number + " GID " + gidIndex + " (" + speaks + ", " + gigabits + " Gbit/s, MTU "
+                + (128 << mtu) + ")";
     }
 }

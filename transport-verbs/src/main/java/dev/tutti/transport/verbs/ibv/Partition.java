@@ -50,7 +50,7 @@ public record Partition(int index, int key) {
                 .filter(entry -> wanted == ANY || (entry.key & NUMBER) == (wanted & NUMBER))
                 .max(Comparator.comparing((Partition entry) -> (entry.key & FULL_MEMBER) != 0)
                         .thenComparing(entry -> (entry.key & NUMBER) == DEFAULT)
-                        .thenComparing(entry -> -entry.key))
+                        .thenComparingInt(entry -> -entry.key))
                 .orElseThrow(() -> new IOException(
                         wanted == ANY
                                 ? "it is in no partition"
