@@ -25,7 +25,7 @@ public final class HierarchicalComponent implements CollComponent {
     private static final Parameter<Long> SEGMENT_SIZE = Parameter.bytes("segment_size", 128 * 1024)
             .atLeast(1024L)
             .help(
-                    "The size of the segments in which long messages are pipelined; half of it for bcast and reduce. What counts as long grows with it.");
+                    "The size of the segments in which long messages are pipelined; half of it for bcast, reduce and allreduce. What counts as long grows with it.");
 
     private static final Set<Kind> KINDS = Set.of(
             Kind.BARRIER,

@@ -43,14 +43,16 @@ record Router(HostGroups groups, long segmentSize, boolean insisted) {
     }
 
     /**
-     * Each round of a ring waits for the network's latency, which long segments spread. A chain's sends run ahead of its
-     * receives if they are eager, and by default half a segment is that on every transport.
+     * By default half a segment is sent eagerly on every transport, so a rank need not wait for the next in its chain. The
+     * calls that could run in phases need that to gain.
      */
     private CallRoute pipeline(Kind kind) {
         return new CallRoute.Scheduled(
-                kind == Kind.BCAST || kind == Kind.REDUCE
-                        ? new HostChain(kind, groups, segmentSize / 2)
-                        : new HostRing(kind, groups, segmentSize));
+                switch (kind) {
+                    case BCAST, REDUCE -> new HostChain(kind, groups, segmentSize / 2);
+                    case ALLREDUCE -> new HostRing(kind, groups, segmentSize / 2);
+                    default -> new HostRing(kind, groups, segmentSize);
+                });
     }
 
     /** Long blocks cross the network once whatever the algorithm, so only short ones can gain, from fewer messages. */
