@@ -49,7 +49,7 @@ final class FormatBuilder {
 
     private TypeFormat choose(DeclaredType type, String place) {
         Class<?> raw = type.raw();
-        Primitive primitive = Primitive.find(raw);
+        PrimitiveFormat primitive = PrimitiveFormat.find(raw);
         if (primitive != null) {
             return primitive;
         } else if (raw == String.class) {

@@ -68,7 +68,7 @@ public final class ValueReader {
 
     /** Reads an array of so many primitives. */
     public Object readElements(Class<?> type, long length) throws IOException {
-        Primitive primitive = Primitive.of(type);
+        PrimitiveFormat primitive = PrimitiveFormat.of(type);
         if (length > remaining() / primitive.size) {
             throw new IOException("an array claims " + length + " " + type + "s, but " + remaining() + " B are left");
         }

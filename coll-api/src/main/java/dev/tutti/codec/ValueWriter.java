@@ -90,7 +90,7 @@ public final class ValueWriter {
 
     /** Writes all elements of an array of primitives, and not its length. */
     public void writeElements(Object array) {
-        Primitive primitive = Primitive.of(array.getClass().getComponentType());
+        PrimitiveFormat primitive = PrimitiveFormat.of(array.getClass().getComponentType());
         int length = Array.getLength(array);
         for (int done = 0; done < length; ) {
             long wanted = (long) (length - done) * primitive.size;

@@ -6,7 +6,7 @@ import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** The primitives: how each is written when it is boxed, and how its arrays are copied. */
-enum Primitive implements TypeFormat {
+enum PrimitiveFormat implements TypeFormat {
     BYTE(byte.class, Byte.class, 1),
     BOOLEAN(boolean.class, Boolean.class, 1),
     CHAR(char.class, Character.class, 2),
@@ -16,20 +16,20 @@ enum Primitive implements TypeFormat {
     FLOAT(float.class, Float.class, 4),
     DOUBLE(double.class, Double.class, 8);
 
-    private static final Primitive[] ALL = values();
+    private static final PrimitiveFormat[] ALL = values();
 
     final int size;
     private final Class<?> type;
     private final Class<?> box;
 
-    Primitive(Class<?> type, Class<?> box, int size) {
+    PrimitiveFormat(Class<?> type, Class<?> box, int size) {
         this.type = type;
         this.box = box;
         this.size = size;
     }
 
-    static Primitive of(Class<?> type) {
-        Primitive found = find(type);
+    static PrimitiveFormat of(Class<?> type) {
+        PrimitiveFormat found = find(type);
         if (found == null) {
             throw new IllegalArgumentException(type + " is no primitive");
         }
@@ -37,8 +37,8 @@ enum Primitive implements TypeFormat {
     }
 
     /** Returns the primitive that a class is or boxes, if any. */
-    static @Nullable Primitive find(Class<?> type) {
-        for (Primitive primitive : ALL) {
+    static @Nullable PrimitiveFormat find(Class<?> type) {
+        for (PrimitiveFormat primitive : ALL) {
             if (primitive.type == type || primitive.box == type) {
                 return primitive;
             }
