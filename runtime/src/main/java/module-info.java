@@ -13,7 +13,8 @@ module dev.tutti.runtime {
     requires static jdk.management;
 
     exports dev.tutti.runtime.config to
-            dev.tutti.launcher;
+            dev.tutti.launcher,
+            dev.tutti.tools;
     exports dev.tutti.runtime.bootstrap to
             dev.tutti.launcher;
     exports dev.tutti.runtime.status.socket to

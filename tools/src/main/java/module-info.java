@@ -8,6 +8,7 @@ module dev.tutti.tools {
     requires dev.tutti.base;
     requires dev.tutti.coll.tuned;
     requires dev.tutti.launcher;
+    requires dev.tutti.runtime;
     requires dev.tutti.transport;
     requires info.picocli;
     requires java.management;

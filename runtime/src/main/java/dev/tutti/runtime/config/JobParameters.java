@@ -1,5 +1,6 @@
 package dev.tutti.runtime.config;
 
+import dev.tutti.transport.TransportComponent;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Setting;
@@ -84,6 +85,11 @@ public final class JobParameters {
     public static String tls(Configuration configuration) {
         Optional<Setting> setting = configuration.setting(Encryption.PARAMETER);
         return setting.isPresent() ? setting.get().value() : Encryption.AUTO;
+    }
+
+    /** Returns whether encryption is required, and the transport could let data leave the host without it. */
+    public static boolean rulesOut(Configuration configuration, TransportComponent transport) {
+        return tls(configuration).equals(Encryption.REQUIRED) && !transport.keepsDataPrivate();
     }
 
     /** Returns the ports that the job may listen on. */

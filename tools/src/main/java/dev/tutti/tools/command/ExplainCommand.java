@@ -1,5 +1,6 @@
 package dev.tutti.tools.command;
 
+import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Rendezvous;
 import dev.tutti.base.stack.Explanation;
@@ -125,6 +126,7 @@ public final class ExplainCommand implements Subcommand {
                 .map(transport -> all.installed(transport).isPlugin()
                         ? PluginModule.boundaryOf(all.installed(transport)).guard(TransportComponent.class, transport)
                         : transport)
+                .filter(transport -> !JobParameters.rulesOut(all, transport))
                 .sorted(Comparator.comparingLong(transport -> -(long) transport.priority(all.parameters(transport))))
                 .map(transport -> transport.capabilities(all.parameters(transport)))
                 .filter(Capabilities::isAvailable)

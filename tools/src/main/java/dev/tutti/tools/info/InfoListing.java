@@ -1,5 +1,7 @@
 package dev.tutti.tools.info;
 
+import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.config.Configuration;
@@ -42,13 +44,18 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
     private static Map<String, String> attributes(InstalledComponent installed, Configuration configuration) {
         try (ContextLoader _ = ContextLoader.forCodeOf(installed.component())) {
             return installed.component() instanceof TransportComponent transport
-                    ? transport
-                            .capabilities(configuration.parameters(transport))
-                            .describe()
+                    ? capabilities(transport, configuration).describe()
                     : Map.of();
         } catch (Throwable e) {
             throw new McaException("Asked for its attributes, " + installed + " threw " + e, e);
         }
+    }
+
+    private static Capabilities capabilities(TransportComponent transport, Configuration configuration) {
+        Capabilities own = JobParameters.rulesOut(configuration, transport)
+                ? Capabilities.unavailable("transport_tcp_tls is required")
+                : transport.capabilities(configuration.parameters(transport));
+        return transport.keepsDataPrivate() ? own : own.withDetail("encrypted", "no: transport_tcp_tls=required rules it out");
     }
 
     private static UsageException noSuchPrefix(String prefix, List<Setting> all) {
