@@ -1,9 +1,9 @@
 package dev.tutti.runtime.config;
 
-import dev.tutti.transport.TransportComponent;
 import dev.tutti.mca.Parameter;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Setting;
+import dev.tutti.transport.TransportComponent;
 import dev.tutti.transport.network.Encryption;
 import dev.tutti.transport.network.PortRange;
 import java.time.Duration;

@@ -165,6 +165,7 @@ class SettingsIT {
         assertThat(info.succeeded().out())
                 .contains(
                         "coll basic " + version, "coll_demo_verbose = 10 (from TUTTI_MCA_coll_demo_verbose; default 0)")
+                .contains("encrypted: between hosts", "encrypted: no: transport_tcp_tls=required rules it out")
                 .containsPattern("transport tcp .*left out");
     }
 

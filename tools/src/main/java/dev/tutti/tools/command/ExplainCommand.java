@@ -1,6 +1,5 @@
 package dev.tutti.tools.command;
 
-import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.Collective.Kind;
 import dev.tutti.Rendezvous;
 import dev.tutti.base.stack.Explanation;
@@ -9,6 +8,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.command.SettingOptions;
 import dev.tutti.launcher.command.Subcommand;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.tools.cost.ModelCall;
 import dev.tutti.tools.picture.SchedulePicture;
 import dev.tutti.transport.Capabilities;

@@ -1,7 +1,5 @@
 package dev.tutti.tools.info;
 
-import dev.tutti.runtime.config.JobParameters;
-import dev.tutti.transport.Capabilities;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.config.Configuration;
@@ -9,6 +7,8 @@ import dev.tutti.mca.config.InstalledComponent;
 import dev.tutti.mca.config.Setting;
 import dev.tutti.mca.context.ContextLoader;
 import dev.tutti.mca.text.Spelling;
+import dev.tutti.runtime.config.JobParameters;
+import dev.tutti.transport.Capabilities;
 import dev.tutti.transport.TransportComponent;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,7 +55,9 @@ public record InfoListing(List<Entry> components, List<Setting> settings) {
         Capabilities own = JobParameters.rulesOut(configuration, transport)
                 ? Capabilities.unavailable("transport_tcp_tls is required")
                 : transport.capabilities(configuration.parameters(transport));
-        return transport.keepsDataPrivate() ? own : own.withDetail("encrypted", "no: transport_tcp_tls=required rules it out");
+        return transport.keepsDataPrivate()
+                ? own
+                : own.withDetail("encrypted", "no: transport_tcp_tls=required rules it out");
     }
 
     private static UsageException noSuchPrefix(String prefix, List<Setting> all) {

@@ -46,7 +46,8 @@ final class WarmUp {
         for (int round = 0; round < ROUNDS; round++) {
             // The JDK cuts a direct buffer into pieces of 512 bytes, so this makes many calls of its inner methods.
             crypt(Cipher.ENCRYPT_MODE, 2 * round, direct, TlsChannel.MOST_PLAINTEXT);
-            // These take the branches that real records do. Code that had not seen them would be discarded at the first.
+            // These take the branches that real records do. Code that had not seen them would be discarded at the
+            // first.
             int length = round % 2 == 0 ? 553 : 41;
             crypt(Cipher.ENCRYPT_MODE, 2 * round + 1, heap, length);
             crypt(Cipher.DECRYPT_MODE, 2 * round + 1, heap, length + TAG);
