@@ -1,6 +1,7 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.rank.FailureReport;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -17,9 +18,9 @@ import java.util.Set;
  * follows each exception that names a peer.
  *
  * @param cause the first failure, as far as is known
- * @param certain false while a rank that still runs could turn out to be the cause
+ * @param suspects the ranks whose exit is not known yet, and could turn out to be the cause
  */
-record RootCause(RankExit cause, boolean certain, List<RankExit> exits) {
+record RootCause(RankExit cause, List<Integer> suspects, List<RankExit> exits) {
     private static final int MOST_OTHERS = 3;
 
     /**
@@ -31,18 +32,24 @@ record RootCause(RankExit cause, boolean certain, List<RankExit> exits) {
         exits.forEach(exit -> ended.put(exit.rank(), exit));
         Set<Integer> order = new LinkedHashSet<>(departures);
         order.addAll(ended.keySet());
-        boolean certain = true;
+        List<Integer> suspects = new ArrayList<>();
         for (int rank : order) {
             RankExit first = ended.get(rank);
             if (first == null) {
-                certain = false;
+                suspects.add(rank);
             } else if (first.failed()) {
                 RankExit cause = origin(first, ended);
-                certain &= cause.peer() == FailureReport.NO_PEER || ended.containsKey(cause.peer());
-                return new RootCause(cause, certain, List.copyOf(exits));
+                if (cause.peer() != FailureReport.NO_PEER && !ended.containsKey(cause.peer())) {
+                    suspects.add(cause.peer());
+                }
+                return new RootCause(cause, suspects, List.copyOf(exits));
             }
         }
         throw new IllegalArgumentException("No rank has failed.");
+    }
+
+    boolean certain() {
+        return suspects.isEmpty();
     }
 
     private static RankExit origin(RankExit start, Map<Integer, RankExit> ended) {

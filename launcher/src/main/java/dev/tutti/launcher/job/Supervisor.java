@@ -22,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 /** Runs one job to its end, and leaves nothing of it behind, however it ends. */
 public final class Supervisor implements AutoCloseable {
     /**
-     * How long to wait for the exit of a rank that may have caused the failure. Only its exit tells whether a rank closed
-     * its job because of an exception, and one that did not may run on for any time.
+     * How long a failed job is kept for the exit of a rank that closed its job earlier and still runs. Nothing but that
+     * exit tells whether an exception made it close, and otherwise it may run on for any time.
      */
-    private static final Duration ROOT_CAUSE_TIMEOUT = Duration.ofSeconds(1);
+    private static final Duration RUNNING_RANK_LIMIT = Duration.ofSeconds(1);
+
+    /** The same for a rank that has died. Its exit is sure to be reported, unless its host was lost with it. */
+    private static final Duration DEAD_RANK_LIMIT = Duration.ofSeconds(10);
 
     /** How long, after a signal, the last output may take. Its reader may have stopped. */
     private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofMillis(500);
@@ -184,10 +187,10 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private Stop awaitRootCause(List<RankExit> exits, CoordinatorServer server) throws InterruptedException {
-        long deadline = System.nanoTime() + ROOT_CAUSE_TIMEOUT.toNanos();
+        long start = System.nanoTime();
         RootCause rootCause = RootCause.of(exits, server.departures());
         while (!rootCause.certain()
-                && events.poll(deadline - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Exited(RankExit exit)) {
+                && events.poll(start + limit(rootCause, server).toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Exited(RankExit exit)) {
             exit.addTo(exits);
             rootCause = RootCause.of(exits, server.departures());
         }
@@ -196,6 +199,10 @@ public final class Supervisor implements AutoCloseable {
                 rootCause.report()
                         + Objects.requireNonNull(hosts)
                                 .describeHost(rootCause.cause().rank()));
+    }
+
+    private static Duration limit(RootCause rootCause, CoordinatorServer server) {
+        return rootCause.suspects().stream().anyMatch(server::hasDied) ? DEAD_RANK_LIMIT : RUNNING_RANK_LIMIT;
     }
 
     private synchronized void serveStatus(JobPlan plan, CoordinatorServer server) {

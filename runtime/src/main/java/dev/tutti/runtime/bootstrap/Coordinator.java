@@ -201,6 +201,10 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
         return detector.departures();
     }
 
+    synchronized boolean hasDied(int rank) {
+        return detector.verdict(rank).filter(Verdict::hasDied).isPresent();
+    }
+
     /** Waits until all ranks have gone, for at most so long, and returns whether they have. */
     synchronized boolean awaitFinished(long millis) throws InterruptedException {
         long start = System.nanoTime();

@@ -161,6 +161,11 @@ public final class CoordinatorServer implements AutoCloseable {
         return coordinator.departures();
     }
 
+    /** Returns whether a rank's connection has closed with no word from it, as it does when its process ends. */
+    public boolean hasDied(int rank) {
+        return coordinator.hasDied(rank);
+    }
+
     /** Asks the ranks what they are doing. Any thread may call this; a rank has 1.5 s to answer. */
     public JobStatus status() {
         return coordinator.monitor().status();

@@ -48,6 +48,11 @@ public record Verdict(Kind kind, int rank, String how, long checksum) {
         return kind == Kind.LEFT;
     }
 
+    /** Returns whether the rank's connection closed with no word from it, as it does when its process ends. */
+    public boolean hasDied() {
+        return how.equals(DIED);
+    }
+
     /** {@code frames} is how many a rank that has left sent to the receiver. */
     ControlMessage toMessage(long frames) {
         return hasLeft()
