@@ -21,6 +21,20 @@ public final class LocalHost {
     /** The rest is left for the JVMs themselves, native buffers and the system. */
     private static final double PERCENT_FOR_HEAPS = 75;
 
+    /** With more ranks than this for each core, a job's start is bound by the processor. */
+    private static final int CROWDED = 4;
+
+    /**
+     * A JVM compiles early, since it expects an idle core for that. On a crowded host a third of the start would go into
+     * compiling code that is done by then. The last option lets the ranks share the pages of the start-up cache, which
+     * each would otherwise rewrite for an address of its own.
+     */
+    private static final List<String> CROWDED_OPTIONS = List.of(
+            "-XX:CompileThresholdScaling=10",
+            "-XX:+UnlockDiagnosticVMOptions",
+            "-XX:-AOTReplayTraining",
+            "-XX:ArchiveRelocationMode=0");
+
     private final int cores = Runtime.getRuntime().availableProcessors();
     private final JobPlan plan;
     private final JobFolder folder;
@@ -44,6 +58,9 @@ public final class LocalHost {
         java.add("-XX:MaxRAMPercentage=" + Math.max(0.01, PERCENT_FOR_HEAPS / ranks));
         // The JVM picks its collector by this count (serial for one core), so no flag of ours conflicts with a user's.
         java.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranks));
+        if (ranks > CROWDED * cores) {
+            java.addAll(CROWDED_OPTIONS);
+        }
         // Of two values for one option, the JVM takes the later.
         java.addAll(plan.jvmOptions());
         ClassPath classPath = Distribution.forRanks(plan.program().classPath());

@@ -6,6 +6,8 @@ import dev.tutti.transport.RemoteMemory;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 
 /**
  * Makes it safe for a receiver to read a message straight out of its sender's memory.
@@ -18,9 +20,12 @@ final class SingleCopyGuard {
     private final MemorySegment words = Arena.ofAuto().allocate(JAVA_LONG, 2);
     private final MemorySegment theirGuard = words.asSlice(Long.BYTES);
 
+    /** The same words. A segment's accessors are linked on first use, which would slow every join. */
+    private final ByteBuffer buffer = words.asByteBuffer().order(ByteOrder.nativeOrder());
+
     SingleCopyGuard() {
         // Not a value that freed or foreign memory is likely to hold.
-        words.set(JAVA_LONG, 0, System.nanoTime() * 0x9E3779B97F4A7C15L);
+        buffer.putLong(0, System.nanoTime() * 0x9E3779B97F4A7C15L);
     }
 
     long guardAddress() {
@@ -28,12 +33,12 @@ final class SingleCopyGuard {
     }
 
     long guardValue() {
-        return words.get(JAVA_LONG, 0);
+        return buffer.getLong(0);
     }
 
     /** Invalidates the addresses in all RTS frames sent so far. Their receivers fall back to a CTS. */
     void invalidate() {
-        words.set(JAVA_LONG, 0, guardValue() + 1);
+        buffer.putLong(0, guardValue() + 1);
         VarHandle.fullFence();
     }
 
@@ -45,6 +50,6 @@ final class SingleCopyGuard {
             return false;
         }
         VarHandle.fullFence();
-        return remote.read(source.guardAddress(), theirGuard) && theirGuard.get(JAVA_LONG, 0) == source.guardValue();
+        return remote.read(source.guardAddress(), theirGuard) && buffer.getLong(Long.BYTES) == source.guardValue();
     }
 }

@@ -2,8 +2,13 @@ package dev.tutti.runtime.progress;
 
 /** The message layer, as the engine sees it. */
 public interface MessagePoller {
-    /** The poller of a rank whose transports are not connected yet. */
-    MessagePoller NONE = () -> false;
+    /** The poller of a rank whose transports are not connected yet. Linking a lambda would slow every join. */
+    MessagePoller NONE = new MessagePoller() {
+        @Override
+        public boolean poll() {
+            return false;
+        }
+    };
 
     /** Moves what can move now, and returns whether anything did. */
     boolean poll();
