@@ -33,6 +33,14 @@ public interface Endpoint {
         return true;
     }
 
+    /**
+     * Returns whether frames that the peer has sent may be under way where no poll finds them yet, as in a TCP connection.
+     * If the peer dies, the runtime then waits until the transport reports it {@linkplain Receiver#lost lost}.
+     */
+    default boolean hasOpenStream() {
+        return false;
+    }
+
     /** Notes that no frame needs to reach the peer any more, so that {@link Transport#close} does not wait for it. */
     default void abandon() {}
 

@@ -22,7 +22,7 @@ public record HeartbeatTimeouts(long limit) {
     }
 
     /** Returns how long a host has to accept or refuse a connection. */
-    long probe() {
+    public long probe() {
         return Math.min(LONGEST_PROBE, interval());
     }
 

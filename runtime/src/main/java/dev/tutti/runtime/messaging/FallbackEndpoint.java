@@ -127,6 +127,11 @@ final class FallbackEndpoint implements Endpoint {
     }
 
     @Override
+    public boolean hasOpenStream() {
+        return primary.endpoint.hasOpenStream() || secondary.endpoint.hasOpenStream();
+    }
+
+    @Override
     public void abandon() {
         over = true;
         primary.endpoint.abandon();

@@ -144,6 +144,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
         if (fallbacks != null) {
             fallbacks.keepWithin(silence);
         }
+        departures.allowFor(silence);
     }
 
     /** Does what depends on time passing. */
@@ -210,7 +211,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             moved |= fallbacks.poll();
         }
         if (departures.isDraining()) {
-            departures.afterPoll();
+            departures.afterPoll(moved);
         }
         if (!busy.isEmpty()) {
             moved |= push();

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.RankFailedException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,17 +16,14 @@ import java.util.function.Consumer;
  * <ul>
  *   <li>A peer that leaves says how many frames it sent.
  *   <li>A peer in shared memory has sent no more when a poll finds none.
- *   <li>A peer across a network has sent no more when its transport says so. One that was never connected, or whose
- *       host is silent, gives no such sign, so that wait has a timeout.
+ *   <li>A peer across a network has sent no more when its stream has ended, or its link is found silent. Without a
+ *       stream, as when it never connected, that is so when a poll finds nothing at all.
  * </ul>
  *
  * A revocation among the frames takes effect first, so that calls fail with its cause and do not blame its sender.
  */
 final class PeerDepartures {
-    private static final long END_OF_STREAM_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
-
-    /** A peer that was expelled may be running, and keep sending. */
-    private static final long LONGEST_DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(600);
+    private static final long SHORTEST_BACKSTOP_MILLIS = 600;
 
     private static final String LEFT = "has left the job";
 
@@ -48,9 +46,17 @@ final class PeerDepartures {
     /** Spares each poll a call of the map. */
     private boolean anyDraining;
 
+    /** A peer that was expelled may be running, and keep sending or keep its stream open. */
+    private long backstopNanos = TimeUnit.MILLISECONDS.toNanos(SHORTEST_BACKSTOP_MILLIS);
+
     PeerDepartures(Consumer<Peer> onGone, BiConsumer<Integer, String> unreachable) {
         this.onGone = onGone;
         this.unreachable = unreachable;
+    }
+
+    /** Gives the end of a stream as long to come as any other answer of a host. */
+    void allowFor(HeartbeatTimeouts silence) {
+        backstopNanos = TimeUnit.MILLISECONDS.toNanos(Math.max(SHORTEST_BACKSTOP_MILLIS, silence.probe()));
     }
 
     boolean isDraining() {
@@ -107,22 +113,21 @@ final class PeerDepartures {
     }
 
     /** Declares the peers gone that have sent their last. Called when all transports have just been polled. */
-    void afterPoll() {
+    void afterPoll(boolean moved) {
         for (Peer peer : List.copyOf(draining.keySet())) {
             Drain drain = draining.get(peer);
-            if (drain != null && isDrained(peer, drain) && peer.revocationsQueued == 0) {
+            if (drain != null && isDrained(peer, drain, moved) && peer.revocationsQueued == 0) {
                 declareGone(peer, drain.how);
             }
         }
     }
 
-    private static boolean isDrained(Peer peer, Drain drain) {
+    private boolean isDrained(Peer peer, Drain drain, boolean moved) {
         boolean quiet = peer.framesReceived == drain.framesAtLastPoll;
         drain.framesAtLastPoll = peer.framesReceived;
-        long waited = System.nanoTime() - drain.start;
-        return peer.unreachable
-                || (quiet && (!peer.overNetwork || waited >= END_OF_STREAM_NANOS))
-                || waited >= LONGEST_DRAIN_NANOS;
+        // A network card has one queue for all peers, so a frame may be waiting behind those of others.
+        boolean ended = !peer.overNetwork || (!moved && !peer.out.endpoint().hasOpenStream());
+        return peer.unreachable || (quiet && ended) || System.nanoTime() - drain.start >= backstopNanos;
     }
 
     private void drain(Peer peer, String how) {

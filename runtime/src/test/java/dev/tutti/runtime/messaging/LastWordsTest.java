@@ -1,5 +1,7 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import java.util.BitSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.TuttiException;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Rank 1 tells of rank 2's death and goes. Were it gone first, the calls that wait for it would blame it instead. */
 class LastWordsTest implements MatchingContext.Listener {
     private final List<String> heard = new ArrayList<>();
+    private final Sink sink = new Sink();
     private final Selector selector;
     private final ProgressEngine engine;
     private final MessageLayer messages;
@@ -22,7 +25,7 @@ class LastWordsTest implements MatchingContext.Listener {
 
     LastWordsTest() throws IOException {
         selector = Selector.open();
-        LoneRank rank = LoneRank.of(selector, 3, _ -> {});
+        LoneRank rank = LoneRank.of(selector, 3, _ -> {}, sink);
         engine = rank.engine();
         messages = rank.messages();
         matching = rank.matching();
@@ -78,9 +81,21 @@ class LastWordsTest implements MatchingContext.Listener {
     }
 
     @Test
-    void aDeathAcrossANetworkCountsAtTheEndOfItsStream() {
+    void theDeathOfAPeerThatNeverConnectedCountsAtTheFirstPoll() {
         messages.peer(1).overNetwork = true;
         messages.failed(1, "was killed");
+        messages.poll();
+
+        assertThat(matching.lossOf(1)).hasMessage("Rank 1 is gone: it was killed.");
+    }
+
+    @Test
+    void aDeathAcrossANetworkCountsAtTheEndOfItsStream() {
+        messages.watchLinks(BitSet.valueOf(new long[] {0b10}), new HeartbeatTimeouts(60_000));
+        sink.streamOpen = true;
+        messages.failed(1, "was killed");
+        messages.poll();
+        assertThat(matching.lossOf(1)).isNull();
         messages.lost(1, "it closed the connection");
         messages.poll();
 

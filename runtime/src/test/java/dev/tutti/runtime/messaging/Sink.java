@@ -10,6 +10,13 @@ final class Sink implements Endpoint {
 
     private final MemorySegment memory = Arena.ofAuto().allocate(PAYLOAD, 8);
 
+    boolean streamOpen;
+
+    @Override
+    public boolean hasOpenStream() {
+        return streamOpen;
+    }
+
     @Override
     public int maxPayload() {
         return PAYLOAD;

@@ -87,6 +87,12 @@ final class TcpEndpoint implements Endpoint {
         return connection == null || connection.flushed();
     }
 
+    /** The peer sends only on a connection that this end has accepted, or on which it has proved the secret. */
+    @Override
+    public boolean hasOpenStream() {
+        return connection != null || handshake != null;
+    }
+
     @Override
     public void abandon() {
         if (connection != null) {
