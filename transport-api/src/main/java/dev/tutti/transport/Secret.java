@@ -1,11 +1,11 @@
 package dev.tutti.transport;
 
 import java.nio.charset.StandardCharsets;
-import java.security.NoSuchAlgorithmException;
 import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.Arrays;
+import java.util.HexFormat;
 
 /** A job's secret. Ranks prove that they know it by signing each other's challenges; it never travels itself. */
 public final class Secret {

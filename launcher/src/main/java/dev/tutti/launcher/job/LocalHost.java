@@ -30,7 +30,7 @@ public final class LocalHost {
      * each would otherwise rewrite for an address of its own.
      */
     private static final List<String> CROWDED_OPTIONS = List.of(
-            "-XX:CompileThresholdScaling=10",
+            "-XX:CompileThresholdScaling=20",
             "-XX:+UnlockDiagnosticVMOptions",
             "-XX:-AOTReplayTraining",
             "-XX:ArchiveRelocationMode=0");

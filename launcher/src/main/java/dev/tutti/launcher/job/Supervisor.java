@@ -190,7 +190,8 @@ public final class Supervisor implements AutoCloseable {
         long start = System.nanoTime();
         RootCause rootCause = RootCause.of(exits, server.departures());
         while (!rootCause.certain()
-                && events.poll(start + limit(rootCause, server).toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS) instanceof Exited(RankExit exit)) {
+                && events.poll(start + limit(rootCause, server).toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS)
+                        instanceof Exited(RankExit exit)) {
             exit.addTo(exits);
             rootCause = RootCause.of(exits, server.departures());
         }

@@ -18,7 +18,7 @@ class RootCauseTest {
     @Test
     void aRankThatLeftEarlierIsAwaitedEvenIfItsPeerCaughtTheException() {
         RankExit caught = new RankExit(0, 3, null);
-        assertThat(RootCause.of(List.of(caught), List.of(2, 0)).certain()).isFalse();
+        assertThat(RootCause.of(List.of(caught), List.of(2, 0)).suspects()).containsExactly(2);
         assertThat(RootCause.of(List.of(caught, threw(2, FailureReport.NO_PEER)), List.of(2, 0))
                         .cause()
                         .rank())
@@ -27,7 +27,7 @@ class RootCauseTest {
 
     @Test
     void aPeerThatStillRunsIsAwaited() {
-        assertThat(RootCause.of(List.of(threw(0, 1)), List.of(0)).certain()).isFalse();
+        assertThat(RootCause.of(List.of(threw(0, 1)), List.of(0)).suspects()).containsExactly(1);
     }
 
     @Test

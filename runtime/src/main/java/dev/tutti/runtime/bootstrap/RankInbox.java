@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands on what a rank hears from its coordinator: allgathers to the thread that joins, and the rest to the job. */
 final class RankInbox implements Member.Listener {
-    private static final long CHECK_MILLIS = 50;
+    /** Only a timeout is found by looking, and many ranks may be waiting on few cores. */
+    private static final long CHECK_MILLIS = 250;
 
     private final int own;
     private final int size;

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.RankFailedException;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

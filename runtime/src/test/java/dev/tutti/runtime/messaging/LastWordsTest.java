@@ -1,15 +1,15 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
-import java.util.BitSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.ProgressEngine;
 import java.io.IOException;
 import java.lang.foreign.MemorySegment;
 import java.nio.channels.Selector;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
