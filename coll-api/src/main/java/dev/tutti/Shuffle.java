@@ -1,7 +1,6 @@
 package dev.tutti;
 
 import dev.tutti.codec.ValueWriter;
-import dev.tutti.jit.NotInlined;
 import dev.tutti.spi.ValueTransfers;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,8 +22,8 @@ final class Shuffle<T> {
 
     private static final int SMALLEST_BATCH = 4 << 10;
 
-    /** Ranks wait for each other in every round, so shorter batches are slower. */
-    private static final int LARGEST_BATCH = 1_000_000;
+    /** A batch of this size stays in the processor's cache, and a round's fixed cost is small beside it. */
+    private static final int LARGEST_BATCH = 250_000;
 
     private final int rank;
     private final int batchBytes;
@@ -107,7 +106,6 @@ final class Shuffle<T> {
     }
 
     /** Adds an item to its rank's batch, and returns the size of that. */
-    @NotInlined
     private long deal(@Nullable T item, ToIntFunction<? super T> key, List<T> own) throws IOException {
         if (item == null) {
             throw new BadArgumentException("items", "one is null, which cannot be sent.");

@@ -106,7 +106,7 @@ class ExchangeTest {
                     .limit(world.rank() == 0 ? 10_000 : 0);
             assertThat(world.shuffle(counting, kibibytes::iterator, _ -> 1)).hasSize(world.rank() * 10_000);
         });
-        assertThat(mostUnderWay.get()).isBetween(1, 3_000);
+        assertThat(mostUnderWay.get()).isBetween(1, 1024);
     }
 
     @Test
@@ -122,7 +122,7 @@ class ExchangeTest {
             assertAllThrow(
                     world,
                     "by zero",
-                    () -> world.shuffle(ROWS, rows(world.rank()).toList(), row -> 0 / (row.index() - 350_000)));
+                    () -> world.shuffle(ROWS, rows(world.rank()).toList(), row -> 0 / (row.index() - 100_000)));
             assertThat(world.exchange(Codec.INT, Map.of(world.rank(), 1))).isEqualTo(Map.of(world.rank(), 1));
         });
     }
@@ -205,7 +205,7 @@ class ExchangeTest {
     /** Rank 1 has enough for several batches, and rank 2 has none. */
     private static Stream<Row> rows(int source) {
         Random random = new Random(source);
-        return IntStream.range(0, List.of(1_000, 400_000, 0).get(source))
+        return IntStream.range(0, List.of(1_000, 150_000, 0).get(source))
                 .mapToObj(i -> new Row(random.nextInt(), source, i));
     }
 
