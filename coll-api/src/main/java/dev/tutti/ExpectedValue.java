@@ -3,13 +3,17 @@ package dev.tutti;
 import static dev.tutti.datatype.CodecSignature.NONE;
 
 import dev.tutti.spi.IncomingValue;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The receiving side of one message that holds a value. */
 final class ExpectedValue<T> implements IncomingValue<Data, T> {
     private final Codec<T> codec;
     private @Nullable EncodedValue encoded;
-    private @Nullable T value;
+
+    /** The value, which a codec may give as null, once it is decoded. */
+    private final List<T> decoded = new ArrayList<>(1);
 
     ExpectedValue(Codec<T> codec) {
         this.codec = codec;
@@ -24,11 +28,11 @@ final class ExpectedValue<T> implements IncomingValue<Data, T> {
 
     @Override
     public synchronized T decode(int source) {
-        if (value == null) {
+        if (decoded.isEmpty()) {
             // No buffer is asked for if the source is the null rank.
-            value = (encoded != null ? encoded : EncodedValue.allocateFor(codec, 0, NONE)).unpack(codec, source);
+            decoded.add((encoded != null ? encoded : EncodedValue.allocateFor(codec, 0, NONE)).unpack(codec, source));
             encoded = null;
         }
-        return value;
+        return decoded.getFirst();
     }
 }

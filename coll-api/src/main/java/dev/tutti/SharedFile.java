@@ -79,7 +79,10 @@ public interface SharedFile extends AutoCloseable {
     /** Starts a {@link #readAll}. It moves the shared pointer only once all ranks have started it. */
     Request ireadAll(Position position, Data data);
 
-    /** Starts a {@link #writeAll}. It moves the shared pointer only once all ranks have started it. */
+    /**
+     * Starts a {@link #writeAll}. It moves the shared pointer only once all ranks have started it. If it fails, the next
+     * {@link #sync} or {@link #close} also throws.
+     */
     Request iwriteAll(Position position, Data data);
 
     /** Returns a pointer's offset. */

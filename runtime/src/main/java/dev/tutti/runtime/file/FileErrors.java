@@ -20,7 +20,7 @@ record FileErrors(int rank, Path path) {
                 reason, "Rank " + rank + " cannot " + verb + " " + path.toAbsolutePath() + ": " + why + ".", cause);
     }
 
-    FileFailedException of(String verb, Exception cause) {
+    FileFailedException of(String verb, Throwable cause) {
         return switch (cause) {
             case FileFailedException worded -> worded;
             case NoSuchFileException _ -> of(verb, Reason.NO_SUCH_FILE, "no such file or folder", cause);

@@ -36,7 +36,7 @@ final class FileHandle {
     final FileQueue independents;
 
     private final CommunicatorState communicator;
-    private boolean created;
+    private @Nullable Path created;
     private boolean hostsCache;
     private boolean deleted;
 
@@ -61,8 +61,8 @@ final class FileHandle {
             call.onFirstRank("create", this::create);
             disk = opened = new FileOpening(call).open(options.ofDescriptor());
             window = allocated = new FileWindow(ranks, this::fail);
-            call.attempt("open", () -> hostsCache = spansHosts && isOnNfs(path));
-            call.agree();
+            // The server's own ranks see a local disk, but must take part in the same agreements as its clients.
+            hostsCache = call.agreeOnMaxima(spansHosts && mayBeOnNfs(path) ? 1 : 0)[0] == 1;
             // It comes last, so that a call which fails has destroyed nothing.
             if (options.has(TRUNCATE_EXISTING)) {
                 call.onFirstRank("truncate", () -> disk.setSize(0));
@@ -73,7 +73,7 @@ final class FileHandle {
         }
         communicator.onClose(cause -> {
             end = cause;
-            release(disk, window, options.has(DELETE_ON_CLOSE) && !deleted);
+            release(disk, window, options.has(DELETE_ON_CLOSE) && !deleted ? path : null);
         });
     }
 
@@ -163,8 +163,7 @@ final class FileHandle {
     private void create() throws IOException {
         if (options.has(CREATE) || options.has(CREATE_NEW)) {
             try {
-                Files.createFile(path);
-                created = true;
+                created = Files.createFile(options.has(CREATE_NEW) ? path : FileOpening.followLinks(path));
             } catch (FileAlreadyExistsException e) {
                 if (options.has(CREATE_NEW)) {
                     throw e;
@@ -173,11 +172,16 @@ final class FileHandle {
         }
     }
 
-    private static boolean isOnNfs(Path path) throws IOException {
-        return Files.getFileStore(path).type().startsWith("nfs");
+    private static boolean mayBeOnNfs(Path path) {
+        try {
+            return Files.getFileStore(path).type().startsWith("nfs");
+        } catch (IOException _) {
+            // In a chroot the JDK may find no mount point.
+            return true;
+        }
     }
 
-    private void release(@Nullable DiskFile opened, @Nullable FileWindow allocated, boolean delete) {
+    private void release(@Nullable DiskFile opened, @Nullable FileWindow allocated, @Nullable Path unwanted) {
         if (allocated != null) {
             allocated.close();
         }
@@ -185,8 +189,8 @@ final class FileHandle {
             opened.closeQuietly();
         }
         try {
-            if (delete && ranks.rank() == 0) {
-                Files.deleteIfExists(path);
+            if (unwanted != null && ranks.rank() == 0) {
+                Files.deleteIfExists(unwanted);
             }
         } catch (IOException _) {
             // The failure that has led here says more.

@@ -31,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 final class FileOpening {
     private static final int CHECKSUM_BLOCK = 1 << 18;
 
+    /** As many symbolic links as Linux follows in one path. */
+    private static final int MOST_LINKS = 40;
+
     private record Attributes(long device, long inode, long size, long modified) {
         static final int WORDS = 4;
         static final Attributes MISSING = new Attributes(0, 0, -1, 0);
@@ -103,6 +106,19 @@ final class FileOpening {
         if (Files.exists(path) && !Files.isRegularFile(path)) {
             throw new FileSystemException(path.toString(), null, FileErrors.NOT_REGULAR);
         }
+    }
+
+    /** Returns where a path's symbolic links lead, even if no file is there yet. */
+    static Path followLinks(Path path) {
+        Path target = path.toAbsolutePath();
+        try {
+            for (int links = 0; links < MOST_LINKS && Files.isSymbolicLink(target); links++) {
+                target = target.resolveSibling(Files.readSymbolicLink(target));
+            }
+        } catch (IOException _) {
+            // The link has gone meanwhile.
+        }
+        return target;
     }
 
     private void touch() throws IOException {

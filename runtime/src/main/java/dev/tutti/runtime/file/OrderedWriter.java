@@ -55,7 +55,8 @@ public final class OrderedWriter {
         FileCall call = new FileCall(ranks, path, "writeOrdered(" + path.getFileName() + ")");
         call.attempt("write", () -> FileOpening.checkRegular(path));
         call.agree();
-        Path target = followLinks(path);
+        // A rename would replace a link, and not the file that it leads to.
+        Path target = FileOpening.followLinks(path);
         Path temporary = target.resolveSibling(ranks.bcast(Codec.STRING, temporaryName, 0));
         try {
             call.attempt("write", () -> temporary.toFile().deleteOnExit());
@@ -73,15 +74,6 @@ public final class OrderedWriter {
                 e.addSuppressed(notDeleted);
             }
             throw e;
-        }
-    }
-
-    /** A rename would replace a link, and not the file that it leads to. */
-    private static Path followLinks(Path path) {
-        try {
-            return path.toRealPath();
-        } catch (IOException _) {
-            return path.toAbsolutePath();
         }
     }
 

@@ -35,7 +35,7 @@ public final class RankFile implements SharedFile {
     private final AtomicLong individual = new AtomicLong();
     private final AtomicBoolean closed = new AtomicBoolean();
 
-    /** An independent write's failure, of which the other ranks have yet to hear. */
+    /** A write's failure that the other ranks may not have heard of, nor this one if it awaits no request. */
     private final AtomicReference<@Nullable FileFailedException> failedWrite = new AtomicReference<>();
 
     private volatile FileView view = FileView.BYTES;
@@ -217,7 +217,16 @@ public final class RankFile implements SharedFile {
         checkNotConfined(data);
         String name = nameOf(position, writes);
         ToLongFunction<FileCall> body = collective(position, data, writes);
-        return handle.collectives.start("i" + name + " on " + handle.path, () -> handle.queuedCollective(name, body));
+        return handle.collectives.start("i" + name + " on " + handle.path, () -> {
+            try {
+                return handle.queuedCollective(name, body);
+            } catch (FileFailedException e) {
+                if (writes) {
+                    failedWrite.compareAndSet(null, e);
+                }
+                throw e;
+            }
+        });
     }
 
     private static String nameOf(Position position, boolean writes) {
@@ -274,7 +283,7 @@ public final class RankFile implements SharedFile {
     private long independent(FileRange range, Data data, boolean writes) {
         try {
             return transfer(range, data, writes);
-        } catch (IOException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             // The descriptor may have been closed under the call.
             handle.checkUsable();
             FileFailedException failure = handle.errors.of(writes ? "write" : "read", e);

@@ -154,6 +154,7 @@ class FileFailuresIT {
                 file.setView(8L * world.rank(), Datatype.LONG, Datatype.resized(Datatype.LONG, 0, 24));
                 fails(Reason.NO_SPACE, "No space", () -> file.writeAll(at(0), part));
                 fails(Reason.NO_SPACE, "No space", file.iwriteAll(at(0), part)::await);
+                fails(Reason.NO_SPACE, "No space", file::sync);
                 if (world.rank() == 2) {
                     fails(Reason.NO_SPACE, "Rank 2", () -> file.write(at(1 << 20), part));
                 }

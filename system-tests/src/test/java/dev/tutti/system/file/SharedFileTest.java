@@ -217,6 +217,39 @@ class SharedFileTest {
     }
 
     @Test
+    void aFailedWriteThatNobodyAwaitsIsThrownBySyncOrClose() {
+        job().execute(2, world -> {
+            Data freed;
+            try (Arena arena = Arena.ofShared()) {
+                freed = Data.of(arena.allocate(8));
+            }
+            Data part = world.rank() == 1 ? freed : text("x");
+            SharedFile file = world.openFile(path, CREATE, WRITE);
+            var _ = file.iwrite(at(0), part);
+            fails(Reason.OTHER, "Rank 1 cannot write", file::sync);
+            file.sync();
+            var _ = file.iwriteAll(at(0), part);
+            fails(Reason.OTHER, "Rank 1 cannot write", file::close);
+        });
+    }
+
+    @Test
+    void aLinkToAFileThatIsYetToBeMadeIsFollowed() throws IOException {
+        Path opened = Files.createSymbolicLink(folder.resolve("opened"), Path.of("file"));
+        Path ordered = Files.createSymbolicLink(folder.resolve("ordered"), Path.of("parts"));
+        job().execute(2, world -> {
+            fails(Reason.ALREADY_EXISTS, "Rank 0", () -> world.openFile(opened, CREATE_NEW, WRITE));
+            try (SharedFile file = world.openFile(opened, CREATE, WRITE)) {
+                file.writeAll(SHARED, text("a"));
+            }
+            world.writeOrdered(ordered, text("b"));
+        });
+        assertThat(path).hasContent("aa");
+        assertThat(folder.resolve("parts")).hasContent("bb");
+        assertThat(ordered).isSymbolicLink();
+    }
+
+    @Test
     void ranksThatDisagreeOnACallAreToldSo() {
         job().execute(3, world -> {
             SharedFile file = world.openFile(path, CREATE, WRITE);

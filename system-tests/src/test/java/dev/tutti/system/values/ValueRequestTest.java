@@ -54,6 +54,17 @@ class ValueRequestTest {
     }
 
     @Test
+    void aValueThatIsDecodedAsNullIsNotDecodedAgain() {
+        Codec<String> codec = Codec.STRING.convert(text -> text, text -> text.equals("none") ? null : text);
+        Tutti.builder().set("job_timeout", "60s").execute(1, world -> {
+            ValueRequest<String> request = world.irecv(codec, 0, 0);
+            world.send(codec, "none", 0, 0);
+            assertThat(request.value()).isNull();
+            assertThat(request.value()).isNull();
+        });
+    }
+
+    @Test
     void awaitAnyAndFuturesGiveTheValueThatHasCome() {
         job().execute(3, world -> {
             if (world.rank() > 0) {
