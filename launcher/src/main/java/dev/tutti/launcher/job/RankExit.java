@@ -47,7 +47,7 @@ record RankExit(
         return status != 0;
     }
 
-    /** Returns the other rank whose failure or absence made this one fail, or {@link FailureReport#NO_PEER}. */
+    /** Returns the other rank whose failure or absence made this one fail, or a constant of {@link FailureReport}. */
     int peer() {
         return thrown == null || thrown.peer() == rank ? FailureReport.NO_PEER : thrown.peer();
     }

@@ -15,7 +15,8 @@ import java.util.Set;
  *
  * <p>The order of exits does not show it: a rank that throws inside try-with-resources first leaves the job, and the
  * ranks that needed it may fail and exit before it does. So the search starts at the first failed rank to have left, and
- * follows each exception that names a peer.
+ * follows each exception that names a peer. A rank that throws may also wait in a collective {@code close} on its way
+ * out, which the others see as a deadlock or a disagreement. Such an error gives way to that rank's exception.
  *
  * @param cause the first failure, as far as is known
  * @param suspects the ranks whose exit is not known yet, and could turn out to be the cause
@@ -39,7 +40,12 @@ record RootCause(RankExit cause, List<Integer> suspects, List<RankExit> exits) {
                 suspects.add(rank);
             } else if (first.failed()) {
                 RankExit cause = origin(first, ended);
-                if (cause.peer() != FailureReport.NO_PEER && !ended.containsKey(cause.peer())) {
+                if (cause.peer() == FailureReport.ANY_PEER) {
+                    cause = exits.stream()
+                            .filter(exit -> exit.peer() == FailureReport.BEFORE_PEERS)
+                            .findFirst()
+                            .orElse(cause);
+                } else if (cause.peer() >= 0 && !ended.containsKey(cause.peer())) {
                     suspects.add(cause.peer());
                 }
                 return new RootCause(cause, suspects, List.copyOf(exits));
@@ -48,8 +54,8 @@ record RootCause(RankExit cause, List<Integer> suspects, List<RankExit> exits) {
         throw new IllegalArgumentException("No rank has failed.");
     }
 
-    boolean certain() {
-        return suspects.isEmpty();
+    boolean certain(int ranks) {
+        return suspects.isEmpty() && (cause.peer() != FailureReport.ANY_PEER || exits.size() == ranks);
     }
 
     private static RankExit origin(RankExit start, Map<Integer, RankExit> ended) {
@@ -78,7 +84,7 @@ record RootCause(RankExit cause, List<Integer> suspects, List<RankExit> exits) {
             if (other.rank() == cause.peer() && !other.failed()) {
                 text.append(line(other, " while rank " + cause.rank() + " still needed it"));
             } else if (other.thrown() != null
-                    && other.peer() == FailureReport.NO_PEER
+                    && other.peer() < 0
                     && reported.size() <= MOST_OTHERS
                     && reported.add(other.description())) {
                 text.append("tutti: later, rank " + other.rank() + " " + other.description() + "\n");

@@ -179,17 +179,17 @@ public final class Supervisor implements AutoCloseable {
                 case Exited(RankExit exit) -> exit.addTo(exits);
             }
             if (!keepGoing && exits.getLast().failed()) {
-                return awaitRootCause(exits, server);
+                return awaitRootCause(exits, plan.ranks(), server);
             }
         }
         JobOutcome outcome = JobOutcome.of(exits, server.departures());
         return new Stop(outcome.status(), outcome.report());
     }
 
-    private Stop awaitRootCause(List<RankExit> exits, CoordinatorServer server) throws InterruptedException {
+    private Stop awaitRootCause(List<RankExit> exits, int size, CoordinatorServer server) throws InterruptedException {
         long start = System.nanoTime();
         RootCause rootCause = RootCause.of(exits, server.departures());
-        while (!rootCause.certain()
+        while (!rootCause.certain(size)
                 && events.poll(start + limit(rootCause, server).toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS)
                         instanceof Exited(RankExit exit)) {
             exit.addTo(exits);

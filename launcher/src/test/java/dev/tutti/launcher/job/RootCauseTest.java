@@ -11,7 +11,7 @@ class RootCauseTest {
     void aChainOfFailuresLeadsToItsStart() {
         RootCause rootCause =
                 RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
-        assertThat(rootCause.certain()).isTrue();
+        assertThat(rootCause.certain(4)).isTrue();
         assertThat(rootCause.report()).isEqualTo("tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)\n");
     }
 
@@ -43,6 +43,18 @@ class RootCauseTest {
         List<RankExit> exits = List.of(threw(0, FailureReport.NO_PEER), threw(1, FailureReport.NO_PEER));
         assertThat(RootCause.of(exits, List.of(1, 0)).report())
                 .isEqualTo("trace 1\ntutti: rank 1 failed: error 1\ntutti: later, rank 0 failed: error 0\n");
+    }
+
+    @Test
+    void aDeadlockGivesWayToTheExceptionOfARankThatWaitedOnItsWayOut() {
+        RankExit deadlocked = threw(0, FailureReport.ANY_PEER);
+        assertThat(RootCause.of(List.of(deadlocked), List.of(0)).certain(2)).isFalse();
+        RootCause both = RootCause.of(List.of(deadlocked, threw(1, FailureReport.BEFORE_PEERS)), List.of(0, 1));
+        assertThat(both.certain(3)).isTrue();
+        assertThat(both.report()).startsWith("trace 1\ntutti: rank 1 failed: error 1\n");
+        assertThat(RootCause.of(List.of(deadlocked, threw(1, FailureReport.NO_PEER)), List.of(0, 1))
+                        .cause())
+                .isEqualTo(deadlocked);
     }
 
     private static RankExit threw(int rank, int peer) {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.job;
 
+import dev.tutti.BadArgumentException;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
@@ -9,6 +10,7 @@ import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.bootstrap.ThreadBootstrap;
 import dev.tutti.runtime.progress.Threads;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +25,12 @@ final class ThreadJob<T extends @Nullable Object> {
         /** Returns whether it only reports another rank's failure. */
         boolean isSecondary() {
             return thrown instanceof RankFailedException || thrown instanceof CommunicatorFailedException;
+        }
+
+        /** Returns whether it is the program's own, and a collective close then failed on the way out. */
+        boolean failedToClose() {
+            return (thrown instanceof BadArgumentException || !(thrown instanceof TuttiException))
+                    && Arrays.stream(thrown.getSuppressed()).anyMatch(TuttiException.class::isInstance);
         }
 
         TuttiException toException() {
@@ -103,11 +111,15 @@ final class ThreadJob<T extends @Nullable Object> {
             case CommunicatorFailedException failed -> failed.rank();
             default -> first.rank();
         };
-        throw failures.stream()
+        Failure cause = failures.stream()
                 .filter(failure -> failure.rank() == origin && !failure.isSecondary())
                 .findFirst()
-                .orElse(first)
-                .toException();
+                .orElse(first);
+        if (cause.thrown().getClass() == TuttiException.class && cause.thrown().getCause() == null) {
+            // The others see a deadlock or a disagreement while a rank that has thrown waits to close a file or a window.
+            cause = failures.stream().filter(Failure::failedToClose).findFirst().orElse(cause);
+        }
+        throw cause.toException();
     }
 
     private void runRank(int rank) {

@@ -155,7 +155,7 @@ final class TransportSetup {
                     messages,
                     JobParameters.portRange(configuration));
             try (ContextLoader _ = ContextLoader.forCodeOf(component)) {
-                if (JobParameters.tls(configuration).equals(Encryption.REQUIRED) && !component.keepsDataPrivate()) {
+                if (JobParameters.rulesOut(configuration, component)) {
                     throw new IOException("it does not encrypt, and " + Encryption.PARAMETER + " is required");
                 }
                 Transport transport = component.open(context);

@@ -12,9 +12,13 @@ import dev.tutti.Op;
 import dev.tutti.PersistentRequest;
 import dev.tutti.RankFailedException;
 import dev.tutti.Request;
+import dev.tutti.SharedFile;
 import dev.tutti.TruncationException;
 import dev.tutti.TuttiException;
+import java.io.IOException;
 import java.lang.foreign.Arena;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -22,6 +26,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -245,6 +250,20 @@ class FailureTest {
                         .isInstanceOf(CommunicatorFailedException.class);
             }
         });
+    }
+
+    @Test
+    void anExceptionIsNotHiddenByTheDeadlockOfClosingAFileAlone(@TempDir Path folder) throws IOException {
+        Path path = Files.createFile(folder.resolve("input"));
+        assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
+                    try (SharedFile _ = world.openFile(path)) {
+                        if (world.rank() == 1) {
+                            throw new IllegalStateException("bad record");
+                        }
+                        world.barrier();
+                    }
+                }))
+                .hasMessageContaining("Rank 1 failed: java.lang.IllegalStateException: bad record");
     }
 
     @Test
