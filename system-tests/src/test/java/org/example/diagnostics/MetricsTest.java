@@ -121,7 +121,8 @@ class MetricsTest {
                     case "recv call" -> world.recv(ints(1), 1, 0);
                     case "recv all" -> Request.awaitAll(List.of(world.irecv(ints(1), 1, 0)));
                     case "recv any" -> Request.awaitAny(List.of(world.irecv(ints(1), 1, 0)));
-                    case "probe call" -> world.recv(ints(1), 1, world.probe(1, 0).tag());
+                    case "probe call" ->
+                        world.recv(ints(1), 1, world.probe(1, 0).tag());
                     default -> world.ssend(ints(1), 1, 0);
                 }
                 return;

@@ -15,8 +15,10 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * What one rank holds of a shared file, from its opening to its end: a descriptor, a window, and a communicator that
@@ -71,6 +73,7 @@ final class FileHandle {
             release(opened, allocated, created);
             throw e;
         }
+        communicator.beforeLeaving(this::finishRequests);
         communicator.onClose(cause -> {
             end = cause;
             release(disk, window, options.has(DELETE_ON_CLOSE) && !deleted ? path : null);
@@ -153,6 +156,16 @@ final class FileHandle {
             communicator.close(cause);
         } finally {
             communicator.engine().exit();
+        }
+    }
+
+    /** A program that leaves its job with the file open must not lose the writes that it has started. */
+    private void finishRequests(Duration limit) {
+        if (!independents.finish(limit) || !collectives.finish(limit)) {
+            LoggerFactory.getLogger(FileHandle.class)
+                    .error(
+                            "The job ends with unfinished calls on {}, which may lack data. Close the file first.",
+                            path);
         }
     }
 

@@ -73,6 +73,17 @@ final class FileQueue {
         }
     }
 
+    /** As {@link #drain}, for a rank that is leaving and holds the lock. Returns false if a call outlasts the limit. */
+    boolean finish(Duration limit) {
+        for (Operation operation : List.copyOf(pending)) {
+            engine.awaitUninterruptibly(operation, limit);
+            if (!operation.ready()) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private void runFrom(Operation first) {
         for (Operation operation = first; operation != null; ) {
             TuttiException failure = operation.run();

@@ -327,7 +327,9 @@ final class RankJob implements Job, JobListener, Runnable {
         engine.enter();
         try {
             if (communicators != null) {
-                // First the program's last sends, and then the messages that closing its communicators sends.
+                // First the program's last writes and sends, and then the messages that closing its communicators
+                // sends.
+                communicators.registry().prepareToLeave(drainLimit);
                 engine.awaitUninterruptibly(messages.drained(), drainLimit);
                 engine.shutDown(cause);
                 communicators.close(cause);

@@ -2,6 +2,7 @@ package dev.tutti.runtime.job;
 
 import dev.tutti.BadArgumentException;
 import dev.tutti.CommunicatorFailedException;
+import dev.tutti.FileFailedException;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
@@ -25,6 +26,12 @@ final class ThreadJob<T extends @Nullable Object> {
         /** Returns whether it only reports another rank's failure. */
         boolean isSecondary() {
             return thrown instanceof RankFailedException || thrown instanceof CommunicatorFailedException;
+        }
+
+        /** Returns whether any rank may have caused it, as with a deadlock or a disagreement. */
+        boolean isShared() {
+            return thrown instanceof FileFailedException
+                    || (thrown.getClass() == TuttiException.class && thrown.getCause() == null);
         }
 
         /** Returns whether it is the program's own, and a collective close then failed on the way out. */
@@ -115,8 +122,9 @@ final class ThreadJob<T extends @Nullable Object> {
                 .filter(failure -> failure.rank() == origin && !failure.isSecondary())
                 .findFirst()
                 .orElse(first);
-        if (cause.thrown().getClass() == TuttiException.class && cause.thrown().getCause() == null) {
-            // The others see a deadlock or a disagreement while a rank that has thrown waits to close a file or a window.
+        if (cause.isShared()) {
+            // The others see a deadlock or a disagreement while a rank that has thrown waits to close a file or a
+            // window.
             cause = failures.stream().filter(Failure::failedToClose).findFirst().orElse(cause);
         }
         throw cause.toException();

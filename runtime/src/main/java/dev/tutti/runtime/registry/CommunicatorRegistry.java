@@ -5,6 +5,7 @@ import dev.tutti.runtime.collective.ScratchPool;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.status.FinalLogs;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
@@ -33,6 +34,15 @@ public final class CommunicatorRegistry {
     /** Fails the pending calls of every communicator. */
     public void abort(TuttiException cause) {
         List.copyOf(open).forEach(communicator -> communicator.collectives().abortAll(cause));
+    }
+
+    /** Lets the calls on open files end, while the rank can still communicate. */
+    public void prepareToLeave(Duration limit) {
+        for (CommunicatorState communicator : List.copyOf(open)) {
+            if (communicator.beforeLeaving != null) {
+                communicator.beforeLeaving.accept(limit);
+            }
+        }
     }
 
     /** Closes all communicators, the oldest first, so that a module's subgroups outlive it. */

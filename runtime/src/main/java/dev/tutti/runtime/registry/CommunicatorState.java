@@ -14,6 +14,7 @@ import dev.tutti.runtime.collective.InternalAllgather;
 import dev.tutti.runtime.group.Members;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -41,6 +42,9 @@ public final class CommunicatorState {
 
     /** Null unless it is the communicator of an open file. */
     private @Nullable Consumer<TuttiException> onClose;
+
+    @Nullable
+    Consumer<Duration> beforeLeaving;
 
     private boolean closed;
     private boolean isSubgroup;
@@ -102,6 +106,11 @@ public final class CommunicatorState {
         subgroup.collectives.stopReporting();
         subgroups.add(subgroup);
         collectives.addDependent(subgroup.collectives);
+    }
+
+    /** Has an action run, with the longest that it may wait, if the rank closes its job while this is open. */
+    public void beforeLeaving(Consumer<Duration> action) {
+        beforeLeaving = action;
     }
 
     /** Has an action run with the cause once it is closed, as it is at the latest when the job ends. */

@@ -25,6 +25,7 @@ import dev.tutti.FileFailedException.Reason;
 import dev.tutti.Request;
 import dev.tutti.SharedFile;
 import dev.tutti.SharedFile.Whence;
+import dev.tutti.Tutti;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
@@ -43,6 +44,25 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SharedFileTest {
     @TempDir
     Path folder;
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void writesThatWereStartedEndEvenIfTheJobClosesWithTheFileOpen(boolean collective) throws IOException {
+        Path out = folder.resolve("unclosed");
+        byte[] block = new byte[1 << 18];
+        Arrays.fill(block, (byte) 7);
+        Tutti.builder().execute(2, world -> {
+            SharedFile file = world.openFile(out, CREATE, WRITE);
+            for (long i = world.rank(); i < 40; i += 2) {
+                var _ = collective
+                        ? file.iwriteAll(at(i * block.length), Data.of(block))
+                        : file.iwrite(at(i * block.length), Data.of(block));
+            }
+        });
+        byte[] expected = new byte[40 * block.length];
+        Arrays.fill(expected, (byte) 7);
+        assertThat(Arrays.mismatch(Files.readAllBytes(out), expected)).isEqualTo(-1);
+    }
 
     private Path path;
 

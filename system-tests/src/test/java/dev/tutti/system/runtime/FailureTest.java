@@ -253,14 +253,14 @@ class FailureTest {
     }
 
     @Test
-    void anExceptionIsNotHiddenByTheDeadlockOfClosingAFileAlone(@TempDir Path folder) throws IOException {
+    void anExceptionIsNotHiddenByTheDisagreementOfClosingAFileAlone(@TempDir Path folder) throws IOException {
         Path path = Files.createFile(folder.resolve("input"));
         assertThatThrownBy(() -> Jobs.standard().execute(2, world -> {
-                    try (SharedFile _ = world.openFile(path)) {
+                    try (SharedFile file = world.openFile(path)) {
                         if (world.rank() == 1) {
                             throw new IllegalStateException("bad record");
                         }
-                        world.barrier();
+                        file.sync();
                     }
                 }))
                 .hasMessageContaining("Rank 1 failed: java.lang.IllegalStateException: bad record");
