@@ -3,7 +3,6 @@ package dev.tutti.transport.contract;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.sun.management.ThreadMXBean;
 import dev.tutti.mca.Component;
@@ -48,9 +47,9 @@ public abstract class TransportContract {
         return 0;
     }
 
-    /** Returns whether its frames go through code that is known to allocate, such as the JDK's TLS. */
-    protected boolean allocates() {
-        return false;
+    /** Returns how many bytes a frame may allocate in code that is not the transport's own, such as the JDK's TLS. */
+    protected int garbagePerFrame() {
+        return 0;
     }
 
     protected final Ranks ranks(Settings settings, int size) throws IOException {
@@ -310,7 +309,6 @@ public abstract class TransportContract {
 
     @Test
     void aFrameAllocatesNothing() throws IOException, InterruptedException {
-        assumeFalse(allocates());
         Sum sum = new Sum();
         Settings settings = Settings.DEFAULTS;
         try (Selector selector = Selector.open();
@@ -322,9 +320,10 @@ public abstract class TransportContract {
             sender.connect(1, receiver.address());
             ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
             int frames = repeats(10_000);
+            long limit = frames * (garbagePerFrame() + 1L);
             long least = Long.MAX_VALUE;
             // The JDK's own code allocates until it is compiled.
-            for (int batch = 0; batch < 200 && least >= frames; batch++) {
+            for (int batch = 0; batch < 200 && least >= limit; batch++) {
                 long before = threads.getCurrentThreadAllocatedBytes();
                 for (int frame = 0; frame < frames; frame++) {
                     passOne(sender, receiver, sum);
@@ -335,7 +334,7 @@ public abstract class TransportContract {
             sender.transport.close();
             closer.join();
 
-            assertThat(least).isLessThan(frames);
+            assertThat(least).isLessThan(limit);
         }
     }
 

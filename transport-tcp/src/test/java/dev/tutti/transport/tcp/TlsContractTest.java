@@ -15,7 +15,7 @@ class TlsContractTest extends TcpContractTest {
     }
 
     @Override
-    protected boolean allocates() {
-        return true;
+    protected int garbagePerFrame() {
+        return 8192;
     }
 }
