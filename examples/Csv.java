@@ -108,7 +108,7 @@ final class Csv {
         for (int n : kept) {
             String line = lines.get(n).stripTrailing();
             List<String> cells = new ArrayList<>();
-            for (String cell : (line.contains("\"") ? outsideQuotes : anywhere).split(line)) {
+            for (String cell : (line.contains("\"") ? outsideQuotes : anywhere).split(line, 0)) {
                 cells.add(cell.replace("\"", "").strip());
             }
             while (cells.size() > 1 && cells.getLast().isEmpty()) {
