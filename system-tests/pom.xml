@@ -75,6 +75,13 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- This module is built last and alone, and its jobs often wait. -->
+          <forkCount>2</forkCount>
+        </configuration>
+      </plugin>
+      <plugin>
         <!-- Classes named *IT need the distribution archive, so they run in verify. -->
         <artifactId>maven-failsafe-plugin</artifactId>
         <version>3.6.1</version>
