@@ -187,6 +187,50 @@ public non-sealed interface Communicator
      */
     Communicator shrink();
 
+    /**
+     * Starts more ranks of the same program, and returns a communicator of this one's ranks, in their order, and then the
+     * new ones. For those it is {@link Job#world}. It needs {@code tutti run}, or ranks that are threads.
+     *
+     * <p>This and the calls below are collective, and either return on all ranks or throw on all. When a newcomer fails,
+     * this communicator stays usable. What they make has the job's parameters, and holds connections and threads of its
+     * own until it is closed, and all that was made from it.
+     */
+    Communicator grow(int ranks);
+
+    /**
+     * As {@link #grow}, with the processes that wait at the job's address because they were started with {@code
+     * TUTTI_RANK=new}. If there are none it returns this communicator, and costs about an allreduce.
+     */
+    Communicator admit();
+
+    /** As {@link #spawn(List, int)}, for one program that rank 0 names. */
+    default Intercommunicator spawn(int ranks, String... command) {
+        return spawn(List.of(Application.of(ranks, command)), 0);
+    }
+
+    /**
+     * Starts other programs, and returns an intercommunicator to their ranks. These have one world, in the order of the
+     * list, and find this group as {@link Job#parent}. It needs {@code tutti run}.
+     *
+     * @param applications only the root's list counts
+     */
+    Intercommunicator spawn(List<Application> applications, int root);
+
+    /**
+     * Waits for a group that {@linkplain #connect connects} to a port, and returns an intercommunicator to it.
+     *
+     * @param port one that the root has {@linkplain Job#openPort opened}; only the root's counts
+     */
+    Intercommunicator accept(@Nullable Port port, int root);
+
+    /**
+     * Waits until the group at a port {@linkplain #accept accepts} this one, and returns an intercommunicator to it. That
+     * group is of this job, or of one with the same secret.
+     *
+     * @param port its {@linkplain Port#name name}; only the root's counts
+     */
+    Intercommunicator connect(@Nullable String port, int root);
+
     /** Frees what this rank holds for the communicator, and fails its pending calls. It does not wait for others. */
     @Override
     void close();

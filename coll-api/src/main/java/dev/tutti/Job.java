@@ -1,5 +1,7 @@
 package dev.tutti;
 
+import java.util.Optional;
+
 /** One rank's membership of a job. */
 public interface Job extends AutoCloseable {
     /**
@@ -8,11 +10,20 @@ public interface Job extends AutoCloseable {
      */
     String id();
 
-    /** Returns the communicator of all ranks. */
+    /** Returns the communicator of the ranks that the job began with; or the one that this rank came into later. */
     Communicator world();
 
     /** Returns the communicator of this rank alone. */
     Communicator self();
+
+    /** Returns whether this rank came into a running job, by {@link Communicator#grow} or {@link Communicator#admit}. */
+    boolean isNewcomer();
+
+    /** Returns the intercommunicator to the ranks that have {@linkplain Communicator#spawn spawned} this one, if any have. */
+    Optional<Intercommunicator> parent();
+
+    /** Listens for groups that {@linkplain Communicator#connect connect}, until the port or the job is closed. */
+    Port openPort();
 
     /**
      * Waits until the copies of all {@linkplain SendMode#BUFFERED buffered} sends have left, and throws if one could

@@ -36,6 +36,14 @@ public interface BootstrapClient {
     /** Returns how the job is spread over hosts. The first call is the first exchange, and so waits for all ranks. */
     HostLayout layout(WaitTimeout timeout);
 
+    /** Returns what has started this rank, if that can start more. */
+    default Optional<ProcessManager> processManager() {
+        return Optional.empty();
+    }
+
+    /** Says that all ranks have agreed to keep a new domain. From now on, its newcomers count like any rank. */
+    default void committed() {}
+
     /** Starts the reports of ranks that go. Called before the last {@link #exchange}, so that none is missed. */
     void listen(JobListener listener);
 

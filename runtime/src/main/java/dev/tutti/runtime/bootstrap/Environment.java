@@ -14,6 +14,10 @@ public record Environment(Map<String, String> variables) {
     public static final String SIZE = "TUTTI_SIZE";
     public static final String ADDRESS = "TUTTI_RENDEZVOUS";
     public static final String SECRET = "TUTTI_SECRET";
+
+    /** The {@linkplain Invitation#key key} of the domain that a launcher's newcomer joins. Its rank and size are the domain's. */
+    public static final String DOMAIN = "TUTTI_DOMAIN";
+
     static final String SERVED = "TUTTI_RENDEZVOUS_SERVED";
     private static final String HOST_CORES = "TUTTI_HOST_CORES";
 

@@ -161,6 +161,31 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     }
 
     @Override
+    public final Communicator grow(int ranks) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final Communicator admit() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final dev.tutti.Intercommunicator spawn(java.util.List<dev.tutti.Application> applications, int root) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final dev.tutti.Intercommunicator accept(dev.tutti.@Nullable Port port, int root) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public final dev.tutti.Intercommunicator connect(@Nullable String port, int root) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     @NotInlined
     public final void run(Collective call) {
         engine.enter();

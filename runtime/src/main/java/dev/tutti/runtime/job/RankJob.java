@@ -138,6 +138,21 @@ final class RankJob implements Job, JobListener, Runnable {
     }
 
     @Override
+    public boolean isNewcomer() {
+        return false;
+    }
+
+    @Override
+    public java.util.Optional<dev.tutti.Intercommunicator> parent() {
+        return Optional.empty();
+    }
+
+    @Override
+    public dev.tutti.Port openPort() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
     public void flush() {
         engine.enter();
         try {

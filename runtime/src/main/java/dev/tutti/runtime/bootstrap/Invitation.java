@@ -1,0 +1,17 @@
+package dev.tutti.runtime.bootstrap;
+
+/**
+ * What a process needs to join a new domain: a fixed set of ranks with a coordinator and transports of their own.
+ *
+ * @param address where the domain's coordinator listens
+ * @param key random text that tells the domain from others with the same job's secret
+ * @param launched whether the coordinator is in a launcher, rather than in the domain's rank 0
+ * @param size the number of ranks in the domain
+ * @param firstNumber the number in the job of the first newcomer; the others follow it
+ */
+public record Invitation(String address, String key, boolean launched, int size, int firstNumber) {
+    /** Returns the secret that the domain's ranks prove. */
+    public static String secret(String jobSecret, String key) {
+        return jobSecret + " " + key;
+    }
+}
