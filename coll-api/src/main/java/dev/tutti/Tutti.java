@@ -51,6 +51,8 @@ public final class Tutti {
          * interrupted.
          *
          * @throws TuttiException the first failure if it is one, else a {@link RankFailedException} with it as cause
+         * @throws AssertionError the first failure if it is one, so that a test fails as it would without ranks; it has a
+         *     suppressed {@link RankFailedException} that names the rank
          */
         <T extends @Nullable Object> List<T> run(int ranks, RankFunction<T> program);
 

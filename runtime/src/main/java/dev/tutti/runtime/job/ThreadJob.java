@@ -127,6 +127,11 @@ final class ThreadJob<T extends @Nullable Object> {
             // window.
             cause = failures.stream().filter(Failure::failedToClose).findFirst().orElse(cause);
         }
+        if (cause.thrown() instanceof AssertionError assertion) {
+            // Test runners tell a failure from an error by its class, and take the expected and actual values from it.
+            assertion.addSuppressed(new RankFailedException(cause.rank(), "Rank " + cause.rank() + " failed."));
+            throw assertion;
+        }
         throw cause.toException();
     }
 

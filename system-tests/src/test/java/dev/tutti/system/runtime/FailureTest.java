@@ -216,6 +216,19 @@ class FailureTest {
         assertThat(blamed).containsExactly(2);
     }
 
+    @Test
+    void aRanksFailedAssertionIsThrownAsItIsAndNamesTheRank() {
+        AssertionError failed = new AssertionError("expected 3");
+        assertThatThrownBy(() -> Jobs.standard().execute(3, world -> {
+                    if (world.rank() == 2) {
+                        throw failed;
+                    }
+                    world.barrier();
+                }))
+                .isSameAs(failed)
+                .hasSuppressedException(new RankFailedException(2, "Rank 2 failed."));
+    }
+
     @BothTransports
     void anInterruptEndsAWaitAndWithdrawsItsMessage(String transport) {
         Jobs.over(transport).execute(2, world -> {
