@@ -92,6 +92,11 @@ final class HostOptions {
         return placement.size();
     }
 
+    @Nullable
+    Path directory() {
+        return directory;
+    }
+
     Map<String, String> exported() {
         Map<String, String> variables = new HashMap<>();
         for (String export : exports) {
@@ -108,7 +113,7 @@ final class HostOptions {
 
     /** Returns the hosts that {@link #place} chose. */
     Hosts hosts(JobPlan plan, JobFolder folder) throws IOException, InterruptedException {
-        return new Cluster(plan, folder, placement, shell(), directory);
+        return new Cluster(plan, folder, placement, shell());
     }
 
     /** Returns none if the job is simply for this host. */

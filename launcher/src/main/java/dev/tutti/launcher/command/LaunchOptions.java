@@ -1,6 +1,8 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.job.AppContext;
+import dev.tutti.launcher.job.ApplicationResolver;
 import dev.tutti.launcher.job.CpuBinding;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.Supervisor;
@@ -10,6 +12,7 @@ import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.transport.network.PortRange;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -57,8 +60,9 @@ public final class LaunchOptions {
         return jvmOptions;
     }
 
-    void addJvmOptions(List<String> options) {
-        jvmOptions.addAll(options);
+    @Nullable
+    Path directory() {
+        return where.directory();
     }
 
     /** Checks the options, and decides where each rank runs. */
@@ -82,26 +86,29 @@ public final class LaunchOptions {
             throws IOException, InterruptedException {
         Program program = new Program(main.getName(), Distribution.tools().then(settings.classPath()));
         try (Supervisor supervisor = new Supervisor()) {
-            return run(supervisor, program, arguments, settings);
+            AppContext application = new AppContext(ranks, program, arguments, jvmOptions, Map.of(), directory());
+            return run(supervisor, application, ApplicationResolver.NONE, settings);
         }
     }
 
     /** Runs the job, and returns the launcher's exit status. */
-    int run(Supervisor supervisor, Program program, List<String> arguments, SettingOptions settings)
+    int run(Supervisor supervisor, AppContext application, ApplicationResolver resolver, SettingOptions settings)
             throws IOException, InterruptedException {
-        JobPlan plan = plan(program, arguments, settings);
+        JobPlan plan = plan(application, resolver, settings);
         return supervisor.run(plan, where.hosts(plan, supervisor.folder()));
     }
 
     /** Checks all settings, so that no rank starts with a bad one. */
-    private JobPlan plan(Program program, List<String> arguments, SettingOptions settings) throws IOException {
+    private JobPlan plan(AppContext application, ApplicationResolver resolver, SettingOptions settings)
+            throws IOException {
         Map<String, String> environment = new HashMap<>();
-        PortRange ports = settings.resolve(program.classPath(), jvmOptions(), configuration -> {
-            environment.putAll(configuration.exports());
-            environment.putAll(where.exported());
-            environment.putAll(configuration.rankEnvironment());
-            return JobParameters.portRange(configuration);
-        });
-        return new JobPlan(ranks(), program, arguments, jvmOptions(), binding.addTo(environment), ports, tagOutput);
+        PortRange ports =
+                settings.resolve(application.program().classPath(), application.jvmOptions(), configuration -> {
+                    environment.putAll(configuration.exports());
+                    environment.putAll(where.exported());
+                    environment.putAll(configuration.rankEnvironment());
+                    return JobParameters.portRange(configuration);
+                });
+        return new JobPlan(List.of(application.withVariables(binding.addTo(environment))), resolver, ports, tagOutput);
     }
 }

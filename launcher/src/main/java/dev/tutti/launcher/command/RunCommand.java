@@ -1,11 +1,9 @@
 package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.cache.StartupCache;
+import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.Supervisor;
-import dev.tutti.launcher.program.ClassPath;
-import dev.tutti.launcher.program.Program;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -52,24 +50,16 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private int run() throws IOException, InterruptedException {
-        JavaCommandLine line = JavaCommandLine.of(name, arguments);
-        launch.addJvmOptions(line.jvmOptions());
-        launch.addJvmOptions(api.dialect().jvmOptions());
-        settings.overrideClassPath(line.classPath());
-        if (line.namesJava() && !ClassPath.isJar(Path.of(line.program()))) {
-            settings.addCurrentFolder();
-        }
         launch.check();
         try (Supervisor supervisor = new Supervisor()) {
-            Program program = Program.resolve(
-                    line.program(),
-                    settings.givenClassPath(),
-                    launch.jvmOptions(),
-                    api.dialect(),
-                    supervisor.folder().classes());
+            CommandResolver resolver = new CommandResolver(launch.jvmOptions(), api, supervisor.folder());
+            List<String> command = new ArrayList<>(List.of(name));
+            command.addAll(arguments);
+            AppContext application =
+                    resolver.resolve(launch.ranks(), command, List.of(), settings.givenClassPath(), launch.directory());
             supervisor.keepGoing(keepGoing);
             mpirun.timeout().ifPresent(supervisor::stopAfter);
-            return launch.run(supervisor, program, line.arguments(), settings);
+            return launch.run(supervisor, application, resolver, settings);
         }
     }
 }

@@ -45,16 +45,6 @@ public final class SettingOptions {
         return classPath == null ? null : ClassPath.parse(classPath);
     }
 
-    /** Takes the class path of a trailing {@code java -cp}, if there is one, in place of {@code -cp}'s. */
-    void overrideClassPath(@Nullable String path) {
-        classPath = path == null ? classPath : path;
-    }
-
-    /** Open MPI's mpirun adds it to any class path of {@code java}, and launch lines rely on that. */
-    void addCurrentFolder() {
-        classPath = classPath().then(ClassPath.parse("")).toString();
-    }
-
     /** Adds a value, as {@code --mca} does. */
     public void set(String name, String value) {
         assignments.addAll(List.of(name, value));

@@ -45,23 +45,20 @@ public final class CpuBinding {
         }
     }
 
-    private final boolean wanted;
     private final int ranks;
     private List<Integer> processors = List.of();
     private int started;
 
-    CpuBinding(Map<String, String> environment, int ranks) {
-        wanted = To.CORE.name().equals(environment.get(VARIABLE));
+    CpuBinding(int ranks) {
         this.ranks = ranks;
-        if (wanted && !System.getProperty("os.name").equals("Linux")) {
-            throw new UsageException("--bind-to core needs Linux. Give --bind-to none.");
-        }
     }
 
     /** Starts the next rank. With more ranks than processors, neighbours share one. */
     Process start(ProcessBuilder builder) throws IOException {
-        if (!wanted) {
+        if (!To.CORE.name().equals(builder.environment().get(VARIABLE))) {
             return builder.start();
+        } else if (!System.getProperty("os.name").equals("Linux")) {
+            throw new UsageException("--bind-to core needs Linux. Give --bind-to none.");
         }
         BitSet allowed = affinity("sched_getaffinity", new BitSet());
         if (processors.isEmpty()) {

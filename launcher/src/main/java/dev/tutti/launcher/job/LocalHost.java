@@ -6,15 +6,14 @@ import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.rank.RankMain;
-import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Starts ranks on this machine, each in a JVM with its share of the memory and cores. */
 public final class LocalHost {
@@ -36,23 +35,34 @@ public final class LocalHost {
             "-XX:ArchiveRelocationMode=0");
 
     private final int cores = Runtime.getRuntime().availableProcessors();
-    private final JobPlan plan;
+    private final int ranks;
     private final JobFolder folder;
-    private final @Nullable File directory;
-    private final List<String> java = new ArrayList<>();
+    private final Map<AppContext, List<String>> javaCommands = new HashMap<>();
     private final CpuBinding binding;
 
-    /**
-     * @param ranks how many of the job's are on this machine
-     * @param directory where they work, if not where this process does
-     */
-    public LocalHost(JobPlan plan, int ranks, JobFolder folder, @Nullable Path directory) {
+    /** @param ranks how many of the job's are on this machine */
+    public LocalHost(int ranks, JobFolder folder) {
+        this.ranks = ranks;
+        this.folder = folder;
+        binding = new CpuBinding(ranks);
+    }
+
+    /** Checks that an application can run here, and returns its ranks' command line up to the main class. */
+    public List<String> prepare(AppContext application) {
+        List<String> java = javaCommands.get(application);
+        if (java == null) {
+            java = javaCommand(application);
+            javaCommands.put(application, java);
+        }
+        return java;
+    }
+
+    private List<String> javaCommand(AppContext application) {
+        Path directory = application.directory();
         if (directory != null && !Files.isDirectory(directory)) {
             throw new UsageException("there is no folder " + directory.toAbsolutePath() + " for --wdir.");
         }
-        this.directory = directory == null ? null : directory.toFile();
-        this.plan = plan;
-        this.folder = folder;
+        List<String> java = new ArrayList<>();
         java.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         java.add("--enable-native-access=ALL-UNNAMED");
         java.add("-XX:MaxRAMPercentage=" + Math.max(0.01, PERCENT_FOR_HEAPS / ranks));
@@ -62,22 +72,25 @@ public final class LocalHost {
             java.addAll(CROWDED_OPTIONS);
         }
         // Of two values for one option, the JVM takes the later.
-        java.addAll(plan.jvmOptions());
-        ClassPath classPath = Distribution.forRanks(plan.program().classPath());
-        java.addAll(StartupCache.rankOptions(plan.jvmOptions(), PERCENT_FOR_HEAPS / ranks, classPath));
+        java.addAll(application.jvmOptions());
+        ClassPath classPath = Distribution.forRanks(application.program().classPath());
+        java.addAll(StartupCache.rankOptions(application.jvmOptions(), PERCENT_FOR_HEAPS / ranks, classPath));
         java.add("-cp");
         java.add(classPath.toString());
-        binding = new CpuBinding(plan.environment(), ranks);
+        return java;
     }
 
     /** Only rank 0 gets the input. */
-    public Process start(int rank, Map<String, String> rendezvous, Redirect input) throws IOException {
-        List<String> command = new ArrayList<>(java);
-        command.addAll(RankMain.command(folder, rank, plan.program().mainClass()));
-        command.addAll(plan.arguments());
-        ProcessBuilder builder =
-                new ProcessBuilder(command).directory(directory).redirectInput(rank == 0 ? input : Redirect.PIPE);
-        builder.environment().putAll(plan.environment());
+    public Process start(int rank, AppContext application, Map<String, String> rendezvous, Redirect input)
+            throws IOException {
+        List<String> command = new ArrayList<>(prepare(application));
+        command.addAll(RankMain.command(folder, rank, application.program().mainClass()));
+        command.addAll(application.arguments());
+        Path directory = application.directory();
+        ProcessBuilder builder = new ProcessBuilder(command)
+                .directory(directory == null ? null : directory.toFile())
+                .redirectInput(rank == 0 ? input : Redirect.PIPE);
+        builder.environment().putAll(application.environment());
         builder.environment().putAll(rendezvous);
         builder.environment().put("TUTTI_HOST_CORES", Integer.toString(cores));
         Process process = binding.start(builder);

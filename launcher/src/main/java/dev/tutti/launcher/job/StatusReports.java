@@ -26,7 +26,7 @@ final class StatusReports {
         Optional<StatusSocket> socket = StatusSocket.open(
                 folder::status,
                 id,
-                plan.program().mainClass() + " on " + plan.ranks() + (plan.ranks() == 1 ? " rank" : " ranks"),
+                plan.programs() + " on " + plan.ranks() + (plan.ranks() == 1 ? " rank" : " ranks"),
                 server::jobId,
                 server::status);
         if (socket.isPresent() && !Files.exists(folder.path())) {

@@ -3,6 +3,7 @@ package dev.tutti.launcher.remote;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
 import dev.tutti.launcher.rank.JobFolder;
@@ -51,6 +52,7 @@ public final class Agent {
     private boolean stopped;
     private OutputStream input = OutputStream.nullOutputStream();
     private @Nullable LocalHost host;
+    private @Nullable AppContext application;
 
     private Agent() throws IOException {}
 
@@ -86,7 +88,8 @@ public final class Agent {
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             AgentMessage message = AgentMessage.parse(line);
             switch (message.type()) {
-                case PROGRAM -> host = plan.complete(message);
+                case RANKS -> host = new LocalHost(message.number(), folder);
+                case PROGRAM -> application = plan.complete(message);
                 case START -> start(message);
                 case INPUT -> writeInput(message.parts().getFirst());
                 default -> plan.take(message);
@@ -100,7 +103,8 @@ public final class Agent {
         }
         tree.awaitSubreaper();
         int rank = message.number();
-        Process process = Objects.requireNonNull(host).start(rank, message.variables(), Redirect.PIPE);
+        Process process = Objects.requireNonNull(host)
+                .start(rank, Objects.requireNonNull(application), message.variables(), Redirect.PIPE);
         ranks.add(process);
         if (rank == 0) {
             input = process.getOutputStream();

@@ -28,18 +28,20 @@ record AgentMessage(MessageType type, int number, List<byte[]> parts) {
     static final int CHUNK = 48 << 10;
 
     enum MessageType {
-        /** To the agent: the name and contents of a class that the launcher has compiled. */
+        /** To the agent: the number is of the ranks on this host. */
+        RANKS,
+        /** The name and contents of a class that the launcher has compiled. */
         FILE,
         ARGUMENTS,
         JVM_OPTIONS,
-        /** An empty entry stands for the compiled classes. */
+        /** A relative entry is a folder of compiled classes. */
         CLASS_PATH,
         ENVIRONMENT,
         /** The folder to work in; the number is 1 if the user asked for it. */
         DIRECTORY,
-        /** The main class, which ends the description; the number is of the ranks on this host. */
+        /** The main class, which ends the description of an application; the number is of its ranks. */
         PROGRAM,
-        /** Start a rank, with these environment variables. */
+        /** Start a rank of the application that was described last, with these environment variables. */
         START,
         /** Bytes for rank 0, or none at the end. The next are sent after {@link #INPUT_WRITTEN}. */
         INPUT,

@@ -1,5 +1,6 @@
 package dev.tutti.launcher.remote;
 
+import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
@@ -8,7 +9,6 @@ import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -37,15 +37,11 @@ public final class Cluster implements Hosts {
     private final Map<String, Integer> remoteRanks = new LinkedHashMap<>();
 
     private final Map<String, RemoteHost> agents = new HashMap<>();
-    private final List<AgentMessage> planMessages;
+    private final Map<AppContext, List<AgentMessage>> descriptions = new HashMap<>();
     private final @Nullable LocalHost here;
 
-    /**
-     * @param placement each rank's host
-     * @param directory where ranks work, if the user has said
-     */
-    public Cluster(JobPlan plan, JobFolder folder, List<String> placement, RemoteShell shell, @Nullable Path directory)
-            throws IOException {
+    /** @param placement each rank's host */
+    public Cluster(JobPlan plan, JobFolder folder, List<String> placement, RemoteShell shell) throws IOException {
         this.plan = plan;
         this.folder = folder;
         this.placement = placement;
@@ -62,8 +58,15 @@ public final class Cluster implements Hosts {
         for (int ranks : remoteRanks.values()) {
             ranksHere -= ranks;
         }
-        here = ranksHere == 0 ? null : new LocalHost(plan, ranksHere, folder, directory);
-        planMessages = remoteRanks.isEmpty() ? List.of() : PlanTransfer.describe(plan, folder, directory);
+        here = ranksHere == 0 ? null : new LocalHost(ranksHere, folder);
+        for (int rank = 0; rank < placement.size(); rank++) {
+            AppContext application = plan.applicationOf(rank);
+            if (!remoteRanks.containsKey(placement.get(rank))) {
+                Objects.requireNonNull(here).prepare(application);
+            } else if (!descriptions.containsKey(application)) {
+                descriptions.put(application, PlanTransfer.describe(application, folder));
+            }
+        }
         if (here == null) {
             // Were the launcher killed, no rank would be here to remove it.
             folder.delete();
@@ -81,9 +84,10 @@ public final class Cluster implements Hosts {
             startAgents();
         }
         RemoteHost agent = agents.get(placement.get(rank));
+        AppContext application = plan.applicationOf(rank);
         return agent == null
-                ? Objects.requireNonNull(here).start(rank, rendezvous, Redirect.INHERIT)
-                : agent.start(rank, rendezvous);
+                ? Objects.requireNonNull(here).start(rank, application, rendezvous, Redirect.INHERIT)
+                : agent.start(rank, Objects.requireNonNull(descriptions.get(application)), rendezvous);
     }
 
     /** Waits for none of them, so all hosts log in at once, and while this one starts its own ranks. */
@@ -91,9 +95,7 @@ public final class Cluster implements Hosts {
         for (Map.Entry<String, Integer> host : remoteRanks.entrySet()) {
             RemoteHost agent = new RemoteHost(host.getKey(), shell, remoteFailures::put, losses::put);
             agents.put(host.getKey(), agent);
-            planMessages.forEach(agent::send);
-            agent.send(AgentMessage.of(
-                    MessageType.PROGRAM, host.getValue(), List.of(plan.program().mainClass())));
+            agent.send(AgentMessage.of(MessageType.RANKS, host.getValue(), List.of()));
         }
     }
 

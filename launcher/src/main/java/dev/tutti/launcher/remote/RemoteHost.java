@@ -45,6 +45,9 @@ final class RemoteHost {
     /** Guarded by this. */
     private @Nullable HostFailure loss;
 
+    /** The application that the agent was last told of. Guarded by this. */
+    private List<AgentMessage> described = List.of();
+
     RemoteHost(
             String name,
             RemoteShell shell,
@@ -85,12 +88,17 @@ final class RemoteHost {
         });
     }
 
-    synchronized Process start(int rank, Map<String, String> rendezvous) {
+    /** @param application from {@link PlanTransfer#describe} */
+    synchronized Process start(int rank, List<AgentMessage> application, Map<String, String> rendezvous) {
         RemoteRank process = new RemoteRank();
         running.put(rank, process);
         if (loss != null) {
             failRanks(loss);
         } else {
+            if (!application.equals(described)) {
+                described = application;
+                application.forEach(this::send);
+            }
             send(AgentMessage.of(MessageType.START, rank, rendezvous));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);

@@ -1,5 +1,7 @@
 package dev.tutti.launcher.training;
 
+import dev.tutti.launcher.job.AppContext;
+import dev.tutti.launcher.job.ApplicationResolver;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.Supervisor;
 import dev.tutti.launcher.program.ClassPath;
@@ -26,12 +28,13 @@ final class TrainingJob {
     /** The arguments are options for the ranks' JVMs. */
     public static void main(String[] arguments) throws IOException, InterruptedException {
         Program program = new Program(TrainingProgram.class.getName(), ClassPath.of());
-        JobPlan plan = new JobPlan(RANKS, program, List.of(), List.of(arguments), settings(), PortRange.ANY, false);
+        AppContext application = new AppContext(RANKS, program, List.of(), List.of(arguments), settings(), null);
+        JobPlan plan = new JobPlan(List.of(application), ApplicationResolver.NONE, PortRange.ANY, false);
         List<String> placement = Collections.nCopies(RANKS, Cluster.THIS_HOST);
         int status;
         try (Supervisor supervisor = new Supervisor()) {
             RemoteShell unused = new RemoteShell.Ssh(RemoteShell.Ssh.DEFAULT);
-            status = supervisor.run(plan, new Cluster(plan, supervisor.folder(), placement, unused, null));
+            status = supervisor.run(plan, new Cluster(plan, supervisor.folder(), placement, unused));
         }
         System.exit(status);
     }
