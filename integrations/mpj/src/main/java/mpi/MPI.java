@@ -204,7 +204,7 @@ public class MPI {
     public MPI() {}
 
     /**
-     * Joins the job, and returns the arguments without the three that the launcher puts first. After {@link #Finalize}
+     * Joins the job, and returns the arguments without the three that {@code mpjrun.sh} puts first. After {@link #Finalize}
      * it may be called again, by all ranks.
      */
     public static synchronized String[] Init(String @Nullable [] args) {
@@ -216,7 +216,10 @@ public class MPI {
         if (args == null) {
             return new String[0];
         }
-        boolean launched = args.length >= LEADING_ARGUMENTS && DEVICES.contains(args[LEADING_ARGUMENTS - 1]);
+        // Launch lines for MPJ Express's native device write the three by hand, as "0 0 native".
+        boolean launched = args.length >= LEADING_ARGUMENTS
+                && DEVICES.contains(args[LEADING_ARGUMENTS - 1])
+                && (args[0].equals("0") || args[0].equals(Integer.toString(COMM_WORLD.Rank())));
         return Arrays.copyOfRange(args, launched ? LEADING_ARGUMENTS : 0, args.length);
     }
 

@@ -56,7 +56,7 @@ final class CommandResolver implements ApplicationResolver {
         List<String> jvmOptions = new ArrayList<>(jobJvmOptions);
         jvmOptions.addAll(ownJvmOptions);
         jvmOptions.addAll(line.jvmOptions());
-        jvmOptions.addAll(api.dialect().jvmOptions());
+        jvmOptions.addAll(api.jvmOptions());
         ClassPath classPath = line.classPath() == null ? given : ClassPath.parse(line.classPath());
         if (line.namesJava() && !ClassPath.isJar(Path.of(line.program()))) {
             // Open MPI's mpirun adds the current folder to any class path of java, and launch lines rely on that.
@@ -65,7 +65,7 @@ final class CommandResolver implements ApplicationResolver {
         }
         // Two source files may have classes of one name, so each has a folder of its own.
         Path classes = Files.createDirectories(folder.classes().resolve(Integer.toString(resolved.getAndIncrement())));
-        Program program = Program.resolve(line.program(), classPath, jvmOptions, api.dialect(), classes);
+        Program program = Program.resolve(line.program(), classPath, jvmOptions, api.ofProgram(), classes);
         return new AppContext(ranks, program, line.arguments(), jvmOptions, Map.of(), directory);
     }
 }

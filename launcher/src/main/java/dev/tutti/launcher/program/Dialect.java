@@ -9,7 +9,7 @@ public enum Dialect {
     MPI("Open MPI"),
     MPJ("MPJ Express");
 
-    /** Tells a rank its dialect. It does not start with "tutti.", as such properties are read as parameters. */
+    /** Asks for MPJ Express's arguments. It does not start with "tutti.", as such properties are read as parameters. */
     private static final String PROPERTY = "dev.tutti.api";
 
     private final String origin;
@@ -20,6 +20,11 @@ public enum Dialect {
 
     public static Dialect ofThisRank() {
         return MPJ.name().equals(System.getProperty(PROPERTY)) ? MPJ : MPI;
+    }
+
+    /** Returns the dialect whose package {@code mpi} this JVM loads. */
+    public static Dialect onClassPath() {
+        return String.valueOf(ClassLoader.getSystemResource("mpi/MPI.class")).contains("/lib/mpj/") ? MPJ : MPI;
     }
 
     /** Returns its jar. That goes first on a class path, ahead of the original that an old launch line names. */

@@ -17,17 +17,16 @@ public record Program(String mainClass, ClassPath classPath) {
      * Finds what the user named: a source file, a jar or a class.
      *
      * @param given the class path on the command line, if there is one
+     * @param dialect null, to take the one that the program is written in
      * @param classes an empty folder for whatever has to be compiled
      */
     public static Program resolve(
-            String name, @Nullable ClassPath given, List<String> jvmOptions, Dialect dialect, Path classes)
+            String name, @Nullable ClassPath given, List<String> jvmOptions, @Nullable Dialect dialect, Path classes)
             throws IOException {
         Path file = Path.of(name);
         ClassPath classPath = given == null ? ClassPath.byDefault() : given;
         if (name.toLowerCase(Locale.ROOT).endsWith(".java")) {
-            String mainClass = SourceCompiler.compile(existing(file), classPath, jvmOptions, dialect, classes);
-            return new Program(
-                    mainClass, dialect.classPath().then(ClassPath.of(classes)).then(classPath));
+            return SourceCompiler.compile(existing(file), classPath, jvmOptions, dialect, classes);
         }
         if (ClassPath.isJar(file)) {
             ClassPath jar = ClassPath.of(existing(file).toAbsolutePath());
@@ -36,12 +35,14 @@ public record Program(String mainClass, ClassPath classPath) {
         return checked(name, classPath, dialect);
     }
 
-    private static Program checked(String mainClass, ClassPath classPath, Dialect dialect) {
+    private static Program checked(String mainClass, ClassPath classPath, @Nullable Dialect dialect)
+            throws IOException {
         if (!classPath.contains(mainClass.replace('.', '/') + ".class")) {
             throw new UsageException("there is no class " + mainClass + " on the class path " + classPath
                     + ". Give App.java, app.jar, or a class's full name after -cp PATH.");
         }
-        return new Program(mainClass.replace('/', '.'), dialect.classPath().then(classPath));
+        Dialect chosen = dialect != null ? dialect : DialectScan.of(mainClass, classPath);
+        return new Program(mainClass.replace('/', '.'), chosen.classPath().then(classPath));
     }
 
     private static Path existing(Path file) {

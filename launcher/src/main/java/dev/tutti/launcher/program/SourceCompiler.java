@@ -20,13 +20,15 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
+import org.jspecify.annotations.Nullable;
 
 /** Compiles a source file, and the sources beside it that it uses, by the rules of {@code java App.java}. */
 final class SourceCompiler {
     private SourceCompiler() {}
 
-    /** Returns the name of the main class. */
-    static String compile(Path file, ClassPath classPath, List<String> jvmOptions, Dialect dialect, Path classes)
+    /** Compiles in the given dialect or, without one, in the dialect that fits. */
+    static Program compile(
+            Path file, ClassPath classPath, List<String> jvmOptions, @Nullable Dialect given, Path classes)
             throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
@@ -40,27 +42,44 @@ final class SourceCompiler {
 
             files.setLocationFromPaths(StandardLocation.SOURCE_PATH, List.of(sourceRoot(file, packageName)));
             files.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
-            files.setLocationFromPaths(
-                    StandardLocation.CLASS_PATH,
-                    dialect.classPath()
-                            .then(classPath)
-                            .then(Distribution.library())
-                            .entries());
-            StringWriter errors = new StringWriter();
-            if (!javac.getTask(errors, files, null, options, null, source).call()) {
-                ClassPath other =
-                        Distribution.jarsOf(dialect.other().toString()).then(classPath);
-                files.setLocationFromPaths(
-                        StandardLocation.CLASS_PATH,
-                        other.then(Distribution.library()).entries());
-                boolean otherFits = javac.getTask(new StringWriter(), files, null, options, null, source)
-                        .call();
-                throw new UsageException(
-                        file + " does not compile:\n" + errors.toString().stripTrailing()
-                                + (otherFits ? "\n" + dialect.other().advice() : ""));
+            Dialect dialect = given != null ? given : Dialect.MPI;
+            String errors =
+                    errors(javac, files, options, source, dialect.classPath().then(classPath));
+            if (!errors.isEmpty()) {
+                dialect = dialect.other();
+                String others = errors(
+                        javac, files, options, source, dialect.classPath().then(classPath));
+                if (given != null || !others.isEmpty()) {
+                    // Where the dialect is open, the one with less to complain of is the program's.
+                    String shown = given == null
+                                    && others.lines().count() < errors.lines().count()
+                            ? others
+                            : errors;
+                    throw new UsageException(
+                            file + " does not compile:\n" + shown + (others.isEmpty() ? "\n" + dialect.advice() : ""));
+                }
             }
-            return (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, file);
+            return new Program(
+                    (packageName.isEmpty() ? "" : packageName + ".") + mainClass(unit, file),
+                    dialect.classPath().then(ClassPath.of(classes)).then(classPath));
         }
+    }
+
+    /** Compiles, and returns the compiler's messages if that has failed, or else nothing. */
+    private static String errors(
+            JavaCompiler javac,
+            StandardJavaFileManager files,
+            List<String> options,
+            List<JavaFileObject> source,
+            ClassPath classPath)
+            throws IOException {
+        files.setLocationFromPaths(
+                StandardLocation.CLASS_PATH,
+                classPath.then(Distribution.library()).entries());
+        StringWriter messages = new StringWriter();
+        return javac.getTask(messages, files, null, options, null, source).call()
+                ? ""
+                : messages.toString().stripTrailing();
     }
 
     private static List<String> options(List<String> jvmOptions) {

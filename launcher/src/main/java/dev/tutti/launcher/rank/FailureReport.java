@@ -39,7 +39,7 @@ public record FailureReport(int peer, String summary, String stackTrace) {
         thrown.printStackTrace(new PrintWriter(trace));
         Throwable shown = thrown.getMessage() == null && thrown.getCause() != null ? thrown.getCause() : thrown;
         boolean mismatch = causes(thrown).stream().anyMatch(Dialect::isMismatch);
-        String advice = mismatch ? "\n" + Dialect.ofThisRank().other().advice() : "";
+        String advice = mismatch ? "\n" + Dialect.onClassPath().other().advice() : "";
         return new FailureReport(peerOf(thrown), shown + advice, trace.toString());
     }
 

@@ -100,11 +100,37 @@ class OpenMpiLaunchIT {
     }
 
     @Test
-    void mpijavacNamesTheOtherDialect() throws IOException {
-        Files.writeString(folder.resolve("Other.java"), "class Other { int rank = mpi.MPI.COMM_WORLD.Rank(); }");
-        assertThat(tool("mpijavac", "-d classes Other.java").run().exitedWith(1).err())
-                .contains("--api mpj");
-        assertThat(folder.resolve("classes/Other.class")).doesNotExist();
+    void anMpiJavaProgramIsRecognisedAndGetsOnlyItsOwnArguments() throws IOException {
+        Files.writeString(folder.resolve("Other.java"), """
+                public class Other {
+                    public static void main(String[] args) {
+                        String[] rest = mpi.MPI.Init(args);
+                        System.out.println(Worker.size() + " " + String.join(",", args) + " " + String.join(",", rest));
+                    }
+                }
+
+                class Worker {
+                    static int size() {
+                        return mpi.MPI.COMM_WORLD.Size();
+                    }
+                }
+                """);
+        tool("mpijavac", "-d classes Other.java").run().succeeded();
+        for (String program : List.of("java -cp classes Other", "--api mpj -cp classes Other", "Other.java")) {
+            assertThat(tool("mpirun", "-np 1 " + program + " 4 b native")
+                            .run()
+                            .succeeded()
+                            .lines())
+                    .containsExactly("1 4,b,native 4,b,native");
+        }
+    }
+
+    @Test
+    void mpijavacShowsTheErrorsOfTheProgramsOwnDialect() throws IOException {
+        Files.writeString(
+                folder.resolve("Typo.java"), "class Typo { int rank = mpi.MPI.COMM_WORLD.Rank(); int size = sise; }");
+        assertThat(tool("mpijavac", "-d classes Typo.java").run().exitedWith(1).err())
+                .contains("variable sise", "1 error");
     }
 
     @Test
