@@ -25,6 +25,14 @@ import org.jspecify.annotations.Nullable;
  * job's start, and holds the {@link FailureDetector} and the {@link JobMonitor}. Its monitor lock guards the detector.
  */
 final class Coordinator implements Member.Standby, JobMonitor.Ranks {
+    /** The process manager's part. It is called with the lock held, and must not block. */
+    interface Manager {
+        /** Takes a SPAWN, SPAWN_CANCELLED or COMMITTED. */
+        void receive(int rank, ControlMessage message) throws ProtocolException;
+
+        void departed(Verdict verdict);
+    }
+
     private final int size;
     private final FailureDetector.Network network;
     private final FailureDetector detector;
@@ -34,6 +42,8 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
     private String jobId = "";
     private @Nullable JobMonitor monitor;
     private long waitingThread;
+    private @Nullable Manager manager;
+    private int verdictsReported;
 
     Coordinator(int size, FailureDetector.Role role, FailureDetector.Network network) {
         this.size = size;
@@ -65,10 +75,32 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
                 compareFinalLogs(rank, message.body());
             } else if (message.kind() == Kind.MISSING_RANKS) {
                 network.send(rank, ControlMessage.ofText(Kind.MISSING_RANKS, rank, missingRanks()));
+            } else if (isForManager(message.kind())) {
+                if (manager != null) {
+                    manager.receive(rank, message);
+                }
             } else if (!detector.receive(rank, message)) {
                 throw new ProtocolException("a message of kind " + message.kind());
             }
         }
+    }
+
+    synchronized void manage(Manager owner) {
+        manager = owner;
+        reportVerdicts();
+    }
+
+    /** Sends a message to the rank that it names. */
+    synchronized void send(ControlMessage message) {
+        if (detector.isPresent(message.rank())) {
+            network.send(message.rank(), message);
+        }
+    }
+
+    /** Returns whether it has stopped, or a rank has gone and none is left. Those yet to come can then only fail. */
+    synchronized boolean isDeserted() {
+        return detector.isFinished()
+                || (!detector.verdicts().isEmpty() && IntStream.range(0, size).noneMatch(detector::isPresent));
     }
 
     /** Returns the job's id; or "" before rank 0 has joined, and in a coordinator that has taken over. */
@@ -150,10 +182,12 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
 
     synchronized void exited(int rank, String how) {
         detector.exited(rank, how);
+        reportVerdicts();
     }
 
     synchronized void programFailed(int rank, String how) {
         detector.programFailed(rank, how);
+        reportVerdicts();
     }
 
     @Override
@@ -183,6 +217,7 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
 
     synchronized long tick() {
         long millis = detector.tick();
+        reportVerdicts();
         if (detector.isFinished()) {
             notifyAll();
         }
@@ -213,6 +248,16 @@ final class Coordinator implements Member.Standby, JobMonitor.Ranks {
             rest = millis - (System.nanoTime() - start) / 1_000_000;
         }
         return detector.isFinished();
+    }
+
+    private static boolean isForManager(Kind kind) {
+        return kind == Kind.SPAWN || kind == Kind.SPAWN_CANCELLED || kind == Kind.COMMITTED;
+    }
+
+    private void reportVerdicts() {
+        for (; manager != null && verdictsReported < detector.verdicts().size(); verdictsReported++) {
+            manager.departed(detector.verdicts().get(verdictsReported));
+        }
     }
 
     // A rank sends its logs just before it leaves, so it hears of a difference ahead of its own verdict.

@@ -34,6 +34,7 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
 
     private List<InetSocketAddress> standbys = List.of();
     private @Nullable SocketProbes probes;
+    private @Nullable SpawnClient spawns;
     private long nextJobTick;
 
     // The two ends of the first connection.
@@ -67,6 +68,18 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
 
     RankInbox inbox() {
         return inbox;
+    }
+
+    synchronized SpawnClient spawns() {
+        if (spawns == null) {
+            spawns = new SpawnClient(this, job.rank());
+        }
+        return spawns;
+    }
+
+    /** Returns whether this rank is out of the job. */
+    synchronized boolean isFinished() {
+        return member.isFinished();
     }
 
     synchronized InetAddress localAddress() {
@@ -164,7 +177,9 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
         synchronized (this) {
             handled = member.receive(message);
         }
-        if (!handled && !inbox.receive(message)) {
+        if (message.kind() == ControlMessage.Kind.SPAWN) {
+            spawns().answered(message.body());
+        } else if (!handled && !inbox.receive(message)) {
             throw new ProtocolException("a message of kind " + message.kind());
         }
     }

@@ -140,6 +140,16 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     @Override
+    public Optional<ProcessManager> processManager() {
+        return launched ? Optional.of(client.spawns()) : Optional.empty();
+    }
+
+    @Override
+    public void committed() {
+        client.sendToCoordinator(ControlMessage.ofText(Kind.COMMITTED, rank(), ""));
+    }
+
+    @Override
     public void listen(JobListener listener) {
         client.inbox().listen(listener);
     }

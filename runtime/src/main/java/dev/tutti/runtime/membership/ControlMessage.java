@@ -59,7 +59,14 @@ public final class ControlMessage {
         /** Down, to the last rank to leave: how the ranks' collectives differed. */
         CALLS_DIFFERED,
         /** As CALLS_DIFFERED, where that rank left without making a call. */
-        CALL_SKIPPED
+        CALL_SKIPPED,
+
+        /** Up: asks the launcher for more ranks. Down: the domain in which they wait, or why there are none. */
+        SPAWN,
+        /** Up: the key of a domain that the rank asked for, and no longer wants. */
+        SPAWN_CANCELLED,
+        /** Up: the ranks of a new domain have agreed to keep it. */
+        COMMITTED
     }
 
     private final Kind kind;

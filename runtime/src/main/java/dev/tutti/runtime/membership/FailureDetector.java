@@ -323,6 +323,11 @@ public final class FailureDetector implements Member.Standby {
         return Optional.ofNullable(log.of(rank));
     }
 
+    /** Returns its verdicts so far, in order. The list is its own, and is only to be read. */
+    public List<Verdict> verdicts() {
+        return log.entries();
+    }
+
     /** Returns the ranks that are gone, in the order that they went. */
     public List<Integer> departures() {
         return log.entries().stream().map(Verdict::rank).distinct().toList();
