@@ -159,9 +159,17 @@ public non-sealed interface Communicator
 
     /**
      * Returns the members that this rank knows to have died or left, by their numbers in the job. Others may not know
-     * yet. This and the next four methods also work on a communicator that has failed.
+     * yet. This and the next five methods also work on a communicator that has failed.
      */
     Group failedRanks();
+
+    /**
+     * Lets this rank's receives and probes from {@link #ANY_SOURCE} on this communicator wait for the survivors again.
+     * They throw once more when a further member dies, or when no other is left. It waits for no rank.
+     *
+     * @return the {@link #failedRanks} that are now acknowledged, with those of earlier calls
+     */
+    Group acknowledgeFailures();
 
     /**
      * Makes the pending and later calls of all ranks throw, so that none goes on waiting for a rank that has begun to

@@ -145,6 +145,11 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     }
 
     @Override
+    public final Group acknowledgeFailures() {
+        return recovery().acknowledgeFailures();
+    }
+
+    @Override
     public final void revoke() {
         recovery().revoke();
     }

@@ -45,6 +45,15 @@ final class Recovery {
         });
     }
 
+    Group acknowledgeFailures() {
+        return locked(() -> {
+            // No progress is made between these two, so the program is told of every loss that it acknowledges.
+            Group failed = failedRanks();
+            matching.acknowledgeLosses();
+            return failed;
+        });
+    }
+
     void revoke() {
         int jobRank = matching.jobRank(communicator.members().rank());
         var _ = locked(() -> {

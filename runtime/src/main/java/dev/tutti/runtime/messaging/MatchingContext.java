@@ -3,12 +3,12 @@ package dev.tutti.runtime.messaging;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
-import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.list.IntrusiveList;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -61,6 +61,9 @@ public final class MatchingContext {
 
     /** Each peer's job rank in the upper half and its number in the lower, sorted. */
     private long[] byJobRank = {};
+
+    /** The peers whose loss the program has acknowledged; null until it first does. */
+    private @Nullable BitSet acknowledged;
 
     MatchingContext(MessageLayer messages, Matcher matcher, long id) {
         this.messages = messages;
@@ -233,37 +236,59 @@ public final class MatchingContext {
     }
 
     /**
-     * Returns why no more can come from a peer, or null. Waiting for any source is in vain once one has died, since it
-     * may have been the sender, or once all others have left.
+     * Returns why no more can come from a peer, or null. Waiting for any source is in vain once all others are gone, or
+     * while a death is not acknowledged, since the dead rank may have been the sender.
      */
     public @Nullable TuttiException lossOf(int peer) {
         if (peer != Communicator.ANY_SOURCE) {
             return messages.peer(jobRanks[peer]).gone;
         }
-        if (!messages.anyGone()) {
-            return null;
+        return messages.anyGone() ? lossOfAny() : null;
+    }
+
+    private @Nullable TuttiException lossOfAny() {
+        TuttiException death = unacknowledgedDeath();
+        if (death != null) {
+            return death;
         }
-        TuttiException left = null;
-        boolean anyHere = false;
+        TuttiException last = null;
         for (int source = firstSource; source < jobRanks.length; source++) {
             Peer other = messages.peer(jobRanks[source]);
-            if (other.gone == null) {
-                anyHere |= other.rank != messages.rank();
-            } else if (!other.hasDied()) {
-                left = other.gone;
-            } else {
+            if (other.gone != null) {
+                last = other.gone;
+            } else if (other.rank != messages.rank()) {
+                return null;
+            }
+        }
+        return last;
+    }
+
+    /** As {@link #lossOf}, but null if the cause is only that ranks have left, or that acknowledged ones have died. */
+    public @Nullable TuttiException deathOf(int peer) {
+        if (peer == Communicator.ANY_SOURCE) {
+            return messages.anyGone() ? unacknowledgedDeath() : null;
+        }
+        Peer other = messages.peer(jobRanks[peer]);
+        return other.hasLeft() ? null : other.gone;
+    }
+
+    private @Nullable TuttiException unacknowledgedDeath() {
+        for (int source = firstSource; source < jobRanks.length; source++) {
+            Peer other = messages.peer(jobRanks[source]);
+            if (other.hasDied() && (acknowledged == null || !acknowledged.get(source))) {
                 return other.gone;
             }
         }
-        return anyHere ? null : left;
+        return null;
     }
 
-    /** As {@link #lossOf}, but null if the cause is only that ranks have left. */
-    public @Nullable TuttiException deathOf(int peer) {
-        return lossOf(peer) instanceof RankFailedException loss
-                        && !messages.peer(loss.rank()).hasLeft()
-                ? loss
-                : null;
+    /** Lets receives from any source wait again, whichever peers are gone by now. */
+    public void acknowledgeLosses() {
+        BitSet gone = new BitSet();
+        for (int peer = 0; peer < jobRanks.length; peer++) {
+            gone.set(peer, lossOf(peer) != null);
+        }
+        acknowledged = gone;
     }
 
     /** Returns the death of a member, if there has been one. */

@@ -34,11 +34,11 @@ class DeadlockIT {
     }
 
     @Test
-    void aReceiveFromAnyRankThrowsOnceTheOthersWaitOrHaveLeft() {
-        try (Ranks job = Ranks.local(3, _ -> Ranks.java(Waits.class, "any"))) {
+    void aReceiveFromAnyRankThrowsOnceTheOthersWaitOrHaveLeftOrDied() {
+        try (Ranks job = Ranks.local(4, _ -> Ranks.java(Waits.class, "any"))) {
             assertThat(job.result(0).succeeded().out()
                             + job.result(2).succeeded().out())
-                    .contains("Deadlock", "from any rank", "rank 1: has left the job");
+                    .contains("Deadlock", "from any rank", "rank 1: has left the job", "no luck");
         }
     }
 

@@ -3,7 +3,9 @@ package dev.tutti.system.failure;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.Group;
 import dev.tutti.Job;
+import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
@@ -46,8 +48,11 @@ public final class Waits {
                 }
                 case "agree" -> report(world.rank() == 0 ? () -> world.agree(true) : () -> receiveInACycle(world));
                 case "any" -> {
-                    if (world.rank() != 1) {
-                        report(() -> world.recv(Data.empty(), world.rank() == 0 ? Communicator.ANY_SOURCE : 0, 0));
+                    switch (world.rank()) {
+                        case 0 -> report(() -> IO.println(nextResult(world)));
+                        case 2 -> report(() -> world.recv(Data.empty(), 0, 0));
+                        case 3 -> job.abort("no luck");
+                        default -> {}
                     }
                 }
                 case "backlog" -> {
@@ -65,6 +70,19 @@ public final class Waits {
             call.run();
         } catch (TuttiException e) {
             IO.println(e.getMessage());
+        }
+    }
+
+    private static String nextResult(Communicator world) {
+        while (true) {
+            try {
+                return world.recvString(Communicator.ANY_SOURCE, 0);
+            } catch (RankFailedException e) {
+                Group lost = world.acknowledgeFailures(); // their work must go to others
+                if (lost.size() == world.size() - 1) {
+                    throw e;
+                }
+            }
         }
     }
 

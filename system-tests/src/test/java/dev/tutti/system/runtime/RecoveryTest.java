@@ -3,6 +3,7 @@ package dev.tutti.system.runtime;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tutti.Codec;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
@@ -13,6 +14,7 @@ import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
+import dev.tutti.ValueRequest;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,6 +52,43 @@ class RecoveryTest {
             assertThat(copy.failedRanks().size()).isZero();
             assertThat(copy.shrink().allreduce(1, Op.SUM)).isEqualTo(4);
             assertThat(world.allreduce(1, Op.SUM)).isEqualTo(4);
+        });
+    }
+
+    @BothTransports
+    void anySourceWaitsForTheSurvivorsOnceEachDeathIsAcknowledged(String transport) throws Exception {
+        int any = Communicator.ANY_SOURCE;
+        Jobs.separately(4, _ -> Jobs.over(transport), job -> {
+            Communicator world = job.world();
+            Communicator copy = world.dup();
+            world.agree(true);
+            if (world.rank() > 0) {
+                while (world.recvString(0, 0).equals("answer")) {
+                    world.send("from " + world.rank(), 0, 1);
+                }
+                job.abort("no luck");
+                return;
+            }
+            assertThat(world.acknowledgeFailures().size()).isZero();
+            for (int victim = 1; victim <= 3; victim++) {
+                ValueRequest<String> answer = world.irecv(Codec.STRING, any, 1);
+                world.send("answer", 3, 0);
+                assertThat(answer.value()).isEqualTo("from 3");
+                world.send("answer", 3, 0);
+                assertThat(world.recvString(any, 1)).isEqualTo("from 3");
+
+                Request pending = world.irecv(Data.empty(), any, 1);
+                world.send("die", victim, 0);
+                assertLoses(victim, pending::await);
+                assertLoses(victim, () -> world.iprobe(any, 1));
+                assertThat(world.acknowledgeFailures().jobRanks())
+                        .isEqualTo(IntStream.rangeClosed(1, victim).toArray());
+                assertThat(world.iprobe(any, 1)).isEmpty();
+                assertLoses(1, () -> world.recv(Data.empty(), 1, 1));
+                assertLoses(1, () -> copy.iprobe(any, 1));
+            }
+            assertLoses(3, () -> world.recv(Data.empty(), any, 1));
+            assertLoses(3, () -> world.probe(any, 1));
         });
     }
 
