@@ -11,11 +11,17 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Where a coordinator is: {@code host:port}, or several of them with commas between, of which any may work. */
+/**
+ * Where a coordinator is: {@code host:port}, or several of them with commas between, of which any may work; or the path
+ * of a {@link RendezvousFile}, which has no {@code names}.
+ */
 record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:\\s/]+):(\\d{1,5})");
 
     static CoordinatorAddress parse(String text) {
+        if (text.startsWith("/")) {
+            return new CoordinatorAddress(text, List.of());
+        }
         List<InetSocketAddress> names = new ArrayList<>();
         for (String part : text.split(",", -1)) {
             Matcher matcher = HOST_AND_PORT.matcher(part.strip());
@@ -23,7 +29,8 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
             if (port < 1 || port > 65_535) {
                 throw new ConfigurationException(
                         "The rendezvous \"" + text
-                                + "\" is not host:port, with a port from 1 to 65535, as in node1:7000 or [::1]:7000.",
+                                + "\" is not host:port, with a port from 1 to 65535, as in node1:7000 or [::1]:7000;"
+                                + " nor the absolute path of a file.",
                         null);
             }
             names.add(InetSocketAddress.createUnresolved(matcher.group(1), port));
@@ -52,6 +59,9 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
      * means 127.0.1.1; so only a single number, or localhost, narrows the server to one address.
      */
     InetSocketAddress toServe() {
+        if (isFile()) {
+            return new InetSocketAddress(0);
+        }
         String host = names.getFirst().getHostString();
         InetSocketAddress address = new InetSocketAddress(host, names.getFirst().getPort());
         if (address.isUnresolved() && !beginsWithThisHost(host)) {
@@ -62,9 +72,18 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
 
     /** Returns whether it is one address, the same for every rank. */
     boolean isExact() {
-        String host = names.getFirst().getHostString();
-        return names.size() == 1
-                && (host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+"));
+        String host = names.size() == 1 ? names.getFirst().getHostString() : "";
+        return host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+");
+    }
+
+    /** Returns whether no other host can reach it. */
+    boolean isLoopback() {
+        InetAddress exact = isExact() ? new InetSocketAddress(names.getFirst().getHostString(), 0).getAddress() : null;
+        return exact != null && exact.isLoopbackAddress();
+    }
+
+    boolean isFile() {
+        return names.isEmpty();
     }
 
     /** Kubernetes publishes {@code pod.service} only some time after the pod has started. */
@@ -79,6 +98,9 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
 
     /** Returns the addresses to try, the likeliest first. */
     List<InetSocketAddress> resolve() throws IOException {
+        if (isFile()) {
+            return new RendezvousFile(text).read().resolve();
+        }
         List<InetSocketAddress> addresses = new ArrayList<>();
         for (InetSocketAddress name : names) {
             try {

@@ -131,7 +131,7 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
 
     @Override
     public void connect(int coordinator) {
-        channel = new CoordinatorHandshake(loop, standbys.get(coordinator), job, this).channel();
+        channel = new CoordinatorHandshake(loop, standbys.get(coordinator), job.rank(), job.size(), this).channel();
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.Rendezvous;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.transport.Secret;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * other end. The bodies of the messages are:
  *
  * <pre>
- * coordinator: GREETING   MAGIC:32 | VERSION:32 | challenge | wants TLS:8
+ * coordinator: GREETING   MAGIC:32 | VERSION:32 | challenge | lobby's priority:7 | wants TLS:1
  * rank:        HELLO      rank:32 | size:32 | challenge | proof
  * coordinator: WELCOME    proof;  or REFUSED, and why
  * </pre>
@@ -23,12 +22,14 @@ import org.jspecify.annotations.Nullable;
  * <p>If either end wants TLS, the rank starts it after the greeting, and both sign the connection's binding instead of
  * the challenges. So nobody who alters the greeting can turn it off, and ranks that differ on it still meet and are told
  * so. The rank proves first: a stranger who connects gets nothing to guess the secret from.
+ *
+ * <p>The clients of a {@link Lobby} do the same, with their role in place of a rank, and its id in place of a size.
  */
 final class CoordinatorHandshake implements ControlChannel.Receiver {
     static final int MAGIC = 0x54555454;
 
     /** Covers the frames between ranks too: ranks of different versions never meet. */
-    static final int VERSION = 3;
+    static final int VERSION = 4;
 
     static final int GREETING_LENGTH = 2 * Integer.BYTES + Secret.LENGTH + 1;
     static final int HELLO_LENGTH = 2 * Integer.BYTES + 2 * Secret.LENGTH;
@@ -46,6 +47,11 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     /** Hears how a handshake ends, and after a success all that comes on its channel. */
     interface Client extends ControlChannel.Receiver {
         Credentials credentials();
+
+        /** Returns whether to go on after the greeting of a server whose lobby has this priority. */
+        default boolean isWorthEntering(int priority) {
+            return true;
+        }
 
         void welcomed(ControlChannel channel) throws IOException;
 
@@ -65,7 +71,8 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         }
     }
 
-    private final Rendezvous job;
+    private final int rank;
+    private final int size;
     private final Client client;
     private final ControlChannel channel;
     private byte[] challenge = Secret.challenge();
@@ -73,10 +80,11 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     private Stage stage = Stage.CONNECTING;
     private @Nullable IOException failure;
 
-    CoordinatorHandshake(EventLoop loop, InetSocketAddress address, Rendezvous job, Client client) {
-        this.job = job;
+    CoordinatorHandshake(EventLoop loop, InetSocketAddress address, int rank, int size, Client client) {
+        this.rank = rank;
+        this.size = size;
         this.client = client;
-        channel = new ControlChannel(loop, job.size(), this);
+        channel = new ControlChannel(loop, rank < 0 ? 1 : size, this);
         channel.connect(address);
     }
 
@@ -115,7 +123,7 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
             answer(message);
         } else if (message.kind() == Kind.REFUSED) {
             throw new ProtocolException(message.text());
-        } else if (!secret().accepts(purpose("server", job.rank(), job.size(), underTls), challenge, message.body())) {
+        } else if (!secret().accepts(purpose("server", rank, size, underTls), challenge, message.body())) {
             throw new ProtocolException("what listens there does not know the job's secret");
         } else {
             try {
@@ -149,7 +157,11 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         }
         stage = Stage.AWAITING_WELCOME;
         byte[] theirs = new byte[Secret.LENGTH];
-        underTls = in.get(theirs).get() != 0 || (client.credentials().encrypts() && channel.leavesHost());
+        int flags = Byte.toUnsignedInt(in.get(theirs).get());
+        if (!client.isWorthEntering(flags >> 1)) {
+            throw new IOException("it is no better than the lobby that has answered before");
+        }
+        underTls = (flags & 1) != 0 || (client.credentials().encrypts() && channel.leavesHost());
         if (underTls) {
             channel.startTls();
         } else {
@@ -163,10 +175,10 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
 
     private ControlMessage hello(byte[] signed) {
         ByteBuffer out = ByteBuffer.allocate(HELLO_LENGTH)
-                .putInt(job.rank())
-                .putInt(job.size())
+                .putInt(rank)
+                .putInt(size)
                 .put(challenge)
-                .put(secret().prove(purpose("rank", job.rank(), job.size(), underTls), signed));
+                .put(secret().prove(purpose("rank", rank, size, underTls), signed));
         return new ControlMessage(Kind.HELLO, 0, out.array());
     }
 }

@@ -28,6 +28,8 @@ import org.slf4j.LoggerFactory;
 /**
  * Serves a {@link Coordinator} over TCP, in the launcher or in a rank. Each rank stays connected for as long as it is
  * in the job, which is how the others learn of its death even if they never talked to it.
+ *
+ * <p>It serves a {@link Lobby} too, for those who come to join the job later. One with no ranks serves only that.
  */
 public final class CoordinatorServer implements AutoCloseable {
     /** How many connections may be unproved, beyond one for each rank. Past it, the oldest is dropped. */
@@ -56,16 +58,33 @@ public final class CoordinatorServer implements AutoCloseable {
     private volatile @Nullable SocketProbes probes;
     private volatile @Nullable BiConsumer<Integer, String> onExpulsion;
     private volatile @Nullable Thread statusThread;
+    private volatile @Nullable Lobby lobby;
+    private volatile boolean yielded;
+    private @Nullable RendezvousFile file;
+    private String published = "";
     private String address = "";
     private boolean warned;
 
     CoordinatorServer(InetSocketAddress address, PortRange ports, int size, Credentials credentials, Role role) {
+        this(address, ports, size, credentials, role, null);
+    }
+
+    private CoordinatorServer(
+            InetSocketAddress address,
+            PortRange ports,
+            int size,
+            Credentials credentials,
+            Role role,
+            @Nullable Lobby lobby) {
+        this.lobby = lobby;
         this.credentials = credentials;
         this.role = role;
         ranks = new RankConnection[size];
         Driver driver = new Driver();
         coordinator = new Coordinator(size, role, driver);
-        loop = new EventLoop(role == Role.STANDBY ? "tutti-coordinator-standby" : "tutti-coordinator", driver);
+        loop = new EventLoop(
+                size == 0 ? "tutti-lobby" : role == Role.STANDBY ? "tutti-coordinator-standby" : "tutti-coordinator",
+                driver);
         ServerSocketChannel socket = null;
         try {
             socket = ports.listen(address, size + SPARE_CONNECTIONS);
@@ -80,7 +99,8 @@ public final class CoordinatorServer implements AutoCloseable {
             throw new TuttiException(
                     "Cannot serve the rendezvous at " + address + ": "
                             + Objects.requireNonNullElse(e.getMessage(), "this host has no IPv6")
-                            + ". Give an address of rank 0's host, and a free port.",
+                            + ". Give an address of rank 0's host, and a free port. " + RankConnection.AS_NEWCOMER
+                            + ".",
                     e);
         }
         listener = socket;
@@ -99,6 +119,30 @@ public final class CoordinatorServer implements AutoCloseable {
     public static CoordinatorServer inRankZero(int size, boolean oneHost, JoinSettings settings, String secret) {
         Credentials credentials = new Credentials(secret, settings.encrypts());
         return new CoordinatorServer(freePort(oneHost), settings.ports(), size, credentials, Role.FIRST);
+    }
+
+    /** Serves a job in its rank 0, at the address that the user has given. */
+    static CoordinatorServer at(CoordinatorAddress address, PortRange ports, int size, Credentials credentials) {
+        InetSocketAddress socket = address.toServe();
+        CoordinatorServer server;
+        try {
+            server = new CoordinatorServer(socket, ports, size, credentials, Role.FIRST);
+        } catch (TuttiException e) {
+            server = AddressClaim.make(
+                    socket, e, () -> new CoordinatorServer(socket, ports, size, credentials, Role.FIRST));
+        }
+        try {
+            server.publishAt(address);
+            return server;
+        } catch (TuttiException e) {
+            server.close();
+            throw e;
+        }
+    }
+
+    /** Serves a lobby alone. Its coordinator is a standby of no ranks, which never acts. */
+    static CoordinatorServer ofLobby(InetSocketAddress address, PortRange ports, Credentials credentials, Lobby lobby) {
+        return new CoordinatorServer(address, ports, 0, credentials, Role.STANDBY, lobby);
     }
 
     /** Returns where ranks find it. */
@@ -120,6 +164,12 @@ public final class CoordinatorServer implements AutoCloseable {
         } catch (IOException _) {
             return "";
         }
+    }
+
+    /** As {@link #address}, but loopback if this host has nothing else. */
+    String widestAddress() {
+        String addresses = addressesForOtherHosts();
+        return addresses.isEmpty() ? fromThisHost().text() : addresses;
     }
 
     public int port() {
@@ -178,6 +228,13 @@ public final class CoordinatorServer implements AutoCloseable {
 
     @Override
     public synchronized void close() {
+        Lobby open = lobby;
+        if (open != null && ranks.length > 0 && (role == Role.SOLE || awaitFinished(0))) {
+            open.endWithJob();
+        }
+        if (file != null) {
+            file.withdraw(published);
+        }
         coordinator.stop();
         loop.close();
         Thread status = statusThread;
@@ -196,6 +253,7 @@ public final class CoordinatorServer implements AutoCloseable {
         if (!coordinator.isActive() || awaitFinished(waitMillis) || !linger) {
             close();
         } else {
+            lobby().announceClosing();
             Thread.ofPlatform()
                     .daemon()
                     .name("tutti-coordinator-linger")
@@ -205,6 +263,56 @@ public final class CoordinatorServer implements AutoCloseable {
 
     Coordinator coordinator() {
         return coordinator;
+    }
+
+    /** Returns its lobby, which a job that nobody joins later does not need. */
+    Lobby lobby() {
+        // Not the server's own lock: close() holds that while it waits for the loop, which calls this.
+        synchronized (listener) {
+            Lobby open = lobby;
+            if (open == null) {
+                open = Lobby.ofCoordinator();
+                lobby = open;
+            }
+            return open;
+        }
+    }
+
+    int lobbyPriority() {
+        Lobby open = lobby;
+        return open == null ? Lobby.OF_COORDINATOR : open.priority();
+    }
+
+    /** Returns whether it is a waiting newcomer's, which has yet to hear from a job. */
+    boolean isProvisional() {
+        Lobby open = lobby;
+        return open != null && open.isProvisional();
+    }
+
+    /** Stops listening, for a rank 0 that starts or for a job that has {@code anotherSecret}. The owner then closes it. */
+    void yieldAddress(boolean anotherSecret) {
+        if (anotherSecret) {
+            LoggerFactory.getLogger(CoordinatorServer.class)
+                    .warn(
+                            "A job with another secret has called at port {} for newcomers. Check {}.",
+                            port(),
+                            Environment.SECRET);
+        }
+        yielded = true;
+        loop.stop();
+    }
+
+    boolean hasYielded() {
+        return yielded;
+    }
+
+    /** Writes where it listens, if the job's address is a file. It removes the file when it closes. */
+    synchronized void publishAt(CoordinatorAddress jobAddress) {
+        if (jobAddress.isFile()) {
+            published = widestAddress();
+            file = new RendezvousFile(jobAddress.text());
+            file.write(published);
+        }
     }
 
     CoordinatorAddress fromThisHost() {
@@ -244,7 +352,7 @@ public final class CoordinatorServer implements AutoCloseable {
         unproved.remove(connection);
     }
 
-    private static InetSocketAddress freePort(boolean oneHost) {
+    static InetSocketAddress freePort(boolean oneHost) {
         return oneHost ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0) : new InetSocketAddress(0);
     }
 
@@ -293,6 +401,10 @@ public final class CoordinatorServer implements AutoCloseable {
                         .name("tutti-status-keeper")
                         .start(new RankStatusSocket(
                                 port(), ranks.length, coordinator::jobId, CoordinatorServer.this::status));
+            }
+            Lobby open = lobby;
+            if (open != null) {
+                open.tick();
             }
             return coordinator.tick();
         }

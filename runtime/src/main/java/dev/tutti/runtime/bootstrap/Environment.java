@@ -18,6 +18,9 @@ public record Environment(Map<String, String> variables) {
     /** The {@linkplain Invitation#key key} of the domain that a launcher's newcomer joins. Its rank and size are the domain's. */
     public static final String DOMAIN = "TUTTI_DOMAIN";
 
+    /** The value of {@link #RANK} in a process that is to wait until a running job admits it. */
+    public static final String NEWCOMER = "new";
+
     static final String SERVED = "TUTTI_RENDEZVOUS_SERVED";
     private static final String HOST_CORES = "TUTTI_HOST_CORES";
 

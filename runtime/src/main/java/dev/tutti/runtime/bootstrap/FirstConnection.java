@@ -87,7 +87,7 @@ final class FirstConnection {
     }
 
     private void shakeHands(InetSocketAddress address, long connectMillis, long greetingMillis) throws IOException {
-        CoordinatorHandshake handshake = new CoordinatorHandshake(loop, address, job, client);
+        CoordinatorHandshake handshake = new CoordinatorHandshake(loop, address, job.rank(), job.size(), client);
         awaitEnd(handshake, Stage.CONNECTING, connectMillis);
         awaitEnd(handshake, Stage.AWAITING_GREETING, greetingMillis);
         awaitEnd(handshake, Stage.AWAITING_WELCOME, WELCOME_MILLIS);

@@ -64,9 +64,7 @@ public final class ProcessBootstrap implements BootstrapClient {
         CoordinatorAddress address = CoordinatorAddress.parse(job.address());
         if (job.rank() == 0 && !launched) {
             Credentials credentials = new Credentials(job.secret(), settings.encrypts());
-            CoordinatorServer server =
-                    new CoordinatorServer(address.toServe(), PortRange.ANY, job.size(), credentials, Role.FIRST);
-            return joinOwn(job, server, settings);
+            return joinOwn(job, CoordinatorServer.at(address, settings.ports(), job.size(), credentials), settings);
         }
         ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, settings);
         bootstrap.client.join(address, !launched, settings.timeout());

@@ -13,6 +13,9 @@ import java.nio.channels.SocketChannel;
 final class RankConnection implements ControlChannel.Receiver {
     private static final int UNPROVED = -1;
 
+    static final String AS_NEWCOMER = "To replace a rank of a running job, start the process with " + Environment.RANK
+            + "=" + Environment.NEWCOMER + ", and have the job call admit()";
+
     private final CoordinatorServer server;
     private final Coordinator coordinator;
     private final Credentials credentials;
@@ -27,7 +30,7 @@ final class RankConnection implements ControlChannel.Receiver {
         this.server = server;
         this.credentials = credentials;
         coordinator = server.coordinator();
-        channel = new ControlChannel(loop, coordinator.size(), this);
+        channel = new ControlChannel(loop, Math.max(1, coordinator.size()), this);
     }
 
     void greet(SocketChannel socket) throws IOException {
@@ -37,7 +40,7 @@ final class RankConnection implements ControlChannel.Receiver {
                 .putInt(CoordinatorHandshake.MAGIC)
                 .putInt(CoordinatorHandshake.VERSION)
                 .put(challenge)
-                .put((byte) (wantsTls ? 1 : 0));
+                .put((byte) (server.lobbyPriority() << 1 | (wantsTls ? 1 : 0)));
         channel.send(new ControlMessage(Kind.GREETING, 0, body.array()));
     }
 
@@ -59,7 +62,7 @@ final class RankConnection implements ControlChannel.Receiver {
     }
 
     @Override
-    public void received(ControlMessage message) throws ProtocolException {
+    public void received(ControlMessage message) throws IOException {
         if (rank == UNPROVED) {
             answer(message);
         } else {
@@ -75,7 +78,7 @@ final class RankConnection implements ControlChannel.Receiver {
         server.forget(this);
     }
 
-    private void answer(ControlMessage hello) throws ProtocolException {
+    private void answer(ControlMessage hello) throws IOException {
         if (hello.kind() != Kind.HELLO || hello.body().length != CoordinatorHandshake.HELLO_LENGTH) {
             throw new ProtocolException("a malformed handshake");
         }
@@ -86,23 +89,61 @@ final class RankConnection implements ControlChannel.Receiver {
         byte[] proof = new byte[Secret.LENGTH];
         in.get(theirChallenge).get(proof);
         Secret secret = credentials.secret(underTls);
+        boolean proved =
+                secret.accepts(CoordinatorHandshake.purpose("rank", claimed, size, underTls), challenge, proof);
+        boolean forLobby = claimed == Lobby.GUEST || claimed == Lobby.HOST;
         if (wantsTls && !underTls) {
             refuse("it did not encrypt its connection, as " + Encryption.PARAMETER + " asks of ranks on other hosts");
-        } else if (!secret.accepts(CoordinatorHandshake.purpose("rank", claimed, size, underTls), challenge, proof)) {
-            refuse("its secret is not the job's. Give every rank the same " + Environment.SECRET);
+        } else if (server.isProvisional() && !(proved && forLobby)) {
+            standAside(claimed);
+        } else if (!proved) {
+            refuse("its secret is not the job's. Give "
+                    + (forLobby && size != Lobby.OF_JOB ? "both jobs" : "every rank") + " the same "
+                    + Environment.SECRET);
+        } else if (forLobby) {
+            enterLobby(claimed, size, secret, theirChallenge);
+        } else if (coordinator.size() == 0) {
+            refuse("the job there has started. " + AS_NEWCOMER);
         } else if (size != coordinator.size() || claimed < 0 || claimed >= size) {
             refuse("it counts " + size + " ranks, and the job has " + coordinator.size());
         } else {
-            String purpose = CoordinatorHandshake.purpose("server", claimed, size, underTls);
-            welcome(claimed, secret.prove(purpose, underTls ? challenge : theirChallenge));
+            welcome(claimed, prove(claimed, size, secret, theirChallenge));
         }
+    }
+
+    private byte[] prove(int claimed, int size, Secret secret, byte[] theirChallenge) {
+        String purpose = CoordinatorHandshake.purpose("server", claimed, size, underTls);
+        return secret.prove(purpose, underTls ? challenge : theirChallenge);
+    }
+
+    private void enterLobby(int role, int id, Secret secret, byte[] theirChallenge) {
+        Lobby lobby = server.lobby();
+        if (id != lobby.id()) {
+            refuse(id == Lobby.OF_JOB ? "a port of the job listens there" : "it has been closed");
+        } else {
+            channel.send(new ControlMessage(Kind.WELCOME, 0, prove(role, id, secret, theirChallenge)));
+            channel.trust(lobby.add(channel, role == Lobby.HOST));
+            server.forget(this);
+        }
+    }
+
+    /**
+     * A newcomer that serves the address has no right to refuse anybody, since its own secret may be the wrong one. It
+     * hangs up, so that the caller tries again, and frees the address for a job that may want it.
+     */
+    private void standAside(int claimed) throws IOException {
+        if (claimed == Lobby.HOST || (claimed == 0 && !channel.leavesHost())) {
+            server.yieldAddress(claimed == Lobby.HOST);
+        }
+        channel.close();
+        server.forget(this);
     }
 
     private void welcome(int claimed, byte[] proof) {
         // Under one lock, so that no verdict is queued ahead of the welcome.
         synchronized (coordinator) {
             if (!coordinator.admits(claimed)) {
-                refuse("that rank has joined before. Each rank joins once, under a number of its own");
+                refuse("that rank has joined before, and each joins once, under a number of its own. " + AS_NEWCOMER);
                 return;
             }
             channel.send(new ControlMessage(Kind.WELCOME, claimed, proof));

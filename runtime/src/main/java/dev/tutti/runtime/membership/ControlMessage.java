@@ -19,6 +19,8 @@ public final class ControlMessage {
         WELCOME,
         /** Down: why the sender of a HELLO is not let in. */
         REFUSED,
+        /** Between a lobby and those who wait there to join the job, or take them in. */
+        LOBBY,
 
         /** Up: the rank's limit on silence, its clock, and the coordinator's clock in the last HEARTBEAT_ACK or -1. */
         HEARTBEAT,

@@ -1,0 +1,76 @@
+package dev.tutti.runtime.bootstrap;
+
+import dev.tutti.ConfigurationException;
+import dev.tutti.TuttiException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Objects;
+
+/**
+ * A rendezvous that is a file, which all hosts see. It holds the addresses of whoever serves the job, and no secret.
+ * Since it can be written again, the job's address can move to any host.
+ */
+final class RendezvousFile {
+    private static final int LONGEST = 1 << 16;
+
+    private final Path file;
+    private final Path folder;
+
+    RendezvousFile(String path) {
+        file = Path.of(path);
+        folder = Objects.requireNonNullElse(file.getParent(), file);
+    }
+
+    CoordinatorAddress read() throws IOException {
+        // NFS remembers for up to a minute that a file was missing, but looks again when its folder is opened.
+        var _ = folder.toFile().list();
+        try (InputStream in = Files.newInputStream(file)) {
+            CoordinatorAddress address =
+                    CoordinatorAddress.parse(new String(in.readNBytes(LONGEST), StandardCharsets.UTF_8).strip());
+            if (!address.isFile()) {
+                return address;
+            }
+        } catch (NoSuchFileException e) {
+            throw new IOException("the file is not there", e);
+        } catch (ConfigurationException _) {
+            // Its message would quote the file, which may hold anything.
+        }
+        throw new IOException("the file holds no address");
+    }
+
+    /** Replaces an earlier address, but nothing else: a mistyped path must not cost the user a file. */
+    void write(String address) {
+        try {
+            if (Files.exists(file) && Files.size(file) > 0) {
+                var _ = read();
+            }
+            Path draft = Files.createTempFile(folder, ".tutti", ".draft");
+            try {
+                Files.move(Files.writeString(draft, address + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+            } finally {
+                Files.deleteIfExists(draft);
+            }
+        } catch (IOException e) {
+            throw new TuttiException(
+                    "Cannot write the rendezvous " + file + ": " + e
+                            + ". Name a new file in a folder that all hosts share.",
+                    e);
+        }
+    }
+
+    /** Removes the file, unless somebody has written another address there. */
+    void withdraw(String address) {
+        try {
+            if (read().text().equals(address)) {
+                Files.delete(file);
+            }
+        } catch (IOException _) {
+            // It is gone already.
+        }
+    }
+}
