@@ -17,7 +17,7 @@ public final class Group {
 
     /** Returns the group of the ranks with these numbers in the job, in this order. */
     public static Group of(int... jobRanks) {
-        checkRanks("jobRanks", jobRanks, Rendezvous.MAX_SIZE);
+        checkRanks("jobRanks", jobRanks, Integer.MAX_VALUE);
         return new Group(Arrays.stream(jobRanks));
     }
 

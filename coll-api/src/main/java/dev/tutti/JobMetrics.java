@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /**
- * One rank's counters, over all of its communicators since it joined. They only grow, and each map keeps its keys for the
- * whole job. Counters that are read during a call may include only a part of it.
+ * One rank's counters, over all of its communicators since it joined. They only grow, and no map loses a key.
+ * Counters that are read during a call may include only a part of it.
  *
  * @param operations by name: each {@linkplain Collective.Kind collective}, {@code send}, {@code recv}, {@code probe}
  *     and {@code exchange}, which also counts each round of a shuffle

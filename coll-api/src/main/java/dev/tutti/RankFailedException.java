@@ -10,7 +10,7 @@ public final class RankFailedException extends TuttiException {
         this.rank = rank;
     }
 
-    /** Returns the lost rank's number in {@code job.world()}. */
+    /** Returns the lost rank's number in the job, as a {@link Group} has it. */
     public int rank() {
         return rank;
     }

@@ -46,7 +46,8 @@ public final class Tutti {
         Job join();
 
         /**
-         * Runs a job with a thread for each rank, and returns their results in rank order. When one throws, the calls
+         * Runs a job with a thread for each rank, and returns their results in rank order; those of ranks that {@link
+         * Communicator#grow} has started follow. When one throws, the calls
          * of the others throw {@link RankFailedException}, and those that are still busy a second later are
          * interrupted.
          *

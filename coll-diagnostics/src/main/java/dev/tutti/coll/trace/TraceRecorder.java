@@ -59,7 +59,7 @@ final class TraceRecorder implements Companion {
         TraceRecorder recorder = new TraceRecorder(
                 world.rank(),
                 world.size(),
-                world.parameters().get(TraceComponent.FILE),
+                fileOf(world),
                 world.parameters().get(TraceComponent.RATE),
                 mail);
         if (world.rank() == 0) {
@@ -75,6 +75,15 @@ final class TraceRecorder implements Companion {
         }
         recorder.exitHook.add();
         return recorder;
+    }
+
+    /** Each call that joins more processes makes a new world, which must not overwrite the first one's file. */
+    private static String fileOf(CollContext world) {
+        String file = world.parameters().get(TraceComponent.FILE);
+        String name = world.communicatorName();
+        return name.equals("world")
+                ? file
+                : file.replaceFirst("(\\.json)?$", "." + name.substring(name.lastIndexOf(' ') + 1) + "$1");
     }
 
     String file() {

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
@@ -15,12 +16,14 @@ public interface BootstrapClient {
 
     int size();
 
-    /** Returns how many of the job's ranks share this one's heap. */
-    default int ranksInProcess() {
-        return 1;
+    String secretText();
+
+    default Secret secret() {
+        return new Secret(secretText());
     }
 
-    Secret secret();
+    /** Says by which numbers its errors name the ranks of a later domain. */
+    default void renumber(RankNumbers numbers) {}
 
     /** Returns the address from which this rank reached the coordinator. */
     InetAddress localAddress();

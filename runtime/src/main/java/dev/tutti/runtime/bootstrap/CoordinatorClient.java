@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
@@ -80,6 +81,11 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
     /** Returns whether this rank is out of the job. */
     synchronized boolean isFinished() {
         return member.isFinished();
+    }
+
+    synchronized void renumber(RankNumbers numbers) {
+        inbox.renumber(numbers);
+        member.renumber(numbers);
     }
 
     synchronized InetAddress localAddress() {

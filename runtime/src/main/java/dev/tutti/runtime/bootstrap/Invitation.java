@@ -1,5 +1,7 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.TuttiException;
+
 /**
  * What a process needs to join a new domain: a fixed set of ranks with a coordinator and transports of their own.
  *
@@ -10,6 +12,21 @@ package dev.tutti.runtime.bootstrap;
  * @param firstNumber the number in the job of the first newcomer; the others follow it
  */
 public record Invitation(String address, String key, boolean launched, int size, int firstNumber) {
+    /** Reads what {@link #text} has written. */
+    public static Invitation parse(String text) {
+        String[] words = text.split(" ", 5);
+        try {
+            return new Invitation(
+                    words[4], words[0], Boolean.parseBoolean(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+        } catch (NumberFormatException | IndexOutOfBoundsException e) {
+            throw new TuttiException("The invitation to join more ranks is malformed.", e);
+        }
+    }
+
+    public String text() {
+        return key + " " + launched + " " + size + " " + firstNumber + " " + address;
+    }
+
     /** Returns the secret that the domain's ranks prove. */
     public static String secret(String jobSecret, String key) {
         return jobSecret + " " + key;

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
@@ -94,6 +95,15 @@ public final class ProcessBootstrap implements BootstrapClient {
         return bootstrap;
     }
 
+    /** Joins a later domain. Its coordinator is running, so a refused connection is final. */
+    public static BootstrapClient joinInvited(Invitation invitation, int rank, String jobSecret, JoinSettings settings) {
+        String secret = Invitation.secret(jobSecret, invitation.key());
+        Rendezvous domain = new Rendezvous(rank, invitation.size(), invitation.address(), secret);
+        ProcessBootstrap bootstrap = new ProcessBootstrap(domain, invitation.launched(), null, settings);
+        bootstrap.client.join(CoordinatorAddress.parse(domain.address()), false, settings.timeout());
+        return bootstrap;
+    }
+
     @Override
     public int rank() {
         return job.rank();
@@ -105,8 +115,13 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     @Override
-    public Secret secret() {
-        return new Secret(job.secret());
+    public String secretText() {
+        return job.secret();
+    }
+
+    @Override
+    public void renumber(RankNumbers numbers) {
+        client.renumber(numbers);
     }
 
     @Override

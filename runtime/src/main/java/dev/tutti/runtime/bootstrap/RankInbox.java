@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
@@ -26,6 +27,7 @@ final class RankInbox implements Member.Listener {
     /** The pieces of the allgather that is arriving. One thread at a time delivers them. */
     private final List<byte[]> pieces = new ArrayList<>();
 
+    private volatile RankNumbers numbers = RankNumbers.FIRST_DOMAIN;
     private volatile @Nullable JobListener listener;
     private volatile @Nullable ControlMessage difference;
     private volatile @Nullable String missingRanks;
@@ -41,6 +43,10 @@ final class RankInbox implements Member.Listener {
         this.size = size;
         this.confirmProgress = confirmProgress;
     }
+
+    void renumber(RankNumbers ofRanks) {
+ numbers = ofRanks;
+ }
 
     void listen(JobListener job) {
         listener = job;
@@ -105,7 +111,7 @@ final class RankInbox implements Member.Listener {
         // A rank may have left early because of an exception, which is then the cause.
         return Optional.of(
                 known.kind() == Kind.CALL_SKIPPED && known.rank() != own
-                        ? new RankFailedException(known.rank(), known.text())
+                        ? new RankFailedException(numbers.number(known.rank()), known.text())
                         : new TuttiException(known.text()));
     }
 
@@ -132,8 +138,7 @@ final class RankInbox implements Member.Listener {
             }
         } else if (!verdict.hasLeft()) {
             aborted(new RankFailedException(
-                    own,
-                    "Rank " + own + " is gone for the other ranks, and cannot come back: it " + verdict.how() + "."));
+numbers.number(own), "Rank " + numbers.name(own) + " is gone for the other ranks, and cannot come back: it " + verdict.how() + "."));
         }
     }
 
@@ -209,7 +214,6 @@ final class RankInbox implements Member.Listener {
         throw abort != null
                 ? abort
                 : new RankFailedException(
-                        lostRank,
-                        "The job cannot start: rank " + lostRank + " " + lostHow + (lostHow.endsWith(".") ? "" : "."));
+numbers.number(lostRank), (numbers.isFirstDomain() ? "The job cannot start" : "The ranks cannot be joined") + ": rank " + numbers.name(lostRank) + " " + lostHow + (lostHow.endsWith(".") ? "" : "."));
     }
 }

@@ -26,9 +26,11 @@ public final class ThreadBootstrap {
 
     private final Coordinator coordinator;
     private final ThreadRank[] ranks;
-    private @Nullable Secret secret;
+    private String secret;
 
-    public ThreadBootstrap(int size) {
+    /** An empty secret stands for a random one. */
+    public ThreadBootstrap(int size, String secret) {
+ this.secret = secret;
         ranks = new ThreadRank[size];
         coordinator = new Coordinator(size, FailureDetector.Role.SOLE, new ToRanks());
         for (int rank = 0; rank < size; rank++) {
@@ -59,10 +61,10 @@ public final class ThreadBootstrap {
         }
     }
 
-    // Made on first use, which a world of one never comes to.
-    private synchronized Secret sharedSecret() {
-        if (secret == null) {
-            secret = new Secret(Secret.generate());
+    /** A random secret is made on first use, which a world of one seldom comes to. */
+    public synchronized String secretText() {
+        if (secret.isEmpty()) {
+            secret = Secret.generate();
         }
         return secret;
     }
@@ -111,13 +113,8 @@ public final class ThreadBootstrap {
         }
 
         @Override
-        public int ranksInProcess() {
-            return ranks.length;
-        }
-
-        @Override
-        public Secret secret() {
-            return sharedSecret();
+        public String secretText() {
+            return ThreadBootstrap.this.secretText();
         }
 
         @Override

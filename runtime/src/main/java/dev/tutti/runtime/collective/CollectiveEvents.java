@@ -22,7 +22,7 @@ final class CollectiveEvents {
 
     CollectiveEvents(String job, Members members, ChoiceListeners choices) {
         this.job = job;
-        rank = members.jobRank(members.rank());
+        rank = members.number(members.rank());
         communicator = members.commonName();
         choices.listen((component, algorithm) -> {
             latest.component = component;

@@ -52,7 +52,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
     private final ProgressEngine engine;
     private final Members members;
     private final MatchingContext matching;
-    private final int jobRank;
+    private final int ownNumber;
     private final ArgumentCheck check;
     private final ChannelTable channels;
     private final MemoryWatch watch;
@@ -108,7 +108,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         this.engine = engine;
         this.members = members;
         matching = members.matching();
-        jobRank = matching.jobRank(members.rank());
+        ownNumber = matching.number(members.rank());
         check = new ArgumentCheck(members);
         log = new CollectiveLog(members);
         channels = new ChannelTable(engine, members, scratch, log);
@@ -386,7 +386,7 @@ public final class CollectiveQueue implements MatchingContext.Listener {
         if (revocation == null || ordinal < revocation.ordinal()) {
             CollectiveOperation unordered = oldestPersistent();
             long first = unordered == null ? ordinal : Math.min(ordinal, unordered.ordinal());
-            Revocation revoked = Revocation.of(first, jobRank, cause);
+            Revocation revoked = Revocation.of(first, ownNumber, cause);
             revocation = revoked;
             revocationSent = true;
             matching.revoke(revoked);

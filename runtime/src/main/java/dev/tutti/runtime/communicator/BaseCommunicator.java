@@ -1,5 +1,9 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.Application;
+import dev.tutti.Port;
+import dev.tutti.Intercommunicator;
+import java.util.List;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -42,6 +46,10 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
         super(state, all.buffered());
         this.all = all;
         collectives = state.collectives();
+    }
+
+    final CommunicatorState state() {
+        return state;
     }
 
     /** Makes a communicator from this one. */
@@ -167,27 +175,27 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
 
     @Override
     public final Communicator grow(int ranks) {
-        throw new UnsupportedOperationException();
+        return joinCalls("grow").grow(this, ranks);
     }
 
     @Override
     public final Communicator admit() {
-        throw new UnsupportedOperationException();
+        return joinCalls("admit").admit(this);
     }
 
     @Override
-    public final dev.tutti.Intercommunicator spawn(java.util.List<dev.tutti.Application> applications, int root) {
-        throw new UnsupportedOperationException();
+    public final Intercommunicator spawn(List<Application> applications, int root) {
+        return joinCalls("spawn").spawn(this, applications, root);
     }
 
     @Override
-    public final dev.tutti.Intercommunicator accept(dev.tutti.@Nullable Port port, int root) {
-        throw new UnsupportedOperationException();
+    public final Intercommunicator accept(@Nullable Port port, int root) {
+        return joinCalls("accept").accept(this, port, root);
     }
 
     @Override
-    public final dev.tutti.Intercommunicator connect(@Nullable String port, int root) {
-        throw new UnsupportedOperationException();
+    public final Intercommunicator connect(@Nullable String port, int root) {
+        return joinCalls("connect").connect(this, port, root);
     }
 
     @Override
@@ -251,6 +259,13 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
         return state.toString();
     }
 
+    private JoinCalls joinCalls(String method) {
+        if (members.isInter()) {
+            throw TwoGroupCommunicator.needsOneGroup(method);
+        }
+        return all.job.joinCalls();
+    }
+
     private void checkHasFiles() {
         if (members.isInter()) {
             throw new TuttiException("An intercommunicator has no files. Merge it first.");
@@ -258,7 +273,7 @@ abstract class BaseCommunicator extends SendModeCalls implements Communicator {
     }
 
     /** Few programs recover, so its class is loaded only when one does. */
-    private Recovery recovery() {
+    final Recovery recovery() {
         engine.enter();
         try {
             if (recovery == null) {

@@ -27,18 +27,23 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a rank's first communicators, and holds what all of them share. The caller holds the engine's lock. */
+/** Makes the first communicators of a domain, and holds what all of them share. The caller holds the engine's lock. */
 public final class Communicators implements ModuleHost {
-    final Job job;
+    final DomainOwner job;
     final Windows windows;
+    final boolean oneHost;
     private final ProgressEngine engine;
     private final MessageLayer messages;
     private final TransportMap transports;
     private final CommunicatorRegistry registry;
     private final BufferedSends buffered;
+    private final String domain;
     private @Nullable CompanionRunner companions;
 
-    public Communicators(Job job, ProgressEngine engine, MessageLayer messages, TransportMap transports) {
+    /** {@code domain} is the id of the domain, and {@code oneHost} says whether loopback connects all of its ranks. */
+    public Communicators(DomainOwner job, ProgressEngine engine, MessageLayer messages, TransportMap transports, String domain, boolean oneHost) {
+        this.domain = domain;
+        this.oneHost = oneHost;
         this.job = job;
         this.engine = engine;
         this.messages = messages;
@@ -57,7 +62,7 @@ public final class Communicators implements ModuleHost {
         // It is each rank's first context, so all know it as 0.
         MatchingContext matching = messages.openContext();
         matching.connect(jobRanks, new long[jobRanks.length], 0);
-        return withoutParent("the world", matching, rank, configuration, allgatherer);
+        return withoutParent(messages.numbers().isFirstDomain() ? "the world" : "the grown world", matching, rank, configuration, allgatherer);
     }
 
     /** Makes the communicator of this rank alone. */
@@ -65,6 +70,19 @@ public final class Communicators implements ModuleHost {
         MatchingContext matching = messages.openContext();
         matching.connect(new int[] {rank}, new long[] {matching.id()}, 0);
         return withoutParent("self", matching, 0, configuration, List::of);
+    }
+
+    /** Has an action run when the last communicator or window is closed. It takes the lock itself. */
+    public void whenUnused(Runnable action) {
+        Runnable check = () -> {
+            if (registry.isEmpty() && windows.isEmpty()) {
+                action.run();
+            }
+        };
+        engine.enter();
+        registry.afterClose(check);
+        windows.afterClose(check);
+        engine.exit();
     }
 
     public CommunicatorRegistry registry() {
@@ -129,7 +147,7 @@ public final class Communicators implements ModuleHost {
                 matching.peers(),
                 Optional.empty(),
                 transports,
-                DisplayNames.of(name),
+                DisplayNames.of(domain, name),
                 transports.common(matching.jobRanks()));
         CommunicatorState state = new CommunicatorState(registry, members);
         new StackBuilder(this, state)

@@ -22,14 +22,16 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
     enum Purpose {
         AGREE,
         GATHER_SURVIVORS,
-        CONFIRM_SHRINK;
+        CONFIRM_SHRINK,
+ COMMIT_JOIN;
 
         long flag() {
             return 1L << (Integer.SIZE + ordinal());
         }
 
         String call() {
-            return this == AGREE ? "agree" : "shrink";
+            return switch (this) {
+ case AGREE -> "agree"; case GATHER_SURVIVORS, CONFIRM_SHRINK -> "shrink"; case COMMIT_JOIN -> "the join"; };
         }
     }
 

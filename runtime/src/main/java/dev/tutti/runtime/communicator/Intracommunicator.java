@@ -1,5 +1,6 @@
 package dev.tutti.runtime.communicator;
 
+import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.CartesianCommunicator;
 import dev.tutti.Communicator;
 import dev.tutti.Graph;
@@ -72,7 +73,9 @@ class Intracommunicator extends BaseCommunicator {
     public final Intercommunicator intercommunicator(
             int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
         LeaderExchange leaders = new LeaderExchange(state, localLeader, bridge, remoteLeader, tag);
-        return (Intercommunicator) derive(child -> child.intercommunicator(leaders));
+        return CommunicatorFactory.of(all, state, child -> child.intercommunicator(leaders))
+                .map(made -> (Intercommunicator) all.frontOf(made))
+                .orElseGet(() -> all.job.joinCalls().bridge(this, leaders));
     }
 
     private Communicator connect(Graph graph) {

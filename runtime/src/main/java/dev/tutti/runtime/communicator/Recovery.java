@@ -1,5 +1,7 @@
 package dev.tutti.runtime.communicator;
 
+import java.util.Objects;
+import dev.tutti.runtime.progress.Failures;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Group;
 import dev.tutti.RankFailedException;
@@ -40,7 +42,7 @@ final class Recovery {
             engine.progress();
             return Group.of(IntStream.range(0, matching.peers())
                     .filter(peer -> matching.lossOf(peer) != null)
-                    .map(matching::jobRank)
+                    .map(matching::number)
                     .toArray());
         });
     }
@@ -55,18 +57,33 @@ final class Recovery {
     }
 
     void revoke() {
-        int jobRank = matching.jobRank(communicator.members().rank());
+        int number = matching.number(communicator.members().rank());
         var _ = locked(() -> {
             communicator
                     .collectives()
                     .revoke(new CommunicatorFailedException(
-                            jobRank, "Rank " + jobRank + " has revoked the communicator."));
+                            number, "Rank " + number + " has revoked the communicator."));
             return this;
         });
     }
 
     int agree(int flags) {
         return locked(() -> new ConsensusOperation(communicator, Purpose.AGREE, flags).awaitFlags());
+    }
+
+    /** Throws on all ranks, or on none, if a member has gone without making this call. */
+    void requireAll() {
+        long[] given = locked(() -> new ConsensusOperation(communicator, Purpose.COMMIT_JOIN, 0, 0).awaitNumbers());
+        for (int peer = 0; peer < given.length; peer++) {
+            if (given[peer] == ConsensusOperation.ABSENT) {
+                int absent = peer;
+                TuttiException loss = locked(() -> Objects.requireNonNullElse(
+                        matching.lossOf(absent),
+                        new RankFailedException(
+                                matching.number(absent), "Rank " + matching.number(absent) + " is gone.")));
+                throw Failures.here(loss);
+            }
+        }
     }
 
     CommunicatorState shrink() {
@@ -134,7 +151,7 @@ final class Recovery {
                 Arrays.stream(peers).mapToLong(peer -> contextIds[peer]).toArray(),
                 0);
         abandoned.revoke(Revocation.of(
-                Revocation.AT_ONCE, matching.jobRank(communicator.members().rank()), cause));
+                Revocation.AT_ONCE, matching.number(communicator.members().rank()), cause));
         abandoned.close();
     }
 

@@ -84,7 +84,7 @@ final class TwoGroupCommunicator extends BaseCommunicator implements Intercommun
         throw needsOneGroup("intercommunicator");
     }
 
-    private static TuttiException needsOneGroup(String method) {
+    static TuttiException needsOneGroup(String method) {
         return new TuttiException("An intercommunicator has no " + method + ". Merge it first.");
     }
 }

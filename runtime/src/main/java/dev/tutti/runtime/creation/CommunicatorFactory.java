@@ -51,6 +51,7 @@ public final class CommunicatorFactory {
     private StackSettings settings;
     private Map<String, String> overrides = Map.of();
     private @Nullable String owner;
+    private @Nullable String name;
     private boolean failsWithParent = true;
     private boolean built;
 
@@ -122,6 +123,12 @@ public final class CommunicatorFactory {
         return this;
     }
 
+    /** Says what messages call it. */
+    public CommunicatorFactory named(String displayName) {
+        name = displayName;
+        return this;
+    }
+
     /** Makes a copy or a split use this allgather, and not a blocking collective of the parent. */
     public CommunicatorFactory gatheringBy(InternalAllgather allgather) {
         parentAllgather = allgather;
@@ -145,10 +152,11 @@ public final class CommunicatorFactory {
 
     public Optional<CommunicatorState> create(Group group) {
         int key = placeIn(group);
+        int[] jobRanks = ranksOf(group);
         if (!old.isInter()) {
-            requireEqual("group", group.toString());
+            requireEqual("group", Arrays.toString(jobRanks));
         }
-        long color = key < 0 ? UNDEFINED : old.isInter() ? 0 : group.jobRanks()[0];
+        long color = key < 0 ? UNDEFINED : old.isInter() ? 0 : jobRanks[0];
         Optional<CommunicatorState> made = divide(color, key, Optional.empty());
         if (made.isPresent() && made.get().members().size() != group.size()) {
             made.get().close();
@@ -165,7 +173,7 @@ public final class CommunicatorFactory {
         if (tag < 0) {
             throw new BadArgumentException("tag", tag + " is negative.");
         }
-        int[] jobRanks = group.jobRanks();
+        int[] jobRanks = ranksOf(group);
         int[] peers = Arrays.stream(jobRanks).map(old.matching()::peerOf).toArray();
         long[][] gathered = InternalAllgather.over(
                         new SubgroupAgreement(parent.engine(), old, peers, tag), place, peers.length)
@@ -173,7 +181,7 @@ public final class CommunicatorFactory {
         List<Member> own = IntStream.range(0, peers.length)
                 .mapToObj(member -> new Member(jobRanks[member], gathered[member][CONTEXT]))
                 .toList();
-        return requireEqual("group", group.toString()).build(own, List.of(), Optional.empty());
+        return requireEqual("group", Arrays.toString(jobRanks)).build(own, List.of(), Optional.empty());
     }
 
     public CommunicatorState merge(boolean high) {
@@ -186,10 +194,24 @@ public final class CommunicatorFactory {
         return build(ownFirst ? concat(own, other) : concat(other, own), List.of(), Optional.empty());
     }
 
-    public CommunicatorState intercommunicator(LeaderExchange leaders) {
+    /** Makes an intercommunicator between the parent's first ranks and the rest. */
+    public CommunicatorState twoGroups(int firstGroup) {
+        long[][] gathered = parent.allgather().ofNumbers(matching.id());
+        List<Member> first = members(gathered, 0, firstGroup);
+        List<Member> rest = members(gathered, firstGroup, gathered.length);
+        return old.rank() < firstGroup ? build(first, rest, Optional.empty()) : build(rest, first, Optional.empty());
+    }
+
+    /** Returns nothing if the other group is in another domain. */
+    public Optional<CommunicatorState> intercommunicator(LeaderExchange leaders) {
         long[][] gathered = parent.allgather().ofNumbers(matching.id());
         List<Member> own = members(gathered, 0, old.size());
-        return build(own, leaders.otherGroup(own), Optional.empty());
+        return leaders.otherGroup(own).map(other -> build(own, other, Optional.empty()));
+    }
+
+    /** Returns the ranks in the domain of a group's members. Unlike their numbers, these are the same on all ranks. */
+    private int[] ranksOf(Group group) {
+        return Arrays.stream(group.jobRanks()).map(matching.numbers()::rankOf).toArray();
     }
 
     /** Returns this rank's place in a group of the parent's ranks, or -1. */
@@ -251,7 +273,7 @@ public final class CommunicatorFactory {
         matching.connect(jobRanks, ids, other.isEmpty() ? 0 : own.size());
         int rank = matching.peerOf(old.matching().jobRank(old.rank()));
         DisplayNames names = owner == null || old.isInter()
-                ? DisplayNames.of("communicator " + matching.id())
+                ? DisplayNames.of(old.names().domain(), name != null ? name : "communicator " + matching.id())
                 : old.names().subgroup(owner, member -> old.matching().peerOf(matching.jobRank(member)));
         // Only an intercommunicator can have peers that its parent lacks.
         boolean samePeers = other.isEmpty() && ids.length == old.matching().peers();

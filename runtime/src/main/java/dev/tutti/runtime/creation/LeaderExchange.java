@@ -1,5 +1,7 @@
 package dev.tutti.runtime.creation;
 
+import java.util.Optional;
+import dev.tutti.Rendezvous;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How the two groups of a new intercommunicator learn of each other: their leaders swap the lists of members over the
- * bridge communicator, and each passes the other's list on to its group.
+ * bridge communicator, and each passes the other's list on to its group. A list begins with its domain's id.
  */
 public record LeaderExchange(
         CommunicatorState local, int localLeader, @Nullable Communicator bridge, int remoteLeader, int tag) {
@@ -29,7 +31,8 @@ public record LeaderExchange(
         }
     }
 
-    List<Member> otherGroup(List<Member> own) {
+    /** Returns nothing if the other group is in another domain. */
+    Optional<List<Member>> otherGroup(List<Member> own) {
         long[] received = {};
         if (local.members().rank() == localLeader) {
             try {
@@ -40,42 +43,47 @@ public record LeaderExchange(
             }
         }
         long[] numbers = local.allgather().ofLists(received)[localLeader];
+        if (numbers.length > 0 && numbers[0] != domain()) {
+            return Optional.empty();
+        }
         Set<Integer> taken = own.stream().map(Member::jobRank).collect(Collectors.toSet());
         List<Member> other = new ArrayList<>();
-        for (int i = 0; i + 1 < numbers.length; i += 2) {
+        for (int i = 1; i + 1 < numbers.length; i += 2) {
             if (numbers[i] < 0 || numbers[i] >= local.members().hosts().size()) {
                 throw foreignMessage();
             }
             if (!taken.add((int) numbers[i])) {
-                throw new BadArgumentException("remoteLeader", "its group shares the job's rank " + numbers[i] + ".");
+                throw new BadArgumentException("remoteLeader", "its group shares the job's rank " + local.members().matching().numbers().name((int) numbers[i]) + ".");
             }
             other.add(new Member((int) numbers[i], numbers[i + 1]));
         }
         if (other.isEmpty()) {
             throw new BadArgumentException("localLeader", "rank " + localLeader + " named another leader.");
         }
-        return other;
+        return Optional.of(other);
     }
 
     private long[] swap(List<Member> own) {
         if (bridge == null || remoteLeader < 0) {
             throw new TuttiException("The local leader needs a bridge, and the remote leader's rank in it.");
         }
-        long[] mine = own.stream()
-                .flatMapToLong(member -> LongStream.of(member.jobRank(), member.contextId()))
+        long[] mine = LongStream.concat(LongStream.of(domain()), own.stream()
+                .flatMapToLong(member -> LongStream.of(member.jobRank(), member.contextId())))
                 .toArray();
         Request sent = bridge.isend(Data.of(mine), remoteLeader, tag);
         Message message = bridge.mprobe(remoteLeader, tag);
         long bytes = message.status().bytes();
-        if (bytes == 0
-                || bytes % 16 != 0
-                || bytes / 16 > local.members().hosts().size()) {
+        if (bytes < 24 || bytes % 16 != 8 || bytes / 16 > Rendezvous.MAX_SIZE) {
             throw foreignMessage();
         }
         long[] theirs = new long[(int) bytes / Long.BYTES];
         message.recv(Data.of(theirs));
         sent.await();
         return theirs;
+    }
+
+    private long domain() {
+        return Long.parseUnsignedLong(local.members().names().domain(), 16);
     }
 
     private TuttiException foreignMessage() {

@@ -48,6 +48,11 @@ public record Members(
         return matching.jobRank(member);
     }
 
+    /** Returns a member's number in the job, by which the program knows it. */
+    public int number(int member) {
+        return matching.number(member);
+    }
+
     @Override
     public Set<String> attributes() {
         return common.isEmpty() ? Set.of() : common.get().attributes();
@@ -72,7 +77,10 @@ public record Members(
      */
     public String commonName() {
         int lowest = matching.lowestPeer();
-        return isWorld() ? "world" : "communicator " + matching.idAt(lowest) + " of rank " + matching.jobRank(lowest);
+        String name = isWorld()
+                ? "world"
+                : "communicator " + matching.idAt(lowest) + " of rank " + matching.numbers().name(matching.jobRank(lowest));
+        return matching.numbers().isFirstDomain() ? name : name + " in " + names.domain();
     }
 
     public boolean isInter() {
@@ -95,6 +103,6 @@ public record Members(
     }
 
     public Group group(int fromPeer, int toPeer) {
-        return Group.of(IntStream.range(fromPeer, toPeer).map(matching::jobRank).toArray());
+        return Group.of(IntStream.range(fromPeer, toPeer).map(matching::number).toArray());
     }
 }

@@ -82,9 +82,12 @@ public final class JobBuilder implements Tutti.Builder {
             throw e;
         }
         try {
-            BootstrapClient bootstrap =
-                    locator.isEmpty() ? new ThreadBootstrap(1).client(0) : connect(locator.get(), mca.configuration());
-            return RankJob.join(bootstrap, mca.configuration(), hostCores, mca::close);
+            BootstrapClient bootstrap = locator.isEmpty()
+                    ? new ThreadBootstrap(1, environment.get(Environment.SECRET)).client(0)
+                    : connect(locator.get(), mca.configuration());
+            RankJob job = new RankJob(bootstrap, mca.configuration(), hostCores, 1, mca::close);
+            Optional<String> invitedInto = locator.isEmpty() ? Optional.empty() : locator.get().runningJobsSecret();
+            return invitedInto.isEmpty() ? job.join() : job.joinLate(invitedInto.get());
         } catch (RuntimeException e) {
             mca.close();
             throw MissingComponents.withPlugins(e, mca.configuration());
@@ -97,7 +100,7 @@ public final class JobBuilder implements Tutti.Builder {
             throw new BadArgumentException("ranks", ranks + " is not from 1 to " + Rendezvous.MAX_SIZE + ".");
         }
         try (Mca mca = open()) {
-            return new ThreadJob<T>(ranks, mca.configuration(), environment.hostCores(), program).run();
+            return new ThreadJob<T>(ranks, mca.configuration(), environment, program).run();
         }
     }
 
@@ -113,11 +116,7 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     private static BootstrapClient connect(JobLocator locator, Configuration configuration) {
-        JoinSettings settings = new JoinSettings(
-                RankJob.timeout(locator.rank(), configuration),
-                RankJob.heartbeatTimeouts(configuration),
-                JobParameters.portRange(configuration),
-                !JobParameters.tls(configuration).equals(Encryption.OFF));
+        JoinSettings settings = RankSettings.forJoin(locator.rank(), configuration);
         BootstrapClient client = locator.connect(settings);
         locator.afterConnect(client, settings.timeout());
         return client;

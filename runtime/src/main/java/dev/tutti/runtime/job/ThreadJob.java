@@ -1,5 +1,13 @@
 package dev.tutti.runtime.job;
 
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.HashMap;
+import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.Invitation;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.ProcessBootstrap;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.BadArgumentException;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.FileFailedException;
@@ -50,43 +58,83 @@ final class ThreadJob<T extends @Nullable Object> {
         }
     }
 
+    final Configuration configuration;
+
     private final int size;
-    private final Configuration configuration;
     private final int hostCores;
     private final Tutti.RankFunction<T> program;
     private final ThreadBootstrap bootstrap;
-    private final List<T> results;
+    private final ThreadStarter starter;
+
+    // Guarded by this. The results and the jobs are by the ranks' numbers.
+    private final Map<Integer, T> results = new TreeMap<>();
+    private final Map<Integer, RankJob> jobs = new HashMap<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
+    private @Nullable TuttiException abort;
     private int running;
 
-    @SuppressWarnings("NullAway") // Every place is filled before the list is handed out.
-    ThreadJob(int size, Configuration configuration, int hostCores, Tutti.RankFunction<T> program) {
+    ThreadJob(int size, Configuration configuration, Environment environment, Tutti.RankFunction<T> program) {
         this.size = size;
         this.configuration = configuration;
-        this.hostCores = hostCores;
         this.program = program;
-        bootstrap = new ThreadBootstrap(size);
-        results = new ArrayList<>(Collections.nCopies(size, null));
+        hostCores = environment.hostCores();
+        bootstrap = new ThreadBootstrap(size, environment.get(Environment.SECRET));
+        starter = new ThreadStarter(this, bootstrap, size);
     }
 
     List<T> run() {
         bootstrap.setWaitingThread(Thread.currentThread());
         startRanks();
         awaitEndOrFailure();
+        failCalls();
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(INTERRUPT_AFTER_MILLIS);
         threads.forEach(thread -> Threads.join(thread, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime())));
         threads.forEach(Thread::interrupt);
         threads.forEach(Threads::join);
+        starter.close();
         return outcome();
+    }
+
+    /** Starts a rank of a later domain. None starts once the job has failed, so the list of threads is then fixed. */
+    void startNewcomer(Invitation invitation, int rank, int number) {
+        try {
+            synchronized (this) {
+                if (abort == null) {
+                    threads.removeIf(thread -> !thread.isAlive());
+                    start(number, () -> runNewcomer(invitation, rank, number));
+                    return;
+                }
+            }
+            starter.exited(number, "was not started, since the job has failed");
+        } catch (OutOfMemoryError noMoreThreads) {
+            starter.exited(number, "could not start: " + noMoreThreads);
+        }
+    }
+
+    private void start(int number, Runnable rank) {
+        threads.add(Thread.ofPlatform().name("tutti-rank-" + number).start(rank));
+        running++;
+    }
+
+    /** Passes a failure on to the later domains, which the first one's bootstrap does not reach. */
+    private void failCalls() {
+        TuttiException cause;
+        List<RankJob> open;
+        synchronized (this) {
+            cause = abort;
+            open = List.copyOf(jobs.values());
+        }
+        if (cause != null) {
+            open.forEach(job -> job.failCalls(cause));
+        }
     }
 
     private synchronized void startRanks() {
         for (int rank = 0; rank < size && failures.isEmpty(); rank++) {
             int own = rank;
             try {
-                threads.add(Thread.ofPlatform().name("tutti-rank-" + rank).start(() -> runRank(own)));
-                running++;
+                start(rank, () -> runFirstRank(own));
             } catch (OutOfMemoryError noMoreThreads) {
                 fail(rank, noMoreThreads);
             }
@@ -103,13 +151,14 @@ final class ThreadJob<T extends @Nullable Object> {
                     new TuttiException("The thread that ran the job was interrupted.\n" + bootstrap.status(), e);
             Thread.currentThread().interrupt();
             failures.add(new Failure(0, cause));
+            abort = cause;
             bootstrap.abort(cause);
         }
     }
 
     private synchronized List<T> outcome() {
         if (failures.isEmpty()) {
-            return Collections.unmodifiableList(results);
+            return Collections.unmodifiableList(new ArrayList<>(results.values()));
         }
         // A rank can report another's failure a moment before that one does, so the rank that it names is blamed.
         Failure first = failures.getFirst();
@@ -135,39 +184,81 @@ final class ThreadJob<T extends @Nullable Object> {
         throw cause.toException();
     }
 
-    private void runRank(int rank) {
-        try (Job job = RankJob.join(bootstrap.client(rank), configuration, hostCores, () -> {})) {
-            try {
-                finish(rank, program.run(job.world()));
-            } catch (Throwable thrown) {
-                // Before the job is closed, or the others would hear that this rank has merely left.
-                fail(rank, thrown);
-            }
+    private void runFirstRank(int rank) {
+        try {
+            runProgram(rank, rankJob(bootstrap.client(rank)).join());
         } catch (Throwable thrown) {
             fail(rank, thrown);
         } finally {
-            rankEnded();
+            rankEnded(rank);
         }
     }
 
-    private synchronized void finish(int rank, T result) {
-        results.set(rank, result);
+    private void runNewcomer(Invitation invitation, int rank, int number) {
+        String secret = bootstrap.secretText();
+        try {
+            JoinSettings settings = RankSettings.forJoin(number, configuration);
+            runProgram(number, rankJob(ProcessBootstrap.joinInvited(invitation, rank, secret, settings)).joinLate(secret));
+        } catch (Throwable thrown) {
+            // That fails the call that it was started by, and not the job.
+            starter.exited(number, "could not join: " + thrown.getMessage());
+        } finally {
+            rankEnded(number);
+        }
+    }
+
+    private RankJob rankJob(BootstrapClient client) {
+        return new RankJob(client, configuration, hostCores, size, () -> {}).startedBy(starter);
+    }
+
+    private void runProgram(int number, RankJob job) {
+        try (job) {
+            try {
+                joined(number, job);
+                finish(number, program.run(job.world()));
+            } catch (Throwable thrown) {
+                // Before the job is closed, or the others would hear that this rank has merely left.
+                fail(number, thrown);
+                failCalls();
+            }
+        } catch (Throwable thrown) {
+            fail(number, thrown);
+        }
+    }
+
+    private void joined(int number, RankJob job) {
+        TuttiException cause;
+        synchronized (this) {
+            jobs.put(number, job);
+            cause = abort;
+        }
+        if (cause != null) {
+            job.failCalls(cause);
+        }
+    }
+
+    private synchronized void finish(int number, T result) {
+        results.put(number, result);
     }
 
     private synchronized void fail(int rank, Throwable thrown) {
         Failure failure = new Failure(rank, thrown);
         failures.add(failure);
         if (failures.size() == 1) {
-            bootstrap.abort(
-                    failure.isSecondary()
+            abort = failure.isSecondary()
                             ? failure.toException()
-                            : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown));
+                            : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown);
+            bootstrap.abort(abort);
         }
         notifyAll();
     }
 
-    private synchronized void rankEnded() {
-        running--;
-        notifyAll();
+    private void rankEnded(int number) {
+        starter.exited(number, "has ended");
+        synchronized (this) {
+            jobs.remove(number);
+            running--;
+            notifyAll();
+        }
     }
 }

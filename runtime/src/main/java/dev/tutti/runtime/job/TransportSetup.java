@@ -67,8 +67,6 @@ final class TransportSetup {
     /** The name of the transport to each rank; empty for this one. It changes when a pair falls back. */
     private final List<String> chosen = new ArrayList<>();
 
-    private int boundCores;
-    private String jobId = "";
 
     TransportSetup(BootstrapClient bootstrap, Configuration configuration, WaitTimeout timeout) {
         this.bootstrap = bootstrap;
@@ -78,9 +76,7 @@ final class TransportSetup {
 
     /** Gives the message layer its endpoints, and returns what connects the ranks. */
     TransportMap connect(MessageLayer messages, Selector selector) {
-        HostLayout layout = bootstrap.layout(timeout);
-        boundCores = layout.boundCores();
-        jobId = layout.jobId();
+        HostLayout layout = layout();
         if (bootstrap.size() > 1) {
             openAll(messages, selector, layout);
         }
@@ -112,14 +108,8 @@ final class TransportSetup {
         return exchange.map();
     }
 
-    /** Returns {@link HostLayout#boundCores}, once connected. */
-    int boundCores() {
-        return boundCores;
-    }
-
-    /** Returns {@link HostLayout#jobId}, once connected. */
-    String jobId() {
-        return jobId;
+    HostLayout layout() {
+        return bootstrap.layout(timeout);
     }
 
     List<String> chosen() {
@@ -226,6 +216,7 @@ final class TransportSetup {
     private void log() {
         if (configuration.parameters(JobParameters.PREFIX).get(JobParameters.VERBOSE) > 0) {
             List<String> lines = new ArrayList<>(declined);
+            int boundCores = layout().boundCores();
             if (boundCores > 0) {
                 lines.add("its host's ranks are bound to " + boundCores + " cores in all");
             }

@@ -79,6 +79,7 @@ public final class Member {
     /** Null while the rank has no coordinator. */
     private @Nullable Heartbeat heartbeat;
 
+    private RankNumbers numbers = RankNumbers.FIRST_DOMAIN;
     private @Nullable Failover failover;
     private boolean finished;
 
@@ -267,10 +268,14 @@ public final class Member {
         }
     }
 
+    /** Says by which numbers its errors name the ranks. */
+    public void renumber(RankNumbers ofRanks) {
+        numbers = ofRanks;
+    }
+
     private void noQuorum(int lost, String how) {
         listener.aborted(new RankFailedException(
-                lost,
-                "Rank " + lost + " is gone: it " + how + ". Rank " + rank
+numbers.number(lost), "Rank " + numbers.name(lost) + " is gone: it " + how + ". Rank " + numbers.name(rank)
                         + " reaches too few ranks to go on, since the others may be going on without it."));
         finish();
     }

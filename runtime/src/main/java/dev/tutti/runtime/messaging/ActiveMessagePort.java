@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.TuttiException;
 import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;
@@ -32,6 +33,10 @@ public final class ActiveMessagePort {
 
     public void listen(Handler newHandler) {
         handler = newHandler;
+    }
+
+    public RankNumbers numbers() {
+        return matching.numbers();
     }
 
     public int jobRank(int peer) {

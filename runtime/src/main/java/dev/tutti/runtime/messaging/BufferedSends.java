@@ -44,11 +44,17 @@ public final class BufferedSends implements Awaited {
     /** Waits for all, and throws the first failure since the last flush. */
     public void flush() {
         engine.await(this);
-        TuttiException failure = firstFailure;
-        firstFailure = null;
+        TuttiException failure = takeFailure();
         if (failure != null) {
             throw Failures.here(failure);
         }
+    }
+
+    /** Returns the first failure since the last flush, once. */
+    public @Nullable TuttiException takeFailure() {
+        TuttiException failure = firstFailure;
+        firstFailure = null;
+        return failure;
     }
 
     @Override

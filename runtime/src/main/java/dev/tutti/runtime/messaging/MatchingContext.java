@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
@@ -126,6 +127,15 @@ public final class MatchingContext {
 
     public int jobRank(int peer) {
         return jobRanks[peer];
+    }
+
+    /** Returns a peer's number in the job, by which the program knows it. */
+    public int number(int peer) {
+        return messages.numbers().number(jobRanks[peer]);
+    }
+
+    public RankNumbers numbers() {
+        return messages.numbers();
     }
 
     /** Returns the peer whose rank in the job is the lowest. */
@@ -314,7 +324,11 @@ public final class MatchingContext {
 
     /** Tells the other ranks that the communicator has failed. */
     public void revoke(Revocation revocation) {
-        long word1 = Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, revocation.origin());
+        // The cause may have come from a call in another domain, and name a rank that this one lacks.
+        int origin = messages.numbers().rankOf(revocation.origin());
+        long word1 = origin < 0 || origin >= messages.size()
+                ? Frame.word1(Frame.REVOKE, 0, messages.rank())
+                : Frame.word1(Frame.REVOKE, revocation.lost() ? 1 : 0, origin);
         byte[] reason = revocation.reason().getBytes(UTF_8);
         for (int peer = 0; peer < jobRanks.length; peer++) {
             Peer other = messages.peer(jobRanks[peer]);

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
@@ -42,6 +43,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private final IntrusiveList<Outbound> busy = new IntrusiveList<>();
     private final List<Receive> deferred = new ArrayList<>();
     private final long[] bytesSent;
+    private RankNumbers numbers = RankNumbers.FIRST_DOMAIN;
     private Transport[] transports = {};
     private Peer[] peers = {};
     private @Nullable LinkWatch links;
@@ -79,6 +81,16 @@ public final class MessageLayer implements MessagePoller, Receiver {
     /** Returns the counters themselves of the payload sent to each rank. Adding to them takes the engine's lock. */
     public long[] bytesSent() {
         return bytesSent;
+    }
+
+    /** Says by which numbers the program knows the ranks. */
+    public void renumber(RankNumbers ofRanks) {
+        numbers = ofRanks;
+        departures.numbers = ofRanks;
+    }
+
+    public RankNumbers numbers() {
+        return numbers;
     }
 
     /** Sets how many bytes of unexpected messages this rank takes beyond its peers' credit. */
@@ -300,6 +312,10 @@ public final class MessageLayer implements MessagePoller, Receiver {
         return rank;
     }
 
+    int size() {
+ return size;
+ }
+
     boolean anyGone() {
         return anyGone;
     }
@@ -342,7 +358,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private String outOfMemory() {
         // No string concatenation: its first use links code, which fails for good while the heap is full.
         return "Rank "
-                .concat(Integer.toString(rank))
+                .concat(numbers.name(rank))
                 .concat(" was out of memory when a message came, and has lost it. Give it a larger heap (-Xmx).");
     }
 
@@ -380,7 +396,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
             case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);
             case Frame.REVOKE -> {
                 String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);
-                revoke(peer, word0, new Revocation(word2, Frame.tag(word1), Frame.length(word1) != 0, reason));
+                revoke(peer, word0, new Revocation(word2, numbers.number(Frame.tag(word1)), Frame.length(word1) != 0, reason));
             }
             case Frame.ACTIVE -> {
                 MatchingContext matching = matcher.contexts().get(word0);
@@ -400,8 +416,9 @@ public final class MessageLayer implements MessagePoller, Receiver {
 
     // Failing a task runs its plugin's code, which must not happen inside a transport's poll.
     private void revoke(Peer sender, long id, Revocation revocation) {
-        if (revocation.lost() && revocation.origin() >= 0 && revocation.origin() < size) {
-            peers[revocation.origin()].reportedLost = revocation;
+        int origin = numbers.rankOf(revocation.origin());
+        if (revocation.lost() && origin >= 0 && origin < size) {
+            peers[origin].reportedLost = revocation;
         }
         sender.revocationsQueued++;
         engine.post(() -> {
@@ -417,7 +434,7 @@ public final class MessageLayer implements MessagePoller, Receiver {
     private void fail(Peer peer) {
         if (peer.ignored) {
             // What is missing from this peer is not its fault.
-            peer.gone = new RankFailedException(rank, outOfMemory());
+            peer.gone = new RankFailedException(numbers.number(rank), outOfMemory());
         }
         peer.ignored = true;
         TuttiException cause = Objects.requireNonNull(peer.gone);

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.messaging;
 
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.RankFailedException;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import java.util.LinkedHashMap;
@@ -38,6 +39,8 @@ final class PeerDepartures {
             framesAtLastPoll = peer.framesReceived;
         }
     }
+
+    RankNumbers numbers = RankNumbers.FIRST_DOMAIN;
 
     private final Consumer<Peer> onGone;
     private final BiConsumer<Integer, String> unreachable;
@@ -146,7 +149,7 @@ final class PeerDepartures {
         }
     }
 
-    private static RankFailedException loss(Peer peer, String how) {
-        return new RankFailedException(peer.rank, "Rank " + peer.rank + " is gone: it " + how + ".");
+    private RankFailedException loss(Peer peer, String how) {
+        return new RankFailedException(numbers.number(peer.rank), "Rank " + numbers.name(peer.rank) + " is gone: it " + how + ".");
     }
 }

@@ -8,7 +8,7 @@ import dev.tutti.TuttiException;
  * The notice that a communicator has failed, as in ULFM's revoke.
  *
  * @param ordinal the number of the first collective that cannot complete; earlier ones still can
- * @param origin the job's rank that was lost, or else where the collective failed
+ * @param origin the number in the job of the rank that was lost, or else where the collective failed
  * @param lost whether that rank is gone
  */
 public record Revocation(long ordinal, int origin, boolean lost, String reason) {
@@ -16,14 +16,14 @@ public record Revocation(long ordinal, int origin, boolean lost, String reason) 
     public static final long AT_ONCE = -1;
 
     /** Describes a failure on this rank. One that came from another rank keeps its origin. */
-    public static Revocation of(long ordinal, int jobRank, TuttiException cause) {
+    public static Revocation of(long ordinal, int number, TuttiException cause) {
         String message = String.valueOf(cause.getMessage());
         return switch (cause) {
             case RankFailedException gone -> new Revocation(ordinal, gone.rank(), true, message);
             case CommunicatorFailedException echo -> new Revocation(ordinal, echo.rank(), false, message);
             default ->
                 new Revocation(
-                        ordinal, jobRank, false, "The communicator has failed on rank " + jobRank + ". " + message);
+                        ordinal, number, false, "The communicator has failed on rank " + number + ". " + message);
         };
     }
 

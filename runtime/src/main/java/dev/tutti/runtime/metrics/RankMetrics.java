@@ -1,5 +1,6 @@
 package dev.tutti.runtime.metrics;
 
+import java.util.ArrayList;
 import dev.tutti.JobMetrics;
 import dev.tutti.call.OperationNames;
 import dev.tutti.runtime.progress.CallCounters;
@@ -15,20 +16,36 @@ import org.jspecify.annotations.Nullable;
  * may lack them, so neither is touched as the rank joins.
  */
 public final class RankMetrics {
+    /** The counters of one domain. Both {@code bytesSent} and the names of the {@code transports} are by its ranks. */
+    @SuppressWarnings("ArrayRecordComponent") // The array is the live counter.
+    public record Traffic(int rank, CallCounters counters, long[] bytesSent, List<String> transports) {
+        void addTo(CallCounters totals, Map<String, Long> sent) {
+            for (int i = 0; i < OperationNames.COUNT; i++) {
+                totals.calls[i] += counters.calls[i];
+                totals.bytes[i] += counters.bytes[i];
+                totals.waitNanos[i] += counters.waitNanos[i];
+            }
+            for (int peer = 0; peer < bytesSent.length; peer++) {
+                sent.merge(peer == rank ? "self" : transports.get(peer), bytesSent[peer], Long::sum);
+            }
+        }
+    }
+
     private final String job;
     private final int rank;
     private final CallCounters counters;
-    private final long[] bytesSent;
-    private final List<String> transports;
     private @Nullable JmxRegistration jmx;
 
-    /** Both {@code bytesSent} and the names of the {@code transports} are by rank in the job. */
-    public RankMetrics(String job, int rank, CallCounters counters, long[] bytesSent, List<String> transports) {
+    // Guarded by this: the open domains, and the sums of those that the rank has left.
+    private final List<Traffic> domains = new ArrayList<>();
+    private final CallCounters retired = new CallCounters();
+    private final Map<String, Long> retiredSent = new HashMap<>();
+
+    public RankMetrics(String job, int rank, Traffic firstDomain) {
         this.job = job;
         this.rank = rank;
-        this.counters = counters;
-        this.bytesSent = bytesSent;
-        this.transports = transports;
+        counters = firstDomain.counters();
+        domains.add(firstDomain);
         if (hasRecorderThread()) {
             checkFlightRecorder();
         }
@@ -38,18 +55,33 @@ public final class RankMetrics {
         return job;
     }
 
-    /** Takes no lock: a reader must not wait for a call, nor look like activity to the search for deadlocks. */
-    public JobMetrics read() {
+    public synchronized void add(Traffic domain) {
+        domains.add(domain);
+        domain.counters().recordedJob = counters.recordedJob;
+    }
+
+    /** Keeps only the sums of a domain that has ended. */
+    public synchronized void retire(Traffic domain) {
+        domains.remove(domain);
+        domain.addTo(retired, retiredSent);
+    }
+
+    /** Takes no engine's lock: a reader must not wait for a call, nor look like activity to the search for deadlocks. */
+    public synchronized JobMetrics read() {
         VarHandle.acquireFence();
+        CallCounters totals = new CallCounters();
+        Map<String, Long> sent = new HashMap<>(retiredSent);
+        for (Traffic domain : domains) {
+            domain.addTo(totals, sent);
+        }
         Map<String, JobMetrics.Operation> operations = new HashMap<>();
         for (int i = 0; i < OperationNames.COUNT; i++) {
             operations.put(
                     OperationNames.of(i),
-                    new JobMetrics.Operation(counters.calls[i], counters.bytes[i], counters.waitNanos[i]));
-        }
-        Map<String, Long> sent = new HashMap<>();
-        for (int peer = 0; peer < bytesSent.length; peer++) {
-            sent.merge(peer == rank ? "self" : transports.get(peer), bytesSent[peer], Long::sum);
+                    new JobMetrics.Operation(
+                            retired.calls[i] + totals.calls[i],
+                            retired.bytes[i] + totals.bytes[i],
+                            retired.waitNanos[i] + totals.waitNanos[i]));
         }
         return new JobMetrics(operations, sent);
     }
@@ -74,9 +106,11 @@ public final class RankMetrics {
         }
     }
 
-    private void checkFlightRecorder() {
+    private synchronized void checkFlightRecorder() {
         if (hasModule("jdk.jfr") && FlightRecorder.isInitialized()) {
-            counters.recordedJob = job;
+            for (Traffic domain : domains) {
+ domain.counters().recordedJob = job;
+}
         }
     }
 

@@ -60,7 +60,7 @@ final class ObservedCall {
             listeners.add((message, failed) -> {
                 event.peer = message.source();
                 event.tag = message.tag();
-                int rank = members.jobRank(members.rank());
+                int rank = members.number(members.rank());
                 event.commit(job, rank, OperationNames.of(operation), message.bytes(), members.commonName(), failed);
             });
         }

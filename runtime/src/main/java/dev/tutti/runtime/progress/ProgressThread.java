@@ -110,6 +110,10 @@ public final class ProgressThread implements Awaited {
         }
     }
 
+    public boolean hasFutures() {
+        return futures > 0;
+    }
+
     @Override
     public boolean ready() {
         return stopped || engine.calls() != callsSeen;

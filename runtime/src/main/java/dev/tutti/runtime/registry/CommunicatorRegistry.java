@@ -21,6 +21,7 @@ public final class CommunicatorRegistry {
 
     private final MessageLayer messages;
     private @Nullable ClosedLogs closedLogs;
+    private @Nullable Runnable afterClose;
 
     public CommunicatorRegistry(ProgressEngine engine, MessageLayer messages) {
         this.engine = engine;
@@ -29,6 +30,21 @@ public final class CommunicatorRegistry {
 
     public MessageLayer messages() {
         return messages;
+    }
+
+    public boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    /** Has an action run whenever a communicator has been closed. */
+    public void afterClose(Runnable action) {
+        afterClose = action;
+    }
+
+    void closed() {
+        if (afterClose != null) {
+            afterClose.run();
+        }
     }
 
     /** Fails the pending calls of every communicator. */

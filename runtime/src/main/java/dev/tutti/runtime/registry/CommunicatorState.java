@@ -200,6 +200,7 @@ public final class CommunicatorState {
             onClose.accept(cause);
         }
         engine.noteEvent();
+        registry.closed();
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.request;
 
+import java.util.Arrays;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
@@ -36,6 +37,9 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
     private @Nullable Runnable guard;
 
     private @Nullable TuttiException misuse;
+
+    /** A wait in another engine that this request's end may end. */
+    private @Nullable Runnable otherWait;
 
     public OperationRequest(ProgressEngine engine, AsyncOperation<?> operation) {
         this.engine = engine;
@@ -123,9 +127,12 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
             return requests.size() >= WatchedList.SHORTEST && requests instanceof RandomAccess
                     ? WatchedList.awaitAny(this, requests)
                     : firstByReading(requests);
+        } catch (MixedRequests.Found _) {
+            // Waited for below, without this engine's lock.
         } finally {
             engine.exit();
         }
+        return new MixedRequests(requests).first();
     }
 
     @Override
@@ -135,9 +142,12 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
             return requests.size() >= WatchedList.SHORTEST_FOR_SOME && requests instanceof RandomAccess
                     ? WatchedList.some(this, requests, wait)
                     : someByReading(requests, wait);
+        } catch (MixedRequests.Found _) {
+            // Waited for below, without this engine's lock.
         } finally {
             engine.exit();
         }
+        return new MixedRequests(requests).some(wait);
     }
 
     @Override
@@ -146,9 +156,12 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         engine.enter();
         try {
             return new WaitAll(engine, own(requests)).await();
+        } catch (MixedRequests.Found _) {
+            // Waited for below, without this engine's lock.
         } finally {
             engine.exit();
         }
+        return new MixedRequests(Arrays.asList(requests)).all();
     }
 
     /**
@@ -198,10 +211,16 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         if (other instanceof OperationRequest mine && mine.engine == engine) {
             return mine;
         }
-        throw new BadArgumentException("requests", "must all come from one rank of one job.");
+        throw new MixedRequests.Found();
     }
 
-    /** Tells both the future and the watched list of the end, since the operation has room for only one listener. */
+    /** Has an action run, with the lock held, when the pending operation ends. */
+    final void whenEnded(Runnable action) {
+        otherWait = action;
+        operation.onEnd(this::ended);
+    }
+
+    /** Tells all that wait for the end, since the operation has room for only one listener. */
     final void ended() {
         CompletableFuture<Status> result = future;
         if (futurePending && result != null) {
@@ -212,6 +231,10 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         }
         if (place != null) {
             place.update();
+        }
+        if (otherWait != null) {
+            otherWait.run();
+            otherWait = null;
         }
     }
 

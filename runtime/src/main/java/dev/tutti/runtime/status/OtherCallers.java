@@ -30,7 +30,7 @@ final class OtherCallers {
      * Searches all threads.
      *
      * @param waiting the ids of the threads that wait for the job
-     * @param ranks how many of the job's ranks are in this JVM
+     * @param ranks how many of the progress engines in this JVM are known not to call
      */
     static Found besides(Collection<Long> waiting, int ranks) {
         long idBefore = nextThreadId();

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.status;
 
+import java.util.function.IntSupplier;
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.messaging.MessageInspector;
@@ -53,6 +54,10 @@ public final class StallWatch implements Runnable {
     private final int size;
     private final boolean failsDeadlocks;
     private final Consumer<byte[]> coordinator;
+
+    /** Counts the engines of this rank's other domains that will run none of the program's code. */
+    private final IntSupplier quietEngines;
+
     private final Runnable onTick;
     private final Queue<byte[]> inbox = new ConcurrentLinkedQueue<>();
     private final Thread thread;
@@ -73,7 +78,9 @@ public final class StallWatch implements Runnable {
             int size,
             boolean failsDeadlocks,
             Consumer<byte[]> coordinator,
+            IntSupplier quietEngines,
             Runnable onTick) {
+        this.quietEngines = quietEngines;
         this.engine = engine;
         this.inventory = inventory;
         this.state = state;
@@ -196,7 +203,7 @@ public final class StallWatch implements Runnable {
         switch (message) {
             case Question question -> {
                 OtherCallers.Found others = failsDeadlocks && question.ranksInJvm() > 0
-                        ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm())
+                        ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm() + quietEngines.getAsInt())
                         : OtherCallers.Found.ANY;
                 send(new Answer(
                         question.round(),

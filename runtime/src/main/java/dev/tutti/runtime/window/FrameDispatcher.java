@@ -62,7 +62,7 @@ record FrameDispatcher(
                 departed(
                         peer,
                         new CommunicatorFailedException(
-                                state.port.jobRank(peer),
+                                state.port.numbers().number(state.port.jobRank(peer)),
                                 "Rank " + peer
                                         + " has closed the window, or its job. To wait for all ranks first, call free()."));
             case RmaProtocol.FAILED -> state.failedElsewhere(detail, value != 0, copy(memory, at, bytes));

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.window;
 
+import java.util.Arrays;
 import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.TuttiException;
@@ -137,7 +138,7 @@ final class WindowCreation implements AllOrNone.Resource {
     private RankWindow assemble(List<MemberInfo> infos) {
         int size = infos.size();
         matching.connect(
-                group.jobRanks(),
+                Arrays.stream(group.jobRanks()).map(all.messages.numbers()::rankOf).toArray(),
                 infos.stream().mapToLong(MemberInfo::contextId).toArray(),
                 0);
         WindowState state = new WindowState(all.engine, matching.openPort(), rank, size);
@@ -162,6 +163,7 @@ final class WindowCreation implements AllOrNone.Resource {
         RankWindow assembled = new RankWindow(state, targets, group, flavor, exposed, epochs, directory, closed -> {
             all.open.remove(closed);
             release();
+            all.closed();
         });
         all.open.add(assembled);
         return assembled;

@@ -115,8 +115,9 @@ final class WindowState {
         if (end != null) {
             return;
         }
-        boolean lost = cause instanceof RankFailedException;
-        int failedRank = cause instanceof RankFailedException gone ? gone.rank() : port.jobRank(rank);
+        int gone = cause instanceof RankFailedException loss ? port.numbers().rankOf(loss.rank()) : -1;
+        boolean lost = gone >= 0;
+        int failedRank = lost ? gone : port.jobRank(rank);
         String reason = lost
                 ? String.valueOf(cause.getMessage())
                 : "The window has failed on rank " + rank + ": " + cause.getMessage();
@@ -127,7 +128,8 @@ final class WindowState {
     /** Called when another rank reports that it has {@linkplain #fail failed} the window. */
     void failedElsewhere(int failedRank, boolean lost, byte[] reason) {
         String message = new String(reason, UTF_8);
-        end(lost ? new RankFailedException(failedRank, message) : new CommunicatorFailedException(failedRank, message));
+        int number = port.numbers().number(failedRank);
+ end(lost ? new RankFailedException(number, message) : new CommunicatorFailedException(number, message));
     }
 
     /** Ends the window here, and lets the others go on without this rank. */

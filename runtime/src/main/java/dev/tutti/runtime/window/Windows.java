@@ -35,6 +35,8 @@ public final class Windows {
 
     private final Map<Rdma, Optional<BounceBuffers>> slots = new HashMap<>(0);
 
+    private @Nullable Runnable afterClose;
+
     public Windows(ProgressEngine engine, MessageLayer messages) {
         this.engine = engine;
         this.messages = messages;
@@ -54,6 +56,21 @@ public final class Windows {
 
     public Window dynamic(Parent parent) {
         return open(parent, Flavor.DYNAMIC, 1, _ -> {});
+    }
+
+    public boolean isEmpty() {
+        return open.isEmpty();
+    }
+
+    /** Has an action run, with the engine's lock held, whenever a window has been closed. */
+    public void afterClose(Runnable action) {
+        afterClose = action;
+    }
+
+    void closed() {
+        if (afterClose != null) {
+            afterClose.run();
+        }
     }
 
     /** Fails them all, and tells nobody. The engine's lock is held. */

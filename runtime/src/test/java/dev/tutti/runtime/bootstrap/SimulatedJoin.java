@@ -175,7 +175,7 @@ public final class SimulatedJoin {
         // The rounds need none of the rest.
 
         @Override
-        public Secret secret() {
+        public String secretText() {
             throw new UnsupportedOperationException();
         }
 

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.bootstrap.discovery;
 
+import java.util.Optional;
+import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.JoinSettings;
@@ -8,7 +10,7 @@ import dev.tutti.runtime.progress.WaitTimeout;
 import java.time.Duration;
 
 /** A process's rank in a job of processes, and how to reach that job's coordinator. */
-public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAddress, ExchangeLocator {
+public sealed interface JobLocator permits JobLocator.KnownAddress, JobLocator.Invited, PublishedAddress, ExchangeLocator {
     int rank();
 
     /** Connects to the coordinator, and waits for it to start if need be. */
@@ -17,8 +19,37 @@ public sealed interface JobLocator permits JobLocator.KnownAddress, PublishedAdd
     /** Follows {@link #connect} in a rank that means to join, and not only to report its failure. */
     default void afterConnect(BootstrapClient client, WaitTimeout timeout) {}
 
+    /** Returns the job's secret if this process comes into a running job, and so connects to a later domain. */
+    default Optional<String> runningJobsSecret() {
+        return Optional.empty();
+    }
+
     /** Returns how long a rank that cannot start looks for its job, to say so. */
     Duration failureReportLimit();
+
+    /** A process that our launcher has started for a running job. */
+    record Invited(Invitation invitation, int rank, String secret) implements JobLocator {
+        @Override
+        public Duration failureReportLimit() {
+            return Duration.ofSeconds(5);
+        }
+
+        @Override
+        public BootstrapClient connect(JoinSettings settings) {
+            return ProcessBootstrap.joinInvited(invitation, rank, secret, settings);
+        }
+
+        @Override
+        public Optional<String> runningJobsSecret() {
+            return Optional.of(secret);
+        }
+
+        /** Leaves the secrets out. */
+        @Override
+        public String toString() {
+            return "a newcomer at " + invitation.address();
+        }
+    }
 
     /**
      * A job whose coordinator's address has been given.

@@ -1,5 +1,6 @@
 package dev.tutti.runtime.bootstrap.discovery;
 
+import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
@@ -54,6 +55,12 @@ public final class Launchers {
 
     private static Optional<JobLocator> byOwnVariables(Environment environment) {
         Optional<Rendezvous> own = environment.rendezvous();
+        String key = environment.get(Environment.DOMAIN);
+        if (own.isPresent() && !key.isEmpty()) {
+            // It learns its number from the ranks that it joins.
+            Invitation invitation = new Invitation(own.get().address(), key, true, own.get().size(), 0);
+            return Optional.of(new JobLocator.Invited(invitation, own.get().rank(), own.get().secret()));
+        }
         return own.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new JobLocator.KnownAddress(own.get(), environment.launched()));
