@@ -59,11 +59,11 @@ final class TraceRecorder implements Companion {
         TraceRecorder recorder = new TraceRecorder(
                 world.rank(),
                 world.size(),
-                fileOf(world),
+                world.parameters().get(TraceComponent.FILE),
                 world.parameters().get(TraceComponent.RATE),
                 mail);
         if (world.rank() == 0) {
-            recorder.collector = new Collector(recorder.file, world, recorder::giveCredit);
+            recorder.collector = new Collector(fileOf(world), world, recorder::giveCredit);
         }
         try (Communicator all = world.subgroup(0, 0)) {
             recorder.origin = ClockSync.origin(all);

@@ -1,7 +1,7 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
 import dev.tutti.transport.Secret;

@@ -1,11 +1,11 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.membership.Member;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
 import java.net.InetAddress;

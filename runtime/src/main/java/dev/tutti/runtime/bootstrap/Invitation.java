@@ -17,7 +17,11 @@ public record Invitation(String address, String key, boolean launched, int size,
         String[] words = text.split(" ", 5);
         try {
             return new Invitation(
-                    words[4], words[0], Boolean.parseBoolean(words[1]), Integer.parseInt(words[2]), Integer.parseInt(words[3]));
+                    words[4],
+                    words[0],
+                    Boolean.parseBoolean(words[1]),
+                    Integer.parseInt(words[2]),
+                    Integer.parseInt(words[3]));
         } catch (NumberFormatException | IndexOutOfBoundsException e) {
             throw new TuttiException("The invitation to join more ranks is malformed.", e);
         }

@@ -1,15 +1,14 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector.Role;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
-import dev.tutti.transport.Secret;
 import dev.tutti.transport.network.PortRange;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -96,7 +95,8 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     /** Joins a later domain. Its coordinator is running, so a refused connection is final. */
-    public static BootstrapClient joinInvited(Invitation invitation, int rank, String jobSecret, JoinSettings settings) {
+    public static BootstrapClient joinInvited(
+            Invitation invitation, int rank, String jobSecret, JoinSettings settings) {
         String secret = Invitation.secret(jobSecret, invitation.key());
         Rendezvous domain = new Rendezvous(rank, invitation.size(), invitation.address(), secret);
         ProcessBootstrap bootstrap = new ProcessBootstrap(domain, invitation.launched(), null, settings);

@@ -1,11 +1,11 @@
 package dev.tutti.runtime.bootstrap;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.Member;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.membership.Verdict;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.util.ArrayList;
@@ -45,8 +45,8 @@ final class RankInbox implements Member.Listener {
     }
 
     void renumber(RankNumbers ofRanks) {
- numbers = ofRanks;
- }
+        numbers = ofRanks;
+    }
 
     void listen(JobListener job) {
         listener = job;
@@ -138,7 +138,9 @@ final class RankInbox implements Member.Listener {
             }
         } else if (!verdict.hasLeft()) {
             aborted(new RankFailedException(
-numbers.number(own), "Rank " + numbers.name(own) + " is gone for the other ranks, and cannot come back: it " + verdict.how() + "."));
+                    numbers.number(own),
+                    "Rank " + numbers.name(own) + " is gone for the other ranks, and cannot come back: it "
+                            + verdict.how() + "."));
         }
     }
 
@@ -214,6 +216,8 @@ numbers.number(own), "Rank " + numbers.name(own) + " is gone for the other ranks
         throw abort != null
                 ? abort
                 : new RankFailedException(
-numbers.number(lostRank), (numbers.isFirstDomain() ? "The job cannot start" : "The ranks cannot be joined") + ": rank " + numbers.name(lostRank) + " " + lostHow + (lostHow.endsWith(".") ? "" : "."));
+                        numbers.number(lostRank),
+                        (numbers.isFirstDomain() ? "The job cannot start" : "The ranks cannot be joined") + ": rank "
+                                + numbers.name(lostRank) + " " + lostHow + (lostHow.endsWith(".") ? "" : "."));
     }
 }

@@ -30,7 +30,7 @@ public final class ThreadBootstrap {
 
     /** An empty secret stands for a random one. */
     public ThreadBootstrap(int size, String secret) {
- this.secret = secret;
+        this.secret = secret;
         ranks = new ThreadRank[size];
         coordinator = new Coordinator(size, FailureDetector.Role.SOLE, new ToRanks());
         for (int rank = 0; rank < size; rank++) {

@@ -1,16 +1,15 @@
 package dev.tutti.runtime.communicator;
 
 import dev.tutti.Application;
-import dev.tutti.Port;
-import dev.tutti.Intercommunicator;
-import java.util.List;
 import dev.tutti.Collective;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Group;
+import dev.tutti.Intercommunicator;
 import dev.tutti.Job;
 import dev.tutti.PendingCommunicator;
 import dev.tutti.PersistentRequest;
+import dev.tutti.Port;
 import dev.tutti.Request;
 import dev.tutti.SharedFile;
 import dev.tutti.Topology;
@@ -30,6 +29,7 @@ import dev.tutti.runtime.request.OperationRequest;
 import dev.tutti.runtime.request.RestartableRequest;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;

@@ -2,7 +2,6 @@ package dev.tutti.runtime.communicator;
 
 import dev.tutti.Communicator;
 import dev.tutti.Grid;
-import dev.tutti.Job;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.collective.Allgatherer;
@@ -41,7 +40,13 @@ public final class Communicators implements ModuleHost {
     private @Nullable CompanionRunner companions;
 
     /** {@code domain} is the id of the domain, and {@code oneHost} says whether loopback connects all of its ranks. */
-    public Communicators(DomainOwner job, ProgressEngine engine, MessageLayer messages, TransportMap transports, String domain, boolean oneHost) {
+    public Communicators(
+            DomainOwner job,
+            ProgressEngine engine,
+            MessageLayer messages,
+            TransportMap transports,
+            String domain,
+            boolean oneHost) {
         this.domain = domain;
         this.oneHost = oneHost;
         this.job = job;
@@ -62,7 +67,12 @@ public final class Communicators implements ModuleHost {
         // It is each rank's first context, so all know it as 0.
         MatchingContext matching = messages.openContext();
         matching.connect(jobRanks, new long[jobRanks.length], 0);
-        return withoutParent(messages.numbers().isFirstDomain() ? "the world" : "the grown world", matching, rank, configuration, allgatherer);
+        return withoutParent(
+                messages.numbers().isFirstDomain() ? "the world" : "the grown world",
+                matching,
+                rank,
+                configuration,
+                allgatherer);
     }
 
     /** Makes the communicator of this rank alone. */

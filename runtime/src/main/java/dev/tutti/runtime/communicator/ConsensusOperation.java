@@ -23,7 +23,7 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
         AGREE,
         GATHER_SURVIVORS,
         CONFIRM_SHRINK,
- COMMIT_JOIN;
+        COMMIT_JOIN;
 
         long flag() {
             return 1L << (Integer.SIZE + ordinal());
@@ -31,7 +31,10 @@ final class ConsensusOperation implements ProgressCallback, Awaited {
 
         String call() {
             return switch (this) {
- case AGREE -> "agree"; case GATHER_SURVIVORS, CONFIRM_SHRINK -> "shrink"; case COMMIT_JOIN -> "the join"; };
+                case AGREE -> "agree";
+                case GATHER_SURVIVORS, CONFIRM_SHRINK -> "shrink";
+                case COMMIT_JOIN -> "the join";
+            };
         }
     }
 

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.communicator;
 
-import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.CartesianCommunicator;
 import dev.tutti.Communicator;
 import dev.tutti.Graph;
 import dev.tutti.Grid;
 import dev.tutti.Group;
 import dev.tutti.Intercommunicator;
+import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.runtime.creation.Graphs;
 import dev.tutti.runtime.creation.LeaderExchange;
 import dev.tutti.runtime.registry.CommunicatorState;

@@ -1,7 +1,5 @@
 package dev.tutti.runtime.communicator;
 
-import java.util.Objects;
-import dev.tutti.runtime.progress.Failures;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Group;
 import dev.tutti.RankFailedException;
@@ -11,9 +9,11 @@ import dev.tutti.runtime.creation.CommunicatorFactory;
 import dev.tutti.runtime.messaging.MatchingContext;
 import dev.tutti.runtime.messaging.Revocation;
 import dev.tutti.runtime.module.ModuleHost;
+import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;

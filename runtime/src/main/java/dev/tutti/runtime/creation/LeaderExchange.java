@@ -1,17 +1,17 @@
 package dev.tutti.runtime.creation;
 
-import java.util.Optional;
-import dev.tutti.Rendezvous;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
 import dev.tutti.Message;
+import dev.tutti.Rendezvous;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.creation.CommunicatorFactory.Member;
 import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -53,7 +53,10 @@ public record LeaderExchange(
                 throw foreignMessage();
             }
             if (!taken.add((int) numbers[i])) {
-                throw new BadArgumentException("remoteLeader", "its group shares the job's rank " + local.members().matching().numbers().name((int) numbers[i]) + ".");
+                throw new BadArgumentException(
+                        "remoteLeader",
+                        "its group shares the job's rank "
+                                + local.members().matching().numbers().name((int) numbers[i]) + ".");
             }
             other.add(new Member((int) numbers[i], numbers[i + 1]));
         }
@@ -67,8 +70,9 @@ public record LeaderExchange(
         if (bridge == null || remoteLeader < 0) {
             throw new TuttiException("The local leader needs a bridge, and the remote leader's rank in it.");
         }
-        long[] mine = LongStream.concat(LongStream.of(domain()), own.stream()
-                .flatMapToLong(member -> LongStream.of(member.jobRank(), member.contextId())))
+        long[] mine = LongStream.concat(
+                        LongStream.of(domain()),
+                        own.stream().flatMapToLong(member -> LongStream.of(member.jobRank(), member.contextId())))
                 .toArray();
         Request sent = bridge.isend(Data.of(mine), remoteLeader, tag);
         Message message = bridge.mprobe(remoteLeader, tag);

@@ -79,7 +79,8 @@ public record Members(
         int lowest = matching.lowestPeer();
         String name = isWorld()
                 ? "world"
-                : "communicator " + matching.idAt(lowest) + " of rank " + matching.numbers().name(matching.jobRank(lowest));
+                : "communicator " + matching.idAt(lowest) + " of rank "
+                        + matching.numbers().name(matching.jobRank(lowest));
         return matching.numbers().isFirstDomain() ? name : name + " in " + names.domain();
     }
 

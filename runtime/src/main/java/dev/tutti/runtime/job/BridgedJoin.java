@@ -23,13 +23,18 @@ record BridgedJoin(RankJob job, Communicator members, LeaderExchange leaders) {
         try (DomainJoin join = new DomainJoin(job, members, "intercommunicator")) {
             JoinSteps steps = join.steps();
             // The other group's size, whether this one serves the coordinator, and whether loopback will do.
-            String[] facts = steps.onRoot(leaders.localLeader(), this::compareGroups).split(" ", -1);
+            String[] facts =
+                    steps.onRoot(leaders.localLeader(), this::compareGroups).split(" ", -1);
             int others = Integer.parseInt(facts[0]);
             boolean serves = Boolean.parseBoolean(facts[1]);
-            String served = bothGroups(steps, () -> serves
-                    ? steps.onRoot(0, () -> join.serve(others, RankNumbering.FOREIGN, Boolean.parseBoolean(facts[2]))
-                            .text())
-                    : "");
+            String served = bothGroups(
+                    steps,
+                    () -> serves
+                            ? steps.onRoot(
+                                    0,
+                                    () -> join.serve(others, RankNumbering.FOREIGN, Boolean.parseBoolean(facts[2]))
+                                            .text())
+                            : "");
             Invitation invitation = Invitation.parse(served);
             int firstRank = serves ? 0 : others;
             var _ = bothGroups(steps, () -> {

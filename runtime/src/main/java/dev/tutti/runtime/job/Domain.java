@@ -1,10 +1,6 @@
 package dev.tutti.runtime.job;
 
-import dev.tutti.runtime.membership.RankNumbers;
-import dev.tutti.runtime.messaging.BufferedSends;
 import dev.tutti.Communicator;
-import dev.tutti.Job;
-import dev.tutti.JobMetrics;
 import dev.tutti.JobStatus;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
@@ -15,7 +11,8 @@ import dev.tutti.runtime.bootstrap.JobListener;
 import dev.tutti.runtime.communicator.Communicators;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.group.TransportMap;
-import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.RankNumbers;
+import dev.tutti.runtime.messaging.BufferedSends;
 import dev.tutti.runtime.messaging.MessageInspector;
 import dev.tutti.runtime.messaging.MessageLayer;
 import dev.tutti.runtime.metrics.RankMetrics;
@@ -34,7 +31,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -263,7 +259,8 @@ final class Domain implements JobListener, Runnable {
                     new IdleStrategy(
                             crowded ? 0 : parameters.get(JobParameters.SPIN).toNanos(),
                             parameters.get(JobParameters.YIELD).toNanos()));
-            communicators = new Communicators(job, engine, messages, fabric, id(), transports.layout().local());
+            communicators = new Communicators(
+                    job, engine, messages, fabric, id(), transports.layout().local());
             world = communicators.world(bootstrap.rank(), configuration, mine -> bootstrap.allgather(mine, timeout));
         } finally {
             engine.exit();
@@ -290,7 +287,7 @@ final class Domain implements JobListener, Runnable {
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
                         bootstrap::toMonitor,
                         () -> job.quietDomainsBesides(this),
- this::tickMetrics);
+                        this::tickMetrics);
                 made.start();
                 watch = made;
             }
@@ -338,7 +335,11 @@ final class Domain implements JobListener, Runnable {
             engine.progressThread().join();
             stopWatch();
             try {
-                if (failure == null) { leave(framesSent); } else { bootstrap.fail(failure); }
+                if (failure == null) {
+                    leave(framesSent);
+                } else {
+                    bootstrap.fail(failure);
+                }
             } finally {
                 transports.close();
                 selector.close();
@@ -350,8 +351,7 @@ final class Domain implements JobListener, Runnable {
 
     private long[] stopTraffic(Duration drainLimit) {
         // To the ranks whose collectives this cuts short, it is the loss of this one.
-        TuttiException cause =
-                new RankFailedException(number, "Rank " + number + " has closed its job.");
+        TuttiException cause = new RankFailedException(number, "Rank " + number + " has closed its job.");
         engine.enter();
         try {
             if (communicators != null) {

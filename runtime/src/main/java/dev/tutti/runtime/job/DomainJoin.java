@@ -155,7 +155,8 @@ final class DomainJoin implements AutoCloseable {
     }
 
     /** On a failure the other ranks are told, and everything is freed. */
-    private static Joined enter(RankJob job, BootstrapClient bootstrap, @Nullable Plan plan, Roster.@Nullable Entry own) {
+    private static Joined enter(
+            RankJob job, BootstrapClient bootstrap, @Nullable Plan plan, Roster.@Nullable Entry own) {
         LaterDomains later = job.later();
         Roster roster;
         try {

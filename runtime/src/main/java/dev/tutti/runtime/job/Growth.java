@@ -21,8 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The calls that join a rank to more processes. Each is a {@link DomainJoin} with its own way to find them. */
 record Growth(RankJob job) implements JoinCalls {
-    private static final String NO_LAUNCHER = "Only a job of tutti run, or of threads, can start more ranks. Start it so,"
-            + " or start the processes yourself with TUTTI_RANK=new and call admit().";
+    private static final String NO_LAUNCHER =
+            "Only a job of tutti run, or of threads, can start more ranks. Start it so,"
+                    + " or start the processes yourself with TUTTI_RANK=new and call admit().";
 
     @Override
     public Communicator grow(Communicator members, int ranks) {
@@ -83,7 +84,9 @@ record Growth(RankJob job) implements JoinCalls {
 
     /** Returns the lowest number that no rank of the communicator knows to have been given out; it is collective. */
     int nextFreeNumber(JoinSteps steps) {
-        return steps.onAll(() -> Math.max(job.first().size(), job.later().numbering.nextFree())).stream()
+        return steps
+                .onAll(() -> Math.max(job.first().size(), job.later().numbering.nextFree()))
+                .stream()
                 .mapToInt(Integer::parseInt)
                 .max()
                 .orElseThrow();

@@ -23,7 +23,6 @@ import dev.tutti.runtime.config.Frameworks;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
-import dev.tutti.transport.network.Encryption;
 import dev.tutti.transport.network.PortRange;
 import java.time.Duration;
 import java.util.List;
@@ -86,7 +85,8 @@ public final class JobBuilder implements Tutti.Builder {
                     ? new ThreadBootstrap(1, environment.get(Environment.SECRET)).client(0)
                     : connect(locator.get(), mca.configuration());
             RankJob job = new RankJob(bootstrap, mca.configuration(), hostCores, 1, mca::close);
-            Optional<String> invitedInto = locator.isEmpty() ? Optional.empty() : locator.get().runningJobsSecret();
+            Optional<String> invitedInto =
+                    locator.isEmpty() ? Optional.empty() : locator.get().runningJobsSecret();
             return invitedInto.isEmpty() ? job.join() : job.joinLate(invitedInto.get());
         } catch (RuntimeException e) {
             mca.close();

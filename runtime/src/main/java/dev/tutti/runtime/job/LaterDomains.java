@@ -1,6 +1,5 @@
 package dev.tutti.runtime.job;
 
-import java.util.Objects;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.progress.Failures;
@@ -10,6 +9,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;

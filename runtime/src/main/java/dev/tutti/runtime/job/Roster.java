@@ -75,7 +75,9 @@ record Roster(Plan plan, List<Entry> entries) {
                     words.length > 1
                             ? new Entry(words[1], Integer.parseInt(words[2]), nonce)
                             : new Entry(
-                                    entries.get(0).job(), plan.firstNumber() + entries.size() - plan.firstGroup(), nonce));
+                                    entries.get(0).job(),
+                                    plan.firstNumber() + entries.size() - plan.firstGroup(),
+                                    nonce));
         }
         if (plan.firstGroup() < 1 || plan.firstGroup() >= entries.size()) {
             throw new IllegalArgumentException("a first group of " + plan.firstGroup());

@@ -1,27 +1,26 @@
 package dev.tutti.runtime.job;
 
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.HashMap;
-import dev.tutti.runtime.bootstrap.Environment;
-import dev.tutti.runtime.bootstrap.Invitation;
-import dev.tutti.runtime.bootstrap.JoinSettings;
-import dev.tutti.runtime.bootstrap.ProcessBootstrap;
-import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.BadArgumentException;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.FileFailedException;
-import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.Invitation;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.ProcessBootstrap;
 import dev.tutti.runtime.bootstrap.ThreadBootstrap;
 import dev.tutti.runtime.progress.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -198,7 +197,10 @@ final class ThreadJob<T extends @Nullable Object> {
         String secret = bootstrap.secretText();
         try {
             JoinSettings settings = RankSettings.forJoin(number, configuration);
-            runProgram(number, rankJob(ProcessBootstrap.joinInvited(invitation, rank, secret, settings)).joinLate(secret));
+            runProgram(
+                    number,
+                    rankJob(ProcessBootstrap.joinInvited(invitation, rank, secret, settings))
+                            .joinLate(secret));
         } catch (Throwable thrown) {
             // That fails the call that it was started by, and not the job.
             starter.exited(number, "could not join: " + thrown.getMessage());
@@ -246,8 +248,8 @@ final class ThreadJob<T extends @Nullable Object> {
         failures.add(failure);
         if (failures.size() == 1) {
             abort = failure.isSecondary()
-                            ? failure.toException()
-                            : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown);
+                    ? failure.toException()
+                    : new RankFailedException(rank, "Rank " + rank + " failed: " + thrown);
             bootstrap.abort(abort);
         }
         notifyAll();

@@ -26,8 +26,9 @@ final class ThreadStarter implements ProcessManager {
     @Override
     public Invitation spawn(SpawnRequest request, WaitTimeout timeout) {
         if (!request.applications().isEmpty()) {
-            throw new TuttiException("Ranks that are threads cannot spawn another program. Start the job with tutti run,"
-                    + " or call grow() for more ranks of this one.");
+            throw new TuttiException(
+                    "Ranks that are threads cannot spawn another program. Start the job with tutti run,"
+                            + " or call grow() for more ranks of this one.");
         }
         Invitation invitation = coordinators().open(request);
         for (int i = 0; i < request.copies(); i++) {
@@ -51,7 +52,8 @@ final class ThreadStarter implements ProcessManager {
 
     private synchronized Coordinators coordinators() {
         if (coordinators == null) {
-            coordinators = new Coordinators(true, JobParameters.portRange(job.configuration), first.secretText(), firstSize);
+            coordinators =
+                    new Coordinators(true, JobParameters.portRange(job.configuration), first.secretText(), firstSize);
         }
         return coordinators;
     }

@@ -67,7 +67,6 @@ final class TransportSetup {
     /** The name of the transport to each rank; empty for this one. It changes when a pair falls back. */
     private final List<String> chosen = new ArrayList<>();
 
-
     TransportSetup(BootstrapClient bootstrap, Configuration configuration, WaitTimeout timeout) {
         this.bootstrap = bootstrap;
         this.configuration = configuration;

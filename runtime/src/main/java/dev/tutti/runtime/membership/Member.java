@@ -275,7 +275,8 @@ public final class Member {
 
     private void noQuorum(int lost, String how) {
         listener.aborted(new RankFailedException(
-numbers.number(lost), "Rank " + numbers.name(lost) + " is gone: it " + how + ". Rank " + numbers.name(rank)
+                numbers.number(lost),
+                "Rank " + numbers.name(lost) + " is gone: it " + how + ". Rank " + numbers.name(rank)
                         + " reaches too few ranks to go on, since the others may be going on without it."));
         finish();
     }

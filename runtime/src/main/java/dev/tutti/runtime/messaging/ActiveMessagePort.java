@@ -1,7 +1,7 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.transport.Endpoint;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;

@@ -1,12 +1,12 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
 import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.list.IntrusiveList;
+import dev.tutti.runtime.membership.RankNumbers;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Communicator;
@@ -9,6 +8,7 @@ import dev.tutti.TuttiException;
 import dev.tutti.jit.NotInlined;
 import dev.tutti.runtime.list.IntrusiveList;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.Awaited;
 import dev.tutti.runtime.progress.MessagePoller;
 import dev.tutti.runtime.progress.ProgressEngine;
@@ -313,8 +313,8 @@ public final class MessageLayer implements MessagePoller, Receiver {
     }
 
     int size() {
- return size;
- }
+        return size;
+    }
 
     boolean anyGone() {
         return anyGone;
@@ -396,7 +396,10 @@ public final class MessageLayer implements MessagePoller, Receiver {
             case Frame.CREDIT -> peer.credit[(int) word0 & 1].refund(word2);
             case Frame.REVOKE -> {
                 String reason = new String(memory.asSlice(at, bytes).toArray(ValueLayout.JAVA_BYTE), UTF_8);
-                revoke(peer, word0, new Revocation(word2, numbers.number(Frame.tag(word1)), Frame.length(word1) != 0, reason));
+                revoke(
+                        peer,
+                        word0,
+                        new Revocation(word2, numbers.number(Frame.tag(word1)), Frame.length(word1) != 0, reason));
             }
             case Frame.ACTIVE -> {
                 MatchingContext matching = matcher.contexts().get(word0);

@@ -1,8 +1,8 @@
 package dev.tutti.runtime.messaging;
 
-import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.RankFailedException;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
+import dev.tutti.runtime.membership.RankNumbers;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -150,6 +150,7 @@ final class PeerDepartures {
     }
 
     private RankFailedException loss(Peer peer, String how) {
-        return new RankFailedException(numbers.number(peer.rank), "Rank " + numbers.name(peer.rank) + " is gone: it " + how + ".");
+        return new RankFailedException(
+                numbers.number(peer.rank), "Rank " + numbers.name(peer.rank) + " is gone: it " + how + ".");
     }
 }

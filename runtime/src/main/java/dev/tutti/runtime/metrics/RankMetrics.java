@@ -1,10 +1,10 @@
 package dev.tutti.runtime.metrics;
 
-import java.util.ArrayList;
 import dev.tutti.JobMetrics;
 import dev.tutti.call.OperationNames;
 import dev.tutti.runtime.progress.CallCounters;
 import java.lang.invoke.VarHandle;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -109,8 +109,8 @@ public final class RankMetrics {
     private synchronized void checkFlightRecorder() {
         if (hasModule("jdk.jfr") && FlightRecorder.isInitialized()) {
             for (Traffic domain : domains) {
- domain.counters().recordedJob = job;
-}
+                domain.counters().recordedJob = job;
+            }
         }
     }
 

@@ -109,8 +109,8 @@ final class MixedRequests implements Awaited, Runnable {
         indexes.forEach((engine, own) -> {
             engine.enter();
             try {
-                boolean _ = engine.test(new WaitAll(
-                        engine, own.stream().map(requests::get).toArray(OperationRequest[]::new)));
+                boolean _ = engine.test(
+                        new WaitAll(engine, own.stream().map(requests::get).toArray(OperationRequest[]::new)));
                 for (int index : own) {
                     OperationRequest request = requests.get(index);
                     if (wanted.get(index) && request.operation.ready()) {

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.request;
 
-import java.util.Arrays;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Request;
 import dev.tutti.Status;
@@ -11,6 +10,7 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.spi.MultipleCompletion;
+import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
 import java.util.concurrent.CompletableFuture;

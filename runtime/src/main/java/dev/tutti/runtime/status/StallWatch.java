@@ -1,6 +1,5 @@
 package dev.tutti.runtime.status;
 
-import java.util.function.IntSupplier;
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.messaging.MessageInspector;
@@ -27,6 +26,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -203,7 +203,8 @@ public final class StallWatch implements Runnable {
         switch (message) {
             case Question question -> {
                 OtherCallers.Found others = failsDeadlocks && question.ranksInJvm() > 0
-                        ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm() + quietEngines.getAsInt())
+                        ? OtherCallers.besides(
+                                question.waitingThreads(), question.ranksInJvm() + quietEngines.getAsInt())
                         : OtherCallers.Found.ANY;
                 send(new Answer(
                         question.round(),

@@ -1,6 +1,5 @@
 package dev.tutti.runtime.window;
 
-import java.util.Arrays;
 import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.TuttiException;
@@ -13,6 +12,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -138,7 +138,9 @@ final class WindowCreation implements AllOrNone.Resource {
     private RankWindow assemble(List<MemberInfo> infos) {
         int size = infos.size();
         matching.connect(
-                Arrays.stream(group.jobRanks()).map(all.messages.numbers()::rankOf).toArray(),
+                Arrays.stream(group.jobRanks())
+                        .map(all.messages.numbers()::rankOf)
+                        .toArray(),
                 infos.stream().mapToLong(MemberInfo::contextId).toArray(),
                 0);
         WindowState state = new WindowState(all.engine, matching.openPort(), rank, size);

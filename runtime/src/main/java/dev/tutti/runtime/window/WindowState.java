@@ -129,7 +129,7 @@ final class WindowState {
     void failedElsewhere(int failedRank, boolean lost, byte[] reason) {
         String message = new String(reason, UTF_8);
         int number = port.numbers().number(failedRank);
- end(lost ? new RankFailedException(number, message) : new CommunicatorFailedException(number, message));
+        end(lost ? new RankFailedException(number, message) : new CommunicatorFailedException(number, message));
     }
 
     /** Ends the window here, and lets the others go on without this rank. */

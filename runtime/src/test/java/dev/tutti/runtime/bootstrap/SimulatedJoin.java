@@ -9,7 +9,6 @@ import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;
-import dev.tutti.transport.Secret;
 import dev.tutti.transport.Transport;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;

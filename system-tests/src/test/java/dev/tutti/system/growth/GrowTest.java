@@ -46,8 +46,9 @@ class GrowTest {
     @ValueSource(strings = {"shm", "tcp"})
     void newcomersFollowTheOldRanksInTheirOrder(String transport) {
         List<String> seen = Tutti.builder().set("transport", transport).run(2, world -> {
-            Communicator all =
-                    world.job().isNewcomer() ? world : world.split(0, -world.rank()).grow(2);
+            Communicator all = world.job().isNewcomer()
+                    ? world
+                    : world.split(0, -world.rank()).grow(2);
             assertEquals(world.job().id(), all.bcast(Codec.STRING, world.job().id(), 0));
             return all.rank() + " of " + all.group() + ": " + all.allreduce(all.rank(), Op.SUM);
         });
@@ -94,10 +95,10 @@ class GrowTest {
 
             @Override
             public String description() {
- return "Fails on one rank.";
-}
+                return "Fails on one rank.";
+            }
 
-@Override
+            @Override
             public Offer query(CollQuery query) {
                 if (Thread.currentThread().getName().equals("tutti-rank-2")) {
                     throw new IllegalStateException("not on this rank");
@@ -195,8 +196,9 @@ class GrowTest {
 
     @Test
     void aNewcomerThatThrowsEndsTheJobAndIsBlamed() {
-        RankFailedException failure = assertThrows(RankFailedException.class, () -> Tutti.builder()
-                .execute(2, world -> {
+        RankFailedException failure = assertThrows(
+                RankFailedException.class,
+                () -> Tutti.builder().execute(2, world -> {
                     Communicator all = grown(world, 1);
                     if (all.rank() == 2) {
                         throw new IllegalStateException("late");

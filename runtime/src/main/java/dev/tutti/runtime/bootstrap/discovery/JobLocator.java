@@ -1,16 +1,17 @@
 package dev.tutti.runtime.bootstrap.discovery;
 
-import java.util.Optional;
-import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.ProcessBootstrap;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.time.Duration;
+import java.util.Optional;
 
 /** A process's rank in a job of processes, and how to reach that job's coordinator. */
-public sealed interface JobLocator permits JobLocator.KnownAddress, JobLocator.Invited, PublishedAddress, ExchangeLocator {
+public sealed interface JobLocator
+        permits JobLocator.KnownAddress, JobLocator.Invited, PublishedAddress, ExchangeLocator {
     int rank();
 
     /** Connects to the coordinator, and waits for it to start if need be. */

@@ -1,10 +1,10 @@
 package dev.tutti.runtime.bootstrap.discovery;
 
-import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.Environment;
+import dev.tutti.runtime.bootstrap.Invitation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -58,8 +58,10 @@ public final class Launchers {
         String key = environment.get(Environment.DOMAIN);
         if (own.isPresent() && !key.isEmpty()) {
             // It learns its number from the ranks that it joins.
-            Invitation invitation = new Invitation(own.get().address(), key, true, own.get().size(), 0);
-            return Optional.of(new JobLocator.Invited(invitation, own.get().rank(), own.get().secret()));
+            Invitation invitation =
+                    new Invitation(own.get().address(), key, true, own.get().size(), 0);
+            return Optional.of(new JobLocator.Invited(
+                    invitation, own.get().rank(), own.get().secret()));
         }
         return own.isEmpty()
                 ? Optional.empty()
