@@ -21,7 +21,10 @@ public interface Membership {
     /** Returns its neighbours, if the communicator is Cartesian or a graph. */
     Optional<Topology> topology();
 
-    /** Returns the number in the job of a rank of its group, or of another {@link Channel} peer, by which transports know it. */
+    /**
+     * Returns the number by which transports and companions know a rank of its group, or another {@link Channel} peer. That
+     * is its rank in the world: the job's first, or the one that a call such as {@code grow} has made.
+     */
     default int jobRank(int rank) {
         return rank;
     }

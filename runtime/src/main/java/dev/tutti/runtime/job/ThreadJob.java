@@ -16,11 +16,11 @@ import dev.tutti.runtime.bootstrap.ThreadBootstrap;
 import dev.tutti.runtime.progress.Threads;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +65,9 @@ final class ThreadJob<T extends @Nullable Object> {
     private final ThreadBootstrap bootstrap;
     private final ThreadStarter starter;
 
-    // Guarded by this. The results and the jobs are by the ranks' numbers.
-    private final Map<Integer, T> results = new TreeMap<>();
+    // Guarded by this. The first three are by the ranks' numbers, of which a failed join leaves some unused.
+    private final List<@Nullable T> results = new ArrayList<>();
+    private final BitSet finished = new BitSet();
     private final Map<Integer, RankJob> jobs = new HashMap<>();
     private final List<Thread> threads = new ArrayList<>();
     private final List<Failure> failures = new ArrayList<>();
@@ -157,7 +158,7 @@ final class ThreadJob<T extends @Nullable Object> {
 
     private synchronized List<T> outcome() {
         if (failures.isEmpty()) {
-            return Collections.unmodifiableList(new ArrayList<>(results.values()));
+            return results();
         }
         // A rank can report another's failure a moment before that one does, so the rank that it names is blamed.
         Failure first = failures.getFirst();
@@ -240,7 +241,20 @@ final class ThreadJob<T extends @Nullable Object> {
     }
 
     private synchronized void finish(int number, T result) {
-        results.put(number, result);
+        while (results.size() <= number) {
+            results.add(null);
+        }
+        results.set(number, result);
+        finished.set(number);
+    }
+
+    @SuppressWarnings("NullAway") // What a rank has returned is a T.
+    private List<T> results() {
+        List<T> returned = new ArrayList<>();
+        for (int number = finished.nextSetBit(0); number >= 0; number = finished.nextSetBit(number + 1)) {
+            returned.add(results.get(number));
+        }
+        return Collections.unmodifiableList(returned);
     }
 
     private synchronized void fail(int rank, Throwable thrown) {

@@ -29,7 +29,7 @@ class NothingLeftIT {
 
     @Test
     void aThousandJobsInARowLeaveNothingAndPrintNothing() {
-        Map<String, Long> growth = growth("jobs", 1_000);
+        Map<String, Long> growth = growth(Churn.class, "jobs", 1_000);
 
         assertThat(growth)
                 .containsAllEntriesOf(Map.of("threads", 0L, "descriptors", 0L, "mappings", 0L, "loaders", 0L));
@@ -42,7 +42,7 @@ class NothingLeftIT {
 
     @Test
     void aHundredThousandRoundsOfDupAndCloseStayFlat() {
-        Map<String, Long> growth = growth("dups", 100_000);
+        Map<String, Long> growth = growth(Churn.class, "dups", 100_000);
 
         // The job is open during both counts, so a thread of its status report may be loading a class just then.
         // A leak would show in each of the 2,000 rounds that map memory.
@@ -55,13 +55,27 @@ class NothingLeftIT {
     }
 
     @Test
+    void lostAndReplacedRanksLeaveNothing() {
+        Map<String, Long> growth = growth(Replacements.class, "threads", 300);
+
+        // The job is open during both counts.
+        assertThat(growth.get("threads")).as("%s", growth).isLessThan(10);
+        assertThat(growth.get("descriptors")).as("%s", growth).isLessThan(10);
+        assertThat(growth.get("mappings")).as("%s", growth).isLessThan(10);
+        assertThat(growth.get("nativeKib")).as("%s", growth).isLessThan(512);
+        // Two objects remain for each rank that has gone, to keep the order of departures.
+        assertThat(growth.get("objects")).as("%s", growth).isLessThan(1_800);
+        assertThat(growth.get("heapBytes")).as("%s", growth).isLessThan(400_000);
+    }
+
+    @Test
     void theCensusSeesAJobThatIsOpen() {
-        assertThat(growth("open", 1))
+        assertThat(growth(Churn.class, "open", 1))
                 .hasSize(7)
                 .allSatisfy((what, growth) -> assertThat(growth).as(what).isPositive());
     }
 
-    private static Map<String, Long> growth(String what, int rounds) {
+    private static Map<String, Long> growth(Class<?> program, String what, int rounds) {
         Result result = Programs.java(
                         "-XX:+UseSerialGC",
                         "-XX:MarkSweepAlwaysCompactCount=1",
@@ -70,7 +84,7 @@ class NothingLeftIT {
                         "--enable-native-access=ALL-UNNAMED",
                         "-cp",
                         Programs.classPath() + ":" + Checkout.distribution().resolve("lib/launcher/*"),
-                        Churn.class.getName(),
+                        program.getName(),
                         what,
                         rounds,
                         plugin)
