@@ -26,6 +26,21 @@ public interface Job extends AutoCloseable {
     Port openPort();
 
     /**
+     * Lets the job's other ranks find a {@linkplain Port#name port's name} under the name of a service, until this rank
+     * unpublishes it, closes its job or fails. Ranks that were grown or spawned share the job's names; admitted ones, and
+     * those of another job, do not.
+     *
+     * @throws BadArgumentException if some rank holds that name already
+     */
+    void publishName(String service, String port);
+
+    /** Returns the port's name that a rank has {@linkplain #publishName published}. It does not wait for one. */
+    Optional<String> lookupName(String service);
+
+    /** Withdraws a name that this rank has {@linkplain #publishName published}. */
+    void unpublishName(String service);
+
+    /**
      * Waits until the copies of all {@linkplain SendMode#BUFFERED buffered} sends have left, and throws if one could
      * not. {@link #close} gives them ten seconds.
      */
@@ -51,7 +66,8 @@ public interface Job extends AutoCloseable {
     /**
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
      * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
-     * in a daemon thread, until the others have left or its JVM exits. A second call does nothing.
+     * in a daemon thread, until the others have left or its JVM exits. A second call does nothing. Once all ranks have closed, they
+     * may {@linkplain Tutti#join join} again, as a new job.
      *
      * @throws TuttiException on the last rank to leave, if nothing has failed and yet the ranks did not all make the
      *     same collective calls. All is freed even so

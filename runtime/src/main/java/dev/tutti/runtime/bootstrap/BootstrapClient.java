@@ -47,6 +47,9 @@ public interface BootstrapClient {
     /** Says that all ranks have agreed to keep a new domain. From now on, its newcomers count like any rank. */
     default void committed() {}
 
+    /** Returns the way to the launch's published names. */
+    NameClient names();
+
     /** Starts the reports of ranks that go. Called before the last {@link #exchange}, so that none is missed. */
     void listen(JobListener listener);
 

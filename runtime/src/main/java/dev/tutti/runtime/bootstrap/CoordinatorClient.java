@@ -36,7 +36,10 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
     private List<InetSocketAddress> standbys = List.of();
     private @Nullable SocketProbes probes;
     private @Nullable SpawnClient spawns;
+    private @Nullable NameClient names;
     private long nextJobTick;
+
+    private volatile boolean closed;
 
     // The two ends of the first connection.
     private @Nullable InetAddress localAddress;
@@ -76,6 +79,13 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
             spawns = new SpawnClient(this, job.rank());
         }
         return spawns;
+    }
+
+    synchronized NameClient names() {
+        if (names == null) {
+            names = new NameClient(job.rank(), this::sendToCoordinator, () -> isFinished() || closed);
+        }
+        return names;
     }
 
     /** Returns whether this rank is out of the job. */
@@ -120,6 +130,7 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
 
     /** Waits for the verdict on this rank, after {@link #leave} or {@link #abort}, and ends the thread. */
     void close() {
+        closed = true;
         loop.await(ACKNOWLEDGEMENT_MILLIS);
         loop.close();
     }
@@ -170,6 +181,9 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
         }
         channel = connection;
         member.connected();
+        if (names != null) {
+            names.restore();
+        }
     }
 
     @Override
@@ -185,6 +199,8 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
         }
         if (message.kind() == ControlMessage.Kind.SPAWN) {
             spawns().answered(message.body());
+        } else if (message.kind() == ControlMessage.Kind.NAME) {
+            names().answered(message);
         } else if (!handled && !inbox.receive(message)) {
             throw new ProtocolException("a message of kind " + message.kind());
         }

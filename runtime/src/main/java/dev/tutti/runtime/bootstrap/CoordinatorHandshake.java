@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * coordinator: GREETING   MAGIC:32 | VERSION:32 | challenge | lobby's priority:7 | wants TLS:1
  * rank:        HELLO      rank:32 | size:32 | challenge | proof
- * coordinator: WELCOME    proof;  or REFUSED, and why
+ * coordinator: WELCOME    proof;  or REFUSED, and why;  or TRY_AGAIN
  * </pre>
  *
  * <p>If either end wants TLS, the rank starts it after the greeting, and both sign the connection's binding instead of
@@ -68,6 +68,15 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
                     "the connection was closed before the job's secret was proved"
                             + (cause.getMessage() == null ? "" : " (" + cause.getMessage() + ")"),
                     cause);
+        }
+    }
+
+    /** The rank has left a job in which others still are. */
+    static final class TooEarlyException extends IOException {
+        private static final long serialVersionUID = 1;
+
+        TooEarlyException() {
+            super("the last job has not ended");
         }
     }
 
@@ -123,6 +132,8 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
             answer(message);
         } else if (message.kind() == Kind.REFUSED) {
             throw new ProtocolException(message.text());
+        } else if (message.kind() == Kind.TRY_AGAIN) {
+            throw new TooEarlyException();
         } else if (!secret().accepts(purpose("server", rank, size, underTls), challenge, message.body())) {
             throw new ProtocolException("what listens there does not know the job's secret");
         } else {
@@ -142,7 +153,8 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         IOException reason = cause;
         if (cause instanceof ProtocolException && stage == Stage.AWAITING_GREETING) {
             reason = new ProtocolException(FOREIGN);
-        } else if (!(cause instanceof ProtocolException) && stage != Stage.CONNECTING) {
+        } else if (!(cause instanceof ProtocolException || cause instanceof TooEarlyException)
+                && stage != Stage.CONNECTING) {
             reason = new HangUpException(cause);
         }
         failure = reason;

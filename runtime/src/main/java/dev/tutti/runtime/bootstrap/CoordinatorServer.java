@@ -254,10 +254,7 @@ public final class CoordinatorServer implements AutoCloseable {
             close();
         } else {
             lobby().announceClosing();
-            Thread.ofPlatform()
-                    .daemon()
-                    .name("tutti-coordinator-linger")
-                    .start(() -> closeWhenFinished(Long.MAX_VALUE, false));
+            Lingering.start(port(), () -> closeWhenFinished(Long.MAX_VALUE, false));
         }
     }
 

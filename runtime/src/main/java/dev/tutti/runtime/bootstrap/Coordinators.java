@@ -60,6 +60,9 @@ public final class Coordinators implements AutoCloseable {
 
     private volatile @Nullable Listener listener;
 
+    /** The coordinator whose published names all others share. */
+    private volatile @Nullable Coordinator named;
+
     // Guarded by this.
     private final List<Served> domains = new ArrayList<>();
     private final BitSet ended = new BitSet();
@@ -77,6 +80,8 @@ public final class Coordinators implements AutoCloseable {
     /** Takes in a launcher's first domain, before any rank has started. Its server stays the caller's to close. */
     public void adopt(CoordinatorServer first, Listener launcher) {
         listener = launcher;
+        first.coordinator().serveSuccessiveJobs();
+        named = first.coordinator();
         Served domain = new Served(first, List.of(), 0, null);
         domain.attach();
         synchronized (this) {
@@ -84,11 +89,20 @@ public final class Coordinators implements AutoCloseable {
         }
     }
 
+    /** Has the newcomers of a job of threads share the published names of its first ranks. */
+    public void shareNamesOf(ThreadBootstrap first) {
+        named = first.coordinator();
+    }
+
     /** Opens the coordinator of a new domain, and numbers its newcomers. The caller starts them. */
     public Invitation open(SpawnRequest request) {
         int size = size(request);
         String key = Secret.generate();
         CoordinatorServer server = CoordinatorServer.onFreePort(size, oneHost, ports, Invitation.secret(secret, key));
+        Coordinator first = named;
+        if (first != null) {
+            server.coordinator().shareNames(first.nameTable());
+        }
         Invitation invitation;
         Served domain;
         List<Integer> absent;
@@ -305,6 +319,13 @@ public final class Coordinators implements AutoCloseable {
                 }
             }
             changes.release();
+        }
+
+        @Override
+        public void nextJobBegins() {
+            synchronized (departures) {
+                departures.clear();
+            }
         }
 
         /** A member that is put out of a domain that is still being made only fails that call. */

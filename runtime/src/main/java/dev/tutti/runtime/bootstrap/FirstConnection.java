@@ -4,6 +4,7 @@ import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.CoordinatorHandshake.HangUpException;
 import dev.tutti.runtime.bootstrap.CoordinatorHandshake.Stage;
+import dev.tutti.runtime.bootstrap.CoordinatorHandshake.TooEarlyException;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
@@ -27,6 +28,7 @@ final class FirstConnection {
     private static final int LAST_TRY_MILLIS = 16_000;
     private static final int WELCOME_MILLIS = 60_000;
     private static final int RETRY_MILLIS = 50;
+    private static final int LONGEST_EARLY_PAUSE_MILLIS = 250;
     private static final int MOST_HANG_UPS = 16;
 
     private final EventLoop loop;
@@ -34,17 +36,23 @@ final class FirstConnection {
     private final CoordinatorHandshake.Client client;
     private final WaitTimeout.Wait wait;
 
+    /** Set while the coordinator serves a job that this rank has left. */
+    private boolean early;
+
     FirstConnection(EventLoop loop, Rendezvous job, CoordinatorHandshake.Client client, WaitTimeout timeout) {
         this.loop = loop;
         this.job = job;
         this.client = client;
-        wait = timeout.begin(() -> "the rendezvous at " + job.address() + " to answer");
+        wait = timeout.begin(() -> early
+                ? "the other ranks to close the last job at " + job.address()
+                : "the rendezvous at " + job.address() + " to answer");
     }
 
     /** With {@code retry}, it waits for a coordinator that has not started yet, or whose name is not known yet. */
     void make(CoordinatorAddress address, boolean retry) {
         int longest = retry ? CONNECT_MILLIS : LAST_TRY_MILLIS;
         int hangUps = 0;
+        long earlyPause = 1;
         for (int millis = FIRST_TRY_MILLIS; ; millis = Math.min(2 * millis, longest)) {
             List<IOException> failures = new ArrayList<>();
             if (tryEach(address, millis, failures)) {
@@ -53,16 +61,19 @@ final class FirstConnection {
             boolean slow = false;
             boolean refused = false;
             boolean hungUp = false;
+            early = false;
             for (IOException failure : failures) {
                 slow |= failure instanceof SocketTimeoutException && millis < longest;
                 refused |= failure instanceof ProtocolException;
                 hungUp |= failure instanceof HangUpException;
+                early |= failure instanceof TooEarlyException;
             }
             boolean flooded = hungUp && ++hangUps < MOST_HANG_UPS;
-            if (!slow && !flooded && (refused || !retry)) {
+            if (!early && !slow && !flooded && (refused || !retry)) {
                 throw cannotJoin(failures);
             }
-            Threads.pause(RETRY_MILLIS);
+            earlyPause = Math.min(2 * earlyPause, LONGEST_EARLY_PAUSE_MILLIS);
+            Threads.pause(early ? earlyPause : RETRY_MILLIS);
             wait.check();
         }
     }

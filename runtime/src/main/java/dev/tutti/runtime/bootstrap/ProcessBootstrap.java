@@ -42,7 +42,12 @@ public final class ProcessBootstrap implements BootstrapClient {
     /** Set while the standbys' addresses are being swapped, which the first two exchanges do along the way. */
     private @Nullable StandbyAddresses standbyAddresses;
 
+    private @Nullable PeerProcesses peers;
     private @Nullable HostLayout layout;
+
+    /** Kept until the layout tells which of its process ids are of this host. */
+    private @Nullable Modex firstRound;
+
     private boolean gatheredBefore;
 
     private ProcessBootstrap(
@@ -64,6 +69,7 @@ public final class ProcessBootstrap implements BootstrapClient {
         CoordinatorAddress address = CoordinatorAddress.parse(job.address());
         if (job.rank() == 0 && !launched) {
             Credentials credentials = new Credentials(job.secret(), settings.encrypts());
+            Lingering.awaitEnd(address, settings.timeout());
             return joinOwn(job, CoordinatorServer.at(address, settings.ports(), job.size(), credentials), settings);
         }
         ProcessBootstrap bootstrap = new ProcessBootstrap(job, launched, null, settings);
@@ -104,6 +110,19 @@ public final class ProcessBootstrap implements BootstrapClient {
         return bootstrap;
     }
 
+    public Rendezvous rendezvous() {
+        return job;
+    }
+
+    /** Returns what is known of the other ranks' processes. A launcher's ranks need none of it. */
+    public PeerProcesses peers() {
+        if (peers == null) {
+            peers = new PeerProcesses();
+            client.inbox().reportDeathsTo(peers);
+        }
+        return peers;
+    }
+
     @Override
     public int rank() {
         return job.rank();
@@ -133,19 +152,27 @@ public final class ProcessBootstrap implements BootstrapClient {
     public HostLayout layout(WaitTimeout timeout) {
         if (layout == null) {
             layout = HostLayout.exchange(this, HostIdentity.current(), timeout);
+            if (firstRound != null) {
+                peers().read(firstRound, layout.hosts(), rank());
+                firstRound = null;
+            }
         }
         return layout;
     }
 
     @Override
     public Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout) {
-        if (!gatheredBefore && !launched && size() > 1) {
+        boolean introduces = !gatheredBefore && !launched && size() > 1;
+        if (introduces) {
             standbyAddresses = new StandbyAddresses(job, client.localAddress(), client.remoteAddress());
         }
-        byte[] values = Modex.encode(standbyAddresses == null ? mine : standbyAddresses.addTo(mine));
+        Map<String, byte[]> own =
+                introduces ? PeerProcesses.addTo(mine, ProcessHandle.current().pid()) : mine;
+        byte[] values = Modex.encode(standbyAddresses == null ? own : standbyAddresses.addTo(own));
         client.sendToCoordinator(new ControlMessage(Kind.ALLGATHER, rank(), values));
         Modex all = client.inbox().awaitAllgather(timeout, () -> missingRanks() + " to join at " + job.address());
         gatheredBefore = true;
+        firstRound = introduces ? all : null;
         if (standbyAddresses != null) {
             prepareFailover(standbyAddresses, all);
         }
@@ -160,6 +187,11 @@ public final class ProcessBootstrap implements BootstrapClient {
     @Override
     public void committed() {
         client.sendToCoordinator(ControlMessage.ofText(Kind.COMMITTED, rank(), ""));
+    }
+
+    @Override
+    public NameClient names() {
+        return client.names();
     }
 
     @Override

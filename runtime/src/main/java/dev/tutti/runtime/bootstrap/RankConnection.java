@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
+import java.util.Optional;
 
 /** The coordinator's end of one connection: it answers the {@link CoordinatorHandshake}, and then passes messages on. */
 final class RankConnection implements ControlChannel.Receiver {
@@ -142,8 +143,9 @@ final class RankConnection implements ControlChannel.Receiver {
     private void welcome(int claimed, byte[] proof) {
         // Under one lock, so that no verdict is queued ahead of the welcome.
         synchronized (coordinator) {
-            if (!coordinator.admits(claimed)) {
-                refuse("that rank has joined before, and each joins once, under a number of its own. " + AS_NEWCOMER);
+            Optional<ControlMessage> refusal = coordinator.turnAway(claimed);
+            if (refusal.isPresent()) {
+                hangUp(refusal.get());
                 return;
             }
             channel.send(new ControlMessage(Kind.WELCOME, claimed, proof));
@@ -155,7 +157,11 @@ final class RankConnection implements ControlChannel.Receiver {
     }
 
     private void refuse(String reason) {
-        channel.send(ControlMessage.ofText(Kind.REFUSED, 0, reason));
+        hangUp(ControlMessage.ofText(Kind.REFUSED, 0, reason));
+    }
+
+    private void hangUp(ControlMessage last) {
+        channel.send(last);
         channel.close();
         server.forget(this);
     }

@@ -31,6 +31,7 @@ final class RankInbox implements Member.Listener {
     private volatile @Nullable JobListener listener;
     private volatile @Nullable ControlMessage difference;
     private volatile @Nullable String missingRanks;
+    private volatile @Nullable PeerProcesses peers;
 
     // Guarded by this. After the first loss or abort, no allgather can end.
     private @Nullable List<byte[]> gathered;
@@ -50,6 +51,10 @@ final class RankInbox implements Member.Listener {
 
     void listen(JobListener job) {
         listener = job;
+    }
+
+    void reportDeathsTo(PeerProcesses processes) {
+        peers = processes;
     }
 
     /** Takes a message, and returns whether it was of a kind that belongs here and not to the {@link Member}. */
@@ -127,6 +132,10 @@ final class RankInbox implements Member.Listener {
         int rank = verdict.rank();
         if (verdict.hasLeft()) {
             checksums.add(rank, verdict.checksum());
+        }
+        PeerProcesses processes = peers;
+        if (processes != null && verdict.hasDied()) {
+            processes.died(rank);
         }
         if (rank != own) {
             failAllgathers(rank, verdict.how());

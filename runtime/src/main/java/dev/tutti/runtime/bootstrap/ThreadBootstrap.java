@@ -61,6 +61,10 @@ public final class ThreadBootstrap {
         }
     }
 
+    Coordinator coordinator() {
+        return coordinator;
+    }
+
     /** A random secret is made on first use, which a world of one seldom comes to. */
     public synchronized String secretText() {
         if (secret.isEmpty()) {
@@ -72,7 +76,11 @@ public final class ThreadBootstrap {
     private final class ToRanks implements FailureDetector.Network {
         @Override
         public void send(int rank, ControlMessage message) {
-            var _ = ranks[rank].inbox.receive(message) || ranks[rank].member.receive(message);
+            if (message.kind() == Kind.NAME) {
+                ranks[rank].answered(message);
+            } else {
+                var _ = ranks[rank].inbox.receive(message) || ranks[rank].member.receive(message);
+            }
         }
 
         // Threads have no sockets and no failover, and their end is seen by whoever started them.
@@ -95,6 +103,7 @@ public final class ThreadBootstrap {
         private final RankInbox inbox;
         private final Member member;
         private @Nullable HostLayout layout;
+        private @Nullable NameClient names;
 
         ThreadRank(int rank) {
             this.rank = rank;
@@ -134,6 +143,23 @@ public final class ThreadBootstrap {
         public Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout) {
             send(new ControlMessage(Kind.ALLGATHER, rank, Modex.encode(mine)));
             return inbox.awaitAllgather(timeout, () -> "the other ranks to start");
+        }
+
+        @Override
+        public synchronized NameClient names() {
+            if (names == null) {
+                names = new NameClient(
+                        rank, this::send, () -> coordinator.absence(rank).isPresent());
+            }
+            return names;
+        }
+
+        void answered(ControlMessage message) {
+            try {
+                names().answered(message);
+            } catch (ProtocolException e) {
+                throw new TuttiException("The coordinator sent " + e.getMessage() + ".", e);
+            }
         }
 
         @Override

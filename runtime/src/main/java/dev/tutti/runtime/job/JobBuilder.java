@@ -116,10 +116,7 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     private static BootstrapClient connect(JobLocator locator, Configuration configuration) {
-        JoinSettings settings = RankSettings.forJoin(locator.rank(), configuration);
-        BootstrapClient client = locator.connect(settings);
-        locator.afterConnect(client, settings.timeout());
-        return client;
+        return locator.join(RankSettings.forJoin(locator.rank(), configuration));
     }
 
     private Mca open() {

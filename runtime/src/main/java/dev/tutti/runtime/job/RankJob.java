@@ -118,6 +118,21 @@ final class RankJob implements DomainOwner {
     }
 
     @Override
+    public void publishName(String service, String port) {
+        bootstrap.names().publish(service, port, RankSettings.waitTimeout(number, configuration));
+    }
+
+    @Override
+    public Optional<String> lookupName(String service) {
+        return bootstrap.names().lookup(service, RankSettings.waitTimeout(number, configuration));
+    }
+
+    @Override
+    public void unpublishName(String service) {
+        bootstrap.names().unpublish(service, RankSettings.waitTimeout(number, configuration));
+    }
+
+    @Override
     public JoinCalls joinCalls() {
         return new Growth(this);
     }

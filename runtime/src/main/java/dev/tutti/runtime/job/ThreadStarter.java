@@ -54,6 +54,7 @@ final class ThreadStarter implements ProcessManager {
         if (coordinators == null) {
             coordinators =
                     new Coordinators(true, JobParameters.portRange(job.configuration), first.secretText(), firstSize);
+            coordinators.shareNamesOf(first);
         }
         return coordinators;
     }

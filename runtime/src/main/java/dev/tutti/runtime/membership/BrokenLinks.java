@@ -30,6 +30,7 @@ final class BrokenLinks {
         Verdict against(int rank) {
             return Verdict.failed(
                     rank,
+                    Verdict.Cause.LOST,
                     "was put out of the job: rank " + reporter + " could not reach rank " + reported + " (" + reason
                             + ")");
         }

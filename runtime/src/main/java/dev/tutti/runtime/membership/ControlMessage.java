@@ -19,6 +19,8 @@ public final class ControlMessage {
         WELCOME,
         /** Down: why the sender of a HELLO is not let in. */
         REFUSED,
+        /** Down: the sender of a HELLO has been in this job, and may come to the next once all ranks have gone. */
+        TRY_AGAIN,
         /** Between a lobby and those who wait there to join the job, or take them in. */
         LOBBY,
 
@@ -43,7 +45,7 @@ public final class ControlMessage {
 
         /** A verdict: that rank has left. The frames it sent to the receiver or -1, and its checksum. */
         LEFT,
-        /** A verdict: that rank has failed, and how. */
+        /** A verdict: that rank has failed. One byte for the cause, and then how. */
         FAILED,
         /** A verdict that a FAILED has yet to confirm. Until then the rank counts in quorums, and no call throws. */
         EXPELLED,
@@ -54,6 +56,8 @@ public final class ControlMessage {
         ALLGATHER,
         /** Up: asks whom the allgather waits for. Down: their names. */
         MISSING_RANKS,
+        /** Up: publishes a name, looks it up or withdraws it. Down: the answer. */
+        NAME,
         /** Between a rank and the job's monitor, which explains hangs. */
         STATUS,
         /** Up: the logs of the collectives of a rank that is about to leave. */
@@ -104,9 +108,10 @@ public final class ControlMessage {
             case LEAVE -> 1 + size;
             default -> 0;
         };
+        int shortest = kind == Kind.FAILED || kind == Kind.EXPELLED ? 1 : 0;
         return rank >= 0
                 && rank < size
-                && (numbers == 0 ? length >= 0 && length <= MAX_BODY : length == numbers * Long.BYTES);
+                && (numbers == 0 ? length >= shortest && length <= MAX_BODY : length == numbers * Long.BYTES);
     }
 
     public Kind kind() {

@@ -1,10 +1,13 @@
 package dev.tutti.runtime.membership;
 
 import dev.tutti.runtime.membership.ControlMessage.Kind;
+import dev.tutti.runtime.membership.Verdict.Cause;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +89,7 @@ public final class FailureDetector implements Member.Standby {
     private @Nullable BrokenLinks brokenLinks;
     private @Nullable QuorumVote vote;
     private @Nullable LivenessProbe probe;
+    private @Nullable IntConsumer onDeparture;
     private boolean limitKnown;
     private boolean active;
     private boolean stopped;
@@ -127,6 +131,18 @@ public final class FailureDetector implements Member.Standby {
         return role == Role.STANDBY || (!arrived.get(rank) && !log.isGone(rank));
     }
 
+    /** Has a listener hear of each rank that goes from now on, before any other rank does. */
+    public void onDeparture(IntConsumer listener) {
+        onDeparture = listener;
+    }
+
+    /** Returns whether no rank that is still in the job has yet to repeat here what it told an earlier coordinator. */
+    public boolean hasCaughtUp() {
+        // A rank's first heartbeat follows what it repeats, and begins its lease.
+        return role != Role.STANDBY
+                || IntStream.range(0, size).allMatch(rank -> log.isGone(rank) || leaseEnd[rank] != 0);
+    }
+
     /** Notes a rank's connection, which replaces any that it had. */
     public void connected(int rank) {
         connected.set(rank);
@@ -150,7 +166,7 @@ public final class FailureDetector implements Member.Standby {
         }
         if (role == Role.SOLE || clock.millis() < leaseEnd[rank]) {
             Verdict dismissal = dismissals[rank];
-            log.add(dismissal == null ? Verdict.failed(rank, Verdict.DIED) : dismissal);
+            log.add(dismissal == null ? Verdict.foundDead(rank, false) : dismissal);
         } else if (arrived.get(rank)) {
             suspects.set(rank);
         }
@@ -177,7 +193,7 @@ public final class FailureDetector implements Member.Standby {
             leaves[rank] = message;
             log.add(Verdict.left(rank, message.number(0)));
         } else if (kind == Kind.ABORT) {
-            log.add(Verdict.failed(rank, message.text()));
+            log.add(Verdict.failed(rank, Cause.ABORTED, message.text()));
         } else if (Verdict.isIn(message)) {
             log.add(Verdict.of(message));
         } else if (kind == Kind.VOTE) {
@@ -208,7 +224,7 @@ public final class FailureDetector implements Member.Standby {
     /** Notes that a rank's process has ended. If it is connected, that tells more: its LEAVE may not be read yet. */
     public void exited(int rank, String how) {
         if (!connected.get(rank)) {
-            learn(Verdict.failed(rank, how));
+            learn(Verdict.failed(rank, Cause.EXITED, how));
         }
     }
 
@@ -218,7 +234,7 @@ public final class FailureDetector implements Member.Standby {
         if (earlier == null) {
             exited(rank, how);
         } else if (earlier.hasLeft() && !stopped) {
-            log.amend(Verdict.failed(rank, how));
+            log.amend(Verdict.failed(rank, Cause.EXITED, how));
             broadcast(ControlMessage.ofText(Kind.FAILED_AFTER_LEAVING, rank, how));
         }
     }
@@ -435,7 +451,7 @@ public final class FailureDetector implements Member.Standby {
         for (int rank = suspects.nextSetBit(0); rank >= 0; rank = suspects.nextSetBit(rank + 1)) {
             String how = timeouts.exceeded();
             network.expelled(rank, how);
-            log.add(role == Role.SOLE ? Verdict.failed(rank, how) : Verdict.expelled(rank, how));
+            log.add(role == Role.SOLE ? Verdict.failed(rank, Cause.LOST, how) : Verdict.expelled(rank, how));
             suspects.clear(rank);
         }
     }
@@ -504,6 +520,9 @@ public final class FailureDetector implements Member.Standby {
         List<Verdict> entries = log.entries();
         if (stopped || announced == entries.size()) {
             return;
+        }
+        for (int next = announced; onDeparture != null && next < entries.size(); next++) {
+            onDeparture.accept(entries.get(next).rank());
         }
         for (int rank = connected.nextSetBit(0); rank >= 0; rank = connected.nextSetBit(rank + 1)) {
             if (!log.isGone(rank)) {

@@ -293,7 +293,7 @@ public final class Member {
             finish();
         } else if (last.isUnansweredSinceLongPause()) {
             // The verdict may have been lost, and the others may have finished since, which would look like deaths.
-            learn(Verdict.failed(rank, timeouts.exceeded()), Verdict.UNKNOWN_FRAMES);
+            learn(Verdict.failed(rank, Verdict.Cause.LOST, timeouts.exceeded()), Verdict.UNKNOWN_FRAMES);
         } else {
             network.disconnect();
             acknowledged = last.lastAcknowledged();

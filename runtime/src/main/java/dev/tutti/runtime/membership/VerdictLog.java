@@ -39,7 +39,7 @@ final class VerdictLog {
     void confirm(int rank) {
         Verdict expulsion = byRank[rank];
         if (expulsion != null && unconfirmed.get(rank)) {
-            entries.add(Verdict.failed(rank, expulsion.how()));
+            entries.add(Verdict.failed(rank, expulsion.cause(), expulsion.how()));
             unconfirmed.clear(rank);
         }
     }

@@ -3,14 +3,28 @@ package dev.tutti.runtime.progress;
 import dev.tutti.TuttiException;
 import java.time.Duration;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
  * What ends a wait other than its completion, and when it is logged.
  *
  * @param timeout zero for none
+ * @param watch runs at each check, and throws to end the wait
  */
-public record WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
+public record WaitTimeout(
+        int rank,
+        Duration timeout,
+        Duration warnAfter,
+        @Nullable Runnable watch) {
+    public WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
+        this(rank, timeout, warnAfter, null);
+    }
+
+    public WaitTimeout watching(Runnable check) {
+        return new WaitTimeout(rank, timeout, warnAfter, check);
+    }
+
     /** Begins a wait; {@code what} continues the sentence "Rank 3 waited for ...". */
     public Wait begin(Supplier<String> what) {
         return new Wait(what);
@@ -25,13 +39,16 @@ public record WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
         /** The time after which the wait is logged, and from then on that after which it fails. */
         private long due = Math.min(limit, warnAfter.toNanos());
 
+        /** The time from which a check has something to do. */
+        private long idleUntil = watch == null ? due : 0;
+
         private Wait(Supplier<String> what) {
             this.what = what;
         }
 
         /** Throws if the thread is interrupted or the time is up. */
         public void check() {
-            if (Thread.currentThread().isInterrupted() || System.nanoTime() - begun >= due) {
+            if (Thread.currentThread().isInterrupted() || System.nanoTime() - begun >= idleUntil) {
                 act();
             }
         }
@@ -49,11 +66,18 @@ public record WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
                         "Rank " + rank + " was interrupted while it waited for " + what.get() + ".",
                         new InterruptedException());
             }
+            if (watch != null) {
+                watch.run();
+                if (System.nanoTime() - begun < due) {
+                    return;
+                }
+            }
             if (due == limit) {
                 throw new TuttiException("Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on "
                         + what.get() + ".");
             }
             due = limit;
+            idleUntil = watch == null ? due : 0;
             LoggerFactory.getLogger(WaitTimeout.class)
                     .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
         }

@@ -131,7 +131,8 @@ public final class SimulatedJoin {
         @Override
         public Modex exchange(Map<String, byte[]> mine, WaitTimeout timeout) {
             if (!answers.hasNext()) {
-                byte[] values = Modex.encode(rounds.size() < 2 ? standbys.addTo(mine) : mine);
+                Map<String, byte[]> own = rounds.isEmpty() ? PeerProcesses.addTo(mine, 1_000 + rank) : mine;
+                byte[] values = Modex.encode(rounds.size() < 2 ? standbys.addTo(own) : own);
                 throw new Unanswered(new ControlMessage(Kind.ALLGATHER, rank, values));
             }
             List<byte[]> pieces = new ArrayList<>();
@@ -175,6 +176,11 @@ public final class SimulatedJoin {
 
         @Override
         public String secretText() {
+            throw new UnsupportedOperationException();
+        }
+
+        @Override
+        public NameClient names() {
             throw new UnsupportedOperationException();
         }
 

@@ -45,7 +45,7 @@ class ScaleTest {
                         .as("%s of %d", stage, job.size)
                         .isLessThan(growth * smallest.costs.get(stage).bytes());
             });
-            assertThat(job.costs.get(Stage.JOIN).mostBytes()).isLessThan(1_000 + 280L * job.size);
+            assertThat(job.costs.get(Stage.JOIN).mostBytes()).isLessThan(1_000 + 292L * job.size);
             assertThat(job.costs.get(Stage.AGREE).mostMessages()).isEqualTo(4L * levels);
             assertThat(job.memory).isLessThan(100_000 + 2_000L * job.size);
         }

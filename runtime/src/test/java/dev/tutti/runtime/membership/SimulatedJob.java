@@ -227,7 +227,7 @@ final class SimulatedJob {
 
         @Override
         public void failedAfterLeaving(int rank, String how) {
-            verdicts.put(rank, Verdict.failed(rank, how));
+            verdicts.put(rank, Verdict.failed(rank, Verdict.Cause.EXITED, how));
         }
 
         @Override

@@ -74,7 +74,7 @@ class RendezvousTest {
             }
             try (Job second = join(1, 2, address, "secret");
                     Job job = first.get(60, TimeUnit.SECONDS)) {
-                assertThatThrownBy(() -> join(1, 2, address, "secret")).hasMessageContaining("joined before");
+                assertThatThrownBy(() -> join(1, 2, address, "secret")).hasMessageContaining("in the job already");
                 Jobs.together(
                         2,
                         rank -> assertThat(sumAndLeave(rank == 0 ? job : second))

@@ -13,4 +13,9 @@ interface AddressStore {
 
     /** Called by rank 0, once all have read. */
     void clear();
+
+    /** Returns whether a process can use it for one job only. Later jobs then meet where the first did. */
+    default boolean servesOnce() {
+        return false;
+    }
 }

@@ -26,9 +26,8 @@ final class InheritedSocket implements PmiChannel {
     private static final long POLLFD_EVENTS = 4;
     private static final short POLLIN = 1;
 
-    private static final String CLOSED =
-            "it is not an open socket. PMI serves one join, of the process that the launcher"
-                    + " started or of a child that inherits its descriptors";
+    private static final String CLOSED = "it is not an open socket. PMI serves one process: the one that the launcher"
+            + " started, or a child that inherits its descriptors";
 
     private final int descriptor;
     private final MethodHandle send;

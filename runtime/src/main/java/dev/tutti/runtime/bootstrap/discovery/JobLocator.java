@@ -1,11 +1,12 @@
 package dev.tutti.runtime.bootstrap.discovery;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
 import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.ProcessBootstrap;
-import dev.tutti.runtime.progress.WaitTimeout;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
@@ -17,8 +18,10 @@ public sealed interface JobLocator
     /** Connects to the coordinator, and waits for it to start if need be. */
     BootstrapClient connect(JoinSettings settings);
 
-    /** Follows {@link #connect} in a rank that means to join, and not only to report its failure. */
-    default void afterConnect(BootstrapClient client, WaitTimeout timeout) {}
+    /** As {@link #connect}, in a rank that means to join, and not only to report its failure. */
+    default BootstrapClient join(JoinSettings settings) {
+        return connect(settings);
+    }
 
     /** Returns the job's secret if this process comes into a running job, and so connects to a later domain. */
     default Optional<String> runningJobsSecret() {
@@ -38,6 +41,18 @@ public sealed interface JobLocator
         @Override
         public BootstrapClient connect(JoinSettings settings) {
             return ProcessBootstrap.joinInvited(invitation, rank, secret, settings);
+        }
+
+        @Override
+        public BootstrapClient join(JoinSettings settings) {
+            try {
+                return connect(settings);
+            } catch (TuttiException e) {
+                throw e.getCause() instanceof IOException
+                        ? new TuttiException(
+                                e.getMessage() + " A process that grow or spawn has started joins only once.", e)
+                        : e;
+            }
         }
 
         @Override
@@ -72,6 +87,11 @@ public sealed interface JobLocator
         @Override
         public BootstrapClient connect(JoinSettings settings) {
             return ProcessBootstrap.join(rendezvous, launched, settings);
+        }
+
+        @Override
+        public BootstrapClient join(JoinSettings settings) {
+            return launched ? connect(settings) : LastJob.join(this, settings);
         }
     }
 }

@@ -12,8 +12,9 @@ import java.nio.file.Path;
  */
 record LinuxProcess(Path folder) {
     /** The fields of {@code stat}, counted from the one after the command's name. */
-    private static final int PARENT = 1;
+    private static final int STATE = 0;
 
+    private static final int PARENT = 1;
     private static final int GROUP = 2;
     private static final int TERMINAL = 4;
 
@@ -27,6 +28,11 @@ record LinuxProcess(Path folder) {
 
     boolean isVisible() {
         return !group().isEmpty();
+    }
+
+    /** Returns whether it has ended, and its parent has yet to collect its status. */
+    boolean isZombie() {
+        return stat(STATE).equals("Z");
     }
 
     String group() {

@@ -69,6 +69,12 @@ final class PmiStore implements AddressStore {
         // The launcher drops the key-value space with the job.
     }
 
+    /** A rank ends its session when it has the line, and the launcher then closes the descriptor. */
+    @Override
+    public boolean servesOnce() {
+        return true;
+    }
+
     @Override
     public String toString() {
         return "its launcher's " + name;

@@ -45,6 +45,11 @@ record PublishedAddress(int rank, int size, boolean oneHost, String ownSecret, A
         return bootstrap;
     }
 
+    @Override
+    public BootstrapClient join(JoinSettings settings) {
+        return LastJob.join(this, settings);
+    }
+
     /** The launcher starts every rank, though on a slow file system some come long after others. */
     @Override
     public Duration failureReportLimit() {

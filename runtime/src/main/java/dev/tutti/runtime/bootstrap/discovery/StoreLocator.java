@@ -55,7 +55,9 @@ final class StoreLocator extends ExchangeLocator {
 
     /** No rank's join returns before the mark is in the store, so none can take this entry for its next job's. */
     @Override
-    public void afterConnect(BootstrapClient client, WaitTimeout timeout) {
+    public BootstrapClient join(JoinSettings settings) {
+        BootstrapClient client = connect(settings);
+        WaitTimeout timeout = settings.timeout();
         try {
             var _ = client.layout(timeout);
             if (job.rank() == 0) {
@@ -71,6 +73,7 @@ final class StoreLocator extends ExchangeLocator {
             client.fail("could not join: " + e.getMessage());
             throw e;
         }
+        return client;
     }
 
     /** Returns null if the entry may be stale. */
