@@ -11,6 +11,7 @@ module dev.tutti.launcher {
     requires java.management;
     requires jdk.compiler;
     requires jdk.management;
+    requires jdk.unsupported;
 
     exports dev.tutti.launcher to
             dev.tutti.tools;

@@ -26,6 +26,9 @@ final class RunCommand implements Callable<Integer> {
     @Mixin
     private MpirunOptions mpirun = new MpirunOptions();
 
+    @Mixin
+    private SupervisorOptions supervision = new SupervisorOptions();
+
     @Option(
             names = "--keep-going",
             description = "Let the other ranks run on when one fails, for a program that recovers.")
@@ -58,6 +61,7 @@ final class RunCommand implements Callable<Integer> {
             AppContext application =
                     resolver.resolve(launch.ranks(), command, List.of(), settings.givenClassPath(), launch.directory());
             supervisor.keepGoing(keepGoing);
+            supervision.applyTo(supervisor);
             mpirun.timeout().ifPresent(supervisor::stopAfter);
             return launch.run(supervisor, application, resolver, settings);
         }

@@ -21,6 +21,9 @@ public interface Hosts {
     /** Returns a line that says where a rank ran, or nothing if all ranks are local. */
     String describeHost(int rank);
 
-    /** Has the other hosts end their ranks, and waits a little for them. */
+    /** Sends a signal, such as {@code USR1}, to every rank that runs. Any thread may call it. */
+    void signal(String name);
+
+    /** Has the other hosts end their ranks, and waits for their last output. */
     void stopRanks() throws InterruptedException;
 }

@@ -6,6 +6,7 @@ import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.rank.RankMain;
+import dev.tutti.launcher.signals.LocalRanks;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
@@ -39,6 +40,7 @@ public final class LocalHost {
     private final JobFolder folder;
     private final Map<AppContext, List<String>> javaCommands = new HashMap<>();
     private final CpuBinding binding;
+    private final LocalRanks running = new LocalRanks();
 
     /** @param ranks how many of the job's are on this machine */
     public LocalHost(int ranks, JobFolder folder) {
@@ -93,10 +95,15 @@ public final class LocalHost {
         builder.environment().putAll(application.environment());
         builder.environment().putAll(rendezvous);
         builder.environment().put("TUTTI_HOST_CORES", Integer.toString(cores));
-        Process process = binding.start(builder);
+        Process process = running.start(() -> binding.start(builder));
         if (rank != 0) {
             process.getOutputStream().close();
         }
         return process;
+    }
+
+    /** Sends a signal, such as {@code USR1}, to the ranks. Any thread may call it. */
+    public void signal(String name) {
+        running.signal(name);
     }
 }

@@ -1,6 +1,5 @@
 package dev.tutti.launcher.job;
 
-import dev.tutti.launcher.rank.CtrlC;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.runtime.bootstrap.CoordinatorServer;
 import dev.tutti.runtime.status.socket.StatusSocket;
@@ -10,13 +9,14 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
 
 /** Gives the report of what a job's ranks are doing: to {@code tutti status}, and once more before the job is stopped. */
 final class StatusReports {
     /** A little longer than the coordinator waits for ranks that do not answer. */
     private static final Duration LONGEST_WAIT = Duration.ofSeconds(3);
 
-    private static final String REMOVE_AT_EXIT = "trap '' HUP INT; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
+    private static final String REMOVE_AT_EXIT = "trap '' HUP INT USR1 USR2; read -r _; rm -f \"$1/$2\"; rmdir \"$1\"";
 
     private StatusReports() {}
 
@@ -44,14 +44,17 @@ final class StatusReports {
         }
     }
 
-    /** Returns lines for standard error, or nothing if the report takes too long or the user presses Ctrl-C again. */
-    static String last(CoordinatorServer server) {
+    /** Returns lines for standard error, or nothing if the report takes too long or is cancelled. */
+    static String last(CoordinatorServer server, BooleanSupplier cancelled) throws InterruptedException {
         AtomicReference<String> text = new AtomicReference<>("");
         Thread asking = Thread.ofPlatform()
                 .daemon()
                 .name("final-status")
                 .start(() -> text.set("tutti: what the ranks were doing:\n" + server.status() + "\n"));
-        CtrlC.awaitUnlessRepeated(() -> !asking.isAlive(), LONGEST_WAIT);
+        long deadline = System.nanoTime() + LONGEST_WAIT.toNanos();
+        while (asking.isAlive() && !cancelled.getAsBoolean() && System.nanoTime() - deadline < 0) {
+            asking.join(10);
+        }
         return text.get();
     }
 }

@@ -1,9 +1,11 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.output.JobOutput;
-import dev.tutti.launcher.rank.CtrlC;
+import dev.tutti.launcher.output.OutputFolder;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
+import dev.tutti.launcher.signals.StopSignals;
+import dev.tutti.launcher.signals.UserSignals;
 import dev.tutti.runtime.bootstrap.CoordinatorServer;
 import dev.tutti.runtime.status.socket.StatusSocket;
 import dev.tutti.transport.Secret;
@@ -14,7 +16,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +31,12 @@ public final class Supervisor implements AutoCloseable {
     /** The same for a rank that has died. Its exit is sure to be reported, unless its host was lost with it. */
     private static final Duration DEAD_RANK_LIMIT = Duration.ofSeconds(10);
 
-    /** How long, after a signal, the last output may take. Its reader may have stopped. */
-    private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofMillis(500);
-
     /** The status socket opens this late, so that it does not slow the ranks' start. */
     private static final Duration STATUS_DELAY = Duration.ofMillis(500);
 
+    private static final int SIGINT_STATUS = 130;
     private static final int SIGPIPE_STATUS = 141;
+    private static final int SIGTERM_STATUS = 143;
 
     /** ETIMEDOUT, as from mpirun. */
     private static final int TIMEOUT_STATUS = 110;
@@ -50,27 +50,33 @@ public final class Supervisor implements AutoCloseable {
         Stop(int status, String report) {
             this(status, report, false);
         }
+
+        /** Returns whether the launcher or a rank was asked to end. */
+        boolean bySignal() {
+            return status == SIGTERM_STATUS || status == SIGINT_STATUS;
+        }
     }
 
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final FailureMessages failureMessages = new FailureMessages();
-    private final CountDownLatch closed = new CountDownLatch(1);
 
     /** Guarded by this, as are the next three. */
     private final List<Process> ranks = new ArrayList<>();
 
     private boolean stopped;
-    private String lastReport = "";
+    private boolean cleanedUp;
     private @Nullable StatusSocket statusSocket;
 
     private volatile @Nullable Hosts hosts;
-    private volatile @Nullable CoordinatorServer rendezvous;
     private volatile boolean keepGoing;
+    private GracePeriod grace = GracePeriod.DEFAULT;
+    private @Nullable OutputFolder outputFolder;
 
     public Supervisor() throws IOException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::onSignal, "stop-job"));
+        // For a signal that comes before the job runs.
+        Runtime.getRuntime().addShutdownHook(new Thread(this::close, "stop-job"));
     }
 
     public JobFolder folder() {
@@ -89,35 +95,61 @@ public final class Supervisor implements AutoCloseable {
         keepGoing = wanted;
     }
 
-    /** Returns the launcher's exit status. */
-    public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
-        JobOutput output = new JobOutput(plan.tagOutput(), this::onBrokenOutput);
-        this.hosts = hosts;
-        Stop outcome;
-        String report;
-        try (CoordinatorServer server =
-                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), plan.ports(), Secret.generate())) {
-            rendezvous = server;
-            server.onExpulsion((rank, description) -> events.add(new Exited(RankExit.expelled(rank, description))));
-            tree.awaitSubreaper();
-            for (int rank = 0; rank < plan.ranks() && (keepGoing || !hasFailure()); rank++) {
-                start(rank, hosts, server, output);
-            }
-            outcome = watch(plan, server);
-            report = stop(outcome.timedOut());
-        }
-        output.drain();
-        if (outcome.status() == 0 && events.poll() instanceof Stop late) {
-            outcome = late;
-        }
-        output.report(report + outcome.report());
-        return outcome.status();
+    public void grace(GracePeriod wanted) {
+        grace = wanted;
     }
 
-    @Override
-    public void close() {
-        var _ = stop(false);
-        closed.countDown();
+    /** Has each rank's output copied to a file in this folder. */
+    public void copyOutputTo(OutputFolder wanted) {
+        outputFolder = wanted;
+    }
+
+    /** Returns the launcher's exit status. */
+    public int run(JobPlan plan, Hosts hosts) throws IOException, InterruptedException {
+        this.hosts = hosts;
+        // Like any filter, the job ends quietly when its reader has had enough, as head does.
+        try (JobOutput output =
+                        new JobOutput(plan.tagOutput(), outputFolder, () -> events.add(new Stop(SIGPIPE_STATUS, "")));
+                StopSignals signals = StopSignals.handle(() -> events.add(new Stop(SIGTERM_STATUS, "")));
+                UserSignals _ = UserSignals.handle(hosts::signal)) {
+            Stop outcome;
+            try {
+                outcome = runRanks(plan, hosts, signals, output);
+                output.drain();
+                output.report(signals.received() && outcome.bySignal() ? "" : outcome.report());
+                output.report(signals.received() ? "tutti: interrupted; the job was stopped\n" : "");
+            } finally {
+                grace.flush(output, signals);
+            }
+            if (outcome.status() == 0 && events.contains(new Stop(SIGPIPE_STATUS, ""))) {
+                return signals.statusOr(SIGPIPE_STATUS);
+            }
+            return signals.statusOr(outcome.status() == 0 && output.hasFailed() ? 1 : outcome.status());
+        }
+    }
+
+    private Stop runRanks(JobPlan plan, Hosts hosts, StopSignals signals, JobOutput output)
+            throws IOException, InterruptedException {
+        try (CoordinatorServer server =
+                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), plan.ports(), Secret.generate())) {
+            server.onExpulsion((rank, description) -> events.add(new Exited(RankExit.expelled(rank, description))));
+            tree.awaitSubreaper();
+            for (int rank = 0; rank < plan.ranks() && !signals.received() && (keepGoing || !hasFailure()); rank++) {
+                start(rank, hosts, server, output);
+            }
+            Stop outcome = watch(plan, server);
+            List<Process> started = startNoMore();
+            if (outcome.timedOut() || signals.wasCtrlC()) {
+                output.report(StatusReports.last(server, signals::repeated));
+            }
+            folder.release();
+            // The coordinator still runs, since shutdown hooks may make collective calls.
+            grace.endRanks(started, hosts, outcome.timedOut() || outcome.bySignal(), signals, output);
+            return outcome;
+        } finally {
+            output.ranksEnded();
+            close();
+        }
     }
 
     private boolean hasFailure() {
@@ -145,8 +177,11 @@ public final class Supervisor implements AutoCloseable {
         });
     }
 
-    /** Runs on a thread of the rank's own, since a report may have to wait for the reader of the output. */
+    /** Runs on a thread of the rank's own. */
     private void onExit(RankExit exit, CoordinatorServer server, JobOutput output) throws InterruptedException {
+        if (exit.thrown() != null) {
+            output.appendToFile(exit.rank(), exit.thrown().stackTrace());
+        }
         if (!keepGoing) {
             events.add(new Exited(exit));
         }
@@ -212,15 +247,18 @@ public final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** Stops the ranks, once. Returns the report of what they were doing, if the first call asked for one. */
-    private synchronized String stop(boolean withReport) {
-        if (!stopped) {
-            stopped = true;
+    private synchronized List<Process> startNoMore() {
+        stopped = true;
+        return List.copyOf(ranks);
+    }
+
+    /** Kills what is left of the job, and removes its files. */
+    @Override
+    public synchronized void close() {
+        stopped = true;
+        if (!cleanedUp) {
+            cleanedUp = true;
             try {
-                if (withReport && rendezvous != null) {
-                    lastReport = StatusReports.last(rendezvous);
-                    folder.release();
-                }
                 if (hosts != null) {
                     hosts.stopRanks();
                 }
@@ -233,28 +271,5 @@ public final class Supervisor implements AutoCloseable {
             }
         }
         folder.delete();
-        return lastReport;
-    }
-
-    /** Like any filter, the job ends quietly when its reader has had enough, as {@code head} does. */
-    private void onBrokenOutput(IOException cause, boolean readerLeft) {
-        events.add(
-                readerLeft
-                        ? new Stop(SIGPIPE_STATUS, "")
-                        : new Stop(1, "tutti: cannot write the job's output: " + cause.getMessage() + "\n"));
-    }
-
-    /** The JVM is already exiting, with 128 plus the signal's number as its status. */
-    private void onSignal() {
-        // With the lock, so that the main thread cannot stop the job before the report is made.
-        synchronized (this) {
-            events.add(new Stop(1, "tutti: interrupted; the job was stopped\n"));
-            var _ = stop(CtrlC.count() > 0);
-        }
-        try {
-            var _ = closed.await(OUTPUT_DRAIN_LIMIT.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
     }
 }

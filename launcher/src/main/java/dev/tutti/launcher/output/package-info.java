@@ -1,2 +1,5 @@
-/** Merges the ranks' output into the launcher's, in whole lines. */
+/**
+ * Passes the ranks' output on, in whole lines: from each {@code RankOutput} through a {@code MergedOutput} and a
+ * {@code Spool} to a {@code StandardStream}.
+ */
 package dev.tutti.launcher.output;

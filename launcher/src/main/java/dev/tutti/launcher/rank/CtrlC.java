@@ -5,8 +5,8 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
- * Tells a shutdown hook whether Ctrl-C is why the JVM exits. Java has no supported API for signals, but it starts a
- * thread named after each one that it gets, which lives until the exit.
+ * Tells a rank's shutdown hook whether Ctrl-C is why the JVM exits. A handler of our own would slow each rank's start, so
+ * this looks for the thread that the JDK starts for each signal, which is named after it and lives until the exit.
  */
 public final class CtrlC {
     private static final long POLL_NANOS = 10_000_000;

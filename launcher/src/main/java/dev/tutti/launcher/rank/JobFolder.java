@@ -32,17 +32,20 @@ public record JobFolder(Path path) {
         return path.resolveSibling(path.toFile().getName().replace("-job-", "-status-"));
     }
 
-    /** Lets the ranks exit. After Ctrl-C they wait for this, so that the launcher can ask what they were doing. */
+    /**
+     * Tells the ranks that the job is being stopped, and that the launcher keeps the time. After Ctrl-C they wait for
+     * this, so that it can ask what they were doing.
+     */
     public void release() {
         try {
             Files.createFile(path.resolve(RELEASED));
         } catch (IOException _) {
-            // The folder has gone, which releases them too.
+            // They have been told already, or none is on this host.
         }
     }
 
     boolean isReleased() {
-        return Files.exists(path.resolve(RELEASED)) || !Files.exists(path);
+        return Files.exists(path.resolve(RELEASED));
     }
 
     void write(int rank, FailureReport failure) throws IOException {

@@ -18,6 +18,7 @@ final class Watchdog implements Runnable {
     private final long launcher;
     private final JobFolder folder;
     private volatile int failedWith;
+    private volatile boolean exiting;
 
     private Watchdog(long launcher, JobFolder folder) {
         this.launcher = launcher;
@@ -31,6 +32,7 @@ final class Watchdog implements Runnable {
         Runtime.getRuntime().addShutdownHook(new Thread("tutti-watchdog-exit") {
             @Override
             public void run() {
+                watchdog.exiting = true;
                 watchdog.haltIfOrphaned();
                 watchdog.awaitStatusReport();
             }
@@ -38,14 +40,17 @@ final class Watchdog implements Runnable {
         return watchdog;
     }
 
+    /** A main method often throws while the hooks save their work after a signal, as its peers exit. They go on. */
     void haltSoon(int status) {
-        failedWith = status;
+        if (!exiting) {
+            failedWith = status;
+        }
     }
 
     @Override
     public void run() {
         int periodsSinceFailure = 0;
-        while (failedWith == 0 || periodsSinceFailure++ < PERIODS_FOR_HOOKS) {
+        while (failedWith == 0 || periodsSinceFailure++ < PERIODS_FOR_HOOKS || jobIsStopping()) {
             LockSupport.parkNanos(PERIOD_NANOS);
             var _ = Thread.interrupted();
             try {
@@ -55,6 +60,14 @@ final class Watchdog implements Runnable {
             }
         }
         Runtime.getRuntime().halt(failedWith);
+    }
+
+    private boolean jobIsStopping() {
+        try {
+            return folder.isReleased();
+        } catch (OutOfMemoryError _) {
+            return false;
+        }
     }
 
     /** A terminal sends Ctrl-C to the ranks too, and the launcher has yet to ask them what they were doing. */

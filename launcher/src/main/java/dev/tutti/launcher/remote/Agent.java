@@ -6,12 +6,11 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
+import dev.tutti.launcher.output.StandardStream;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.BufferedOutputStream;
 import java.io.BufferedReader;
-import java.io.FileDescriptor;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
@@ -34,10 +33,10 @@ public final class Agent {
 
     static final String VERSION = String.valueOf(Agent.class.getPackage().getImplementationVersion());
 
-    /** How long the last output may take. Its reader may have stopped. */
-    private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofSeconds(2);
+    /** How long the last output may take. The launcher takes it at once, but the network may have failed. */
+    private static final Duration OUTPUT_DRAIN_LIMIT = Duration.ofMinutes(1);
 
-    private final OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 17);
+    private final OutputStream out = new BufferedOutputStream(StandardStream.out(), 1 << 17);
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
     private final List<Thread> reporters = new ArrayList<>();
@@ -51,7 +50,7 @@ public final class Agent {
 
     private boolean stopped;
     private OutputStream input = OutputStream.nullOutputStream();
-    private @Nullable LocalHost host;
+    private volatile @Nullable LocalHost host;
     private @Nullable AppContext application;
 
     private Agent() throws IOException {}
@@ -67,15 +66,16 @@ public final class Agent {
     }
 
     private int run() throws IOException, InterruptedException {
-        Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "stop-ranks"));
+        Runtime.getRuntime().addShutdownHook(new Thread(this::onExit, "stop-ranks"));
         send(AgentMessage.of(MessageType.HELLO, 0, List.of(VERSION)));
         try {
             handleMessages(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
         } catch (UsageException e) {
             send(AgentMessage.of(MessageType.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
             return UsageException.STATUS;
+        } finally {
+            stop();
         }
-        stop();
         long deadline = System.nanoTime() + OUTPUT_DRAIN_LIMIT.toNanos();
         for (Thread reporter : reporters) {
             var _ = reporter.join(Duration.ofNanos(deadline - System.nanoTime()));
@@ -91,6 +91,7 @@ public final class Agent {
                 case RANKS -> host = new LocalHost(message.number(), folder);
                 case PROGRAM -> application = plan.complete(message);
                 case START -> start(message);
+                case SIGNAL -> signal(message.text(0));
                 case INPUT -> writeInput(message.parts().getFirst());
                 default -> plan.take(message);
             }
@@ -113,6 +114,36 @@ public final class Agent {
                 .daemon()
                 .name("exit-" + rank)
                 .start(new RankReporter(rank, process, folder, this::send)));
+    }
+
+    private void signal(String name) {
+        if (name.equals("TERM")) {
+            folder.release();
+        }
+        LocalHost started = host;
+        if (started != null) {
+            started.signal(name);
+        }
+    }
+
+    /**
+     * A scheduler may send SIGTERM to the agent too. Its ranks then get their time as from the launcher, whose messages are
+     * still handled, and their last output is passed on.
+     */
+    private void onExit() {
+        List<Thread> awaited;
+        synchronized (this) {
+            awaited = stopped ? List.of() : List.copyOf(reporters);
+        }
+        signal("TERM");
+        try {
+            for (Thread reporter : awaited) {
+                reporter.join();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        stop();
     }
 
     private void writeInput(byte[] bytes) {

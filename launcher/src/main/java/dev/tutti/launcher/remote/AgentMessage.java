@@ -43,6 +43,8 @@ record AgentMessage(MessageType type, int number, List<byte[]> parts) {
         PROGRAM,
         /** Start a rank of the application that was described last, with these environment variables. */
         START,
+        /** Send all ranks the signal of this name. */
+        SIGNAL,
         /** Bytes for rank 0, or none at the end. The next are sent after {@link #INPUT_WRITTEN}. */
         INPUT,
 

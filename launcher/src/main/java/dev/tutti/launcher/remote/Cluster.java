@@ -9,7 +9,6 @@ import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,8 +23,6 @@ public final class Cluster implements Hosts {
     /** The launcher's own host, which is known without a DNS look-up. */
     public static final String THIS_HOST = "localhost";
 
-    private static final Duration CLEAN_UP_LIMIT = Duration.ofSeconds(3);
-
     private final JobPlan plan;
     private final JobFolder folder;
     private final Map<Integer, FailureReport> remoteFailures = new ConcurrentHashMap<>();
@@ -36,7 +33,7 @@ public final class Cluster implements Hosts {
     /** The number of ranks on each other host. */
     private final Map<String, Integer> remoteRanks = new LinkedHashMap<>();
 
-    private final Map<String, RemoteHost> agents = new HashMap<>();
+    private final Map<String, RemoteHost> agents = new ConcurrentHashMap<>();
     private final Map<AppContext, List<AgentMessage>> descriptions = new HashMap<>();
     private final @Nullable LocalHost here;
 
@@ -115,13 +112,21 @@ public final class Cluster implements Hosts {
     }
 
     @Override
+    public void signal(String name) {
+        agents.values().forEach(agent -> agent.signal(name));
+        if (here != null) {
+            here.signal(name);
+        }
+    }
+
+    @Override
     public void stopRanks() throws InterruptedException {
         for (RemoteHost agent : agents.values()) {
             agent.stopRanks();
         }
-        long deadline = System.nanoTime() + CLEAN_UP_LIMIT.toNanos();
+        long asked = System.nanoTime();
         for (RemoteHost agent : agents.values()) {
-            agent.awaitEnd(deadline);
+            agent.awaitEnd(asked);
         }
     }
 }

@@ -25,6 +25,9 @@ final class RemoteHost {
     /** How long the remote shell may live on after its output has ended. */
     private static final long EXIT_SECONDS = 5;
 
+    /** How long an agent that has been told to end may say nothing. */
+    private static final long CLEAN_UP_NANOS = 3_000_000_000L;
+
     /** Why a host runs no more ranks, and whether its connection ended after it had begun to run them. */
     private record HostFailure(int status, String reason, boolean wasRunning) {}
 
@@ -40,7 +43,9 @@ final class RemoteHost {
     private final ExecutorService sender = Executors.newSingleThreadExecutor(
             Thread.ofPlatform().daemon().name("agent-sender").factory());
 
+    private final Thread listener;
     private volatile boolean agentStarted;
+    private volatile long lastHeard = System.nanoTime();
 
     /** Guarded by this. */
     private @Nullable HostFailure loss;
@@ -61,7 +66,7 @@ final class RemoteHost {
         connection = shell.command(name, agentCommand())
                 .redirectError(Redirect.INHERIT)
                 .start();
-        Thread.ofPlatform().daemon().name("agent-reader-" + name).start(this::listen);
+        listener = Thread.ofPlatform().daemon().name("agent-reader-" + name).start(this::listen);
     }
 
     /** The JDK is a hint for bin/tutti. The locale decides how a JVM reads file names and arguments. */
@@ -107,6 +112,14 @@ final class RemoteHost {
         return process;
     }
 
+    void signal(String signal) {
+        send(AgentMessage.of(MessageType.SIGNAL, 0, List.of(signal)));
+        // A login that hangs has no shutdown hooks to wait for.
+        if (!agentStarted && signal.equals("TERM")) {
+            failRanks(new HostFailure(1, "was stopped before it had started on the host " + name + ".", true));
+        }
+    }
+
     /** Ends the agent's input, which makes it kill its ranks. */
     void stopRanks() {
         sender.execute(() -> {
@@ -118,10 +131,15 @@ final class RemoteHost {
         });
     }
 
-    /** Waits for the agent to have cleaned up. One that has not started yet will find its input ended. */
-    void awaitEnd(long deadline) throws InterruptedException {
-        if (agentStarted) {
-            connection.waitFor(deadline - System.nanoTime(), TimeUnit.NANOSECONDS);
+    /**
+     * Waits for the agent to have cleaned up, for as long as it still sends output. One that has not started yet will
+     * find its input ended.
+     */
+    void awaitEnd(long asked) throws InterruptedException {
+        while (agentStarted
+                && listener.isAlive()
+                && Math.min(System.nanoTime() - asked, System.nanoTime() - lastHeard) < CLEAN_UP_NANOS) {
+            listener.join(50);
         }
     }
 
@@ -142,6 +160,7 @@ final class RemoteHost {
     private void listen() {
         try (BufferedReader in = connection.inputReader()) {
             for (String line = in.readLine(); line != null; line = in.readLine()) {
+                lastHeard = System.nanoTime();
                 int mark = line.indexOf(AgentMessage.PREFIX);
                 if (mark != 0) {
                     System.err.println(mark < 0 ? line : line.substring(0, mark));

@@ -23,6 +23,18 @@ public sealed interface RemoteShell {
     /** Returns those of the hosts whose ranks the launcher can start itself. */
     Set<String> here(Collection<String> hosts);
 
+    /**
+     * Returns a shell's command line that runs another out of reach of the signals to the launcher's process group, such
+     * as Ctrl-C. The connection must last until the ranks have had their grace. It ends when its input does.
+     *
+     * @param mayPrompt whether the command keeps the launcher's terminal, if there is one, and so its process group
+     */
+    private static List<String> shielded(String line, boolean mayPrompt) {
+        String condition = "command -v setsid" + (mayPrompt ? " && ! true </dev/tty" : "");
+        String script = "trap '' INT USR1 USR2; exec $({ " + condition + "; } >/dev/null 2>&1 && echo setsid) ";
+        return new ArrayList<>(List.of("/bin/sh", "-c", script + line + " \"$@\"", "tutti"));
+    }
+
     /** Uses ssh or the like: a command that takes the host, and then one line for that host's shell. */
     record Ssh(String line) implements RemoteShell {
         /** A prompt for a password, or a host that has fallen silent, must not hang the job. */
@@ -41,9 +53,9 @@ public sealed interface RemoteShell {
             String quoted = words.stream()
                     .map(word -> "'" + word.replace("'", "'\\''") + "'")
                     .collect(Collectors.joining(" "));
-            // A terminal sends Ctrl-C to ssh too, which must last until the launcher has asked the ranks for its
-            // report.
-            return new ProcessBuilder("/bin/sh", "-c", "trap '' INT; exec " + line + " \"$@\"", "tutti", host, quoted);
+            List<String> command = shielded(line, !line.contains("BatchMode=yes"));
+            command.addAll(List.of(host, quoted));
+            return new ProcessBuilder(command);
         }
 
         /** Looks the names up at once, since each may take a name server seconds. */
@@ -94,8 +106,8 @@ public sealed interface RemoteShell {
         /** One task stands for all of the node's ranks, so it gets all of the job's processors and GPUs there. */
         @Override
         public ProcessBuilder command(String host, List<String> words) {
-            List<String> command = new ArrayList<>(List.of(
-                    "srun",
+            List<String> command = shielded("srun", false);
+            command.addAll(List.of(
                     "--nodelist=" + host,
                     "--nodes=1",
                     "--ntasks=1",

@@ -1,0 +1,40 @@
+package dev.tutti.launcher.output;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.function.Consumer;
+
+/** One rank's file in the {@link OutputFolder}, for both of its streams. */
+final class RankFile implements Consumer<byte[]> {
+    private final Consumer<IOException> whenFailed;
+    private OutputStream out = OutputStream.nullOutputStream();
+    private int openStreams = 2;
+
+    RankFile(OutputFolder folder, int rank, Consumer<IOException> whenFailed) {
+        this.whenFailed = whenFailed;
+        try {
+            out = folder.open(rank);
+        } catch (IOException e) {
+            whenFailed.accept(e);
+        }
+    }
+
+    @Override
+    public synchronized void accept(byte[] bytes) {
+        try {
+            out.write(bytes);
+        } catch (IOException e) {
+            whenFailed.accept(e);
+        }
+    }
+
+    synchronized void streamEnded() {
+        if (--openStreams == 0) {
+            try {
+                out.close();
+            } catch (IOException e) {
+                whenFailed.accept(e);
+            }
+        }
+    }
+}
