@@ -12,8 +12,9 @@ final class CacheCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         StartupCache cache = StartupCache.current()
-                .orElseThrow(() -> new UsageException("the cache is off: TUTTI_CACHE is \"off\", there is no HOME, or"
-                        + " one of JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS and _JAVA_OPTIONS is set."));
+                .orElseThrow(() -> new UsageException("the cache is off: TUTTI_CACHE is \"off\", there is no HOME,"
+                        + " its path or the installation's has a colon, or one of JAVA_TOOL_OPTIONS, JDK_JAVA_OPTIONS"
+                        + " and _JAVA_OPTIONS is set."));
         if (!cache.isComplete()) {
             CacheMaker.make(cache, Main.class);
         }

@@ -4,6 +4,7 @@ import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.cache.StartupCache;
 import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
+import dev.tutti.launcher.program.ModulePath;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.rank.RankMain;
 import dev.tutti.launcher.signals.LocalRanks;
@@ -50,7 +51,7 @@ public final class LocalHost {
     }
 
     /** Checks that an application can run here, and returns its ranks' command line up to the main class. */
-    public List<String> prepare(AppContext application) {
+    public List<String> prepare(AppContext application) throws IOException {
         List<String> java = javaCommands.get(application);
         if (java == null) {
             java = javaCommand(application);
@@ -59,7 +60,7 @@ public final class LocalHost {
         return java;
     }
 
-    private List<String> javaCommand(AppContext application) {
+    private List<String> javaCommand(AppContext application) throws IOException {
         Path directory = application.directory();
         if (directory != null && !Files.isDirectory(directory)) {
             throw new UsageException("there is no folder " + directory.toAbsolutePath() + " for --wdir.");
@@ -78,7 +79,8 @@ public final class LocalHost {
         ClassPath classPath = Distribution.forRanks(application.program().classPath());
         java.addAll(StartupCache.rankOptions(application.jvmOptions(), PERCENT_FOR_HEAPS / ranks, classPath));
         java.add("-cp");
-        java.add(classPath.toString());
+        ModulePath modules = ModulePath.of(application.jvmOptions(), directory == null ? Path.of("") : directory);
+        java.add(folder.withoutColons(classPath.without(modules.locations())).toString());
         return java;
     }
 
@@ -92,9 +94,13 @@ public final class LocalHost {
         ProcessBuilder builder = new ProcessBuilder(command)
                 .directory(directory == null ? null : directory.toFile())
                 .redirectInput(rank == 0 ? input : Redirect.PIPE);
-        builder.environment().putAll(application.environment());
-        builder.environment().putAll(rendezvous);
-        builder.environment().put("TUTTI_HOST_CORES", Integer.toString(cores));
+        Map<String, String> variables = new HashMap<>(application.environment());
+        variables.putAll(rendezvous);
+        variables.put("TUTTI_HOST_CORES", Integer.toString(cores));
+        if (directory != null) {
+            variables.put("PWD", directory.toRealPath().toString());
+        }
+        RankEnvironment.add(variables, builder.environment());
         Process process = running.start(() -> binding.start(builder));
         if (rank != 0) {
             process.getOutputStream().close();

@@ -4,6 +4,7 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.MalformedURLException;
+import java.net.URI;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Jars and folders of classes, in the order that they are searched. */
 public record ClassPath(List<Path> entries) {
@@ -23,20 +25,34 @@ public record ClassPath(List<Path> entries) {
 
     /** Reads a class path as {@code java -cp} does: {@code folder/*} stands for the folder's jars. */
     public static ClassPath parse(String text) {
+        return parse(text, Path.of(""));
+    }
+
+    /** @param base what relative paths start from */
+    public static ClassPath parse(String text, Path base) {
         List<Path> entries = new ArrayList<>();
         for (String entry : text.split(File.pathSeparator, -1)) {
             if (entry.equals("*") || entry.endsWith("/*")) {
-                entries.addAll(jarsIn(Path.of(entry.substring(0, entry.length() - 1))).entries);
+                entries.addAll(jarsIn(base.resolve(entry.substring(0, entry.length() - 1))).entries);
             } else {
-                entries.add(Path.of(entry).toAbsolutePath());
+                entries.add(base.resolve(entry).toAbsolutePath());
             }
         }
         return new ClassPath(entries);
     }
 
+    /** Reads a class path of tutti's own: its relative entries are sought in the ranks' folder, and then in this one. */
+    public static ClassPath ofOption(String text, @Nullable Path directory) {
+        return directory == null
+                ? parse(text)
+                : new ClassPath(parse(text, directory).then(parse(text)).entries.stream()
+                        .distinct()
+                        .toList());
+    }
+
     /** Returns the class path that {@code java} uses when it is given none. */
-    public static ClassPath byDefault() {
-        return parse(Objects.requireNonNullElse(System.getenv("CLASSPATH"), ""));
+    public static String byDefault() {
+        return Objects.requireNonNullElse(System.getenv("CLASSPATH"), "");
     }
 
     static ClassPath jarsIn(Path folder) {
@@ -59,6 +75,15 @@ public record ClassPath(List<Path> entries) {
                 Stream.concat(entries.stream(), later.entries.stream()).toList());
     }
 
+    /** Removes the first occurrence of each of the other's entries. */
+    public ClassPath without(ClassPath other) {
+        List<Path> rest = new ArrayList<>(entries);
+        for (Path entry : other.entries) {
+            rest.remove(entry);
+        }
+        return new ClassPath(rest);
+    }
+
     ClassPath filter(Predicate<Path> wanted) {
         return new ClassPath(entries.stream().filter(wanted).toList());
     }
@@ -68,7 +93,8 @@ public record ClassPath(List<Path> entries) {
         List<URL> urls = new ArrayList<>();
         for (Path entry : entries) {
             try {
-                urls.add(entry.toUri().toURL());
+                // In the URL of a jar's entry, "!/" ends the jar's path.
+                urls.add(URI.create(entry.toUri().toString().replace("!", "%21")).toURL());
             } catch (MalformedURLException e) {
                 throw new UncheckedIOException(e);
             }

@@ -10,6 +10,7 @@ import com.sun.source.util.JavacTask;
 import dev.tutti.launcher.UsageException;
 import java.io.IOException;
 import java.io.StringWriter;
+import java.lang.module.ModuleFinder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,13 +29,13 @@ final class SourceCompiler {
 
     /** Compiles in the given dialect or, without one, in the dialect that fits. */
     static Program compile(
-            Path file, ClassPath classPath, List<String> jvmOptions, @Nullable Dialect given, Path classes)
+            Path file, ClassPath classPath, List<String> javaOptions, @Nullable Dialect given, Path classes)
             throws IOException {
         JavaCompiler javac = ToolProvider.getSystemJavaCompiler();
         try (StandardJavaFileManager files = javac.getStandardFileManager(null, null, UTF_8)) {
             List<JavaFileObject> source = List.of(
                     new MainSource(files.getJavaFileObjects(file).iterator().next()));
-            List<String> options = options(jvmOptions);
+            List<String> options = options(javaOptions);
             // Errors are left to the second pass, which needs the package to find the other sources.
             JavacTask parser = (JavacTask) javac.getTask(new StringWriter(), files, _ -> {}, options, null, source);
             CompilationUnitTree unit = parser.parse().iterator().next();
@@ -82,14 +83,20 @@ final class SourceCompiler {
                 : messages.toString().stripTrailing();
     }
 
-    private static List<String> options(List<String> jvmOptions) {
+    private static List<String> options(List<String> javaOptions) {
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source"));
-        for (String option : jvmOptions) {
+        for (String option : javaOptions) {
             if (option.equals("--enable-preview")) {
-                options.addAll(
-                        List.of(option, "--source", "" + Runtime.version().feature()));
-            } else if (option.startsWith("--add-modules=") || option.startsWith("--add-exports=")) {
+                options.addAll(0, List.of(option, "--source=" + Runtime.version().feature()));
+            } else if (option.startsWith("--source=") || option.startsWith("--add-exports=")) {
                 options.add(option);
+            } else if (option.startsWith("--add-modules=")) {
+                // The compiler finds the program's own modules on the class path.
+                for (String module : option.substring(option.indexOf('=') + 1).split(",", -1)) {
+                    if (module.equals("ALL-SYSTEM") || ModuleFinder.ofSystem().find(module).isPresent()) {
+                        options.add("--add-modules=" + module);
+                    }
+                }
             }
         }
         return options;
@@ -126,7 +133,7 @@ final class SourceCompiler {
                         member instanceof MethodTree method && method.getName().contentEquals("main"));
     }
 
-    /** A file whose public class may have any name, and which may start with a byte order mark. */
+    /** A file whose public class may have any name, and which may start with a byte order mark or with "#!". */
     private static final class MainSource extends ForwardingJavaFileObject<JavaFileObject> {
         MainSource(JavaFileObject file) {
             super(file);
@@ -145,6 +152,9 @@ final class SourceCompiler {
         @Override
         public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
             String text = super.getCharContent(ignoreEncodingErrors).toString();
+            if (text.startsWith("#!")) {
+                return "//" + text.substring(2);
+            }
             return text.startsWith("\uFEFF") ? text.substring(1) : text;
         }
     }

@@ -2,6 +2,7 @@ package dev.tutti.launcher.rank;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.tutti.launcher.program.ClassPath;
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
@@ -10,6 +11,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
 
@@ -30,6 +34,32 @@ public record JobFolder(Path path) {
     /** Returns the folder for the socket of {@code tutti status}. It is removed with this one. */
     public Path status() {
         return path.resolveSibling(path.toFile().getName().replace("-job-", "-status-"));
+    }
+
+    /** Returns a class path in which links stand for the entries that have a colon, at which a JVM would split them. */
+    public ClassPath withoutColons(ClassPath classPath) throws IOException {
+        List<Path> entries = new ArrayList<>();
+        for (Path entry : classPath.entries()) {
+            entries.add(entry.toString().contains(":") ? link(entry) : entry);
+        }
+        return new ClassPath(entries);
+    }
+
+    private Path link(Path target) throws IOException {
+        Files.createDirectories(
+                links(), PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        if (!isOwn(links())) {
+            throw new IOException(links() + " belongs to another user. Set TMPDIR to a path without a colon.");
+        }
+        // A jar's name can give its module's.
+        String name = target.toFile().getName().replace(':', '_');
+        return Files.createSymbolicLink(Files.createTempDirectory(links(), "").resolve(name), target);
+    }
+
+    private Path links() {
+        return path.toString().contains(":")
+                ? Path.of("/tmp", path.toFile().getName() + "-links")
+                : path.resolve("links");
     }
 
     /**
@@ -76,16 +106,22 @@ public record JobFolder(Path path) {
 
     /** Removes it. Several processes may do so at once. */
     public void delete() {
-        try {
-            // Another user could have taken the name, and could swap what is in it for links.
-            if (Files.exists(status())
-                    && Files.getOwner(status(), NOFOLLOW_LINKS).equals(Files.getOwner(path))) {
-                delete(status().toFile());
+        for (Path other : List.of(status(), links())) {
+            if (isOwn(other)) {
+                delete(other.toFile());
             }
-        } catch (IOException _) {
-            // Another process has removed them.
         }
         delete(path.toFile());
+    }
+
+    /** Another user could have taken a folder's name, and could swap what is in it for links. */
+    private boolean isOwn(Path other) {
+        try {
+            return Files.exists(other) && Files.getOwner(other, NOFOLLOW_LINKS).equals(Files.getOwner(path));
+        } catch (IOException _) {
+            // Another process has removed them.
+            return false;
+        }
     }
 
     private Path report(int rank) {

@@ -4,7 +4,6 @@ import dev.tutti.launcher.UsageException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -15,26 +14,22 @@ import org.jspecify.annotations.Nullable;
 final class MainMethod {
     private MainMethod() {}
 
-    static void invoke(String className, String[] arguments) throws Throwable {
-        Class<?> type = Class.forName(className, true, ClassLoader.getSystemClassLoader());
+    /** Returns a handle without parameters that makes an instance, if main needs one, and calls main. */
+    static MethodHandle of(Class<?> type, String[] arguments) throws IllegalAccessException {
         Method main = find(type, String[].class);
         if (main == null) {
             main = find(type);
         }
         if (main == null) {
-            throw new UsageException(className + " has no main method. Declare void main() or void main(String[]).");
+            throw new UsageException(type.getName() + " has no main method. Declare void main() or void main(String[]).");
         }
         main.setAccessible(true);
-        // Unlike reflection, a handle adds no frames to the program's stack traces.
         MethodHandle handle = MethodHandles.lookup().unreflect(main).asFixedArity();
         if (!Modifier.isStatic(main.getModifiers())) {
-            handle = handle.bindTo(instantiate(type));
+            handle = MethodHandles.collectArguments(
+                    handle.asType(handle.type().changeParameterType(0, type)), 0, constructor(type));
         }
-        if (main.getParameterCount() == 0) {
-            handle.invokeExact();
-        } else {
-            handle.invokeExact(arguments);
-        }
+        return main.getParameterCount() == 0 ? handle : handle.bindTo(arguments);
     }
 
     private static @Nullable Method find(Class<?> type, Class<?>... parameters) {
@@ -54,16 +49,14 @@ final class MainMethod {
         return null;
     }
 
-    private static Object instantiate(Class<?> type) throws Throwable {
-        try {
-            Constructor<?> constructor = type.getDeclaredConstructor();
-            constructor.setAccessible(true);
-            return constructor.newInstance();
-        } catch (NoSuchMethodException | InstantiationException e) {
-            throw new UsageException(
-                    type.getName() + " cannot be made without arguments, so its main method must be static.", e);
-        } catch (InvocationTargetException e) {
-            throw e.getTargetException();
+    private static MethodHandle constructor(Class<?> type) throws IllegalAccessException {
+        for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+            if (constructor.getParameterCount() == 0 && !Modifier.isAbstract(type.getModifiers())) {
+                constructor.setAccessible(true);
+                return MethodHandles.lookup().unreflectConstructor(constructor);
+            }
         }
+        throw new UsageException(
+                type.getName() + " cannot be made without arguments, so its main method must be static.");
     }
 }

@@ -1,0 +1,36 @@
+package dev.tutti.launcher.job;
+
+import java.util.Map;
+import java.util.StringJoiner;
+
+/**
+ * Gives a rank its job's variables, with a record by which {@code libexec/leave-job.sh} takes them out again for a
+ * {@code tutti} command that the rank starts:
+ *
+ * <pre>
+ * _TUTTI_NAMES      the names of the settings, separated by spaces
+ * _TUTTI_SET_name   the job's value, to tell whether the rank has since chosen another
+ * _TUTTI_WAS_name   the value that this has replaced, if there was one
+ * </pre>
+ *
+ * Other variables of {@code -x}, such as {@code PATH}, stay for all that the rank starts.
+ */
+final class RankEnvironment {
+    private RankEnvironment() {}
+
+    static void add(Map<String, String> variables, Map<String, String> environment) {
+        StringJoiner names = new StringJoiner(" ");
+        for (Map.Entry<String, String> variable : variables.entrySet()) {
+            String name = variable.getKey();
+            String before = environment.put(name, variable.getValue());
+            if (name.regionMatches(true, 0, "TUTTI_", 0, "TUTTI_".length()) || name.startsWith("OMPI_")) {
+                names.add(name);
+                environment.put("_TUTTI_SET_" + name, variable.getValue());
+                if (before != null) {
+                    environment.put("_TUTTI_WAS_" + name, before);
+                }
+            }
+        }
+        environment.put("_TUTTI_NAMES", names.toString());
+    }
+}
