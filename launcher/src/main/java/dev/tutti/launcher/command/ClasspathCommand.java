@@ -1,5 +1,6 @@
 package dev.tutti.launcher.command;
 
+import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.ClassPath;
 import dev.tutti.launcher.program.Distribution;
 import picocli.CommandLine.Command;
@@ -17,6 +18,10 @@ final class ClasspathCommand implements Runnable {
     @Override
     public void run() {
         ClassPath dialect = api.dialect().classPath();
+        if (Distribution.command().toString().contains(":")) {
+            throw new UsageException(
+                    "a class path cannot hold the colon in " + Distribution.command() + ". Move the installation.");
+        }
         System.out.println(noLogging ? dialect.then(Distribution.library()) : Distribution.forRanks(dialect));
     }
 }

@@ -24,13 +24,18 @@ import org.jspecify.annotations.Nullable;
 /** Turns the words that name a program, such as {@code java -Xmx1g Main 3}, into something that ranks can run. */
 final class CommandResolver implements ApplicationResolver {
     private final List<String> jobJvmOptions;
+    private final List<String> debugOptions;
     private final DialectOption api;
     private final JobFolder folder;
     private final AtomicInteger resolved = new AtomicInteger();
 
-    /** @param jobJvmOptions those that all of the job's programs get */
-    CommandResolver(List<String> jobJvmOptions, DialectOption api, JobFolder folder) {
+    /**
+     * @param jobJvmOptions those that all of the job's programs get
+     * @param debugOptions the same, but they override a program's own
+     */
+    CommandResolver(List<String> jobJvmOptions, List<String> debugOptions, DialectOption api, JobFolder folder) {
         this.jobJvmOptions = jobJvmOptions;
+        this.debugOptions = debugOptions;
         this.api = api;
         this.folder = folder;
     }
@@ -63,6 +68,7 @@ final class CommandResolver implements ApplicationResolver {
         jvmOptions.addAll(ownJvmOptions);
         jvmOptions.addAll(line.jvmOptions());
         jvmOptions.addAll(api.jvmOptions());
+        jvmOptions.addAll(debugOptions);
         ModulePath modules = ModulePath.of(jvmOptions, base);
         ClassPath classPath = modules.locations().then(classPath(line, given, directory, base));
         Program program = switch (line.form()) {

@@ -41,8 +41,8 @@ public final class SettingOptions {
     private @Nullable String classPath;
 
     @Nullable
-    ClassPath givenClassPath() {
-        return classPath == null ? null : ClassPath.parse(classPath);
+    ClassPath givenClassPath(@Nullable Path directory) {
+        return classPath == null ? null : ClassPath.ofOption(classPath, directory);
     }
 
     /** Adds a value, as {@code --mca} does. */
@@ -51,7 +51,7 @@ public final class SettingOptions {
     }
 
     ClassPath classPath() {
-        return classPath == null ? ClassPath.byDefault() : ClassPath.parse(classPath);
+        return ClassPath.parse(classPath == null ? ClassPath.byDefault() : classPath);
     }
 
     /** Checks every source, and uses the result while its plugins are loaded. */

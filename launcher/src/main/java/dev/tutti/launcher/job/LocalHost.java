@@ -88,6 +88,12 @@ public final class LocalHost {
     public Process start(int rank, AppContext application, Map<String, String> rendezvous, Redirect input)
             throws IOException {
         List<String> command = new ArrayList<>(prepare(application));
+        boolean debugged = Debugging.isWanted(rank, application);
+        if (debugged) {
+            // The JVM takes no start-up cache under a debugger.
+            command.removeIf(option -> option.startsWith("-XX:AOTCache="));
+            command.add(1, Debugging.AGENT);
+        }
         command.addAll(RankMain.command(folder, rank, application.program().mainClass()));
         command.addAll(application.arguments());
         Path directory = application.directory();
@@ -104,6 +110,10 @@ public final class LocalHost {
         Process process = running.start(() -> binding.start(builder));
         if (rank != 0) {
             process.getOutputStream().close();
+        }
+        if (debugged) {
+            Debugging.guard(process, folder);
+            Debugging.announce(rank, process, variables.get(Debugging.HOST));
         }
         return process;
     }

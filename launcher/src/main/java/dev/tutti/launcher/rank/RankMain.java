@@ -84,7 +84,7 @@ public final class RankMain {
         try {
             folder.write(rank, FailureReport.of(thrown));
             return true;
-        } catch (IOException | RuntimeException | VirtualMachineError _) {
+        } catch (IOException | RuntimeException | Error _) {
             return false;
         }
     }

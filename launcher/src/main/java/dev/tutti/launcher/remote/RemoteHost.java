@@ -1,5 +1,6 @@
 package dev.tutti.launcher.remote;
 
+import dev.tutti.launcher.job.Debugging;
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.FailureReport;
@@ -10,6 +11,7 @@ import java.lang.ProcessBuilder.Redirect;
 import java.net.ProtocolException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -104,7 +106,9 @@ final class RemoteHost {
                 described = application;
                 application.forEach(this::send);
             }
-            send(AgentMessage.of(MessageType.START, rank, rendezvous));
+            Map<String, String> variables = new HashMap<>(rendezvous);
+            variables.put(Debugging.HOST, name);
+            send(AgentMessage.of(MessageType.START, rank, variables));
             if (rank == 0) {
                 Thread.ofPlatform().daemon().name("input").start(this::forwardInput);
             }

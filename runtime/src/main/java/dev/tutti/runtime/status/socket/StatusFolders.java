@@ -4,7 +4,6 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import java.io.IOException;
 import java.net.ConnectException;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -110,7 +109,7 @@ public final class StatusFolders {
         if (ProcessHandle.of(pid).isPresent()) {
             return false;
         }
-        try (SocketChannel _ = SocketChannel.open(UnixDomainSocketAddress.of(socket))) {
+        try (SocketChannel _ = SocketName.connect(socket)) {
             return false;
         } catch (IOException e) {
             return e instanceof ConnectException;

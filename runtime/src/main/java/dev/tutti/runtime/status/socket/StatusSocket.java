@@ -7,7 +7,6 @@ import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.status.StatusJson;
 import java.io.IOException;
 import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.Channels;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
@@ -77,7 +76,7 @@ public final class StatusSocket implements AutoCloseable {
 
     /** Asks the job behind a socket. An interrupt ends the wait. */
     public static String ask(Path file, Question question) throws IOException {
-        try (SocketChannel job = SocketChannel.open(UnixDomainSocketAddress.of(file))) {
+        try (SocketChannel job = SocketName.connect(file)) {
             Channels.newOutputStream(job).write(question.ordinal());
             return new String(Channels.newInputStream(job).readAllBytes(), UTF_8);
         }
@@ -97,8 +96,8 @@ public final class StatusSocket implements AutoCloseable {
     private static ServerSocketChannel listen(Path file) throws IOException {
         try {
             ServerSocketChannel listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
-            try {
-                return listener.bind(UnixDomainSocketAddress.of(file));
+            try (SocketName name = SocketName.of(file)) {
+                return listener.bind(name.address());
             } catch (IOException e) {
                 listener.close();
                 throw e;
