@@ -15,4 +15,11 @@ for job_name in ${_TUTTI_NAMES:-}; do
     unset "_TUTTI_SET_$job_name" "_TUTTI_WAS_$job_name"
 done
 set +f
-unset _TUTTI_NAMES
+
+# Likewise with the rank's share of the processors, where there is a taskset.
+if [ -n "${_TUTTI_BINDING:-}" ]; then
+    case $(LC_ALL=C taskset -p $$ 2>/dev/null) in
+    *" ${_TUTTI_BINDING#* }") taskset -p "${_TUTTI_BINDING% *}" $$ >/dev/null 2>&1 || true ;;
+    esac
+fi
+unset _TUTTI_NAMES _TUTTI_BINDING

@@ -58,11 +58,16 @@ final class RunCommand implements Callable<Integer> {
     private int run() throws IOException, InterruptedException {
         launch.check();
         try (Supervisor supervisor = new Supervisor()) {
-            CommandResolver resolver = new CommandResolver(launch.jvmOptions(), debug.jvmOptions(launch.ranks()), api, supervisor.folder());
+            CommandResolver resolver = new CommandResolver(
+                    launch.jvmOptions(), debug.jvmOptions(launch.ranks()), api, supervisor.folder());
             List<String> command = new ArrayList<>(List.of(name));
             command.addAll(arguments);
-            AppContext application =
-                    resolver.resolve(launch.ranks(), command, List.of(), settings.givenClassPath(launch.directory()), launch.directory());
+            AppContext application = resolver.resolve(
+                    launch.ranks(),
+                    command,
+                    List.of(),
+                    settings.givenClassPath(launch.directory()),
+                    launch.directory());
             supervisor.keepGoing(keepGoing);
             supervision.applyTo(supervisor);
             mpirun.timeout().ifPresent(supervisor::stopAfter);

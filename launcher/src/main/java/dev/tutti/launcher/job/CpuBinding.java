@@ -69,6 +69,7 @@ public final class CpuBinding {
         int to = Math.max(from + 1, (place + 1) * processors.size() / ranks);
         BitSet share = new BitSet();
         processors.subList(from, to).forEach(share::set);
+        RankEnvironment.addBinding(allowed, share, builder.environment());
         affinity("sched_setaffinity", share);
         try {
             return builder.start();

@@ -54,8 +54,9 @@ public final class Debugging {
     static void announce(int rank, Process process, @Nullable String host) throws IOException {
         String port = awaitPort(process.getInputStream());
         if (port != null) {
-            String remote =
-                    host == null ? "" : " on %s; reach it by ssh -L %s:127.0.0.1:%s %s".formatted(host, port, port, host);
+            String remote = host == null
+                    ? ""
+                    : " on %s; reach it by ssh -L %s:127.0.0.1:%s %s".formatted(host, port, port, host);
             System.err.println("tutti: rank " + rank + " waits for a debugger at 127.0.0.1:" + port + remote
                     + "\ntutti: job_timeout and the other limits on waiting for a rank are off");
         }

@@ -1,5 +1,7 @@
 package dev.tutti.launcher.job;
 
+import java.math.BigInteger;
+import java.util.BitSet;
 import java.util.Map;
 import java.util.StringJoiner;
 
@@ -11,6 +13,7 @@ import java.util.StringJoiner;
  * _TUTTI_NAMES      the names of the settings, separated by spaces
  * _TUTTI_SET_name   the job's value, to tell whether the rank has since chosen another
  * _TUTTI_WAS_name   the value that this has replaced, if there was one
+ * _TUTTI_BINDING    the masks of the launcher's processors and of the rank's, if that is bound
  * </pre>
  *
  * Other variables of {@code -x}, such as {@code PATH}, stay for all that the rank starts.
@@ -32,5 +35,18 @@ final class RankEnvironment {
             }
         }
         environment.put("_TUTTI_NAMES", names.toString());
+    }
+
+    static void addBinding(BitSet allowed, BitSet share, Map<String, String> environment) {
+        environment.put("_TUTTI_BINDING", mask(allowed) + " " + mask(share));
+    }
+
+    /** As {@code taskset} writes it. */
+    private static String mask(BitSet processors) {
+        BigInteger mask = BigInteger.ZERO;
+        for (int i = processors.nextSetBit(0); i >= 0; i = processors.nextSetBit(i + 1)) {
+            mask = mask.setBit(i);
+        }
+        return mask.toString(16);
     }
 }

@@ -28,7 +28,7 @@ public record ClassPath(List<Path> entries) {
         return parse(text, Path.of(""));
     }
 
-    /** @param base what relative paths start from */
+    /** As {@link #parse(String)}, for a JVM that works in another folder. */
     public static ClassPath parse(String text, Path base) {
         List<Path> entries = new ArrayList<>();
         for (String entry : text.split(File.pathSeparator, -1)) {
@@ -94,7 +94,8 @@ public record ClassPath(List<Path> entries) {
         for (Path entry : entries) {
             try {
                 // In the URL of a jar's entry, "!/" ends the jar's path.
-                urls.add(URI.create(entry.toUri().toString().replace("!", "%21")).toURL());
+                urls.add(
+                        URI.create(entry.toUri().toString().replace("!", "%21")).toURL());
             } catch (MalformedURLException e) {
                 throw new UncheckedIOException(e);
             }

@@ -20,7 +20,7 @@ public record ModulePath(String text, List<ModuleReference> modules) {
     /** Tutti's modules that call the C library. */
     private static final String NATIVE_ACCESS = "dev.tutti.transport.shm,dev.tutti.transport.verbs";
 
-    /** @param base what relative paths start from */
+    /** Finds the modules, for a JVM that works in the given folder. */
     public static ModulePath of(List<String> jvmOptions, Path base) {
         for (String option : jvmOptions.reversed()) {
             if (option.startsWith(OPTION)) {

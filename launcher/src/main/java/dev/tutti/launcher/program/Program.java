@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *     resources in one place. Of Tutti, it has at most a dialect of package mpi.
  */
 public record Program(String mainClass, ClassPath classPath) {
-    /** @param dialect null, to take the one that the program is written in */
+    /** Finds a class. Without a dialect, it takes the one that the program is written in. */
     public static Program ofClass(String mainClass, ClassPath classPath, @Nullable Dialect dialect) throws IOException {
         if (!classPath.contains(mainClass.replace('.', '/') + ".class")) {
             throw new UsageException("there is no class " + mainClass + " on the class path " + classPath

@@ -87,13 +87,15 @@ final class SourceCompiler {
         List<String> options = new ArrayList<>(List.of("-g", "-proc:none", "-nowarn", "-Xprefer:source"));
         for (String option : javaOptions) {
             if (option.equals("--enable-preview")) {
-                options.addAll(0, List.of(option, "--source=" + Runtime.version().feature()));
+                options.addAll(
+                        0, List.of(option, "--source=" + Runtime.version().feature()));
             } else if (option.startsWith("--source=") || option.startsWith("--add-exports=")) {
                 options.add(option);
             } else if (option.startsWith("--add-modules=")) {
                 // The compiler finds the program's own modules on the class path.
                 for (String module : option.substring(option.indexOf('=') + 1).split(",", -1)) {
-                    if (module.equals("ALL-SYSTEM") || ModuleFinder.ofSystem().find(module).isPresent()) {
+                    if (module.equals("ALL-SYSTEM")
+                            || ModuleFinder.ofSystem().find(module).isPresent()) {
                         options.add("--add-modules=" + module);
                     }
                 }

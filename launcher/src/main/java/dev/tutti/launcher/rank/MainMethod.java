@@ -21,7 +21,8 @@ final class MainMethod {
             main = find(type);
         }
         if (main == null) {
-            throw new UsageException(type.getName() + " has no main method. Declare void main() or void main(String[]).");
+            throw new UsageException(
+                    type.getName() + " has no main method. Declare void main() or void main(String[]).");
         }
         main.setAccessible(true);
         MethodHandle handle = MethodHandles.lookup().unreflect(main).asFixedArity();

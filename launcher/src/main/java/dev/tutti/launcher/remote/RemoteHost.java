@@ -1,7 +1,7 @@
 package dev.tutti.launcher.remote;
 
-import dev.tutti.launcher.job.Debugging;
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.job.Debugging;
 import dev.tutti.launcher.program.Distribution;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;

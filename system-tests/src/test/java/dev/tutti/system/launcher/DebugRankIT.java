@@ -72,7 +72,8 @@ class DebugRankIT {
                 job.handle().destroyForcibly();
                 // A zombie, which a container may never reap, has no command.
                 while (temporary.toFile().list().length > 0
-                        || processes.stream().anyMatch(process -> process.info().command().isPresent())) {
+                        || processes.stream()
+                                .anyMatch(process -> process.info().command().isPresent())) {
                     TimeUnit.MILLISECONDS.sleep(20);
                 }
                 assertThat(processes).isNotEmpty();
@@ -124,7 +125,10 @@ class DebugRankIT {
                 if (event instanceof BreakpointEvent) {
                     return;
                 } else if (event instanceof ClassPrepareEvent loaded) {
-                    var location = loaded.referenceType().methodsByName("share").getFirst().location();
+                    var location = loaded.referenceType()
+                            .methodsByName("share")
+                            .getFirst()
+                            .location();
                     rank.eventRequestManager().createBreakpointRequest(location).enable();
                 }
             }

@@ -69,9 +69,21 @@ class JavaLineIT {
                     l" m#n
                 "open
                 """);
-        tool("javac", "-d", folder.resolve("work/lib"), folder.resolve("src/App.java"), folder.resolve("src/Library.java"));
+        tool(
+                "javac",
+                "-d",
+                folder.resolve("work/lib"),
+                folder.resolve("src/App.java"),
+                folder.resolve("src/Library.java"));
         Files.move(folder.resolve("work/lib/App.class"), folder.resolve("app/App.class"));
-        tool("jar", "cfm", folder.resolve("work/app.jar"), folder.resolve("manifest"), "-C", folder.resolve("app"), ".");
+        tool(
+                "jar",
+                "cfm",
+                folder.resolve("work/app.jar"),
+                folder.resolve("manifest"),
+                "-C",
+                folder.resolve("app"),
+                ".");
 
         Result result = shell("""
                 mv work "$odd" && mkdir "tmp $odd"
@@ -108,7 +120,8 @@ class JavaLineIT {
                 folder.resolve("src/module-info.java"),
                 folder.resolve("src/app/Main.java"));
         Result result = shell("tutti run -n 2 java -p mods -m app/app.Main").succeeded();
-        assertThat(result.lines()).containsExactly("2 [app/app.Main.main(Main.java:6)]", "2 [app/app.Main.main(Main.java:6)]");
+        assertThat(result.lines())
+                .containsExactly("2 [app/app.Main.main(Main.java:5)]", "2 [app/app.Main.main(Main.java:5)]");
         assertThat(result.err()).isEmpty();
     }
 
@@ -120,10 +133,13 @@ class JavaLineIT {
                     static {
                         dev.tutti.Tutti.join().close();
                         Thread.ofPlatform().start(new java.util.concurrent.Semaphore(0)::acquireUninterruptibly);
-                        Thread.currentThread().setUncaughtExceptionHandler((_, e) -> IO.println("handled"));
+                        Thread.currentThread().setUncaughtExceptionHandler(new Handler());
                         if (true) throw new IllegalStateException(java.util.List.of(new Throwable().getStackTrace()).toString());
                     }
                     void main() {}
+                }
+                class Handler implements Thread.UncaughtExceptionHandler {
+                    public void uncaughtException(Thread thread, Throwable thrown) { IO.println("handled"); }
                 }
                 """);
         Result result = shell("""

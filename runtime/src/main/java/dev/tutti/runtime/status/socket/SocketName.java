@@ -21,7 +21,8 @@ record SocketName(UnixDomainSocketAddress address, @Nullable Path link) implemen
         }
         // Only this user can enter a temporary folder, or change its link.
         Path link = Files.createTempDirectory(Path.of("/tmp"), "tutti-link-").resolve("to");
-        Files.createSymbolicLink(link, Objects.requireNonNull(file.toAbsolutePath().getParent()));
+        Files.createSymbolicLink(
+                link, Objects.requireNonNull(file.toAbsolutePath().getParent()));
         return new SocketName(UnixDomainSocketAddress.of(link.resolve(file.getFileName())), link);
     }
 
