@@ -1,5 +1,6 @@
 package mpi;
 
+import java.lang.reflect.Array;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,17 +37,17 @@ final class AttributeTable {
 
     void set(int key, @Nullable Object value) {
         check(key);
-        values.put(key, Optional.ofNullable(value));
+        values.put(key, Optional.ofNullable(value).map(AttributeTable::snapshot));
     }
 
     Optional<Object> get(int key) {
         check(key);
-        return values.getOrDefault(key, Optional.empty());
+        return values.getOrDefault(key, Optional.empty()).map(AttributeTable::snapshot);
     }
 
     void delete(int key) {
         if (values.remove(key) == null) {
-            throw new ErrorClassException(MPI.ERR_KEYVAL, "No attribute is set with the key " + key + ".");
+            throw new ErrorClassException(errorClass(key), "No attribute is set with the key " + key + ".");
         }
     }
 
@@ -62,7 +63,30 @@ final class AttributeTable {
 
     private static ErrorClassException invalid(Class<?> kind, int key) {
         return new ErrorClassException(
-                MPI.ERR_KEYVAL,
+                errorClass(key),
                 key + " is not a key from " + kind.getSimpleName() + ".createKeyval, or has been freed.");
+    }
+
+    /** Open MPI has {@code ERR_KEYVAL} for this one key only. */
+    private static int errorClass(int key) {
+        return key == MPI.KEYVAL_INVALID ? MPI.ERR_KEYVAL : MPI.ERR_OTHER;
+    }
+
+    /** Open MPI keeps a copy of a value, so programs fill one array again for the next key. */
+    private static Object snapshot(Object value) {
+        Class<?> element = value.getClass().getComponentType();
+        if (element == null) {
+            return value;
+        }
+        int length = Array.getLength(value);
+        Object copy = Array.newInstance(element, length);
+        System.arraycopy(value, 0, copy, 0, length);
+        if (element.isArray()) {
+            Object[] rows = (Object[]) copy;
+            for (int i = 0; i < length; i++) {
+                rows[i] = rows[i] == null ? null : snapshot(rows[i]);
+            }
+        }
+        return copy;
     }
 }

@@ -45,6 +45,9 @@ final class BufferViews {
         int[] places = MpiArguments.prefix(peers, displacements, "The array of displacements");
         long end = 0;
         for (int i = 0; i < peers; i++) {
+            if (places[i] < 0 && lengths[i] > 0) {
+                return blocksAround(buffer, lengths, places, Datatype.committed(type));
+            }
             end = lengths[i] <= 0 ? end : Math.max(end, (long) places[i] + lengths[i]);
         }
         return Blocks.of(view(buffer, end, type), lengths, places);
@@ -66,7 +69,7 @@ final class BufferViews {
         int[] places = MpiArguments.prefix(peers, displacements, "The array of displacements");
         Datatype[] kinds = Arrays.copyOf(MpiArguments.notNull(types, MPI.ERR_ARG, "The array of datatypes"), peers);
         Data[] blocks = new Data[peers];
-        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], kinds[i]));
+        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], Datatype.committed(kinds[i])));
         return Blocks.of(blocks);
     }
 
@@ -120,7 +123,7 @@ final class BufferViews {
     /** Returns all of a buffer as plain bytes, which take any datatype, as memory in C does. */
     static Data bytes(@Nullable Object buffer) {
         return switch (buffer) {
-            case Buffer nio -> Data.of(MemorySegment.ofBuffer(rewound(nio)));
+            case Buffer nio -> Data.of(segment(nio));
             case double[] doubles -> Data.of(MemorySegment.ofArray(doubles));
             case float[] floats -> Data.of(MemorySegment.ofArray(floats));
             case long[] longs -> Data.of(MemorySegment.ofArray(longs));
@@ -131,20 +134,50 @@ final class BufferViews {
         };
     }
 
+    /** Returns all of a buffer's memory. */
+    static MemorySegment segment(Buffer buffer) {
+        return MemorySegment.ofBuffer(rewound(buffer));
+    }
+
     /** Returns the first elements of a buffer, given the view of all of it. */
     @NotInlined
     private static Data elements(@Nullable Object buffer, Data whole, long count, dev.tutti.Datatype layout) {
         if (whole.type() == layout && count > 0 && count <= whole.count()) {
             return count == whole.count() ? whole : whole.slice(0, count);
         }
+        if (buffer instanceof Buffer && layout.origin(count) > 0) {
+            return at(buffer, 0, count, layout);
+        }
         return (accepts(whole, layout) ? whole : bytes(buffer)).as(count, layout);
     }
 
-    private static Data at(Object buffer, int displacement, int count, Datatype type) {
-        dev.tutti.Datatype layout = Datatype.committed(type);
+    /** Returns blocks of which some lie below the buffer's start. */
+    private static Blocks blocksAround(@Nullable Object buffer, int[] lengths, int[] places, dev.tutti.Datatype layout) {
+        Data[] blocks = new Data[lengths.length];
+        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i] * layout.extent(), lengths[i], layout));
+        return Blocks.of(blocks);
+    }
+
+    /** Returns elements whose origin lies so many bytes from the buffer's start. */
+    private static Data at(@Nullable Object buffer, long displacement, long count, dev.tutti.Datatype layout) {
         Data whole = whole(buffer);
+        if (displacement < layout.origin(count)) {
+            return below(buffer, displacement, count, layout);
+        }
         Data memory = accepts(whole, layout) && displacement % whole.type().size() == 0 ? whole : bytes(buffer);
         return memory.slice(displacement / memory.type().size(), 0).as(count, layout);
+    }
+
+    /** Returns elements that reach below the start of a slice, into the memory that it was cut from. */
+    private static Data below(@Nullable Object buffer, long displacement, long count, dev.tutti.Datatype layout) {
+        Data origin = buffer instanceof Buffer slice ? Allocations.origin(slice, displacement) : null;
+        if (origin == null) {
+            throw new ErrorClassException(
+                    MPI.ERR_COUNT,
+                    count + " x " + layout + " from byte " + displacement + " reaches below the buffer. Only a slice may do"
+                            + " so, within its array or its buffer from MPI.newByteBuffer and the like.");
+        }
+        return origin.as(count, layout);
     }
 
     private static boolean accepts(Data memory, dev.tutti.Datatype layout) {

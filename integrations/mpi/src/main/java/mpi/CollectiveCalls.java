@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class CollectiveCalls {
     final Communicator communicator;
+    final RoomyCollectives roomy;
     private final int rank;
     private final int size;
     private final boolean inter;
@@ -27,14 +28,15 @@ final class CollectiveCalls {
 
     CollectiveCalls(Communicator communicator) {
         this.communicator = communicator;
+        roomy = new RoomyCollectives(communicator);
         rank = communicator.rank();
         size = communicator.size();
         inter = communicator instanceof Intercommunicator;
         peers = communicator instanceof Intercommunicator two ? two.remoteSize() : size;
     }
 
-    Collective bcast(@Nullable Object buf, int count, Datatype type, int root) {
-        return Collective.bcast(root == MPI.PROC_NULL ? Data.empty() : views.get(buf, count, type), root);
+    Collective.Bcast bcast(@Nullable Object buf, int count, Datatype type, int root) {
+        return Collective.bcast(root == MPI.PROC_NULL ? Data.empty() : views.get(buf, count, type), tuttiRoot(root));
     }
 
     Collective gather(
@@ -47,19 +49,19 @@ final class CollectiveCalls {
             int root) {
         Data out = contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty();
         if (!isRoot(root)) {
-            return Collective.gather(out, null, root);
+            return Collective.gather(out, null, tuttiRoot(root));
         }
         Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
-        return Collective.gather(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, root);
+        return Collective.gather(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, tuttiRoot(root));
     }
 
     Collective gather(@Nullable Object buf, int count, Datatype type, int root) {
         return isRoot(root) && !inter
-                ? Collective.gather(views.get(buf, (long) count * peers, type), root)
+                ? Collective.gather(views.get(buf, (long) count * peers, type), tuttiRoot(root))
                 : gather(buf, count, type, buf, count, type, root);
     }
 
-    Collective gatherv(
+    Collective.Gatherv gatherv(
             @Nullable Object sendbuf,
             int sendcount,
             Datatype sendtype,
@@ -70,19 +72,19 @@ final class CollectiveCalls {
             int root) {
         Data out = contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty();
         if (!isRoot(root)) {
-            return Collective.gatherv(out, root);
+            return Collective.gatherv(out, tuttiRoot(root));
         }
         Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
-        return Collective.gatherv(BufferViews.unaliased(out, in.packed(), sendbuf == recvbuf), in, root);
+        return Collective.gatherv(BufferViews.unaliased(out, in.packed(), sendbuf == recvbuf), in, tuttiRoot(root));
     }
 
-    Collective gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
+    Collective.Gatherv gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         Blocks all = blocks(recvbuf, peers, recvcount, displs, recvtype);
-        return isRoot(root) ? Collective.gatherv(all, root) : Collective.gatherv(all.block(rank), root);
+        return isRoot(root) ? Collective.gatherv(all, tuttiRoot(root)) : Collective.gatherv(all.block(rank), tuttiRoot(root));
     }
 
-    Collective gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
-        return Collective.gatherv(contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty(), root);
+    Collective.Gatherv gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
+        return Collective.gatherv(contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty(), tuttiRoot(root));
     }
 
     Collective scatter(
@@ -100,16 +102,16 @@ final class CollectiveCalls {
                                 views.get(sendbuf, (long) sendcount * peers, sendtype), in, sendbuf == recvbuf)
                         : null,
                 in,
-                root);
+                tuttiRoot(root));
     }
 
     Collective scatter(@Nullable Object buf, int count, Datatype type, int root) {
         return isRoot(root) && !inter
-                ? Collective.scatter(views.get(buf, (long) count * peers, type), root)
+                ? Collective.scatter(views.get(buf, (long) count * peers, type), tuttiRoot(root))
                 : scatter(buf, count, type, buf, count, type, root);
     }
 
-    Collective scatterv(
+    Collective.Scatterv scatterv(
             @Nullable Object sendbuf,
             int @Nullable [] sendcount,
             int @Nullable [] displs,
@@ -118,21 +120,21 @@ final class CollectiveCalls {
             int recvcount,
             Datatype recvtype,
             int root) {
-        Data in = contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty();
+        Data in = contributes(root) ? BufferViews.receiveView(recvbuf, recvcount, recvtype) : Data.empty();
         if (!isRoot(root)) {
-            return Collective.scatterv(in, root);
+            return Collective.scatterv(in, tuttiRoot(root));
         }
         Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
-        return Collective.scatterv(BufferViews.unaliased(all, in, sendbuf == recvbuf), in, root);
+        return Collective.scatterv(BufferViews.unaliased(all, in, sendbuf == recvbuf), in, tuttiRoot(root));
     }
 
-    Collective scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
+    Collective.Scatterv scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
-        return isRoot(root) ? Collective.scatterv(all, root) : Collective.scatterv(all.block(rank), root);
+        return isRoot(root) ? Collective.scatterv(all, tuttiRoot(root)) : Collective.scatterv(all.block(rank), tuttiRoot(root));
     }
 
-    Collective scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-        return Collective.scatterv(contributes(root) ? views.get(recvbuf, recvcount, recvtype) : Data.empty(), root);
+    Collective.Scatterv scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
+        return Collective.scatterv(contributes(root) ? BufferViews.receiveView(recvbuf, recvcount, recvtype) : Data.empty(), tuttiRoot(root));
     }
 
     Collective allGather(
@@ -143,8 +145,9 @@ final class CollectiveCalls {
             int recvcount,
             Datatype recvtype) {
         Data in = views.get(recvbuf, (long) recvcount * peers, recvtype);
-        return Collective.allgather(
-                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf), in);
+        Data out = BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in, sendbuf == recvbuf);
+        boolean shorter = !inter && out.bytes() * size < in.bytes();
+        return Collective.allgather(shorter ? padded(out, in.slice((long) rank * recvcount, recvcount)) : out, in);
     }
 
     Collective allGather(@Nullable Object buf, int count, Datatype type) {
@@ -160,8 +163,8 @@ final class CollectiveCalls {
             int[] displs,
             Datatype recvtype) {
         Blocks in = blocks(recvbuf, peers, recvcount, displs, recvtype);
-        return Collective.allgatherv(
-                BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf), in);
+        Data out = BufferViews.unaliased(views.get(sendbuf, sendcount, sendtype), in.packed(), sendbuf == recvbuf);
+        return Collective.allgatherv(!inter && out.bytes() < in.bytes(rank) ? padded(out, in.block(rank)) : out, in);
     }
 
     Collective allGatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype) {
@@ -214,28 +217,28 @@ final class CollectiveCalls {
     }
 
     Collective reduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op, int root) {
-        Data out = views.get(sendbuf, contributes(root) ? count : 0, type);
+        Data out = operand(sendbuf, contributes(root) ? count : 0, type, op);
         if (!isRoot(root)) {
-            return Collective.reduce(out, null, Op.on(op, type), root);
+            return Collective.reduce(out, null, Op.on(op, type), tuttiRoot(root));
         }
-        Data in = views.get(recvbuf, count, type);
-        return Collective.reduce(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type), root);
+        Data in = operand(recvbuf, count, type, op);
+        return Collective.reduce(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type), tuttiRoot(root));
     }
 
     Collective reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {
         return isRoot(root) && !inter
-                ? Collective.reduce(views.get(buf, count, type), Op.on(op, type), root)
+                ? Collective.reduce(operand(buf, count, type, op), Op.on(op, type), tuttiRoot(root))
                 : reduce(buf, buf, count, type, op, root);
     }
 
     Collective allReduce(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Data in = views.get(recvbuf, count, type);
+        Data in = operand(recvbuf, count, type, op);
         return Collective.allreduce(
-                BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+                BufferViews.unaliased(operand(sendbuf, count, type, op), in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective allReduce(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.allreduce(views.get(buf, count, type), Op.on(op, type));
+        return Collective.allreduce(operand(buf, count, type, op), Op.on(op, type));
     }
 
     Collective reduceScatter(
@@ -318,27 +321,45 @@ final class CollectiveCalls {
     }
 
     Collective scan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Data in = views.get(recvbuf, count, type);
+        Data in = operand(recvbuf, count, type, op);
         return Collective.scan(
-                BufferViews.unaliased(views.get(sendbuf, count, type), in, sendbuf == recvbuf), in, Op.on(op, type));
+                BufferViews.unaliased(operand(sendbuf, count, type, op), in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective scan(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.scan(views.get(buf, count, type), Op.on(op, type));
+        return Collective.scan(operand(buf, count, type, op), Op.on(op, type));
     }
 
     Collective exScan(@Nullable Object sendbuf, @Nullable Object recvbuf, int count, Datatype type, Op op) {
-        Data out = views.get(sendbuf, count, type);
-        Data in = recvbuf == null && rank == 0 ? BufferViews.copy(out) : views.get(recvbuf, count, type);
+        Data out = operand(sendbuf, count, type, op);
+        Data in = recvbuf == null && rank == 0 ? BufferViews.copy(out) : operand(recvbuf, count, type, op);
         return Collective.exscan(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type));
     }
 
     Collective exScan(@Nullable Object buf, int count, Datatype type, Op op) {
-        return Collective.exscan(views.get(buf, count, type), Op.on(op, type));
+        return Collective.exscan(operand(buf, count, type, op), Op.on(op, type));
+    }
+
+    private Data operand(@Nullable Object buffer, int count, Datatype type, Op op) {
+        return Op.operand(op, views.get(buffer, count, type));
+    }
+
+    /** Returns text that is shorter than this rank's block, followed by the rest of that block, as Open MPI sends it. */
+    private static Data padded(Data send, Data block) {
+        if (!RoomyCollectives.isText(send) || !RoomyCollectives.isText(block)) {
+            return send;
+        }
+        Data padded = BufferViews.copy(block);
+        send.copyTo(padded);
+        return padded;
+    }
+
+    private static int tuttiRoot(int root) {
+        return root == MPI.ROOT ? Intercommunicator.ROOT : root;
     }
 
     private boolean isRoot(int root) {
-        return root == (inter ? MPI.ROOT : rank);
+        return tuttiRoot(root) == (inter ? Intercommunicator.ROOT : rank);
     }
 
     /** Returns whether this rank has a block of its own, which no rank in the group of an intercommunicator's root has. */

@@ -1,6 +1,7 @@
 package mpi;
 
 import dev.tutti.Communicator;
+import dev.tutti.Data;
 import dev.tutti.Intercommunicator;
 import dev.tutti.PendingCommunicator;
 import dev.tutti.TuttiException;
@@ -140,8 +141,10 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
 
     /** Sets {@code inOutBuf} to {@code inBuf op inOutBuf}, on this rank alone. */
     public static void reduceLocal(Object inBuf, Object inOutBuf, int count, Datatype type, Op op) throws MPIException {
-        Errors.attempt(() ->
-                Op.on(op, type).apply(BufferViews.view(inBuf, count, type), BufferViews.view(inOutBuf, count, type)));
+        Errors.attempt(() -> {
+            Data in = Op.operand(op, BufferViews.view(inBuf, count, type));
+            Op.on(op, type).apply(in, Op.operand(op, BufferViews.view(inOutBuf, count, type)));
+        });
     }
 
     int topologyKind() {
@@ -154,7 +157,8 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
             case MPI.TAG_UB -> Integer.MAX_VALUE;
             case MPI.HOST -> MPI.PROC_NULL;
             case MPI.IO -> MPI.ANY_SOURCE;
-            case MPI.WTIME_IS_GLOBAL, MPI.APPNUM -> 0;
+            case MPI.WTIME_IS_GLOBAL -> 0;
+            case MPI.APPNUM -> LaunchInfo.applicationNumber();
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
             case MPI.UNIVERSE_SIZE -> ProcessState.current().size();
             default -> null;

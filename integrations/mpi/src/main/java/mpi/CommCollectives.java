@@ -14,10 +14,11 @@ abstract class CommCollectives extends CommMessages {
         }
     }
 
-    /** Copies the root's buffer to every rank. */
+    /** Copies the root's buffer to every rank. Theirs may be longer, if they hold bytes or chars. */
     public void bcast(@Nullable Object buf, int count, Datatype type, int root) throws MPIException {
         try {
-            run(calls().bcast(buf, count, type, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.bcast(calls.bcast(buf, count, type, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -61,7 +62,8 @@ abstract class CommCollectives extends CommMessages {
             int root)
             throws MPIException {
         try {
-            run(calls().gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.gatherv(calls.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -71,7 +73,8 @@ abstract class CommCollectives extends CommMessages {
     public void gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root)
             throws MPIException {
         try {
-            run(calls().gatherv(recvbuf, recvcount, displs, recvtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.gatherv(calls.gatherv(recvbuf, recvcount, displs, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -80,7 +83,8 @@ abstract class CommCollectives extends CommMessages {
     /** For a rank that is not the root. */
     public void gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) throws MPIException {
         try {
-            run(calls().gatherv(sendbuf, sendcount, sendtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.gatherv(calls.gatherv(sendbuf, sendcount, sendtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -124,7 +128,8 @@ abstract class CommCollectives extends CommMessages {
             int root)
             throws MPIException {
         try {
-            run(calls().scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.scatterv(calls.scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -134,7 +139,8 @@ abstract class CommCollectives extends CommMessages {
     public void scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root)
             throws MPIException {
         try {
-            run(calls().scatterv(sendbuf, sendcount, displs, sendtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.scatterv(calls.scatterv(sendbuf, sendcount, displs, sendtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -143,7 +149,8 @@ abstract class CommCollectives extends CommMessages {
     /** For a rank that is not the root. */
     public void scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) throws MPIException {
         try {
-            run(calls().scatterv(recvbuf, recvcount, recvtype, root));
+            CollectiveCalls calls = calls();
+            calls.roomy.scatterv(calls.scatterv(recvbuf, recvcount, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }

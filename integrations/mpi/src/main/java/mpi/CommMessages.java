@@ -120,8 +120,9 @@ abstract class CommMessages extends CommLifetime {
             @Nullable Object buf, int count, Datatype type, int dest, int sendtag, int source, int recvtag)
             throws MPIException {
         try {
+            Data data = view(buf, count, type, dest == MPI.PROC_NULL ? source : dest);
             return new Status(
-                    open().sendrecvReplace(BufferViews.view(buf, count, type), dest, sendtag, source, recvtag));
+                    open().sendrecvReplace(data, dest, sendtag, source, recvtag));
         } catch (TuttiException e) {
             throw raise(e);
         }

@@ -15,6 +15,9 @@ final class Errors {
     /** A rank that fails because another has failed waits this long, so that the other's message and status come first. */
     private static final Duration PEER_FAILURE_DELAY = Duration.ofSeconds(2);
 
+    /** The class of an access beyond a window. The Java API has no constant for it. */
+    static final int RMA_RANGE = 68;
+
     /** The names of the error classes, from class 1 on. */
     private static final String NAMES = "BUFFER COUNT TYPE TAG COMM RANK REQUEST ROOT GROUP OP"
             + " TOPOLOGY DIMS ARG UNKNOWN TRUNCATE OTHER INTERN IN_STATUS PENDING ACCESS"
@@ -81,6 +84,8 @@ final class Errors {
         String[] names = NAMES.split(" ", -1);
         if (errorClass == MPI.ERR_PROC_ABORTED) {
             return "MPI_ERR_PROC_ABORTED";
+        } else if (errorClass == RMA_RANGE) {
+            return "MPI_ERR_RMA_RANGE";
         }
         return errorClass >= 1 && errorClass <= names.length
                 ? "MPI_ERR_" + names[errorClass - 1]

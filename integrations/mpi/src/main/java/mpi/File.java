@@ -147,17 +147,17 @@ public final class File {
 
     /** Returns which byte of the file an offset stands for. */
     public long getByteOffset(long offset) throws MPIException {
-        return file.compute(() -> file.open().byteOffset(offset));
+        return file.compute(() -> file.byteOffset(offset));
     }
 
     /** Returns this rank's pointer. */
     public long getPosition() throws MPIException {
-        return file.compute(() -> file.open().position(INDIVIDUAL));
+        return file.compute(() -> file.position(INDIVIDUAL));
     }
 
     /** Returns the shared pointer. */
     public long getPositionShared() throws MPIException {
-        return file.compute(() -> file.open().position(SHARED));
+        return file.compute(() -> file.position(SHARED));
     }
 
     /** Moves this rank's pointer. */

@@ -1,28 +1,39 @@
 package mpi;
 
 import java.util.Arrays;
+import java.util.OptionalInt;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** An ordered set of the job's ranks. */
+/**
+ * An ordered set of the job's ranks. As in Open MPI, {@link #incl} may name a rank twice, such as the left and the right
+ * neighbour in a ring of two. That member then has two ranks in the group, and counts once where the group is used as a set.
+ */
 public final class Group implements Freeable {
     private dev.tutti.@Nullable Group members;
 
+    /** For each of its ranks, the rank in {@link #members}; null unless it has a member twice. */
+    private final int @Nullable [] places;
+
     Group(dev.tutti.Group members) {
+        this(members, null);
+    }
+
+    private Group(dev.tutti.Group members, int @Nullable [] places) {
         this.members = members;
+        this.places = places;
     }
 
     /** Returns the number of members. */
     public int getSize() throws MPIException {
-        return Errors.compute(() -> members(this).size());
+        return Errors.compute(this::size);
     }
 
     /** Returns this process's rank in it, or {@link MPI#UNDEFINED}. */
     public int getRank() throws MPIException {
-        return Errors.compute(() -> dev.tutti.Group.of(ProcessState.current().rank())
-                .translate(0, members(this))
-                .orElse(MPI.UNDEFINED));
+        return Errors.compute(() -> rankOf(dev.tutti.Group.of(ProcessState.current().rank())
+                .translate(0, members(this))));
     }
 
     /** Returns the ranks in the second group of members of the first; {@link MPI#UNDEFINED} for those that it lacks. */
@@ -33,7 +44,7 @@ public final class Group implements Freeable {
             return Arrays.stream(ranks1)
                     .map(rank -> rank == MPI.PROC_NULL
                             ? rank
-                            : from.translate(rank, to).orElse(MPI.UNDEFINED))
+                            : group2.rankOf(from.translate(group1.placeOf(rank), to)))
                     .toArray();
         });
     }
@@ -60,22 +71,22 @@ public final class Group implements Freeable {
 
     /** Returns the members with these ranks, in the order given. */
     public Group incl(int[] ranks) throws MPIException {
-        return derive(all -> all.include(ranks));
+        return Errors.compute(() -> select(ranks));
     }
 
     /** Returns the members without these ranks. */
     public Group excl(int[] ranks) throws MPIException {
-        return derive(all -> all.exclude(ranks));
+        return derive(all -> all.difference(members(select(ranks))));
     }
 
     /** As {@link #incl}, with ranks as triples of first, last and stride. */
     public Group rangeIncl(int[][] ranges) throws MPIException {
-        return derive(all -> all.include(expand(ranges, all.size())));
+        return incl(Errors.compute(() -> expand(ranges, size())));
     }
 
     /** As {@link #excl}, with ranks as triples of first, last and stride. */
     public Group rangeExcl(int[][] ranges) throws MPIException {
-        return derive(all -> all.exclude(expand(ranges, all.size())));
+        return excl(Errors.compute(() -> expand(ranges, size())));
     }
 
     @Override
@@ -101,6 +112,36 @@ public final class Group implements Freeable {
             return MPI.IDENT;
         }
         return first.sameMembers(second) ? MPI.SIMILAR : MPI.UNEQUAL;
+    }
+
+    private int size() {
+        int distinct = members(this).size();
+        return places == null ? distinct : places.length;
+    }
+
+    private Group select(int[] ranks) {
+        int[] named = Arrays.stream(ranks).map(this::placeOf).toArray();
+        int[] distinct = Arrays.stream(named).distinct().toArray();
+        return new Group(
+                members(this).include(distinct),
+                distinct.length == named.length
+                        ? null
+                        : Arrays.stream(named).map(place -> indexOf(place, distinct)).toArray());
+    }
+
+    private int placeOf(int rank) {
+        if (rank < 0 || rank >= size()) {
+            throw new ErrorClassException(MPI.ERR_RANK, "The rank " + rank + " is not from 0 to " + (size() - 1) + ".");
+        }
+        return places == null ? rank : places[rank];
+    }
+
+    private int rankOf(OptionalInt place) {
+        return places == null || place.isEmpty() ? place.orElse(MPI.UNDEFINED) : indexOf(place.getAsInt(), places);
+    }
+
+    private static int indexOf(int value, int[] values) {
+        return IntStream.range(0, values.length).filter(i -> values[i] == value).findFirst().orElseThrow();
     }
 
     private Group derive(UnaryOperator<dev.tutti.Group> change) throws MPIException {

@@ -97,6 +97,12 @@ abstract class Handle {
         hints.putAll(Info.entriesOf(info));
     }
 
+    /** Returns whether a hint is true as Open MPI reads it: "true", "yes", or a number other than 0. */
+    final boolean isHinted(String key) {
+        String value = hints.getOrDefault(key, "false").strip();
+        return !value.equals("false") && value.matches("(?i)true|yes|-?0*[1-9][0-9]*");
+    }
+
     /** Runs a call under the error handler. Frequent calls catch for themselves, as a lambda is slow to link. */
     final void attempt(Runnable call) throws MPIException {
         try {

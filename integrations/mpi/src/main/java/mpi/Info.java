@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Hints, as keys with values. Tutti keeps them, and acts on none. */
+/** Hints, as keys with values. Of a communicator's, window's or file's, only {@code no_locks} has an effect. */
 @SuppressWarnings("AvoidCommonTypeNames") // The name is Open MPI's.
 public final class Info implements Freeable, Cloneable {
     private @Nullable Map<String, String> entries;

@@ -1,7 +1,6 @@
 package mpi;
 
 import dev.tutti.Communicator;
-import dev.tutti.Intercommunicator;
 import dev.tutti.Tutti;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -27,7 +26,7 @@ public final class MPI {
     public static final int ANY_SOURCE = Communicator.ANY_SOURCE,
             ANY_TAG = Communicator.ANY_TAG,
             PROC_NULL = Communicator.NULL_RANK,
-            ROOT = Intercommunicator.ROOT,
+            ROOT = -4,
             UNDEFINED = -32766;
 
     /** Results of comparing groups and communicators. */
@@ -227,7 +226,7 @@ public final class MPI {
 
     /** Joins the job, and returns the level of thread support, which is the one required. */
     public static int InitThread(String[] args, int required) throws MPIException {
-        return ProcessState.begin(Tutti::join, required);
+        return ProcessState.begin(Tutti::join, args, required);
     }
 
     /** Waits until every rank has made this call, and leaves the job. */
@@ -295,7 +294,7 @@ public final class MPI {
 
     /** Returns a direct buffer in native byte order. */
     public static ByteBuffer newByteBuffer(int capacity) {
-        return ByteBuffer.allocateDirect(capacity).order(ByteOrder.nativeOrder());
+        return Allocations.remember(ByteBuffer.allocateDirect(capacity)).order(ByteOrder.nativeOrder());
     }
 
     /** Returns a direct buffer in native byte order. */
@@ -330,7 +329,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice().order(buf.order());
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice().order(buf.order());
     }
 
     /** Returns the same memory from an index on. */
@@ -340,7 +339,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static CharBuffer slice(CharBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */
@@ -350,7 +349,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static ShortBuffer slice(ShortBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */
@@ -360,7 +359,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static IntBuffer slice(IntBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */
@@ -370,7 +369,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static LongBuffer slice(LongBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */
@@ -380,7 +379,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static FloatBuffer slice(FloatBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */
@@ -390,7 +389,7 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static DoubleBuffer slice(DoubleBuffer buf, int offset) {
-        return buf.duplicate().clear().position(offset).slice();
+        return Allocations.remember(buf).duplicate().clear().position(offset).slice();
     }
 
     /** Returns the same memory from an index on. */

@@ -2,6 +2,7 @@ package mpi;
 
 import dev.tutti.Data;
 import dev.tutti.SharedFile;
+import dev.tutti.SharedFile.Offset;
 import dev.tutti.SharedFile.Pointer;
 import dev.tutti.SharedFile.Position;
 import dev.tutti.SharedFile.Whence;
@@ -19,7 +20,12 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What is behind a {@link File}, which cannot be a {@link Handle} itself as it has no name and no attributes. */
+/**
+ * What is behind a {@link File}, which cannot be a {@link Handle} itself as it has no name and no attributes.
+ *
+ * <p>Open MPI reads and writes parts of etypes, and Tutti's views do not. So the view underneath has bytes as its etype,
+ * and offsets are converted here.
+ */
 final class OpenFile extends Handle {
     enum Access {
         READ,
@@ -36,6 +42,7 @@ final class OpenFile extends Handle {
     final dev.tutti.Group group;
     private final SharedFile shared;
     private volatile FileView view = new FileView(0, MPI.BYTE, MPI.BYTE, "native");
+    private volatile long etypeBytes = 1;
     private volatile boolean swapsBytes;
     private volatile boolean closed;
 
@@ -104,7 +111,12 @@ final class OpenFile extends Handle {
             shared.seek(Pointer.SHARED, 0, Whence.CURRENT);
             start = shared.byteOffset(shared.position(Pointer.SHARED));
         }
+        // The first view is set for its checks of the etype.
         shared.setView(start, unit, pattern);
+        if (unit.size() > 1) {
+            shared.setView(start, dev.tutti.Datatype.BYTE, pattern);
+        }
+        etypeBytes = unit.size();
         view = new FileView(start, etype.retained(), filetype.retained(), name);
         swapsBytes = name.equals("external32") && ByteOrder.nativeOrder() != ByteOrder.BIG_ENDIAN;
     }
@@ -121,7 +133,21 @@ final class OpenFile extends Handle {
         if (origin == null) {
             throw new ErrorClassException(MPI.ERR_ARG, whence + " is not SEEK_SET, SEEK_CUR or SEEK_END.");
         }
-        open().seek(pointer, offset, origin);
+        if (origin != Whence.END || etypeBytes == 1) {
+            open().seek(pointer, inBytes(offset), origin);
+            return;
+        }
+        // A file that ends inside an etype counts as holding all of it.
+        open().seek(pointer, inBytes(offset) + etypeBytes - 1, origin);
+        shared.seek(pointer, -(shared.position(pointer) % etypeBytes), Whence.CURRENT);
+    }
+
+    long position(Pointer pointer) {
+        return open().position(pointer) / etypeBytes;
+    }
+
+    long byteOffset(long offset) {
+        return open().byteOffset(inBytes(offset));
     }
 
     Status run(Access access, Position position, @Nullable Object buffer, int count, Datatype type)
@@ -130,7 +156,7 @@ final class OpenFile extends Handle {
             checkOpen();
             Data data = BufferViews.view(buffer, count, type);
             External32 converted = swapsBytes ? new External32(data, type, access.writes()) : null;
-            dev.tutti.Status status = run(access, position, converted == null ? data : converted.packed);
+            dev.tutti.Status status = run(access, inBytes(position), converted == null ? data : converted.packed);
             if (converted != null) {
                 converted.deliver(status.bytes());
             }
@@ -144,10 +170,10 @@ final class OpenFile extends Handle {
             checkOpen();
             Data data = BufferViews.view(buffer, count, type);
             if (!swapsBytes) {
-                return new Request(this, start(access, position, data));
+                return new Request(this, start(access, inBytes(position), data));
             }
             External32 converted = new External32(data, type, access.writes());
-            return new Request(this, start(access, position, converted.packed)) {
+            return new Request(this, start(access, inBytes(position), converted.packed)) {
                 @Override
                 Status statusOf(dev.tutti.Status ended, boolean cancelled) {
                     converted.deliver(ended.bytes());
@@ -192,6 +218,19 @@ final class OpenFile extends Handle {
     @Nullable
     Object predefinedAttribute(int keyval) {
         return null;
+    }
+
+    /** A negative offset is passed on as it is, to be named in the error. */
+    private Position inBytes(Position position) {
+        return position instanceof Offset offset && offset.etypes() > 0 ? SharedFile.at(inBytes(offset.etypes())) : position;
+    }
+
+    private long inBytes(long etypes) {
+        long most = Long.MAX_VALUE / etypeBytes - 1;
+        if (etypes < -most || etypes > most) {
+            throw new ErrorClassException(MPI.ERR_ARG, "The offset " + etypes + " lies beyond any file.");
+        }
+        return etypes * etypeBytes;
     }
 
     private dev.tutti.Status run(Access access, Position position, Data data) {

@@ -6,9 +6,6 @@ import dev.tutti.Data;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +28,7 @@ final class ProcessState {
         this.threadLevel = threadLevel;
     }
 
-    static synchronized int begin(Supplier<Job> join, int required) throws MPIException {
+    static synchronized int begin(Supplier<Job> join, String @Nullable [] arguments, int required) throws MPIException {
         if (initialized) {
             throw new MPIException(MPI.ERR_OTHER, "MPI.Init may be called only once.", null);
         }
@@ -40,7 +37,7 @@ final class ProcessState {
             ProcessState session = new ProcessState(job, Math.clamp(required, MPI.THREAD_SINGLE, MPI.THREAD_MULTIPLE));
             MPI.COMM_WORLD.predefine("MPI_COMM_WORLD", job::world);
             MPI.COMM_SELF.predefine("MPI_COMM_SELF", job::self);
-            MPI.INFO_ENV.putAll(session.environment());
+            MPI.INFO_ENV.putAll(LaunchInfo.entries(session, arguments));
             running = session;
             initialized = true;
             return session.threadLevel;
@@ -152,20 +149,5 @@ final class ProcessState {
                     "A buffered send of " + bytes + " B needs as long a buffer from MPI.attachBuffer, which has " + room
                             + " B.");
         }
-    }
-
-    private Map<String, String> environment() {
-        Map<String, String> keys = new LinkedHashMap<>();
-        keys.put("maxprocs", Integer.toString(size()));
-        keys.put("soft", Integer.toString(size()));
-        keys.put("host", host());
-        keys.put("arch", System.getProperty("os.arch"));
-        keys.put("wdir", System.getProperty("user.dir"));
-        keys.put(
-                "thread_level",
-                "MPI_THREAD_"
-                        .concat(List.of("SINGLE", "FUNNELED", "SERIALIZED", "MULTIPLE")
-                                .get(threadLevel)));
-        return keys;
     }
 }

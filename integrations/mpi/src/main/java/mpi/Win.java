@@ -1,11 +1,13 @@
 package mpi;
 
+import dev.tutti.BadArgumentException;
 import dev.tutti.Data;
 import dev.tutti.TuttiException;
 import dev.tutti.Window;
 import java.lang.foreign.MemorySegment;
 import java.nio.Buffer;
 import java.util.IdentityHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Memory that each rank lets the others read and write. Sizes and units count elements of its buffer. */
@@ -16,19 +18,28 @@ public final class Win extends WinAccess implements Freeable {
     /** Kinds of allocated window. */
     public static final int FLAVOR_PRIVATE = 0, FLAVOR_SHARED = 1;
 
+    private static final String NO_LOCKS = "no_locks";
+
     /** The displacement of each buffer that is attached. */
     private final IdentityHashMap<Buffer, Long> attached = new IdentityHashMap<>();
 
     private final long address;
-    private volatile @Nullable Window window;
 
-    /** Makes a window, collectively, of the first elements of a buffer. */
+    /** The size that the program has given, which its buffer may fall short of. */
+    private final long bytes;
+
+    private volatile @Nullable Window window;
+    private volatile boolean started;
+
+    /** Makes a window, collectively, of the first elements of a buffer, as far as it has them. */
     public Win(@Nullable Buffer base, int size, int dispUnit, @Nullable Info info, Comm comm) throws MPIException {
         Data memory = comm.compute(() -> memory(base, size));
         window = comm.compute(() -> comm.open().createWindow(memory, unit(base, dispUnit)));
         address = memory.nativeSegment(0, memory.bytes())
                 .map(MemorySegment::address)
                 .orElse(0L);
+        bytes = (long) size * elementBytes(base);
+        addHints(new Info(Map.of(NO_LOCKS, "false")));
         addHints(info);
     }
 
@@ -47,6 +58,8 @@ public final class Win extends WinAccess implements Freeable {
     public Win(@Nullable Info info, Comm comm) throws MPIException {
         window = comm.compute(() -> comm.open().createDynamicWindow());
         address = 0;
+        bytes = 0;
+        addHints(new Info(Map.of(NO_LOCKS, "false")));
         addHints(info);
     }
 
@@ -90,8 +103,8 @@ public final class Win extends WinAccess implements Freeable {
     public void lock(int lockType, int rank, int assertion) throws MPIException {
         attempt(() -> {
             switch (lockType) {
-                case MPI.LOCK_EXCLUSIVE -> open().lock(rank);
-                case MPI.LOCK_SHARED -> open().lockShared(rank);
+                case MPI.LOCK_EXCLUSIVE -> lockable().lock(rank);
+                case MPI.LOCK_SHARED -> lockable().lockShared(rank);
                 default ->
                     throw new ErrorClassException(
                             MPI.ERR_LOCKTYPE, lockType + " is neither LOCK_EXCLUSIVE nor LOCK_SHARED.");
@@ -112,11 +125,13 @@ public final class Win extends WinAccess implements Freeable {
     /** Opens an epoch to those ranks. */
     public void start(Group group, int assertion) throws MPIException {
         attempt(() -> open().start(Group.members(group)));
+        started = true;
     }
 
-    /** Ends the epoch that {@link #start} opened. */
+    /** Ends the epoch that {@link #start} opened, if there is one. */
     public void complete() throws MPIException {
-        attempt(() -> open().complete());
+        attempt(started ? () -> open().complete() : this::checkOpen);
+        started = false;
     }
 
     /** Waits until every rank that was posted to has completed. */
@@ -131,7 +146,7 @@ public final class Win extends WinAccess implements Freeable {
 
     /** Takes a shared lock on every rank. */
     public void lockAll(int assertion) throws MPIException {
-        attempt(() -> open().lockAll());
+        attempt(() -> lockable().lockAll());
     }
 
     /** Ends the epoch that {@link #lockAll} opened. */
@@ -203,7 +218,7 @@ public final class Win extends WinAccess implements Freeable {
         Window open = open();
         return switch (keyval) {
             case MPI.WIN_BASE -> Long.valueOf(address);
-            case MPI.WIN_SIZE -> Integer.valueOf(Status.narrow(open.bytes(open.rank())));
+            case MPI.WIN_SIZE -> Integer.valueOf(Status.narrow(bytes));
             case MPI.WIN_DISP_UNIT -> Integer.valueOf(open.unit(open.rank()));
             default -> null;
         };
@@ -212,22 +227,31 @@ public final class Win extends WinAccess implements Freeable {
     /** A window's failure that has no error class of its own is a call in the wrong epoch. */
     @Override
     MPIException raise(TuttiException failure) {
+        String message = String.valueOf(failure.getMessage());
+        if (failure instanceof BadArgumentException bad && bad.argument().equals("displacement")) {
+            return super.raise(new ErrorClassException(Errors.RMA_RANGE, message, failure));
+        }
         return super.raise(
                 failure.getClass() == TuttiException.class
-                        ? new ErrorClassException(MPI.ERR_RMA_SYNC, String.valueOf(failure.getMessage()), failure)
+                        ? new ErrorClassException(MPI.ERR_RMA_SYNC, message, failure)
                         : failure);
     }
 
+    private Window lockable() {
+        Window open = open();
+        if (isHinted(NO_LOCKS)) {
+            throw new ErrorClassException(
+                    MPI.ERR_RMA_SYNC, "The window has the hint no_locks. Set that to false, or use fence or start.");
+        }
+        return open;
+    }
+
+    /** Ranks that have no memory often give the same size as those that have. Only an access beyond a buffer is an error. */
     private static Data memory(@Nullable Buffer base, int size) {
-        if (MpiArguments.notNegative(size, MPI.ERR_SIZE, "size") == 0) {
+        if (MpiArguments.notNegative(size, MPI.ERR_SIZE, "size") == 0 || base == null || base.capacity() == 0) {
             return Data.empty();
         }
-        Data whole = BufferViews.whole(base);
-        if (size > whole.count()) {
-            throw new ErrorClassException(
-                    MPI.ERR_SIZE, "size is " + size + ", but the buffer has " + whole.count() + " elements.");
-        }
-        return whole.slice(0, size);
+        return BufferViews.whole(base).slice(0, Math.min(size, base.capacity()));
     }
 
     private static int unit(@Nullable Buffer base, int dispUnit) {

@@ -27,7 +27,7 @@ abstract class WinAccess extends Handle {
                         view(origin, orgCount, orgType, targetRank),
                         targetRank,
                         targetDisp,
-                        targetCount,
+                        reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
                         Datatype.committed(targetType)));
     }
 
@@ -47,7 +47,7 @@ abstract class WinAccess extends Handle {
                                 view(origin, orgCount, orgType, targetRank),
                                 targetRank,
                                 targetDisp,
-                                targetCount,
+                                reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
                                 Datatype.committed(targetType))));
     }
 
@@ -65,7 +65,7 @@ abstract class WinAccess extends Handle {
                         view(origin, orgCount, orgType, targetRank),
                         targetRank,
                         targetDisp,
-                        targetCount,
+                        reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
                         Datatype.committed(targetType)));
     }
 
@@ -85,7 +85,7 @@ abstract class WinAccess extends Handle {
                                 view(origin, orgCount, orgType, targetRank),
                                 targetRank,
                                 targetDisp,
-                                targetCount,
+                                reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
                                 Datatype.committed(targetType))));
     }
 
@@ -104,7 +104,7 @@ abstract class WinAccess extends Handle {
                         view(origin, orgCount, orgType, targetRank),
                         targetRank,
                         targetDisp,
-                        targetCount,
+                        reached(targetRank, targetDisp, filled(orgCount, orgType, targetCount, targetType)),
                         Datatype.committed(targetType),
                         Op.on(op, targetType)));
     }
@@ -126,7 +126,7 @@ abstract class WinAccess extends Handle {
                                 view(origin, orgCount, orgType, targetRank),
                                 targetRank,
                                 targetDisp,
-                                targetCount,
+                                reached(targetRank, targetDisp, filled(orgCount, orgType, targetCount, targetType)),
                                 Datatype.committed(targetType),
                                 Op.on(op, targetType))));
     }
@@ -136,7 +136,7 @@ abstract class WinAccess extends Handle {
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
-            Buffer resultAddr,
+            @Nullable Buffer resultAddr,
             int resultCount,
             Datatype resultType,
             int targetRank,
@@ -150,7 +150,7 @@ abstract class WinAccess extends Handle {
                         view(resultAddr, resultCount, resultType, targetRank),
                         targetRank,
                         targetDisp,
-                        targetCount,
+                        reached(targetRank, targetDisp, targetCount),
                         Datatype.committed(targetType),
                         Op.on(op, targetType)));
     }
@@ -160,7 +160,7 @@ abstract class WinAccess extends Handle {
             @Nullable Buffer origin,
             int orgCount,
             Datatype orgType,
-            Buffer resultAddr,
+            @Nullable Buffer resultAddr,
             int resultCount,
             Datatype resultType,
             int targetRank,
@@ -176,31 +176,53 @@ abstract class WinAccess extends Handle {
                                 view(resultAddr, resultCount, resultType, targetRank),
                                 targetRank,
                                 targetDisp,
-                                targetCount,
+                                reached(targetRank, targetDisp, targetCount),
                                 Datatype.committed(targetType),
                                 Op.on(op, targetType))));
     }
 
     /** A {@link #getAccumulate} of one element. */
     public void fetchAndOp(
-            @Nullable Buffer origin, Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
+            @Nullable Buffer origin, @Nullable Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
             throws MPIException {
         getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
     }
 
     /** Reads one element at the target, and replaces it by {@code origin} if it equals {@code compareAddr}. */
     public void compareAndSwap(
-            Buffer origin, Buffer compareAddr, Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
+            @Nullable Buffer origin, @Nullable Buffer compareAddr, @Nullable Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
             throws MPIException {
-        attempt(() -> open().compareAndSwap(
+        attempt(() -> {
+            Window window = open();
+            Data result = view(resultAddr, 1, targetType, targetRank);
+            if (reached(targetRank, targetDisp, 1) > 0) {
+                window.compareAndSwap(
                         BufferViews.view(origin, 1, targetType),
                         BufferViews.view(compareAddr, 1, targetType),
-                        BufferViews.view(resultAddr, 1, targetType),
+                        result,
                         targetRank,
-                        targetDisp));
+                        targetDisp);
+            }
+        });
     }
 
     abstract Window open();
+
+    /** Returns how many elements an access reaches at its target: none at the null rank, whatever the other arguments. */
+    private static int reached(int targetRank, int targetDisp, int count) {
+        if (targetRank == MPI.PROC_NULL) {
+            return Math.min(count, 0);
+        }
+        MpiArguments.notNegative(targetDisp, MPI.ERR_DISP, "targetDisp");
+        return count;
+    }
+
+    /** Returns the target's elements that the origin has operands for. As in a put, the target may have room for more. */
+    private static int filled(int orgCount, Datatype orgType, int targetCount, Datatype targetType) {
+        long bytes = orgCount * Datatype.committed(orgType).size();
+        long size = Datatype.committed(targetType).size();
+        return size > 0 && bytes % size == 0 ? (int) Math.min(targetCount, bytes / size) : targetCount;
+    }
 
     private static Data operand(@Nullable Buffer origin, int count, Datatype type, int targetRank, Op op) {
         return op == MPI.NO_OP ? Data.empty() : view(origin, count, type, targetRank);

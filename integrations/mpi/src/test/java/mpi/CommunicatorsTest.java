@@ -34,7 +34,7 @@ class CommunicatorsTest extends Ranked {
                         Group.compare(Group.union(some, others), all),
                         Group.compare(some, all)))
                 .containsExactly(MPI.IDENT, MPI.SIMILAR, MPI.UNEQUAL);
-        fails(MPI.ERR_RANK, () -> all.incl(new int[] {1, 1}));
+        fails(MPI.ERR_RANK, () -> all.incl(new int[] {1, SIZE}));
         for (int[] range : new int[][] {{0, 1, 0}, {1, 0, 1}, {0, 5, 1}}) {
             fails(MPI.ERR_RANK, () -> all.rangeIncl(new int[][] {range}));
         }
@@ -99,9 +99,9 @@ class CommunicatorsTest extends Ranked {
         copy.callErrhandler(MPI.ERR_OTHER);
         assertThat(sum(later, 1)).isEqualTo(SIZE);
         Comm.freeKeyval(key);
-        fails(MPI.ERR_KEYVAL, () -> world.setAttr(key, 1));
-        fails(MPI.ERR_KEYVAL, () -> world.setAttr(MPI.TAG_UB, 1));
-        fails(MPI.ERR_KEYVAL, () -> world.getAttr(Datatype.createKeyval()));
+        fails(MPI.ERR_OTHER, () -> world.setAttr(key, 1));
+        fails(MPI.ERR_OTHER, () -> world.setAttr(MPI.TAG_UB, 1));
+        fails(MPI.ERR_OTHER, () -> world.getAttr(Datatype.createKeyval()));
     }
 
     @Test

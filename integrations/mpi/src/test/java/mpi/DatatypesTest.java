@@ -99,7 +99,7 @@ class DatatypesTest extends Ranked {
         assertThat(copy.getAttr(key)).isNull();
         Datatype.freeKeyval(key);
         world.send(new int[2], 1, copy, PROC_NULL, 0);
-        fails(MPI.ERR_KEYVAL, () -> copy.getAttr(key));
+        fails(MPI.ERR_OTHER, () -> copy.getAttr(key));
         fails(MPI.ERR_TYPE, pair::getSize);
         fails(MPI.ERR_TYPE, INT::free);
         fails(MPI.ERR_COUNT, () -> Datatype.createContiguous(-1, INT));

@@ -124,6 +124,30 @@ class FileTest extends Ranked {
     }
 
     @Test
+    void partsOfAnEtypeAreReadAndWritten() throws Exception {
+        File file = scratch();
+        file.setView(0, INT, INT, "native");
+        if (rank == 0) {
+            for (int written = 1; written <= 3; written++) {
+                file.write(new byte[] {1, 2, 3}, 3, BYTE);
+                assertThat(List.of(file.getPosition(), file.getSize())).containsExactly(written - 1L, 3L * written);
+            }
+        }
+        file.sync();
+        byte[] read = new byte[2];
+        file.readAt(1, read, 2, BYTE);
+        assertThat(read).containsExactly(2, 3);
+        file.seek(-1, MPI.SEEK_END);
+        file.seekShared(0, MPI.SEEK_END);
+        assertThat(List.of(file.getPosition(), file.getPositionShared())).containsExactly(2L, 3L);
+        assertThat(file.read(read, 2, BYTE).getCount(BYTE)).isOne();
+        fails(MPI.ERR_ARG, () -> file.seek(-4, MPI.SEEK_END));
+        fails(MPI.ERR_ARG, () -> file.readAt(-1, read, 1, BYTE));
+        fails(MPI.ERR_ARG, () -> file.readAt(1L << 62, read, 1, BYTE));
+        file.close();
+    }
+
+    @Test
     void external32IsBigEndian() throws Exception {
         File file = scratch();
         Datatype record = committed(

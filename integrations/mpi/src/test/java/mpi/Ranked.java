@@ -32,7 +32,7 @@ class Ranked {
     final int previous = (rank + SIZE - 1) % SIZE;
 
     static void join(Job job) throws MPIException {
-        ProcessState.begin(() -> job, MPI.THREAD_MULTIPLE);
+        ProcessState.begin(() -> job, new String[] {"a", "b"}, MPI.THREAD_MULTIPLE);
         MPI.COMM_WORLD.setErrhandler(MPI.ERRORS_RETURN);
     }
 

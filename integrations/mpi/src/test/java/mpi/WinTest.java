@@ -29,7 +29,8 @@ class WinTest extends Ranked {
             win.put(direct(rank, 7), 2, INT, next, 1, 2, INT);
             win.accumulate(direct(rank), 1, INT, 0, 0, 1, INT, SUM);
             win.put(null, 1, INT, PROC_NULL, 0, 1, INT);
-            fails(MPI.ERR_DISP, () -> win.put(direct(1), 1, INT, next, 2, 1, INT));
+            fails(68, () -> win.put(direct(1), 1, INT, next, 2, 1, INT));
+            fails(MPI.ERR_DISP, () -> win.put(direct(1), 1, INT, next, -1, 1, INT));
             fails(MPI.ERR_RANK, () -> win.put(direct(1), 1, INT, SIZE, 0, 1, INT));
             win.fence(0);
             IntBuffer read = direct(0, 0);
@@ -41,6 +42,67 @@ class WinTest extends Ranked {
             win.free();
             fails(MPI.ERR_WIN, () -> win.fence(0));
         }
+    }
+
+    @Test
+    void aWindowExposesOnlyWhatItsBufferHas() throws Exception {
+        IntBuffer memory = MPI.newIntBuffer(rank);
+        Win win = window(memory, 3, 1);
+        assertThat(win.getAttr(MPI.WIN_SIZE)).isEqualTo(12);
+        win.fence(0);
+        win.accumulate(direct(1), 1, INT, 1, 0, 3, INT, SUM);
+        win.get(null, 0, INT, 3, 0, 3, INT);
+        fails(68, () -> win.put(direct(1), 1, INT, 0, 0, 1, INT));
+        fails(68, () -> win.get(direct(1), 1, INT, 2, 2, 1, INT));
+        win.fence(0);
+        assertThat(contents(memory)).isEqualTo(ints(rank, _ -> rank == 1 ? SIZE : 0));
+        win.free();
+    }
+
+    @Test
+    void noLocksRefusesLocksWhileItIsSet() throws Exception {
+        Win win = window(direct(0), 1, 1);
+        assertThat(win.getInfo().get("no_locks")).isEqualTo("false");
+        Info hints = new Info();
+        for (String value : List.of("true", "1")) {
+            hints.set("no_locks", value);
+            win.setInfo(hints);
+            fails(MPI.ERR_RMA_SYNC, () -> win.lock(MPI.LOCK_SHARED, 0, 0));
+            fails(MPI.ERR_RMA_SYNC, () -> win.lock(MPI.LOCK_EXCLUSIVE, 0, 0));
+            fails(MPI.ERR_RMA_SYNC, () -> win.lockAll(0));
+        }
+        hints.set("no_locks", "0");
+        win.setInfo(hints);
+        win.lockAll(0);
+        win.unlockAll();
+        win.free();
+    }
+
+    @Test
+    void accessesToTheNullRankNeedNoBuffers() throws Exception {
+        Win win = window(direct(0), 1, 1);
+        IntBuffer kept = direct(7);
+        win.lockAll(0);
+        for (int count = 0; count < 3; count++) {
+            win.put(null, count, INT, PROC_NULL, 0, 1, INT);
+            win.get(null, count, INT, PROC_NULL, -1, 1, INT);
+            win.accumulate(null, count, INT, PROC_NULL, 0, 1, INT, SUM);
+            win.getAccumulate(null, count, INT, null, count, INT, PROC_NULL, 0, 1, INT, SUM);
+            Request.waitAll(new Request[] {
+                win.rPut(null, count, INT, PROC_NULL, 0, 1, INT),
+                win.rGet(kept, count, INT, PROC_NULL, 0, 1, INT),
+                win.rAccumulate(null, count, INT, PROC_NULL, 0, 1, INT, SUM),
+                win.rGetAccumulate(null, count, INT, kept, count, INT, PROC_NULL, 0, 1, INT, SUM)
+            });
+        }
+        win.fetchAndOp(null, null, BYTE, PROC_NULL, 0, SUM);
+        win.compareAndSwap(null, null, null, BYTE, PROC_NULL, 0);
+        win.compareAndSwap(direct(1), direct(0), kept, INT, PROC_NULL, 0);
+        world.sendRecvReplace(null, 1, INT, PROC_NULL, 0, PROC_NULL, 0);
+        fails(MPI.ERR_BUFFER, () -> win.compareAndSwap(null, null, null, INT, 0, 0));
+        win.unlockAll();
+        assertThat(kept.get(0)).isEqualTo(7);
+        win.free();
     }
 
     @Test
@@ -131,7 +193,7 @@ class WinTest extends Ranked {
         win.attach(memory, 1);
         win.detach(memory);
         fails(MPI.ERR_BASE, () -> win.detach(memory));
-        fails(MPI.ERR_SIZE, () -> win.attach(memory, 2));
+        fails(MPI.ERR_SIZE, () -> win.attach(memory, -1));
         int key = Win.createKeyval();
         win.setAttr(key, "x");
         win.setName("halo");

@@ -1,0 +1,171 @@
+package mpi;
+
+import dev.tutti.Blocks;
+import dev.tutti.Collective;
+import dev.tutti.Communicator;
+import dev.tutti.Data;
+import dev.tutti.Intercommunicator;
+import dev.tutti.jit.NotInlined;
+import java.util.Arrays;
+
+/**
+ * The blocking collectives in which Open MPI lets a receiver have room for more than is sent. Tutti's own collectives need
+ * the exact size on both sides, so these pass on the lengths first. They do so for every datatype, because bytes on one
+ * rank may match numbers on another.
+ *
+ * <p>A bcast's header also carries a short payload, which so takes a single call:
+ *
+ * <pre>length in bytes:8 | the datatype's primitives:8 | payload:32</pre>
+ */
+final class RoomyCollectives {
+    /** The whole header fits the cache line that shared memory moves anyway. */
+    private static final int HEADER_LONGS = 6;
+
+    private static final int PAYLOAD_OFFSET = 2 * Long.BYTES;
+    private static final int PAYLOAD_BYTES = HEADER_LONGS * Long.BYTES - PAYLOAD_OFFSET;
+
+    private final Communicator communicator;
+    private final boolean inter;
+
+    /** The value of {@code root} that names this rank. */
+    private final int self;
+
+    RoomyCollectives(Communicator communicator) {
+        this.communicator = communicator;
+        inter = communicator instanceof Intercommunicator;
+        self = inter ? Intercommunicator.ROOT : communicator.rank();
+    }
+
+    /**
+     * Returns whether a buffer is of bytes or chars, whose contents tell where they end. With numbers, a receiver that is
+     * not told the length would go on to compute with old ones.
+     */
+    static boolean isText(Data data) {
+        int primitives = data.type().primitives();
+        return primitives == 0 || primitives == dev.tutti.Datatype.CHAR.primitives();
+    }
+
+    @NotInlined
+    void bcast(Collective.Bcast call) {
+        Data data = call.data();
+        int root = call.root();
+        if (root == self) {
+            send(data);
+        } else if (root == Communicator.NULL_RANK) {
+            // Once for the header, and once for the payload.
+            communicator.run(call);
+            communicator.run(call);
+        } else if (data.bytes() > 0 && (data.isReadOnly() || data.overlapsItself())) {
+            // Tutti refuses this before anything has moved.
+            communicator.run(call);
+        } else {
+            receive(data, root);
+        }
+    }
+
+    void scatterv(Collective.Scatterv call) {
+        Blocks send = call.root() == self ? call.send() : null;
+        Data receive = call.receive();
+        long[] own = new long[hasBlock(call.root()) ? 1 : 0];
+        communicator.scatter(send == null ? null : Data.of(lengths(send)), Data.of(own), call.root());
+        if (receive == null || own.length == 0) {
+            communicator.run(call);
+        } else {
+            communicator.scatterv(send, first(receive, own[0]), call.root());
+        }
+    }
+
+    void gatherv(Collective.Gatherv call) {
+        Data send = call.send();
+        Blocks receive = call.root() == self ? call.receive() : null;
+        long[] own = new long[hasBlock(call.root()) ? 1 : 0];
+        if (own.length > 0) {
+            own[0] = send != null ? send.bytes() : receive != null ? receive.bytes(self) : 0;
+        }
+        if (receive == null) {
+            communicator.gather(Data.of(own), null, call.root());
+            communicator.run(call);
+            return;
+        }
+        long[] lengths = new long[receive.size()];
+        communicator.gather(Data.of(own), Data.of(lengths), self);
+        communicator.run(Arrays.equals(lengths, lengths(receive)) ? call : Collective.gatherv(send, first(receive, lengths), self));
+    }
+
+    private void send(Data data) {
+        long[] header = new long[HEADER_LONGS];
+        header[0] = data.bytes();
+        header[1] = data.type().primitives();
+        Data packed = Data.of(header);
+        if (carriesPayload(header)) {
+            data.copyTo(0, packed, PAYLOAD_OFFSET, header[0]);
+        }
+        communicator.bcast(packed, self);
+        if (!carriesPayload(header)) {
+            communicator.bcast(data, self);
+        }
+    }
+
+    private void receive(Data buffer, int root) {
+        long[] header = new long[HEADER_LONGS];
+        Data packed = Data.of(header);
+        communicator.bcast(packed, root);
+        Data data = isText(buffer) ? first(buffer, header[0]) : buffer;
+        if (!carriesPayload(header)) {
+            communicator.bcast(data, root);
+            return;
+        }
+        int primitives = data.type().primitives();
+        if (header[0] != data.bytes() || (header[0] > 0 && header[1] != 0 && primitives != 0 && header[1] != primitives)) {
+            throw mismatch(data, header[0], root);
+        }
+        packed.copyTo(PAYLOAD_OFFSET, data, 0, header[0]);
+    }
+
+    /**
+     * Some ranks of an intercommunicator never see the header, and must know how many calls follow. The order of several
+     * primitives is left for Tutti to compare.
+     */
+    private boolean carriesPayload(long[] header) {
+        return !inter && header[0] <= PAYLOAD_BYTES && Long.bitCount(header[1]) <= 1;
+    }
+
+    private static ErrorClassException mismatch(Data data, long sent, int root) {
+        return sent == data.bytes()
+                ? new ErrorClassException(
+                        MPI.ERR_OTHER,
+                        "bcast: this rank receives " + data + ", but rank " + root
+                                + " sends another primitive. Give all ranks the same datatype.")
+                : new ErrorClassException(
+                        MPI.ERR_TRUNCATE,
+                        "bcast: this rank receives " + data.bytes() + " B (" + data + "), but rank " + root + " sends "
+                                + sent + " B. Give all ranks the same count; only bytes and chars may have room for more.");
+    }
+
+    /** No rank in the group of an intercommunicator's root has a block. */
+    private static boolean hasBlock(int root) {
+        return root >= 0;
+    }
+
+    private static long[] lengths(Blocks blocks) {
+        long[] lengths = new long[blocks.size()];
+        for (int i = 0; i < lengths.length; i++) {
+            lengths[i] = blocks.bytes(i);
+        }
+        return lengths;
+    }
+
+    private static Blocks first(Blocks blocks, long[] lengths) {
+        Data[] filled = new Data[lengths.length];
+        for (int i = 0; i < filled.length; i++) {
+            filled[i] = first(blocks.block(i), lengths[i]);
+        }
+        return Blocks.of(filled);
+    }
+
+    /** Returns the elements that so many bytes fill; or all, for the mismatch to be reported, if they do not fit. */
+    private static Data first(Data room, long bytes) {
+        long size = room.type().size();
+        return bytes >= 0 && bytes < room.bytes() && bytes % size == 0 ? room.slice(0, bytes / size) : room;
+    }
+}
