@@ -35,8 +35,9 @@ class OpenMpiLaunchIT {
                     }
                     int[] sum = {rank + Integer.getInteger("add", 0)};
                     MPI.COMM_WORLD.allReduce(sum, 1, MPI.INT, MPI.SUM);
+                    String started = MPI.INFO_ENV.get("command") + " " + MPI.INFO_ENV.get("argv");
                     MPI.Finalize();
-                    System.out.println(sum[0] + " " + early + " " + MPI.isFinalized() + " " + args[args.length - 1]);
+                    System.out.println(sum[0] + " " + early + " " + MPI.isFinalized() + " " + started);
                     System.exit(0);
                 }
             }
@@ -71,7 +72,7 @@ class OpenMpiLaunchIT {
                 .in(folder.resolve("classes"))
                 .run()
                 .succeeded();
-        assertThat(result.lines()).containsExactly("21 false true -np", "21 false true -np");
+        assertThat(result.lines()).containsExactly("21 false true Old sum -np", "21 false true Old sum -np");
     }
 
     @Test
