@@ -32,7 +32,11 @@ final class MpiLayer {
                 () -> layered(directIn, directOut));
         for (int count : new int[] {1, 128, 2048}) {
             double[] values = new double[count];
-            compare("bcast of " + 8 * count + " B", turns, () -> ownBcasts(Data.of(values)), () -> layeredBcasts(values));
+            compare(
+                    "bcast of " + 8 * count + " B",
+                    turns,
+                    () -> ownBcasts(Data.of(values)),
+                    () -> layeredBcasts(values));
         }
         MPI.Finalize();
     }

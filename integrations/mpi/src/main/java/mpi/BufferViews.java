@@ -69,7 +69,9 @@ final class BufferViews {
         int[] places = MpiArguments.prefix(peers, displacements, "The array of displacements");
         Datatype[] kinds = Arrays.copyOf(MpiArguments.notNull(types, MPI.ERR_ARG, "The array of datatypes"), peers);
         Data[] blocks = new Data[peers];
-        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], Datatype.committed(kinds[i])));
+        Arrays.setAll(
+                blocks,
+                i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i], lengths[i], Datatype.committed(kinds[i])));
         return Blocks.of(blocks);
     }
 
@@ -152,9 +154,12 @@ final class BufferViews {
     }
 
     /** Returns blocks of which some lie below the buffer's start. */
-    private static Blocks blocksAround(@Nullable Object buffer, int[] lengths, int[] places, dev.tutti.Datatype layout) {
+    private static Blocks blocksAround(
+            @Nullable Object buffer, int[] lengths, int[] places, dev.tutti.Datatype layout) {
         Data[] blocks = new Data[lengths.length];
-        Arrays.setAll(blocks, i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i] * layout.extent(), lengths[i], layout));
+        Arrays.setAll(
+                blocks,
+                i -> lengths[i] == 0 ? Data.empty() : at(buffer, places[i] * layout.extent(), lengths[i], layout));
         return Blocks.of(blocks);
     }
 
@@ -174,7 +179,8 @@ final class BufferViews {
         if (origin == null) {
             throw new ErrorClassException(
                     MPI.ERR_COUNT,
-                    count + " x " + layout + " from byte " + displacement + " reaches below the buffer. Only a slice may do"
+                    count + " x " + layout + " from byte " + displacement
+                            + " reaches below the buffer. Only a slice may do"
                             + " so, within its array or its buffer from MPI.newByteBuffer and the like.");
         }
         return origin.as(count, layout);

@@ -80,11 +80,14 @@ final class CollectiveCalls {
 
     Collective.Gatherv gatherv(@Nullable Object recvbuf, int[] recvcount, int[] displs, Datatype recvtype, int root) {
         Blocks all = blocks(recvbuf, peers, recvcount, displs, recvtype);
-        return isRoot(root) ? Collective.gatherv(all, tuttiRoot(root)) : Collective.gatherv(all.block(rank), tuttiRoot(root));
+        return isRoot(root)
+                ? Collective.gatherv(all, tuttiRoot(root))
+                : Collective.gatherv(all.block(rank), tuttiRoot(root));
     }
 
     Collective.Gatherv gatherv(@Nullable Object sendbuf, int sendcount, Datatype sendtype, int root) {
-        return Collective.gatherv(contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty(), tuttiRoot(root));
+        return Collective.gatherv(
+                contributes(root) ? views.get(sendbuf, sendcount, sendtype) : Data.empty(), tuttiRoot(root));
     }
 
     Collective scatter(
@@ -130,11 +133,15 @@ final class CollectiveCalls {
 
     Collective.Scatterv scatterv(@Nullable Object sendbuf, int[] sendcount, int[] displs, Datatype sendtype, int root) {
         Blocks all = blocks(sendbuf, peers, sendcount, displs, sendtype);
-        return isRoot(root) ? Collective.scatterv(all, tuttiRoot(root)) : Collective.scatterv(all.block(rank), tuttiRoot(root));
+        return isRoot(root)
+                ? Collective.scatterv(all, tuttiRoot(root))
+                : Collective.scatterv(all.block(rank), tuttiRoot(root));
     }
 
     Collective.Scatterv scatterv(@Nullable Object recvbuf, int recvcount, Datatype recvtype, int root) {
-        return Collective.scatterv(contributes(root) ? BufferViews.receiveView(recvbuf, recvcount, recvtype) : Data.empty(), tuttiRoot(root));
+        return Collective.scatterv(
+                contributes(root) ? BufferViews.receiveView(recvbuf, recvcount, recvtype) : Data.empty(),
+                tuttiRoot(root));
     }
 
     Collective allGather(
@@ -222,7 +229,8 @@ final class CollectiveCalls {
             return Collective.reduce(out, null, Op.on(op, type), tuttiRoot(root));
         }
         Data in = operand(recvbuf, count, type, op);
-        return Collective.reduce(BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type), tuttiRoot(root));
+        return Collective.reduce(
+                BufferViews.unaliased(out, in, sendbuf == recvbuf), in, Op.on(op, type), tuttiRoot(root));
     }
 
     Collective reduce(@Nullable Object buf, int count, Datatype type, Op op, int root) {

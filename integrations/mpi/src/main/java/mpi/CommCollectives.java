@@ -63,7 +63,8 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         try {
             CollectiveCalls calls = calls();
-            calls.roomy.gatherv(calls.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
+            calls.roomy.gatherv(
+                    calls.gatherv(sendbuf, sendcount, sendtype, recvbuf, recvcount, displs, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }
@@ -129,7 +130,8 @@ abstract class CommCollectives extends CommMessages {
             throws MPIException {
         try {
             CollectiveCalls calls = calls();
-            calls.roomy.scatterv(calls.scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
+            calls.roomy.scatterv(
+                    calls.scatterv(sendbuf, sendcount, displs, sendtype, recvbuf, recvcount, recvtype, root));
         } catch (TuttiException e) {
             throw raise(e);
         }

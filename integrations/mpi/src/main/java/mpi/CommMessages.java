@@ -121,8 +121,7 @@ abstract class CommMessages extends CommLifetime {
             throws MPIException {
         try {
             Data data = view(buf, count, type, dest == MPI.PROC_NULL ? source : dest);
-            return new Status(
-                    open().sendrecvReplace(data, dest, sendtag, source, recvtag));
+            return new Status(open().sendrecvReplace(data, dest, sendtag, source, recvtag));
         } catch (TuttiException e) {
             throw raise(e);
         }

@@ -32,8 +32,8 @@ public final class Group implements Freeable {
 
     /** Returns this process's rank in it, or {@link MPI#UNDEFINED}. */
     public int getRank() throws MPIException {
-        return Errors.compute(() -> rankOf(dev.tutti.Group.of(ProcessState.current().rank())
-                .translate(0, members(this))));
+        return Errors.compute(
+                () -> rankOf(dev.tutti.Group.of(ProcessState.current().rank()).translate(0, members(this))));
     }
 
     /** Returns the ranks in the second group of members of the first; {@link MPI#UNDEFINED} for those that it lacks. */
@@ -42,9 +42,7 @@ public final class Group implements Freeable {
             dev.tutti.Group from = members(group1);
             dev.tutti.Group to = members(group2);
             return Arrays.stream(ranks1)
-                    .map(rank -> rank == MPI.PROC_NULL
-                            ? rank
-                            : group2.rankOf(from.translate(group1.placeOf(rank), to)))
+                    .map(rank -> rank == MPI.PROC_NULL ? rank : group2.rankOf(from.translate(group1.placeOf(rank), to)))
                     .toArray();
         });
     }
@@ -126,7 +124,9 @@ public final class Group implements Freeable {
                 members(this).include(distinct),
                 distinct.length == named.length
                         ? null
-                        : Arrays.stream(named).map(place -> indexOf(place, distinct)).toArray());
+                        : Arrays.stream(named)
+                                .map(place -> indexOf(place, distinct))
+                                .toArray());
     }
 
     private int placeOf(int rank) {
@@ -141,7 +141,10 @@ public final class Group implements Freeable {
     }
 
     private static int indexOf(int value, int[] values) {
-        return IntStream.range(0, values.length).filter(i -> values[i] == value).findFirst().orElseThrow();
+        return IntStream.range(0, values.length)
+                .filter(i -> values[i] == value)
+                .findFirst()
+                .orElseThrow();
     }
 
     private Group derive(UnaryOperator<dev.tutti.Group> change) throws MPIException {

@@ -329,7 +329,12 @@ public final class MPI {
 
     /** Returns the same memory from an index on. */
     public static ByteBuffer slice(ByteBuffer buf, int offset) {
-        return Allocations.remember(buf).duplicate().clear().position(offset).slice().order(buf.order());
+        return Allocations.remember(buf)
+                .duplicate()
+                .clear()
+                .position(offset)
+                .slice()
+                .order(buf.order());
     }
 
     /** Returns the same memory from an index on. */

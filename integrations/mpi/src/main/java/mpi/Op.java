@@ -83,7 +83,8 @@ public final class Op implements Freeable {
 
     private Data asOneElement(Data data) {
         dev.tutti.Datatype element = data.type();
-        if (data.bytes() > (commute ? LONGEST_COMMUTATIVE_VECTOR : LONGEST_VECTOR) || element.span(data.count()) > LONGEST_VECTOR) {
+        if (data.bytes() > (commute ? LONGEST_COMMUTATIVE_VECTOR : LONGEST_VECTOR)
+                || element.span(data.count()) > LONGEST_VECTOR) {
             return data;
         }
         WholeVector vector = lastVector;

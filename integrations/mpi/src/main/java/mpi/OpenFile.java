@@ -222,7 +222,9 @@ final class OpenFile extends Handle {
 
     /** A negative offset is passed on as it is, to be named in the error. */
     private Position inBytes(Position position) {
-        return position instanceof Offset offset && offset.etypes() > 0 ? SharedFile.at(inBytes(offset.etypes())) : position;
+        return position instanceof Offset offset && offset.etypes() > 0
+                ? SharedFile.at(inBytes(offset.etypes()))
+                : position;
     }
 
     private long inBytes(long etypes) {

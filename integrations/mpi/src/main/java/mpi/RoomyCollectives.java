@@ -89,7 +89,10 @@ final class RoomyCollectives {
         }
         long[] lengths = new long[receive.size()];
         communicator.gather(Data.of(own), Data.of(lengths), self);
-        communicator.run(Arrays.equals(lengths, lengths(receive)) ? call : Collective.gatherv(send, first(receive, lengths), self));
+        communicator.run(
+                Arrays.equals(lengths, lengths(receive))
+                        ? call
+                        : Collective.gatherv(send, first(receive, lengths), self));
     }
 
     private void send(Data data) {
@@ -116,7 +119,8 @@ final class RoomyCollectives {
             return;
         }
         int primitives = data.type().primitives();
-        if (header[0] != data.bytes() || (header[0] > 0 && header[1] != 0 && primitives != 0 && header[1] != primitives)) {
+        if (header[0] != data.bytes()
+                || (header[0] > 0 && header[1] != 0 && primitives != 0 && header[1] != primitives)) {
             throw mismatch(data, header[0], root);
         }
         packed.copyTo(PAYLOAD_OFFSET, data, 0, header[0]);
@@ -139,7 +143,8 @@ final class RoomyCollectives {
                 : new ErrorClassException(
                         MPI.ERR_TRUNCATE,
                         "bcast: this rank receives " + data.bytes() + " B (" + data + "), but rank " + root + " sends "
-                                + sent + " B. Give all ranks the same count; only bytes and chars may have room for more.");
+                                + sent
+                                + " B. Give all ranks the same count; only bytes and chars may have room for more.");
     }
 
     /** No rank in the group of an intercommunicator's root has a block. */

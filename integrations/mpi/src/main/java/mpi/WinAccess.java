@@ -183,14 +183,24 @@ abstract class WinAccess extends Handle {
 
     /** A {@link #getAccumulate} of one element. */
     public void fetchAndOp(
-            @Nullable Buffer origin, @Nullable Buffer resultAddr, Datatype dataType, int targetRank, int targetDisp, Op op)
+            @Nullable Buffer origin,
+            @Nullable Buffer resultAddr,
+            Datatype dataType,
+            int targetRank,
+            int targetDisp,
+            Op op)
             throws MPIException {
         getAccumulate(origin, 1, dataType, resultAddr, 1, dataType, targetRank, targetDisp, 1, dataType, op);
     }
 
     /** Reads one element at the target, and replaces it by {@code origin} if it equals {@code compareAddr}. */
     public void compareAndSwap(
-            @Nullable Buffer origin, @Nullable Buffer compareAddr, @Nullable Buffer resultAddr, Datatype targetType, int targetRank, int targetDisp)
+            @Nullable Buffer origin,
+            @Nullable Buffer compareAddr,
+            @Nullable Buffer resultAddr,
+            Datatype targetType,
+            int targetRank,
+            int targetDisp)
             throws MPIException {
         attempt(() -> {
             Window window = open();

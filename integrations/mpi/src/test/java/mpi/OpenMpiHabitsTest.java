@@ -101,7 +101,8 @@ class OpenMpiHabitsTest extends Ranked {
         int root = new int[] {PROC_NULL, -4, 1, 1}[rank];
         byte[] text = (rank == 1 ? "hi" : "----").getBytes(UTF_8);
         both.bcast(text, text.length, BYTE, root);
-        assertThat(new String(text, UTF_8)).isEqualTo(List.of("----", "hi", "hi--", "hi--").get(rank));
+        assertThat(new String(text, UTF_8))
+                .isEqualTo(List.of("----", "hi", "hi--", "hi--").get(rank));
         int[] own = {0, 0};
         both.scatterv(new int[] {7, 8}, new int[] {1, 1}, new int[] {0, 1}, INT, own, 2, INT, root);
         int[] all = new int[4];
@@ -125,7 +126,9 @@ class OpenMpiHabitsTest extends Ranked {
             assertThat(contents(all)).containsExactly(3, 2, 1);
         }
         fails(MPI.ERR_COUNT, () -> world.send(new int[3], 1, backwards, next, 0));
-        fails(MPI.ERR_BUFFER, () -> world.recv(MPI.slice(direct(1, 2, 3).asReadOnlyBuffer(), 2), 1, backwards, next, 0));
+        fails(
+                MPI.ERR_BUFFER,
+                () -> world.recv(MPI.slice(direct(1, 2, 3).asReadOnlyBuffer(), 2), 1, backwards, next, 0));
         IntBuffer swapped = ByteBuffer.allocateDirect(12)
                 .order(ByteOrder.nativeOrder() == ByteOrder.BIG_ENDIAN ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN)
                 .asIntBuffer();
@@ -141,7 +144,15 @@ class OpenMpiHabitsTest extends Ranked {
         Datatype[] types = {INT, INT, INT, INT};
         IntBuffer got = MPI.newIntBuffer(SIZE);
         int[] downwards = {0, -4, -8, -12};
-        world.allToAllw(ints(SIZE, i -> 10 * rank + i), ones, ints(SIZE, i -> 4 * i), types, MPI.slice(got, 3), ones, downwards, types);
+        world.allToAllw(
+                ints(SIZE, i -> 10 * rank + i),
+                ones,
+                ints(SIZE, i -> 4 * i),
+                types,
+                MPI.slice(got, 3),
+                ones,
+                downwards,
+                types);
         assertThat(contents(got)).isEqualTo(ints(SIZE, i -> 10 * (3 - i) + rank));
         fails(MPI.ERR_COUNT, () -> world.allGatherv(MPI.slice(all, 1), ones, new int[] {1, 0, -1, -2}, INT));
     }
@@ -225,7 +236,8 @@ class OpenMpiHabitsTest extends Ranked {
             keys.add(MPI.INFO_ENV.getKey(i));
         }
         assertThat(String.join(" ", keys))
-                .isEqualTo("command argv maxprocs soft host arch wdir thread_level ompi_num_apps ompi_first_rank ompi_np");
+                .isEqualTo(
+                        "command argv maxprocs soft host arch wdir thread_level ompi_num_apps ompi_first_rank ompi_np");
         assertThat(List.of(MPI.INFO_ENV.get("argv"), MPI.INFO_ENV.get("ompi_np"), MPI.INFO_ENV.get("ompi_first_rank")))
                 .containsExactly("a b", "4", "0");
     }
