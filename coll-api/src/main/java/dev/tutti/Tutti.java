@@ -42,6 +42,12 @@ public final class Tutti {
         /** Has {@link #join} find its job through a store or an allgather. Of this and a rendezvous, the last counts. */
         Builder bootstrap(Bootstrap bootstrap);
 
+        /**
+         * Has {@link #join} wait until the job at an address {@linkplain Communicator#admit admits} it, as {@code
+         * TUTTI_RANK=new} does. Of this, a rendezvous and a bootstrap, the last counts.
+         */
+        Builder newcomer(String address, String secret);
+
         /** Joins a job as one rank, and waits for its other ranks. */
         Job join();
 

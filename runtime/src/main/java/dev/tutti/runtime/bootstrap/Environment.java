@@ -49,6 +49,11 @@ public record Environment(Map<String, String> variables) {
         }
     }
 
+    /** Returns whether the process is to wait until a running job admits it. */
+    public boolean isNewcomer() {
+        return get(RANK).equalsIgnoreCase(NEWCOMER);
+    }
+
     /** Returns whether a launcher serves the rendezvous, rather than rank 0. */
     public boolean launched() {
         return !get(SERVED).isEmpty();

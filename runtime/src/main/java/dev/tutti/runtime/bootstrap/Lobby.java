@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *                      &lt;------------- TAKE
  *                      GUEST..., TAKEN --->     the host opens the new domain's coordinator
  *   &lt;--------- INVITE  &lt;----------- INVITE
- *   (hangs up) ----->  GONE ------------->      the guest has reached that coordinator, or has died
+ *   CONNECTED ------>  CONNECTED -------->      or GONE; from here on, that coordinator watches the guest
  * </pre>
  *
  * <p>Its monitor lock guards it.
@@ -246,6 +247,8 @@ final class Lobby {
                     enter(this, message);
                 } else if (message.step == Step.HEARTBEAT) {
                     sendState(this);
+                } else if (message.step == Step.CONNECTED && invited) {
+                    Objects.requireNonNull(takenBy).send(Step.CONNECTED, id);
                 } else if (message.step == Step.TAKE && hosting) {
                     take(this, message.number);
                 } else if (message.step == Step.INVITE && hosting) {

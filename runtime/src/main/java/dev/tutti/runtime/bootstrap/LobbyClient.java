@@ -41,7 +41,7 @@ abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventL
     private static final long YIELD_MILLIS = 2_000;
 
     /** How often a waiting thread looks whether its wait should end. */
-    private static final long CHECK_MILLIS = 10;
+    private static final long CHECK_MILLIS = 50;
 
     final LobbyAddress address;
     private final int role;
@@ -144,11 +144,11 @@ abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventL
         loop.close();
     }
 
-    /** As {@link #close}, in a rank that closes its job, so that the guests of its own lobby hear of that. */
-    public final void closeWithJob() {
+    /** If it is closed {@code withJob}, by a rank that leaves in good order, the guests of its own lobby hear of that. */
+    public final void close(boolean withJob) {
         hangUp();
         synchronized (this) {
-            if (own != null) {
+            if (withJob && own != null) {
                 own.lobby().endWithJob();
             }
             closeOwnLobby();
@@ -157,8 +157,7 @@ abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventL
 
     @Override
     public final void close() {
-        hangUp();
-        closeOwnLobby();
+        close(false);
     }
 
     @Override

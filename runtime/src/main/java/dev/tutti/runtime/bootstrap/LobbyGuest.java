@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +38,7 @@ public final class LobbyGuest extends LobbyClient {
     private boolean lobbyIsClosing;
     private long jobEndsAt = NEVER;
     private int failedSearches;
-    private @Nullable Ticket ticket;
+    private @Nullable String ticket;
     private @Nullable String failure;
 
     private LobbyGuest(LobbyAddress address, String secret, JoinSettings settings, int ranks, boolean oneHost) {
@@ -61,8 +62,7 @@ public final class LobbyGuest extends LobbyClient {
     }
 
     /**
-     * Waits to be invited, or throws why it will not be. The caller then connects to the new domain's coordinator, and
-     * only after that has it {@link #leaveLobby}: until then the end of its connection is how the host hears of its death.
+     * Waits to be invited, or throws why it will not be.
      *
      * @param check throws to end the wait, also for an interrupt
      */
@@ -70,13 +70,18 @@ public final class LobbyGuest extends LobbyClient {
         await(this::isSettled, check);
         synchronized (this) {
             if (ticket != null) {
-                return ticket;
+                return Ticket.parse(ticket);
             }
             String what = address.isPort()
                     ? "connect to the port " + address.portName()
                     : "join the job at " + address.location().text() + " as a newcomer";
             throw new TuttiException("Cannot " + what + ": " + failure + ".");
         }
+    }
+
+    /** Says that its ranks have connected to the new domain's coordinator. If it hangs up before this, the join fails. */
+    public void confirm() {
+        send(LobbyMessage.of(LobbyMessage.Step.CONNECTED, 0));
     }
 
     /** Hangs up. If it has come to serve the job's address, it does so until it is closed. */
@@ -119,7 +124,7 @@ public final class LobbyGuest extends LobbyClient {
                 }
             }
             case CLOSING -> lobbyIsClosing = true;
-            case INVITE -> ticket = Ticket.decode(message.body);
+            case INVITE -> ticket = new String(message.body, StandardCharsets.UTF_8);
             default -> throw message.unexpected();
         }
     }

@@ -1,5 +1,7 @@
 package dev.tutti.runtime.bootstrap;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.LobbyMessage.Step;
 import java.io.IOException;
@@ -7,6 +9,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -101,9 +104,9 @@ public final class LobbyHost extends LobbyClient {
                 }
             }
             case TAKEN -> answerDue = false;
-            case GONE -> {
+            case CONNECTED, GONE -> {
                 if (current != null) {
-                    current.lose(message.number);
+                    current.update(message);
                 }
             }
             default -> throw message.unexpected();
@@ -149,7 +152,7 @@ public final class LobbyHost extends LobbyClient {
     /** The guests of one call. They follow each other in the new domain, in the order in which they came. */
     public final class Reservation implements AutoCloseable {
         private final List<Guest> guests = new ArrayList<>();
-        private @Nullable CoordinatorServer coordinator;
+        private @Nullable Guest lost;
 
         private Reservation() {}
 
@@ -168,22 +171,26 @@ public final class LobbyHost extends LobbyClient {
         }
 
         /**
-         * Sends them into a domain whose last ranks they are. Until this is closed, one that is gone without having
-         * connected to the domain's coordinator is reported there as failed.
+         * Sends them into a domain whose last ranks they are, and waits until all have connected to its coordinator.
+         *
+         * @param check throws to end the wait, also for an interrupt
+         * @return the first rank there of a guest that was lost before that
          */
-        public void invite(Invitation invitation, CoordinatorServer domain) {
+        public Optional<Integer> invite(Invitation invitation, Runnable check) {
             synchronized (LobbyHost.this) {
-                coordinator = domain;
                 int rank = invitation.size() - ranks();
                 for (Guest guest : guests) {
                     guest.firstRank = rank;
-                    rank += guest.ranks;
-                    if (guest.gone) {
-                        report(guest);
-                    } else {
-                        send(LobbyMessage.of(Step.INVITE, guest.id, new Ticket(invitation, guest.firstRank).encode()));
+                    // After a loss the others go on waiting, and the ids may be those of an earlier lobby.
+                    if (lost == null) {
+                        send(LobbyMessage.of(Step.INVITE, guest.id, new Ticket(invitation, rank).text().getBytes(UTF_8)));
                     }
+                    rank += guest.ranks;
                 }
+            }
+            await(() -> lost != null || guests.stream().allMatch(guest -> guest.connected), check);
+            synchronized (LobbyHost.this) {
+                return Optional.ofNullable(lost).map(guest -> guest.firstRank);
             }
         }
 
@@ -208,23 +215,26 @@ public final class LobbyHost extends LobbyClient {
             guests.add(new Guest(message.number, ranks, lobbyIsHere && in.get() != 0));
         }
 
-        private void lose(long id) {
-            guests.stream().filter(guest -> guest.id == id).forEach(this::report);
+        private void update(LobbyMessage message) {
+            for (Guest guest : guests) {
+                if (guest.id == message.number) {
+                    guest.connected |= message.step == Step.CONNECTED;
+                    lose(guest);
+                }
+            }
         }
 
         private void loseAll() {
             if (answerDue) {
                 guests.clear();
             }
-            guests.forEach(this::report);
+            guests.forEach(this::lose);
         }
 
-        private void report(Guest guest) {
-            guest.gone = true;
-            if (coordinator != null) {
-                for (int rank = guest.firstRank; rank < guest.firstRank + guest.ranks; rank++) {
-                    coordinator.exited(rank, "was lost before it had joined");
-                }
+        /** The end of a guest that has connected is for the domain's coordinator to find. */
+        private void lose(Guest guest) {
+            if (!guest.connected && lost == null) {
+                lost = guest;
             }
         }
     }
@@ -234,7 +244,7 @@ public final class LobbyHost extends LobbyClient {
         final int ranks;
         final boolean onThisHost;
         int firstRank;
-        boolean gone;
+        boolean connected;
 
         Guest(long id, int ranks, boolean onThisHost) {
             this.id = id;

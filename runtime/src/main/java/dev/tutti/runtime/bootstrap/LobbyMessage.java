@@ -32,6 +32,8 @@ final class LobbyMessage {
         TAKEN,
         /** Up, and passed on to the guest that has this id: how it is to join. */
         INVITE,
+        /** Up, and passed on with the guest's id: all its ranks have connected to the new domain's coordinator. */
+        CONNECTED,
         /** Up: the reserved guests that have not been invited are to wait again. */
         RELEASE,
         /** Down: the reserved guest that has this id has hung up, or fallen silent. */

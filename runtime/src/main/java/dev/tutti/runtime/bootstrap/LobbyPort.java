@@ -30,6 +30,11 @@ public final class LobbyPort implements Port {
         }
     }
 
+    /** Returns whether a job's address is one that no other host can reach. */
+    public static boolean isLoopback(String jobAddress) {
+        return CoordinatorAddress.parse(jobAddress).isLoopback();
+    }
+
     @Override
     public String name() {
         return name;

@@ -1,12 +1,6 @@
 package dev.tutti.runtime.bootstrap;
 
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
-import java.io.DataOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.ProtocolException;
+import dev.tutti.TuttiException;
 
 /**
  * What a {@link LobbyGuest} is sent once it has been taken.
@@ -14,28 +8,16 @@ import java.net.ProtocolException;
  * @param firstRank the guest's rank in the new domain; or its group's first, which the others follow
  */
 public record Ticket(Invitation invitation, int firstRank) {
-    byte[] encode() {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (DataOutputStream out = new DataOutputStream(bytes)) {
-            out.writeUTF(invitation.address());
-            out.writeUTF(invitation.key());
-            out.writeBoolean(invitation.launched());
-            out.writeInt(invitation.size());
-            out.writeInt(invitation.firstNumber());
-            out.writeInt(firstRank);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+    /** Reads what {@link #text} has written. */
+    public static Ticket parse(String text) {
+        String[] words = text.split(" ", 2);
+        if (words.length < 2 || !words[0].matches("\\d{1,9}")) {
+            throw new TuttiException("The invitation to join more ranks is malformed.");
         }
-        return bytes.toByteArray();
+        return new Ticket(Invitation.parse(words[1]), Integer.parseInt(words[0]));
     }
 
-    static Ticket decode(byte[] bytes) throws ProtocolException {
-        try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-            return new Ticket(
-                    new Invitation(in.readUTF(), in.readUTF(), in.readBoolean(), in.readInt(), in.readInt()),
-                    in.readInt());
-        } catch (IOException _) {
-            throw new ProtocolException("a malformed invitation");
-        }
+    public String text() {
+        return firstRank + " " + invitation.text();
     }
 }

@@ -1,6 +1,8 @@
 package dev.tutti.runtime.communicator;
 
 import dev.tutti.Communicator;
+import dev.tutti.TuttiException;
+import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.registry.CommunicatorState;
 import java.util.List;
 import java.util.Optional;
@@ -30,6 +32,27 @@ public final class JoinSupport {
         try {
             state.checkUsable();
             return state.allgather().ofBytes(mine);
+        } finally {
+            state.engine().exit();
+        }
+    }
+
+    /** Throws if its next collective is sure to fail. It is for a root that waits outside any collective. */
+    public void checkWhole() {
+        CommunicatorState state = communicator.state();
+        state.engine().enter();
+        try {
+            state.checkOpen();
+            state.engine().progress();
+            for (int peer = 0; peer < communicator.size(); peer++) {
+                TuttiException loss = state.members().matching().lossOf(peer);
+                if (loss != null) {
+                    throw Failures.here(loss);
+                }
+            }
+            if (state.collectives().hasFailed()) {
+                throw new TuttiException("The communicator has failed: " + state + ".");
+            }
         } finally {
             state.engine().exit();
         }

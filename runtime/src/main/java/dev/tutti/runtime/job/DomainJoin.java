@@ -38,6 +38,8 @@ final class DomainJoin implements AutoCloseable {
     private final JoinSteps steps;
     private final JoinSettings settings;
     private @Nullable BootstrapClient bootstrap;
+    private @Nullable CoordinatorServer served;
+    private int servedSize;
     private boolean finished;
 
     /** {@code call} is the name of the program's call. */
@@ -83,6 +85,8 @@ final class DomainJoin implements AutoCloseable {
             throw e;
         }
         connected(ProcessBootstrap.joinOwn(new Rendezvous(0, size, address, secret), server, settings));
+        served = server;
+        servedSize = size;
         return new Invitation(address, key, false, size, firstNumber);
     }
 
@@ -107,7 +111,7 @@ final class DomainJoin implements AutoCloseable {
         Roster.Entry own = new Roster.Entry(job.id(), job.number(), later.nonce());
         finished = true;
         try {
-            Joined joined = enter(job, connection, new Plan(kind, members.size(), invitation.firstNumber()), own);
+            Joined joined = enter(job, connection, new Plan(kind, members.size(), invitation.firstNumber(), job.isLaunched(), job.address()), own);
             try {
                 later.add(joined.domain(), joined.roster());
             } catch (TuttiException e) {
@@ -120,15 +124,21 @@ final class DomainJoin implements AutoCloseable {
         }
     }
 
-    /** Fails the join on all ranks, from any thread, because an outsider will not come. */
-    void giveUp(String why) {
-        Objects.requireNonNull(bootstrap).fail("gave up the join, because " + why);
+    /** Has the coordinator, if it is in this rank, blame a rank that will not connect; "Rank 3" precedes {@code how}. */
+    void reportLost(int rank, String how) {
+        if (served != null) {
+            served.exited(rank, how);
+        }
     }
 
     @Override
     public void close() {
         if (bootstrap != null && !finished) {
             job.later().endJoin(bootstrap);
+            // Or the coordinator would wait for them, to tell them why.
+            for (int rank = 1; rank < servedSize; rank++) {
+                reportLost(rank, "had not connected when " + steps.call() + " was given up");
+            }
             bootstrap.fail("gave up " + steps.call());
         }
     }

@@ -4,6 +4,8 @@ import dev.tutti.Application;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Intercommunicator;
+import dev.tutti.Data;
+import dev.tutti.Op;
 import dev.tutti.Port;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
@@ -64,17 +66,30 @@ record Growth(RankJob job) implements JoinCalls {
 
     @Override
     public Communicator admit(Communicator members) {
-        throw new UnsupportedOperationException();
+        // Programs seldom reduce three bytes, so a rank that is in another call gets an error.
+        byte[] anyWaiting = new byte[3];
+        anyWaiting[0] = (byte) (members.rank() == 0 && job.lobbies().mayHaveNewcomers() ? 1 : 0);
+        members.allreduce(Data.of(anyWaiting), Op.MAX);
+        if (anyWaiting[0] == 0) {
+            return members;
+        }
+        try (LobbyJoin join = new LobbyJoin(job, members, "admit")) {
+            return join.admit();
+        }
     }
 
     @Override
     public Intercommunicator accept(Communicator members, @Nullable Port port, int root) {
-        throw new UnsupportedOperationException();
+        try (LobbyJoin join = new LobbyJoin(job, members, "accept")) {
+            return join.accept(port, root);
+        }
     }
 
     @Override
     public Intercommunicator connect(Communicator members, @Nullable String port, int root) {
-        throw new UnsupportedOperationException();
+        try (LobbyJoin join = new LobbyJoin(job, members, "connect")) {
+            return join.connect(port, root);
+        }
     }
 
     @Override

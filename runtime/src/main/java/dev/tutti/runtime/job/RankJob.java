@@ -36,11 +36,16 @@ final class RankJob implements DomainOwner {
     private @Nullable String newcomersSecret;
     private @Nullable ProcessManager threadStarter;
     private String id = "";
+    private String address = "";
+    private boolean launched;
     private int number;
     private boolean newcomer;
 
     /** Null in a job that has never grown. Written under the lock of {@link #closed}: the program may lock the job. */
     private volatile @Nullable LaterDomains later;
+
+    /** The same, in a rank that has never admitted or opened a port. */
+    private volatile @Nullable Lobbies lobbies;
 
     RankJob(
             BootstrapClient bootstrap,
@@ -71,8 +76,17 @@ final class RankJob implements DomainOwner {
         } else {
             newcomer = true;
         }
+        Roster.Plan plan = joined.roster().plan();
+        foundAt(address.isEmpty() ? plan.address() : address, plan.launched());
         Roster.Entry own = joined.roster().entries().get(bootstrap.rank());
         begin(joined.domain(), own.job(), own.number(), joined.newcomersWorld());
+        return this;
+    }
+
+    /** Says which address this rank was given for its job, and whether that is a launcher's. */
+    RankJob foundAt(String jobAddress, boolean ofLauncher) {
+        address = jobAddress;
+        launched = ofLauncher;
         return this;
     }
 
@@ -114,7 +128,7 @@ final class RankJob implements DomainOwner {
 
     @Override
     public Port openPort() {
-        throw new UnsupportedOperationException();
+        return lobbies().openPort();
     }
 
     @Override
@@ -173,6 +187,15 @@ final class RankJob implements DomainOwner {
         return number;
     }
 
+    /** Returns where newcomers look for the job; or "" if it was given no address, so that none can come. */
+    String address() {
+        return address;
+    }
+
+    boolean isLaunched() {
+        return launched;
+    }
+
     String secret() {
         return newcomersSecret != null ? newcomersSecret : bootstrap.secretText();
     }
@@ -206,6 +229,20 @@ final class RankJob implements DomainOwner {
         }
     }
 
+    Lobbies lobbies() {
+        Lobbies made = lobbies;
+        if (made == null) {
+            synchronized (closed) {
+                made = lobbies;
+                if (made == null) {
+                    made = new Lobbies(this, closed.get());
+                    lobbies = made;
+                }
+            }
+        }
+        return made;
+    }
+
     private void begin(Domain domain, String jobId, int ownNumber, Communicator ranks) {
         first = domain;
         id = jobId;
@@ -225,6 +262,10 @@ final class RankJob implements DomainOwner {
             others = later;
         }
         try {
+            Lobbies open = lobbies;
+            if (open != null) {
+                open.close(failure == null);
+            }
             if (others == null) {
                 first().end(failure);
             } else {

@@ -36,8 +36,10 @@ record Roster(Plan plan, List<Entry> entries) {
      *
      * @param firstGroup how many ranks the group of rank 0 has
      * @param firstNumber the number in the job of the first newcomer
+     * @param launched whether the job's address is its launcher's
+     * @param address the {@linkplain RankJob#address job's address}, since any newcomer may come to admit others
      */
-    record Plan(Kind kind, int firstGroup, int firstNumber) {}
+    record Plan(Kind kind, int firstGroup, int firstNumber, boolean launched, String address) {}
 
     /**
      * A process.
@@ -54,7 +56,7 @@ record Roster(Plan plan, List<Entry> entries) {
         Map<String, byte[]> mine = new HashMap<>();
         mine.put(ENTRY, own == null ? words(nonce) : words(nonce, own.job(), own.number()));
         if (plan != null && bootstrap.rank() == 0) {
-            mine.put(PLAN, words(plan.kind(), plan.firstGroup(), plan.firstNumber()));
+            mine.put(PLAN, words(plan.kind(), plan.firstGroup(), plan.firstNumber(), plan.launched(), plan.address()));
         }
         Modex all = bootstrap.exchange(mine, timeout);
         try {
@@ -66,7 +68,7 @@ record Roster(Plan plan, List<Entry> entries) {
 
     private static Roster decode(Modex all) {
         String[] told = words(all.optional(PLAN).getFirst());
-        Plan plan = new Plan(Kind.valueOf(told[0]), Integer.parseInt(told[1]), Integer.parseInt(told[2]));
+        Plan plan = new Plan(Kind.valueOf(told[0]), Integer.parseInt(told[1]), Integer.parseInt(told[2]), Boolean.parseBoolean(told[3]), String.join(" ", List.of(told).subList(4, told.length)));
         List<Entry> entries = new ArrayList<>();
         for (byte[] bytes : all.required(ENTRY)) {
             String[] words = words(bytes);
