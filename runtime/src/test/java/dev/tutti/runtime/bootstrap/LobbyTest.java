@@ -23,6 +23,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
@@ -55,18 +57,18 @@ class LobbyTest {
         rankZero(address);
         LobbyGuest first = waitingGuest(address);
         LobbyGuest second = waitingGuest(address);
-        CoordinatorServer domain = keep(CoordinatorServer.onFreePort(5, true, PortRange.ANY, SECRET));
-        Invitation invitation = new Invitation(domain.address(), "key", false, 5, 7);
+        Invitation invitation = new Invitation("node1:7000", "key", false, 5, 7);
 
         Reservation taken = host(address).take(10, wait::check);
-        taken.invite(invitation, domain);
+        CompletableFuture<Optional<Integer>> lost =
+                CompletableFuture.supplyAsync(() -> taken.invite(invitation, wait::check));
 
         assertThat(taken.areOnThisHost()).isTrue();
         assertThat(first.awaitTicket(wait::check)).isEqualTo(new Ticket(invitation, 3));
         assertThat(second.awaitTicket(wait::check)).isEqualTo(new Ticket(invitation, 4));
+        first.confirm();
         second.close();
-        until(() -> !domain.departures().isEmpty());
-        assertThat(domain.departures()).containsExactly(4);
+        assertThat(lost.join()).contains(4);
     }
 
     @Test
