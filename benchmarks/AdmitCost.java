@@ -32,7 +32,10 @@ public final class AdmitCost {
             if (world.rank() == 0) {
                 System.out.printf(
                         "admit %.2f us, allreduce %.2f us, ratio %.2f; the first admit %.0f ms%n",
-                        admits[pairs / 2], allreduces[pairs / 2], admits[pairs / 2] / allreduces[pairs / 2], firstMillis);
+                        admits[pairs / 2],
+                        allreduces[pairs / 2],
+                        admits[pairs / 2] / allreduces[pairs / 2],
+                        firstMillis);
             }
         }
     }

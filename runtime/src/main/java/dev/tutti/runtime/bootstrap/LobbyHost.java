@@ -183,7 +183,10 @@ public final class LobbyHost extends LobbyClient {
                     guest.firstRank = rank;
                     // After a loss the others go on waiting, and the ids may be those of an earlier lobby.
                     if (lost == null) {
-                        send(LobbyMessage.of(Step.INVITE, guest.id, new Ticket(invitation, rank).text().getBytes(UTF_8)));
+                        send(LobbyMessage.of(
+                                Step.INVITE,
+                                guest.id,
+                                new Ticket(invitation, rank).text().getBytes(UTF_8)));
                     }
                     rank += guest.ranks;
                 }

@@ -111,7 +111,11 @@ final class DomainJoin implements AutoCloseable {
         Roster.Entry own = new Roster.Entry(job.id(), job.number(), later.nonce());
         finished = true;
         try {
-            Joined joined = enter(job, connection, new Plan(kind, members.size(), invitation.firstNumber(), job.isLaunched(), job.address()), own);
+            Joined joined = enter(
+                    job,
+                    connection,
+                    new Plan(kind, members.size(), invitation.firstNumber(), job.isLaunched(), job.address()),
+                    own);
             try {
                 later.add(joined.domain(), joined.roster());
             } catch (TuttiException e) {

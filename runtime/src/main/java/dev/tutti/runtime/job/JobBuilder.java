@@ -36,8 +36,8 @@ public final class JobBuilder implements Tutti.Builder {
     private final Environment environment = new Environment(System.getenv());
     private final List<Consumer<Mca.Builder>> steps = new CopyOnWriteArrayList<>();
 
-    /** A {@link Rendezvous} or a {@link Bootstrap}, whichever was given last. */
-    private volatile @Nullable Record place;
+    /** A {@link Rendezvous}, a {@link Bootstrap} or a {@link Newcomer}, whichever was given last. */
+    private volatile @Nullable Object place;
 
     @Override
     public Tutti.Builder set(String name, String value) {
@@ -70,8 +70,18 @@ public final class JobBuilder implements Tutti.Builder {
     }
 
     @Override
+    public Tutti.Builder newcomer(String address, String secret) {
+        place = new Newcomer(address, secret, false);
+        return this;
+    }
+
+    @Override
     public Job join() {
-        Optional<JobLocator> locator = locate();
+        Object given = place;
+        if (given == null ? environment.isNewcomer() : !(given instanceof Rendezvous || given instanceof Bootstrap)) {
+            return joinAs(given == null ? Newcomer.of(environment) : (Newcomer) given);
+        }
+        Optional<JobLocator> locator = locate(given);
         int hostCores = environment.hostCores();
         Mca mca;
         try {
@@ -85,6 +95,12 @@ public final class JobBuilder implements Tutti.Builder {
                     ? new ThreadBootstrap(1, environment.get(Environment.SECRET)).client(0)
                     : connect(locator.get(), mca.configuration());
             RankJob job = new RankJob(bootstrap, mca.configuration(), hostCores, 1, mca::close);
+            if (locator.isPresent()) {
+                job.foundAt(locator.get().address(), locator.get().launched());
+            } else if (given == null && !environment.get(Environment.SECRET).isEmpty()) {
+                // The only rank of an srun or mpirun needs no rendezvous, until it admits others there.
+                job.foundAt(environment.get(Environment.ADDRESS), false);
+            }
             Optional<String> invitedInto =
                     locator.isEmpty() ? Optional.empty() : locator.get().runningJobsSecret();
             return invitedInto.isEmpty() ? job.join() : job.joinLate(invitedInto.get());
@@ -104,9 +120,21 @@ public final class JobBuilder implements Tutti.Builder {
         }
     }
 
+    private Job joinAs(Newcomer newcomer) {
+        int hostCores = environment.hostCores();
+        Mca mca = open();
+        try {
+            Configuration configuration = mca.configuration();
+            return newcomer.join(
+                    configuration, bootstrap -> new RankJob(bootstrap, configuration, hostCores, 1, mca::close));
+        } catch (RuntimeException e) {
+            mca.close();
+            throw MissingComponents.withPlugins(e, mca.configuration());
+        }
+    }
+
     /** Returns nothing for a world of one. */
-    private Optional<JobLocator> locate() {
-        Record given = place;
+    private Optional<JobLocator> locate(@Nullable Object given) {
         if (given instanceof Rendezvous rendezvous) {
             return Optional.of(new JobLocator.KnownAddress(rendezvous, false));
         } else if (given instanceof Bootstrap bootstrap) {

@@ -37,9 +37,13 @@ final class LobbyJoin implements AutoCloseable {
     }
 
     Communicator admit() {
-        return takeIn(0, Kind.GROWN, new Growth(job).nextFreeNumber(steps), () -> job.lobbies()
-                .host()
-                .take(Rendezvous.MAX_SIZE - members.size(), check(() -> "the job's address to answer")));
+        return takeIn(
+                0,
+                Kind.GROWN,
+                new Growth(job).nextFreeNumber(steps),
+                () -> job.lobbies()
+                        .host()
+                        .take(Rendezvous.MAX_SIZE - members.size(), check(() -> "the job's address to answer")));
     }
 
     Intercommunicator accept(@Nullable Port port, int root) {
@@ -88,12 +92,14 @@ final class LobbyJoin implements AutoCloseable {
             return members;
         }
         boolean oneHost = Boolean.parseBoolean(facts[1]) && new JoinSupport(members).isOnOneHost();
-        Invitation invitation = Invitation.parse(
-                steps.onRoot(0, () -> join.serve(outsiders, firstNumber, oneHost).text()));
+        Invitation invitation = Invitation.parse(steps.onRoot(
+                0, () -> join.serve(outsiders, firstNumber, oneHost).text()));
         join.connectAll(invitation, 0);
-        int lost = Integer.parseInt(steps.onRoot(root, () -> Objects.requireNonNull(taken)
-                .invite(invitation, check(() -> "the ranks that it has invited to connect"))
-                .orElse(-1)));
+        int lost = Integer.parseInt(steps.onRoot(
+                root,
+                () -> Objects.requireNonNull(taken)
+                        .invite(invitation, check(() -> "the ranks that it has invited to connect"))
+                        .orElse(-1)));
         release();
         if (lost >= 0) {
             throw failure(kind, lost, firstNumber + lost - members.size());

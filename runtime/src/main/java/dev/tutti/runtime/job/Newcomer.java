@@ -41,8 +41,9 @@ final class Newcomer {
         for (String name : new String[] {Environment.ADDRESS, Environment.SECRET}) {
             if (environment.get(name).isEmpty()) {
                 throw new ConfigurationException(
-                        Environment.RANK + "=" + Environment.NEWCOMER + " asks to join a running job, but the environment lacks "
-                                + name + ". Give it the value that the job's ranks have.",
+                        Environment.RANK + "=" + Environment.NEWCOMER
+                                + " asks to join a running job, but the environment lacks " + name
+                                + ". Give it the value that the job's ranks have.",
                         null);
             }
         }
@@ -63,17 +64,21 @@ final class Newcomer {
                         ProcessBootstrap.joinInvited(ticket.invitation(), ticket.firstRank(), secret, settings);
                 connecting = false;
                 guest.confirm();
-                RankJob job = rankJob.apply(bootstrap).foundAt(address, launched).joinLate(secret);
+                RankJob job = rankJob.apply(bootstrap);
+                job.foundAt(address, launched);
+                job.joinLate(secret).lobbies().keep(guest);
                 guest.leaveLobby();
-                job.lobbies().keep(guest);
                 return job;
             } catch (RuntimeException | Error e) {
                 guest.close();
                 boolean othersFault = e instanceof RankFailedException || (connecting && e instanceof TuttiException);
-                if (!othersFault || joins == MOST_JOINS || Thread.currentThread().isInterrupted()) {
+                if (!othersFault
+                        || joins == MOST_JOINS
+                        || Thread.currentThread().isInterrupted()) {
                     throw e;
                 }
-                LoggerFactory.getLogger(Newcomer.class).warn("A newcomer waits for another admit(). {}", e.getMessage());
+                LoggerFactory.getLogger(Newcomer.class)
+                        .warn("A newcomer waits for another admit(). {}", e.getMessage());
             }
         }
     }

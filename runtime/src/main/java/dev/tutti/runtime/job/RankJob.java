@@ -84,10 +84,9 @@ final class RankJob implements DomainOwner {
     }
 
     /** Says which address this rank was given for its job, and whether that is a launcher's. */
-    RankJob foundAt(String jobAddress, boolean ofLauncher) {
+    void foundAt(String jobAddress, boolean ofLauncher) {
         address = jobAddress;
         launched = ofLauncher;
-        return this;
     }
 
     /** Says what starts more ranks, where that is not the launcher. */

@@ -68,7 +68,12 @@ record Roster(Plan plan, List<Entry> entries) {
 
     private static Roster decode(Modex all) {
         String[] told = words(all.optional(PLAN).getFirst());
-        Plan plan = new Plan(Kind.valueOf(told[0]), Integer.parseInt(told[1]), Integer.parseInt(told[2]), Boolean.parseBoolean(told[3]), String.join(" ", List.of(told).subList(4, told.length)));
+        Plan plan = new Plan(
+                Kind.valueOf(told[0]),
+                Integer.parseInt(told[1]),
+                Integer.parseInt(told[2]),
+                Boolean.parseBoolean(told[3]),
+                String.join(" ", List.of(told).subList(4, told.length)));
         List<Entry> entries = new ArrayList<>();
         for (byte[] bytes : all.required(ENTRY)) {
             String[] words = words(bytes);

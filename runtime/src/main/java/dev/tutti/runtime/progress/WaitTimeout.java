@@ -17,6 +17,9 @@ public record WaitTimeout(
         Duration timeout,
         Duration warnAfter,
         @Nullable Runnable watch) {
+    /** The rank of a process that waits to be admitted, and so has no number yet. */
+    public static final int NEWCOMER = -1;
+
     public WaitTimeout(int rank, Duration timeout, Duration warnAfter) {
         this(rank, timeout, warnAfter, null);
     }
@@ -63,8 +66,7 @@ public record WaitTimeout(
         private void act() {
             if (Thread.currentThread().isInterrupted()) {
                 throw new TuttiException(
-                        "Rank " + rank + " was interrupted while it waited for " + what.get() + ".",
-                        new InterruptedException());
+                        who() + " was interrupted while it waited for " + what.get() + ".", new InterruptedException());
             }
             if (watch != null) {
                 watch.run();
@@ -73,14 +75,18 @@ public record WaitTimeout(
                 }
             }
             if (due == limit) {
-                throw new TuttiException("Rank " + rank + " gave up after " + seconds(timeout) + " (job_timeout) on "
-                        + what.get() + ".");
+                throw new TuttiException(
+                        who() + " gave up after " + seconds(timeout) + " (job_timeout) on " + what.get() + ".");
             }
             due = limit;
             idleUntil = watch == null ? due : 0;
             LoggerFactory.getLogger(WaitTimeout.class)
-                    .warn("Rank {} has waited {} for {}.", rank, seconds(warnAfter), what.get());
+                    .warn("{} has waited {} for {}.", who(), seconds(warnAfter), what.get());
         }
+    }
+
+    private String who() {
+        return rank == NEWCOMER ? "A newcomer" : "Rank " + rank;
     }
 
     private static String seconds(Duration duration) {

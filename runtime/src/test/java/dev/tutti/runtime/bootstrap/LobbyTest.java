@@ -96,12 +96,15 @@ class LobbyTest {
 
         try (Socket silent = new Socket(InetAddress.getLoopbackAddress(), server.port())) {
             byte[] challenge = Arrays.copyOfRange(RawMessages.read(silent).body(), 8, 8 + Secret.LENGTH);
-            byte[] proof = new Secret(SECRET).prove(CoordinatorHandshake.purpose("rank", Lobby.GUEST, 0, false), challenge);
+            byte[] proof =
+                    new Secret(SECRET).prove(CoordinatorHandshake.purpose("rank", Lobby.GUEST, 0, false), challenge);
             ByteBuffer hello = ByteBuffer.allocate(CoordinatorHandshake.HELLO_LENGTH);
             hello.putInt(Lobby.GUEST).putInt(Lobby.OF_JOB).put(challenge).put(proof);
             silent.getOutputStream().write(RawMessages.encode(Kind.HELLO, 0, hello.array()));
             assertThat(RawMessages.read(silent).kind()).isEqualTo(Kind.WELCOME);
-            silent.getOutputStream().write(RawMessages.encode(Kind.LOBBY, 0, LobbyMessage.of(Step.ENTER, 50).body()));
+            silent.getOutputStream()
+                    .write(RawMessages.encode(
+                            Kind.LOBBY, 0, LobbyMessage.of(Step.ENTER, 50).body()));
 
             assertThat(LobbyMessage.decode(RawMessages.read(silent)).step).isEqualTo(Step.STATE);
             assertThat(silent.getInputStream().read()).isEqualTo(-1);
@@ -176,7 +179,8 @@ class LobbyTest {
     }
 
     private CoordinatorServer rankZero(String at) {
-        return keep(CoordinatorServer.at(CoordinatorAddress.parse(at), PortRange.ANY, 2, new Credentials(SECRET, true)));
+        return keep(
+                CoordinatorServer.at(CoordinatorAddress.parse(at), PortRange.ANY, 2, new Credentials(SECRET, true)));
     }
 
     private LobbyHost host(String at) {

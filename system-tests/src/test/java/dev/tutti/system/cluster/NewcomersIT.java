@@ -52,8 +52,8 @@ class NewcomersIT {
     @Test
     void twoJobsOfOneHostEachConnectIfTheirRendezvousCanBeReached() {
         try (Cluster cluster = Cluster.of("a", "b");
-                Running server =
-                        with(cluster.host("a").java(Connector.class), "0", "a:7000").start()) {
+                Running server = with(cluster.host("a").java(Connector.class), "0", "a:7000")
+                        .start()) {
             String port = server.awaitOutput(out -> out.contains("\n")).strip();
 
             Command client = with(cluster.host("b").java(Connector.class, port), "0", "localhost:7000");
@@ -73,7 +73,9 @@ class NewcomersIT {
                 cluster.write("stop", "");
 
                 assertThat(third.await().succeeded().lines()).containsExactly("[1, 2]");
-                assertThat(second.await().succeeded().lines()).startsWith("[0, 1]").endsWith("[1, 2]");
+                assertThat(second.await().succeeded().lines())
+                        .startsWith("[0, 1]")
+                        .endsWith("[1, 2]");
             }
         }
     }

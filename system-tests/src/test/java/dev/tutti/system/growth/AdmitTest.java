@@ -45,7 +45,9 @@ class AdmitTest {
 
     @Test
     void withNobodyWaitingItReturnsTheSameCommunicator() {
-        var _ = get(ranks.each(start(2), world -> assertThat(world.admit()).isSameAs(world.admit()).isSameAs(world)));
+        var _ = get(ranks.each(
+                start(2),
+                world -> assertThat(world.admit()).isSameAs(world.admit()).isSameAs(world)));
         Tutti.builder().execute(2, world -> assertThat(world.admit()).isSameAs(world));
     }
 
@@ -122,9 +124,10 @@ class AdmitTest {
 
     @Test
     void aRankInAnotherCallIsAnError() {
-        var _ = get(ranks.each(start(2), world -> assertThatThrownBy(
-                        world.rank() == 0 ? world::admit : () -> world.allreduce(0, Op.MAX))
-                .isInstanceOf(TuttiException.class)));
+        var _ = get(ranks.each(
+                start(2),
+                world -> assertThatThrownBy(world.rank() == 0 ? world::admit : () -> world.allreduce(0, Op.MAX))
+                        .isInstanceOf(TuttiException.class)));
     }
 
     @Test

@@ -67,7 +67,8 @@ class PortTest {
         List<Future<Integer>> second = ranks.each(job(2), job -> sum(job.world().connect(port.name(), 1), 100));
 
         List<Integer> totals = get(ranks.each(
-                server, job -> sum(job.world().accept(port, 0), 1) + sum(job.world().accept(port, 0), 1)));
+                server,
+                job -> sum(job.world().accept(port, 0), 1) + sum(job.world().accept(port, 0), 1)));
 
         assertThat(totals).containsExactly(210, 210);
         assertThat(get(first)).containsExactly(2);
@@ -96,7 +97,8 @@ class PortTest {
 
         var _ = get(ranks.each(client, job -> {
             Communicator world = job.world();
-            assertThatThrownBy(() -> world.connect(foreign.name(), 0)).hasMessageContaining("both jobs the same TUTTI_SECRET");
+            assertThatThrownBy(() -> world.connect(foreign.name(), 0))
+                    .hasMessageContaining("both jobs the same TUTTI_SECRET");
             assertThatThrownBy(() -> world.connect(closed.name(), 1)).hasMessageContaining("closed");
             assertThatThrownBy(() -> world.connect("nonsense", 0)).hasMessageContaining("is not the name of a port");
             assertThatThrownBy(() -> world.connect(null, 0)).hasMessageContaining("null on the root");
@@ -112,7 +114,8 @@ class PortTest {
     void theDeathOfTheOtherSideFailsTheCall() {
         List<Job> server = job(2);
         Port port = server.getLast().openPort();
-        List<Future<Intercommunicator>> accepts = ranks.each(server, job -> job.world().accept(port, 1));
+        List<Future<Intercommunicator>> accepts =
+                ranks.each(server, job -> job.world().accept(port, 1));
         WaitTimeout timeout = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
         JoinSettings settings = new JoinSettings(timeout, new HeartbeatTimeouts(60_000), PortRange.ANY, true);
         try (LobbyGuest doomed = LobbyGuest.atPort(port.name(), SECRET, settings, 3, true)) {
@@ -123,9 +126,11 @@ class PortTest {
                     .isInstanceOf(RankFailedException.class)
                     .hasMessageContaining("the other group was lost");
         }
-        assertThat(get(ranks.each(server, job -> job.world().allreduce(1, Op.SUM)))).containsOnly(2);
+        assertThat(get(ranks.each(server, job -> job.world().allreduce(1, Op.SUM))))
+                .containsOnly(2);
 
-        List<Future<Intercommunicator>> connects = ranks.each(job(2), job -> job.world().connect(port.name(), 0));
+        List<Future<Intercommunicator>> connects =
+                ranks.each(job(2), job -> job.world().connect(port.name(), 0));
         server.getLast().abort("it is the test");
         for (Future<Intercommunicator> connect : connects) {
             assertThatThrownBy(() -> get(connect)).hasMessageContaining("Cannot connect to the port");
@@ -154,7 +159,8 @@ class PortTest {
         for (boolean accepts : new boolean[] {true, false}) {
             Job job = job(1).getFirst();
             Port port = job.openPort();
-            Callable<?> call = () -> accepts ? job.world().accept(port, 0) : job.world().connect(unserved.name(), 0);
+            Callable<?> call =
+                    () -> accepts ? job.world().accept(port, 0) : job.world().connect(unserved.name(), 0);
             Waiting interrupted = waiting(call);
             interrupted.thread().interrupt();
             assertThatThrownBy(interrupted::get).hasMessageContaining("interrupted");
@@ -199,7 +205,8 @@ class PortTest {
             thread.complete(Thread.currentThread());
             return call.call();
         });
-        while (!result.isDone() && !List.of(thread.join().getStackTrace()).toString().contains("LobbyClient.await")) {
+        while (!result.isDone()
+                && !List.of(thread.join().getStackTrace()).toString().contains("LobbyClient.await")) {
             LockSupport.parkNanos(2_000_000);
         }
         return new Waiting(thread.join(), result);

@@ -31,7 +31,10 @@ final class Processes implements AutoCloseable {
         try {
             return future.get();
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException cause ? cause : new AssertionError(e.getCause());
+            if (e.getCause() instanceof RuntimeException cause) {
+                throw cause;
+            }
+            throw new AssertionError(e.getCause());
         } catch (InterruptedException e) {
             throw new AssertionError(e);
         }

@@ -28,6 +28,16 @@ public sealed interface JobLocator
         return Optional.empty();
     }
 
+    /** Returns the address that the user or our launcher has given the job, at which newcomers can come; or "". */
+    default String address() {
+        return "";
+    }
+
+    /** Returns whether that {@link #address} is our launcher's. */
+    default boolean launched() {
+        return false;
+    }
+
     /** Returns how long a rank that cannot start looks for its job, to say so. */
     Duration failureReportLimit();
 
@@ -76,6 +86,11 @@ public sealed interface JobLocator
         @Override
         public int rank() {
             return rendezvous.rank();
+        }
+
+        @Override
+        public String address() {
+            return rendezvous.address();
         }
 
         /** The other ranks may never be started, and the user is waiting for this one's error. */
