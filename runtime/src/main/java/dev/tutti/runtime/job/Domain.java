@@ -179,7 +179,13 @@ final class Domain implements JobListener, Runnable {
 
     /** Leaves in good order, or else as a failed rank; {@code failure} continues the sentence "Rank 3 ...". */
     void end(@Nullable String failure) {
-        end(failure, failure == null ? DRAIN_LIMIT : FAILED_DRAIN_LIMIT);
+        end(failure, failure == null ? drainLimit() : FAILED_DRAIN_LIMIT);
+    }
+
+    /** A job that lets ranks pause for long, as under a debugger, must not drop its last messages to them sooner. */
+    private Duration drainLimit() {
+        long pause = RankSettings.heartbeats(configuration).limit() / 3;
+        return pause > DRAIN_LIMIT.toMillis() ? Duration.ofMillis(pause) : DRAIN_LIMIT;
     }
 
     JobStatus status() {

@@ -79,7 +79,9 @@ class StatusIT {
     }
 
     @Test
-    void statusReportsTheOnlyJobAndListsSeveral() {
+    void statusReportsTheOnlyJobAndListsSeveral() throws IOException {
+        // The path is too long for the address of a socket.
+        temporary = Files.createDirectory(temporary.resolve("a [long] name ".repeat(10)));
         assertThat(status().exitedWith(1).err()).contains("no job of yours is running");
         try (Running first = start()) {
             assertThat(awaitStatus(out -> out.contains("tag 8"))).contains(REPORT);
@@ -126,14 +128,14 @@ class StatusIT {
     }
 
     @Test
-    void theTimeoutPrintsTheReportEvenIfTmpdirIsTooLongForASocket() throws IOException {
-        Path deep = Files.createDirectory(temporary.resolve("a [long] name ".repeat(10)));
-        Result result =
-                Scenarios.run(2, "sleep", "--timeout", 1).env("TMPDIR", deep).run();
+    void theTimeoutPrintsTheReport() {
+        Result result = Scenarios.run(2, "sleep", "--timeout", 1)
+                .env("TMPDIR", temporary)
+                .run();
         assertThat(result.exitedWith(110).err())
                 .startsWith("tutti: what the ranks were doing:\nranks 0-1")
                 .endsWith("--timeout of 1 s\n");
-        assertThat(deep).isEmptyDirectory();
+        assertThat(temporary).isEmptyDirectory();
     }
 
     @Test
