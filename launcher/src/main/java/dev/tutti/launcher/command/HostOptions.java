@@ -63,11 +63,12 @@ final class HostOptions {
     @Option(names = "--ssh", paramLabel = "COMMAND", description = "Reach hosts with this, as in 'ssh -p 2222'.")
     private @Nullable String ssh;
 
+    private List<Node> nodes = List.of();
     private List<String> placement = List.of();
 
     /** Decides where each rank runs, and returns their number: the one asked for, else the slots, else the default. */
     int place(@Nullable Integer asked, int defaultRanks) throws IOException, InterruptedException {
-        List<Node> nodes = nodes();
+        nodes = nodes();
         long slots = nodes.stream().mapToLong(Node::slots).sum();
         long ranks = asked != null ? asked : nodes.isEmpty() ? defaultRanks : slots;
         boolean named = hostfile != null || !hostLists.isEmpty();
@@ -113,7 +114,7 @@ final class HostOptions {
 
     /** Returns the hosts that {@link #place} chose. */
     Hosts hosts(JobPlan plan, JobFolder folder) throws IOException, InterruptedException {
-        return new Cluster(plan, folder, placement, shell());
+        return new Cluster(plan, folder, placement, nodes, shell());
     }
 
     /** Returns none if the job is simply for this host. */

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.WeakHashMap;
 
 /** Starts ranks on this machine, each in a JVM with its share of the memory and cores. */
 public final class LocalHost {
@@ -37,11 +38,14 @@ public final class LocalHost {
             "-XX:ArchiveRelocationMode=0");
 
     private final int cores = Runtime.getRuntime().availableProcessors();
-    private final int ranks;
     private final JobFolder folder;
-    private final Map<AppContext, List<String>> javaCommands = new HashMap<>();
     private final CpuBinding binding;
     private final LocalRanks running = new LocalRanks();
+
+    /** Weak, since a job may spawn any number of programs. Guarded by this, as is the count of ranks. */
+    private final Map<AppContext, List<String>> javaCommands = new WeakHashMap<>();
+
+    private int ranks;
 
     /** @param ranks how many of the job's are on this machine */
     public LocalHost(int ranks, JobFolder folder) {
@@ -50,8 +54,16 @@ public final class LocalHost {
         binding = new CpuBinding(ranks);
     }
 
+    /** Gives the ranks that start from now on another share of the machine. Those that run keep theirs. */
+    public synchronized void divideAmong(int sharers) {
+        if (sharers != ranks) {
+            ranks = sharers;
+            javaCommands.clear();
+        }
+    }
+
     /** Checks that an application can run here, and returns its ranks' command line up to the main class. */
-    public List<String> prepare(AppContext application) throws IOException {
+    public synchronized List<String> prepare(AppContext application) throws IOException {
         List<String> java = javaCommands.get(application);
         if (java == null) {
             java = javaCommand(application);

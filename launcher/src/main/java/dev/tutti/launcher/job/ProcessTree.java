@@ -56,6 +56,13 @@ public final class ProcessTree {
         await(ranks, SIGKILL_LIMIT);
     }
 
+    /** Kills one rank at once. Its pipes stay open, for its last output. */
+    public static void killWithDescendants(Process rank) {
+        var descendants = rank.descendants().toList();
+        rank.toHandle().destroyForcibly();
+        descendants.forEach(ProcessHandle::destroyForcibly);
+    }
+
     private Set<ProcessHandle> members() {
         ProcessHandle launcher = ProcessHandle.current();
         Set<ProcessHandle> members = new HashSet<>(launcher.descendants().toList());

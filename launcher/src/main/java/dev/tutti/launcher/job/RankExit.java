@@ -1,7 +1,6 @@
 package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.rank.FailureReport;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +30,11 @@ record RankExit(
         return new RankExit(rank, 1, null, description);
     }
 
-    /** Adds it to a list, unless that already has the rank as expelled. */
-    void addTo(List<RankExit> exits) {
-        if (exits.stream().noneMatch(earlier -> earlier.rank == rank)) {
-            exits.add(this);
-        }
+    /** Returns it without the stack trace, which a long job must not keep for each rank that it has lost. */
+    RankExit withoutTrace() {
+        return thrown == null
+                ? this
+                : new RankExit(rank, status, new FailureReport(thrown.peer(), thrown.summary(), ""), expulsion);
     }
 
     /** Returns whether it was ended from outside, rather than by its own program. */

@@ -2,6 +2,7 @@ package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.rank.FailureReport;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -54,8 +55,13 @@ record RootCause(RankExit cause, List<Integer> suspects, List<RankExit> exits) {
         throw new IllegalArgumentException("No rank has failed.");
     }
 
-    boolean certain(int ranks) {
-        return suspects.isEmpty() && (cause.peer() != FailureReport.ANY_PEER || exits.size() == ranks);
+    /** Returns the suspects among the ranks that still run. Others are of another job, or never came into this one. */
+    List<Integer> awaited(BitSet running) {
+        return suspects.stream().filter(running::get).toList();
+    }
+
+    boolean certain(BitSet running) {
+        return awaited(running).isEmpty() && (cause.peer() != FailureReport.ANY_PEER || running.isEmpty());
     }
 
     private static RankExit origin(RankExit start, Map<Integer, RankExit> ended) {

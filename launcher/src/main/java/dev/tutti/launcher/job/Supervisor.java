@@ -7,15 +7,18 @@ import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.signals.StopSignals;
 import dev.tutti.launcher.signals.UserSignals;
 import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.bootstrap.Coordinators;
+import dev.tutti.runtime.bootstrap.Environment;
 import dev.tutti.runtime.status.socket.StatusSocket;
 import dev.tutti.transport.Secret;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +48,9 @@ public final class Supervisor implements AutoCloseable {
 
     private record Exited(RankExit exit) implements Event {}
 
+    /** So many ranks with consecutive numbers have come into the job. */
+    private record Added(int first, int count) implements Event {}
+
     /** The job must stop, with this exit status and these last lines. */
     private record Stop(int status, String report, boolean timedOut) implements Event {
         Stop(int status, String report) {
@@ -62,9 +68,10 @@ public final class Supervisor implements AutoCloseable {
     private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
     private final FailureMessages failureMessages = new FailureMessages();
 
-    /** Guarded by this, as are the next three. */
-    private final List<Process> ranks = new ArrayList<>();
+    /** The processes that have not exited, by rank. They are added under this object's lock. */
+    private final Map<Integer, Process> ranks = new ConcurrentHashMap<>();
 
+    // Guarded by this.
     private boolean stopped;
     private boolean cleanedUp;
     private @Nullable StatusSocket statusSocket;
@@ -130,19 +137,25 @@ public final class Supervisor implements AutoCloseable {
 
     private Stop runRanks(JobPlan plan, Hosts hosts, StopSignals signals, JobOutput output)
             throws IOException, InterruptedException {
+        // The user's secret lets the ranks of two launches connect.
+        String given = new Environment(System.getenv()).get(Environment.SECRET);
+        String secret = given.isEmpty() ? Secret.generate() : given;
         try (CoordinatorServer server =
-                CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), plan.ports(), Secret.generate())) {
-            server.onExpulsion((rank, description) -> events.add(new Exited(RankExit.expelled(rank, description))));
+                        CoordinatorServer.onFreePort(plan.ranks(), hosts.areLocal(), plan.ports(), secret);
+                Coordinators coordinators = new Coordinators(hosts.stayLocal(), plan.ports(), secret, plan.ranks())) {
+            Processes processes = new Processes(plan, hosts, coordinators, output);
+            coordinators.adopt(server, processes.newcomers);
             tree.awaitSubreaper();
             for (int rank = 0; rank < plan.ranks() && !signals.received() && (keepGoing || !hasFailure()); rank++) {
-                start(rank, hosts, server, output);
+                var _ = processes.start(rank, server.environment(rank));
             }
-            Stop outcome = watch(plan, server);
+            Stop outcome = watch(plan, server, coordinators);
             List<Process> started = startNoMore();
             if (outcome.timedOut() || signals.wasCtrlC()) {
-                output.report(StatusReports.last(server, signals::repeated));
+                output.report(StatusReports.last(coordinators, signals::repeated));
             }
             folder.release();
+            processes.newcomers.killOutsiders();
             // The coordinator still runs, since shutdown hooks may make collective calls.
             grace.endRanks(started, hosts, outcome.timedOut() || outcome.bySignal(), signals, output);
             return outcome;
@@ -156,79 +169,53 @@ public final class Supervisor implements AutoCloseable {
         return events.stream().anyMatch(event -> !(event instanceof Exited(RankExit exit)) || exit.failed());
     }
 
-    private synchronized void start(int rank, Hosts hosts, CoordinatorServer server, JobOutput output)
-            throws IOException {
-        if (stopped) {
-            return;
-        }
-        Process process = hosts.start(rank, server.environment(rank));
-        ranks.add(process);
-        output.attach(rank, process);
-        Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> {
-            try {
-                int status = process.waitFor();
-                FailureReport thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
-                RankExit exit =
-                        new RankExit(rank, status, thrown, hosts.loss(rank).orElse(null));
-                onExit(exit, server, output);
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-            }
-        });
-    }
-
-    /** Runs on a thread of the rank's own. */
-    private void onExit(RankExit exit, CoordinatorServer server, JobOutput output) throws InterruptedException {
-        if (exit.thrown() != null) {
-            output.appendToFile(exit.rank(), exit.thrown().stackTrace());
-        }
-        if (!keepGoing) {
-            events.add(new Exited(exit));
-        }
-        if (exit.failed() && !exit.wasLost()) {
-            server.failed(exit.rank(), exit.shortDescription());
-        } else {
-            server.exited(exit.rank(), "exited with status " + exit.status());
-        }
-        if (keepGoing) {
-            output.report(failureMessages.of(exit));
-            events.add(new Exited(exit));
-        }
-    }
-
-    private Stop watch(JobPlan plan, CoordinatorServer server) throws InterruptedException {
-        List<RankExit> exits = new ArrayList<>();
+    private Stop watch(JobPlan plan, CoordinatorServer first, Coordinators coordinators) throws InterruptedException {
+        RankTable table = new RankTable();
+        table.add(0, plan.ranks());
         long statusDue = System.nanoTime() + STATUS_DELAY.toNanos();
         boolean serving = false;
-        while (exits.size() < plan.ranks()) {
+        while (!table.running().isEmpty()) {
             Event event = serving ? events.take() : events.poll(statusDue - System.nanoTime(), TimeUnit.NANOSECONDS);
             if (event == null) {
                 serving = true;
-                serveStatus(plan, server);
-                continue;
-            }
-            switch (event) {
-                case Stop outcome -> {
-                    return outcome;
+                serveStatus(plan, first, coordinators);
+            } else if (event instanceof Stop outcome) {
+                return outcome;
+            } else {
+                note(event, table, coordinators);
+                if (!keepGoing && event instanceof Exited(RankExit exit) && exit.failed()) {
+                    return awaitRootCause(table, coordinators);
                 }
-                case Exited(RankExit exit) -> exit.addTo(exits);
-            }
-            if (!keepGoing && exits.getLast().failed()) {
-                return awaitRootCause(exits, plan.ranks(), server);
             }
         }
-        JobOutcome outcome = JobOutcome.of(exits, server.departures());
+        JobOutcome outcome = JobOutcome.of(table.exits(), coordinators.departures());
         return new Stop(outcome.status(), outcome.report());
     }
 
-    private Stop awaitRootCause(List<RankExit> exits, int size, CoordinatorServer server) throws InterruptedException {
+    private void note(Event event, RankTable table, Coordinators coordinators) {
+        if (event instanceof Added(int first, int count)) {
+            table.add(first, count);
+        } else if (event instanceof Exited(RankExit exit)) {
+            table.end(keepGoing ? exit.withoutTrace() : exit);
+            if (exit.expulsion() != null) {
+                // It will not come to a domain that is being made, and its process may never end.
+                coordinators.exited(exit.rank(), exit.shortDescription());
+            }
+        }
+    }
+
+    private Stop awaitRootCause(RankTable table, Coordinators coordinators) throws InterruptedException {
         long start = System.nanoTime();
-        RootCause rootCause = RootCause.of(exits, server.departures());
-        while (!rootCause.certain(size)
-                && events.poll(start + limit(rootCause, server).toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS)
-                        instanceof Exited(RankExit exit)) {
-            exit.addTo(exits);
-            rootCause = RootCause.of(exits, server.departures());
+        RootCause rootCause = RootCause.of(table.exits(), coordinators.departures());
+        while (!rootCause.certain(table.running())) {
+            boolean dead = rootCause.awaited(table.running()).stream().anyMatch(coordinators::hasDied);
+            Duration limit = dead ? DEAD_RANK_LIMIT : RUNNING_RANK_LIMIT;
+            Event event = events.poll(start + limit.toNanos() - System.nanoTime(), TimeUnit.NANOSECONDS);
+            if (event == null || event instanceof Stop) {
+                break;
+            }
+            note(event, table, coordinators);
+            rootCause = RootCause.of(table.exits(), coordinators.departures());
         }
         return new Stop(
                 rootCause.cause().status(),
@@ -237,19 +224,16 @@ public final class Supervisor implements AutoCloseable {
                                 .describeHost(rootCause.cause().rank()));
     }
 
-    private static Duration limit(RootCause rootCause, CoordinatorServer server) {
-        return rootCause.suspects().stream().anyMatch(server::hasDied) ? DEAD_RANK_LIMIT : RUNNING_RANK_LIMIT;
-    }
-
-    private synchronized void serveStatus(JobPlan plan, CoordinatorServer server) {
+    private synchronized void serveStatus(JobPlan plan, CoordinatorServer first, Coordinators coordinators) {
         if (!stopped) {
-            statusSocket = StatusReports.serve(server, plan, folder).orElse(null);
+            statusSocket =
+                    StatusReports.serve(first, coordinators, plan, folder).orElse(null);
         }
     }
 
     private synchronized List<Process> startNoMore() {
         stopped = true;
-        return List.copyOf(ranks);
+        return List.copyOf(ranks.values());
     }
 
     /** Kills what is left of the job, and removes its files. */
@@ -262,7 +246,7 @@ public final class Supervisor implements AutoCloseable {
                 if (hosts != null) {
                     hosts.stopRanks();
                 }
-                tree.kill(ranks);
+                tree.kill(ranks.values());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
@@ -271,5 +255,81 @@ public final class Supervisor implements AutoCloseable {
             }
         }
         folder.delete();
+    }
+
+    /** Starts the ranks' processes, and turns their exits into events. */
+    private final class Processes implements Newcomers.Ranks {
+        final Newcomers newcomers;
+        private final Hosts hosts;
+        private final Coordinators coordinators;
+        private final JobOutput output;
+
+        Processes(JobPlan plan, Hosts hosts, Coordinators coordinators, JobOutput output) {
+            this.hosts = hosts;
+            this.coordinators = coordinators;
+            this.output = output;
+            newcomers = new Newcomers(plan.resolver(), hosts, coordinators, this);
+        }
+
+        @Override
+        public boolean start(int rank, Map<String, String> variables) throws IOException {
+            synchronized (Supervisor.this) {
+                if (!stopped) {
+                    Process process = hosts.start(rank, variables);
+                    ranks.put(rank, process);
+                    output.attach(rank, process);
+                    Thread.ofPlatform().daemon().name("exit-" + rank).start(() -> awaitExit(rank, process));
+                }
+                return !stopped;
+            }
+        }
+
+        @Override
+        public void kill(int rank) {
+            Process process = ranks.get(rank);
+            if (process != null) {
+                hosts.kill(rank, process);
+            }
+        }
+
+        @Override
+        public void joined(int first, int count) {
+            events.add(new Added(first, count));
+        }
+
+        @Override
+        public void ended(RankExit exit) {
+            if (keepGoing) {
+                output.report(failureMessages.of(exit));
+            }
+            events.add(new Exited(exit));
+        }
+
+        @Override
+        public void endedOutside(RankExit exit) {
+            output.report(failureMessages.ofOutsider(exit));
+        }
+
+        private void awaitExit(int rank, Process process) {
+            try {
+                int status = process.waitFor();
+                FailureReport thrown = status == 0 ? null : hosts.failure(rank).orElse(null);
+                RankExit exit =
+                        new RankExit(rank, status, thrown, hosts.loss(rank).orElse(null));
+                if (thrown != null) {
+                    output.appendToFile(rank, thrown.stackTrace());
+                }
+                ranks.remove(rank);
+                hosts.release(rank);
+                newcomers.exited(exit);
+                if (exit.failed() && !exit.wasLost()) {
+                    coordinators.failed(rank, exit.shortDescription());
+                } else {
+                    coordinators.exited(rank, exit.shortDescription());
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
     }
 }

@@ -3,7 +3,6 @@ package dev.tutti.launcher.remote;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.tutti.launcher.UsageException;
-import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.LocalHost;
 import dev.tutti.launcher.job.ProcessTree;
 import dev.tutti.launcher.output.StandardStream;
@@ -17,11 +16,11 @@ import java.io.OutputStream;
 import java.lang.ProcessBuilder.Redirect;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Runs on each remote host, under ssh or srun. It starts that host's ranks, and reports their output and their exits.
@@ -39,6 +38,8 @@ public final class Agent {
     private final OutputStream out = new BufferedOutputStream(StandardStream.out(), 1 << 17);
     private final ProcessTree tree = new ProcessTree();
     private final JobFolder folder = JobFolder.create();
+    private final LocalHost host = new LocalHost(1, folder);
+    private final PlanTransfer plan = new PlanTransfer(folder);
     private final List<Thread> reporters = new ArrayList<>();
 
     /** A thread of its own, as rank 0 may never read and the agent must go on handling messages. */
@@ -46,12 +47,10 @@ public final class Agent {
             Thread.ofPlatform().daemon().name("input").factory());
 
     /** Guarded by this, as is {@link #stopped}. */
-    private final List<Process> ranks = new ArrayList<>();
+    private final Map<Integer, Process> ranks = new HashMap<>();
 
     private boolean stopped;
     private OutputStream input = OutputStream.nullOutputStream();
-    private volatile @Nullable LocalHost host;
-    private @Nullable AppContext application;
 
     private Agent() throws IOException {}
 
@@ -70,9 +69,6 @@ public final class Agent {
         send(AgentMessage.of(MessageType.HELLO, 0, List.of(VERSION)));
         try {
             handleMessages(new BufferedReader(new InputStreamReader(System.in, US_ASCII)));
-        } catch (UsageException e) {
-            send(AgentMessage.of(MessageType.REFUSED, 0, List.of(String.valueOf(e.getMessage()))));
-            return UsageException.STATUS;
         } finally {
             stop();
         }
@@ -84,29 +80,36 @@ public final class Agent {
     }
 
     private void handleMessages(BufferedReader in) throws IOException, InterruptedException {
-        PlanTransfer plan = new PlanTransfer(folder);
         for (String line = in.readLine(); line != null; line = in.readLine()) {
             AgentMessage message = AgentMessage.parse(line);
             switch (message.type()) {
-                case RANKS -> host = new LocalHost(message.number(), folder);
-                case PROGRAM -> application = plan.complete(message);
+                case RANKS -> host.divideAmong(message.number());
                 case START -> start(message);
                 case SIGNAL -> signal(message.text(0));
+                case KILL -> kill(message.number());
                 case INPUT -> writeInput(message.parts().getFirst());
                 default -> plan.take(message);
             }
         }
     }
 
-    private synchronized void start(AgentMessage message) throws IOException, InterruptedException {
+    private synchronized void start(AgentMessage message) throws InterruptedException {
         if (stopped) {
             return;
         }
         tree.awaitSubreaper();
         int rank = message.number();
-        Process process = Objects.requireNonNull(host)
-                .start(rank, Objects.requireNonNull(application), message.variables(), Redirect.PIPE);
-        ranks.add(process);
+        Process process;
+        try {
+            process = host.start(rank, plan.application(), message.variables(), Redirect.PIPE);
+        } catch (UsageException | IOException e) {
+            // The ranks that run here already go on.
+            send(AgentMessage.of(MessageType.REFUSED, rank, List.of(String.valueOf(e.getMessage()))));
+            return;
+        }
+        ranks.values().removeIf(earlier -> !earlier.isAlive());
+        reporters.removeIf(reporter -> !reporter.isAlive());
+        ranks.put(rank, process);
         if (rank == 0) {
             input = process.getOutputStream();
         }
@@ -120,10 +123,7 @@ public final class Agent {
         if (name.equals("TERM")) {
             folder.release();
         }
-        LocalHost started = host;
-        if (started != null) {
-            started.signal(name);
-        }
+        host.signal(name);
     }
 
     /**
@@ -144,6 +144,13 @@ public final class Agent {
             Thread.currentThread().interrupt();
         }
         stop();
+    }
+
+    private synchronized void kill(int rank) {
+        Process process = ranks.get(rank);
+        if (process != null) {
+            ProcessTree.killWithDescendants(process);
+        }
     }
 
     private void writeInput(byte[] bytes) {
@@ -177,7 +184,7 @@ public final class Agent {
         if (!stopped) {
             stopped = true;
             try {
-                tree.kill(ranks);
+                tree.kill(ranks.values());
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

@@ -28,7 +28,7 @@ record AgentMessage(MessageType type, int number, List<byte[]> parts) {
     static final int CHUNK = 48 << 10;
 
     enum MessageType {
-        /** To the agent: the number is of the ranks on this host. */
+        /** To the agent: the number says among how many ranks this host is divided, from now on. */
         RANKS,
         /** The name and contents of a class that the launcher has compiled. */
         FILE,
@@ -45,12 +45,14 @@ record AgentMessage(MessageType type, int number, List<byte[]> parts) {
         START,
         /** Send all ranks the signal of this name. */
         SIGNAL,
+        /** Kill a rank, and what it has started. */
+        KILL,
         /** Bytes for rank 0, or none at the end. The next are sent after {@link #INPUT_WRITTEN}. */
         INPUT,
 
         /** To the launcher: the agent has started, and is of this version. */
         HELLO,
-        /** Why the host cannot run the program. */
+        /** Why the host cannot start a rank. */
         REFUSED,
         /** Rank 0 has been given the last {@link #INPUT}. */
         INPUT_WRITTEN,

@@ -4,18 +4,25 @@ import dev.tutti.launcher.job.AppContext;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
+import dev.tutti.launcher.job.ProcessTree;
+import dev.tutti.launcher.placement.Node;
 import dev.tutti.launcher.rank.FailureReport;
 import dev.tutti.launcher.rank.JobFolder;
-import dev.tutti.launcher.remote.AgentMessage.MessageType;
+import dev.tutti.launcher.remote.Slots.Slot;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** A job's hosts: the launcher starts the ranks of its own, and an {@link Agent} those of each remote one. */
@@ -23,100 +30,162 @@ public final class Cluster implements Hosts {
     /** The launcher's own host, which is known without a DNS look-up. */
     public static final String THIS_HOST = "localhost";
 
-    private final JobPlan plan;
+    /** How long newcomers wait for the slot of a rank that has died. An agent may take a second to report the exit. */
+    private static final long DEAD_RANK_MILLIS = 1_500;
+
+    /**
+     * Where a rank runs, and how it is started.
+     *
+     * @param sharers among how many ranks its host is divided
+     * @param description for the agent of another host; null on this one
+     */
+    private record Assignment(
+            Slot slot,
+            int sharers,
+            AppContext application,
+            @Nullable List<AgentMessage> description) {}
+
     private final JobFolder folder;
+    private final RemoteShell shell;
+    private final Slots slots;
+    private final LocalHost here;
     private final Map<Integer, FailureReport> remoteFailures = new ConcurrentHashMap<>();
     private final Map<Integer, String> losses = new ConcurrentHashMap<>();
-    private final List<String> placement;
-    private final RemoteShell shell;
-
-    /** The number of ranks on each other host. */
-    private final Map<String, Integer> remoteRanks = new LinkedHashMap<>();
-
     private final Map<String, RemoteHost> agents = new ConcurrentHashMap<>();
-    private final Map<AppContext, List<AgentMessage>> descriptions = new HashMap<>();
-    private final @Nullable LocalHost here;
 
-    /** @param placement each rank's host */
-    public Cluster(JobPlan plan, JobFolder folder, List<String> placement, RemoteShell shell) throws IOException {
-        this.plan = plan;
+    /** Of the ranks that have not been released. */
+    private final Map<Integer, Assignment> assignments = new ConcurrentHashMap<>();
+
+    /** Of all ranks that there have been. */
+    private final Map<Integer, String> hostNames = new ConcurrentHashMap<>();
+
+    /** The other hosts of the first ranks. */
+    private final Set<String> firstRemoteHosts = new LinkedHashSet<>();
+
+    private final int firstRanksHere;
+
+    /** Whether each host that has had a rank is this one. Guarded by this. */
+    private final Map<String, Boolean> isHere = new HashMap<>(Map.of(THIS_HOST, true));
+
+    /**
+     * @param placement the host of each of the first ranks
+     * @param nodes where later ranks may run; none for this host alone
+     */
+    public Cluster(JobPlan plan, JobFolder folder, List<String> placement, List<Node> nodes, RemoteShell shell)
+            throws IOException {
         this.folder = folder;
-        this.placement = placement;
         this.shell = shell;
-        for (String host : placement) {
-            if (!host.equals(THIS_HOST)) {
-                remoteRanks.merge(host, 1, Integer::sum);
-            }
-        }
-        if (!remoteRanks.isEmpty()) {
-            remoteRanks.keySet().removeAll(shell.here(remoteRanks.keySet()));
-        }
-        int ranksHere = placement.size();
-        for (int ranks : remoteRanks.values()) {
-            ranksHere -= ranks;
-        }
-        here = ranksHere == 0 ? null : new LocalHost(ranksHere, folder);
+        slots = new Slots(nodes, placement);
+        lookUp(placement);
+        List<Slot> first = new ArrayList<>();
+        List<AppContext> applications = new ArrayList<>();
+        int ranksHere = 0;
         for (int rank = 0; rank < placement.size(); rank++) {
-            AppContext application = plan.applicationOf(rank);
-            if (!remoteRanks.containsKey(placement.get(rank))) {
-                Objects.requireNonNull(here).prepare(application);
-            } else if (!descriptions.containsKey(application)) {
-                descriptions.put(application, PlanTransfer.describe(application, folder));
+            first.add(slots.of(rank));
+            applications.add(plan.applicationOf(rank));
+            if (isHere(placement.get(rank))) {
+                ranksHere++;
+            } else {
+                firstRemoteHosts.add(placement.get(rank));
             }
         }
-        if (here == null) {
+        firstRanksHere = ranksHere;
+        here = new LocalHost(Math.max(1, ranksHere), folder);
+        assign(0, first, applications);
+        if (ranksHere == 0) {
             // Were the launcher killed, no rank would be here to remove it.
-            folder.delete();
+            FolderRemover.start(folder);
         }
     }
 
     @Override
     public boolean areLocal() {
-        return remoteRanks.isEmpty();
+        return firstRemoteHosts.isEmpty();
+    }
+
+    @Override
+    public boolean stayLocal() {
+        return areLocal() && !slots.hasSpareHosts();
+    }
+
+    @Override
+    public synchronized void place(int first, List<AppContext> applications, IntPredicate hasDied) throws IOException {
+        try {
+            slots.awaitDead(hasDied, DEAD_RANK_MILLIS);
+        } catch (InterruptedException _) {
+            throw new InterruptedIOException("the launcher was interrupted.");
+        }
+        List<Slot> found = slots.place(first, applications.size(), this::isLost);
+        lookUp(found.stream().map(Slot::host).toList());
+        assign(first, found, applications);
     }
 
     @Override
     public Process start(int rank, Map<String, String> rendezvous) throws IOException {
+        // It waits for none of them, so all hosts log in at once, and while this one starts its own ranks.
         if (agents.isEmpty()) {
-            startAgents();
+            for (String host : firstRemoteHosts) {
+                var _ = agent(host);
+            }
         }
-        RemoteHost agent = agents.get(placement.get(rank));
-        AppContext application = plan.applicationOf(rank);
-        return agent == null
-                ? Objects.requireNonNull(here).start(rank, application, rendezvous, Redirect.INHERIT)
-                : agent.start(rank, Objects.requireNonNull(descriptions.get(application)), rendezvous);
+        Assignment its = assignments.get(rank);
+        if (its == null) {
+            throw new IOException("one of the ranks has failed already.");
+        }
+        List<AgentMessage> description = its.description();
+        if (description != null) {
+            return agent(its.slot().host()).start(rank, its.sharers(), description, rendezvous);
+        }
+        here.divideAmong(its.sharers());
+        return here.start(rank, its.application(), rendezvous, Redirect.INHERIT);
     }
 
-    /** Waits for none of them, so all hosts log in at once, and while this one starts its own ranks. */
-    private void startAgents() throws IOException {
-        for (Map.Entry<String, Integer> host : remoteRanks.entrySet()) {
-            RemoteHost agent = new RemoteHost(host.getKey(), shell, remoteFailures::put, losses::put);
-            agents.put(host.getKey(), agent);
-            agent.send(AgentMessage.of(MessageType.RANKS, host.getValue(), List.of()));
+    @Override
+    public Optional<AppContext> applicationOf(int rank) {
+        return Optional.ofNullable(assignments.get(rank)).map(Assignment::application);
+    }
+
+    @Override
+    public void kill(int rank, Process process) {
+        RemoteHost agent = agents.get(hostNames.get(rank));
+        if (agent == null) {
+            ProcessTree.killWithDescendants(process);
+        } else {
+            agent.kill(rank);
         }
+    }
+
+    @Override
+    public void distrust(int rank) {
+        slots.distrust(rank);
+    }
+
+    @Override
+    public void release(int rank) {
+        assignments.remove(rank);
+        slots.release(rank);
     }
 
     @Override
     public Optional<FailureReport> failure(int rank) {
-        return Optional.ofNullable(remoteFailures.get(rank)).or(() -> folder.failure(rank));
+        FailureReport remote = remoteFailures.remove(rank);
+        return remote == null ? folder.failure(rank) : Optional.of(remote);
     }
 
     @Override
     public Optional<String> loss(int rank) {
-        return Optional.ofNullable(losses.get(rank));
+        return Optional.ofNullable(losses.remove(rank));
     }
 
     @Override
     public String describeHost(int rank) {
-        return areLocal() ? "" : "tutti: the host of rank " + rank + " was " + placement.get(rank) + "\n";
+        return agents.isEmpty() ? "" : "tutti: the host of rank " + rank + " was " + hostNames.get(rank) + "\n";
     }
 
     @Override
     public void signal(String name) {
         agents.values().forEach(agent -> agent.signal(name));
-        if (here != null) {
-            here.signal(name);
-        }
+        here.signal(name);
     }
 
     @Override
@@ -128,5 +197,58 @@ public final class Cluster implements Hosts {
         for (RemoteHost agent : agents.values()) {
             agent.awaitEnd(asked);
         }
+    }
+
+    /** Finds out which of these hosts are this one. */
+    private void lookUp(Collection<String> hosts) {
+        Set<String> unknown = new HashSet<>(hosts);
+        unknown.removeAll(isHere.keySet());
+        if (!unknown.isEmpty()) {
+            Set<String> own = shell.here(unknown);
+            for (String host : unknown) {
+                isHere.put(host, own.contains(host));
+            }
+        }
+    }
+
+    private boolean isHere(String host) {
+        return isHere.getOrDefault(host, false);
+    }
+
+    private boolean isLost(String host) {
+        RemoteHost agent = agents.get(host);
+        return agent != null && agent.isLost();
+    }
+
+    /** Checks, as far as this host can, that ranks with consecutive numbers can run in their slots. */
+    private void assign(int first, List<Slot> found, List<AppContext> applications) throws IOException {
+        Map<AppContext, List<AgentMessage>> descriptions = new HashMap<>();
+        for (int i = 0; i < found.size(); i++) {
+            Slot slot = found.get(i);
+            AppContext application = applications.get(i);
+            int sharers = slots.sharers(slot.host());
+            List<AgentMessage> description = null;
+            if (isHere(slot.host())) {
+                // This host may have several names.
+                sharers = Math.max(sharers, firstRanksHere);
+                here.prepare(application);
+            } else {
+                if (!descriptions.containsKey(application)) {
+                    descriptions.put(application, PlanTransfer.describe(application, folder));
+                }
+                description = descriptions.get(application);
+            }
+            assignments.put(first + i, new Assignment(slot, sharers, application, description));
+            hostNames.put(first + i, slot.host());
+        }
+    }
+
+    private RemoteHost agent(String host) throws IOException {
+        RemoteHost agent = agents.get(host);
+        if (agent == null) {
+            agent = new RemoteHost(host, shell, remoteFailures::put, losses::put);
+            agents.put(host, agent);
+        }
+        return agent;
     }
 }

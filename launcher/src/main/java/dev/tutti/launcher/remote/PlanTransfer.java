@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends an application to an agent. Classes compiled from a source file go with it; all other files must be on that host.
@@ -25,6 +26,7 @@ import java.util.stream.Stream;
 final class PlanTransfer {
     private final JobFolder folder;
     private final Map<MessageType, AgentMessage> received = new EnumMap<>(MessageType.class);
+    private @Nullable AppContext application;
 
     /** Receives into an agent's folder. */
     PlanTransfer(JobFolder folder) {
@@ -75,10 +77,19 @@ final class PlanTransfer {
             }
         } else {
             received.put(message.type(), message);
+            application = null;
         }
     }
 
-    AppContext complete(AgentMessage program) {
+    /** Returns the application that was described last. Throws a UsageException if this host cannot run it. */
+    AppContext application() {
+        if (application == null) {
+            application = complete(get(MessageType.PROGRAM));
+        }
+        return application;
+    }
+
+    private AppContext complete(AgentMessage program) {
         String mainClass = program.text(0);
         ClassPath classPath = new ClassPath(get(MessageType.CLASS_PATH).texts().stream()
                 .map(folder.classes()::resolve)

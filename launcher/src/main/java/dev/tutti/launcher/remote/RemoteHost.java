@@ -49,11 +49,14 @@ final class RemoteHost {
     private volatile boolean agentStarted;
     private volatile long lastHeard = System.nanoTime();
 
-    /** Guarded by this. */
-    private @Nullable HostFailure loss;
+    /** Written under this object's lock. */
+    private volatile @Nullable HostFailure loss;
 
     /** The application that the agent was last told of. Guarded by this. */
     private List<AgentMessage> described = List.of();
+
+    /** Likewise, among how many ranks its host is divided. */
+    private int sharers;
 
     RemoteHost(
             String name,
@@ -96,12 +99,18 @@ final class RemoteHost {
     }
 
     /** @param application from {@link PlanTransfer#describe} */
-    synchronized Process start(int rank, List<AgentMessage> application, Map<String, String> rendezvous) {
+    synchronized Process start(
+            int rank, int ranksOnHost, List<AgentMessage> application, Map<String, String> rendezvous) {
         RemoteRank process = new RemoteRank();
         running.put(rank, process);
-        if (loss != null) {
-            failRanks(loss);
+        HostFailure lost = loss;
+        if (lost != null) {
+            failRanks(lost);
         } else {
+            if (ranksOnHost != sharers) {
+                sharers = ranksOnHost;
+                send(AgentMessage.of(MessageType.RANKS, sharers, List.of()));
+            }
             if (!application.equals(described)) {
                 described = application;
                 application.forEach(this::send);
@@ -122,6 +131,15 @@ final class RemoteHost {
         if (!agentStarted && signal.equals("TERM")) {
             failRanks(new HostFailure(1, "was stopped before it had started on the host " + name + ".", true));
         }
+    }
+
+    void kill(int rank) {
+        send(AgentMessage.of(MessageType.KILL, rank, List.of()));
+    }
+
+    /** Returns whether it runs no more ranks. */
+    boolean isLost() {
+        return loss != null;
     }
 
     /** Ends the agent's input, which makes it kill its ranks. */
@@ -191,7 +209,11 @@ final class RemoteHost {
                             "Tutti is version " + message.text(0) + ", and here " + Agent.VERSION + ".");
                 }
             }
-            case REFUSED -> throw new UsageException(message.text(0));
+            case REFUSED ->
+                end(
+                        message.number(),
+                        UsageException.STATUS,
+                        new FailureReport(FailureReport.NO_PEER, "on " + name + ", " + message.text(0), ""));
             case INPUT_WRITTEN -> inputWritten.release();
             case OUT, ERR -> {
                 // A process that a rank started may print after the rank's end.

@@ -3,6 +3,7 @@ package dev.tutti.launcher.job;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.launcher.rank.FailureReport;
+import java.util.BitSet;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +12,7 @@ class RootCauseTest {
     void aChainOfFailuresLeadsToItsStart() {
         RootCause rootCause =
                 RootCause.of(List.of(threw(0, 1), threw(1, 2), new RankExit(2, 137, null)), List.of(0, 1, 2));
-        assertThat(rootCause.certain(4)).isTrue();
+        assertThat(rootCause.certain(running(3))).isTrue();
         assertThat(rootCause.report()).isEqualTo("tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)\n");
     }
 
@@ -48,13 +49,26 @@ class RootCauseTest {
     @Test
     void aDeadlockGivesWayToTheExceptionOfARankThatWaitedOnItsWayOut() {
         RankExit deadlocked = threw(0, FailureReport.ANY_PEER);
-        assertThat(RootCause.of(List.of(deadlocked), List.of(0)).certain(2)).isFalse();
+        assertThat(RootCause.of(List.of(deadlocked), List.of(0)).certain(running(1)))
+                .isFalse();
         RootCause both = RootCause.of(List.of(deadlocked, threw(1, FailureReport.BEFORE_PEERS)), List.of(0, 1));
-        assertThat(both.certain(3)).isTrue();
+        assertThat(both.certain(running(2))).isTrue();
         assertThat(both.report()).startsWith("trace 1\ntutti: rank 1 failed: error 1\n");
         assertThat(RootCause.of(List.of(deadlocked, threw(1, FailureReport.NO_PEER)), List.of(0, 1))
                         .cause())
                 .isEqualTo(deadlocked);
+    }
+
+    @Test
+    void aNewcomerThatNeverCameIntoTheJobIsNotAwaited() {
+        assertThat(RootCause.of(List.of(threw(0, 2)), List.of(2, 0)).certain(running(1)))
+                .isTrue();
+        assertThat(RootCause.of(List.of(threw(0, 2)), List.of(2, 0)).certain(running(2)))
+                .isFalse();
+    }
+
+    private static BitSet running(int rank) {
+        return BitSet.valueOf(new long[] {1L << rank});
     }
 
     private static RankExit threw(int rank, int peer) {

@@ -8,6 +8,7 @@ import dev.tutti.system.Running;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.AfterAll;
@@ -120,6 +121,21 @@ class SlurmIT {
                 "node1",
                 "node2",
                 "node2");
+    }
+
+    @Test
+    void aJobGrowsOntoTheNodeThatItHasLeftFree() throws InterruptedException {
+        // A source file, so that its classes must reach a node long after the start.
+        Path source = cluster.write(
+                "Grow.java",
+                "void main() throws Exception { " + Scenario.class.getName() + ".main(new String[] {\"grow\"}); }");
+        Result result = login.command(
+                        List.of("salloc", "-N2", Checkout.distribution().resolve("bin/tutti")),
+                        List.of("run", "-n", 1, "-cp", Checks.CLASSES, source))
+                .cached()
+                .run();
+        assertThat(result.succeeded().lines()).containsExactlyInAnyOrder("rank 0 is on node1", "rank 1 is on node2");
+        Checks.awaitClean(cluster.host("node2"));
     }
 
     @Test

@@ -217,13 +217,15 @@ class SshIT {
     }
 
     @Test
-    void withKeepGoingAJobOutlivesAHost() {
-        try (Running job = run("--keep-going", "--host", "node1,node3", Scenario.class.getName(), "outlive")
+    void withKeepGoingAJobOutlivesAHostAndReplacesItsRankOnASpareOne() {
+        try (Running job = run(
+                        "--keep-going", "-n", 2, "--host", "node1,node3,node2:2", Scenario.class.getName(), "outlive")
                 .start()) {
             job.awaitOutput(out -> out.lines().count() == 2);
             process("node3", "--agent").destroyForcibly();
             Result result = job.await().succeeded();
-            assertThat(result.lines()).contains("rank 0 outlived rank 1");
+            assertThat(result.lines()).contains("rank 0 outlived rank 1", "the newcomer is on node2");
+            assertThat(result.out()).contains("on node2, there is no folder");
             assertThat(result.err()).contains("rank 1 was lost with the host node3");
         }
     }
