@@ -137,6 +137,11 @@ public final class Configuration {
         return Map.copyOf(notes.exports);
     }
 
+    /** Returns the values of the names that were given to {@link Mca.Builder#forLauncher}, where they are set. */
+    public Map<String, String> launchParameters() {
+        return Map.copyOf(notes.launchParameters);
+    }
+
     /**
      * Returns a copy in which some values are replaced, as for one communicator. Its components are the same ones.
      *

@@ -35,12 +35,13 @@ final class ConfigurationResolver {
     private final SettingTable settings = new SettingTable(Map.of());
     private final Sources sources;
     private final SourceNotes notes = new SourceNotes();
-    private final OpenMpiParameters openMpi = new OpenMpiParameters(notes.ignored);
+    private final OpenMpiParameters openMpi;
     private final ComponentRegistry registry;
 
     ConfigurationResolver(Map<String, Framework> frameworks, Sources sources, ClassLoader loader) {
         this.frameworks = frameworks;
         this.sources = sources;
+        openMpi = new OpenMpiParameters(sources, notes);
         pending = sources.read(frameworks.keySet(), loader, openMpi, notes);
         registry = new ComponentRegistry(frameworks);
     }

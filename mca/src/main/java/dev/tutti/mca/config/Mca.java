@@ -1,5 +1,6 @@
 package dev.tutti.mca.config;
 
+import java.util.Set;
 import com.typesafe.config.Config;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
@@ -49,6 +50,17 @@ public final class Mca implements AutoCloseable {
     @Override
     public void close() {
         plugins.close();
+    }
+
+    /** Logs one warning of all that is ignored, and then each of the others. */
+    public static void warn(List<String> ignored, List<String> warnings) {
+        if (!ignored.isEmpty()) {
+            LoggerFactory.getLogger(Mca.class)
+                    .warn("Ignoring what Tutti does not have:\n  {}", String.join("\n  ", ignored));
+        }
+        for (String warning : warnings) {
+            LoggerFactory.getLogger(Mca.class).warn(warning);
+        }
     }
 
     static List<Path> splitPaths(String text) {
@@ -123,9 +135,15 @@ public final class Mca implements AutoCloseable {
             return this;
         }
 
-        /** Says that this process is a launcher, which passes {@link Configuration#exports()} on to its ranks. */
-        public Builder forLauncher() {
+        /**
+         * Says that this process is a launcher, which passes {@link Configuration#exports()} on to its ranks. It calls
+         * {@link #warn} itself, as it may have more to warn of.
+         *
+         * @param launchParameters those of Open MPI's parameters that it acts on
+         */
+        public Builder forLauncher(Set<String> launchParameters) {
             sources.launches = true;
+            sources.launchParameters = launchParameters;
             return this;
         }
 
@@ -159,14 +177,8 @@ public final class Mca implements AutoCloseable {
             try {
                 resolver.discover(instances, program, plugins);
                 Configuration configuration = resolver.resolve(groups, plugins);
-                if (!configuration.ignored().isEmpty()) {
-                    LoggerFactory.getLogger(Mca.class)
-                            .warn(
-                                    "Ignoring what Tutti does not have:\n  {}",
-                                    String.join("\n  ", configuration.ignored()));
-                }
-                for (String warning : configuration.warnings()) {
-                    LoggerFactory.getLogger(Mca.class).warn(warning);
+                if (!sources.launches) {
+                    warn(configuration.ignored(), configuration.warnings());
                 }
                 return new Mca(configuration, plugins);
             } catch (RuntimeException | Error e) {

@@ -14,35 +14,16 @@ import java.util.Set;
 /**
  * Translates Open MPI's parameters into Tutti's, in the same way for every source.
  *
- * <p>A parameter file and the {@code OMPI_MCA_} variables may serve both libraries, so what only Open MPI has is ignored
- * there with a warning. In any other source it is refused, and so is a name that looks like a misspelling of ours.
+ * <p>What only Open MPI has is ignored with a warning. A name that looks like a misspelling of ours is refused, and so is
+ * one that would change what the job does, unless its source is a file or a variable that may serve both libraries.
  */
 final class OpenMpiParameters {
-    private static final int MOST_EDITS_OF_A_MISSPELLING = 2;
-    private static final Set<String> COLL_COMPONENTS = Set.of(
-            "accelerator",
-            "acoll",
-            "adapt",
-            "cuda",
-            "fca",
-            "ftagree",
-            "han",
-            "hcoll",
-            "hierarch",
-            "libnbc",
-            "ml",
-            "monitoring",
-            "portals4",
-            "sm",
-            "sync",
-            "ucc",
-            "xhc");
+    private final Sources sources;
+    private final SourceNotes notes;
 
-    private final List<String> ignored;
-
-    /** Adds to the list whatever it ignores, each with its source. */
-    OpenMpiParameters(List<String> ignored) {
-        this.ignored = ignored;
+    OpenMpiParameters(Sources sources, SourceNotes notes) {
+        this.sources = sources;
+        this.notes = notes;
     }
 
     /** Returns the assignments of one source, with those that choose Open MPI's transports in Tutti's terms. */
@@ -57,23 +38,28 @@ final class OpenMpiParameters {
                     if (!given.text().isEmpty()
                             && !given.text().equals("ob1")
                             && !given.text().startsWith("^")) {
-                        ignoreOrRefuse(
-                                given,
-                                "Tutti has one layer of messages, which is like ob1. Choose transports with the"
-                                        + " parameter btl or transport.");
+                        ignore(given, "");
                     }
                 }
                 case "btl_tcp_port_min_v4", "btl_tcp_port_range_v4", "oob_tcp_dynamic_ipv4_ports" ->
-                    ignoreOrRefuse(
-                            given, "Tutti has one range for all its ports. Set job_port_range, as in 7000-7099.");
+                    ignore(given, ": Tutti has one range for all its ports. Set job_port_range, as in 7000-7099.");
                 case "btl_base_warn_component_unused", "btl_vader_single_copy_mechanism" -> {
                     // These only silence Open MPI's warnings.
                 }
+                case "plm_slurm_args" -> {
+                    // Slurm sets this variable in every job.
+                    if (given.level() != Precedence.OPEN_MPI_ENVIRONMENT) {
+                        ignore(given, "");
+                    }
+                }
                 default -> {
-                    // mpirun sets dozens of OMPI_MCA_ variables for itself.
                     if (given.level() != Precedence.OPEN_MPI_ENVIRONMENT
-                            || given.name().startsWith("coll_tuned_")) {
+                            || given.name().startsWith("coll_tuned_")
+                            || sources.launchParameters.contains(given.name())) {
                         ours.add(given);
+                    } else if (sources.launches && !sources.isUnderOpenMpi()) {
+                        // Anywhere else, these may be the dozens of variables that mpirun sets for itself.
+                        ignore(given, "");
                     }
                 }
             }
@@ -100,9 +86,9 @@ final class OpenMpiParameters {
                 // A list that asks for openib is not taken to ask for verbs, which would fail every host with no card.
                 transports.add("verbs");
             } else if (!btl.equals("self") && !btls.excludes()) {
-                ignoreOrRefuse(
+                ignore(
                         given,
-                        "Tutti has nothing like \"" + btl + "\". Give self, sm, vader or tcp, or name Tutti's own in"
+                        ": Tutti has nothing like \"" + btl + "\". Give self, sm, vader or tcp, or name Tutti's own in"
                                 + " the parameter transport.");
                 return;
             }
@@ -116,31 +102,53 @@ final class OpenMpiParameters {
         if (!given.level().isSharedWithOpenMpi()) {
             throw new McaException(given.describe() + ": " + cause);
         }
-        ignored.add(given.describe());
+        ignore(given, ": " + cause);
     }
 
-    /** Returns whether to ignore a name that nobody has declared, and notes it if so. */
+    private void ignore(Assignment given, String advice) {
+        if (!sources.isWarnedOfElsewhere(given)) {
+            notes.ignored.add(given.describe() + advice);
+        }
+    }
+
+    /** Returns whether a name that nobody has declared is Open MPI's, and notes it if so. */
     boolean ignores(Assignment unknown, Set<String> ours) {
-        if (!unknown.level().isSharedWithOpenMpi()) {
+        String option = optionFor(unknown.name());
+        if (sources.launchParameters.contains(unknown.name())) {
+            notes.launchParameters.put(unknown.name(), unknown.text());
+        } else if (!option.isEmpty()) {
+            ignoreOrRefuse(unknown, "this decides how the job runs, so give tutti run " + option + " instead.");
+        } else if (OpenMpiNames.includes(unknown.name(), ours, unknown.level().isSharedWithOpenMpi())) {
+            ignore(unknown, "");
+        } else {
             return false;
         }
-        String[] words = unknown.name().split("_", -1);
-        boolean theirComponent = words.length > 2 && words[0].equals("coll") && COLL_COMPONENTS.contains(words[1]);
-        // Frameworks have short names that lie close together: pml, mtl, fcoll, scoll.
-        boolean theirFramework = words[0].equals("fcoll") || words[0].equals("scoll");
-        int edits = words.length == 1 ? 1 : MOST_EDITS_OF_A_MISSPELLING;
-        if (!theirComponent
-                && !theirFramework
-                && Spelling.within(edits, unknown.name(), ours).isPresent()) {
-            return false;
-        }
-        ignored.add(unknown.describe());
         return true;
     }
 
-    /** Takes Open MPI's own components out of a {@code coll} list; returns nothing if it excluded only those. */
+    /** Returns the option that does the work of a parameter which is more than tuning, or else nothing. */
+    private static String optionFor(String name) {
+        return switch (name) {
+            case "mpi_ft_enable", "orte_enable_recovery", "orte_abort_on_non_zero_status" -> "--keep-going";
+            case "orte_default_dash_host", "prte_default_dash_host" -> "--host";
+            case "orte_rankfile", "rmaps_rank_file_path", "orte_set_default_slots", "prte_set_default_slots" ->
+                "--hostfile";
+            case "rmaps",
+                    "rmaps_base_n_pernode",
+                    "rmaps_base_n_persocket",
+                    "rmaps_base_pattern",
+                    "rmaps_base_pernode",
+                    "rmaps_ppr_n_pernode",
+                    "rmaps_ppr_n_persocket",
+                    "rmaps_ppr_pattern",
+                    "rmaps_ppr_pernode" -> "--map-by";
+            default -> "";
+        };
+    }
+
+    /** Takes Open MPI's own components out of a {@code coll} list; returns nothing if it had only those. */
     Optional<Assignment> withoutTheirComponents(Assignment given, Setting list) {
-        if (!given.name().equals("coll") || !given.level().isSharedWithOpenMpi()) {
+        if (!given.name().equals("coll")) {
             return Optional.of(given);
         }
         ComponentList whole;
@@ -149,18 +157,27 @@ final class OpenMpiParameters {
         } catch (IllegalArgumentException e) {
             return Optional.of(given); // refused when it is assigned, with the table of choices
         }
-        List<String> ours = list.choices().stream().map(Choice::name).toList();
-        List<String> theirs = whole.names().stream()
-                .filter(name -> COLL_COMPONENTS.contains(name) && !ours.contains(name))
-                .toList();
-        List<String> kept = new ArrayList<>(whole.names());
-        kept.removeAll(theirs);
-        if (theirs.isEmpty() || (kept.isEmpty() && !whole.excludes())) {
-            return Optional.of(given);
+        List<String> kept = new ArrayList<>();
+        List<String> theirs = new ArrayList<>();
+        for (String name : whole.names()) {
+            (isChoice(name, list) || !OpenMpiNames.isCollComponent(name) ? kept : theirs).add(name);
         }
-        ignored.add(String.join(", ", theirs) + " in " + given.describe());
+        if (theirs.isEmpty()) {
+            return Optional.of(given);
+        } else if (!sources.isWarnedOfElsewhere(given)) {
+            notes.ignored.add(String.join(", ", theirs) + " in " + given.describe());
+        }
         return kept.isEmpty()
                 ? Optional.empty()
                 : Optional.of(given.withText(new ComponentList(whole.excludes(), kept).text()));
+    }
+
+    private static boolean isChoice(String name, Setting list) {
+        for (Choice choice : list.choices()) {
+            if (choice.name().equals(name)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -22,6 +22,9 @@ final class SourceNotes {
     /** The variables that parameter files give to the ranks. */
     final Map<String, String> exports = new LinkedHashMap<>();
 
+    /** The values of those of Open MPI's parameters that the launcher acts on. */
+    final Map<String, String> launchParameters = new LinkedHashMap<>();
+
     /** The variables and properties whose files were read, as assignments without a name. */
     final List<Assignment> namedFiles = new ArrayList<>();
 }

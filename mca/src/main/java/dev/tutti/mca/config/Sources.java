@@ -33,6 +33,28 @@ final class Sources {
     /** Whether this process starts ranks, and so can give them variables. */
     boolean launches;
 
+    /** Those of Open MPI's parameters that this process, as a launcher, acts on. */
+    Set<String> launchParameters = Set.of();
+
+    boolean isUnderOpenMpi() {
+        return environment.containsKey("OMPI_COMM_WORLD_RANK") || environment.containsKey("PMIX_RANK");
+    }
+
+    /** Returns whether the launcher, or else rank 0, has the same assignment, so that a job warns of it only once. */
+    boolean isWarnedOfElsewhere(Assignment ignored) {
+        if (launches) {
+            return false;
+        } else if (hasLauncher() && ignored.level() != Precedence.CODE && !ignored.level().isFile()) {
+            return true;
+        }
+        for (String variable : List.of("TUTTI_RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")) {
+            if (environment.containsKey(variable)) {
+                return !"0".equals(environment.get(variable));
+            }
+        }
+        return false;
+    }
+
     /** Returns whether a launcher has read and checked the sources before this process. */
     boolean hasLauncher() {
         return !environment.getOrDefault(LauncherSettings.VARIABLE, "").isEmpty();

@@ -52,7 +52,7 @@ public final class ProcessSettings {
         List<Assignment> found = new ArrayList<>();
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
-            if (key.startsWith(OPEN_MPI_VARIABLE)) {
+            if (key.startsWith(OPEN_MPI_VARIABLE) || key.startsWith("PRTE_MCA_") || key.startsWith("PMIX_MCA_")) {
                 found.add(Assignment.of(
                         key.substring(OPEN_MPI_VARIABLE.length()),
                         variable.getValue(),
