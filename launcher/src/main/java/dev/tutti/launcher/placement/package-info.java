@@ -1,2 +1,2 @@
-/** Reads lists of hosts, and assigns ranks to them. */
+/** Reads lists of hosts, and assigns ranks to hosts and processors. */
 package dev.tutti.launcher.placement;
