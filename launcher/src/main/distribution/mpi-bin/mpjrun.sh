@@ -42,4 +42,4 @@ while [[ $# -gt 0 ]]; do
 done
 [[ ${#program[@]} -gt 0 ]] || refuse "no program is named. Write as in: mpjrun.sh -np 4 Main"
 
-exec "${script%/mpi-bin/*}/bin/tutti" run --api mpj -cp "$classes${CLASSPATH:+$CLASSPATH:}." "${options[@]}" "${program[@]}"
+exec "${script%/mpi-bin/*}/bin/tutti" run --api mpj -cp "$classes${CLASSPATH:+$CLASSPATH:}." "${options[@]}" -- "${program[@]}"

@@ -13,6 +13,7 @@ import dev.tutti.mca.config.Mca;
 import dev.tutti.mca.config.Setting;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -87,7 +88,7 @@ class McaFileTest {
         assertThat(resolve(builder).warnings())
                 .hasSize(5)
                 .anyMatch(line -> line.contains("-x D") && line.contains(".conf:3): only a launcher"));
-        Configuration launcher = resolve(builder.forLauncher());
+        Configuration launcher = resolve(builder.forLauncher(Set.of()));
         assertThat(launcher.exports())
                 .isEqualTo(Map.of("A", "b=c", "HOME", "/home", "D", "e f", "EMPTY", "", "G", "1"));
         assertThat(launcher.warnings()).singleElement().asString().contains("-x ABSENT", ".conf:4", "no such variable");
@@ -103,7 +104,7 @@ class McaFileTest {
             coll_tuned_priorty = 1 | Did you mean "coll_tuned_priority"
             col = tuned | Did you mean "coll"
             coll = tund | Did you mean "tuned"
-            coll = han | no coll component "han"
+            coll = fast | no coll component "fast"
             coll = tuned,^han | both include and exclude
             coll_tuned_priority = 101 | from 0 to 100
             coll_tuned_priority 40 | cannot read the line

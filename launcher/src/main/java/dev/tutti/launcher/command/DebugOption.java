@@ -14,13 +14,14 @@ final class DebugOption {
             description = "Have this rank wait for a debugger, and print its port.")
     private @Nullable Integer rank;
 
-    /** Returns the options for the JVMs of a job of so many ranks. */
-    List<String> jvmOptions(int ranks) {
-        if (rank == null) {
-            return List.of();
-        } else if (rank < 0 || rank >= ranks) {
+    List<String> jvmOptions() {
+        return rank == null ? List.of() : Debugging.jvmOptions(rank);
+    }
+
+    /** Refuses a rank that a job of so many does not have. */
+    void check(int ranks) {
+        if (rank != null && (rank < 0 || rank >= ranks)) {
             throw new UsageException("--debug-rank " + rank + ": the job's ranks are 0 to " + (ranks - 1) + ".");
         }
-        return Debugging.jvmOptions(rank);
     }
 }

@@ -13,12 +13,6 @@ final class MpirunOptions {
             description = "Stop the job, with status 110, if it runs for longer.")
     private int timeout;
 
-    @Option(
-            names = {"--allow-run-as-root", "-allow-run-as-root", "--use-hwthread-cpus", "-use-hwthread-cpus"},
-            hidden = true)
-    @SuppressWarnings("UnusedVariable") // Tutti always allows both.
-    private boolean[] permission = {};
-
     Optional<Duration> timeout() {
         if (timeout < 0) {
             throw new UsageException("--timeout " + timeout + ": give a number of seconds, or 0 for no limit.");

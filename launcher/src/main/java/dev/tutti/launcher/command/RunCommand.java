@@ -2,17 +2,27 @@ package dev.tutti.launcher.command;
 
 import dev.tutti.launcher.cache.StartupCache;
 import dev.tutti.launcher.job.AppContext;
+import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.Supervisor;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Stack;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "run", description = "Run a program as a job of several ranks.")
+@Command(
+        name = "run",
+        description = "Run a program as a job of several ranks.",
+        footer = "%nSeveral programs form one job as in: tutti run -n 1 Master.java : -n 4 Worker.java",
+        preprocessor = RunCommand.Rewriter.class)
 final class RunCommand implements Callable<Integer> {
     @Mixin
     private LaunchOptions launch = new LaunchOptions(Runtime.getRuntime().availableProcessors());
@@ -46,6 +56,24 @@ final class RunCommand implements Callable<Integer> {
     @Parameters(index = "1..*", paramLabel = "ARG", description = "The program's arguments.")
     private List<String> arguments = new ArrayList<>();
 
+    /** The words of the programs after the first. */
+    private List<List<String>> laterParts = List.of();
+
+    /** Leaves the parser the first program's part of the {@link LaunchLine}. */
+    static final class Rewriter implements IParameterPreprocessor {
+        @Override
+        public boolean preprocess(Stack<String> words, CommandSpec run, ArgSpec unused, Map<String, Object> info) {
+            LaunchLine line = new LaunchLine(run, words.reversed());
+            List<List<String>> parts = line.parts();
+            words.clear();
+            words.addAll(parts.getFirst().reversed());
+            RunCommand command = (RunCommand) run.userObject();
+            command.laterParts = parts.subList(1, parts.size());
+            command.launch.warnings.ignored.addAll(line.ignored());
+            return false;
+        }
+    }
+
     @Override
     public Integer call() throws IOException, InterruptedException {
         int status = run();
@@ -56,22 +84,33 @@ final class RunCommand implements Callable<Integer> {
     }
 
     private int run() throws IOException, InterruptedException {
-        launch.check();
+        launch.first.check();
         try (Supervisor supervisor = new Supervisor()) {
-            CommandResolver resolver = new CommandResolver(
-                    launch.jvmOptions(), debug.jvmOptions(launch.ranks()), api, supervisor.folder());
+            CommandResolver resolver =
+                    new CommandResolver(launch.first.jvmOptions, debug.jvmOptions(), api, supervisor.folder());
             List<String> command = new ArrayList<>(List.of(name));
             command.addAll(arguments);
-            AppContext application = resolver.resolve(
-                    launch.ranks(),
-                    command,
-                    List.of(),
-                    settings.givenClassPath(launch.directory()),
-                    launch.directory());
+            List<ProgramOptions> options = new ArrayList<>(List.of(launch.first));
+            // Each program's number of ranks is known only once the job is placed.
+            List<AppContext> programs = new ArrayList<>();
+            programs.add(resolver.resolve(
+                    0, command, List.of(), settings.givenClassPath(launch.first.directory), launch.first.directory));
+            for (List<String> part : laterParts) {
+                LaterProgram later = LaterProgram.parse(part);
+                options.add(later.options);
+                programs.add(resolver.resolve(
+                        0,
+                        later.command,
+                        later.options.jvmOptions,
+                        later.classPath(settings),
+                        later.options.directory));
+            }
             supervisor.keepGoing(keepGoing);
             supervision.applyTo(supervisor);
             mpirun.timeout().ifPresent(supervisor::stopAfter);
-            return launch.run(supervisor, application, resolver, settings);
+            JobPlan plan = launch.plan(options, programs, resolver, settings);
+            debug.check(plan.ranks());
+            return launch.run(supervisor, plan);
         }
     }
 }

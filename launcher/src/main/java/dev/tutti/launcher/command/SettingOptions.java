@@ -9,7 +9,9 @@ import java.io.IOException;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Properties;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -56,12 +58,25 @@ public final class SettingOptions {
 
     /** Checks every source, and uses the result while its plugins are loaded. */
     public <T> T resolve(Function<Configuration, T> use) throws IOException {
-        return resolve(classPath(), List.of(), use);
+        Warnings warnings = new Warnings();
+        return resolve(classPath(), List.of(), Map.of(), warnings, configuration -> {
+            warnings.log();
+            return use.apply(configuration);
+        });
     }
 
-    /** Checks every source, as a rank with this class path and these JVM options would, and uses the result. */
-    <T> T resolve(ClassPath program, List<String> jvmOptions, Function<Configuration, T> use) throws IOException {
-        Mca.Builder builder = Frameworks.builder().forLauncher().systemProperties(properties(jvmOptions));
+    /** Checks every source, as a rank with this class path, JVM options and variables would, and uses the result. */
+    <T> T resolve(
+            ClassPath program,
+            List<String> jvmOptions,
+            Map<String, String> exported,
+            Warnings warnings,
+            Function<Configuration, T> use)
+            throws IOException {
+        Mca.Builder builder = Frameworks.builder()
+                .forLauncher(LaunchParameter.allNames())
+                .environment(environment(exported))
+                .systemProperties(properties(jvmOptions));
         configFiles.forEach(builder::configFile);
         mcaFiles.forEach(builder::mcaFile);
         List<String> folders = new ArrayList<>(pluginFolders);
@@ -80,11 +95,24 @@ public final class SettingOptions {
             // A parameter may name one of the program's resources.
             thread.setContextClassLoader(loader);
             try (Mca mca = builder.open()) {
+                warnings.ignored.addAll(mca.configuration().ignored());
+                warnings.others.addAll(mca.configuration().warnings());
                 return use.apply(mca.configuration());
             }
         } finally {
             thread.setContextClassLoader(before);
         }
+    }
+
+    /** Ranks leave it to the launcher to warn of Open MPI's variables, so it reads those of {@code -x} too. */
+    private static Map<String, String> environment(Map<String, String> exported) {
+        Map<String, String> environment = new HashMap<>(System.getenv());
+        for (Map.Entry<String, String> variable : exported.entrySet()) {
+            if (variable.getKey().matches("(OMPI|PRTE|PMIX)_MCA_.*")) {
+                environment.put(variable.getKey(), variable.getValue());
+            }
+        }
+        return environment;
     }
 
     private static Properties properties(List<String> jvmOptions) {

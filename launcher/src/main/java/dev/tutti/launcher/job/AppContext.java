@@ -38,6 +38,10 @@ public record AppContext(
         return List.copyOf(numbered);
     }
 
+    public AppContext withRanks(int count) {
+        return new AppContext(count, program, arguments, jvmOptions, environment, directory);
+    }
+
     /** Returns this application with more variables, which replace any of the same names. */
     public AppContext withVariables(Map<String, String> variables) {
         Map<String, String> all = new HashMap<>(environment);

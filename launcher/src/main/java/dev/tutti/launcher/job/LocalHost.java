@@ -23,6 +23,8 @@ public final class LocalHost {
     /** The rest is left for the JVMs themselves, native buffers and the system. */
     private static final double PERCENT_FOR_HEAPS = 75;
 
+    private static final String PROCESSOR_COUNT = "-XX:ActiveProcessorCount=";
+
     /** With more ranks than this for each core, a job's start is bound by the processor. */
     private static final int CROWDED = 4;
 
@@ -39,7 +41,6 @@ public final class LocalHost {
 
     private final int cores = Runtime.getRuntime().availableProcessors();
     private final JobFolder folder;
-    private final CpuBinding binding;
     private final LocalRanks running = new LocalRanks();
 
     /** Weak, since a job may spawn any number of programs. Guarded by this, as is the count of ranks. */
@@ -51,7 +52,6 @@ public final class LocalHost {
     public LocalHost(int ranks, JobFolder folder) {
         this.ranks = ranks;
         this.folder = folder;
-        binding = new CpuBinding(ranks);
     }
 
     /** Gives the ranks that start from now on another share of the machine. Those that run keep theirs. */
@@ -82,7 +82,7 @@ public final class LocalHost {
         java.add("--enable-native-access=ALL-UNNAMED");
         java.add("-XX:MaxRAMPercentage=" + Math.max(0.01, PERCENT_FOR_HEAPS / ranks));
         // The JVM picks its collector by this count (serial for one core), so no flag of ours conflicts with a user's.
-        java.add("-XX:ActiveProcessorCount=" + Math.max(1, cores / ranks));
+        java.add(PROCESSOR_COUNT + Math.max(1, cores / ranks));
         if (ranks > CROWDED * cores) {
             java.addAll(CROWDED_OPTIONS);
         }
@@ -96,10 +96,19 @@ public final class LocalHost {
         return java;
     }
 
+    /** A rank that is bound to fewer processors than its share is shown only that many. */
+    private synchronized List<String> command(AppContext application, int bound) throws IOException {
+        List<String> command = new ArrayList<>(prepare(application));
+        if (bound > 0 && bound < cores / ranks) {
+            command.set(command.indexOf(PROCESSOR_COUNT + cores / ranks), PROCESSOR_COUNT + bound);
+        }
+        return command;
+    }
+
     /** Only rank 0 gets the input. */
     public Process start(int rank, AppContext application, Map<String, String> rendezvous, Redirect input)
             throws IOException {
-        List<String> command = new ArrayList<>(prepare(application));
+        List<String> command = command(application, CpuBinding.processors(rendezvous));
         boolean debugged = Debugging.isWanted(rank, application);
         if (debugged) {
             // The JVM takes no start-up cache under a debugger.
@@ -119,7 +128,7 @@ public final class LocalHost {
             variables.put("PWD", directory.toRealPath().toString());
         }
         RankEnvironment.add(variables, builder.environment());
-        Process process = running.start(() -> binding.start(builder));
+        Process process = running.start(() -> CpuBinding.start(builder));
         if (rank != 0) {
             process.getOutputStream().close();
         }

@@ -38,7 +38,8 @@ final class Binder {
             for (MappedProcess process : processes) {
                 BitSet candidates = topology.indexes(resource, process.processors);
                 if (candidates.cardinality() < wanted) {
-                    ignored.add("PE=" + wanted + " on " + host + ", where a rank can have only " + candidates.cardinality());
+                    ignored.add("PE=" + wanted + " on " + host + ", where a rank can have only "
+                            + candidates.cardinality());
                 }
                 process.processors = topology.processors(resource, loads.take(candidates, wanted));
             }
@@ -47,7 +48,8 @@ final class Binder {
 
     /** Returns whether the ranks are to be kept on the processors that they now have. */
     boolean binds() {
-        boolean crowded = (long) processes.size() * Math.max(1, mapping.cpusPerRank()) > topology.all().cardinality();
+        boolean crowded = (long) processes.size() * Math.max(1, mapping.cpusPerRank())
+                > topology.all().cardinality();
         return binding.resource() != Resource.NODE && topology.canBind() && !(binding.implied() && crowded);
     }
 
@@ -84,7 +86,8 @@ final class Binder {
         /** @param cpus how many a process takes up */
         Loads(Resource resource, int cpus) {
             capacities = topology.objects(resource).stream()
-                    .mapToInt(object -> Math.max(1, topology.indexes(mapping.cpu(), object).cardinality() / cpus))
+                    .mapToInt(object ->
+                            Math.max(1, topology.indexes(mapping.cpu(), object).cardinality() / cpus))
                     .toArray();
             counts = new int[capacities.length];
         }

@@ -5,16 +5,12 @@ final class MappedHost {
     /** With the slots that all of the job's programs share. */
     final Node node;
 
-    /** Its place in the job's list of hosts. */
-    final int index;
-
     /** Names of one machine share one instance. */
     Topology topology = Topology.UNKNOWN;
 
     int ranks;
 
-    MappedHost(Node node, int index) {
+    MappedHost(Node node) {
         this.node = node;
-        this.index = index;
     }
 }

@@ -15,6 +15,8 @@ final class MappedProcess {
 
     /** Returns which of its host's resources of a kind it starts on. */
     int indexOf(Resource resource) {
-        return processors.isEmpty() ? 0 : host.topology.indexes(resource, processors).nextSetBit(0);
+        return processors.isEmpty()
+                ? 0
+                : host.topology.indexes(resource, processors).nextSetBit(0);
     }
 }

@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Deals one program's processes to its hosts, on which earlier programs may have taken slots. */
 final class Mapper {
-    /** Each is a JVM, so a mistyped number could bring a machine down. */
-    private static final int MOST_RANKS_ON_A_HOST = 1024;
-
     private final Mapping mapping;
     private final Placement.Request request;
     private final List<MappedHost> hosts;
@@ -30,7 +27,8 @@ final class Mapper {
         free = new int[hosts.size()];
         for (int i = 0; i < free.length; i++) {
             MappedHost host = hosts.get(i);
-            free[i] = Math.clamp(host.node.slots() - host.ranks, 0, request.nodes().get(i).slots());
+            free[i] = Math.clamp(
+                    host.node.slots() - host.ranks, 0, request.nodes().get(i).slots());
         }
     }
 
@@ -39,7 +37,8 @@ final class Mapper {
         IntUnaryOperator share = mapping.hasQuota() ? this::quota : this::slotsWithProcessors;
         int ranks = ranks(request.ranks(), sum(share));
         boolean lenient = mapping.has(Qualifier.WRAP) || mapping.hasQuota() || !request.strict();
-        boolean mayExceed = mapping.has(Qualifier.OVERSUBSCRIBE) || (lenient && !mapping.has(Qualifier.NOOVERSUBSCRIBE));
+        boolean mayExceed =
+                mapping.has(Qualifier.OVERSUBSCRIBE) || (lenient && !mapping.has(Qualifier.NOOVERSUBSCRIBE));
         if (ranks > sum(i -> free[i]) && !mayExceed) {
             throw new UsageException("-n " + ranks + ": the hosts have only " + sum(i -> free[i])
                     + " slots free. Give them more, as in --host node1:4, or add --oversubscribe.");
@@ -66,9 +65,9 @@ final class Mapper {
         for (int i = 0; i < counts.length; i++) {
             MappedHost host = hosts.get(i);
             host.ranks += counts[i];
-            if (host.ranks > MOST_RANKS_ON_A_HOST) {
+            if (host.ranks > Node.MOST_RANKS) {
                 throw new UsageException(host.ranks + " ranks on " + host.node.name() + ": one host runs from 1 to "
-                        + MOST_RANKS_ON_A_HOST + " ranks.");
+                        + Node.MOST_RANKS + " ranks.");
             }
         }
         return processes;
@@ -76,7 +75,7 @@ final class Mapper {
 
     private int ranks(@Nullable Integer asked, long byDefault) {
         long ranks = asked == null ? byDefault : asked;
-        int most = hosts.size() == 1 ? MOST_RANKS_ON_A_HOST : Rendezvous.MAX_SIZE;
+        int most = hosts.size() == 1 ? Node.MOST_RANKS : Rendezvous.MAX_SIZE;
         if (ranks < 1 || ranks > most) {
             throw new UsageException((asked == null ? "the hosts have " + ranks + " slots" : "-n " + ranks) + ": "
                     + (hosts.size() == 1 ? "one host runs" : "a job has") + " from 1 to " + most + " ranks.");

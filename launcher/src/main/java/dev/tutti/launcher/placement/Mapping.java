@@ -86,7 +86,8 @@ public record Mapping(
 
     private static <T> T once(@Nullable T before, T value, Directive words) {
         if (before != null && !before.equals(value)) {
-            throw words.refusal("this contradicts an earlier " + OPTION + ", or a flag such as -N that stands for one.");
+            throw words.refusal(
+                    "this contradicts an earlier " + OPTION + ", or a flag such as -N that stands for one.");
         }
         return value;
     }

@@ -9,7 +9,6 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -43,17 +42,21 @@ public final class Placement {
             Topology.Source topologies)
             throws IOException, InterruptedException {
         for (Node node : nodes) {
-            hosts.put(key(node), new MappedHost(node, hosts.size()));
+            hosts.put(node.key(), new MappedHost(node));
         }
         if (mapping.needsTopology()) {
-            ask(topologies, hosts.values().stream().filter(host -> host.node.slots() > 0).toList());
+            ask(
+                    topologies,
+                    hosts.values().stream()
+                            .filter(host -> host.node.slots() > 0)
+                            .toList());
         }
         List<List<MappedProcess>> programs = new ArrayList<>();
         List<MappedProcess> all = new ArrayList<>();
         for (Request request : requests) {
             List<MappedHost> own = new ArrayList<>();
             for (Node node : request.nodes()) {
-                own.add(Objects.requireNonNull(hosts.get(key(node))));
+                own.add(Objects.requireNonNull(hosts.get(node.key())));
             }
             programs.add(new Mapper(mapping, request, own).map());
             all.addAll(programs.getLast());
@@ -62,7 +65,9 @@ public final class Placement {
             throw new UsageException(all.size() + " ranks in all: a job has at most " + Rendezvous.MAX_SIZE + ".");
         }
         if (!mapping.needsTopology() && binding.resource() != Resource.NODE) {
-            ask(topologies, hosts.values().stream().filter(host -> host.ranks > 0).toList());
+            ask(
+                    topologies,
+                    hosts.values().stream().filter(host -> host.ranks > 0).toList());
         }
         List<MappedProcess> unbound =
                 mapping.needsTopology() || binding.resource() != Resource.NODE ? bind(all, mapping, binding) : all;
@@ -73,10 +78,6 @@ public final class Placement {
         for (MappedProcess process : unbound) {
             process.processors = new BitSet();
         }
-    }
-
-    private static String key(Node node) {
-        return node.name().toLowerCase(Locale.ROOT);
     }
 
     private static void ask(Topology.Source source, Collection<MappedHost> hosts)
@@ -92,7 +93,8 @@ public final class Placement {
     private List<MappedProcess> bind(List<MappedProcess> all, Mapping mapping, Binding binding) {
         Map<Topology, List<MappedProcess>> machines = new LinkedHashMap<>();
         for (MappedProcess process : all) {
-            machines.computeIfAbsent(process.host.topology, _ -> new ArrayList<>()).add(process);
+            machines.computeIfAbsent(process.host.topology, _ -> new ArrayList<>())
+                    .add(process);
         }
         List<MappedProcess> unbound = new ArrayList<>();
         machines.forEach((topology, processes) -> {
@@ -117,7 +119,9 @@ public final class Placement {
 
     /** Returns, as a {@link CpuList}, the processors that each rank is bound to; nothing for one that may move. */
     public List<String> bindings() {
-        return byRank.stream().map(process -> CpuList.format(process.processors)).toList();
+        return byRank.stream()
+                .map(process -> CpuList.format(process.processors))
+                .toList();
     }
 
     /** Returns what was asked for, and that a host cannot do. */

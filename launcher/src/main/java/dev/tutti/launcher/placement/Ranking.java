@@ -55,9 +55,10 @@ public record Ranking(Resource resource, Order order) {
     List<MappedProcess> sort(List<MappedProcess> mapped) {
         record Key(MappedProcess process, int host, int object, int turn) {}
         Map<List<Integer>, Integer> turns = new HashMap<>();
+        Map<MappedHost, Integer> hosts = new HashMap<>();
         List<Key> keys = new ArrayList<>();
         for (MappedProcess process : mapped) {
-            int host = process.host.index;
+            int host = hosts.computeIfAbsent(process.host, _ -> hosts.size());
             int object = process.indexOf(resource);
             keys.add(new Key(process, host, object, turns.merge(List.of(host, object), 1, Integer::sum)));
         }
@@ -67,7 +68,8 @@ public record Ranking(Resource resource, Order order) {
             case FILL -> keys.sort(byHost.thenComparingInt(Key::object));
             case ROUND_ROBIN -> keys.sort(byHost.thenComparingInt(Key::turn).thenComparingInt(Key::object));
             case SPAN ->
-                keys.sort(Comparator.comparingInt(Key::turn).thenComparing(byHost).thenComparingInt(Key::object));
+                keys.sort(
+                        Comparator.comparingInt(Key::turn).thenComparing(byHost).thenComparingInt(Key::object));
         }
         return keys.stream().map(Key::process).toList();
     }

@@ -1,6 +1,7 @@
 package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.job.AppContext;
+import dev.tutti.launcher.job.CpuBinding;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
 import dev.tutti.launcher.job.LocalHost;
@@ -62,6 +63,9 @@ public final class Cluster implements Hosts {
     /** The other hosts of the first ranks. */
     private final Set<String> firstRemoteHosts = new LinkedHashSet<>();
 
+    /** By slot, so that a rank which replaces another gets its binding. */
+    private final Map<Slot, String> processors = new HashMap<>();
+
     private final int firstRanksHere;
 
     /** Whether each host that has had a rank is this one. Guarded by this. */
@@ -69,9 +73,16 @@ public final class Cluster implements Hosts {
 
     /**
      * @param placement the host of each of the first ranks
+     * @param bindings the processors of the first ranks, for {@link CpuBinding#addTo}; none if no rank is bound
      * @param nodes where later ranks may run; none for this host alone
      */
-    public Cluster(JobPlan plan, JobFolder folder, List<String> placement, List<Node> nodes, RemoteShell shell)
+    public Cluster(
+            JobPlan plan,
+            JobFolder folder,
+            List<String> placement,
+            List<String> bindings,
+            List<Node> nodes,
+            RemoteShell shell)
             throws IOException {
         this.folder = folder;
         this.shell = shell;
@@ -88,6 +99,9 @@ public final class Cluster implements Hosts {
             } else {
                 firstRemoteHosts.add(placement.get(rank));
             }
+        }
+        for (int rank = 0; rank < bindings.size(); rank++) {
+            processors.put(first.get(rank), bindings.get(rank));
         }
         firstRanksHere = ranksHere;
         here = new LocalHost(Math.max(1, ranksHere), folder);
@@ -132,12 +146,13 @@ public final class Cluster implements Hosts {
         if (its == null) {
             throw new IOException("one of the ranks has failed already.");
         }
+        Map<String, String> variables = CpuBinding.addTo(rendezvous, processors.getOrDefault(its.slot(), ""));
         List<AgentMessage> description = its.description();
         if (description != null) {
-            return agent(its.slot().host()).start(rank, its.sharers(), description, rendezvous);
+            return agent(its.slot().host()).start(rank, its.sharers(), description, variables);
         }
         here.divideAmong(its.sharers());
-        return here.start(rank, its.application(), rendezvous, Redirect.INHERIT);
+        return here.start(rank, its.application(), variables, Redirect.INHERIT);
     }
 
     @Override

@@ -17,9 +17,6 @@ import java.util.function.Predicate;
 
 /** Which rank runs where, and so where there is room for one more. No call but {@link #awaitDead} blocks. */
 final class Slots {
-    /** Each is a JVM, so a mistyped number could bring a machine down. */
-    private static final int MOST_RANKS_ON_A_HOST = 1024;
-
     /** A rank's host, and its place among the ranks there, from 0. */
     record Slot(String host, int place) {}
 
@@ -45,7 +42,7 @@ final class Slots {
         }
 
         boolean hasRoom() {
-            return node.slots() > 0 && taken.cardinality() < Math.min(node.maxSlots(), MOST_RANKS_ON_A_HOST);
+            return node.slots() > 0 && taken.cardinality() < Math.min(node.maxSlots(), Node.MOST_RANKS);
         }
 
         /** 0 for the slot of a rank that has ended, 1 for any other free slot, and else 1 plus the load. */
@@ -72,7 +69,7 @@ final class Slots {
         for (int rank = 0; rank < placement.size(); rank++) {
             String name = placement.get(rank);
             if (!hosts.containsKey(name)) {
-                hosts.put(name, new Host(new Node(name, placement.size(), MOST_RANKS_ON_A_HOST)));
+                hosts.put(name, new Host(new Node(name, placement.size(), Node.MOST_RANKS)));
             }
             take(rank, host(name));
             host(name).firstRanks++;
@@ -116,7 +113,7 @@ final class Slots {
                     release(first + i);
                 }
                 throw new UsageException("the hosts that are left have room for " + slots.size() + " more, and not "
-                        + count + ". A host takes its max_slots, and at most " + MOST_RANKS_ON_A_HOST + " ranks.");
+                        + count + ". A host takes its max_slots, and at most " + Node.MOST_RANKS + " ranks.");
             }
             slots.add(take(first + slots.size(), best.get()));
         }

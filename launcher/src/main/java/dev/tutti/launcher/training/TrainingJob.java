@@ -34,7 +34,8 @@ final class TrainingJob {
         int status;
         try (Supervisor supervisor = new Supervisor()) {
             RemoteShell unused = new RemoteShell.Ssh(RemoteShell.Ssh.DEFAULT);
-            status = supervisor.run(plan, new Cluster(plan, supervisor.folder(), placement, List.of(), unused));
+            status = supervisor.run(
+                    plan, new Cluster(plan, supervisor.folder(), placement, List.of(), List.of(), unused));
         }
         System.exit(status);
     }

@@ -1,6 +1,5 @@
 package dev.tutti.mca.config;
 
-import java.util.Set;
 import com.typesafe.config.Config;
 import dev.tutti.mca.Component;
 import dev.tutti.mca.McaException;
@@ -17,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 

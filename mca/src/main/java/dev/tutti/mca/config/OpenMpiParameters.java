@@ -4,7 +4,6 @@ import dev.tutti.mca.Choice;
 import dev.tutti.mca.McaException;
 import dev.tutti.mca.source.Assignment;
 import dev.tutti.mca.source.Precedence;
-import dev.tutti.mca.text.Spelling;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;

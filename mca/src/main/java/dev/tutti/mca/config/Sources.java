@@ -44,7 +44,9 @@ final class Sources {
     boolean isWarnedOfElsewhere(Assignment ignored) {
         if (launches) {
             return false;
-        } else if (hasLauncher() && ignored.level() != Precedence.CODE && !ignored.level().isFile()) {
+        } else if (hasLauncher()
+                && ignored.level() != Precedence.CODE
+                && !ignored.level().isFile()) {
             return true;
         }
         for (String variable : List.of("TUTTI_RANK", "OMPI_COMM_WORLD_RANK", "PMI_RANK", "SLURM_PROCID")) {

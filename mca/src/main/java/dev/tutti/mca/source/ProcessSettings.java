@@ -17,7 +17,6 @@ public final class ProcessSettings {
     public static final String MCA_FILE = "TUTTI_MCA_FILE";
 
     private static final String VARIABLE = "TUTTI_MCA_";
-    private static final String OPEN_MPI_VARIABLE = "OMPI_MCA_";
     private static final String PROPERTY = "tutti.";
 
     private ProcessSettings() {}
@@ -47,14 +46,14 @@ public final class ProcessSettings {
                 && !variable.startsWith("TUTTI_RENDEZVOUS");
     }
 
-    /** Returns what Open MPI's {@code OMPI_MCA_} variables set. */
+    /** Returns what Open MPI's {@code OMPI_MCA_}, {@code PRTE_MCA_} and {@code PMIX_MCA_} variables set. */
     public static List<Assignment> ofOpenMpiEnvironment(Map<String, String> environment) {
         List<Assignment> found = new ArrayList<>();
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             String key = variable.getKey();
-            if (key.startsWith(OPEN_MPI_VARIABLE) || key.startsWith("PRTE_MCA_") || key.startsWith("PMIX_MCA_")) {
+            if (key.startsWith("OMPI_MCA_") || key.startsWith("PRTE_MCA_") || key.startsWith("PMIX_MCA_")) {
                 found.add(Assignment.of(
-                        key.substring(OPEN_MPI_VARIABLE.length()),
+                        key.substring(key.indexOf("_MCA_") + "_MCA_".length()),
                         variable.getValue(),
                         Precedence.OPEN_MPI_ENVIRONMENT,
                         key));

@@ -2,16 +2,14 @@ package dev.tutti.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.launcher.placement.Hostfile;
-import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.system.Command;
+import dev.tutti.system.Result;
 import dev.tutti.system.Running;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
@@ -126,18 +124,19 @@ class MpirunIT {
     }
 
     @ParameterizedTest
-    @CsvSource({"SLOT, 4", "NODE, 3", "SLOT, 7"})
-    void ranksArePlacedAsOpenMpiPlacesThem(Mapping mapping, int ranks) {
+    @CsvSource({"slot, slot, 4", "node, node, 3", "slot, slot, 7", "ppr:2:node, node, 4"})
+    void ranksArePlacedAsOpenMpiPlacesThem(String mapBy, String rankBy, int ranks) {
         Path file = cluster.write("hostfile", "# two hosts\nnode1 slots=3\n\nnode2 slots = 2 max-slots=9 # small\n");
-        List<String> ours = mapping.place(ranks, Hostfile.read(file));
-        assertThat(asRoot(first.command(
-                                List.of("mpirun.openmpi", "--hostfile", file, "-n", ranks, "--map-by", mapping),
-                                List.of("sh", "-c", "echo $OMPI_COMM_WORLD_RANK $(uname -n)")))
+        List<Object> options = List.of("--hostfile", file, "-n", ranks, "--map-by", mapBy, "--rank-by", rankBy);
+        Result ours = asRoot(
+                        first.tutti("run", options, "--do-not-launch", "-cp", Checks.CLASSES, Report.class.getName()))
+                .run()
+                .succeeded();
+        String report = "echo tutti: rank $OMPI_COMM_WORLD_RANK on $(uname -n) is not bound";
+        assertThat(asRoot(first.command("mpirun.openmpi", options, List.of("sh", "-c", report)))
                         .run()
                         .succeeded()
                         .lines())
-                .containsExactlyInAnyOrderElementsOf(IntStream.range(0, ranks)
-                        .mapToObj(rank -> rank + " " + ours.get(rank))
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(ours.err().lines().toList());
     }
 }

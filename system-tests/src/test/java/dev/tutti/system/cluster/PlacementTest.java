@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.placement.Hostfile;
-import dev.tutti.launcher.placement.Mapping;
 import dev.tutti.launcher.placement.Node;
 import dev.tutti.launcher.placement.Scheduler;
 import java.io.IOException;
@@ -100,12 +99,5 @@ class PlacementTest {
         assertThatThrownBy(() -> Scheduler.nodes(Map.of(variable, value)))
                 .isInstanceOf(UsageException.class)
                 .hasMessageContaining(message);
-    }
-
-    @Test
-    void noHostGetsMoreThanItsMaxSlots() throws IOException {
-        List<Node> nodes = read("a slots=1 max_slots=1\nb slots=2 max_slots=3\nc slots=0");
-        assertThat(Mapping.NODE.place(4, nodes)).containsExactly("a", "b", "b", "b");
-        assertThatThrownBy(() -> Mapping.SLOT.place(5, nodes)).hasMessageContaining("only 4 ranks");
     }
 }

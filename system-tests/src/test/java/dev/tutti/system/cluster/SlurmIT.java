@@ -139,6 +139,21 @@ class SlurmIT {
     }
 
     @Test
+    void twoBoundProgramsShareAnAllocation() {
+        String main = Report.class.getName();
+        Checks.ranOn(
+                login.command(
+                                List.of("salloc", "--nodes=2", "--ntasks-per-node=2"),
+                                List.of(Checkout.distribution().resolve("bin/tutti"), "run", "-cp", Checks.CLASSES),
+                                List.of("--bind-to", "socket", "-n", 1, main, ":", "-n", 2, main))
+                        .cached()
+                        .run(),
+                "node1",
+                "node1",
+                "node2");
+    }
+
+    @Test
     void inABatchScriptJavaIsAloneAndTuttiRunIsNot() {
         cluster.write("script", """
                 #!/bin/sh -e

@@ -97,6 +97,35 @@ class SshIT {
     }
 
     @Test
+    void eachProgramHasItsHostsAndEachRankItsProcessor() {
+        Path source = cluster.write("Bound.java", """
+                void main() throws IOException {
+                    dev.tutti.system.cluster.Report.main(new String[0]);
+                    System.err.println("rank " + System.getenv("TUTTI_RANK") + " has " + Files.readString(Path.of("/proc/self/status"))
+                            .replaceAll("(?s).*Cpus_allowed_list:.(\\\\S+).*", "$1"));
+                }
+                """);
+        Result result = run(
+                        "--map-by",
+                        "hwthread",
+                        "--bind-to",
+                        "hwthread",
+                        "--report-bindings",
+                        "-H",
+                        "node2",
+                        Report.class.getName(),
+                        ":",
+                        "-H",
+                        "node2,node1",
+                        source)
+                .run();
+        Checks.ranOn(result, "node2", "node2", "node1");
+        assertThat(result.err())
+                .containsPattern("(?s)rank 1 on node2 is bound [^\\n]*processor (\\d+)\\).*rank 1 has \\1\\n")
+                .containsPattern("(?s)rank 2 on node1 is bound [^\\n]*processor (\\d+)\\).*rank 2 has \\1\\n");
+    }
+
+    @Test
     void theHostsOfAPbsJobAreAllLoggedInToAtOnce() {
         // No login goes ahead until both have begun.
         cluster.write(

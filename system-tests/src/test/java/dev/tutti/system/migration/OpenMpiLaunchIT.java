@@ -67,12 +67,42 @@ class OpenMpiLaunchIT {
     void aWholeMpirunLineCarriesOver() {
         Result result = tool(
                         "mpirun",
-                        "--allow-run-as-root --use-hwthread-cpus --oversubscribe -np 2 --timeout 100 --mca pml ob1 -mca btl self,vader"
+                        "--allow-run-as-root --use-hwthread-cpus --oversubscribe -np 2 --timeout 100 --mca pml ucx -mca btl self,vader"
+                                + " --mca shmem posix --prefix /opt/mpi -x ABSENT --map-by ppr:2:node --rank-by slot"
                                 + " java -Dadd=10 --add-modules java.sql -classpath mpi.jar Old sum -np")
                 .in(folder.resolve("classes"))
+                .env("OMPI_MCA_osc", "^ucx")
+                .env("OMPI_MCA_coll_tuned_init_tree_fanout", 4)
                 .run()
                 .succeeded();
         assertThat(result.lines()).containsExactly("21 false true Old sum -np", "21 false true Old sum -np");
+        assertThat(result.err())
+                .containsOnlyOnce("Ignoring")
+                .contains("pml", "shmem", "--prefix /opt/mpi", "-x ABSENT", "OMPI_MCA_osc", "init_tree_fanout");
+    }
+
+    @Test
+    void programsBetweenColonsFormOneWorld() throws IOException {
+        Files.writeString(folder.resolve("Part.java"), """
+                public class Part {
+                    public static void main(String[] args) throws Exception {
+                        mpi.MPI.Init(args);
+                        int[] sum = {100};
+                        mpi.MPI.COMM_WORLD.allReduce(sum, 1, mpi.MPI.INT, mpi.MPI.SUM);
+                        mpi.MPI.Finalize();
+                        System.out.println(System.getenv("TUTTI_APPNUM") + System.getenv("ALL") + System.getenv("OWN")
+                                + System.getProperty("add") + new java.io.File("Old.class").exists());
+                    }
+                }
+                """);
+        Result result = tool(
+                        "mpiexec",
+                        "-genv ALL a -env OWN b -n 2 java -Dadd=10 -cp classes Old sum : -l -n 1 -wdir classes Part.java")
+                .run()
+                .succeeded();
+        assertThat(result.lines())
+                .containsExactlyInAnyOrder(
+                        "[0] 121 false true Old sum", "[1] 121 false true Old sum", "[2] 1anullnulltrue");
     }
 
     @Test
@@ -150,12 +180,12 @@ class OpenMpiLaunchIT {
     }
 
     @Test
-    void whatTuttiHasNothingLikeIsRefused() {
-        assertThat(tool("mpirun", "--mca btl self,uct java -cp classes Old")
+    void aMisspeltParameterOrAnUnfinishedLineIsRefused() {
+        assertThat(tool("mpirun", "--mca coll_tuned_priorty 1 java -cp classes Old")
                         .run()
                         .exitedWith(2)
                         .err())
-                .contains("nothing like \"uct\"");
+                .contains("Did you mean \"coll_tuned_priority\"");
         assertThat(tool("mpirun", "java -cp").run().exitedWith(2).err()).contains("nothing follows -cp");
     }
 }

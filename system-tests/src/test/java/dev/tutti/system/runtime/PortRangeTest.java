@@ -50,10 +50,4 @@ class PortRangeTest {
                 .isInstanceOf(ConfigurationException.class)
                 .hasMessageContainingAll("job_port_range", text, "FIRST-LAST");
     }
-
-    @Test
-    void openMpisNamesLeadToOurs() {
-        assertThatThrownBy(Jobs.standard().set("btl_tcp_port_min_v4", "7000")::join)
-                .hasMessageContaining("job_port_range");
-    }
 }

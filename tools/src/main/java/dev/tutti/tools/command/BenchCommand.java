@@ -108,7 +108,7 @@ public final class BenchCommand implements Subcommand {
                 mixed,
                 turns,
                 html == null ? "" : Arguments.writable("--html", html).toString());
-        launch.check();
+        launch.check(settings);
         plan.check(launch.ranks());
         return launch.runTool(BenchMain.class, plan.toArguments(), settings);
     }

@@ -62,7 +62,7 @@ public final class TuneCommand implements Subcommand {
 
     @Override
     public Integer call() throws IOException, InterruptedException {
-        launch.check();
+        launch.check(settings);
         if (launch.ranks() < 2) {
             throw new UsageException("one rank has no algorithms to choose from: give -n 2 or more.");
         }
