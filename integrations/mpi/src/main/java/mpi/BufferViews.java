@@ -180,8 +180,8 @@ final class BufferViews {
             throw new ErrorClassException(
                     MPI.ERR_COUNT,
                     count + " x " + layout + " from byte " + displacement
-                            + " reaches below the buffer. Only a slice may do"
-                            + " so, within its array or its buffer from MPI.newByteBuffer and the like.");
+                            + " reaches below the buffer."
+                            + " Only a slice may, within its array or its buffer from MPI.newIntBuffer and the like.");
         }
         return origin.as(count, layout);
     }

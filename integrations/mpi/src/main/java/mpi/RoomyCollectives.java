@@ -170,7 +170,15 @@ final class RoomyCollectives {
 
     /** Returns the elements that so many bytes fill; or all, for the mismatch to be reported, if they do not fit. */
     private static Data first(Data room, long bytes) {
-        long size = room.type().size();
-        return bytes >= 0 && bytes < room.bytes() && bytes % size == 0 ? room.slice(0, bytes / size) : room;
+        dev.tutti.Datatype type = room.type();
+        if (bytes < 0 || bytes >= room.bytes()) {
+            return room;
+        } else if (bytes % type.size() == 0) {
+            return room.slice(0, bytes / type.size());
+        }
+        // They end inside an element, such as a line of 256 chars.
+        dev.tutti.Datatype part = type.predefined().orElse(type);
+        boolean dense = type.isContiguous(room.count()) && type.trueLowerBound() == 0 && part.extent() == part.size();
+        return dense && bytes % part.size() == 0 ? room.as(bytes / part.size(), part) : room;
     }
 }

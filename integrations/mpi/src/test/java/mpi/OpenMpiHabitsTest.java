@@ -32,6 +32,9 @@ class OpenMpiHabitsTest extends Ranked {
             char[] chars = (rank == 1 ? text : room).toCharArray();
             world.bcast(chars, chars.length, CHAR, 1);
             assertThat(new String(chars)).isEqualTo(expected);
+            char[] line = (rank == 1 ? text : room).toCharArray();
+            world.bcast(line, 1, committed(Datatype.createContiguous(line.length, CHAR)), 1);
+            assertThat(new String(line)).isEqualTo(expected);
         }
     }
 
