@@ -114,10 +114,10 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
         attempt(this::freeHandle);
     }
 
-    /** Waits until every rank has made this call, and frees it. */
+    /** Waits until every rank has made this call, or has gone, and frees it. */
     public final void disconnect() throws MPIException {
         if (this != MPI.COMM_WORLD) {
-            barrier();
+            attempt(() -> ProcessState.awaitOthers(open()));
         }
         free();
     }
@@ -160,7 +160,7 @@ public class Comm extends CommNonblocking implements Freeable, Cloneable {
             case MPI.WTIME_IS_GLOBAL -> 0;
             case MPI.APPNUM -> LaunchInfo.applicationNumber();
             case MPI.LASTUSEDCODE -> MPI.ERR_LASTCODE;
-            case MPI.UNIVERSE_SIZE -> ProcessState.current().size();
+            case MPI.UNIVERSE_SIZE -> ProcessState.current().universeSize();
             default -> null;
         };
     }

@@ -71,10 +71,6 @@ final class Errors {
         return new MPIException(classOf(failure), String.valueOf(failure.getMessage()), failure);
     }
 
-    static MPIException unsupported(String what) {
-        return new MPIException(MPI.ERR_UNSUPPORTED_OPERATION, "Tutti has no " + what + ".", null);
-    }
-
     /** For {@code clone}, which cannot throw a checked exception. */
     static IllegalStateException unchecked(MPIException error) {
         return new IllegalStateException(error.getMessage(), error);

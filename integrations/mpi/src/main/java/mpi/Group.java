@@ -32,8 +32,7 @@ public final class Group implements Freeable {
 
     /** Returns this process's rank in it, or {@link MPI#UNDEFINED}. */
     public int getRank() throws MPIException {
-        return Errors.compute(
-                () -> rankOf(dev.tutti.Group.of(ProcessState.current().rank()).translate(0, members(this))));
+        return Errors.compute(() -> rankOf(ProcessState.current().rankIn(members(this))));
     }
 
     /** Returns the ranks in the second group of members of the first; {@link MPI#UNDEFINED} for those that it lacks. */

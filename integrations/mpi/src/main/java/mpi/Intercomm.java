@@ -42,8 +42,8 @@ public final class Intercomm extends Comm {
         return createChild(new Intracomm(), both -> Optional.of(((Intercommunicator) both).merge(high)));
     }
 
-    /** Returns a null communicator, since no job is spawned by another. */
+    /** Returns the intercommunicator to the ranks that have spawned this one; a null one if none have, or it is freed. */
     public static Intercomm getParent() throws MPIException {
-        return new Intercomm();
+        return Errors.compute(() -> ProcessState.current().parent());
     }
 }

@@ -10,7 +10,6 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A communicator of one group. No call reorders its ranks. */
-@SuppressWarnings("DoNotCallSuggester")
 public class Intracomm extends Comm {
     Intracomm() {}
 
@@ -210,82 +209,109 @@ public class Intracomm extends Comm {
         }
     }
 
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm accept(String port, Info info, int root) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm accept(String port, int root) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static void closePort(String name) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm connect(String port, Info info, int root) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm connect(String port, int root) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static String lookupName(String service) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static String lookupName(String service, Info info) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static String openPort() throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static String openPort(Info info) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static void publishName(String service, Info info, String port) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static void publishName(String service, String port) throws MPIException {
-        throw unsupported();
-    }
-
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public final Intercomm spawn(String command, String[] argv, int maxprocs, Info info, int root, int[] errcodes)
+    /**
+     * Starts so many ranks of a program, and returns an intercommunicator to them. Only the root's command, arguments and
+     * info count. It needs {@code mpirun} or {@code tutti run}.
+     *
+     * @param command {@code java}, with its options and the main class in {@code argv}; or a class, jar or source file
+     * @param info its key {@code wdir} is the folder in which they work
+     * @param errcodes gets {@link MPI#SUCCESS} or {@link MPI#ERR_SPAWN} for each, unless it is null; all start, or none
+     */
+    public final Intercomm spawn(
+            @Nullable String command,
+            String @Nullable [] argv,
+            int maxprocs,
+            @Nullable Info info,
+            int root,
+            int @Nullable [] errcodes)
             throws MPIException {
-        throw unsupported();
+        return spawnMultiple(
+                new @Nullable String[] {command},
+                new String[] @Nullable [] {argv},
+                new int[] {maxprocs},
+                new @Nullable Info[] {info},
+                root,
+                errcodes);
     }
 
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #spawn}, for several programs. Their ranks have one world, in this order. */
     public final Intercomm spawnMultiple(
-            String[] commands, String[][] argv, int[] maxprocs, Info[] info, int root, int[] errcodes)
+            @Nullable String @Nullable [] commands,
+            String @Nullable [] @Nullable [] argv,
+            int @Nullable [] maxprocs,
+            @Nullable Info @Nullable [] info,
+            int root,
+            int @Nullable [] errcodes)
             throws MPIException {
-        throw unsupported();
+        SpawnCall call = new SpawnCall(commands, argv, maxprocs, info);
+        return createChild(new Intercomm(), parents -> Optional.of(call.run(parents, root, errcodes)));
     }
 
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
-    public static void unpublishName(String service, Info info, String port) throws MPIException {
-        throw unsupported();
+    /** Returns the name of a new port, at which this process can {@linkplain #accept(String, int) accept} others. */
+    public static String openPort() throws MPIException {
+        return Errors.compute(() -> ProcessState.current().ports().open());
     }
 
-    /** Throws {@link MPI#ERR_UNSUPPORTED_OPERATION}. */
+    /** As {@link #openPort()}; no hint has an effect. */
+    public static String openPort(@Nullable Info info) throws MPIException {
+        return openPort();
+    }
+
+    /** Closes a port, if this process has it open. Those who wait to connect there fail. */
+    public static void closePort(String name) throws MPIException {
+        Errors.attempt(() -> ProcessState.current().ports().close(name));
+    }
+
+    /** Waits for a group to connect to a port that the root has opened, and returns an intercommunicator to it. */
+    public final Intercomm accept(@Nullable String port, int root) throws MPIException {
+        return createChild(
+                new Intercomm(),
+                servers -> Optional.of(ProcessState.current().ports().accept(servers, port, root)));
+    }
+
+    /** As {@link #accept(String, int)}; no hint has an effect. */
+    public final Intercomm accept(@Nullable String port, @Nullable Info info, int root) throws MPIException {
+        return accept(port, root);
+    }
+
+    /** Waits until the group at the root's port accepts this one, and returns an intercommunicator to it. */
+    public final Intercomm connect(@Nullable String port, int root) throws MPIException {
+        return createChild(new Intercomm(), clients -> Optional.of(OpenPorts.connect(clients, port, root)));
+    }
+
+    /** As {@link #connect(String, int)}; no hint has an effect. */
+    public final Intercomm connect(@Nullable String port, @Nullable Info info, int root) throws MPIException {
+        return connect(port, root);
+    }
+
+    /** Lets the job's other ranks, spawned ones too, look a port up, until this process unpublishes it or finalizes. */
+    public static void publishName(String service, String port) throws MPIException {
+        Errors.attempt(() -> ProcessState.current().ports().publish(service, port));
+    }
+
+    /** As {@link #publishName(String, String)}; no hint has an effect. */
+    public static void publishName(String service, @Nullable Info info, String port) throws MPIException {
+        publishName(service, port);
+    }
+
+    /** Returns the port that has been published for a service. If there is none, the error is {@link MPI#ERR_NAME}. */
+    public static String lookupName(String service) throws MPIException {
+        return Errors.compute(() -> ProcessState.current().ports().lookup(service));
+    }
+
+    /** As {@link #lookupName(String)}; no hint has an effect. */
+    public static String lookupName(String service, @Nullable Info info) throws MPIException {
+        return lookupName(service);
+    }
+
+    /** Withdraws a name, if this process has published it. */
     public static void unpublishName(String service, String port) throws MPIException {
-        throw unsupported();
+        Errors.attempt(() -> ProcessState.current().ports().unpublish(service));
+    }
+
+    /** As {@link #unpublishName(String, String)}; no hint has an effect. */
+    public static void unpublishName(String service, @Nullable Info info, String port) throws MPIException {
+        unpublishName(service, port);
     }
 
     /** Returns this rank's place among so many nodes, or {@link MPI#UNDEFINED}. */
@@ -318,9 +344,5 @@ public class Intracomm extends Comm {
             return Optional.empty();
         }
         return Optional.of(part);
-    }
-
-    private static MPIException unsupported() {
-        return Errors.unsupported("spawning or connecting of processes; start all ranks at once");
     }
 }

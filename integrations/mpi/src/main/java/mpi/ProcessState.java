@@ -3,10 +3,12 @@ package mpi;
 import dev.tutti.Communicator;
 import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Data;
+import dev.tutti.Intercommunicator;
 import dev.tutti.Job;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,8 @@ final class ProcessState {
     private final int threadLevel;
     private final Thread mainThread = Thread.currentThread();
     private volatile byte @Nullable [] attached;
+    private @Nullable Intercomm parent;
+    private @Nullable OpenPorts ports;
 
     private ProcessState(Job job, int threadLevel) {
         this.job = job;
@@ -58,11 +62,16 @@ final class ProcessState {
     /** Throws if the ranks' collectives differed. */
     private static void leave(Job job) {
         try (job) {
-            try {
-                job.world().barrier();
-            } catch (RankFailedException | CommunicatorFailedException _) {
-                // This rank's work is done. One that has died, or still needs it, reports its own failure.
-            }
+            awaitOthers(job.world());
+        }
+    }
+
+    /** Waits for the other ranks at the end of a communicator's use. */
+    static void awaitOthers(Communicator ranks) {
+        try {
+            ranks.barrier();
+        } catch (RankFailedException | CommunicatorFailedException _) {
+            // This rank's work is done. One that has died, or still needs it, reports its own failure.
         }
     }
 
@@ -112,6 +121,34 @@ final class ProcessState {
 
     int size() {
         return job.world().size();
+    }
+
+    /** Returns this process's rank in a group, whose members are known by their numbers in the job. */
+    OptionalInt rankIn(dev.tutti.Group group) {
+        return job.world().group().translate(rank(), group);
+    }
+
+    /** Returns how many ranks there is room for: the launcher's slots, or those that are running if they are more. */
+    int universeSize() {
+        int running = size() + job.parent().map(Intercommunicator::remoteSize).orElse(0);
+        String slots = System.getenv("TUTTI_SLOTS");
+        return slots != null && slots.matches("\\d{1,9}") ? Math.max(running, Integer.parseInt(slots)) : running;
+    }
+
+    synchronized Intercomm parent() {
+        if (parent == null) {
+            Intercomm spawners = new Intercomm();
+            job.parent().ifPresent(ranks -> spawners.predefine("MPI_COMM_PARENT", () -> ranks));
+            parent = spawners;
+        }
+        return parent;
+    }
+
+    synchronized OpenPorts ports() {
+        if (ports == null) {
+            ports = new OpenPorts(job);
+        }
+        return ports;
     }
 
     String host() {

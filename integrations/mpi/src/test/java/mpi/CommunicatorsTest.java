@@ -274,10 +274,4 @@ class CommunicatorsTest extends Ranked {
         assertThat(MPI.wtime() - before).isGreaterThanOrEqualTo(0.001).isGreaterThan(MPI.wtick());
         fails(MPI.ERR_OTHER, () -> MPI.Init(new String[0]));
     }
-
-    @Test
-    void spawningIsRefusedWhateverTheErrorHandler() throws Exception {
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, () -> MPI.COMM_SELF.spawn("x", null, 1, MPI.INFO_NULL, 0, null));
-        fails(MPI.ERR_UNSUPPORTED_OPERATION, Intracomm::openPort);
-    }
 }

@@ -118,7 +118,7 @@ final class CommDelegate {
             resources.checkRoomToBuffer((long) buffer.count() * buffer.type().getByteSize());
         }
         return buffer.type().holdsObjects()
-                ? resources.objectMessages.send(buffer.objects(), peers[destination])
+                ? resources.objectMessages.send(buffer.objects(), resources.worldRank(peers[destination]))
                 : buffer.data();
     }
 }

@@ -12,7 +12,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * matches a header. The serialised objects go over a private communicator, with the header's number as their tag.
  *
  * <pre>
- * | int MAGIC | int the sender's rank in the job | int number | one UNIT for each object |
+ * | int MAGIC | int the sender's rank in the world | int number | one UNIT for each object |
  * </pre>
  *
  * So a header's length tells a probe the count, and too many objects are truncated like any other message.
@@ -46,9 +46,9 @@ final class ObjectMessages {
     }
 
     /** Sends the serialised objects, and returns the header for the caller to send. */
-    Data send(Object[] objects, int jobRank) {
+    Data send(Object[] objects, int worldRank) {
         int number = numbers.getAndIncrement() & Integer.MAX_VALUE;
-        payloads.send(Data.of(Serialization.CODEC.encode(objects)), jobRank, number, SendMode.BUFFERED);
+        payloads.send(Data.of(Serialization.CODEC.encode(objects)), worldRank, number, SendMode.BUFFERED);
         byte[] header = newHeader(objects.length);
         ByteBuffer.wrap(header).putInt(MAGIC).putInt(payloads.rank()).putInt(number);
         return Data.of(header).as(UNIT);

@@ -5,14 +5,20 @@ import dev.tutti.CommunicatorFailedException;
 import dev.tutti.Data;
 import dev.tutti.RankFailedException;
 import dev.tutti.TuttiException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 
 /** What all communicators of one rank share. */
 final class RankResources {
     private static final int DETACHED = -1;
 
     final ObjectMessages objectMessages;
+
+    /** This rank's number in the job, which is not its rank in the world if it was spawned. */
     final int jobRank;
 
+    private final Map<Integer, Integer> worldRanks = new HashMap<>();
     private final Communicator own;
     private volatile int attached = DETACHED;
 
@@ -20,7 +26,16 @@ final class RankResources {
     RankResources(Communicator world) {
         own = world.dup();
         objectMessages = new ObjectMessages(own);
-        jobRank = world.rank();
+        int[] numbers = world.group().jobRanks();
+        jobRank = numbers[world.rank()];
+        for (int rank = 0; rank < numbers.length; rank++) {
+            worldRanks.put(numbers[rank], rank);
+        }
+    }
+
+    /** Returns the rank in the world of the process that has this number in the job. */
+    int worldRank(int number) {
+        return Objects.requireNonNull(worldRanks.get(number));
     }
 
     /** Waits for the other ranks, on a communicator whose failure cannot disturb those that are still at work. */
