@@ -23,17 +23,21 @@ final class PmiStore implements AddressStore {
     private final String name;
     private final Connector connector;
 
-    private PmiStore(String name, Connector connector) {
+    /** A rank ends its session when it has the line. It can call a port again, but a descriptor is then closed. */
+    private final boolean servesOnce;
+
+    private PmiStore(String name, Connector connector, boolean servesOnce) {
+        this.servesOnce = servesOnce;
         this.name = name;
         this.connector = connector;
     }
 
     static PmiStore onDescriptor(int descriptor) {
-        return new PmiStore("PMI_FD " + descriptor, () -> new InheritedSocket(descriptor));
+        return new PmiStore("PMI_FD " + descriptor, () -> new InheritedSocket(descriptor), true);
     }
 
     static PmiStore on(PmiPort port) {
-        return new PmiStore(port.toString(), () -> port);
+        return new PmiStore(port.toString(), () -> port, false);
     }
 
     @Override
@@ -69,10 +73,9 @@ final class PmiStore implements AddressStore {
         // The launcher drops the key-value space with the job.
     }
 
-    /** A rank ends its session when it has the line, and the launcher then closes the descriptor. */
     @Override
     public boolean servesOnce() {
-        return true;
+        return servesOnce;
     }
 
     @Override
