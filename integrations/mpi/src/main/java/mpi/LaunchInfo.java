@@ -16,6 +16,12 @@ final class LaunchInfo {
         return number(System.getenv("TUTTI_APPNUM"));
     }
 
+    /** Returns the slots of the job's hosts, or else this host's cores; 0 under other launchers. */
+    static int slots() {
+        String slots = System.getenv("TUTTI_SLOTS");
+        return number(slots != null ? slots : System.getenv("TUTTI_HOST_CORES"));
+    }
+
     /** Returns the entries of {@link MPI#INFO_ENV}, in Open MPI's order. */
     static Map<String, String> entries(ProcessState process, String @Nullable [] arguments) {
         String size = Integer.toString(process.size());

@@ -131,8 +131,7 @@ final class ProcessState {
     /** Returns how many ranks there is room for: the launcher's slots, or those that are running if they are more. */
     int universeSize() {
         int running = size() + job.parent().map(Intercommunicator::remoteSize).orElse(0);
-        String slots = System.getenv("TUTTI_SLOTS");
-        return slots != null && slots.matches("\\d{1,9}") ? Math.max(running, Integer.parseInt(slots)) : running;
+        return Math.max(running, LaunchInfo.slots());
     }
 
     synchronized Intercomm parent() {

@@ -38,7 +38,12 @@ final class SpawnCall {
         int[] codes = errcodes == null ? new int[0] : errcodes;
         try {
             Intercommunicator children = RootedJoin.run(
-                    parents, root, this::applications, List.<Application>of(), all -> parents.spawn(all, root), MPI.ERR_SPAWN);
+                    parents,
+                    root,
+                    this::applications,
+                    List.<Application>of(),
+                    all -> parents.spawn(all, root),
+                    MPI.ERR_SPAWN);
             Arrays.fill(codes, 0, Math.min(codes.length, children.remoteSize()), MPI.SUCCESS);
             return children;
         } catch (TuttiException e) {
@@ -80,7 +85,8 @@ final class SpawnCall {
             System.err.println("Ignoring the info keys " + others + " of a spawn, which acts only on wdir.");
         }
         try {
-            return Optional.ofNullable(hints.get(DIRECTORY)).map(folder -> Path.of(folder).toAbsolutePath());
+            return Optional.ofNullable(hints.get(DIRECTORY))
+                    .map(folder -> Path.of(folder).toAbsolutePath());
         } catch (InvalidPathException e) {
             throw new ErrorClassException(MPI.ERR_INFO_VALUE, "wdir is no path: " + e.getMessage(), e);
         }

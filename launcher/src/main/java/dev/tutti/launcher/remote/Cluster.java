@@ -68,6 +68,9 @@ public final class Cluster implements Hosts {
 
     private final int firstRanksHere;
 
+    /** The slots of all hosts, which the ranks are told; 0 if the job is simply for this one. */
+    private long slotCount;
+
     /** Whether each host that has had a rank is this one. Guarded by this. */
     private final Map<String, Boolean> isHere = new HashMap<>(Map.of(THIS_HOST, true));
 
@@ -87,6 +90,9 @@ public final class Cluster implements Hosts {
         this.folder = folder;
         this.shell = shell;
         slots = new Slots(nodes, placement);
+        for (Node node : nodes) {
+            slotCount += node.slots();
+        }
         lookUp(placement);
         List<Slot> first = new ArrayList<>();
         List<AppContext> applications = new ArrayList<>();
@@ -147,6 +153,10 @@ public final class Cluster implements Hosts {
             throw new IOException("one of the ranks has failed already.");
         }
         Map<String, String> variables = CpuBinding.addTo(rendezvous, processors.getOrDefault(its.slot(), ""));
+        if (slotCount > 0) {
+            variables = new HashMap<>(variables);
+            variables.put("TUTTI_SLOTS", Long.toString(slotCount));
+        }
         List<AgentMessage> description = its.description();
         if (description != null) {
             return agent(its.slot().host()).start(rank, its.sharers(), description, variables);

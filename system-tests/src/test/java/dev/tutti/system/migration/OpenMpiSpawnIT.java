@@ -72,7 +72,7 @@ class OpenMpiSpawnIT {
                     parent.bcast(told, 1, MPI.INT, 0);
                     say("child", name, world.getGroup().getRank(), world.getAttr(MPI.APPNUM), parent.getName(), told[0],
                             Integer.getInteger("gift"), new java.io.File("marker").exists(),
-                            (Integer) world.getAttr(MPI.UNIVERSE_SIZE) >= 4, together(parent, world, true));
+                            world.getAttr(MPI.UNIVERSE_SIZE), together(parent, world, true));
                     world.connect(Intracomm.lookupName("server"), 0).disconnect();
                     parent.disconnect();
                     say("orphan", Intercomm.getParent().isNull());
@@ -104,7 +104,7 @@ class OpenMpiSpawnIT {
         Files.writeString(folder.resolve("Family.java"), PROGRAM);
         Files.createFile(Files.createDirectory(folder.resolve("work")).resolve("marker"));
         Path mpirun = Checkout.distribution().resolve("mpi-bin/mpirun");
-        assertThat(Command.of(mpirun, "--oversubscribe", "-np", 2, "Family.java")
+        assertThat(Command.of(mpirun, "--host", "localhost:9", "-np", 2, "Family.java")
                         .cached()
                         .in(folder)
                         .run()
@@ -115,8 +115,8 @@ class OpenMpiSpawnIT {
                         "missing true true",
                         "parent 0 [0, 0, -1] [0, 1] 0 5 true",
                         "parent 1 [0, 0, -1] [0, 1] 1 5 true",
-                        "child a 0 0 MPI_COMM_PARENT 42 7 false true [0, 1] 2 1 true",
-                        "child b 1 1 MPI_COMM_PARENT 42 null true true [0, 1] 3 1 true",
+                        "child a 0 0 MPI_COMM_PARENT 42 7 false 9 [0, 1] 2 1 true",
+                        "child b 1 1 MPI_COMM_PARENT 42 null true 9 [0, 1] 3 1 true",
                         "served 2 true",
                         "orphan true",
                         "orphan true");
