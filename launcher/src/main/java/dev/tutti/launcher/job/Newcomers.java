@@ -63,7 +63,10 @@ final class Newcomers implements Coordinators.Listener {
     private final Coordinators coordinators;
     private final Ranks job;
 
-    /** The newcomers whose call is under way, and those of failed calls until they exit. Guarded by this. */
+    /**
+     * The newcomers whose call is under way, and those of failed calls until they exit. Guarded by this. Coordinators
+     * take that lock with their own held, so none is called under it.
+     */
     private final Map<Integer, Batch> outside = new HashMap<>();
 
     Newcomers(ApplicationResolver resolver, Hosts hosts, Coordinators coordinators, Ranks job) {
@@ -77,17 +80,8 @@ final class Newcomers implements Coordinators.Listener {
     public Invitation spawn(int asker, SpawnRequest request) {
         try {
             List<AppContext> programs = programs(asker, request);
-            Invitation domain;
-            Batch batch;
-            // Under the lock, since the domain may be given up at once.
-            synchronized (this) {
-                domain = coordinators.open(request);
-                batch = new Batch(domain.firstNumber(), programs.size());
-                for (int i = 0; i < batch.count; i++) {
-                    outside.put(batch.first + i, batch);
-                }
-            }
-            start(domain, batch, programs);
+            Invitation domain = coordinators.open(request);
+            start(domain, programs);
             return domain;
         } catch (UsageException | IOException e) {
             throw new TuttiException(Objects.toString(e.getMessage()), e);
@@ -160,7 +154,13 @@ final class Newcomers implements Coordinators.Listener {
         return programs;
     }
 
-    private void start(Invitation domain, Batch batch, List<AppContext> programs) throws IOException {
+    private void start(Invitation domain, List<AppContext> programs) throws IOException {
+        Batch batch = new Batch(domain.firstNumber(), programs.size());
+        synchronized (this) {
+            for (int i = 0; i < batch.count; i++) {
+                outside.put(batch.first + i, batch);
+            }
+        }
         int members = domain.size() - batch.count;
         int started = 0;
         try {
@@ -171,12 +171,13 @@ final class Newcomers implements Coordinators.Listener {
                 }
             }
         } finally {
+            // A member may have died meanwhile, even before this batch was known here.
+            boolean wanted = started == batch.count && coordinators.isPending(domain);
             synchronized (this) {
                 for (int i = started; i < batch.count; i++) {
                     outside.remove(batch.first + i);
                 }
-                // One that was dropped meanwhile has more slots and processes now.
-                if (started < batch.count || batch.dropped) {
+                if (!wanted) {
                     drop(batch);
                 }
             }

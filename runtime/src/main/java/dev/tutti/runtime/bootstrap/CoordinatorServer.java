@@ -109,7 +109,7 @@ public final class CoordinatorServer implements AutoCloseable {
 
     /**
      * Serves a launcher's job: on loopback if all ranks are on this host, and otherwise on every interface. It leaves
-     * the choice of TLS to the ranks, whose program may set it; a launcher's secret is too long to be guessed either way.
+     * the choice of TLS to the ranks, whose program may set it.
      */
     public static CoordinatorServer onFreePort(int size, boolean oneHost, PortRange ports, String secret) {
         return new CoordinatorServer(freePort(oneHost), ports, size, new Credentials(secret, false), Role.SOLE);
@@ -335,7 +335,7 @@ public final class CoordinatorServer implements AutoCloseable {
 
     /** Called by the loop for each encrypted connection. */
     void warnIfSecretIsShort() {
-        if (role == Role.FIRST && credentials.isShort() && !warned) {
+        if (role != Role.STANDBY && credentials.isShort() && !warned) {
             warned = true;
             LoggerFactory.getLogger(CoordinatorServer.class)
                     .warn(

@@ -133,6 +133,11 @@ public final class Coordinators implements AutoCloseable {
         return invitation;
     }
 
+    /** Returns whether a domain has been neither kept nor given up. One may be given up as soon as it is open. */
+    public boolean isPending(Invitation invitation) {
+        return domains().stream().anyMatch(domain -> invitation.equals(domain.invitation) && !domain.settled.get());
+    }
+
     /** Returns the variables that make a process one of a domain's newcomers. */
     public Map<String, String> environment(Invitation domain, int rank) {
         return Map.of(
