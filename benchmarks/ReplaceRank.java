@@ -72,8 +72,8 @@ public final class ReplaceRank {
     }
 
     private static void describeLauncher(int round) throws IOException {
-        Path launcher =
-                Path.of("/proc/" + ProcessHandle.current().parent().orElseThrow().pid());
+        Path launcher = Path.of(
+                "/proc/" + ProcessHandle.current().parent().orElseThrow().pid());
         if (Files.exists(launcher)) {
             try (Stream<Path> threads = Files.list(launcher.resolve("task"));
                     Stream<Path> descriptors = Files.list(launcher.resolve("fd"))) {

@@ -23,8 +23,11 @@ class LauncherGrowthIT {
 
     @Test
     void aKilledRankIsReplacedByTheProgramOfTheRankThatAsks() {
-        try (Running job = Command.tutti(
-                        "run", "--keep-going", "--tag-output", "-cp", CLASSES, "-n", 3, MAIN, "replace", "first")
+        try (Running job = Command.shell("exec tutti run --keep-going --tag-output"
+                        + " -n 2 -cp \"$CLASSES\" $MAIN replace first : -n 1 -cp \"$CLASSES\" $MAIN replace second")
+                .cached()
+                .env("CLASSES", CLASSES)
+                .env("MAIN", MAIN)
                 .env("TMPDIR", temporary)
                 .start()) {
             String ready = job.awaitOutput(out -> out.lines().count() == 3 && out.endsWith("\n"));
