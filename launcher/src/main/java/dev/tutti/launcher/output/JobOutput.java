@@ -33,7 +33,7 @@ public final class JobOutput implements AutoCloseable {
         Destination(StandardStream stream) {
             spool = new Spool(stream, cause -> onFailedWrite(stream, cause));
             ticker = new Ticker(spool);
-            lines = new MergedOutput(spool::write, ticker);
+            lines = new MergedOutput(spool, ticker);
         }
     }
 

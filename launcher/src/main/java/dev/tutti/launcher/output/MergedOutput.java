@@ -1,6 +1,5 @@
 package dev.tutti.launcher.output;
 
-import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -30,20 +29,21 @@ final class MergedOutput {
 
     private static final byte[] NEWLINE = {'\n'};
 
-    private final Consumer<byte[]> out;
+    private final ByteSink out;
     private final Consumer<MergedOutput> needsTicks;
 
     /** The sources that hold the start of a line, the oldest first. */
     private final Set<Source> holding = new LinkedHashSet<>();
 
+    private final GrowingBuffer setAside = new GrowingBuffer();
+    private final GrowingBuffer tagged = new GrowingBuffer();
     private @Nullable Source owner;
-    private ByteArrayOutputStream setAside = new ByteArrayOutputStream();
     private long setAsideAt;
     private long now;
     private boolean ticking;
 
     /** The listener must then call {@link #tick} until that returns false. */
-    MergedOutput(Consumer<byte[]> out, Consumer<MergedOutput> needsTicks) {
+    MergedOutput(ByteSink out, Consumer<MergedOutput> needsTicks) {
         this.out = out;
         this.needsTicks = needsTicks;
     }
@@ -73,17 +73,14 @@ final class MergedOutput {
 
     private void cutShort() {
         if (owner != null) {
-            out.accept(NEWLINE);
+            out.write(NEWLINE, 0, 1);
             endLine();
         }
     }
 
     private void endLine() {
         owner = null;
-        if (setAside.size() > 0) {
-            out.accept(setAside.toByteArray());
-            setAside = new ByteArrayOutputStream();
-        }
+        setAside.moveTo(out);
         notifyAll();
     }
 
@@ -91,7 +88,7 @@ final class MergedOutput {
     final class Source {
         private final byte[] tag;
         private final int delayTicks;
-        private ByteArrayOutputStream held = new ByteArrayOutputStream();
+        private final GrowingBuffer held = new GrowingBuffer();
         private long heldAt;
         private boolean ended;
 
@@ -141,7 +138,7 @@ final class MergedOutput {
             synchronized (MergedOutput.this) {
                 ended = true;
                 if (held.size() > 0 && mustWait()) {
-                    held.writeBytes(NEWLINE);
+                    held.write(NEWLINE, 0, 1);
                     passOnLines();
                 } else if (held.size() > 0) {
                     passOnHeld();
@@ -172,7 +169,7 @@ final class MergedOutput {
                     setAsideAt = now;
                     startTicks();
                 }
-                setAside.writeBytes(takeHeld());
+                moveHeldTo(setAside);
             } else {
                 awaitLongLine();
                 passOnHeld();
@@ -186,9 +183,9 @@ final class MergedOutput {
             if (owner != this) {
                 cutShort();
             }
-            byte[] bytes = takeHeld();
-            out.accept(bytes);
-            if (bytes[bytes.length - 1] == '\n') {
+            boolean endsLine = held.array()[held.size() - 1] == '\n';
+            moveHeldTo(out);
+            if (endsLine) {
                 endLine();
             } else {
                 owner = this;
@@ -219,26 +216,26 @@ final class MergedOutput {
             return owner != null && owner.lineLength >= LONGEST_LINE;
         }
 
-        /** Returns what it holds, with the tag before each line that starts there. */
-        private byte[] takeHeld() {
-            byte[] bytes = held.toByteArray();
-            held = new ByteArrayOutputStream();
+        /** Puts the tag before each line that starts in what it holds. */
+        private void moveHeldTo(ByteSink sink) {
             holding.remove(this);
             if (tag.length == 0) {
-                return bytes;
+                held.moveTo(sink);
+                return;
             }
-            ByteArrayOutputStream lines = new ByteArrayOutputStream(bytes.length);
+            byte[] bytes = held.array();
             int start = 0;
-            for (int end = 1; end <= bytes.length; end++) {
-                if (bytes[end - 1] == '\n' || end == bytes.length) {
+            for (int end = 1; end <= held.size(); end++) {
+                if (bytes[end - 1] == '\n' || end == held.size()) {
                     if (start > 0 || owner != this) {
-                        lines.writeBytes(tag);
+                        tagged.write(tag, 0, tag.length);
                     }
-                    lines.write(bytes, start, end - start);
+                    tagged.write(bytes, start, end - start);
                     start = end;
                 }
             }
-            return lines.toByteArray();
+            held.clear();
+            tagged.moveTo(sink);
         }
     }
 }

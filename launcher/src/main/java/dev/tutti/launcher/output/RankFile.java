@@ -5,7 +5,7 @@ import java.io.OutputStream;
 import java.util.function.Consumer;
 
 /** One rank's file in the {@link OutputFolder}, for both of its streams. */
-final class RankFile implements Consumer<byte[]> {
+final class RankFile implements ByteSink {
     private final Consumer<IOException> whenFailed;
     private OutputStream out = OutputStream.nullOutputStream();
     private int openStreams = 2;
@@ -20,9 +20,9 @@ final class RankFile implements Consumer<byte[]> {
     }
 
     @Override
-    public synchronized void accept(byte[] bytes) {
+    public synchronized void write(byte[] bytes, int offset, int length) {
         try {
-            out.write(bytes);
+            out.write(bytes, offset, length);
         } catch (IOException e) {
             whenFailed.accept(e);
         }

@@ -4,7 +4,6 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -13,7 +12,6 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
@@ -25,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * <p>The newest bytes are in memory, and those before them in a temporary file, which is used as a ring. Only when both
  * are full does {@link #awaitRoom} wait.
  */
-final class Spool {
+final class Spool implements ByteSink {
     private static final int MEMORY = 4 << 20;
     private static final long FILE = 1L << 30;
     private static final int BLOCK = 64 << 10;
@@ -39,8 +37,9 @@ final class Spool {
     private final int memoryLimit;
 
     /** Guarded by this, as are all fields but the last. */
-    private final Deque<ByteArrayOutputStream> blocks = new ArrayDeque<>();
+    private final Deque<GrowingBuffer> blocks = new ArrayDeque<>();
 
+    private final Deque<GrowingBuffer> spareBlocks = new ArrayDeque<>();
     private long inMemory;
     private @Nullable FileChannel file;
     private long fileLimit;
@@ -73,12 +72,13 @@ final class Spool {
     }
 
     /** Never waits for the reader. */
-    synchronized void write(byte[] bytes) {
-        if (blocks.isEmpty() || blocks.getLast().size() + bytes.length > BLOCK) {
-            blocks.add(new ByteArrayOutputStream(bytes.length));
+    @Override
+    public synchronized void write(byte[] bytes, int offset, int length) {
+        if (blocks.isEmpty() || blocks.getLast().size() + length > BLOCK) {
+            blocks.add(emptyBlock());
         }
-        blocks.getLast().writeBytes(bytes);
-        inMemory += bytes.length;
+        blocks.getLast().write(bytes, offset, length);
+        inMemory += length;
         if (!full) {
             spill();
         }
@@ -125,13 +125,14 @@ final class Spool {
         try {
             while (true) {
                 try {
-                    byte[] bytes = take();
-                    for (int done = 0; done < bytes.length; ) {
-                        int end = endOfLines(bytes, done, Math.min(done + PIECE, bytes.length));
-                        out.write(bytes, done, end - done);
+                    GrowingBuffer block = take();
+                    for (int done = 0; done < block.size(); ) {
+                        int end = endOfLines(block.array(), done, Math.min(done + PIECE, block.size()));
+                        out.write(block.array(), done, end - done);
                         lastWrite = System.nanoTime();
                         done = end;
                     }
+                    recycle(block);
                 } catch (IOException e) {
                     whenFailed.accept(e);
                 }
@@ -150,7 +151,7 @@ final class Spool {
         return end > from ? end : to;
     }
 
-    private synchronized byte[] take() throws IOException, InterruptedException {
+    private synchronized GrowingBuffer take() throws IOException, InterruptedException {
         writing = false;
         if (isEmpty()) {
             notifyAll();
@@ -164,31 +165,42 @@ final class Spool {
                 return takeFrom(file);
             }
             inMemory -= blocks.getFirst().size();
-            return blocks.remove().toByteArray();
+            return blocks.remove();
         } finally {
             spill();
         }
     }
 
-    private byte[] takeFrom(FileChannel ring) throws IOException {
+    private GrowingBuffer takeFrom(FileChannel ring) throws IOException {
         long position = fileTaken % fileLimit;
-        ByteBuffer bytes =
-                ByteBuffer.allocate((int) Math.min(BLOCK, Math.min(filePut - fileTaken, fileLimit - position)));
+        GrowingBuffer block = emptyBlock();
+        block.resize((int) Math.min(BLOCK, Math.min(filePut - fileTaken, fileLimit - position)));
         // First, so that bytes which cannot be read are not tried again.
-        fileTaken += bytes.capacity();
+        fileTaken += block.size();
+        ByteBuffer bytes = ByteBuffer.wrap(block.array(), 0, block.size());
         while (bytes.hasRemaining()) {
             if (ring.read(bytes, position + bytes.position()) < 0) {
                 throw new EOFException("its temporary file was cut short");
             }
         }
-        int end = endOfLines(bytes.array(), 0, bytes.capacity());
-        fileTaken -= bytes.capacity() - end;
+        int end = endOfLines(block.array(), 0, block.size());
+        fileTaken -= block.size() - end;
+        block.resize(end);
         if (fileTaken == filePut) {
             fileTaken = 0;
             filePut = 0;
             ring.truncate(0);
         }
-        return Arrays.copyOf(bytes.array(), end);
+        return block;
+    }
+
+    private GrowingBuffer emptyBlock() {
+        return spareBlocks.isEmpty() ? new GrowingBuffer() : spareBlocks.removeLast();
+    }
+
+    private synchronized void recycle(GrowingBuffer block) {
+        block.clear();
+        spareBlocks.add(block);
     }
 
     /** Moves the oldest blocks to the file, as far as the memory is over its limit and the file has room. */
@@ -196,18 +208,18 @@ final class Spool {
         try {
             while (inMemory > memoryLimit) {
                 FileChannel ring = file();
-                if (filePut - fileTaken + blocks.getFirst().size() > fileLimit) {
+                GrowingBuffer block = blocks.getFirst();
+                if (filePut - fileTaken + block.size() > fileLimit) {
                     break;
                 }
-                byte[] block = blocks.getFirst().toByteArray();
-                for (int done = 0; done < block.length; ) {
+                for (int done = 0; done < block.size(); ) {
                     long position = (filePut + done) % fileLimit;
-                    int count = (int) Math.min(block.length - done, fileLimit - position);
-                    done += ring.write(ByteBuffer.wrap(block, done, count), position);
+                    int count = (int) Math.min(block.size() - done, fileLimit - position);
+                    done += ring.write(ByteBuffer.wrap(block.array(), done, count), position);
                 }
-                blocks.remove();
-                filePut += block.length;
-                inMemory -= block.length;
+                filePut += block.size();
+                inMemory -= block.size();
+                recycle(blocks.remove());
             }
         } catch (IOException _) {
             // The block stays in memory, and the writers wait for the reader.

@@ -15,7 +15,7 @@ class MergedOutputTest {
     private static final int PROMPT_TICKS = 5;
 
     private final ByteArrayOutputStream out = new ByteArrayOutputStream();
-    private final MergedOutput merged = new MergedOutput(out::writeBytes, _ -> {});
+    private final MergedOutput merged = new MergedOutput(out::write, _ -> {});
     private final MergedOutput.Source first = source("a ");
     private final MergedOutput.Source second = source("b ");
 

@@ -46,7 +46,7 @@ class SpoolTest {
                 byte[] bytes = new byte[random.nextInt(9000)];
                 random.nextBytes(bytes);
                 spool.awaitRoom();
-                spool.write(bytes);
+                spool.write(bytes, 0, bytes.length);
                 written.writeBytes(bytes);
             }
             return true;
@@ -79,7 +79,7 @@ class SpoolTest {
         spool.liftLimit();
         for (int i = 0; i < 5; i++) {
             spool.awaitRoom();
-            spool.write(new byte[BLOCK]);
+            spool.write(new byte[BLOCK], 0, BLOCK);
         }
         reads.release(1000);
         awaitEmpty(spool);
@@ -104,7 +104,7 @@ class SpoolTest {
         };
         Spool spool = new Spool(disk, failures::add);
         for (byte value = 1; value <= 2; value++) {
-            spool.write(new byte[] {value});
+            spool.write(new byte[] {value}, 0, 1);
             awaitEmpty(spool);
         }
         assertThat(failures).hasSize(1);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Checkout;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.system.launcher.Checkpointing;
 import dev.tutti.tools.Needs;
 import dev.tutti.tools.Tool;
 import java.io.IOException;
@@ -179,6 +180,30 @@ class SlurmIT {
         assertThat(lines).first().isEqualTo(Report.line(0, 1, "node1", 1));
         assertThat(lines.subList(1, lines.size()))
                 .containsExactlyInAnyOrderElementsOf(Checks.reports("node1", "node1", "node2"));
+    }
+
+    @Test
+    void scancelLetsTheHooksOnAllNodesSave() {
+        cluster.write("saving", "#!/bin/sh\nexec \"$@\"\n");
+        String job = login.command(
+                        List.of("sbatch", "--parsable", "-N2", "-o", "saving.out", "saving"),
+                        List.of(Checkout.distribution().resolve("bin/tutti"), "run", "-cp", Checks.CLASSES),
+                        Checkpointing.class.getName())
+                .cached()
+                .run()
+                .succeeded()
+                .out()
+                .strip();
+        String out = login.shell("""
+                until [ "$(grep -sc ready saving.out)" = 2 ]; do sleep 0.1; done
+                scancel --batch --signal=USR1 %1$s
+                until grep -q SIGUSR1 saving.out; do sleep 0.1; done
+                scancel %1$s
+                while [ -n "$(squeue -h -j %1$s)" ]; do sleep 0.1; done
+                cat saving.out
+                """.formatted(job));
+        assertThat(out).contains("saved 0", "saved 1");
+        assertThat(cluster.folder().resolve("checkpoint")).hasContent("part0part1");
     }
 
     @Test

@@ -70,7 +70,7 @@ class FailureIT {
     @ParameterizedTest
     @CsvSource({"INT, 130", "TERM, 143"})
     void aSignalStopsTheJob(String signal, int status) throws Exception {
-        try (Running job = start("wait")) {
+        try (Running job = start("wait", "--grace", "0.3")) {
             signal(signal, job.handle().pid());
             assertThat(job.await().exitedWith(status).err()).contains("interrupted");
             assertNothingIsLeft();

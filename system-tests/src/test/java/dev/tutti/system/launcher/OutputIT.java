@@ -5,9 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class OutputIT {
     @Test
@@ -60,6 +64,25 @@ class OutputIT {
                 .run();
         assertThat(result.exitedWith(141).lines()).containsExactly("y", "y");
         assertThat(result.err()).isEmpty();
+    }
+
+    @Test
+    @Tag("slow")
+    void aNonBlockingPipeThatIsReadOnlyAfterTheFailureGetsEverything(@TempDir Path folder) {
+        // dd leaves its flags on the pipe, which the launcher shares.
+        Result result = Command.shell("{ dd oflag=nonblock status=none </dev/null; "
+                        + Scenarios.line(2, "flood", "--output-dir", "logs")
+                        + " 2>&1 <&-; } | { until grep -qs 'the flood' logs/rank-1.log; do sleep 0.1; done; cat; }")
+                .in(folder)
+                .cached()
+                .run();
+        List<String> expected = IntStream.range(0, 100_000)
+                .mapToObj(line -> line / 1000 + "x".repeat(100))
+                .toList();
+        assertThat(result.status()).isOne();
+        assertThat(result.lines().stream().filter(line -> line.endsWith("xx")).toList().equals(expected))
+                .isTrue();
+        assertThat(result.lines().getLast()).endsWith("IllegalStateException: after the flood");
     }
 
     @Test

@@ -55,6 +55,7 @@ final class Scenarios {
                     System.out.println("y");
                 }
             }
+            case "flood" -> flood(rank);
             case "sleep" -> sleep();
             case "jvm" -> describeJvm();
             case "absent" -> {
@@ -139,6 +140,18 @@ final class Scenarios {
             System.out.println();
             System.err.println("error " + rank);
         }
+    }
+
+    /** Rank 0 draws a progress bar. Rank 1 prints more than the launcher holds in memory, and throws. */
+    private static void flood(int rank) {
+        if (rank == 0) {
+            System.out.print("\rbar");
+            sleep();
+        }
+        for (int thousand = 0; thousand < 100; thousand++) {
+            System.out.print((thousand + "x".repeat(100) + "\n").repeat(1000));
+        }
+        throw new IllegalStateException("after the flood");
     }
 
     private static void prompt(int rank) throws Exception {
