@@ -64,6 +64,13 @@ public final class RankMain {
     private void fail(Throwable thrown) {
         int status = thrown instanceof UsageException ? UsageException.STATUS : 1;
         Thread thread = Thread.currentThread();
+        if (watchdog.isExiting()) {
+            // The hooks go on, and may wait for this thread's end. That peers exit now is no news.
+            if (FailureReport.of(thrown).peer() < 0) {
+                thread.getUncaughtExceptionHandler().uncaughtException(thread, thrown);
+            }
+            return;
+        }
         try {
             boolean reported = report(thrown);
             // After the report is written, or on a busy machine the rank could be halted without one.

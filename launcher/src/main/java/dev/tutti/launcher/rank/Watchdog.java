@@ -40,11 +40,13 @@ final class Watchdog implements Runnable {
         return watchdog;
     }
 
-    /** A main method often throws while the hooks save their work after a signal, as its peers exit. They go on. */
+    /** Returns whether the shutdown hooks have been started. */
+    boolean isExiting() {
+        return exiting;
+    }
+
     void haltSoon(int status) {
-        if (!exiting) {
-            failedWith = status;
-        }
+        failedWith = status;
     }
 
     @Override
@@ -62,6 +64,7 @@ final class Watchdog implements Runnable {
         Runtime.getRuntime().halt(failedWith);
     }
 
+    /** The launcher then gives the hooks their grace. */
     private boolean jobIsStopping() {
         try {
             return folder.isReleased();

@@ -188,7 +188,7 @@ public final class Agent {
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }
-            folder.delete();
         }
+        folder.delete();
     }
 }

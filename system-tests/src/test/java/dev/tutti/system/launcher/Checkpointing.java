@@ -53,7 +53,8 @@ public final class Checkpointing {
         Class<?> handler = Class.forName("sun.misc.SignalHandler");
         Object printer = MethodHandleProxies.asInterfaceInstance(
                 handler,
-                MethodHandles.lookup().findStatic(IO.class, "println", MethodType.methodType(void.class, Object.class)));
+                MethodHandles.lookup()
+                        .findStatic(IO.class, "println", MethodType.methodType(void.class, Object.class)));
         signal.getMethod("handle", signal, handler)
                 .invoke(null, signal.getConstructor(String.class).newInstance(name), printer);
     }

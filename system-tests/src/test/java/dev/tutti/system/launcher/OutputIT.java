@@ -80,7 +80,10 @@ class OutputIT {
                 .mapToObj(line -> line / 1000 + "x".repeat(100))
                 .toList();
         assertThat(result.status()).isOne();
-        assertThat(result.lines().stream().filter(line -> line.endsWith("xx")).toList().equals(expected))
+        assertThat(result.lines().stream()
+                        .filter(line -> line.endsWith("xx"))
+                        .toList()
+                        .equals(expected))
                 .isTrue();
         assertThat(result.lines().getLast()).endsWith("IllegalStateException: after the flood");
     }

@@ -53,8 +53,8 @@ class SignalsIT {
 
     private Running start(String options, String argument) {
         // Tests that run in the background inherit an ignored SIGINT.
-        Running job = Command.shell("exec setsid env --default-signal=INT tutti run -n 2 "
-                        + options + " -cp \"$CLASSES\" " + Checkpointing.class.getName() + " " + argument)
+        Running job = Command.shell("exec setsid env --default-signal=INT tutti run -n 2 " + options
+                        + " -cp \"$CLASSES\" " + Checkpointing.class.getName() + " " + argument)
                 .env("CLASSES", Checkout.ROOT.resolve("system-tests/target/test-classes"))
                 .in(folder)
                 .cached()
