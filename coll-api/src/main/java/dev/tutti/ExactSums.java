@@ -18,8 +18,7 @@ public final class ExactSums {
     private static final int BYPASSED_TERMS = 255;
 
     // A sum has three parts: what plain addition gives, the sum of its rounding errors, and the terms that those two
-    // doubles
-    // cannot take exactly. The doubles are the faster, and hold terms whose magnitudes lie within some 40 bits.
+    // doubles cannot take exactly. The doubles are the faster, and hold terms whose magnitudes lie within some 40 bits.
     private final double[] sums;
     private final double[] errors;
     private final Superaccumulators rest;

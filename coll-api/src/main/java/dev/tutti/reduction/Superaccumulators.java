@@ -176,8 +176,7 @@ public final class Superaccumulators {
         long leading = head << zeros | (third << zeros) >>> 32;
         boolean inexact = below || (int) (third << zeros) != 0 || (leading & 1) != 0;
         // The cast rounds to the nearest; its lowest bit tells it that a seeming tie is none. Scaling is then exact,
-        // even
-        // to a subnormal number, because every sum is a multiple of the least one.
+        // even to a subnormal number, because every sum is a multiple of the least one.
         return Math.scalb((double) (leading >>> 1 | (inexact ? 1 : 0)), UNIT + 32 * (top - 1) - zeros + 1);
     }
 

@@ -46,8 +46,8 @@ final class GatheredReductionTask implements Task {
             if (second != null) {
                 queue.log().addStep(second);
                 // With many calls under way, ranks come to their second steps in different orders, which only
-                // persistent
-                // calls allow. A blocking call is alone, and prepares its second step when the first has ended.
+                // persistent calls allow. A blocking call is alone, and prepares its second step when the first has
+                // ended.
                 deliver = queue.form() == Form.BLOCKING ? null : queue.fromStack(second, Form.PERSISTENT);
             }
         } catch (RuntimeException | Error e) {
