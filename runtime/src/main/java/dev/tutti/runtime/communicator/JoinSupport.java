@@ -69,8 +69,8 @@ public final class JoinSupport {
         return communicator.derive(child -> child.named("the world").split(side, 0, Optional.empty()));
     }
 
-    /** Throws on all ranks, or on none, if a member has gone without making this call. */
-    public void requireAll() {
-        communicator.recovery().requireAll();
+    /** See {@link Recovery#findAbsent}. */
+    public Optional<TuttiException> findAbsent() {
+        return communicator.recovery().findAbsent();
     }
 }

@@ -12,8 +12,8 @@ import dev.tutti.runtime.module.ModuleHost;
 import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.registry.CommunicatorState;
+import java.time.Duration;
 import java.util.Arrays;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -71,19 +71,22 @@ final class Recovery {
         return locked(() -> new ConsensusOperation(communicator, Purpose.AGREE, flags).awaitFlags());
     }
 
-    /** Throws on all ranks, or on none, if a member has gone without making this call. */
-    void requireAll() {
-        long[] given = locked(() -> new ConsensusOperation(communicator, Purpose.COMMIT_JOIN, 0, 0).awaitNumbers());
-        for (int peer = 0; peer < given.length; peer++) {
-            if (given[peer] == ConsensusOperation.ABSENT) {
-                int absent = peer;
-                TuttiException loss = locked(() -> Objects.requireNonNullElse(
-                        matching.lossOf(absent),
-                        new RankFailedException(
-                                matching.number(absent), "Rank " + matching.number(absent) + " is gone.")));
-                throw Failures.here(loss);
+    /**
+     * Returns the loss of a member that has gone without making this call, on all ranks or on none. It throws only if this
+     * rank is cut off before it learns the outcome: an interrupt or a timeout would leave it in doubt too.
+     */
+    Optional<TuttiException> findAbsent() {
+        return locked(() -> {
+            ConsensusOperation consensus = new ConsensusOperation(communicator, Purpose.COMMIT_JOIN, 0, 0);
+            while (!consensus.ready()) {
+                engine.awaitUninterruptibly(consensus, Duration.ZERO);
             }
-        }
+            long[] given = consensus.awaitNumbers();
+            return IntStream.range(0, given.length)
+                    .filter(peer -> given[peer] == ConsensusOperation.ABSENT)
+                    .mapToObj(this::lossOf)
+                    .findFirst();
+        });
     }
 
     CommunicatorState shrink() {
@@ -153,6 +156,14 @@ final class Recovery {
         abandoned.revoke(Revocation.of(
                 Revocation.AT_ONCE, matching.number(communicator.members().rank()), cause));
         abandoned.close();
+    }
+
+    /** Other ranks may have heard the verdict before this one. */
+    private TuttiException lossOf(int peer) {
+        TuttiException loss = matching.lossOf(peer);
+        return loss != null
+                ? Failures.here(loss)
+                : new RankFailedException(matching.number(peer), "Rank " + matching.number(peer) + " is gone.");
     }
 
     private ConsensusOperation vote(int flags) {

@@ -16,6 +16,7 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.transport.Secret;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -190,7 +191,7 @@ final class DomainJoin implements AutoCloseable {
         try {
             domain = Domain.join(job, bootstrap, numbers);
             Joined joined = divide(domain, roster);
-            new JoinSupport(domain.world()).requireAll();
+            commit(job, domain, own != null && roster.plan().kind() == Kind.GROWN);
             bootstrap.committed();
             if (roster.plan().kind() != Kind.GROWN) {
                 domain.world().close();
@@ -203,6 +204,25 @@ final class DomainJoin implements AutoCloseable {
                 domain.end("could not join: " + cause.getMessage());
             }
             throw cause;
+        }
+    }
+
+    /**
+     * A rank that is cut off cannot know whether the others have moved on to the grown communicator. Going on in the old
+     * one could split the job in two, so it leaves.
+     */
+    private static void commit(RankJob job, Domain domain, boolean growsOwnJob) {
+        Optional<TuttiException> absent;
+        try {
+            absent = new JoinSupport(domain.world()).findAbsent();
+        } catch (TuttiException e) {
+            if (growsOwnJob) {
+                job.abort("it lost touch with the others while the job grew");
+            }
+            throw e;
+        }
+        if (absent.isPresent()) {
+            throw absent.get();
         }
     }
 

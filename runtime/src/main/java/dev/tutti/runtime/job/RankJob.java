@@ -152,8 +152,9 @@ final class RankJob implements DomainOwner {
 
     @Override
     public void flush() {
-        first().flush(true);
         LaterDomains others = later;
+        // A rank may go on in a later domain after its first has lost its quorum.
+        first().flush(others == null || closed.get());
         if (others != null) {
             others.flush();
         }
