@@ -4,6 +4,7 @@ import dev.tutti.Application;
 import dev.tutti.BadArgumentException;
 import dev.tutti.Communicator;
 import dev.tutti.Data;
+import dev.tutti.ConfigurationException;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Op;
 import dev.tutti.Port;
@@ -47,7 +48,7 @@ record Growth(RankJob job) implements JoinCalls {
             int root = IntStream.range(0, given.size())
                     .filter(rank -> given.get(rank).endsWith("true"))
                     .findFirst()
-                    .orElseThrow(() -> new TuttiException(NO_LAUNCHER));
+                    .orElseThrow(() -> new ConfigurationException(NO_LAUNCHER));
             return start(join, members, root, Kind.GROWN, ranks, List::of);
         }
     }
