@@ -1,15 +1,19 @@
 package dev.tutti.runtime.membership;
 
+import static java.util.EnumSet.complementOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.runtime.membership.RandomFaults.Fault;
+import dev.tutti.runtime.membership.SimulatedGrowth.Stage;
 import dev.tutti.runtime.membership.SimulatedJob.Rank;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +74,17 @@ class MembershipSimulationTest {
         });
     }
 
+    @Tag("slow")
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void faultsDuringAJoinLeaveAllSurvivorsInTheNewDomainOrAllInTheOld(boolean launched) {
+        int kept = 0;
+        for (long seed = FIRST_SEED; seed < FIRST_SEED + SCHEDULES; seed++) {
+            kept += checkJoin(seed, launched) ? 1 : 0;
+        }
+        assertThat(kept).isBetween(SCHEDULES / 5, SCHEDULES * 4 / 5);
+    }
+
     /** Rare schedules, in which the only rank that knew of both sides of a split dies during a failover. */
     @ParameterizedTest
     @ValueSource(longs = {15_574, 122_918})
@@ -112,6 +127,63 @@ class MembershipSimulationTest {
             throw new AssertionError("Seed " + seed + ", " + job.ranks.size() + " ranks, " + run.faults(), e);
         }
         return job;
+    }
+
+    /** Returns whether the new domain was kept. The program goes on with an agreement in the domain that it is left in. */
+    private static boolean checkJoin(long seed, boolean launched) {
+        Random random = new Random(new SplittableRandom(seed).nextLong());
+        SimulatedJob old = new SimulatedJob(1 + random.nextInt(5), launched, LIMIT, 1 + random.nextInt(30), random);
+        SimulatedGrowth growth = new SimulatedGrowth(old, 1 + random.nextInt(3), random);
+        List<Rank> ranks = growth.grown.ranks;
+        RandomFaults faults = new RandomFaults(growth.grown, random, List.copyOf(complementOf(EnumSet.of(Fault.LEAVE))));
+        growth.onSend = faults::messageSent;
+        growth.inGrown.onSend = faults::messageSent;
+        growth.onEnd = rank -> {
+            if (growth.stage(rank) == Stage.KEPT) {
+                growth.inGrown.run(rank, 1, true, LIMIT / 2);
+            } else if (rank.number < old.ranks.size()) {
+                growth.inOld.run(old.ranks.get(rank.number), 1, true, LIMIT / 2);
+            }
+        };
+        try {
+            int messagesOfAJoin = old.ranks.size() * old.ranks.size() + 9 * ranks.size();
+            faults.run(1 + random.nextInt(3), 1 + random.nextInt(messagesOfAJoin * 5 / 4));
+            old.clock.run(6 * LIMIT);
+            boolean kept = ranks.stream().anyMatch(rank -> growth.stage(rank) == Stage.KEPT);
+            for (Rank rank : ranks) {
+                if (!rank.node.isDead()) {
+                    assertJoinEnded(growth, rank, kept);
+                }
+            }
+            assertOneVerdict(old);
+            if (kept) {
+                assertOneVerdict(growth.grown);
+            }
+            return kept;
+        } catch (AssertionError | RuntimeException e) {
+            throw new AssertionError(
+                    "Seed " + seed + ", " + old.ranks.size() + " of " + ranks.size() + " ranks are old, " + faults, e);
+        }
+    }
+
+    private static void assertJoinEnded(SimulatedGrowth growth, Rank rank, boolean keptByAny) {
+        Stage stage = growth.stage(rank);
+        assertThat(stage).as("%s", rank).isIn(Stage.KEPT, Stage.DROPPED);
+        if (stage == Stage.KEPT && rank.isInJob()) {
+            assertThat(growth.inGrown.decisions(rank)).as("%s has gone on", rank).hasSize(2);
+        } else if (stage == Stage.DROPPED && rank.number < growth.old.ranks.size()) {
+            Rank inOld = growth.old.ranks.get(rank.number);
+            List<Tally> decisions = growth.inOld.decisions(inOld);
+            if (!keptByAny) {
+                assertThat(inOld.isInJob() && decisions.isEmpty())
+                        .as("%s hangs in the old domain", rank)
+                        .isFalse();
+            } else {
+                assertThat(inOld.isInJob() || !decisions.isEmpty())
+                        .as("%s has gone back to the old domain alone", rank)
+                        .isFalse();
+            }
+        }
     }
 
     /** Runs for as long as the last fault can have effects, and then until the agreements must have ended. */

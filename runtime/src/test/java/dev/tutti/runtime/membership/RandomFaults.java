@@ -62,10 +62,15 @@ final class RandomFaults {
 
     /** Runs the job through so many faults, until every pause has ended. */
     void run(int faults) {
+        run(faults, 0);
+    }
+
+    /** As {@link #run(int)}, but if {@code firstAfter} is above 0, the first fault strikes after so many messages. */
+    void run(int faults, int firstAfter) {
         remaining = faults;
         while (remaining > 0) {
-            boolean inTheMiddle = remaining < faults && random.nextBoolean();
-            countdown = inTheMiddle ? 1 + random.nextInt(3 * job.ranks.size()) : 0;
+            boolean inTheMiddle = remaining < faults ? random.nextBoolean() : firstAfter > 0;
+            countdown = !inTheMiddle ? 0 : remaining == faults ? firstAfter : 1 + random.nextInt(3 * job.ranks.size());
             int before = remaining;
             long wait = inTheMiddle ? limit : random.nextLong(random.nextBoolean() ? limit / 20 : limit);
             for (long end = job.clock.millis() + wait; remaining == before && job.clock.millis() < end; ) {

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A program for a {@link SimulatedJob}: all ranks run one real {@link Consensus} after another. */
@@ -16,6 +17,9 @@ final class SimulatedAgreements {
 
     /** Runs for each message that is sent. */
     Runnable onSend = () -> {};
+
+    /** Runs when a rank has finished its rounds. */
+    Consumer<Rank> onFinish = _ -> {};
 
     private final SimulatedJob job;
     private final Random random;
@@ -34,12 +38,16 @@ final class SimulatedAgreements {
 
     /** Has each rank take part in so many more rounds, after computing for up to so long before half of them. */
     void run(int rounds, boolean withNumbers, long longestMillis) {
-        for (Participant participant : participants) {
-            participant.roundsLeft = rounds;
-            participant.withNumbers = withNumbers;
-            participant.longestMillis = longestMillis;
-            participant.computeThenPropose();
-        }
+        job.ranks.forEach(rank -> run(rank, rounds, withNumbers, longestMillis));
+    }
+
+    /** As {@link #run(int, boolean, long)}, for one rank. */
+    void run(Rank rank, int rounds, boolean withNumbers, long longestMillis) {
+        Participant participant = participants.get(rank.number);
+        participant.roundsLeft = rounds;
+        participant.withNumbers = withNumbers;
+        participant.longestMillis = longestMillis;
+        participant.computeThenPropose();
     }
 
     /** Returns what a rank has decided in each round that it has finished. */
@@ -111,6 +119,8 @@ final class SimulatedAgreements {
                 current = null;
                 if (--roundsLeft > 0) {
                     computeThenPropose();
+                } else {
+                    onFinish.accept(rank);
                 }
             }
         }

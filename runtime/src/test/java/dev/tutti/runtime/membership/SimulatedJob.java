@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class SimulatedJob {
     private static final int MESSAGE_HEADER = 12;
 
-    final SimulatedClock clock = new SimulatedClock();
+    final SimulatedClock clock;
     final SimulatedNetwork network;
     final HeartbeatTimeouts timeouts;
     final List<Rank> ranks = new ArrayList<>();
@@ -44,24 +44,52 @@ final class SimulatedJob {
     Predicate<ControlMessage> counted = _ -> true;
 
     final FailureDetector.Network firstCoordinator;
+    final boolean launched;
 
     private final int size;
-    private final boolean launched;
+    private final Server first;
+
+    /** The domain whose processes are this one's first ranks, if it is a later domain of a job that grows. */
+    private final @Nullable SimulatedJob earlier;
 
     /** Returns with all ranks connected. */
     SimulatedJob(int size, boolean launched, long limit, int longestDelay, Random random) {
         this.size = size;
         this.launched = launched;
+        earlier = null;
+        clock = new SimulatedClock();
         network = new SimulatedNetwork(clock, random, longestDelay);
         timeouts = new HeartbeatTimeouts(limit);
-        IntStream.range(0, size).forEach(rank -> ranks.add(new Rank(rank)));
+        IntStream.range(0, size).forEach(rank -> ranks.add(new Rank(rank, network.addNode())));
         coordinatorNode = launched ? network.addNode() : ranks.getFirst().node;
-        Server first = new Server(coordinatorNode, launched ? Role.SOLE : Role.FIRST);
+        first = new Server(coordinatorNode, launched ? Role.SOLE : Role.FIRST);
         firstCoordinator = first;
         for (Rank rank : ranks) {
-            clock.after(random.nextLong(timeouts.interval()), () -> rank.connection = new Connection(rank, first));
+            rank.enableFailover();
+            clock.after(random.nextLong(timeouts.interval()), rank::connectFirst);
         }
         clock.run(timeouts.interval() + 4L * longestDelay);
+    }
+
+    /** Makes a later domain of another's processes and some new ones. None of its ranks is connected yet. */
+    SimulatedJob(SimulatedJob earlier, int newcomers) {
+        this.earlier = earlier;
+        size = earlier.size + newcomers;
+        launched = earlier.launched;
+        clock = earlier.clock;
+        network = earlier.network;
+        timeouts = earlier.timeouts;
+        for (int rank = 0; rank < size; rank++) {
+            ranks.add(new Rank(rank, rank < earlier.size ? earlier.ranks.get(rank).node : network.addNode()));
+        }
+        coordinatorNode = earlier.coordinatorNode;
+        first = new Server(coordinatorNode, launched ? Role.SOLE : Role.FIRST);
+        firstCoordinator = first;
+    }
+
+    /** Tells the first coordinator that a process has ended, as a launcher does. */
+    void exited(Rank rank) {
+        first.timer.handle(() -> first.detector.exited(rank.number, "has exited"));
     }
 
     /** Returns the ranks that are running and still in the job. */
@@ -81,6 +109,9 @@ final class SimulatedJob {
     /** Cuts one link. If that lasts, both ends report it, as their transports' watches would. */
     void cut(Rank one, Rank other) {
         network.cut(one.node, other.node);
+        if (earlier != null && Math.max(one.number, other.number) < earlier.size) {
+            earlier.cut(earlier.ranks.get(one.number), earlier.ranks.get(other.number));
+        }
         clock.after(timeouts.overdue(), () -> {
             one.reportIfCutFrom(other);
             other.reportIfCutFrom(one);
@@ -154,18 +185,30 @@ final class SimulatedJob {
 
         IntConsumer onVerdict = _ -> {};
 
+        // These matter only to a rank that is still joining.
+        Runnable onWelcome = () -> {};
+        Runnable onCoordinatorLost = () -> {};
+        Runnable onAbort = () -> {};
+
         private final Server standby;
         private @Nullable Connection connection;
 
-        private Rank(int number) {
-            super(network.addNode());
+        private Rank(int number, Node node) {
+            super(node);
             this.number = number;
             member = new Member(number, size, launched, timeouts, clock, this, this);
             standby = new Server(node, Role.STANDBY);
+            node.onDeath(this::disconnect);
+        }
+
+        void connectFirst() {
+            connection = new Connection(this, first);
+        }
+
+        void enableFailover() {
             if (!launched) {
                 member.enableFailover(standby);
             }
-            node.onDeath(this::disconnect);
         }
 
         boolean isInJob() {
@@ -239,12 +282,13 @@ final class SimulatedJob {
 
         @Override
         public void coordinatorLost(String how) {
-            // It matters only to a rank that is still joining.
+            onCoordinatorLost.run();
         }
 
         @Override
         public void aborted(TuttiException cause) {
             abort = cause;
+            onAbort.run();
         }
 
         @Override
@@ -370,17 +414,27 @@ final class SimulatedJob {
 
         void closeAtServer() {
             closedAtServer = true;
-            down.close(() -> atRank(welcomed ? rank.member::disconnected : () -> rank.member.connectFailed(false)));
+            down.close(() -> atRank(welcomed ? rank.member::disconnected : this::refused));
+        }
+
+        private void refused() {
+            rank.member.connectFailed(false);
+            rank.onCoordinatorLost.run();
         }
 
         private void welcome() {
-            Connection earlier = server.byRank.put(rank.number, this);
-            if (earlier != null) {
-                earlier.closeAtServer();
+            if (!server.detector.admits(rank.number)) {
+                closeAtServer();
+                return;
+            }
+            Connection replaced = server.byRank.put(rank.number, this);
+            if (replaced != null) {
+                replaced.closeAtServer();
             }
             down.send(() -> atRank(() -> {
                 welcomed = true;
                 rank.member.connected();
+                rank.onWelcome.run();
             }));
             server.detector.connected(rank.number);
         }
