@@ -1,6 +1,6 @@
 // K-means that outlives its ranks. All hold the centres and can read every row, so when one dies
-// the others share the rows anew and repeat the pass. RANK@PASS has that rank die in that pass, as
-// under kill -9.
+// the others start a new one and repeat the pass. RANK@PASS has that rank die in that pass, as
+// under kill -9; new ranks are numbered on from the last.
 //
 //     ./tutti run -n 4 --keep-going examples/ResilientKMeans.java examples/data/digits.csv \
 //         [RANK@PASS]...
@@ -15,6 +15,11 @@ static final int K = 10;
  */
 record Totals(double[][] sums, int[] sizes, double[] inertia) {}
 
+/** All that a new rank needs to catch up. */
+record Progress(int pass, double[][] centres) {}
+
+static final Codec<Progress> PROGRESS = Codec.record(Progress.class);
+
 void main(String[] args) {
     try (Job job = Tutti.join()) {
         try {
@@ -25,7 +30,7 @@ void main(String[] args) {
                             require(
                                     death.matches("\\d+@\\d+"),
                                     death + " is not RANK@PASS, as in 2@5"));
-            int rank = job.world().rank();
+            int rank = job.self().group().jobRanks()[0];
             double[][] rows = Csv.read(Path.of(args[0]));
             require(rows.length >= K, args[0] + " has fewer than " + K + " rows");
             cluster(job.world(), rows, pass -> deaths.contains(rank + "@" + pass));
@@ -39,28 +44,34 @@ void main(String[] args) {
 }
 
 void cluster(Communicator team, double[][] rows, IntPredicate diesIn) {
-    double[][] centres = Arrays.copyOf(rows, K);
-    for (int pass = 1; ; pass++) {
-        if (diesIn.test(pass)) {
-            Runtime.getRuntime().halt(137);
-        }
-        Totals totals = addUp(team, rows, centres);
-        while (!share(team, totals)) {
-            try (Communicator failed = team) {
-                team = failed.shrink();
+    int size = team.size();
+    Progress progress = new Progress(1, Arrays.copyOf(rows, K));
+    while (true) {
+        Totals totals = null;
+        try {
+            progress = team.bcast(PROGRESS, progress, 0); // old ranks come before new ones
+            if (diesIn.test(progress.pass())) {
+                Runtime.getRuntime().halt(137);
             }
-            say(team, "pass " + pass + ": going on with " + team.size() + " ranks");
-            totals = addUp(team, rows, centres);
+            totals = share(team, addUp(team, rows, progress.centres()));
+        } catch (RankFailedException e) {
+            team.revoke(); // no rank goes on waiting for this one
         }
+        if (!team.agree(totals != null)) { // a collective may succeed on only some ranks
+            team = replaceLost(team, size);
+            say(team, "pass " + progress.pass() + ": going on with ranks " + team.group());
+            continue;
+        }
+        double[][] centres = progress.centres();
         double[][] next = centres.clone();
         for (int c = 0; c < K; c++) {
-            int size = totals.sizes()[c];
-            if (size > 0) { // an empty cluster keeps its centre
-                next[c] = Arrays.stream(totals.sums()[c]).map(sum -> sum / size).toArray();
+            int members = totals.sizes()[c];
+            if (members > 0) { // an empty cluster keeps its centre
+                next[c] = Arrays.stream(totals.sums()[c]).map(sum -> sum / members).toArray();
             }
         }
         if (Arrays.deepEquals(next, centres)) {
-            say(team, "passes " + pass);
+            say(team, "passes " + progress.pass());
             say(team, String.format(Locale.ROOT, "inertia %.3f", totals.inertia()[0]));
             say(
                     team,
@@ -69,22 +80,28 @@ void cluster(Communicator team, double[][] rows, IntPredicate diesIn) {
                             .collect(Collectors.joining("", "sizes", "")));
             return;
         }
-        centres = next;
+        progress = new Progress(progress.pass() + 1, next);
     }
 }
 
-/** Sums the totals of all ranks, and returns whether every survivor has the result. */
-boolean share(Communicator team, Totals totals) {
-    boolean complete = true;
+Communicator replaceLost(Communicator failed, int size) {
+    Communicator survivors = failed.shrink();
+    failed.close();
     try {
-        team.allreduce(Data.of(totals.sums()), Op.SUM);
-        team.allreduce(Data.of(totals.sizes()), Op.SUM);
-        team.allreduce(Data.of(totals.inertia()), Op.SUM);
-    } catch (RankFailedException e) {
-        team.revoke(); // no rank goes on waiting for this one
-        complete = false;
+        Communicator whole = survivors.grow(size - survivors.size());
+        survivors.close();
+        return whole;
+    } catch (TuttiException e) { // on all ranks, or on none
+        say(survivors, "no new ranks: " + e.getMessage());
+        return survivors;
     }
-    return team.agree(complete); // a collective may succeed on some ranks and fail on others
+}
+
+Totals share(Communicator team, Totals totals) {
+    team.allreduce(Data.of(totals.sums()), Op.SUM);
+    team.allreduce(Data.of(totals.sizes()), Op.SUM);
+    team.allreduce(Data.of(totals.inertia()), Op.SUM);
+    return totals;
 }
 
 Totals addUp(Communicator team, double[][] rows, double[][] centres) {

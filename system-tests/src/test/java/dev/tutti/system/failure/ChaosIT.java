@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -35,6 +36,20 @@ class ChaosIT {
             IO.println("seed %d: killed %s; calls threw after %d ms (median) and %d ms (most)"
                     .formatted(seed, ChaosRank.victims(seed, size), millis.get(millis.size() / 2), millis.getLast()));
             assertThat(millis.getLast()).isLessThan(PROMISED_MILLIS);
+        }
+    }
+
+    static Stream<Arguments> growingJobs() {
+        return KILLS == null ? Stream.of(Arguments.of(1L, 2), Arguments.of(2L, 2)) : jobs();
+    }
+
+    @Tag("slow")
+    @ParameterizedTest
+    @MethodSource("growingJobs")
+    void soDoKillsAmongAsManyJoins(long seed, int kills) throws IOException, InterruptedException {
+        String summary = JoinChaos.run(seed, kills);
+        if (KILLS != null) {
+            IO.println("seed " + seed + ": " + summary);
         }
     }
 }

@@ -48,13 +48,26 @@ final class ChaosRank {
         try (Job job = Tutti.join()) {
             new ChaosRank(job.world(), Long.parseLong(arguments[0])).run(job.world());
         }
+        for (String leftover : leftovers()) {
+            IO.println("leftover " + leftover);
+        }
+    }
+
+    /** Returns Tutti's threads and mappings. The job is closed. */
+    static List<String> leftovers() throws IOException, InterruptedException {
         // The thread that serves the other survivor ends by itself, or else this process does not.
         for (Thread thread : Thread.getAllStackTraces().keySet()) {
             if (thread.getName().equals("tutti-coordinator-linger")) {
                 thread.join();
             }
         }
-        leftovers().forEach(leftover -> IO.println("leftover " + leftover));
+        return Stream.concat(
+                        Thread.getAllStackTraces().keySet().stream()
+                                .map(Thread::getName)
+                                .filter(name -> name.startsWith("tutti-")),
+                        Files.readAllLines(Path.of("/proc/self/maps")).stream()
+                                .filter(line -> line.contains(" /dev/shm/")))
+                .toList();
     }
 
     private void run(Communicator world) throws IOException, InterruptedException {
@@ -115,15 +128,5 @@ final class ChaosRank {
                 }
             });
         }
-    }
-
-    private static List<String> leftovers() throws IOException {
-        return Stream.concat(
-                        Thread.getAllStackTraces().keySet().stream()
-                                .map(Thread::getName)
-                                .filter(name -> name.startsWith("tutti-")),
-                        Files.readAllLines(Path.of("/proc/self/maps")).stream()
-                                .filter(line -> line.contains(" /dev/shm/")))
-                .toList();
     }
 }

@@ -75,24 +75,24 @@ class DeathIT {
     }
 
     @Test
-    void kMeansGivesScikitLearnsFiguresAfterLosingRanks() {
-        Result result = kMeans("examples/data/digits.csv", "0@5", "2@9").succeeded();
+    void kMeansGivesScikitLearnsFiguresAfterReplacingRanks() {
+        Result result = kMeans("examples/data/digits.csv", "0@5", "4@9").succeeded();
         assertThat(result.lines())
                 .containsExactly(
-                        "pass 5: going on with 3 ranks",
-                        "pass 9: going on with 2 ranks",
+                        "pass 5: going on with ranks [1, 2, 3, 4]",
+                        "pass 9: going on with ranks [1, 2, 3, 5]",
                         "passes 14",
                         "inertia 1167859.384",
                         "sizes 179 120 89 178 163 370 181 199 164 154");
         assertThat(result.err().lines())
                 .containsExactlyInAnyOrder(
                         "tutti: rank 0 was killed by signal 9 (SIGKILL, status 137)",
-                        "tutti: rank 2 was killed by signal 9 (SIGKILL, status 137)");
+                        "tutti: rank 4 was killed by signal 9 (SIGKILL, status 137)");
     }
 
     @Test
     void keepingGoingFailsIfNoRankSurvivesOrASurvivorFails() {
-        kMeans("examples/data/digits.csv", "0@1", "1@1", "2@2", "3@3").exitedWith(137);
+        kMeans("examples/data/digits.csv", "0@1", "1@1", "2@1", "3@1").exitedWith(137);
         assertThat(kMeans("no-such.csv").exitedWith(2).err()).containsOnlyOnce("no-such.csv");
     }
 
