@@ -135,7 +135,8 @@ class MembershipSimulationTest {
         SimulatedJob old = new SimulatedJob(1 + random.nextInt(5), launched, LIMIT, 1 + random.nextInt(30), random);
         SimulatedGrowth growth = new SimulatedGrowth(old, 1 + random.nextInt(3), random);
         List<Rank> ranks = growth.grown.ranks;
-        RandomFaults faults = new RandomFaults(growth.grown, random, List.copyOf(complementOf(EnumSet.of(Fault.LEAVE))));
+        RandomFaults faults =
+                new RandomFaults(growth.grown, random, List.copyOf(complementOf(EnumSet.of(Fault.LEAVE))));
         growth.onSend = faults::messageSent;
         growth.inGrown.onSend = faults::messageSent;
         growth.onEnd = rank -> {
@@ -170,7 +171,9 @@ class MembershipSimulationTest {
         Stage stage = growth.stage(rank);
         assertThat(stage).as("%s", rank).isIn(Stage.KEPT, Stage.DROPPED);
         if (stage == Stage.KEPT && rank.isInJob()) {
-            assertThat(growth.inGrown.decisions(rank)).as("%s has gone on", rank).hasSize(2);
+            assertThat(growth.inGrown.decisions(rank))
+                    .as("%s has gone on", rank)
+                    .hasSize(2);
         } else if (stage == Stage.DROPPED && rank.number < growth.old.ranks.size()) {
             Rank inOld = growth.old.ranks.get(rank.number);
             List<Tally> decisions = growth.inOld.decisions(inOld);

@@ -88,22 +88,25 @@ final class SimulatedGrowth {
             rank.onVerdict = rank.onVerdict.andThen(gone -> later(gone == rank.number ? this::putOut : this::giveUp));
             if (isOld()) {
                 inOld().onAbort = () -> later(this::failCollective);
-                inOld().onVerdict = inOld().onVerdict.andThen(gone -> later(() -> {
-                    if (gone == rank.number || !connectedOldRanks.get(gone)) {
-                        failCollective();
-                    }
-                }));
+                inOld().onVerdict = inOld().onVerdict
+                        .andThen(gone -> later(() -> {
+                            if (gone == rank.number || !connectedOldRanks.get(gone)) {
+                                failCollective();
+                            }
+                        }));
             }
             if (grown.launched) {
                 rank.node.onDeath(() -> grown.clock.after(10, () -> grown.exited(rank)));
             } else if (!isOld()) {
                 // The admitting rank watches each newcomer's connection to the lobby until it has joined.
                 Joiner root = joiners.getFirst();
-                grown.clock.after(grown.timeouts.limit(), () -> root.later(() -> {
-                    if (!welcomed) {
-                        root.giveUp();
-                    }
-                }));
+                grown.clock.after(
+                        grown.timeouts.limit(),
+                        () -> root.later(() -> {
+                            if (!welcomed) {
+                                root.giveUp();
+                            }
+                        }));
             }
         }
 
@@ -118,11 +121,13 @@ final class SimulatedGrowth {
         void connect() {
             rank.connectFirst();
             // An attempt to connect has a time limit.
-            grown.clock.after(2 * grown.timeouts.limit(), () -> later(() -> {
-                if (!welcomed) {
-                    giveUp();
-                }
-            }));
+            grown.clock.after(
+                    2 * grown.timeouts.limit(),
+                    () -> later(() -> {
+                        if (!welcomed) {
+                            giveUp();
+                        }
+                    }));
         }
 
         void welcomed() {

@@ -83,7 +83,10 @@ final class JoinChaos implements AutoCloseable {
             if (round % 2 == 1) {
                 Thread.sleep(random.nextLong(joinMillis + 1));
                 read();
-                killsInJoins += living().stream().anyMatch(each -> lastLines.get(each.pid()).equals("starting")) ? 1 : 0;
+                killsInJoins += living().stream()
+                                .anyMatch(each -> lastLines.get(each.pid()).equals("starting"))
+                        ? 1
+                        : 0;
                 killOne();
             }
             await(this::isWhole);
@@ -129,8 +132,7 @@ final class JoinChaos implements AutoCloseable {
         ProcessHandle victim = living.get(random.nextInt(living.size()));
         victim.destroyForcibly();
         kills++;
-        Files.writeString(
-                folder.resolve(JoinChaosRank.LOG), victim.pid() + " killed\n", APPEND);
+        Files.writeString(folder.resolve(JoinChaosRank.LOG), victim.pid() + " killed\n", APPEND);
         await(() -> !victim.isAlive());
     }
 
@@ -176,7 +178,8 @@ final class JoinChaos implements AutoCloseable {
 
     private void read() throws IOException {
         String text = log();
-        List<String> lines = text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
+        List<String> lines =
+                text.substring(0, text.lastIndexOf('\n') + 1).lines().toList();
         for (; linesRead < lines.size(); linesRead++) {
             String[] words = lines.get(linesRead).split(" ", 4);
             long pid = Long.parseLong(words[0]);

@@ -96,7 +96,8 @@ class TaskPoolTest {
                 pool.close();
                 assertThat(last).isCompletedWithValue(81);
             }
-            assertThatThrownBy(() -> pool.submit(1)).hasMessageContaining(world.rank() == 0 ? "is closed" : "Only rank");
+            assertThatThrownBy(() -> pool.submit(1))
+                    .hasMessageContaining(world.rank() == 0 ? "is closed" : "Only rank");
             assertThat(world.allreduce(1, Op.SUM)).isEqualTo(size);
         });
     }
@@ -126,7 +127,8 @@ class TaskPoolTest {
                                             e -> assertThat(e.type()).isEqualTo("java.lang.IllegalStateException"));
                             assertThat(failureOf(pool.submit(" null"))).hasMessageContaining("returned null");
                             assertThat(failureOf(pool.submit(""))).hasMessageContainingAll("task failed", "decode");
-                            assertThat(failureOf(pool.submit(" "))).hasMessageStartingWith("The codec could not decode");
+                            assertThat(failureOf(pool.submit(" ")))
+                                    .hasMessageStartingWith("The codec could not decode");
                             assertThat(pool.submit(" interrupt").join()).isEqualTo("done");
                             assertThat(pool.submit("  fine").join()).isEqualTo("fine");
                         }));
