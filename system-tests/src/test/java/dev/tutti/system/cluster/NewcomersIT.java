@@ -81,7 +81,8 @@ class NewcomersIT {
     }
 
     private static Running start(Host host, String rank, String address) {
-        return with(host.java(Elastic.class), rank, address).start();
+        Command java = with(host.java(Elastic.class), rank, address);
+        return (rank.equals("new") ? java.env("TUTTI_MCA_job_timeout", "30m") : java).start();
     }
 
     private static Command with(Command java, String rank, String address) {
