@@ -28,6 +28,10 @@ record JoinSteps(Communicator members, String call) {
         try {
             mine = DONE + work.get();
         } catch (RuntimeException e) {
+            if (members.job() instanceof RankJob job && job.isClosed()) {
+                // Another thread is ending this rank. The others are to see its loss, as in any call.
+                throw e;
+            }
             failure = e;
             mine = FAILED + (e instanceof TuttiException ? e.getMessage() : e);
         }

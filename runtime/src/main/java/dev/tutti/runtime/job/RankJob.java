@@ -192,6 +192,10 @@ final class RankJob implements DomainOwner {
         return address;
     }
 
+    boolean isClosed() {
+        return closed.get();
+    }
+
     boolean isLaunched() {
         return launched;
     }
