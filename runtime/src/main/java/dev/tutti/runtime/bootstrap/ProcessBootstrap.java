@@ -48,6 +48,7 @@ public final class ProcessBootstrap implements BootstrapClient {
     /** Kept until the layout tells which of its process ids are of this host. */
     private @Nullable Modex firstRound;
 
+    private long failedJoinMillis = FAILED_JOIN_MILLIS;
     private boolean gatheredBefore;
 
     private ProcessBootstrap(
@@ -78,7 +79,7 @@ public final class ProcessBootstrap implements BootstrapClient {
     }
 
     /** Joins rank 0 to its own coordinator, which is closed when the rank goes. */
-    public static BootstrapClient joinOwn(Rendezvous job, CoordinatorServer server, JoinSettings settings) {
+    public static ProcessBootstrap joinOwn(Rendezvous job, CoordinatorServer server, JoinSettings settings) {
         try {
             ProcessBootstrap bootstrap = new ProcessBootstrap(job, false, server, settings);
             // Its own coordinator is sure to answer. The timeout is for the ranks that may not come, and names them.
@@ -90,6 +91,13 @@ public final class ProcessBootstrap implements BootstrapClient {
             server.close();
             throw e;
         }
+    }
+
+    /** As {@link #joinOwn}, for a later domain. A failure there waits for nobody: those who come late are refused. */
+    public static BootstrapClient joinOwnLater(Rendezvous domain, CoordinatorServer server, JoinSettings settings) {
+        ProcessBootstrap bootstrap = joinOwn(domain, server, settings);
+        bootstrap.failedJoinMillis = 0;
+        return bootstrap;
     }
 
     /** Joins a coordinator whose address rank 0 has published. It is running, so a refused connection is final. */
@@ -220,7 +228,7 @@ public final class ProcessBootstrap implements BootstrapClient {
     @Override
     public void fail(String how) {
         client.abort(how);
-        close(gatheredBefore ? 0 : FAILED_JOIN_MILLIS, false);
+        close(gatheredBefore ? 0 : failedJoinMillis, false);
     }
 
     private void prepareFailover(StandbyAddresses addresses, Modex all) {

@@ -40,7 +40,6 @@ final class DomainJoin implements AutoCloseable {
     private final JoinSettings settings;
     private @Nullable BootstrapClient bootstrap;
     private @Nullable CoordinatorServer served;
-    private int servedSize;
     private boolean finished;
 
     /** {@code call} is the name of the program's call. */
@@ -85,9 +84,8 @@ final class DomainJoin implements AutoCloseable {
             server.close();
             throw e;
         }
-        connected(ProcessBootstrap.joinOwn(new Rendezvous(0, size, address, secret), server, settings));
+        connected(ProcessBootstrap.joinOwnLater(new Rendezvous(0, size, address, secret), server, settings));
         served = server;
-        servedSize = size;
         return new Invitation(address, key, false, size, firstNumber);
     }
 
@@ -140,10 +138,6 @@ final class DomainJoin implements AutoCloseable {
     public void close() {
         if (bootstrap != null && !finished) {
             job.later().endJoin(bootstrap);
-            // Or the coordinator would wait for them, to tell them why.
-            for (int rank = 1; rank < servedSize; rank++) {
-                reportLost(rank, "had not connected when " + steps.call() + " was given up");
-            }
             bootstrap.fail("gave up " + steps.call());
         }
     }
