@@ -13,12 +13,16 @@ final class RankTable {
         running.set(first, first + count);
     }
 
-    /** Notes a rank's end, unless it has been expelled before. */
+    /** Notes a rank's end, unless it has ended before or was never of the job. It may both exit and be expelled. */
     void end(RankExit exit) {
         if (running.get(exit.rank())) {
             running.clear(exit.rank());
             exits.add(exit);
         }
+    }
+
+    boolean hasLastExitFailed() {
+        return !exits.isEmpty() && exits.getLast().failed();
     }
 
     // Its own collections, which callers only read.

@@ -183,7 +183,7 @@ public final class Supervisor implements AutoCloseable {
                 return outcome;
             } else {
                 note(event, table, coordinators);
-                if (!keepGoing && event instanceof Exited(RankExit exit) && exit.failed()) {
+                if (!keepGoing && table.hasLastExitFailed()) {
                     return awaitRootCause(table, coordinators);
                 }
             }
