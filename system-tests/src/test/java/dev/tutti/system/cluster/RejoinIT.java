@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Processes of one host that close their job and join again. */
 @Tag("slow")
@@ -53,10 +55,11 @@ class RejoinIT {
         }
     }
 
-    @Test
+    @ParameterizedTest
+    @ValueSource(strings = {"-genvall", "-pmi-port"})
     @Needs(Tool.MPICH)
-    void jobsAfterTheFirstNeedNoPmi() {
-        Stream<Object> launcher = Stream.of("mpiexec.mpich", "-hosts", "127.0.0.1", "-n", 2);
+    void jobsAfterTheFirstNeedNoPmi(String option) {
+        Stream<Object> launcher = Stream.of("mpiexec.mpich", option, "-iface", "lo", "-hosts", "127.0.0.1", "-n", 2);
         Command job = Command.of(
                 Stream.concat(launcher, Host.javaWords(Rounds.class).stream()).toArray());
         assertThat(job.run().succeeded().lines()).containsExactly(DONE, DONE);

@@ -27,6 +27,11 @@ public final class Launchers {
 
     private static final int SPARE_PORTS = 65_536 - FIRST_SPARE_PORT;
 
+    private record PortAnswer(Environment asker, Optional<JobLocator> job) {}
+
+    /** What a PMI port has told this process. MPICH's launcher crashes if a process opens more sessions. */
+    private static volatile @Nullable PortAnswer portAnswer;
+
     private final Environment environment;
     private final LinuxProcess self;
 
@@ -120,6 +125,15 @@ public final class Launchers {
         if (launcher != Launcher.PMI_PORT) {
             return locate(launcher, rank, environment.number(launcher.size), null);
         }
+        PortAnswer known = portAnswer;
+        if (known == null || !known.asker().equals(environment)) {
+            known = new PortAnswer(environment, askPort(launcher, rank));
+            portAnswer = known;
+        }
+        return known.job();
+    }
+
+    private Optional<JobLocator> askPort(Launcher launcher, int rank) {
         String address = environment.get("PMI_PORT");
         try {
             PmiPort port = new PmiPort(address, rank);

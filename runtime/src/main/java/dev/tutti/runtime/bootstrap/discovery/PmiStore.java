@@ -23,21 +23,17 @@ final class PmiStore implements AddressStore {
     private final String name;
     private final Connector connector;
 
-    /** A rank ends its session when it has the line. It can call a port again, but a descriptor is then closed. */
-    private final boolean servesOnce;
-
-    private PmiStore(String name, Connector connector, boolean servesOnce) {
-        this.servesOnce = servesOnce;
+    private PmiStore(String name, Connector connector) {
         this.name = name;
         this.connector = connector;
     }
 
     static PmiStore onDescriptor(int descriptor) {
-        return new PmiStore("PMI_FD " + descriptor, () -> new InheritedSocket(descriptor), true);
+        return new PmiStore("PMI_FD " + descriptor, () -> new InheritedSocket(descriptor));
     }
 
     static PmiStore on(PmiPort port) {
-        return new PmiStore(port.toString(), () -> port, false);
+        return new PmiStore(port.toString(), () -> port);
     }
 
     @Override
@@ -73,9 +69,10 @@ final class PmiStore implements AddressStore {
         // The launcher drops the key-value space with the job.
     }
 
+    /** A rank ends its session when it has the line, and the launcher gives it no other. */
     @Override
     public boolean servesOnce() {
-        return servesOnce;
+        return true;
     }
 
     @Override
