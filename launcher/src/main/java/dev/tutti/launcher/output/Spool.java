@@ -28,7 +28,7 @@ final class Spool implements ByteSink {
     private static final long FILE = 1L << 30;
     private static final int BLOCK = 64 << 10;
 
-    /** Linux keeps a write of this size whole, even in a pipe that others write to. */
+    /** The size of a write at the job's end, when a slow reader must be told from one that has stopped. */
     private static final int PIECE = 4096;
 
     private final OutputStream out;
@@ -36,7 +36,7 @@ final class Spool implements ByteSink {
     private final Path folder;
     private final int memoryLimit;
 
-    /** Guarded by this, as are all fields but the last. */
+    /** Guarded by this, as are all fields that are not volatile. */
     private final Deque<GrowingBuffer> blocks = new ArrayDeque<>();
 
     private final Deque<GrowingBuffer> spareBlocks = new ArrayDeque<>();
@@ -51,11 +51,11 @@ final class Spool implements ByteSink {
     private boolean started;
     private boolean writing;
     private boolean full;
-    private boolean unbounded;
 
     /** How often it has ceased to be full. Each time, every waiting writer gets a turn. */
     private long turns;
 
+    private volatile boolean unbounded;
     private volatile long lastWrite = System.nanoTime();
 
     /** The listener is told of each write that fails. Those bytes are lost, and the next are tried. */
@@ -127,7 +127,8 @@ final class Spool implements ByteSink {
                 try {
                     GrowingBuffer block = take();
                     for (int done = 0; done < block.size(); ) {
-                        int end = endOfLines(block.array(), done, Math.min(done + PIECE, block.size()));
+                        int most = unbounded ? PIECE : BLOCK;
+                        int end = endOfLines(block.array(), done, Math.min(done + most, block.size()));
                         out.write(block.array(), done, end - done);
                         lastWrite = System.nanoTime();
                         done = end;
