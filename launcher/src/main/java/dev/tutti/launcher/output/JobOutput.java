@@ -71,7 +71,7 @@ public final class JobOutput implements AutoCloseable {
             forward(rank, process.getInputStream(), out, null, null);
             forward(rank, process.getErrorStream(), err, null, null);
         } else {
-            RankFile file = new RankFile(folder, rank, failureOfFile(folder, rank));
+            RankLog file = new RankLog(folder, rank, failureOfFile(folder, rank));
             MergedOutput copy = new MergedOutput(file, out.ticker);
             forward(rank, process.getInputStream(), out, copy, file);
             forward(rank, process.getErrorStream(), err, copy, file);
@@ -149,7 +149,7 @@ public final class JobOutput implements AutoCloseable {
     }
 
     private void forward(
-            int rank, InputStream in, Destination to, @Nullable MergedOutput copy, @Nullable RankFile file) {
+            int rank, InputStream in, Destination to, @Nullable MergedOutput copy, @Nullable RankLog file) {
         int delay = rank == 0 ? PROMPT_MILLIS : PROGRESS_MILLIS;
         MergedOutput.Source shown = to.lines.new Source(tagged ? ("[" + rank + "] ").getBytes(UTF_8) : NO_TAG, delay);
         List<MergedOutput.Source> targets =

@@ -5,12 +5,12 @@ import java.io.OutputStream;
 import java.util.function.Consumer;
 
 /** One rank's file in the {@link OutputFolder}, for both of its streams. */
-final class RankFile implements ByteSink {
+final class RankLog implements ByteSink {
     private final Consumer<IOException> whenFailed;
     private OutputStream out = OutputStream.nullOutputStream();
     private int openStreams = 2;
 
-    RankFile(OutputFolder folder, int rank, Consumer<IOException> whenFailed) {
+    RankLog(OutputFolder folder, int rank, Consumer<IOException> whenFailed) {
         this.whenFailed = whenFailed;
         try {
             out = folder.open(rank);
