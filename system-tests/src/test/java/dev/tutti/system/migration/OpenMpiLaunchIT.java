@@ -89,8 +89,12 @@ class OpenMpiLaunchIT {
                         mpi.MPI.Init(args);
                         int[] sum = {100};
                         mpi.MPI.COMM_WORLD.allReduce(sum, 1, mpi.MPI.INT, mpi.MPI.SUM);
+                        for (String key : "command ompi_num_apps ompi_np ompi_first_rank".split(" ")) {
+                            System.out.print(mpi.MPI.INFO_ENV.get(key) + ",");
+                        }
+                        Object number = mpi.MPI.COMM_WORLD.getAttr(mpi.MPI.APPNUM);
                         mpi.MPI.Finalize();
-                        System.out.println(System.getenv("TUTTI_APPNUM") + System.getenv("ALL") + System.getenv("OWN")
+                        System.out.println(number + System.getenv("ALL") + System.getenv("OWN")
                                 + System.getProperty("add") + new java.io.File("Old.class").exists());
                     }
                 }
@@ -102,7 +106,9 @@ class OpenMpiLaunchIT {
                 .succeeded();
         assertThat(result.lines())
                 .containsExactlyInAnyOrder(
-                        "[0] 121 false true Old sum", "[1] 121 false true Old sum", "[2] 1anullnulltrue");
+                        "[0] 121 false true Old sum",
+                        "[1] 121 false true Old sum",
+                        "[2] Part,2,2 1,0 2,1anullnulltrue");
     }
 
     @Test
