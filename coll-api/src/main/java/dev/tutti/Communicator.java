@@ -207,7 +207,8 @@ public non-sealed interface Communicator
 
     /**
      * As {@link #grow}, with the processes that wait at the job's address because they were started with {@code
-     * TUTTI_RANK=new}. If there are none it returns this communicator, and costs about an allreduce.
+     * TUTTI_RANK=new}. If there are none it returns this communicator, and costs about an allreduce. Like one, it may then
+     * throw on only some ranks if a member dies.
      */
     Communicator admit();
 

@@ -5,7 +5,8 @@ package dev.tutti;
  *
  * @param rank this rank's number, from 0
  * @param size the number of ranks
- * @param address {@code host:port}, which rank 0 listens on and the others connect to
+ * @param address {@code host:port}, which rank 0 listens on and the others connect to; or the absolute path of a
+ *     file that all hosts see, to which rank 0 writes where it listens
  * @param secret the same on all ranks, and known to nobody else
  */
 public record Rendezvous(int rank, int size, String address, String secret) {

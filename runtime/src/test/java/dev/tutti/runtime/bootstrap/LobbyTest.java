@@ -163,6 +163,17 @@ class LobbyTest {
     }
 
     @Test
+    void aGuestGivesUpIfNobodyTakesOverFromARankThatHasClosedItsJob() {
+        CoordinatorServer server = rankZero(address);
+        LobbyGuest guest = waitingGuest(address);
+
+        server.lobby().announceClosing();
+        server.close();
+
+        assertThatThrownBy(() -> guest.awaitTicket(wait::check)).hasMessageContaining("has closed its job");
+    }
+
+    @Test
     void aFileThatHoldsSomethingElseIsNotReplaced(@TempDir Path folder) throws IOException {
         Path file = Files.writeString(folder.resolve("thesis"), "Chapter 1");
 
