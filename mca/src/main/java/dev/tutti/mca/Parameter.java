@@ -158,7 +158,7 @@ public final class Parameter<T> {
         return with(declaration.withPaths(Paths.ONE));
     }
 
-    /** As {@link #path}, for several that are separated as in a class path. */
+    /** As {@link #path}, for several that are separated as in a class path. A colon within one is {@code \:}. */
     public Parameter<T> paths() {
         return with(declaration.withPaths(Paths.MANY));
     }

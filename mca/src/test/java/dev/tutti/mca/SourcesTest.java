@@ -18,6 +18,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.mca.config.Mca;
 import dev.tutti.mca.config.Setting;
+import java.util.Properties;
+import java.nio.file.Files;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -190,6 +193,20 @@ class SourcesTest {
                         .parameters(TUNED)
                         .get(RULES))
                 .isEqualTo(Path.of("rules.json").toAbsolutePath().toString());
+    }
+
+    @Test
+    void pathsInPropertiesStartFromTheFolderOfTheirJvmWhateverItsName() throws IOException {
+        Path work = folder.resolve("a:b");
+        Files.createDirectories(work.resolve("plugins"));
+        write(work.resolve("app.conf"), "tutti.job.timeout = 2min");
+        Properties properties = properties("user.dir", work.toString());
+        properties.putAll(Map.of("config.file", "app.conf", "tutti.mca.plugin_path", "plugins"));
+
+        Configuration rank = resolve(standard()
+                .environment(resolve(standard().systemProperties(properties)).rankEnvironment()));
+        assertThat(Fixtures.valuesSet(rank))
+                .containsExactlyInAnyOrder("job_timeout=2min", "mca_plugin_path=" + folder + "/a\\:b/plugins");
     }
 
     @ParameterizedTest

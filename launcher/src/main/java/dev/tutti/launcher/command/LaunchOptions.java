@@ -128,7 +128,12 @@ public final class LaunchOptions {
 
     private Resolved resolve(AppContext program, Map<String, String> exported, SettingOptions settings)
             throws IOException {
-        return settings.resolve(program.program().classPath(), program.jvmOptions(), exported, warnings, found -> {
+        List<String> jvmOptions = new ArrayList<>(program.jvmOptions());
+        if (program.directory() != null) {
+            // The paths in a JVM's properties start from where it works.
+            jvmOptions.addFirst("-Duser.dir=" + program.directory().toAbsolutePath());
+        }
+        return settings.resolve(program.program().classPath(), jvmOptions, exported, warnings, found -> {
             Map<String, String> environment = new HashMap<>(found.exports());
             String list = LaunchParameter.EXPORTS.in(found.launchParameters());
             if (list != null) {

@@ -79,7 +79,11 @@ public final class SettingOptions {
                 .systemProperties(properties(jvmOptions));
         configFiles.forEach(builder::configFile);
         mcaFiles.forEach(builder::mcaFile);
-        List<String> folders = new ArrayList<>(pluginFolders);
+        List<String> folders = new ArrayList<>();
+        for (String folder : pluginFolders) {
+            // Otherwise a colon separates several.
+            folders.add(new File(folder).exists() ? Mca.inPathList(Path.of(folder)) : folder);
+        }
         for (int i = 0; i < assignments.size(); i += 2) {
             builder.set(assignments.get(i), assignments.get(i + 1), "--mca");
             if (assignments.get(i).equals(Mca.PLUGIN_PATH)) {

@@ -63,11 +63,17 @@ public final class Mca implements AutoCloseable {
         }
     }
 
+    /** Returns a path as it stands in a list such as {@link #PLUGIN_PATH}: a colon in it gets a backslash. */
+    public static String inPathList(Path path) {
+        return File.pathSeparatorChar == ':' ? path.toString().replace(":", "\\:") : path.toString();
+    }
+
     static List<Path> splitPaths(String text) {
         List<Path> paths = new ArrayList<>();
-        for (String path : text.split(File.pathSeparator, -1)) {
+        // No path holds a NUL, so that can stand for the colons that do not separate.
+        for (String path : text.replace("\\:", "\0").split(File.pathSeparator, -1)) {
             if (!path.isBlank()) {
-                paths.add(Path.of(path.strip()));
+                paths.add(Path.of(path.strip().replace('\0', ':')));
             }
         }
         return List.copyOf(paths);

@@ -156,7 +156,7 @@ public final class Setting {
             case MANY -> {
                 StringJoiner paths = new StringJoiner(File.pathSeparator);
                 for (Path path : Mca.splitPaths(given.text())) {
-                    paths.add(folder.resolve(path).toString());
+                    paths.add(Mca.inPathList(folder.resolve(path)));
                 }
                 yield paths.toString();
             }

@@ -68,10 +68,17 @@ public final class ProcessSettings {
         for (String key : new TreeSet<>(properties.stringPropertyNames())) {
             if (startsWith(key, PROPERTY)) {
                 String text = properties.getProperty(key, "");
-                found.add(Assignment.of(key.substring(PROPERTY.length()), text, Precedence.PROPERTY, "-D" + key));
+                String name = Assignment.nameOf(key.substring(PROPERTY.length()));
+                found.add(new Assignment(name, text.strip(), Precedence.PROPERTY, "-D" + key, folderOf(properties)));
             }
         }
         return unambiguous(found);
+    }
+
+    /** Returns the folder of the JVM that has these properties, as a launcher's ranks may work elsewhere; "" for this. */
+    static String folderOf(Properties properties) {
+        String folder = properties.getProperty("user.dir", "");
+        return folder.equals(System.getProperty("user.dir")) ? "" : folder;
     }
 
     /** Refuses two spellings of one name with different values, in a source that has no order to decide by. */
