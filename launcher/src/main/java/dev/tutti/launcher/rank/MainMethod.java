@@ -10,12 +10,13 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Java's launch protocol: main may be static or not, inherited or not, and may do without its arguments. */
-final class MainMethod {
-    private MainMethod() {}
-
-    /** Returns a handle without parameters that makes an instance, if main needs one, and calls main. */
-    static MethodHandle of(Class<?> type, String[] arguments) throws IllegalAccessException {
+/**
+ * Java's launch protocol: main may be static or not, inherited or not, and may do without its arguments.
+ *
+ * @param constructor null if main is static
+ */
+record MainMethod(Class<?> type, Method method, @Nullable Constructor<?> constructor) {
+    static MainMethod of(Class<?> type) {
         Method main = find(type, String[].class);
         if (main == null) {
             main = find(type);
@@ -24,13 +25,28 @@ final class MainMethod {
             throw new UsageException(
                     type.getName() + " has no main method. Declare void main() or void main(String[]).");
         }
-        main.setAccessible(true);
-        MethodHandle handle = MethodHandles.lookup().unreflect(main).asFixedArity();
-        if (!Modifier.isStatic(main.getModifiers())) {
+        return new MainMethod(type, main, Modifier.isStatic(main.getModifiers()) ? null : constructorOf(type));
+    }
+
+    /** Returns whether a class that we add to the main class's package can make the call. */
+    boolean isAccessible() {
+        return type.getModule() == MainMethod.class.getModule()
+                && (method.getDeclaringClass() == type || Modifier.isPublic(method.getModifiers()))
+                && (constructor == null || !Modifier.isPrivate(constructor.getModifiers()));
+    }
+
+    /** Returns a handle without parameters that makes an instance, if main needs one, and calls main. */
+    MethodHandle handle(String[] arguments) throws IllegalAccessException {
+        method.setAccessible(true);
+        MethodHandle handle = MethodHandles.lookup().unreflect(method).asFixedArity();
+        if (constructor != null) {
+            constructor.setAccessible(true);
             handle = MethodHandles.collectArguments(
-                    handle.asType(handle.type().changeParameterType(0, type)), 0, constructor(type));
+                    handle.asType(handle.type().changeParameterType(0, type)),
+                    0,
+                    MethodHandles.lookup().unreflectConstructor(constructor));
         }
-        return main.getParameterCount() == 0 ? handle : handle.bindTo(arguments);
+        return method.getParameterCount() == 0 ? handle : handle.bindTo(arguments);
     }
 
     private static @Nullable Method find(Class<?> type, Class<?>... parameters) {
@@ -50,11 +66,10 @@ final class MainMethod {
         return null;
     }
 
-    private static MethodHandle constructor(Class<?> type) throws IllegalAccessException {
+    private static Constructor<?> constructorOf(Class<?> type) {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {
             if (constructor.getParameterCount() == 0 && !Modifier.isAbstract(type.getModifiers())) {
-                constructor.setAccessible(true);
-                return MethodHandles.lookup().unreflectConstructor(constructor);
+                return constructor;
             }
         }
         throw new UsageException(

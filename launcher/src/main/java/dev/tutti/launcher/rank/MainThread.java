@@ -1,35 +1,42 @@
 package dev.tutti.launcher.rank;
 
+import static java.lang.classfile.ClassFile.ACC_PUBLIC;
+import static java.lang.classfile.ClassFile.ACC_STATIC;
+import static java.lang.constant.ConstantDescs.CD_Class;
 import static java.lang.constant.ConstantDescs.CD_MethodHandle;
+import static java.lang.constant.ConstantDescs.CD_MethodHandles;
+import static java.lang.constant.ConstantDescs.CD_MethodHandles_Lookup;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_String;
 import static java.lang.constant.ConstantDescs.CD_Throwable;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.constant.ConstantDescs.CLASS_INIT_NAME;
+import static java.lang.constant.ConstantDescs.DEFAULT_NAME;
 import static java.lang.constant.ConstantDescs.INIT_NAME;
 import static java.lang.constant.ConstantDescs.MTD_void;
 
+import java.lang.classfile.ClassBuilder;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
-import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodHandles.Lookup;
 import java.lang.reflect.Modifier;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the thread that runs the program, whose stack traces end with the program's own frame, as under plain
- * {@code java}. The JVM leaves out the frames of method handles and of hidden classes, so this class is defined as one:
+ * Runs the program on a thread whose stack traces end with the program's own frame, as under plain {@code java}. The JVM
+ * leaves out the frames of hidden classes, so this is defined as one, in the program's package:
  *
  * <pre>
- * class MainThread extends Thread {
+ * class TuttiMainThread extends Thread {
+ *     static { new TuttiMainThread().start(); }
+ *
  *     public void run() {
  *         try {
- *             new App;               // runs its static initialiser, and no constructor
- *             main.invokeExact();
+ *             App.main(arguments);
  *         } catch (Throwable thrown) {
  *             onFailure.accept(thrown);
  *         }
@@ -37,63 +44,97 @@ import org.jspecify.annotations.Nullable;
  * }
  * </pre>
  *
- * An agent would leave the call of {@code main} to the JVM, but would not hear of a static initialiser's exception, nor
- * of any once the program has set its own handler.
+ * Reflection and method handles would each add milliseconds to a rank's start, so a handle makes the call only where that
+ * class may not, as into a module. An agent could leave the call to the JVM, but would not hear of a static initialiser's
+ * exception, nor of any once the program has set its own handler.
  */
 final class MainThread {
-    private static final ClassDesc THREAD = ClassDesc.of(Thread.class.getName());
-    private static final ClassDesc CONSUMER = ClassDesc.of(Consumer.class.getName());
+    private static final ClassDesc THREAD = describe(Thread.class);
+    private static final ClassDesc CONSUMER = describe(Consumer.class);
+    private static final ClassDesc WORDS = CD_String.arrayType();
+
+    /** The places in the hidden class's data. */
+    private static final int ARGUMENTS_OR_HANDLE = 0;
+
+    private static final int ON_FAILURE = 1;
 
     private MainThread() {}
 
-    /** @param main takes no arguments */
-    static Thread unstarted(Class<?> mainClass, MethodHandle main, Consumer<Throwable> onFailure)
+    static void start(MainMethod main, String[] arguments, Consumer<Throwable> onFailure)
             throws ReflectiveOperationException {
-        // Elsewhere the handle initialises the class, with a few of the JDK's frames below the initialiser.
-        boolean initialises =
-                mainClass.getModule() == MainThread.class.getModule() && !Modifier.isAbstract(mainClass.getModifiers());
-        Lookup host =
-                initialises ? MethodHandles.privateLookupIn(mainClass, MethodHandles.lookup()) : MethodHandles.lookup();
-        byte[] bytes = classFile(
-                ClassDesc.of(host.lookupClass().getPackageName(), "TuttiMainThread"),
-                initialises ? ClassDesc.of(mainClass.getName()) : null);
-        var constructor = host.defineHiddenClass(bytes, true).lookupClass().getDeclaredConstructors()[0];
-        return (Thread) constructor.newInstance("main", main, onFailure);
-    }
-
-    private static byte[] classFile(ClassDesc self, @Nullable ClassDesc initialised) {
-        return ClassFile.of()
-                .build(
-                        self,
-                        type -> type.withSuperclass(THREAD)
-                                .withField("main", CD_MethodHandle, ClassFile.ACC_PRIVATE)
-                                .withField("onFailure", CONSUMER, ClassFile.ACC_PRIVATE)
-                                .withMethodBody(
-                                        INIT_NAME,
-                                        MethodTypeDesc.of(CD_void, CD_String, CD_MethodHandle, CONSUMER),
-                                        ClassFile.ACC_PUBLIC,
-                                        code -> constructor(code, self))
-                                .withMethodBody(
-                                        "run", MTD_void, ClassFile.ACC_PUBLIC, code -> run(code, self, initialised)));
-    }
-
-    private static void constructor(CodeBuilder code, ClassDesc self) {
-        code.aload(0).aload(1).invokespecial(THREAD, INIT_NAME, MethodTypeDesc.of(CD_void, CD_String));
-        code.aload(0).aload(2).putfield(self, "main", CD_MethodHandle);
-        code.aload(0).aload(3).putfield(self, "onFailure", CONSUMER);
-        code.return_();
-    }
-
-    private static void run(CodeBuilder code, ClassDesc self, @Nullable ClassDesc initialised) {
-        if (initialised != null) {
-            code.new_(initialised).pop();
+        Class<?> type = main.type();
+        boolean direct = main.isAccessible();
+        if (main.constructor() == null && main.method().getDeclaringClass() != type) {
+            // A call of an inherited static method would leave the main class uninitialised.
+            Class.forName(type.getName(), true, type.getClassLoader());
         }
-        code.aload(0).getfield(self, "main", CD_MethodHandle).invokevirtual(CD_MethodHandle, "invokeExact", MTD_void);
-        code.return_();
-        Label handler = code.newBoundLabel();
-        code.aload(0).getfield(self, "onFailure", CONSUMER).swap();
-        code.invokeinterface(CONSUMER, "accept", MethodTypeDesc.of(CD_void, CD_Object));
-        code.return_();
-        code.exceptionCatch(code.startLabel(), handler, handler, CD_Throwable);
+        Lookup host = direct ? MethodHandles.privateLookupIn(type, MethodHandles.lookup()) : MethodHandles.lookup();
+        ClassDesc self = ClassDesc.of(host.lookupClass().getPackageName(), "TuttiMainThread");
+        byte[] bytes = ClassFile.of().build(self, thread -> build(thread, self, main));
+        Object[] data = {direct ? arguments : main.handle(arguments), onFailure};
+        host.defineHiddenClassWithClassData(bytes, data, true);
+    }
+
+    private static void build(ClassBuilder thread, ClassDesc self, MainMethod main) {
+        thread.withSuperclass(THREAD);
+        thread.withMethodBody(CLASS_INIT_NAME, MTD_void, ACC_STATIC, code -> {
+            code.new_(self).dup().invokespecial(self, INIT_NAME, MTD_void);
+            code.invokevirtual(THREAD, "start", MTD_void).return_();
+        });
+        thread.withMethodBody(INIT_NAME, MTD_void, ACC_PUBLIC, code -> {
+            code.aload(0).ldc("main").invokespecial(THREAD, INIT_NAME, MethodTypeDesc.of(CD_void, CD_String));
+            code.return_();
+        });
+        thread.withMethodBody("run", MTD_void, ACC_PUBLIC, code -> {
+            // Before main runs, as it may fill the heap.
+            loadData(code, ON_FAILURE, CONSUMER).astore(1);
+            Label start = code.newBoundLabel();
+            call(code, main);
+            code.return_();
+            Label handler = code.newBoundLabel();
+            code.aload(1).swap().invokeinterface(CONSUMER, "accept", MethodTypeDesc.of(CD_void, CD_Object));
+            code.return_().exceptionCatch(start, handler, handler, CD_Throwable);
+        });
+    }
+
+    private static void call(CodeBuilder code, MainMethod main) {
+        if (!main.isAccessible()) {
+            loadData(code, ARGUMENTS_OR_HANDLE, CD_MethodHandle)
+                    .invokevirtual(CD_MethodHandle, "invokeExact", MTD_void);
+            return;
+        }
+        ClassDesc type = describe(main.type());
+        if (main.constructor() != null) {
+            code.new_(type).dup().invokespecial(type, INIT_NAME, MTD_void);
+        }
+        MethodTypeDesc signature = MTD_void;
+        if (main.method().getParameterCount() == 1) {
+            loadData(code, ARGUMENTS_OR_HANDLE, WORDS);
+            signature = MethodTypeDesc.of(CD_void, WORDS);
+        }
+        if (Modifier.isStatic(main.method().getModifiers())) {
+            code.invokestatic(type, "main", signature, main.type().isInterface());
+        } else {
+            code.invokevirtual(type, "main", signature);
+        }
+    }
+
+    /** Pushes {@code (type) MethodHandles.classData(MethodHandles.lookup(), "_", Object[].class)[index]}. */
+    private static CodeBuilder loadData(CodeBuilder code, int index, ClassDesc type) {
+        return code.invokestatic(CD_MethodHandles, "lookup", MethodTypeDesc.of(CD_MethodHandles_Lookup))
+                .ldc(DEFAULT_NAME)
+                .ldc(CD_Object.arrayType())
+                .invokestatic(
+                        CD_MethodHandles,
+                        "classData",
+                        MethodTypeDesc.of(CD_Object, CD_MethodHandles_Lookup, CD_String, CD_Class))
+                .checkcast(CD_Object.arrayType())
+                .loadConstant(index)
+                .aaload()
+                .checkcast(type);
+    }
+
+    private static ClassDesc describe(Class<?> type) {
+        return ClassDesc.of(type.getName());
     }
 }

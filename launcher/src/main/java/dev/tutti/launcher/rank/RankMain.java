@@ -55,10 +55,9 @@ public final class RankMain {
             System.setProperty("jdk.module.main", type.getModule().getName());
             System.setProperty("jdk.module.main.class", className);
         }
-        Thread program = MainThread.unstarted(type, MainMethod.of(type, arguments.toArray(new String[0])), this::fail);
         // This thread ends now, and the JVM then waits for all that are no daemons.
         Thread.currentThread().setName("tutti-start");
-        program.start();
+        MainThread.start(MainMethod.of(type), arguments.toArray(new String[0]), this::fail);
     }
 
     private void fail(Throwable thrown) {

@@ -97,7 +97,8 @@ public final class Hocon {
     public void addReplacement(String property, String name) {
         try {
             switch (property) {
-                case "config.file" -> addAnyFile(Path.of(ProcessSettings.folderOf(properties)).resolve(name));
+                case "config.file" ->
+                    addAnyFile(Path.of(ProcessSettings.folderOf(properties)).resolve(name));
                 case "config.resource" ->
                     add(name, options -> ConfigFactory.parseResources(name.replaceFirst("^/", ""), options));
                 default -> {
