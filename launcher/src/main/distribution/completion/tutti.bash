@@ -4,14 +4,16 @@
 _tutti() {
     local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]} candidates candidate
     local settings="--mca --mca-file --config --plugins --class-path --help"
-    local launch="-n -J --tag-output --bind-to --host --hostfile --map-by --oversubscribe -x --wdir --ssh"
+    local launch="-n -J --tag-output --bind-to --host --hostfile --map-by --oversubscribe -x --wdir --ssh
+        --rank-by --report-bindings --do-not-launch --quiet"
     case $COMP_CWORD:${COMP_WORDS[1]}:$previous:$word in
     1:*) candidates="run status info explain bench tune simulate cache classpath help --version" ;;
     *:--mca:* | *:--param:*) candidates=$("$1" info --names 2>/dev/null) ;;
     *:--api:*) candidates="mpi mpj" ;;
-    *:--map-by:*) candidates="slot node" ;;
+    *:--map-by:*) candidates="slot node socket numa l3cache core hwthread" ;;
+    *:--rank-by:*) candidates="slot node fill span socket" ;;
     *:--hostfile:* | *:--wdir:*) candidates= ;;
-    *:--bind-to:*) candidates="core none" ;;
+    *:--bind-to:*) candidates="none socket numa l3cache core hwthread" ;;
     *:tune:*:-*) candidates="--out --check --sizes --time $launch $settings" ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;

@@ -85,7 +85,12 @@ final class LaunchLine {
         return asMpirun
                 || hasAppfile
                 || next.matches("(.*/)?java|[^-].*\\.(java|jar)|-n\\d+|-J-.+")
-                || (next.startsWith("-") && (find(name) != null || MpirunFlag.of(withoutDashes(name), "") != null));
+                || (next.startsWith("-") && (find(name) != null || isDistinctFlag(withoutDashes(name))));
+    }
+
+    /** Leaves out the flags that any program might have too, as in {@code Cut -d : -f 2} or {@code : --verbose}. */
+    private static boolean isDistinctFlag(String name) {
+        return (name.length() > 1 || name.equals("N")) && MpirunFlag.of(name, "") instanceof Alias;
     }
 
     private void readOption(String word, Part part) {

@@ -38,7 +38,7 @@ class LaunchLineTest {
             --npersocket=2 -use-hwthread-cpus A -N 1    | --map-by ppr:2:socket --map-by :HWTCPUS A -N 1
             -hosts a,b -ppn 2 A                         | --host a,b --map-by :WRAP --map-by ppr:2:node:WRAP A
             -x : A                                      | -x : A
-            Cut : 3 : --field :                         | Cut : 3 : --field :
+            Cut : 3 -d : -f 2 x : --verbose :           | Cut : 3 -d : -f 2 x : --verbose :
             -- Cut : -n 3                               | -- Cut : -n 3
             --as-mpirun -- A : B                        | --as-mpirun -- A / B
             """)

@@ -2,6 +2,7 @@ package dev.tutti.system.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
@@ -128,8 +129,11 @@ class MpirunIT {
     void ranksArePlacedAsOpenMpiPlacesThem(String mapBy, String rankBy, int ranks) {
         Path file = cluster.write("hostfile", "# two hosts\nnode1 slots=3\n\nnode2 slots = 2 max-slots=9 # small\n");
         List<Object> options = List.of("--hostfile", file, "-n", ranks, "--map-by", mapBy, "--rank-by", rankBy);
-        Result ours = asRoot(
-                        first.tutti("run", options, "--do-not-launch", "-cp", Checks.CLASSES, Report.class.getName()))
+        Result ours = asRoot(first.command(
+                        List.of(Checkout.distribution().resolve("bin/tutti"), "run", "--do-not-launch"),
+                        options,
+                        List.of("-cp", Checks.CLASSES, Report.class.getName())))
+                .cached()
                 .run()
                 .succeeded();
         String report = "echo tutti: rank $OMPI_COMM_WORLD_RANK on $(uname -n) is not bound";
