@@ -108,7 +108,7 @@ class SourcesTest {
         "job_timeout,never,not a duration",
         "coll_tund_priority,1,Did you mean \"coll_tuned_priority\"",
         "job_x,1,The parameters of job are: job_timeout.",
-        "mtl,psm2,Names start with one of"
+        "network,psm2,Names start with one of"
     })
     void badNamesAndValuesAreRefusedWithTheCause(String name, String value, String cause) {
         refusal(standard().set(name, value, "--mca"))

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
@@ -104,7 +105,10 @@ final class LaunchLine {
                 given.add(words.remove());
             }
             asMpirun |= option.longestName().equals("--as-mpirun");
-            add(given, List.of(option.names()).stream().anyMatch(PROGRAM_OPTIONS::contains), part);
+            // Scripts repeat options, or give two of mpirun's that stand for the same one.
+            if (option.isMultiValue() || !part.options.contains(given)) {
+                add(given, !Collections.disjoint(List.of(option.names()), PROGRAM_OPTIONS), part);
+            }
             return;
         }
         String bare = withoutDashes(name);

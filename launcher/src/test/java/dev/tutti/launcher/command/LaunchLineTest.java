@@ -37,6 +37,7 @@ class LaunchLineTest {
             -env A $2 X : -genv B=2 -env C=3 Y          | --program-env A=$2 --job-env B=2 X / --program-env C=3 Y
             --npersocket=2 -use-hwthread-cpus A -N 1    | --map-by ppr:2:socket --map-by :HWTCPUS A -N 1
             -hosts a,b -ppn 2 A                         | --host a,b --map-by :WRAP --map-by ppr:2:node:WRAP A
+            --with-ft ulfm --enable-recovery A          | --keep-going A
             -x : A                                      | -x : A
             Cut : 3 -d : -f 2 x : --verbose :           | Cut : 3 -d : -f 2 x : --verbose :
             -- Cut : -n 3                               | -- Cut : -n 3

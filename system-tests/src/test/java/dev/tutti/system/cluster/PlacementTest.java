@@ -52,6 +52,13 @@ class PlacementTest {
     }
 
     @Test
+    void aHostListPicksFromAHostfile() throws IOException {
+        List<Node> file = read("a slots=4\nb slots=4\nc slots=4");
+        assertThat(slots(Node.select(file, "C,a:2"))).containsExactly("c 4", "a 2");
+        assertThatThrownBy(() -> Node.select(file, "a,d")).hasMessageContaining("d is not in the hostfile");
+    }
+
+    @Test
     void aHostfileTakesOpenMpisOtherSpellings() throws IOException {
         assertThat(slots(read("a username=me cpu=2\nb max_count=3\nc cpu-max=4\nfd00::4 user-name=you count=1")))
                 .containsExactly("me@a 2", "b 3", "c 4", "you@fd00::4 1");
