@@ -10,7 +10,7 @@ import dev.tutti.launcher.placement.Mapping.Qualifier;
 import dev.tutti.launcher.placement.Node;
 import dev.tutti.launcher.placement.Placement;
 import dev.tutti.launcher.placement.Placement.Request;
-import dev.tutti.launcher.placement.Ranking;
+import dev.tutti.launcher.placement.RankOrder;
 import dev.tutti.launcher.placement.Scheduler;
 import dev.tutti.launcher.placement.SlurmAllocation;
 import dev.tutti.launcher.rank.JobFolder;
@@ -84,7 +84,7 @@ final class HostOptions {
         Mapping mapping = mapping(warnings);
         String bindTo = binding != null ? binding : LaunchParameter.BIND_TO.in(parameters);
         Binding bound = Binding.parse(isSupported("--bind-to", bindTo, warnings) ? bindTo : null, mapping);
-        Ranking order = Ranking.parse(ranking != null ? ranking : LaunchParameter.RANK_BY.in(parameters), mapping);
+        RankOrder order = RankOrder.parse(ranking != null ? ranking : LaunchParameter.RANK_BY.in(parameters), mapping);
 
         ProgramOptions first = programs.getFirst();
         List<Node> common = first.namesHosts() ? first.nodes() : unnamedNodes();

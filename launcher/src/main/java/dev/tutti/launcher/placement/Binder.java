@@ -7,13 +7,13 @@ import java.util.Set;
 
 /** Gives the processes of one machine their processors: first the objects that they are mapped to, then the bindings. */
 final class Binder {
-    private final Topology topology;
+    private final HostTopology topology;
     private final Mapping mapping;
     private final Binding binding;
     private final List<MappedProcess> processes;
 
     /** @param processes all of the machine's, as they were mapped */
-    Binder(Topology topology, Mapping mapping, Binding binding, List<MappedProcess> processes) {
+    Binder(HostTopology topology, Mapping mapping, Binding binding, List<MappedProcess> processes) {
         this.topology = topology;
         this.mapping = mapping;
         this.binding = binding;

@@ -6,7 +6,7 @@ final class MappedHost {
     final Node node;
 
     /** Names of one machine share one instance. */
-    Topology topology = Topology.UNKNOWN;
+    HostTopology topology = HostTopology.UNKNOWN;
 
     int ranks;
 

@@ -38,8 +38,8 @@ public final class Placement {
             List<Request> requests,
             Mapping mapping,
             Binding binding,
-            Ranking ranking,
-            Topology.Source topologies)
+            RankOrder ranking,
+            HostTopology.Source topologies)
             throws IOException, InterruptedException {
         for (Node node : nodes) {
             hosts.put(node.key(), new MappedHost(node));
@@ -80,9 +80,9 @@ public final class Placement {
         }
     }
 
-    private static void ask(Topology.Source source, Collection<MappedHost> hosts)
+    private static void ask(HostTopology.Source source, Collection<MappedHost> hosts)
             throws IOException, InterruptedException {
-        Map<String, Topology> answers =
+        Map<String, HostTopology> answers =
                 source.of(hosts.stream().map(host -> host.node.name()).toList());
         for (MappedHost host : hosts) {
             host.topology = Objects.requireNonNull(answers.get(host.node.name()));
@@ -91,7 +91,7 @@ public final class Placement {
 
     /** Returns the processes that are only mapped to their processors, and may leave them. */
     private List<MappedProcess> bind(List<MappedProcess> all, Mapping mapping, Binding binding) {
-        Map<Topology, List<MappedProcess>> machines = new LinkedHashMap<>();
+        Map<HostTopology, List<MappedProcess>> machines = new LinkedHashMap<>();
         for (MappedProcess process : all) {
             machines.computeIfAbsent(process.host.topology, _ -> new ArrayList<>())
                     .add(process);
@@ -136,7 +136,7 @@ public final class Placement {
         if (process.processors.isEmpty()) {
             return start + " is not bound";
         }
-        Topology topology = process.host.topology;
+        HostTopology topology = process.host.topology;
         return start + " is bound to package " + CpuList.format(topology.indexes(Resource.PACKAGE, process.processors))
                 + ", core " + CpuList.format(topology.indexes(Resource.CORE, process.processors))
                 + " (processor " + CpuList.format(process.processors) + ")";

@@ -3,8 +3,8 @@ package dev.tutti.launcher.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.launcher.UsageException;
+import dev.tutti.launcher.placement.HostTopology;
 import dev.tutti.launcher.placement.Node;
-import dev.tutti.launcher.placement.Topology;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.util.ArrayList;
@@ -45,26 +45,26 @@ public final class HostQueries {
         return filled;
     }
 
-    /** Does the work of a {@link Topology.Source}. */
-    public static Map<String, Topology> topologies(Collection<String> hosts, RemoteShell shell)
+    /** Does the work of a {@link HostTopology.Source}. */
+    public static Map<String, HostTopology> topologies(Collection<String> hosts, RemoteShell shell)
             throws IOException, InterruptedException {
-        Map<String, String> answers = ask(remote(hosts, shell), Topology.COMMAND, "processors", shell);
-        Map<String, Topology> topologies = new HashMap<>();
-        Topology here = null;
+        Map<String, String> answers = ask(remote(hosts, shell), HostTopology.COMMAND, "processors", shell);
+        Map<String, HostTopology> topologies = new HashMap<>();
+        HostTopology here = null;
         for (String host : hosts) {
             if (answers.containsKey(host)) {
                 topologies.put(host, topology(host, answers.get(host)));
             } else {
-                here = here != null ? here : topology(host, output(new ProcessBuilder(Topology.COMMAND).start()));
+                here = here != null ? here : topology(host, output(new ProcessBuilder(HostTopology.COMMAND).start()));
                 topologies.put(host, here);
             }
         }
         return topologies;
     }
 
-    private static Topology topology(String host, String answer) {
+    private static HostTopology topology(String host, String answer) {
         try {
-            return Topology.parse(answer);
+            return HostTopology.parse(answer);
         } catch (UsageException e) {
             throw new UsageException(
                     "cannot read what " + host + " says of its processors: " + e.getMessage()

@@ -55,8 +55,8 @@ class MappingTest {
                 requests,
                 mapping,
                 Binding.parse(bind, mapping),
-                Ranking.parse(rank, mapping),
-                names -> names.stream().collect(Collectors.toMap(Function.identity(), _ -> Topology.parse(host))));
+                RankOrder.parse(rank, mapping),
+                names -> names.stream().collect(Collectors.toMap(Function.identity(), _ -> HostTopology.parse(host))));
     }
 
     private static String cores(Placement placement) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param resource what the order goes by
  */
-public record Ranking(Resource resource, Order order) {
+public record RankOrder(Resource resource, Order order) {
     enum Order {
         /** As they were mapped. */
         MAPPED,
@@ -24,29 +24,29 @@ public record Ranking(Resource resource, Order order) {
         SPAN
     }
 
-    private static final Ranking BY_SLOT = new Ranking(Resource.NODE, Order.FILL);
+    private static final RankOrder BY_SLOT = new RankOrder(Resource.NODE, Order.FILL);
 
     /** Without the option, ranks follow the mapping. */
-    public static Ranking parse(@Nullable String text, Mapping mapping) {
+    public static RankOrder parse(@Nullable String text, Mapping mapping) {
         if (text == null) {
             boolean interleaved =
                     mapping.byNode() || mapping.has(Mapping.Qualifier.SPAN) || mapping.has(Mapping.Qualifier.WRAP);
-            return interleaved ? new Ranking(Resource.NODE, Order.MAPPED) : BY_SLOT;
+            return interleaved ? new RankOrder(Resource.NODE, Order.MAPPED) : BY_SLOT;
         }
         Directive words = new Directive("--rank-by", text);
         String first = words.resourceOr("slot", "fill", "span");
-        Ranking ranking = switch (first) {
+        RankOrder ranking = switch (first) {
             case "slot" -> BY_SLOT;
-            case "node" -> new Ranking(Resource.NODE, Order.SPAN);
-            case "fill" -> new Ranking(mapping.resource(), Order.FILL);
-            case "span" -> new Ranking(mapping.resource(), Order.SPAN);
+            case "node" -> new RankOrder(Resource.NODE, Order.SPAN);
+            case "fill" -> new RankOrder(mapping.resource(), Order.FILL);
+            case "span" -> new RankOrder(mapping.resource(), Order.SPAN);
             // In order across the host, also where ranks are bound to more than one core.
-            case "core", "hwthread" -> new Ranking(Resource.named(first), Order.FILL);
-            default -> new Ranking(Resource.named(first), Order.ROUND_ROBIN);
+            case "core", "hwthread" -> new RankOrder(Resource.named(first), Order.FILL);
+            default -> new RankOrder(Resource.named(first), Order.ROUND_ROBIN);
         };
         while (words.hasNext()) {
             boolean span = words.keyword(List.of("span", "fill")).equals("span");
-            ranking = new Ranking(ranking.resource, span ? Order.SPAN : Order.FILL);
+            ranking = new RankOrder(ranking.resource, span ? Order.SPAN : Order.FILL);
         }
         return ranking;
     }

@@ -17,7 +17,7 @@ import java.util.Objects;
  * The processors that a job may use on one machine, grouped into cores, caches, NUMA nodes and packages. Each kind is
  * in hwloc's logical order, in which the hardware threads of a core are neighbours, however Linux numbers them.
  */
-public final class Topology {
+public final class HostTopology {
     /** Prints what {@link #parse} reads. It needs only a shell, so another host answers without starting a JVM. */
     public static final List<String> COMMAND = List.of(
             "sh",
@@ -28,19 +28,19 @@ public final class Topology {
                     + " cpu/cpu*/cache/index*/level cpu/cpu*/cache/index*/shared_cpu_list; true");
 
     /** For a host that nobody has had to ask. */
-    static final Topology UNKNOWN = new Topology(Map.of(), CpuList.parse("0"), false);
+    static final HostTopology UNKNOWN = new HostTopology(Map.of(), CpuList.parse("0"), false);
 
     /** Asks hosts for their topologies. */
     public interface Source {
         /** Returns one for each host, and the same instance for all names of one machine. */
-        Map<String, Topology> of(Collection<String> hosts) throws IOException, InterruptedException;
+        Map<String, HostTopology> of(Collection<String> hosts) throws IOException, InterruptedException;
     }
 
     private final Map<Resource, List<BitSet>> objects = new EnumMap<>(Resource.class);
     private final boolean canBind;
 
     /** A kind that the host does not report counts as one object, except that each processor is then a core. */
-    private Topology(Map<Resource, List<BitSet>> reported, BitSet allowed, boolean canBind) {
+    private HostTopology(Map<Resource, List<BitSet>> reported, BitSet allowed, boolean canBind) {
         this.canBind = canBind;
         Map<Resource, int[]> groups = new EnumMap<>(Resource.class);
         Comparator<Integer> logicalOrder = (_, _) -> 0;
@@ -70,7 +70,7 @@ public final class Topology {
     }
 
     /** Reads the output of {@link #COMMAND}, and skips whatever a login script has printed. */
-    public static Topology parse(String output) {
+    public static HostTopology parse(String output) {
         Map<String, String> files = new HashMap<>();
         for (String line : output.lines().toList()) {
             String[] parts = line.split(":", 2);
@@ -104,7 +104,7 @@ public final class Topology {
                         .add(CpuList.parse(value));
             }
         });
-        return new Topology(reported, allowed, affinity != null);
+        return new HostTopology(reported, allowed, affinity != null);
     }
 
     /** Returns whether the host runs Linux, which is where ranks can be bound. */
