@@ -172,7 +172,8 @@ public final class TaskPool<T, R> implements AutoCloseable {
         if (scheduler == null) {
             return;
         }
-        boolean interrupted = !scheduler.drain();
+        // The flag is cleared meanwhile, since it would cut short the messages that release the workers.
+        boolean interrupted = !scheduler.drain() || Thread.interrupted();
         if (recruiter != null) {
             interrupted = recruiter.stop(interrupted);
         }
