@@ -13,6 +13,7 @@ import dev.tutti.PersistentRequest;
 import dev.tutti.Request;
 import dev.tutti.Tutti;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -219,6 +220,22 @@ class TraceTest {
                 .singleElement()
                 .asString()
                 .contains("trace cannot be switched on for one communicator");
+    }
+
+    @Test
+    void aProcessKeepsTheTracesOfItsEarlierJobsButNotThatOfAnEarlierRun() throws IOException {
+        Files.writeString(folder.resolve("run.json"), "an earlier run");
+        for (int length = 1; length <= 3; length++) {
+            Data data = ints(length);
+            traced().set("coll_trace_file", folder.resolve("run.json").toString())
+                    .execute(1, world -> world.bcast(data, 0));
+        }
+        List<String> names = List.of("run.1.json", "run.2.json", "run.json");
+        assertThat(folder.toFile().list()).containsExactlyInAnyOrderElementsOf(names);
+        for (int job = 0; job < 3; job++) {
+            Config call = Trace.read(folder.resolve(names.get(job))).calls(0).getFirst();
+            assertThat(call.getInt("args.bytes")).isEqualTo(Integer.BYTES * (job + 1));
+        }
     }
 
     @Test

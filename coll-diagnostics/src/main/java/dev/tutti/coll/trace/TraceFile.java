@@ -52,6 +52,11 @@ final class TraceFile implements AutoCloseable {
         }
     }
 
+    /** Returns a name such as {@code run.part.json} for {@code run.json}. */
+    static String nameWith(String file, String part) {
+        return file.replaceFirst("(\\.json)?$", "." + part + "$1");
+    }
+
     /** Adds an element, which begins with its comma. */
     void add(byte[] element, int length) {
         int room = PAGE - (int) ((position + used) & (PAGE - 1));

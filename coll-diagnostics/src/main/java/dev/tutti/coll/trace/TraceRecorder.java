@@ -81,9 +81,11 @@ final class TraceRecorder implements Companion {
     private static String fileOf(CollContext world) {
         String file = world.parameters().get(TraceComponent.FILE);
         String name = world.communicatorName();
-        return name.equals("world")
-                ? file
-                : file.replaceFirst("(\\.json)?$", "." + name.substring(name.lastIndexOf(' ') + 1) + "$1");
+        if (!name.equals("world")) {
+            return TraceFile.nameWith(file, name.substring(name.lastIndexOf(' ') + 1));
+        }
+        EarlierTraces.moveAside(file);
+        return file;
     }
 
     String file() {
