@@ -13,6 +13,7 @@ import dev.tutti.runtime.job.Roster.Kind;
 import dev.tutti.runtime.job.Roster.Plan;
 import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.Failures;
+import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.transport.Secret;
 import java.util.List;
 import java.util.Objects;
@@ -53,6 +54,7 @@ final class DomainJoin implements AutoCloseable {
     /** Joins a process that has no job yet. It has connected to the domain's coordinator. */
     static Joined asNewcomer(RankJob job, BootstrapClient bootstrap) {
         job.later().drawNonce();
+        bootstrap.renumber(unknownNumbers(bootstrap.size()));
         return enter(job, bootstrap, null, null);
     }
 
@@ -163,6 +165,17 @@ final class DomainJoin implements AutoCloseable {
         return new RankNumbers(numbers, names);
     }
 
+    /** A newcomer knows no number before the roster. Its errors must not pass a domain's rank off as one of the job. */
+    private static RankNumbers unknownNumbers(int size) {
+        return new RankNumbers(
+                IntStream.range(0, size)
+                        .mapToObj(rank -> RankNumbering.FOREIGN + rank)
+                        .toList(),
+                IntStream.range(0, size)
+                        .mapToObj(rank -> rank + " of the " + size + " that were joining")
+                        .toList());
+    }
+
     /** On a failure the other ranks are told, and everything is freed. */
     private static Joined enter(
             RankJob job, BootstrapClient bootstrap, @Nullable Plan plan, Roster.@Nullable Entry own) {
@@ -174,7 +187,7 @@ final class DomainJoin implements AutoCloseable {
                     plan,
                     own,
                     later.nonce(),
-                    RankSettings.waitTimeout(own == null ? bootstrap.rank() : own.number(), job.configuration));
+                    RankSettings.waitTimeout(own == null ? WaitTimeout.NEWCOMER : own.number(), job.configuration));
         } catch (TuttiException e) {
             bootstrap.fail("could not join: " + e.getMessage());
             throw e;

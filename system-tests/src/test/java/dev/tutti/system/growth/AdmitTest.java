@@ -14,8 +14,13 @@ import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.Tutti;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.BootstrapClient;
+import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.bootstrap.Invitation;
 import dev.tutti.runtime.bootstrap.JoinSettings;
 import dev.tutti.runtime.bootstrap.LobbyGuest;
+import dev.tutti.runtime.bootstrap.LobbyHost;
+import dev.tutti.runtime.bootstrap.ProcessBootstrap;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.testing.Ports;
@@ -107,6 +112,39 @@ class AdmitTest {
             check(old, 0, 1);
             assertThat(admit(old, next)).hasSize(3);
         }
+    }
+
+    /** The test is the job here, and its rank 0 gives up each call that the newcomer has connected to. */
+    @Test
+    void aNewcomerGivesUpAfterThreeFailedCallsAndBlamesNoNumberThatItCannotKnow() {
+        WaitTimeout timeout = new WaitTimeout(0, Duration.ofSeconds(60), Duration.ofDays(1));
+        JoinSettings settings = new JoinSettings(timeout, new HeartbeatTimeouts(60_000), PortRange.ANY, true);
+        Runnable check = timeout.begin(() -> "the newcomer")::check;
+        String secret = Invitation.secret(SECRET, "key");
+        Future<Job> newcomer = newcomer(standard());
+        int calls = 0;
+        try (LobbyHost host = LobbyHost.atJob(address, SECRET, false, settings)) {
+            for (; !newcomer.isDone(); pause()) {
+                try (LobbyHost.Reservation taken = host.take(1, check)) {
+                    if (taken.ranks() > 0) {
+                        CoordinatorServer server = CoordinatorServer.inRankZero(2, true, settings, secret);
+                        Rendezvous domain = new Rendezvous(0, 2, server.address(), secret);
+                        BootstrapClient root = ProcessBootstrap.joinOwnLater(domain, server, settings);
+                        assertThat(taken.invite(new Invitation(server.address(), "key", false, 2, 7), check))
+                                .isEmpty();
+                        root.fail("gave up admit");
+                        calls++;
+                    }
+                }
+            }
+        }
+
+        assertThat(calls).isEqualTo(3);
+        assertThatThrownBy(() -> get(newcomer))
+                .isInstanceOfSatisfying(
+                        RankFailedException.class,
+                        lost -> assertThat(lost.rank()).isEqualTo(1_000_000_000))
+                .hasMessageStartingWith("The ranks cannot be joined: rank 0 of the 2 that were joining");
     }
 
     @Test
