@@ -9,7 +9,9 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import java.util.UUID;
 
 /**
  * A rendezvous that is a file, which all hosts see. It holds the addresses of whoever serves the job, and no secret.
@@ -46,12 +48,16 @@ final class RendezvousFile {
     /** Replaces an earlier address, but nothing else: a mistyped path must not cost the user a file. */
     void write(String address) {
         try {
-            if (Files.exists(file) && Files.size(file) > 0) {
+            if (Files.exists(file) && !Files.isRegularFile(file)) {
+                throw new IOException("it is not a regular file");
+            } else if (Files.exists(file) && Files.size(file) > 0) {
                 var _ = read();
             }
-            Path draft = Files.createTempFile(folder, ".tutti", ".draft");
+            // Not a temporary file, which only this user could read: another container's may differ.
+            Path draft = folder.resolve(".tutti-" + UUID.randomUUID() + ".draft");
             try {
-                Files.move(Files.writeString(draft, address + "\n"), file, StandardCopyOption.ATOMIC_MOVE);
+                Files.writeString(draft, address + "\n", StandardOpenOption.CREATE_NEW);
+                Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(draft);
             }

@@ -16,7 +16,10 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
 import java.nio.ByteBuffer;
+import java.nio.channels.ServerSocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -179,6 +182,24 @@ class LobbyTest {
 
         assertThatThrownBy(() -> rankZero(file.toString())).hasMessageContaining("holds no address");
         assertThat(file).hasContent("Chapter 1");
+    }
+
+    @Test
+    void aSpecialFileIsNotReplacedThoughItIsEmpty(@TempDir Path folder) throws IOException {
+        Path file = folder.resolve("socket");
+        try (ServerSocketChannel _ =
+                ServerSocketChannel.open(StandardProtocolFamily.UNIX).bind(UnixDomainSocketAddress.of(file))) {
+            assertThatThrownBy(() -> rankZero(file.toString())).hasMessageContaining("not a regular file");
+            assertThat(Files.isRegularFile(file)).isFalse();
+        }
+    }
+
+    @Test
+    void whoMayReadARendezvousFileIsUpToTheUmask(@TempDir Path folder) throws IOException {
+        var _ = rankZero(folder.resolve("address").toString());
+
+        assertThat(Files.getPosixFilePermissions(folder.resolve("address")))
+                .isEqualTo(Files.getPosixFilePermissions(Files.createFile(folder.resolve("ordinary"))));
     }
 
     @Test
