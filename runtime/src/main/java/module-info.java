@@ -17,6 +17,8 @@ module dev.tutti.runtime {
             dev.tutti.tools;
     exports dev.tutti.runtime.bootstrap to
             dev.tutti.launcher;
+    exports dev.tutti.runtime.bootstrap.spawn to
+            dev.tutti.launcher;
     exports dev.tutti.runtime.status.socket to
             dev.tutti.launcher;
 

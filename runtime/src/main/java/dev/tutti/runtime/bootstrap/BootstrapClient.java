@@ -1,6 +1,8 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.names.NameClient;
+import dev.tutti.runtime.bootstrap.spawn.ProcessManager;
 import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.status.FinalLogs;

@@ -1,6 +1,9 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.JobStatus.State;
+import dev.tutti.runtime.bootstrap.names.NameMessage;
+import dev.tutti.runtime.bootstrap.names.NameServer;
+import dev.tutti.runtime.bootstrap.names.NameTable;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;

@@ -1,6 +1,15 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.runtime.bootstrap.connection.ControlChannel;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.connection.EventLoop;
+import dev.tutti.runtime.bootstrap.connection.FirstConnection;
+import dev.tutti.runtime.bootstrap.connection.SocketProbes;
+import dev.tutti.runtime.bootstrap.names.NameClient;
+import dev.tutti.runtime.bootstrap.spawn.SpawnClient;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
@@ -76,7 +85,7 @@ final class CoordinatorClient implements Member.Network, CoordinatorHandshake.Cl
 
     synchronized SpawnClient spawns() {
         if (spawns == null) {
-            spawns = new SpawnClient(this, job.rank());
+            spawns = new SpawnClient(job.rank(), this::sendToCoordinator, this::isFinished);
         }
         return spawns;
     }

@@ -3,6 +3,13 @@ package dev.tutti.runtime.bootstrap;
 import dev.tutti.ConfigurationException;
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.connection.AddressClaim;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.connection.EventLoop;
+import dev.tutti.runtime.bootstrap.connection.Lingering;
+import dev.tutti.runtime.bootstrap.connection.RendezvousFile;
+import dev.tutti.runtime.bootstrap.connection.SocketProbes;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.FailureDetector;
 import dev.tutti.runtime.membership.FailureDetector.Role;
@@ -141,7 +148,8 @@ public final class CoordinatorServer implements AutoCloseable {
     }
 
     /** Serves a lobby alone. Its coordinator is a standby of no ranks, which never acts. */
-    static CoordinatorServer ofLobby(InetSocketAddress address, PortRange ports, Credentials credentials, Lobby lobby) {
+    public static CoordinatorServer ofLobby(
+            InetSocketAddress address, PortRange ports, Credentials credentials, Lobby lobby) {
         return new CoordinatorServer(address, ports, 0, credentials, Role.STANDBY, lobby);
     }
 
@@ -167,7 +175,7 @@ public final class CoordinatorServer implements AutoCloseable {
     }
 
     /** As {@link #address}, but loopback if this host has nothing else. */
-    String widestAddress() {
+    public String widestAddress() {
         String addresses = addressesForOtherHosts();
         return addresses.isEmpty() ? fromThisHost().text() : addresses;
     }
@@ -263,7 +271,7 @@ public final class CoordinatorServer implements AutoCloseable {
     }
 
     /** Returns its lobby, which a job that nobody joins later does not need. */
-    Lobby lobby() {
+    public Lobby lobby() {
         // Not the server's own lock: close() holds that while it waits for the loop, which calls this.
         synchronized (listener) {
             Lobby open = lobby;
@@ -299,12 +307,12 @@ public final class CoordinatorServer implements AutoCloseable {
         loop.stop();
     }
 
-    boolean hasYielded() {
+    public boolean hasYielded() {
         return yielded;
     }
 
     /** Writes where it listens, if the job's address is a file. It removes the file when it closes. */
-    synchronized void publishAt(CoordinatorAddress jobAddress) {
+    public synchronized void publishAt(CoordinatorAddress jobAddress) {
         if (jobAddress.isFile()) {
             published = widestAddress();
             file = new RendezvousFile(jobAddress.text());
@@ -312,7 +320,7 @@ public final class CoordinatorServer implements AutoCloseable {
         }
     }
 
-    CoordinatorAddress fromThisHost() {
+    public CoordinatorAddress fromThisHost() {
         InetAddress host = bound.getAddress();
         return CoordinatorAddress.parse(
                 CoordinatorAddress.write(host.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : host, port()));
@@ -349,7 +357,7 @@ public final class CoordinatorServer implements AutoCloseable {
         unproved.remove(connection);
     }
 
-    static InetSocketAddress freePort(boolean oneHost) {
+    public static InetSocketAddress freePort(boolean oneHost) {
         return oneHost ? new InetSocketAddress(InetAddress.getLoopbackAddress(), 0) : new InetSocketAddress(0);
     }
 

@@ -4,8 +4,11 @@ import dev.tutti.Application;
 import dev.tutti.JobStatus;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.SpawnCodec.Answer;
-import dev.tutti.runtime.bootstrap.SpawnCodec.Question;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
+import dev.tutti.runtime.bootstrap.spawn.SpawnCodec;
+import dev.tutti.runtime.bootstrap.spawn.SpawnCodec.Answer;
+import dev.tutti.runtime.bootstrap.spawn.SpawnCodec.Question;
+import dev.tutti.runtime.bootstrap.spawn.SpawnRequest;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.Verdict;
@@ -26,7 +29,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The coordinators that a {@link ProcessManager} runs for the domains of a job. One that it adds is closed and forgotten
+ * The coordinators that a {@code ProcessManager} runs for the domains of a job. One that it adds is closed and forgotten
  * once its ranks have gone. Ranks are named here by their numbers in the job.
  *
  * <p>A coordinator calls in with its lock held, so none is called with this object's lock, and no call takes that lock

@@ -15,7 +15,7 @@ public record Environment(Map<String, String> variables) {
     public static final String ADDRESS = "TUTTI_RENDEZVOUS";
     public static final String SECRET = "TUTTI_SECRET";
 
-    /** The {@linkplain Invitation#key key} of the domain that a launcher's newcomer joins. Its rank and size are the domain's. */
+    /** The key of the domain that a launcher's newcomer joins. Its rank and size are the domain's. */
     public static final String DOMAIN = "TUTTI_DOMAIN";
 
     /** The value of {@link #RANK} in a process that is to wait until a running job admits it. */

@@ -1,6 +1,7 @@
 package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.runtime.bootstrap.LobbyMessage.Step;
+import dev.tutti.runtime.bootstrap.connection.ControlChannel;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
@@ -16,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Where outsiders that have proved the job's secret wait to be taken in: at the job's address, or at a port. A {@link
- * CoordinatorServer} does its I/O. Each client is a {@link LobbyGuest}, which is a newcomer or the root of a group that
- * connects; or a {@link LobbyHost}, which is a root that admits or accepts.
+ * CoordinatorServer} does its I/O. Each client is a {@code LobbyGuest}, which is a newcomer or the root of a group that
+ * connects; or a {@code LobbyHost}, which is a root that admits or accepts.
  *
  * <pre>
  * guest              lobby               host
@@ -30,26 +31,26 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its monitor lock guards it.
  */
-final class Lobby {
+public final class Lobby {
     /** What a guest claims as its rank in the handshake. In place of a size it gives the lobby's id. */
-    static final int GUEST = -2;
+    public static final int GUEST = -2;
 
     /** The same, for a host. */
-    static final int HOST = -3;
+    public static final int HOST = -3;
 
     /** The id of the lobby at the job's address. A port's is random. */
-    static final int OF_JOB = 0;
+    public static final int OF_JOB = 0;
 
     // The priorities. A name may lead to several lobbies, and guests move to one that has a higher priority.
 
     /** No host is here, and no coordinator. */
-    static final int UNATTENDED = 0;
+    public static final int UNATTENDED = 0;
 
     /** It is part of the job's first coordinator, where a host will look. */
     static final int OF_COORDINATOR = 1;
 
     /** A host is here. */
-    static final int ATTENDED = 2;
+    public static final int ATTENDED = 2;
 
     private static final long ENTER_MILLIS = 60_000;
     private static final long CHECK_MILLIS = 100;
@@ -78,12 +79,12 @@ final class Lobby {
     }
 
     /** Returns one that a rank of a running job serves. */
-    static Lobby ofRank(int id) {
+    public static Lobby ofRank(int id) {
         return new Lobby(id, UNATTENDED, false);
     }
 
     /** Returns one that a waiting newcomer serves, because nobody else listens at the job's address. */
-    static Lobby ofNewcomer() {
+    public static Lobby ofNewcomer() {
         return new Lobby(OF_JOB, UNATTENDED, true);
     }
 
@@ -91,7 +92,7 @@ final class Lobby {
         return id;
     }
 
-    synchronized int priority() {
+    public synchronized int priority() {
         return hosts.isEmpty() ? basePriority : ATTENDED;
     }
 
@@ -127,7 +128,7 @@ final class Lobby {
     }
 
     /** Tells the guests that the job has ended; or that it may have, if a host is still here. */
-    synchronized void endWithJob() {
+    public synchronized void endWithJob() {
         if (hosts.isEmpty()) {
             turnAway("the job has ended");
         } else {
@@ -136,7 +137,7 @@ final class Lobby {
     }
 
     /** Makes the guests fail that have not been invited. */
-    synchronized void turnAway(String reason) {
+    public synchronized void turnAway(String reason) {
         for (Client client : List.copyOf(clients)) {
             if (!client.isHost && !client.invited) {
                 client.channel.send(ControlMessage.ofText(Kind.REFUSED, 0, reason));

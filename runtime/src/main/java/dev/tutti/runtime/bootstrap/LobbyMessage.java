@@ -13,9 +13,9 @@ import java.util.Arrays;
  * step:8 | number:64 | body
  * </pre>
  */
-final class LobbyMessage {
+public final class LobbyMessage {
     /** "Up" is from a client to the lobby, and "down" the other way. */
-    enum Step {
+    public enum Step {
         /** Up, first: after how many milliseconds of silence the client is to be dropped. A guest introduces itself. */
         ENTER,
         /** Up. The lobby answers with its STATE. */
@@ -43,9 +43,9 @@ final class LobbyMessage {
     private static final Step[] STEPS = Step.values();
     private static final int HEADER = 1 + Long.BYTES;
 
-    final Step step;
-    final long number;
-    final byte[] body;
+    public final Step step;
+    public final long number;
+    public final byte[] body;
 
     private LobbyMessage(Step step, long number, byte[] body) {
         this.step = step;
@@ -53,11 +53,11 @@ final class LobbyMessage {
         this.body = body;
     }
 
-    static ControlMessage of(Step step, long number) {
+    public static ControlMessage of(Step step, long number) {
         return of(step, number, new byte[0]);
     }
 
-    static ControlMessage of(Step step, long number, byte[] body) {
+    public static ControlMessage of(Step step, long number, byte[] body) {
         ByteBuffer out = ByteBuffer.allocate(HEADER + body.length);
         return new ControlMessage(
                 Kind.LOBBY,
@@ -65,7 +65,7 @@ final class LobbyMessage {
                 out.put((byte) step.ordinal()).putLong(number).put(body).array());
     }
 
-    static LobbyMessage decode(ControlMessage message) throws ProtocolException {
+    public static LobbyMessage decode(ControlMessage message) throws ProtocolException {
         byte[] bytes = message.body();
         if (message.kind() != Kind.LOBBY || bytes.length < HEADER || bytes[0] < 0 || bytes[0] >= STEPS.length) {
             throw new ProtocolException("a malformed message");
@@ -74,7 +74,7 @@ final class LobbyMessage {
                 STEPS[bytes[0]], ByteBuffer.wrap(bytes).getLong(1), Arrays.copyOfRange(bytes, HEADER, bytes.length));
     }
 
-    ProtocolException unexpected() {
+    public ProtocolException unexpected() {
         return new ProtocolException("an unexpected message, " + step);
     }
 }

@@ -2,6 +2,12 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.connection.Lingering;
+import dev.tutti.runtime.bootstrap.names.NameClient;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
+import dev.tutti.runtime.bootstrap.spawn.ProcessManager;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector.Role;

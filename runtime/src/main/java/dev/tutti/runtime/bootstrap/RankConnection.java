@@ -1,5 +1,9 @@
 package dev.tutti.runtime.bootstrap;
 
+import dev.tutti.runtime.bootstrap.connection.ControlChannel;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.connection.EventLoop;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.transport.Secret;

@@ -2,6 +2,7 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.UnknownHostException;

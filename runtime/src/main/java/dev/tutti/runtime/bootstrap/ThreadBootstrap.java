@@ -2,6 +2,7 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.JobStatus;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.names.NameClient;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;

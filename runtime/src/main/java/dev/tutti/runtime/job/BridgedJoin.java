@@ -5,7 +5,7 @@ import dev.tutti.Communicator;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Request;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.Invitation;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
 import dev.tutti.runtime.communicator.JoinSupport;
 import dev.tutti.runtime.creation.LeaderExchange;
 import dev.tutti.runtime.job.Roster.Kind;

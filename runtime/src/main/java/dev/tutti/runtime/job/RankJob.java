@@ -8,7 +8,7 @@ import dev.tutti.Port;
 import dev.tutti.TuttiException;
 import dev.tutti.mca.config.Configuration;
 import dev.tutti.runtime.bootstrap.BootstrapClient;
-import dev.tutti.runtime.bootstrap.ProcessManager;
+import dev.tutti.runtime.bootstrap.spawn.ProcessManager;
 import dev.tutti.runtime.communicator.DomainOwner;
 import dev.tutti.runtime.communicator.JoinCalls;
 import dev.tutti.runtime.membership.RankNumbers;

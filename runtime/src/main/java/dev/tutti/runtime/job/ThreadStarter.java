@@ -2,10 +2,10 @@ package dev.tutti.runtime.job;
 
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.Coordinators;
-import dev.tutti.runtime.bootstrap.Invitation;
-import dev.tutti.runtime.bootstrap.ProcessManager;
-import dev.tutti.runtime.bootstrap.SpawnRequest;
 import dev.tutti.runtime.bootstrap.ThreadBootstrap;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
+import dev.tutti.runtime.bootstrap.spawn.ProcessManager;
+import dev.tutti.runtime.bootstrap.spawn.SpawnRequest;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.progress.WaitTimeout;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,8 @@ package dev.tutti.runtime.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tutti.runtime.Mutations;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector.Role;

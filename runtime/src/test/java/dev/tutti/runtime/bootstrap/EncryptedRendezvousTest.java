@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;

@@ -3,6 +3,7 @@ package dev.tutti.runtime.bootstrap;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;

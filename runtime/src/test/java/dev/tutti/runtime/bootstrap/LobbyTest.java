@@ -3,8 +3,16 @@ package dev.tutti.runtime.bootstrap;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tutti.runtime.bootstrap.LobbyHost.Reservation;
 import dev.tutti.runtime.bootstrap.LobbyMessage.Step;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.lobby.LobbyGuest;
+import dev.tutti.runtime.bootstrap.lobby.LobbyHost;
+import dev.tutti.runtime.bootstrap.lobby.LobbyHost.Reservation;
+import dev.tutti.runtime.bootstrap.lobby.LobbyPort;
+import dev.tutti.runtime.bootstrap.lobby.Ticket;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.Threads;

@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 
-/** The format of a {@link ControlChannel}, for tests that play one end with a plain socket. */
+/** The format of a {@code ControlChannel}, for tests that play one end with a plain socket. */
 final class RawMessages {
     private RawMessages() {}
 

@@ -2,6 +2,7 @@ package dev.tutti.runtime.bootstrap;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.names.NameClient;
 import dev.tutti.runtime.collective.Allgatherer;
 import dev.tutti.runtime.group.IdleTransport;
 import dev.tutti.runtime.membership.ControlMessage;

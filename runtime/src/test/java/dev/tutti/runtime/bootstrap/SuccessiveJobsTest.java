@@ -2,7 +2,8 @@ package dev.tutti.runtime.bootstrap;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.tutti.runtime.bootstrap.NameMessage.Action;
+import dev.tutti.runtime.bootstrap.names.NameMessage;
+import dev.tutti.runtime.bootstrap.names.NameMessage.Action;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.membership.FailureDetector;

@@ -16,7 +16,7 @@ import dev.tutti.Port;
 import dev.tutti.RankFailedException;
 import dev.tutti.Rendezvous;
 import dev.tutti.runtime.bootstrap.JoinSettings;
-import dev.tutti.runtime.bootstrap.LobbyGuest;
+import dev.tutti.runtime.bootstrap.lobby.LobbyGuest;
 import dev.tutti.runtime.membership.HeartbeatTimeouts;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.testing.Ports;

@@ -4,7 +4,7 @@ import dev.tutti.ConfigurationException;
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.bootstrap.Environment;
-import dev.tutti.runtime.bootstrap.Invitation;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

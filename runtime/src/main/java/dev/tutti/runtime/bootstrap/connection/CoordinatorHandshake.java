@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A rank's attempt to connect to a coordinator, in which both prove the job's secret. {@link RankConnection} is the
+ * A rank's attempt to connect to a coordinator, in which both prove the job's secret. {@code RankConnection} is the
  * other end. The bodies of the messages are:
  *
  * <pre>
@@ -23,20 +23,20 @@ import org.jspecify.annotations.Nullable;
  * the challenges. So nobody who alters the greeting can turn it off, and ranks that differ on it still meet and are told
  * so. The rank proves first: a stranger who connects gets nothing to guess the secret from.
  *
- * <p>The clients of a {@link Lobby} do the same, with their role in place of a rank, and its id in place of a size.
+ * <p>The clients of a {@code Lobby} do the same, with their role in place of a rank, and its id in place of a size.
  */
-final class CoordinatorHandshake implements ControlChannel.Receiver {
-    static final int MAGIC = 0x54555454;
+public final class CoordinatorHandshake implements ControlChannel.Receiver {
+    public static final int MAGIC = 0x54555454;
 
     /** Covers the frames between ranks too: ranks of different versions never meet. */
-    static final int VERSION = 4;
+    public static final int VERSION = 4;
 
-    static final int GREETING_LENGTH = 2 * Integer.BYTES + Secret.LENGTH + 1;
-    static final int HELLO_LENGTH = 2 * Integer.BYTES + 2 * Secret.LENGTH;
+    public static final int GREETING_LENGTH = 2 * Integer.BYTES + Secret.LENGTH + 1;
+    public static final int HELLO_LENGTH = 2 * Integer.BYTES + 2 * Secret.LENGTH;
 
     private static final String FOREIGN = "what listens there is not a rendezvous of this version of Tutti";
 
-    enum Stage {
+    public enum Stage {
         CONNECTING,
         AWAITING_GREETING,
         AWAITING_WELCOME,
@@ -45,7 +45,7 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     }
 
     /** Hears how a handshake ends, and after a success all that comes on its channel. */
-    interface Client extends ControlChannel.Receiver {
+    public interface Client extends ControlChannel.Receiver {
         Credentials credentials();
 
         /** Returns whether to go on after the greeting of a server whose lobby has this priority. */
@@ -60,7 +60,7 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     }
 
     /** A coordinator that is flooded by strangers may hang up on a rank that has yet to prove itself. */
-    static final class HangUpException extends IOException {
+    public static final class HangUpException extends IOException {
         private static final long serialVersionUID = 1;
 
         HangUpException(IOException cause) {
@@ -89,7 +89,7 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     private Stage stage = Stage.CONNECTING;
     private @Nullable IOException failure;
 
-    CoordinatorHandshake(EventLoop loop, InetSocketAddress address, int rank, int size, Client client) {
+    public CoordinatorHandshake(EventLoop loop, InetSocketAddress address, int rank, int size, Client client) {
         this.rank = rank;
         this.size = size;
         this.client = client;
@@ -98,11 +98,11 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
     }
 
     /** Returns what a proof is for, so that none serves for another speaker, rank, job size or kind of connection. */
-    static String purpose(String speaker, int rank, int size, boolean underTls) {
+    public static String purpose(String speaker, int rank, int size, boolean underTls) {
         return "rendezvous " + VERSION + " " + speaker + " " + rank + " " + size + (underTls ? " tls" : "");
     }
 
-    Stage stage() {
+    public Stage stage() {
         return stage;
     }
 
@@ -111,7 +111,7 @@ final class CoordinatorHandshake implements ControlChannel.Receiver {
         return failure;
     }
 
-    ControlChannel channel() {
+    public ControlChannel channel() {
         return channel;
     }
 

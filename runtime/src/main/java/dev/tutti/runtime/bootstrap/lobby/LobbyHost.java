@@ -1,9 +1,14 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.Rendezvous;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.Lobby;
+import dev.tutti.runtime.bootstrap.LobbyMessage;
 import dev.tutti.runtime.bootstrap.LobbyMessage.Step;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

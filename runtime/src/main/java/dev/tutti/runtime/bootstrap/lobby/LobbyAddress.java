@@ -1,7 +1,9 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import dev.tutti.BadArgumentException;
 import dev.tutti.ConfigurationException;
+import dev.tutti.runtime.bootstrap.Lobby;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

@@ -1,7 +1,7 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.Stage;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.Stage;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.progress.Threads;
@@ -18,7 +18,7 @@ import java.util.function.Supplier;
  * Gets the job's address for a rank 0 that finds it in use. A newcomer that came before the job may listen there, and it
  * makes way when a rank 0 calls.
  */
-final class AddressClaim implements CoordinatorHandshake.Client, EventLoop.Owner {
+public final class AddressClaim implements CoordinatorHandshake.Client, EventLoop.Owner {
     /** Each newcomer on this host may take the address in turn. */
     private static final int MOST_CLAIMS = 100;
 
@@ -36,7 +36,7 @@ final class AddressClaim implements CoordinatorHandshake.Client, EventLoop.Owner
     private AddressClaim() {}
 
     /** Returns what {@code listen} makes once the address is free, or throws its {@code first} failure. */
-    static CoordinatorServer make(InetSocketAddress address, TuttiException first, Supplier<CoordinatorServer> listen) {
+    public static <T> T make(InetSocketAddress address, TuttiException first, Supplier<T> listen) {
         TuttiException failure = first;
         int misses = 0;
         for (int claims = 0; claims < MOST_CLAIMS && failure.getCause() instanceof BindException; claims++) {

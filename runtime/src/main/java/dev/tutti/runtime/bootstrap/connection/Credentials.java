@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.transport.Secret;
 import java.nio.charset.StandardCharsets;
@@ -14,36 +14,36 @@ import org.jspecify.annotations.Nullable;
  * <p>An impostor at a coordinator's address gets a rank's proof, and can test guesses of the secret against it. So
  * under TLS a short secret is first stretched, which makes each guess slow.
  */
-final class Credentials {
+public final class Credentials {
     /** Random text of this length cannot be guessed, even if it is hexadecimal. */
-    static final int LONG_SECRET = 32;
+    public static final int LONG_SECRET = 32;
 
     private final String text;
     private final Secret secret;
     private final boolean encrypts;
     private @Nullable Secret stretched;
 
-    Credentials(String text, boolean encrypts) {
+    public Credentials(String text, boolean encrypts) {
         this.text = text;
         this.encrypts = encrypts;
         secret = new Secret(text);
     }
 
-    String text() {
+    public String text() {
         return text;
     }
 
     /** Returns whether it asks for TLS on connections to other hosts. */
-    boolean encrypts() {
+    public boolean encrypts() {
         return encrypts;
     }
 
-    boolean isShort() {
+    public boolean isShort() {
         return text.length() < LONG_SECRET;
     }
 
     /** Returns what signs the proofs on a connection. For TLS the first call may take a second. */
-    Secret secret(boolean underTls) {
+    public Secret secret(boolean underTls) {
         return underTls && isShort() ? stretched() : secret;
     }
 

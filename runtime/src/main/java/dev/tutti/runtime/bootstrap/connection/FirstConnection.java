@@ -1,10 +1,10 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.Rendezvous;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.HangUpException;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.Stage;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.TooEarlyException;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.HangUpException;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.Stage;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.TooEarlyException;
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import java.util.List;
  * Makes a joining rank's connection to its coordinator: it tries each address, and tries again where that can help. The
  * joining thread turns the event loop itself, which has not been started yet.
  */
-final class FirstConnection {
+public final class FirstConnection {
     /** How long the only address may take to connect. */
     private static final int CONNECT_MILLIS = 2_000;
 
@@ -39,7 +39,7 @@ final class FirstConnection {
     /** Set while the coordinator serves a job that this rank has left. */
     private boolean early;
 
-    FirstConnection(EventLoop loop, Rendezvous job, CoordinatorHandshake.Client client, WaitTimeout timeout) {
+    public FirstConnection(EventLoop loop, Rendezvous job, CoordinatorHandshake.Client client, WaitTimeout timeout) {
         this.loop = loop;
         this.job = job;
         this.client = client;
@@ -49,7 +49,7 @@ final class FirstConnection {
     }
 
     /** With {@code retry}, it waits for a coordinator that has not started yet, or whose name is not known yet. */
-    void make(CoordinatorAddress address, boolean retry) {
+    public void make(CoordinatorAddress address, boolean retry) {
         int longest = retry ? CONNECT_MILLIS : LAST_TRY_MILLIS;
         int hangUps = 0;
         long earlyPause = 1;

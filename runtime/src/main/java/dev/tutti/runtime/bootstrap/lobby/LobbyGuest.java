@@ -1,7 +1,11 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.HangUpException;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.Lobby;
+import dev.tutti.runtime.bootstrap.LobbyMessage;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.HangUpException;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
 import dev.tutti.runtime.membership.Clock;
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -129,8 +133,7 @@ public final class LobbyGuest extends LobbyClient {
         }
     }
 
-    @Override
-    boolean wantsSearch() {
+    public @Override boolean wantsSearch() {
         return !isSettled() && (!isConnected() || (address.mayBeServed() && lobbyPriority != Lobby.ATTENDED));
     }
 

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.transport.network.Interfaces;
@@ -15,10 +15,10 @@ import java.util.regex.Pattern;
  * Where a coordinator is: {@code host:port}, or several of them with commas between, of which any may work; or the path
  * of a {@link RendezvousFile}, which has no {@code names}.
  */
-record CoordinatorAddress(String text, List<InetSocketAddress> names) {
+public record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[.+]|[^:\\s/]+):(\\d{1,5})");
 
-    static CoordinatorAddress parse(String text) {
+    public static CoordinatorAddress parse(String text) {
         if (text.startsWith("/")) {
             return new CoordinatorAddress(text, List.of());
         }
@@ -39,7 +39,7 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     }
 
     /** Returns the text that leads to a socket of this host; for the wildcard, by any of its interfaces. */
-    static String of(InetAddress bound, int port) throws IOException {
+    public static String of(InetAddress bound, int port) throws IOException {
         if (!bound.isAnyLocalAddress()) {
             return write(bound, port);
         }
@@ -58,7 +58,7 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
      * Returns what rank 0 listens on. A name may mean another address to other hosts than it does here, where it often
      * means 127.0.1.1; so only a single number, or localhost, narrows the server to one address.
      */
-    InetSocketAddress toServe() {
+    public InetSocketAddress toServe() {
         if (isFile()) {
             return new InetSocketAddress(0);
         }
@@ -71,18 +71,18 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     }
 
     /** Returns whether it is one address, the same for every rank. */
-    boolean isExact() {
+    public boolean isExact() {
         String host = names.size() == 1 ? names.getFirst().getHostString() : "";
         return host.equalsIgnoreCase("localhost") || host.startsWith("[") || host.matches("[\\d.]+");
     }
 
     /** Returns whether no other host can reach it. */
-    boolean isLoopback() {
+    public boolean isLoopback() {
         InetAddress exact = isExact() ? new InetSocketAddress(names.getFirst().getHostString(), 0).getAddress() : null;
         return exact != null && exact.isLoopbackAddress();
     }
 
-    boolean isFile() {
+    public boolean isFile() {
         return names.isEmpty();
     }
 
@@ -97,7 +97,7 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
     }
 
     /** Returns the addresses to try, the likeliest first. */
-    List<InetSocketAddress> resolve() throws IOException {
+    public List<InetSocketAddress> resolve() throws IOException {
         if (isFile()) {
             return new RendezvousFile(text).read().resolve();
         }
@@ -117,7 +117,7 @@ record CoordinatorAddress(String text, List<InetSocketAddress> names) {
         return addresses.size() == 1 ? addresses : Interfaces.ofThisHost().likeliestFirst(addresses);
     }
 
-    static String write(InetAddress address, int port) {
+    public static String write(InetAddress address, int port) {
         String host = Interfaces.literal(address);
         return (host.contains(":") ? "[" + host + "]" : host) + ":" + port;
     }

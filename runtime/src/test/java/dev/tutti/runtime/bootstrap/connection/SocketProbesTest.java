@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,8 +1,8 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.spawn;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.SpawnCodec.Answer;
-import dev.tutti.runtime.bootstrap.SpawnCodec.Question;
+import dev.tutti.runtime.bootstrap.spawn.SpawnCodec.Answer;
+import dev.tutti.runtime.bootstrap.spawn.SpawnCodec.Question;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
 import dev.tutti.runtime.progress.WaitTimeout;
@@ -14,20 +14,25 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the launcher for more ranks, over a rank's connection to its coordinator. Several threads may ask at once. */
-final class SpawnClient implements ProcessManager {
+public final class SpawnClient implements ProcessManager {
     private static final long CHECK_MILLIS = 100;
 
-    private final CoordinatorClient client;
     private final int rank;
+    private final Consumer<ControlMessage> coordinator;
+    private final BooleanSupplier finished;
     private final AtomicInteger asked = new AtomicInteger();
     private final Map<Integer, CompletableFuture<Answer>> awaited = new ConcurrentHashMap<>();
 
-    SpawnClient(CoordinatorClient client, int rank) {
-        this.client = client;
+    /** {@code finished} tells whether the rank is out of the job. */
+    public SpawnClient(int rank, Consumer<ControlMessage> coordinator, BooleanSupplier finished) {
         this.rank = rank;
+        this.coordinator = coordinator;
+        this.finished = finished;
     }
 
     @Override
@@ -41,7 +46,7 @@ final class SpawnClient implements ProcessManager {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         awaited.put(id, answer);
         try {
-            client.sendToCoordinator(new ControlMessage(Kind.SPAWN, rank, question));
+            coordinator.accept(new ControlMessage(Kind.SPAWN, rank, question));
             return await(answer, timeout.begin(() -> "the launcher to start more ranks"));
         } catch (RuntimeException e) {
             var _ = answer.thenAccept(this::cancel);
@@ -50,7 +55,7 @@ final class SpawnClient implements ProcessManager {
     }
 
     /** Takes the launcher's answer. */
-    void answered(byte[] body) throws ProtocolException {
+    public void answered(byte[] body) throws ProtocolException {
         Answer answer = SpawnCodec.answer(body);
         CompletableFuture<Answer> waiting = awaited.remove(answer.id());
         if (waiting != null) {
@@ -61,7 +66,7 @@ final class SpawnClient implements ProcessManager {
     private Invitation await(CompletableFuture<Answer> future, WaitTimeout.Wait wait) {
         Answer answer;
         while ((answer = poll(future)) == null) {
-            if (client.isFinished()) {
+            if (finished.getAsBoolean()) {
                 throw new TuttiException(
                         "Cannot start more ranks: this one is out of the job, or its launcher has gone.");
             }
@@ -89,7 +94,7 @@ final class SpawnClient implements ProcessManager {
     private void cancel(Answer unwanted) {
         Invitation invitation = unwanted.invitation();
         if (invitation != null) {
-            client.sendToCoordinator(ControlMessage.ofText(Kind.SPAWN_CANCELLED, rank, invitation.key()));
+            coordinator.accept(ControlMessage.ofText(Kind.SPAWN_CANCELLED, rank, invitation.key()));
         }
     }
 }

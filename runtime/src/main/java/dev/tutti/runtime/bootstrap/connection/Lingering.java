@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.runtime.progress.Threads;
 import dev.tutti.runtime.progress.WaitTimeout;
@@ -7,14 +7,14 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** The coordinators in this process that go on serving after their own rank has left, and so hold their ports. */
-final class Lingering {
+public final class Lingering {
     private static final long CHECK_MILLIS = 250;
     private static final Map<Thread, Integer> PORTS = new ConcurrentHashMap<>();
 
     private Lingering() {}
 
     /** Runs {@code serve}, which ends with the port closed, in a daemon thread. */
-    static void start(int port, Runnable serve) {
+    public static void start(int port, Runnable serve) {
         Thread thread = Thread.ofPlatform()
                 .daemon()
                 .name("tutti-coordinator-linger")
@@ -30,7 +30,7 @@ final class Lingering {
     }
 
     /** Waits until no earlier job holds an address. */
-    static void awaitEnd(CoordinatorAddress address, WaitTimeout timeout) {
+    public static void awaitEnd(CoordinatorAddress address, WaitTimeout timeout) {
         for (Map.Entry<Thread, Integer> held : PORTS.entrySet()) {
             if (held.getValue() == portOf(address)) {
                 WaitTimeout.Wait wait =

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.ConfigurationException;
 import dev.tutti.TuttiException;
@@ -17,13 +17,13 @@ import java.util.UUID;
  * A rendezvous that is a file, which all hosts see. It holds the addresses of whoever serves the job, and no secret.
  * Since it can be written again, the job's address can move to any host.
  */
-final class RendezvousFile {
+public final class RendezvousFile {
     private static final int LONGEST = 1 << 16;
 
     private final Path file;
     private final Path folder;
 
-    RendezvousFile(String path) {
+    public RendezvousFile(String path) {
         file = Path.of(path);
         folder = Objects.requireNonNullElse(file.getParent(), file);
     }
@@ -46,7 +46,7 @@ final class RendezvousFile {
     }
 
     /** Replaces an earlier address, but nothing else: a mistyped path must not cost the user a file. */
-    void write(String address) {
+    public void write(String address) {
         try {
             if (Files.exists(file) && !Files.isRegularFile(file)) {
                 throw new IOException("it is not a regular file");
@@ -70,7 +70,7 @@ final class RendezvousFile {
     }
 
     /** Removes the file, unless somebody has written another address there. */
-    void withdraw(String address) {
+    public void withdraw(String address) {
         try {
             if (read().text().equals(address)) {
                 Files.delete(file);

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.LivenessProbe;
@@ -9,9 +9,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Makes the connections of {@link LivenessProbe}s. Only its loop's thread uses it. */
-final class SocketProbes {
+public final class SocketProbes {
     /** Hears of each probe that has an answer. */
-    interface Listener {
+    public interface Listener {
         void probed(int rank, boolean refused);
     }
 
@@ -20,17 +20,17 @@ final class SocketProbes {
     private final Listener listener;
     private final List<ControlChannel> channels = new ArrayList<>();
 
-    SocketProbes(EventLoop loop, List<InetSocketAddress> addresses, Listener listener) {
+    public SocketProbes(EventLoop loop, List<InetSocketAddress> addresses, Listener listener) {
         this.loop = loop;
         this.addresses = addresses;
         this.listener = listener;
     }
 
-    void probe(int rank) {
+    public void probe(int rank) {
         new Attempt(rank, true).begin();
     }
 
-    void cancel() {
+    public void cancel() {
         for (ControlChannel channel : channels) {
             channel.close();
         }

@@ -1,7 +1,12 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import dev.tutti.Port;
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.Lobby;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorAddress;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;

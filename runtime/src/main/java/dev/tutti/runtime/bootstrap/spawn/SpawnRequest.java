@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.spawn;
 
 import dev.tutti.Application;
 import java.util.List;

@@ -1,25 +1,25 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.names;
 
-import dev.tutti.runtime.bootstrap.NameMessage.Action;
+import dev.tutti.runtime.bootstrap.names.NameMessage.Action;
 import dev.tutti.runtime.membership.FailureDetector;
 import java.net.ProtocolException;
 
 /** Answers the {@link NameClient}s of one coordinator's ranks, under its lock. A rank's names go when the rank does. */
-final class NameServer {
+public final class NameServer {
     private record Publisher(NameServer server, int rank) {}
 
     private final NameTable table;
     private final FailureDetector detector;
     private final FailureDetector.Network network;
 
-    NameServer(NameTable table, FailureDetector detector, FailureDetector.Network network) {
+    public NameServer(NameTable table, FailureDetector detector, FailureDetector.Network network) {
         this.table = table;
         this.detector = detector;
         this.network = network;
         detector.onDeparture(rank -> table.unpublishAll(new Publisher(this, rank)));
     }
 
-    void receive(int rank, NameMessage request) throws ProtocolException {
+    public void receive(int rank, NameMessage request) throws ProtocolException {
         // After a takeover the table is whole only once all ranks have come. Until then the asker asks again.
         if (!detector.isPresent(rank) || (request.action() != Action.RESTORE && !detector.hasCaughtUp())) {
             return;

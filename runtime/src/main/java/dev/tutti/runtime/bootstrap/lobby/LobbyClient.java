@@ -1,8 +1,16 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.CoordinatorHandshake.Stage;
+import dev.tutti.runtime.bootstrap.CoordinatorServer;
+import dev.tutti.runtime.bootstrap.JoinSettings;
+import dev.tutti.runtime.bootstrap.Lobby;
+import dev.tutti.runtime.bootstrap.LobbyMessage;
 import dev.tutti.runtime.bootstrap.LobbyMessage.Step;
+import dev.tutti.runtime.bootstrap.connection.ControlChannel;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake;
+import dev.tutti.runtime.bootstrap.connection.CoordinatorHandshake.Stage;
+import dev.tutti.runtime.bootstrap.connection.Credentials;
+import dev.tutti.runtime.bootstrap.connection.EventLoop;
 import dev.tutti.runtime.membership.Clock;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
@@ -28,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its monitor lock guards it and its subclasses.
  */
-abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventLoop.Owner, AutoCloseable
+public abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventLoop.Owner, AutoCloseable
         permits LobbyGuest, LobbyHost {
     /** How long an address may take to greet. It leaves time for TCP to send a lost first packet again. */
     private static final long GREETING_MILLIS = 2_500;
@@ -99,7 +107,7 @@ abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventL
         loop.start();
     }
 
-    final synchronized boolean isConnected() {
+    public final synchronized boolean isConnected() {
         return link != null;
     }
 
@@ -110,7 +118,7 @@ abstract sealed class LobbyClient implements CoordinatorHandshake.Client, EventL
     }
 
     /** Waits until a condition holds under the lock. {@code check} throws to end the wait, also for an interrupt. */
-    final void await(BooleanSupplier condition, Runnable check) {
+    public final void await(BooleanSupplier condition, Runnable check) {
         while (true) {
             synchronized (this) {
                 try {

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.membership.ControlMessage.Kind;
@@ -30,9 +30,9 @@ import org.slf4j.LoggerFactory;
  *
  * <p>The end that connected may {@linkplain #startTls start TLS} instead of sending its first message.
  */
-final class ControlChannel implements Runnable {
+public final class ControlChannel implements Runnable {
     /** Hears nothing more once {@link #close} has been called. */
-    interface Receiver {
+    public interface Receiver {
         /** An outgoing connection has been accepted. */
         default void opened() {}
 
@@ -80,7 +80,7 @@ final class ControlChannel implements Runnable {
     private int bytesWritten;
     private volatile boolean closed;
 
-    ControlChannel(EventLoop loop, int jobSize, Receiver receiver) {
+    public ControlChannel(EventLoop loop, int jobSize, Receiver receiver) {
         this.loop = loop;
         this.jobSize = jobSize;
         this.receiver = receiver;
@@ -93,7 +93,7 @@ final class ControlChannel implements Runnable {
     }
 
     /** Takes over a socket that a listener has accepted. */
-    void adopt(SocketChannel accepted) throws IOException {
+    public void adopt(SocketChannel accepted) throws IOException {
         socket = accepted;
         accepted.setOption(StandardSocketOptions.TCP_NODELAY, true).setOption(StandardSocketOptions.SO_KEEPALIVE, true);
         key = loop.register(accepted, accepted.isConnected() ? SelectionKey.OP_READ : SelectionKey.OP_CONNECT, this);
@@ -109,12 +109,12 @@ final class ControlChannel implements Runnable {
     }
 
     /** Notes that the peer has proved the secret, and says who hears from it from now on. */
-    void trust(Receiver next) {
+    public void trust(Receiver next) {
         receiver = next;
         maxBody = ControlMessage.MAX_BODY;
     }
 
-    void send(ControlMessage message) {
+    public void send(ControlMessage message) {
         synchronized (outbox) {
             if (!closed) {
                 outbox.add(message);
@@ -124,7 +124,7 @@ final class ControlChannel implements Runnable {
     }
 
     /** Closes after writing what has been sent, as far as the socket takes it at once. */
-    void close() {
+    public void close() {
         closed = true;
         loop.schedule(this);
     }
@@ -134,15 +134,15 @@ final class ControlChannel implements Runnable {
         return socket != null;
     }
 
-    boolean leavesHost() throws IOException {
+    public boolean leavesHost() throws IOException {
         return Encryption.leavesHost(Objects.requireNonNull(socket));
     }
 
-    InetAddress localAddress() throws IOException {
+    public InetAddress localAddress() throws IOException {
         return ((InetSocketAddress) Objects.requireNonNull(socket).getLocalAddress()).getAddress();
     }
 
-    InetAddress remoteAddress() throws IOException {
+    public InetAddress remoteAddress() throws IOException {
         return ((InetSocketAddress) Objects.requireNonNull(socket).getRemoteAddress()).getAddress();
     }
 

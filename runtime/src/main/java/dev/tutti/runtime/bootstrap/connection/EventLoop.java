@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.connection;
 
 import dev.tutti.TuttiException;
 import dev.tutti.runtime.progress.Threads;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * One thread that does all the socket I/O of a state machine, and gives it its ticks. Other threads only queue work on
  * a {@link ControlChannel}. No socket blocks, so a stopped peer holds up nobody.
  */
-final class EventLoop implements Runnable, Consumer<SelectionKey> {
+public final class EventLoop implements Runnable, Consumer<SelectionKey> {
     /** Called on the loop's thread. */
-    interface Owner {
+    public interface Owner {
         /** Called after each batch of events. Returns in how many milliseconds to call again at the latest. */
         long tick();
 
@@ -40,7 +40,7 @@ final class EventLoop implements Runnable, Consumer<SelectionKey> {
     private boolean interruptedByFullHeap;
     private long untilTick = 1;
 
-    EventLoop(String name, Owner owner) {
+    public EventLoop(String name, Owner owner) {
         this.owner = owner;
         try {
             selector = Selector.open();
@@ -50,7 +50,7 @@ final class EventLoop implements Runnable, Consumer<SelectionKey> {
         thread = Thread.ofPlatform().daemon().name(name).unstarted(this);
     }
 
-    static void closeQuietly(@Nullable Closeable resource) {
+    public static void closeQuietly(@Nullable Closeable resource) {
         try {
             if (resource != null) {
                 resource.close();
@@ -60,23 +60,23 @@ final class EventLoop implements Runnable, Consumer<SelectionKey> {
         }
     }
 
-    void start() {
+    public void start() {
         thread.start();
     }
 
     /** Has the thread write what is queued, as far as the sockets take it, close them all, and end. */
-    void stop() {
+    public void stop() {
         stopping = true;
         selector.wakeup();
     }
 
     /** Waits for the thread to end by itself, for at most so long. */
-    void await(long millis) {
+    public void await(long millis) {
         Threads.join(thread, millis);
     }
 
     /** Stops the loop, whether or not it has been started, and waits for that. */
-    void close() {
+    public void close() {
         stop();
         Threads.join(thread);
         if (selector.isOpen()) {
@@ -85,7 +85,7 @@ final class EventLoop implements Runnable, Consumer<SelectionKey> {
     }
 
     /** Runs {@code action} whenever the socket is ready. The loop closes the socket when it ends. */
-    SelectionKey register(SelectableChannel socket, int operations, Runnable action) throws IOException {
+    public SelectionKey register(SelectableChannel socket, int operations, Runnable action) throws IOException {
         return socket.configureBlocking(false).register(selector, operations, action);
     }
 

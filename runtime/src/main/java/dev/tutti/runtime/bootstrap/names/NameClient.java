@@ -1,10 +1,10 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.names;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tutti.BadArgumentException;
 import dev.tutti.TuttiException;
-import dev.tutti.runtime.bootstrap.NameMessage.Action;
+import dev.tutti.runtime.bootstrap.names.NameMessage.Action;
 import dev.tutti.runtime.membership.ControlMessage;
 import dev.tutti.runtime.progress.WaitTimeout;
 import java.net.ProtocolException;
@@ -38,7 +38,7 @@ public final class NameClient {
     private long requests;
 
     /** {@code finished} tells whether the rank is out of the job. */
-    NameClient(int rank, Consumer<ControlMessage> coordinator, BooleanSupplier finished) {
+    public NameClient(int rank, Consumer<ControlMessage> coordinator, BooleanSupplier finished) {
         this.rank = rank;
         this.coordinator = coordinator;
         this.finished = finished;
@@ -77,7 +77,7 @@ public final class NameClient {
     }
 
     /** Takes an answer. A name is noted here and not by the asking thread, so that no new coordinator can miss it. */
-    void answered(ControlMessage message) throws ProtocolException {
+    public void answered(ControlMessage message) throws ProtocolException {
         NameMessage answer = NameMessage.decode(message);
         if (answer.id() == awaited.getAndUpdate(id -> id == answer.id() ? 0 : id)) {
             if (answer.action() == Action.PUBLISH) {
@@ -88,7 +88,7 @@ public final class NameClient {
     }
 
     /** Tells a coordinator that takes over of this rank's names. */
-    void restore() {
+    public void restore() {
         published.forEach(
                 (service, port) -> coordinator.accept(new NameMessage(Action.RESTORE, 0, service, port).encode(rank)));
     }

@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.spawn;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -25,19 +25,19 @@ import org.jspecify.annotations.Nullable;
  * down: id | refusal or "" | if not refused: address | key | size | first number
  * </pre>
  */
-final class SpawnCodec {
+public final class SpawnCodec {
     /** Far more ranks than a job will ever start, and few enough for a bit set. */
     private static final int HIGHEST_NUMBER = 1 << 27;
 
     /** The id tells a rank's questions apart. */
-    record Question(int id, SpawnRequest request) {}
+    public record Question(int id, SpawnRequest request) {}
 
     /** Has either an invitation or a refusal. */
-    record Answer(int id, @Nullable Invitation invitation, String refusal) {}
+    public record Answer(int id, @Nullable Invitation invitation, String refusal) {}
 
     private SpawnCodec() {}
 
-    static byte[] encode(Question question) {
+    public static byte[] encode(Question question) {
         SpawnRequest request = question.request();
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         write(out, question.id());
@@ -55,7 +55,7 @@ final class SpawnCodec {
         return out.toByteArray();
     }
 
-    static byte[] encode(Answer answer) {
+    public static byte[] encode(Answer answer) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         write(out, answer.id());
         write(out, answer.refusal());
@@ -69,7 +69,7 @@ final class SpawnCodec {
         return out.toByteArray();
     }
 
-    static Question question(byte[] body) throws ProtocolException {
+    public static Question question(byte[] body) throws ProtocolException {
         return decode(
                 body,
                 in -> new Question(

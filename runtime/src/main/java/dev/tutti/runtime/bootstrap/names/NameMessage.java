@@ -1,4 +1,4 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.names;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -16,8 +16,8 @@ import java.nio.ByteBuffer;
  *
  * @param port empty for none
  */
-record NameMessage(Action action, long id, String service, String port) {
-    enum Action {
+public record NameMessage(Action action, long id, String service, String port) {
+    public enum Action {
         PUBLISH,
         LOOKUP,
         UNPUBLISH,
@@ -29,7 +29,7 @@ record NameMessage(Action action, long id, String service, String port) {
 
     private static final int HEADER = 1 + Long.BYTES + Integer.BYTES;
 
-    static NameMessage decode(ControlMessage message) throws ProtocolException {
+    public static NameMessage decode(ControlMessage message) throws ProtocolException {
         byte[] body = message.body();
         ByteBuffer in = ByteBuffer.wrap(body);
         int length = body.length < HEADER ? -1 : in.getInt(1 + Long.BYTES);
@@ -43,7 +43,7 @@ record NameMessage(Action action, long id, String service, String port) {
                 new String(body, HEADER + length, body.length - HEADER - length, UTF_8));
     }
 
-    ControlMessage encode(int rank) {
+    public ControlMessage encode(int rank) {
         byte[] name = service.getBytes(UTF_8);
         byte[] value = port.getBytes(UTF_8);
         ByteBuffer out = ByteBuffer.allocate(HEADER + name.length + value.length)

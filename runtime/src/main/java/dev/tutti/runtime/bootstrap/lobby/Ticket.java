@@ -1,6 +1,7 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.lobby;
 
 import dev.tutti.TuttiException;
+import dev.tutti.runtime.bootstrap.spawn.Invitation;
 
 /**
  * What a {@link LobbyGuest} is sent once it has been taken.

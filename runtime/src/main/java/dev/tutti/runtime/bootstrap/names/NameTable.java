@@ -1,10 +1,10 @@
-package dev.tutti.runtime.bootstrap;
+package dev.tutti.runtime.bootstrap.names;
 
 import java.util.HashMap;
 import java.util.Map;
 
 /** The names that the ranks of a launch have published. All of its coordinators share one table. */
-final class NameTable {
+public final class NameTable {
     private record Entry(Object publisher, String port) {}
 
     private final Map<String, Entry> entries = new HashMap<>();
