@@ -84,7 +84,9 @@ final class AttributeTable {
         if (element.isArray()) {
             Object[] rows = (Object[]) copy;
             for (int i = 0; i < length; i++) {
-                rows[i] = rows[i] == null ? null : snapshot(rows[i]);
+                if (rows[i] != null) {
+                    rows[i] = snapshot(rows[i]);
+                }
             }
         }
         return copy;
