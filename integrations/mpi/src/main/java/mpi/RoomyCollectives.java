@@ -15,7 +15,7 @@ import java.util.Arrays;
  *
  * <p>A bcast's header also carries a short payload, which so takes a single call:
  *
- * <pre>length in bytes:8 | the datatype's primitives:8 | payload:32</pre>
+ * <pre>length in bytes:8 | MAGIC and the datatype's primitives:8 | payload:32</pre>
  */
 final class RoomyCollectives {
     /** The whole header fits the cache line that shared memory moves anyway. */
@@ -24,6 +24,13 @@ final class RoomyCollectives {
     private static final int PAYLOAD_OFFSET = 2 * Long.BYTES;
     private static final int PAYLOAD_BYTES = HEADER_LONGS * Long.BYTES - PAYLOAD_OFFSET;
 
+    /** Tells a header from the data of a root that sends none, and happens to have as many bytes. */
+    private static final long MAGIC = 0x5B3C_A57EL << Integer.SIZE;
+
+    /** One will do, as a communicator's collectives are called one after another. */
+    private final long[] header = new long[HEADER_LONGS];
+
+    private final Data headerView = Data.of(header);
     private final Communicator communicator;
     private final boolean inter;
 
@@ -96,55 +103,66 @@ final class RoomyCollectives {
     }
 
     private void send(Data data) {
-        long[] header = new long[HEADER_LONGS];
         header[0] = data.bytes();
-        header[1] = data.type().primitives();
-        Data packed = Data.of(header);
-        if (carriesPayload(header)) {
-            data.copyTo(0, packed, PAYLOAD_OFFSET, header[0]);
+        header[1] = MAGIC | data.type().primitives();
+        boolean carried = carriesPayload();
+        if (carried) {
+            data.copyTo(0, headerView, PAYLOAD_OFFSET, data.bytes());
         }
-        communicator.bcast(packed, self);
-        if (!carriesPayload(header)) {
+        communicator.bcast(headerView, self);
+        if (!carried) {
             communicator.bcast(data, self);
         }
     }
 
     private void receive(Data buffer, int root) {
-        long[] header = new long[HEADER_LONGS];
-        Data packed = Data.of(header);
-        communicator.bcast(packed, root);
+        communicator.bcast(headerView, root);
+        if (header[1] - sentPrimitives() != MAGIC) {
+            throw disagreement(
+                    MPI.ERR_OTHER, root, "calls iBcast, or another API's bcast. Make the same call on all ranks.");
+        }
         Data data = isText(buffer) ? first(buffer, header[0]) : buffer;
-        if (!carriesPayload(header)) {
+        if (!carriesPayload()) {
             communicator.bcast(data, root);
             return;
         }
-        int primitives = data.type().primitives();
-        if (header[0] != data.bytes()
-                || (header[0] > 0 && header[1] != 0 && primitives != 0 && header[1] != primitives)) {
-            throw mismatch(data, header[0], root);
+        int sent = sentPrimitives();
+        int own = data.type().primitives();
+        if (header[0] != data.bytes() || (header[0] > 0 && sent != 0 && own != 0 && sent != own)) {
+            throw mismatch(data, root);
         }
-        packed.copyTo(PAYLOAD_OFFSET, data, 0, header[0]);
+        headerView.copyTo(PAYLOAD_OFFSET, data, 0, data.bytes());
+    }
+
+    private int sentPrimitives() {
+        return (int) header[1];
     }
 
     /**
      * Some ranks of an intercommunicator never see the header, and must know how many calls follow. The order of several
      * primitives is left for Tutti to compare.
      */
-    private boolean carriesPayload(long[] header) {
-        return !inter && header[0] <= PAYLOAD_BYTES && Long.bitCount(header[1]) <= 1;
+    private boolean carriesPayload() {
+        return !inter && header[0] <= PAYLOAD_BYTES && Integer.bitCount(sentPrimitives()) <= 1;
     }
 
-    private static ErrorClassException mismatch(Data data, long sent, int root) {
-        return sent == data.bytes()
-                ? new ErrorClassException(
+    private ErrorClassException mismatch(Data data, int root) {
+        return header[0] == data.bytes()
+                ? disagreement(
                         MPI.ERR_OTHER,
-                        "bcast: this rank receives " + data + ", but rank " + root
-                                + " sends another primitive. Give all ranks the same datatype.")
-                : new ErrorClassException(
+                        root,
+                        "sends another primitive than this rank's " + data + ". Give all ranks the same datatype.")
+                : disagreement(
                         MPI.ERR_TRUNCATE,
-                        "bcast: this rank receives " + data.bytes() + " B (" + data + "), but rank " + root + " sends "
-                                + sent
-                                + " B. Give all ranks the same count; only bytes and chars may have room for more.");
+                        root,
+                        "sends " + header[0] + " B, but this rank receives " + data.bytes() + " B (" + data
+                                + "). Give all ranks the same count; only bytes and chars may have room for more.");
+    }
+
+    /** Fails the communicator on all ranks, as Tutti does for the disagreements that it sees itself. */
+    private ErrorClassException disagreement(int errorClass, int root, String whatItDoes) {
+        communicator.revoke();
+        return new ErrorClassException(errorClass, "bcast: rank " + root + " " + whatItDoes);
     }
 
     /** No rank in the group of an intercommunicator's root has a block. */

@@ -9,10 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -51,21 +53,33 @@ class OpenMpiHabitsTest extends Ranked {
 
     @Test
     void aBcastThatWouldLeaveWrongNumbersOrCutTextIsRefused() throws Exception {
-        Intracomm first = world.dup();
-        Intracomm second = world.dup();
-        if (rank == 0) {
-            world.bcast(new int[2], 2, INT, 0);
-            world.bcast(new int[2], 2, INT, 0);
-            world.bcast(new byte[5], 5, BYTE, 0);
-            ignoringFailure(() -> first.bcast(new int[20], 20, INT, 0));
-            ignoringFailure(() -> second.bcast(new byte[50], 50, BYTE, 0));
+        refusedOnRankOne(MPI.ERR_TRUNCATE, new int[2], INT, new int[3], INT);
+        refusedOnRankOne(MPI.ERR_OTHER, new int[2], INT, new float[2], MPI.FLOAT);
+        refusedOnRankOne(MPI.ERR_TRUNCATE, new byte[5], BYTE, new byte[4], BYTE);
+        refusedOnRankOne(MPI.ERR_TRUNCATE, new int[20], INT, new int[30], INT);
+        refusedOnRankOne(MPI.ERR_TRUNCATE, new byte[50], BYTE, new byte[40], BYTE);
+    }
+
+    @Test
+    void dataOfAHeadersLengthIsNotTakenForOne() throws Exception {
+        Intracomm pair = world.split(rank / 2, 0);
+        if (pair.getRank() == 0) {
+            ignoringFailure(() -> pair.iBcast(MPI.newByteBuffer(48), 48, BYTE, 0).waitFor());
         } else {
-            fails(MPI.ERR_TRUNCATE, () -> world.bcast(new int[3], 3, INT, 0));
-            fails(MPI.ERR_OTHER, () -> world.bcast(new float[2], 2, MPI.FLOAT, 0));
-            fails(MPI.ERR_TRUNCATE, () -> world.bcast(new byte[4], 4, BYTE, 0));
-            assertThatThrownBy(() -> first.bcast(new int[30], 30, INT, 0)).isInstanceOf(MPIException.class);
-            assertThatThrownBy(() -> second.bcast(new byte[40], 40, BYTE, 0)).isInstanceOf(MPIException.class);
+            fails(MPI.ERR_OTHER, () -> pair.bcast(new byte[48], 48, BYTE, 0));
         }
+    }
+
+    /** Whatever its length, the mistake also fails the root's communicator. */
+    private void refusedOnRankOne(int errorClass, Object sent, Datatype sendType, Object room, Datatype roomType)
+            throws MPIException {
+        Intracomm pair = world.split(rank / 2, 0);
+        if (pair.getRank() == 0) {
+            ignoringFailure(() -> pair.bcast(sent, Array.getLength(sent), sendType, 0));
+        } else {
+            fails(errorClass, () -> pair.bcast(room, Array.getLength(room), roomType, 0));
+        }
+        assertThatThrownBy(pair::barrier).isInstanceOf(MPIException.class);
     }
 
     /** A rank that only sends may or may not hear of the mistake before it returns. */
@@ -196,6 +210,22 @@ class OpenMpiHabitsTest extends Ranked {
             Comm.reduceLocal(best, own, count, INT, op);
             assertThat(own).isEqualTo(new int[count]);
         }
+    }
+
+    @Test
+    void aUserFunctionReducesAVectorBetweenTwoGroups() throws Exception {
+        Op add = new Op(
+                new UserFunction() {
+                    @Override
+                    public void call(Object in, Object inOut, int count, Datatype type) {
+                        Arrays.setAll((int[]) inOut, i -> ((int[]) in)[i] + ((int[]) inOut)[i]);
+                    }
+                },
+                true);
+        Intercomm both = world.createIntercomm(world.split(rank / 2, 0), 0, rank < 2 ? 2 : 0, 0);
+        int[] sums = new int[2];
+        both.reduce(new int[] {rank, 1}, sums, 2, INT, add, new int[] {PROC_NULL, MPI.ROOT, 1, 1}[rank]);
+        assertThat(sums).isEqualTo(rank == 1 ? new int[] {5, 2} : new int[2]);
     }
 
     @Test
