@@ -27,7 +27,7 @@ abstract class WinAccess extends Handle {
                         view(origin, orgCount, orgType, targetRank),
                         targetRank,
                         targetDisp,
-                        reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
+                        reached(targetRank, targetDisp, filled(orgCount, orgType, targetCount, targetType)),
                         Datatype.committed(targetType)));
     }
 
@@ -47,7 +47,7 @@ abstract class WinAccess extends Handle {
                                 view(origin, orgCount, orgType, targetRank),
                                 targetRank,
                                 targetDisp,
-                                reached(targetRank, targetDisp, orgCount == 0 ? 0 : targetCount),
+                                reached(targetRank, targetDisp, filled(orgCount, orgType, targetCount, targetType)),
                                 Datatype.committed(targetType))));
     }
 
@@ -227,7 +227,7 @@ abstract class WinAccess extends Handle {
         return count;
     }
 
-    /** Returns the target's elements that the origin has operands for. As in a put, the target may have room for more. */
+    /** Returns the target's elements that the origin fills. The target may have room for more, even beyond its buffer. */
     private static int filled(int orgCount, Datatype orgType, int targetCount, Datatype targetType) {
         long bytes = orgCount * Datatype.committed(orgType).size();
         long size = Datatype.committed(targetType).size();

@@ -51,11 +51,12 @@ class WinTest extends Ranked {
         assertThat(win.getAttr(MPI.WIN_SIZE)).isEqualTo(12);
         win.fence(0);
         win.accumulate(direct(1), 1, INT, 1, 0, 3, INT, SUM);
+        win.put(direct(7), 1, INT, 2, 1, 2, INT);
         win.get(null, 0, INT, 3, 0, 3, INT);
         fails(68, () -> win.put(direct(1), 1, INT, 0, 0, 1, INT));
         fails(68, () -> win.get(direct(1), 1, INT, 2, 2, 1, INT));
         win.fence(0);
-        assertThat(contents(memory)).isEqualTo(ints(rank, _ -> rank == 1 ? SIZE : 0));
+        assertThat(contents(memory)).isEqualTo(new int[][] {{}, {SIZE}, {0, 7}, {0, 0, 0}}[rank]);
         win.free();
     }
 
