@@ -10,7 +10,7 @@ public final class CommunicatorFailedException extends TuttiException {
         this.rank = rank;
     }
 
-    /** Returns the number in {@code job.world()} of the rank where the failure began. */
+    /** Returns the number in the job of the rank where the failure began. */
     public int rank() {
         return rank;
     }

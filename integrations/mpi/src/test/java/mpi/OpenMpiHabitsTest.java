@@ -64,7 +64,8 @@ class OpenMpiHabitsTest extends Ranked {
     void dataOfAHeadersLengthIsNotTakenForOne() throws Exception {
         Intracomm pair = world.split(rank / 2, 0);
         if (pair.getRank() == 0) {
-            ignoringFailure(() -> pair.iBcast(MPI.newByteBuffer(48), 48, BYTE, 0).waitFor());
+            ignoringFailure(
+                    () -> pair.iBcast(MPI.newByteBuffer(48), 48, BYTE, 0).waitFor());
         } else {
             fails(MPI.ERR_OTHER, () -> pair.bcast(new byte[48], 48, BYTE, 0));
         }
