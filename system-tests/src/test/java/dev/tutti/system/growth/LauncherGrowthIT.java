@@ -6,8 +6,10 @@ import dev.tutti.system.Checkout;
 import dev.tutti.system.Command;
 import dev.tutti.system.Result;
 import dev.tutti.system.Running;
+import dev.tutti.system.cluster.Connector;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -62,6 +64,22 @@ class LauncherGrowthIT {
         assertThat(result.err())
                 .contains("tutti: rank 2, which had yet to join, failed: java.lang.IllegalStateException: no cheese")
                 .endsWith("tutti: rank 4 failed: java.lang.IllegalStateException: out of brie\n");
+    }
+
+    @Test
+    void twoLaunchesWithOneSecretConnect() {
+        try (Running server = connector().start()) {
+            String port = server.awaitOutput(out -> out.contains("\n")).strip();
+
+            assertThat(connector(port).run().succeeded().lines()).containsExactly("1");
+            assertThat(server.await().succeeded().lines()).containsExactly(port, "2");
+        }
+    }
+
+    private static Command connector(String... port) {
+        Stream<Object> words = Stream.of("run", "-n", 1, "-cp", CLASSES, Connector.class.getName());
+        return Command.tutti(Stream.concat(words, Stream.of(port)).toArray())
+                .env("TUTTI_SECRET", "what two launches share");
     }
 
     /** The job answers from half a second after its start, and its ranks take a moment to begin their wait. */
