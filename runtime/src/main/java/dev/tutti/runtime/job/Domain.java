@@ -22,6 +22,7 @@ import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitTimeout;
 import dev.tutti.runtime.registry.CommunicatorInspector;
 import dev.tutti.runtime.status.FinalLogs;
+import dev.tutti.runtime.status.OtherDomains;
 import dev.tutti.runtime.status.StallWatch;
 import java.io.IOException;
 import java.nio.channels.Selector;
@@ -31,6 +32,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -147,7 +149,7 @@ final class Domain implements JobListener, Runnable {
     }
 
     /** Returns whether its progress thread runs, and has no future to complete. */
-    boolean isQuiet() {
+    private boolean isQuiet() {
         return !closed.get() && !engine.progressThread().hasFutures();
     }
 
@@ -292,7 +294,7 @@ final class Domain implements JobListener, Runnable {
                         bootstrap.size(),
                         configuration.parameters(JobParameters.PREFIX).get(JobParameters.FAIL_DEADLOCKS),
                         bootstrap::toMonitor,
-                        () -> job.quietDomainsBesides(this),
+                        new Others(),
                         this::tickMetrics);
                 made.start();
                 watch = made;
@@ -376,6 +378,20 @@ final class Domain implements JobListener, Runnable {
             return framesSent;
         } finally {
             engine.exit();
+        }
+    }
+
+    private final class Others implements OtherDomains {
+        @Override
+        public int quiet() {
+            return (int) job.domainsBesides(Domain.this).stream().filter(Domain::isQuiet).count();
+        }
+
+        @Override
+        public List<StallWatch> watches() {
+            return job.domainsBesides(Domain.this).stream()
+                    .flatMap(domain -> Stream.ofNullable(domain.watch()))
+                    .toList();
         }
     }
 }

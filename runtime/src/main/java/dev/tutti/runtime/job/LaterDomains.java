@@ -75,12 +75,12 @@ final class LaterDomains {
                 .orElse(null);
     }
 
-    int quietBesides(Domain asking) {
+    /** Returns the rank's domains, its first too, but for one. */
+    List<Domain> besides(Domain asking) {
         List<Domain> all = new ArrayList<>(domains());
         all.add(job.first());
-        return (int) all.stream()
-                .filter(domain -> !domain.equals(asking) && domain.isQuiet())
-                .count();
+        all.remove(asking);
+        return all;
     }
 
     void flush() {

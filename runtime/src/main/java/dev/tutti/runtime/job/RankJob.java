@@ -13,6 +13,7 @@ import dev.tutti.runtime.communicator.DomainOwner;
 import dev.tutti.runtime.communicator.JoinCalls;
 import dev.tutti.runtime.membership.RankNumbers;
 import dev.tutti.runtime.metrics.RankMetrics;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -216,10 +217,9 @@ final class RankJob implements DomainOwner {
         return Objects.requireNonNull(metrics);
     }
 
-    /** Returns how many of its domains, besides one, cannot call the program. */
-    int quietDomainsBesides(Domain domain) {
+    List<Domain> domainsBesides(Domain domain) {
         LaterDomains others = later;
-        return others == null ? 0 : others.quietBesides(domain);
+        return others == null ? List.of() : others.besides(domain);
     }
 
     LaterDomains later() {

@@ -4,6 +4,9 @@ import dev.tutti.runtime.progress.AsyncOperation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Reads a rank's queues and frame counts for the job's status report. The caller holds the engine's lock. */
 public final class MessageInspector {
@@ -17,6 +20,14 @@ public final class MessageInspector {
 
     public int jobSize() {
         return size;
+    }
+
+    /** Returns the numbers in the job of the ranks that are not gone. */
+    public Set<Integer> presentNumbers() {
+        return IntStream.range(0, size)
+                .filter(rank -> messages.peer(rank).gone == null)
+                .mapToObj(messages.numbers()::number)
+                .collect(Collectors.toSet());
     }
 
     /** Returns the program's sends and receives that have not ended. */

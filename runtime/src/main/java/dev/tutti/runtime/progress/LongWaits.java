@@ -4,6 +4,7 @@ import dev.tutti.TuttiException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
@@ -54,6 +55,13 @@ public final class LongWaits {
         List<Waiter> waiters = threads.list();
         waiters.removeIf(waiter -> waiter.awaited() instanceof ProgressThread);
         return waiters;
+    }
+
+    /** Returns what some thread of the program waits for. Unlike {@link #waiters}, it leaves no mark on the threads. */
+    public Optional<Awaited> anyUnfinished() {
+        return threads.awaited().stream()
+                .filter(awaited -> !(awaited instanceof ProgressThread) && !awaited.ready())
+                .findFirst();
     }
 
     /** Returns a number that changes with every call, every operation's end and every step through shared memory. */

@@ -140,6 +140,15 @@ final class WaitingThreads {
         return waiters;
     }
 
+    List<Awaited> awaited() {
+        List<Awaited> all = new ArrayList<>();
+        if (leader != null) {
+            all.add(leader);
+        }
+        followers.forEach(follower -> all.add(follower.awaited));
+        return all;
+    }
+
     /** Lets other threads have the lock for a moment. */
     void pause() {
         withoutLock(() -> Threads.pause(1));

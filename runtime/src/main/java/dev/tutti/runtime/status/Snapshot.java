@@ -53,6 +53,19 @@ public record Snapshot(
                 state, detail, new Counters(0, 0, 0, 0, 0, false, false), List.of(), List.of(), List.of(), List.of());
     }
 
+    /** Returns that of a rank that waits in another domain, which has seen so much activity. */
+    Snapshot waitingElsewhere(String description, long activity) {
+        Counters both = new Counters(
+                counters.jvm(),
+                counters.activity() + activity,
+                counters.framesSent(),
+                counters.framesReceived(),
+                counters.gone(),
+                false,
+                counters.full());
+        return new Snapshot(JobStatus.State.WAITING, description, both, calls, unmatched, logs, framesSentTo);
+    }
+
     boolean isGone() {
         return state == JobStatus.State.LEFT || state == JobStatus.State.FAILED;
     }

@@ -41,12 +41,40 @@ final class SnapshotTaker {
         this.jvm = jvm;
     }
 
-    Snapshot take(Question question) {
+    /**
+     * A rank also counts as waiting if it does so in another domain, all of whose ranks are in this one. That shows a
+     * standstill across the two, though it proves no deadlock. Only one engine's lock is held at a time.
+     */
+    Snapshot take(Question question, List<SnapshotTaker> otherDomains) {
+        Snapshot own;
+        Set<Integer> present;
         if (!waits.tryEnter(LOCK_MILLIS)) {
             return Snapshot.of(JobStatus.State.COMPUTING, "inside a call, such as in an op");
         }
         try {
-            return takeLocked(question);
+            own = takeLocked(question);
+            if (own.state() == JobStatus.State.WAITING || otherDomains.isEmpty()) {
+                return own;
+            }
+            present = inventory.presentNumbers();
+        } finally {
+            engine.exit();
+        }
+        return otherDomains.stream()
+                .flatMap(other -> other.addWaitAmong(present, own).stream())
+                .findFirst()
+                .orElse(own);
+    }
+
+    /** Adds a wait in this domain to the snapshot of another, if that has all ranks that could end it. */
+    private Optional<Snapshot> addWaitAmong(Set<Integer> numbers, Snapshot other) {
+        if (!waits.tryEnter(LOCK_MILLIS)) {
+            return Optional.empty();
+        }
+        try {
+            return waits.anyUnfinished()
+                    .filter(_ -> numbers.containsAll(inventory.presentNumbers()))
+                    .map(awaited -> other.waitingElsewhere(cut("for " + awaited.describe()), waits.activity()));
         } finally {
             engine.exit();
         }

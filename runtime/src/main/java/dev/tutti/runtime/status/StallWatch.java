@@ -26,7 +26,6 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -54,10 +53,7 @@ public final class StallWatch implements Runnable {
     private final int size;
     private final boolean failsDeadlocks;
     private final Consumer<byte[]> coordinator;
-
-    /** Counts the engines of this rank's other domains that will run none of the program's code. */
-    private final IntSupplier quietEngines;
-
+    private final OtherDomains otherDomains;
     private final Runnable onTick;
     private final Queue<byte[]> inbox = new ConcurrentLinkedQueue<>();
     private final Thread thread;
@@ -78,9 +74,9 @@ public final class StallWatch implements Runnable {
             int size,
             boolean failsDeadlocks,
             Consumer<byte[]> coordinator,
-            IntSupplier quietEngines,
+            OtherDomains otherDomains,
             Runnable onTick) {
-        this.quietEngines = quietEngines;
+        this.otherDomains = otherDomains;
         this.engine = engine;
         this.inventory = inventory;
         this.state = state;
@@ -204,12 +200,11 @@ public final class StallWatch implements Runnable {
             case Question question -> {
                 OtherCallers.Found others = failsDeadlocks && question.ranksInJvm() > 0
                         ? OtherCallers.besides(
-                                question.waitingThreads(), question.ranksInJvm() + quietEngines.getAsInt())
+                                question.waitingThreads(), question.ranksInJvm() + otherDomains.quiet())
                         : OtherCallers.Found.ANY;
-                send(new Answer(
-                        question.round(),
-                        new SnapshotTaker(engine, waits, inventory, state, JVM).take(question),
-                        others));
+                List<SnapshotTaker> elsewhere =
+                        otherDomains.watches().stream().map(StallWatch::taker).toList();
+                send(new Answer(question.round(), taker().take(question, elsewhere), others));
             }
             case Report report -> {
                 synchronized (this) {
@@ -235,6 +230,10 @@ public final class StallWatch implements Runnable {
             case Stalled _, ReportWanted _, Answer _ ->
                 throw new TuttiException("The rendezvous sent " + message + ".");
         }
+    }
+
+    private SnapshotTaker taker() {
+        return new SnapshotTaker(engine, waits, inventory, state, JVM);
     }
 
     private static boolean awaits(Waiter waiter, SenderClosed closed) {

@@ -12,6 +12,7 @@ import dev.tutti.Data;
 import dev.tutti.Group;
 import dev.tutti.Intercommunicator;
 import dev.tutti.Job;
+import dev.tutti.JobStatus;
 import dev.tutti.Op;
 import dev.tutti.RankFailedException;
 import dev.tutti.Request;
@@ -155,6 +156,24 @@ class GrowTest {
             } else {
                 all.recv(Data.of(got), 0, 1);
                 world.send(Data.of(new int[] {10 + all.rank()}), 0, 0);
+            }
+        });
+    }
+
+    @Test
+    void theStatusOfAGrownJobShowsARankThatWaitsOnTheOldWorld() {
+        Tutti.builder().execute(2, world -> {
+            Communicator all = grown(world, 1);
+            if (all.rank() == 0) {
+                JobStatus.Rank second = world.job().status().ranks().get(1);
+                while (!second.detail().contains("tag 5")) {
+                    second = world.job().status().ranks().get(1);
+                }
+                assertEquals(JobStatus.State.WAITING, second.state());
+                assertEquals("for a message from rank 0 with tag 5 on the world", second.detail());
+                world.send(Data.empty(), 1, 5);
+            } else if (all.rank() == 1) {
+                world.recv(Data.empty(), 0, 5);
             }
         });
     }

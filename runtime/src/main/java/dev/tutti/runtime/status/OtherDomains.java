@@ -1,0 +1,11 @@
+package dev.tutti.runtime.status;
+
+import java.util.List;
+
+/** The other domains of a rank whose job has grown, as the {@link StallWatch} of one sees them. */
+public interface OtherDomains {
+    /** Returns how many of their engines will run none of the program's code. */
+    int quiet();
+
+    List<StallWatch> watches();
+}
