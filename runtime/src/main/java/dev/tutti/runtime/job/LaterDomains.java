@@ -14,12 +14,16 @@ import java.util.SequencedMap;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The domains that a rank has joined after its first. It leaves each once the program has closed all that it had there.
  * A thread does that, since closing a communicator waits for nobody.
  */
 final class LaterDomains {
+    /** So many are seldom in use at once. A program that replaces ranks and closes nothing gets there. */
+    private static final int WARN_AT = 32;
+
     final RankNumbering numbering = new RankNumbering();
 
     private final RankJob job;
@@ -29,6 +33,7 @@ final class LaterDomains {
     private final Map<Domain, Thread> leaving = new LinkedHashMap<>();
     private final Set<BootstrapClient> joining = new HashSet<>();
     private long nonce;
+    private boolean warned;
     private @Nullable TuttiException over;
 
     // What leaving has thrown, kept for the job's flush and close.
@@ -66,6 +71,15 @@ final class LaterDomains {
         job.counters().add(domain.traffic());
         domain.whenUnused(() -> leaveLater(domain));
         domain.beginWatch(null);
+        if (!warned && open.size() - leaving.size() >= WARN_AT) {
+            warned = true;
+            LoggerFactory.getLogger(LaterDomains.class)
+                    .warn(
+                            "Rank {} has {} communicators open that grow, admit, spawn, accept or connect returned, and each"
+                                    + " holds threads and sockets. Close those that are replaced, and what shrink made of them.",
+                            job.number(),
+                            WARN_AT);
+        }
     }
 
     synchronized @Nullable Domain newest() {

@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 final class PeerDepartures {
     private static final long SHORTEST_BACKSTOP_MILLIS = 600;
 
-    private static final String LEFT = "has left the job";
 
     /** A peer that has a verdict, and whose last frames are being read. */
     private static final class Drain {
@@ -73,7 +72,7 @@ final class PeerDepartures {
             settle(peer);
         } else if (!peer.hasLeft()) {
             peer.lastFrame = Peer.NOT_LEFT - 1;
-            drain(peer, LEFT);
+            drain(peer, howItLeft());
         }
     }
 
@@ -82,7 +81,7 @@ final class PeerDepartures {
         if (peer.hasLeft()
                 && peer.revocationsQueued == 0
                 && (peer.framesReceived >= peer.lastFrame || peer.unreachable)) {
-            declareGone(peer, LEFT);
+            declareGone(peer, howItLeft());
         }
     }
 
@@ -102,7 +101,7 @@ final class PeerDepartures {
         if (peer.gone == null && !peer.unreachable) {
             peer.unreachable = true;
             if (peer.hasLeft()) {
-                drain(peer, LEFT);
+                drain(peer, howItLeft());
             } else if (!draining.containsKey(peer)) {
                 unreachable.accept(peer.rank, reason);
             }
@@ -147,6 +146,11 @@ final class PeerDepartures {
             peer.gone = loss(peer, peer.lateFailure == null ? how : peer.lateFailure);
             onGone.accept(peer);
         }
+    }
+
+    /** A rank leaves a later domain with its last communicator there, and may still be in the job. */
+    private String howItLeft() {
+        return numbers.isFirstDomain() ? "has left the job" : "has left the job, or closed the communicator";
     }
 
     private RankFailedException loss(Peer peer, String how) {

@@ -214,6 +214,21 @@ class GrowTest {
     }
 
     @Test
+    void aRankThatClosesTheGrownCommunicatorIsGoneFromIt() {
+        Tutti.builder().execute(1, world -> {
+            Communicator all = grown(world, 1);
+            if (all.rank() == 0) {
+                all.close();
+            } else {
+                assertEquals(
+                        "Rank 0 is gone: it has left the job, or closed the communicator.",
+                        assertThrows(RankFailedException.class, () -> all.recv(Data.empty(), 0, 0))
+                                .getMessage());
+            }
+        });
+    }
+
+    @Test
     void aNewcomerThatThrowsEndsTheJobAndIsBlamed() {
         RankFailedException failure = assertThrows(
                 RankFailedException.class,
