@@ -384,7 +384,9 @@ final class Domain implements JobListener, Runnable {
     private final class Others implements OtherDomains {
         @Override
         public int quiet() {
-            return (int) job.domainsBesides(Domain.this).stream().filter(Domain::isQuiet).count();
+            return (int) job.domainsBesides(Domain.this).stream()
+                    .filter(Domain::isQuiet)
+                    .count();
         }
 
         @Override

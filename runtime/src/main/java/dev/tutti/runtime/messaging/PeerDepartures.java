@@ -26,7 +26,6 @@ import java.util.function.Consumer;
 final class PeerDepartures {
     private static final long SHORTEST_BACKSTOP_MILLIS = 600;
 
-
     /** A peer that has a verdict, and whose last frames are being read. */
     private static final class Drain {
         final String how;

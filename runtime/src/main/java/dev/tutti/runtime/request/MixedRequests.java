@@ -14,9 +14,10 @@ import java.util.stream.IntStream;
 
 /**
  * A wait for requests of several progress engines, such as one of the world and one of a spawned group. The thread
- * waits in the first request's engine, and the others' progress threads wake it. It holds one lock at a time.
+ * waits in the engine of the first that is pending, and the others' progress threads wake it. The engine of one that has
+ * ended may be closed. The thread holds one lock at a time.
  */
-final class MixedRequests implements Awaited, Runnable {
+final class MixedRequests implements Awaited {
     /** Ends the usual wait, which has met a request of another engine. */
     static final class Found extends RuntimeException {
         private static final long serialVersionUID = 1;
@@ -28,8 +29,9 @@ final class MixedRequests implements Awaited, Runnable {
 
     private final List<OperationRequest> requests = new ArrayList<>();
     private final Map<ProgressEngine, List<Integer>> indexes = new LinkedHashMap<>();
-    private final ProgressEngine home;
+    private volatile ProgressEngine home;
     private volatile boolean anyEnded;
+    private volatile boolean idle;
 
     MixedRequests(List<? extends Request> given) {
         for (Request each : given) {
@@ -70,8 +72,7 @@ final class MixedRequests implements Awaited, Runnable {
     }
 
     /** Called when a request has ended, with the lock of its engine. */
-    @Override
-    public void run() {
+    void wake() {
         anyEnded = true;
         home.post(home::noteEvent);
     }
@@ -86,21 +87,37 @@ final class MixedRequests implements Awaited, Runnable {
         return "one of " + requests.size() + " requests";
     }
 
+    /** Returns whether its thread has returned, and so needs no news. */
+    boolean isIdle() {
+        return idle;
+    }
+
     private BitSet endedAmong(BitSet wanted, boolean wait) {
-        anyEnded = false;
-        BitSet ended = look(wanted);
-        if (wait && ended.isEmpty() && !wanted.isEmpty()) {
-            countAsFuture(1);
-            home.enter();
-            try {
-                home.await(this);
-            } finally {
-                home.exit();
-                countAsFuture(-1);
+        idle = false;
+        try {
+            while (true) {
+                anyEnded = false;
+                BitSet ended = look(wanted);
+                if (!wait || !ended.isEmpty() || wanted.isEmpty()) {
+                    return ended;
+                }
+                awaitNews(requests.get(wanted.nextSetBit(0)).engine);
             }
-            return endedAmong(wanted, true);
+        } finally {
+            idle = true;
         }
-        return ended;
+    }
+
+    private void awaitNews(ProgressEngine engine) {
+        home = engine;
+        countAsFuture(1);
+        engine.enter();
+        try {
+            engine.await(this);
+        } finally {
+            engine.exit();
+            countAsFuture(-1);
+        }
     }
 
     /** Returns those that have ended, and has the others report their end. */
@@ -117,7 +134,7 @@ final class MixedRequests implements Awaited, Runnable {
                         var _ = request.checkOutcome();
                         ended.set(index);
                     } else if (wanted.get(index)) {
-                        request.whenEnded(this);
+                        request.wakeAtEnd(this);
                     }
                 }
             } finally {

@@ -10,6 +10,7 @@ import dev.tutti.runtime.progress.Failures;
 import dev.tutti.runtime.progress.ProgressEngine;
 import dev.tutti.runtime.progress.WaitDependency;
 import dev.tutti.spi.MultipleCompletion;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.RandomAccess;
@@ -38,8 +39,8 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
 
     private @Nullable TuttiException misuse;
 
-    /** A wait in another engine that this request's end may end. */
-    private @Nullable Runnable otherWait;
+    /** The waits for requests of several engines that this one's end may end, one for each thread. */
+    private @Nullable List<MixedRequests> mixedWaits;
 
     public OperationRequest(ProgressEngine engine, AsyncOperation<?> operation) {
         this.engine = engine;
@@ -214,9 +215,12 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         throw new MixedRequests.Found();
     }
 
-    /** Has an action run, with the lock held, when the pending operation ends. */
-    final void whenEnded(Runnable action) {
-        otherWait = action;
+    /** Has a wait woken, with the lock held, when the pending operation ends. */
+    final void wakeAtEnd(MixedRequests wait) {
+        List<MixedRequests> waits = mixedWaits == null ? new ArrayList<>(1) : mixedWaits;
+        waits.removeIf(other -> other.equals(wait) || other.isIdle());
+        waits.add(wait);
+        mixedWaits = waits;
         operation.onEnd(this::ended);
     }
 
@@ -232,9 +236,9 @@ public class OperationRequest implements Request, MultipleCompletion<Request, St
         if (place != null) {
             place.update();
         }
-        if (otherWait != null) {
-            otherWait.run();
-            otherWait = null;
+        if (mixedWaits != null) {
+            mixedWaits.forEach(MixedRequests::wake);
+            mixedWaits = null;
         }
     }
 

@@ -199,8 +199,7 @@ public final class StallWatch implements Runnable {
         switch (message) {
             case Question question -> {
                 OtherCallers.Found others = failsDeadlocks && question.ranksInJvm() > 0
-                        ? OtherCallers.besides(
-                                question.waitingThreads(), question.ranksInJvm() + otherDomains.quiet())
+                        ? OtherCallers.besides(question.waitingThreads(), question.ranksInJvm() + otherDomains.quiet())
                         : OtherCallers.Found.ANY;
                 List<SnapshotTaker> elsewhere =
                         otherDomains.watches().stream().map(StallWatch::taker).toList();

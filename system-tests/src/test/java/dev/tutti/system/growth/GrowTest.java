@@ -26,7 +26,10 @@ import dev.tutti.coll.Offer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -156,6 +159,50 @@ class GrowTest {
             } else {
                 all.recv(Data.of(got), 0, 1);
                 world.send(Data.of(new int[] {10 + all.rank()}), 0, 0);
+            }
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void aWaitGoesOnBesideRequestsOfCommunicatorsThatAreClosed(int firstToEnd) {
+        Tutti.builder().execute(1, world -> {
+            if (world.job().isNewcomer()) {
+                world.recv(Data.empty(), 0, 0);
+                Thread.sleep(20);
+                world.send(Data.empty(), 0, 0);
+                return;
+            }
+            List<Communicator> pairs = List.of(world.grow(1), world.grow(1), world.grow(1));
+            List<Request> replies =
+                    pairs.stream().map(pair -> pair.irecv(Data.empty(), 1, 0)).toList();
+            for (int turn = 0; turn < 3; turn++) {
+                int next = (firstToEnd + turn) % 3;
+                pairs.get(next).send(Data.empty(), 1, 0);
+                assertEquals(next, Request.awaitAny(replies));
+                pairs.get(next).close();
+                // This waits until the rank has left the pair's domain.
+                world.job().flush();
+            }
+            assertEquals(Request.NONE, Request.awaitAny(replies));
+            assertEquals(3, Request.awaitAll(replies).size());
+        });
+    }
+
+    @Test
+    void aRequestOfAnotherCommunicatorEndsTheWaitsOfTwoThreads() {
+        Tutti.builder().execute(1, world -> {
+            Communicator all = grown(world, 1);
+            if (all.rank() == 0) {
+                List<Request> both = List.of(world.irecv(Data.empty(), 0, 0), all.irecv(Data.empty(), 0, 0));
+                Supplier<int[]> wait = () -> Request.awaitSome(both);
+                Executor threads = Thread.ofPlatform().daemon()::start;
+                var first = CompletableFuture.supplyAsync(wait, threads);
+                var second = CompletableFuture.supplyAsync(wait, threads);
+                Thread.sleep(50);
+                all.send(Data.empty(), 0, 0);
+                assertArrayEquals(new int[] {1}, first.get());
+                assertArrayEquals(new int[] {1}, second.get());
             }
         });
     }
