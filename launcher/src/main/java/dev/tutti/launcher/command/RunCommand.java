@@ -15,7 +15,6 @@ import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -34,18 +33,10 @@ final class RunCommand implements Callable<Integer> {
     private DialectOption api = new DialectOption();
 
     @Mixin
-    private MpirunOptions mpirun = new MpirunOptions();
-
-    @Mixin
     private SupervisorOptions supervision = new SupervisorOptions();
 
     @Mixin
     private DebugOption debug = new DebugOption();
-
-    @Option(
-            names = "--keep-going",
-            description = "Let the other ranks run on when one fails, for a program that recovers.")
-    private boolean keepGoing;
 
     @Parameters(
             index = "0",
@@ -105,9 +96,7 @@ final class RunCommand implements Callable<Integer> {
                         later.classPath(settings),
                         later.options.directory));
             }
-            supervisor.keepGoing(keepGoing);
             supervision.applyTo(supervisor);
-            mpirun.timeout().ifPresent(supervisor::stopAfter);
             JobPlan plan = launch.plan(options, programs, resolver, settings);
             debug.check(plan.ranks());
             return launch.run(supervisor, plan);

@@ -9,8 +9,19 @@ import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options of {@code run} that say how a job is stopped, and where its output is kept. */
+/** The options of {@code run} that say when and how a job is stopped, and where its output is kept. */
 final class SupervisorOptions {
+    @Option(
+            names = {"--timeout", "-timeout"},
+            paramLabel = "SECONDS",
+            description = "Stop the job, with status 110, if it runs for longer.")
+    private int timeout;
+
+    @Option(
+            names = "--keep-going",
+            description = "Let the other ranks run on when one fails, for a program that recovers.")
+    private boolean keepGoing;
+
     @Option(
             names = "--grace",
             paramLabel = "SECONDS",
@@ -25,6 +36,12 @@ final class SupervisorOptions {
     private @Nullable Path outputFolder;
 
     void applyTo(Supervisor supervisor) {
+        supervisor.keepGoing(keepGoing);
+        if (timeout < 0) {
+            throw new UsageException("--timeout " + timeout + ": give a number of seconds, or 0 for no limit.");
+        } else if (timeout > 0) {
+            supervisor.stopAfter(Duration.ofSeconds(timeout));
+        }
         if (grace != null) {
             if (!Double.isFinite(grace) || grace < 0) {
                 throw new UsageException("--grace " + grace + ": give a number of seconds, or 0 to kill at once.");

@@ -1,9 +1,7 @@
 package dev.tutti.launcher.job;
 
-import dev.tutti.launcher.rank.JobFolder;
 import java.io.IOException;
 import java.io.InputStream;
-import java.lang.ProcessBuilder.Redirect;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,9 +22,6 @@ public final class Debugging {
 
     /** The JVM's own logs may come before that line. */
     private static final int LONGEST_PREAMBLE = 16 << 20;
-
-    /** Its input ends when the launcher dies. */
-    private static final String GUARD = "trap '' HUP INT; read -r _; kill -9 \"$1\"; rm -rf \"$2\" \"$3\"";
 
     private Debugging() {}
 
@@ -60,23 +55,6 @@ public final class Debugging {
             System.err.println("tutti: rank " + rank + " waits for a debugger at 127.0.0.1:" + port + remote
                     + "\ntutti: job_timeout and the other limits on waiting for a rank are off");
         }
-    }
-
-    /** Has a shell end the rank if the launcher is killed, since a suspended rank cannot notice that itself. */
-    static void guard(Process rank, JobFolder folder) throws IOException {
-        Process guard = new ProcessBuilder(
-                        "/bin/sh",
-                        "-c",
-                        GUARD,
-                        "tutti",
-                        Long.toString(rank.pid()),
-                        folder.path().toString(),
-                        folder.status().toString())
-                .redirectOutput(Redirect.DISCARD)
-                .redirectError(Redirect.DISCARD)
-                .start();
-        // Process.destroy would close its input.
-        var _ = rank.onExit().thenRun(guard.toHandle()::destroyForcibly);
     }
 
     /** Returns null if the JVM does not start. The output is left unread. */

@@ -133,7 +133,7 @@ public final class LocalHost {
             process.getOutputStream().close();
         }
         if (debugged) {
-            Debugging.guard(process, folder);
+            CleanUpShell.startFor(process, folder);
             Debugging.announce(rank, process, variables.get(Debugging.HOST));
         }
         return process;

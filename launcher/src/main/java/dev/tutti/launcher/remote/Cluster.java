@@ -1,6 +1,7 @@
 package dev.tutti.launcher.remote;
 
 import dev.tutti.launcher.job.AppContext;
+import dev.tutti.launcher.job.CleanUpShell;
 import dev.tutti.launcher.job.CpuBinding;
 import dev.tutti.launcher.job.Hosts;
 import dev.tutti.launcher.job.JobPlan;
@@ -114,7 +115,7 @@ public final class Cluster implements Hosts {
         assign(0, first, applications);
         if (ranksHere == 0) {
             // Were the launcher killed, no rank would be here to remove it.
-            FolderRemover.start(folder);
+            CleanUpShell.start(folder);
         }
     }
 

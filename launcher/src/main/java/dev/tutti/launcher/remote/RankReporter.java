@@ -1,8 +1,8 @@
 package dev.tutti.launcher.remote;
 
+import dev.tutti.launcher.output.RankPipe;
 import dev.tutti.launcher.rank.JobFolder;
 import dev.tutti.launcher.remote.AgentMessage.MessageType;
-import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -11,9 +11,6 @@ import java.util.function.Consumer;
 
 /** Tells the launcher all that one rank prints, and then how it ended. */
 record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentMessage> launcher) implements Runnable {
-    /** How long a pipe may stay empty after the rank's end. A process that the rank started can hold it open. */
-    private static final long IDLE_PIPE_NANOS = 1_000_000_000;
-
     @Override
     public void run() {
         List<Relay> relays = List.of(
@@ -27,9 +24,7 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
                     .ifPresent(thrown -> report.addAll(List.of(thrown.peer(), thrown.summary(), thrown.stackTrace())));
             long ended = System.nanoTime();
             for (Relay relay : relays) {
-                while (relay.isAlive() && !relay.hasBeenIdleSince(ended)) {
-                    relay.join(50);
-                }
+                var _ = relay.pipe.awaitEnd(relay, ended);
             }
             launcher.accept(AgentMessage.of(MessageType.EXITED, rank, report));
         } catch (InterruptedException e) {
@@ -39,40 +34,20 @@ record RankReporter(int rank, Process process, JobFolder folder, Consumer<AgentM
 
     private final class Relay extends Thread {
         private final MessageType type;
-        private final InputStream in;
-
-        /** When the read under way began, or 0. */
-        private volatile long readingSince;
+        private final RankPipe pipe;
 
         Relay(MessageType type, InputStream in) {
             super("output-" + rank);
             this.type = type;
-            this.in = in;
+            pipe = new RankPipe(in);
             setDaemon(true);
-        }
-
-        boolean hasBeenIdleSince(long ended) {
-            long since = readingSince;
-            long now = System.nanoTime();
-            return since != 0 && Math.min(now - since, now - ended) >= IDLE_PIPE_NANOS;
         }
 
         @Override
         public void run() {
             byte[] bytes = new byte[AgentMessage.CHUNK];
-            for (int count = read(bytes); count >= 0; count = read(bytes)) {
+            for (int count = pipe.read(bytes); count >= 0; count = pipe.read(bytes)) {
                 launcher.accept(new AgentMessage(type, rank, List.of(Arrays.copyOf(bytes, count))));
-            }
-        }
-
-        private int read(byte[] bytes) {
-            readingSince = System.nanoTime();
-            try {
-                return in.read(bytes);
-            } catch (IOException _) {
-                return -1; // The JDK closes a pipe under its reader when the process has ended.
-            } finally {
-                readingSince = 0;
             }
         }
     }
