@@ -108,11 +108,11 @@ public final class SettingOptions {
         }
     }
 
-    /** Ranks leave it to the launcher to warn of Open MPI's variables, so it reads those of {@code -x} too. */
+    /** The parameters among the variables of {@code -x} are checked like any others, and hold for the launcher too. */
     private static Map<String, String> environment(Map<String, String> exported) {
         Map<String, String> environment = new HashMap<>(System.getenv());
         for (Map.Entry<String, String> variable : exported.entrySet()) {
-            if (variable.getKey().matches("(OMPI|PRTE|PMIX)_MCA_.*")) {
+            if (variable.getKey().matches("(TUTTI|OMPI|PRTE|PMIX)_MCA_.*")) {
                 environment.put(variable.getKey(), variable.getValue());
             }
         }

@@ -26,7 +26,7 @@ final class RankEnvironment {
         for (Map.Entry<String, String> variable : variables.entrySet()) {
             String name = variable.getKey();
             String before = environment.put(name, variable.getValue());
-            if (name.regionMatches(true, 0, "TUTTI_", 0, "TUTTI_".length()) || name.startsWith("OMPI_")) {
+            if (name.regionMatches(true, 0, "TUTTI_", 0, "TUTTI_".length()) || isOpenMpis(name)) {
                 names.add(name);
                 environment.put("_TUTTI_SET_" + name, variable.getValue());
                 if (before != null) {
@@ -35,6 +35,10 @@ final class RankEnvironment {
             }
         }
         environment.put("_TUTTI_NAMES", names.toString());
+    }
+
+    private static boolean isOpenMpis(String name) {
+        return name.startsWith("OMPI_") || name.startsWith("PRTE_MCA_") || name.startsWith("PMIX_MCA_");
     }
 
     static void addBinding(BitSet allowed, BitSet share, Map<String, String> environment) {

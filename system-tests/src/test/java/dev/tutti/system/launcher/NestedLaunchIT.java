@@ -57,6 +57,7 @@ class NestedLaunchIT {
         Result result = Command.shell("""
                         export TUTTI_MCA_job_spin=1us
                         tutti run -n 2 --api mpj --bind-to core --mca job_warn_after 77s -x DATA=kept -cp "$CLASSES" \\
+                            -x PRTE_MCA_rmaps_default_mapping_policy=core \\
                             -x TUTTI_MCA_job_spin=2us -x TUTTI_MCA_job_yield=2ms -x TUTTI_MCA_job_timeout=99s "$OUTER"
                         """)
                 .cached()

@@ -28,6 +28,7 @@ class SettingsIT {
             --mca coll_demo_verbose -1        | --mca                   | out of range
             --mca coll basic,slef             | --mca                   | Did you mean "self"
             -J-Dtutti.coll.demo.priorty=1     | tutti.coll.demo.priorty | coll_demo_priority
+            -x TUTTI_MCA_job_timout=1s        | TUTTI_MCA_job_timout    | job_timeout
             --plugins absent                  | --plugins               | absent
             --config absent.conf              | absent.conf             | file
             """)
