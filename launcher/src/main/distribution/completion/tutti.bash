@@ -17,7 +17,7 @@ _tutti() {
     *:tune:*:-*) candidates="--out --check --sizes --time $launch $settings" ;;
     *:--buffer:*) candidates="heap native" ;;
     *:--mca-file:* | *:--config:* | *:--plugins:* | *:--class-path:* | *:-cp:*) candidates= ;;
-    *:run:*:-*) candidates="--api --timeout --keep-going --grace --output-dir $launch $settings" ;;
+    *:run:*:-*) candidates="--api --timeout --keep-going --grace --output-dir --debug-rank $launch $settings" ;;
     *:status:*:-*) candidates="--json --help" ;;
     *:info:*:-*) candidates="--param --json --names $settings" ;;
     *:explain:*:-*) candidates="-n --svg --in-place --non-commutative $settings" ;;

@@ -63,7 +63,24 @@ final class CommandResolver implements ApplicationResolver {
             @Nullable Path directory)
             throws IOException {
         Path base = Objects.requireNonNullElse(directory, Path.of("")).toAbsolutePath();
-        JavaCommandLine line = JavaCommandLine.of(command, base);
+        try {
+            return resolve(ranks, JavaCommandLine.of(command, base), ownJvmOptions, given, directory, base);
+        } catch (UsageException e) {
+            // The folder alone is no fault, as only the ranks' hosts need it.
+            throw directory == null || Files.isDirectory(base)
+                    ? e
+                    : new UsageException(e.getMessage() + "\nThis host has no folder " + base + " for --wdir.", e);
+        }
+    }
+
+    private AppContext resolve(
+            int ranks,
+            JavaCommandLine line,
+            List<String> ownJvmOptions,
+            @Nullable ClassPath given,
+            @Nullable Path directory,
+            Path base)
+            throws IOException {
         List<String> jvmOptions = new ArrayList<>(jobJvmOptions);
         jvmOptions.addAll(ownJvmOptions);
         jvmOptions.addAll(line.jvmOptions());

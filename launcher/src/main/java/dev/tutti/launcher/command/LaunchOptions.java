@@ -37,7 +37,7 @@ public final class LaunchOptions {
     @Option(names = "--tag-output", description = "Start each line of output with its rank, as in [3].")
     private boolean tagOutput;
 
-    @Option(names = "--do-not-launch", description = "Check everything, show where the ranks would run, and stop.")
+    @Option(names = "--do-not-launch", description = "Check the settings, show where the ranks would run, and stop.")
     private boolean dryRun;
 
     @Option(

@@ -2,6 +2,7 @@ package dev.tutti.launcher.job;
 
 import dev.tutti.launcher.output.JobOutput;
 import dev.tutti.launcher.signals.StopSignals;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.TimeUnit;
@@ -54,7 +55,7 @@ public record GracePeriod(Duration afterRequest, Duration afterFailure) {
                     explained = true;
                     // A rank that has been stopped cannot act on SIGTERM.
                     hosts.signal("CONT");
-                    output.report("tutti: waiting up to " + Math.round(limit.toMillis() / 1000.0)
+                    output.report("tutti: waiting up to " + BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString()
                             + " s for the shutdown hooks of " + running(ranks)
                             + (signals.received() ? "; a second signal ends the wait\n" : "\n"));
                 }

@@ -2,12 +2,14 @@ package dev.tutti.launcher.rank;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
+import dev.tutti.launcher.UsageException;
 import dev.tutti.launcher.program.ClassPath;
 import java.io.File;
 import java.io.IOException;
 import java.io.Reader;
 import java.io.StringWriter;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -22,9 +24,15 @@ public record JobFolder(Path path) {
     private static final String RELEASED = "released";
 
     public static JobFolder create() throws IOException {
-        JobFolder folder = new JobFolder(Files.createTempDirectory("tutti-job-").toAbsolutePath());
-        Files.createDirectory(folder.classes());
-        return folder;
+        Path parent = Path.of(System.getProperty("java.io.tmpdir")).toAbsolutePath();
+        try {
+            JobFolder folder = new JobFolder(Files.createTempDirectory(parent, "tutti-job-"));
+            Files.createDirectory(folder.classes());
+            return folder;
+        } catch (FileSystemException e) {
+            throw new UsageException(
+                    "cannot make the job's folder (" + e + "). Set TMPDIR to a folder that you can write to.", e);
+        }
     }
 
     public Path classes() {

@@ -114,6 +114,7 @@ class ProgramIT {
     @CsvSource(delimiter = '|', textBlock = """
             run Absent.java          | no readable file
             run Absent               | no class Absent
+            run --wdir gone java App | gone for --wdir
             run broken.jar           | not a valid jar
             run -n 0 Absent.java     | from 1 to 1024 ranks
             run -n 99999 Absent.java | from 1 to 1024 ranks
@@ -125,6 +126,12 @@ class ProgramIT {
     void aBadCommandLineIsRefused(String line, String message) throws IOException {
         write("broken.jar", "text");
         assertThat(tutti((Object[]) line.split(" ")).exitedWith(2).err()).contains(message);
+    }
+
+    @Test
+    void aJobRunsWithoutTheFolderThatTmpdirNames() {
+        Scenarios.run(1, "unfinished").env("TMPDIR", folder.resolve("gone")).run().succeeded();
+        assertThat(folder.resolve("gone")).doesNotExist();
     }
 
     private Result tutti(Object... arguments) {
