@@ -57,6 +57,8 @@ class OpenMpiParametersTest {
             opal_warn_on_missing_libcuda | 0
             mpi_yield_when_idle         | 1
             mca_base_component_show_load_errors | 0
+            mpi_ft_enable               | false
+            orte_abort_on_non_zero_status | 1
             fcoll                       | vulcan
             gds                         | hash
             coll_hcoll_enable           | 0
@@ -132,6 +134,7 @@ class OpenMpiParametersTest {
     @CsvSource(delimiter = '|', textBlock = """
             btl           | tcp,^vader | both include and exclude
             mpi_ft_enable | true       | --keep-going
+            orte_abort_on_non_zero_status | 0 | --keep-going
             """)
     void whatIsMoreThanTuningIsRefusedUnlessOpenMpiMayReadTheSourceToo(String name, String value, String cause) {
         inOurSources(name, value).forEach(source -> refusal(source).hasMessageContainingAll(value, cause));

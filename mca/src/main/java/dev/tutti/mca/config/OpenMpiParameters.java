@@ -115,7 +115,7 @@ final class OpenMpiParameters {
         String option = optionFor(unknown.name());
         if (sources.launchParameters.contains(unknown.name())) {
             notes.launchParameters.put(unknown.name(), unknown.text());
-        } else if (!option.isEmpty()) {
+        } else if (!option.isEmpty() && !asksForTheDefault(unknown)) {
             ignoreOrRefuse(unknown, "this decides how the job runs, so give tutti run " + option + " instead.");
         } else if (OpenMpiNames.includes(unknown.name(), ours, unknown.level().isSharedWithOpenMpi())) {
             ignore(unknown, "");
@@ -123,6 +123,16 @@ final class OpenMpiParameters {
             return false;
         }
         return true;
+    }
+
+    /** Returns whether it is a switch that only asks for what Tutti does without an option. */
+    private static boolean asksForTheDefault(Assignment given) {
+        boolean off = given.text().matches("(?i)0|f|false|n|no|off|disabled");
+        return switch (given.name()) {
+            case "mpi_ft_enable", "orte_enable_recovery", "rmaps_base_pernode", "rmaps_ppr_pernode" -> off;
+            case "orte_abort_on_non_zero_status" -> !off;
+            default -> false;
+        };
     }
 
     /** Returns the option that does the work of a parameter which is more than tuning, or else nothing. */
