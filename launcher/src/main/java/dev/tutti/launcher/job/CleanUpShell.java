@@ -31,7 +31,14 @@ public final class CleanUpShell {
     private static Process startShell(JobFolder folder, String rank) throws IOException {
         String socket = Long.toString(ProcessHandle.current().pid());
         return new ProcessBuilder(
-                        "/bin/sh", "-c", SCRIPT, "tutti", folder.path().toString(), folder.status().toString(), socket, rank)
+                        "/bin/sh",
+                        "-c",
+                        SCRIPT,
+                        "tutti",
+                        folder.path().toString(),
+                        folder.status().toString(),
+                        socket,
+                        rank)
                 .redirectOutput(Redirect.DISCARD)
                 .redirectError(Redirect.DISCARD)
                 .start();

@@ -55,7 +55,10 @@ public record GracePeriod(Duration afterRequest, Duration afterFailure) {
                     explained = true;
                     // A rank that has been stopped cannot act on SIGTERM.
                     hosts.signal("CONT");
-                    output.report("tutti: waiting up to " + BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString()
+                    output.report("tutti: waiting up to "
+                            + BigDecimal.valueOf(limit.toMillis(), 3)
+                                    .stripTrailingZeros()
+                                    .toPlainString()
                             + " s for the shutdown hooks of " + running(ranks)
                             + (signals.received() ? "; a second signal ends the wait\n" : "\n"));
                 }

@@ -58,6 +58,9 @@ public final class Agent {
     public static int serve() {
         try {
             return new Agent().run();
+        } catch (UsageException e) {
+            System.err.println("tutti: " + e.getMessage());
+            return UsageException.STATUS;
         } catch (IOException | InterruptedException e) {
             System.err.println("tutti: " + e);
             return 1;

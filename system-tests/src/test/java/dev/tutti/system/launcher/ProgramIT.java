@@ -130,7 +130,10 @@ class ProgramIT {
 
     @Test
     void aJobRunsWithoutTheFolderThatTmpdirNames() {
-        Scenarios.run(1, "unfinished").env("TMPDIR", folder.resolve("gone")).run().succeeded();
+        Scenarios.run(1, "unfinished")
+                .env("TMPDIR", folder.resolve("gone"))
+                .run()
+                .succeeded();
         assertThat(folder.resolve("gone")).doesNotExist();
     }
 
