@@ -187,8 +187,12 @@ final class Coordinator implements Member.Standby {
     }
 
     /** Notes the thread that only waits for a job of thread ranks to end, and so cannot end a rank's wait. */
-    synchronized void setWaitingThread(Thread thread) {
-        waitingThread = thread.threadId();
+    synchronized void setWaitingThread(long threadId) {
+        waitingThread = threadId;
+    }
+
+    synchronized long waitingThread() {
+        return waitingThread;
     }
 
     /** Returns the monitor, which a job that never stalls does not need. */

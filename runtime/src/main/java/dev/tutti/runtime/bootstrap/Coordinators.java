@@ -105,6 +105,7 @@ public final class Coordinators implements AutoCloseable {
         Coordinator first = named;
         if (first != null) {
             server.coordinator().shareNames(first.nameTable());
+            server.coordinator().setWaitingThread(first.waitingThread());
         }
         Invitation invitation;
         Served domain;

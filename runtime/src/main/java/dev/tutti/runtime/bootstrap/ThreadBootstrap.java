@@ -47,7 +47,7 @@ public final class ThreadBootstrap {
 
     /** Notes the thread that only waits for the job to end, and so cannot end a rank's wait. */
     public void setWaitingThread(Thread thread) {
-        coordinator.setWaitingThread(thread);
+        coordinator.setWaitingThread(thread.threadId());
     }
 
     /** Asks the ranks what they are doing. */

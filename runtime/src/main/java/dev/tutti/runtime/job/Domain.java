@@ -384,8 +384,9 @@ final class Domain implements JobListener, Runnable {
     private final class Others implements OtherDomains {
         @Override
         public int quiet() {
-            return (int) job.domainsBesides(Domain.this).stream()
-                    .filter(Domain::isQuiet)
+            return (int) job.ranksOfProcess().stream()
+                    .flatMap(rank -> rank.domainsBesides(Domain.this).stream())
+                    .filter(domain -> !domain.id().equals(id()) && domain.isQuiet())
                     .count();
         }
 

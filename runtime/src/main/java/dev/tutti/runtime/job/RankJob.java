@@ -35,7 +35,7 @@ final class RankJob implements DomainOwner {
     private @Nullable Communicator world;
     private @Nullable Intercommunicator parent;
     private @Nullable String newcomersSecret;
-    private @Nullable ProcessManager threadStarter;
+    private @Nullable ThreadStarter threadStarter;
     private String id = "";
     private String address = "";
     private boolean launched;
@@ -91,8 +91,8 @@ final class RankJob implements DomainOwner {
     }
 
     /** Says what starts more ranks, where that is not the launcher. */
-    RankJob startedBy(ProcessManager manager) {
-        threadStarter = manager;
+    RankJob startedBy(ThreadStarter starter) {
+        threadStarter = starter;
         return this;
     }
 
@@ -215,6 +215,11 @@ final class RankJob implements DomainOwner {
 
     RankMetrics counters() {
         return Objects.requireNonNull(metrics);
+    }
+
+    /** Returns this rank, and the job's others if they are threads. */
+    List<RankJob> ranksOfProcess() {
+        return threadStarter == null ? List.of(this) : threadStarter.ranks();
     }
 
     List<Domain> domainsBesides(Domain domain) {

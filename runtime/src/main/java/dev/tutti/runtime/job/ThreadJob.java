@@ -112,6 +112,11 @@ final class ThreadJob<T extends @Nullable Object> {
         }
     }
 
+    /** Returns those that have joined, and not ended. */
+    synchronized List<RankJob> ranks() {
+        return List.copyOf(jobs.values());
+    }
+
     private void start(int number, Runnable rank) {
         threads.add(Thread.ofPlatform().name("tutti-rank-" + number).start(rank));
         running++;

@@ -8,6 +8,7 @@ import dev.tutti.runtime.bootstrap.spawn.ProcessManager;
 import dev.tutti.runtime.bootstrap.spawn.SpawnRequest;
 import dev.tutti.runtime.config.JobParameters;
 import dev.tutti.runtime.progress.WaitTimeout;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Does for a job of threads what the launcher does for one of processes: it starts more ranks, and serves their domains. */
@@ -35,6 +36,10 @@ final class ThreadStarter implements ProcessManager {
             job.startNewcomer(invitation, request.members().size() + i, invitation.firstNumber() + i);
         }
         return invitation;
+    }
+
+    List<RankJob> ranks() {
+        return job.ranks();
     }
 
     /** Notes that a rank's thread has ended, or never began; "Rank 3" precedes {@code how}. */

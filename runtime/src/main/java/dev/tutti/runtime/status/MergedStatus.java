@@ -98,7 +98,11 @@ public final class MergedStatus {
     }
 
     private static JobStatus.Rank merged(JobStatus.Rank older, JobStatus.Rank newer) {
-        JobStatus.Rank telling = PRECEDENCE.indexOf(newer.state()) < PRECEDENCE.indexOf(older.state()) ? newer : older;
+        // A domain in which no thread waits may only repeat, as its detail, a wait in the other.
+        boolean waitsInNewer = newer.state() == State.WAITING
+                && older.pending().stream().allMatch(call -> call.thread().isEmpty());
+        JobStatus.Rank telling =
+                waitsInNewer || PRECEDENCE.indexOf(newer.state()) < PRECEDENCE.indexOf(older.state()) ? newer : older;
         return new JobStatus.Rank(
                 telling.rank(),
                 telling.state(),

@@ -4,7 +4,7 @@ import java.util.List;
 
 /** The other domains of a rank whose job has grown, as the {@link StallWatch} of one sees them. */
 public interface OtherDomains {
-    /** Returns how many of their engines will run none of the program's code. */
+    /** Returns how many of their engines, with those of ranks that are threads beside it, will not call the program. */
     int quiet();
 
     List<StallWatch> watches();

@@ -55,9 +55,10 @@ class DeadlockIT {
         }
     }
 
-    @Test
-    void threadRanksThrowWhereTheJvmHasNoOtherThread() {
-        assertThat(Ranks.java(Waits.class, "threads").run().succeeded().out()).contains("Deadlock", "0 -> 1 -> 0");
+    @ParameterizedTest
+    @ValueSource(strings = {"threads", "grown-threads"})
+    void threadRanksThrowWhereTheJvmHasNoOtherThread(String kind) {
+        assertThat(Ranks.java(Waits.class, kind).run().succeeded().out()).contains("Deadlock", "0 -> 1 -> 0");
     }
 
     @ParameterizedTest

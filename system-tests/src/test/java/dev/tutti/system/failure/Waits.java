@@ -28,6 +28,13 @@ public final class Waits {
             report(() -> Tutti.builder().execute(2, Waits::receiveInACycle));
             return;
         }
+        if (arguments[0].equals("grown-threads")) {
+            report(() -> Tutti.builder().execute(2, world -> {
+                Communicator all = world.job().isNewcomer() ? world : world.grow(1);
+                all.recv(Data.empty(), all.rank() == 0 ? 1 : 0, 0);
+            }));
+            return;
+        }
         try (Job job = Tutti.join()) {
             Communicator world = job.world();
             switch (arguments[0]) {
