@@ -66,8 +66,8 @@ public interface Job extends AutoCloseable {
     /**
      * Leaves the job, and frees its communicators, threads, sockets and memory. What was sent still arrives; pending
      * calls throw, and so do other ranks' calls that need this one. A rank that serves the rendezvous goes on doing so,
-     * in a daemon thread, until the others have left or its JVM exits. A second call does nothing. Once all ranks have closed, they
-     * may {@linkplain Tutti#join join} again, as a new job.
+     * in a daemon thread, until the others have left or its JVM exits. A second call does nothing. Once all ranks have
+     * closed, they may {@linkplain Tutti#join join} again, as a new job.
      *
      * @throws TuttiException on the last rank to leave, if nothing has failed and yet the ranks did not all make the
      *     same collective calls. All is freed even so

@@ -53,9 +53,8 @@ public final class Tutti {
 
         /**
          * Runs a job with a thread for each rank, and returns their results in rank order; those of ranks that {@link
-         * Communicator#grow} has started follow. When one throws, the calls
-         * of the others throw {@link RankFailedException}, and those that are still busy a second later are
-         * interrupted.
+         * Communicator#grow} has started follow. When one throws, the calls of the others throw {@link
+         * RankFailedException}, and those that are still busy a second later are interrupted.
          *
          * @throws TuttiException the first failure if it is one, else a {@link RankFailedException} with it as cause
          * @throws AssertionError the first failure if it is one, so that a test fails as it would without ranks; it has a

@@ -2,7 +2,8 @@ package dev.tutti.coll;
 
 /**
  * A component's state for one rank of one job, which its modules on all communicators share. It outlives them, and their
- * failures. Each call that joins more processes, such as {@code grow}, makes a world with companions of its own. Tutti calls it and the rank's modules from one thread at a time; it must neither wait nor throw.
+ * failures. Each call that joins more processes, such as {@code grow}, makes a world with companions of its own.
+ * Tutti calls it and the rank's modules from one thread at a time; it must neither wait nor throw.
  */
 public interface Companion {
     /** Carries messages to the component's companions on other ranks. */
